@@ -1,0 +1,1 @@
+"""Playbench's engine. It needs no window, so scripts can use it."""

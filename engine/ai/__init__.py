@@ -1,0 +1,1 @@
+"""Behaviour trees, state machines and perception."""

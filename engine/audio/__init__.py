@@ -1,0 +1,1 @@
+"""Clips, voices, buses, presets and the sound device."""

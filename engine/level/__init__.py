@@ -1,0 +1,1 @@
+"""Level files as triangles and grids, and rays against them."""

@@ -1,0 +1,1 @@
+"""Navmeshes, grids, flow fields, and the agents that walk them."""

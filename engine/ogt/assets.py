@@ -1,0 +1,80 @@
+"""Where a project's files are, and reading them as the editor has them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from engine.ogt.document import Document, Entry
+from engine.ogt.parser import load
+from engine.ogt.problems import Report
+from engine.ogt.schema import nearest_name
+from engine.ogt.tokens import excerpt
+
+PROJECT_FILE = "project.ogt"
+ASSETS_FOLDER = "assets"
+OWN_FOLDER = "playbench"
+
+
+@dataclass(frozen=True)
+class Assets:
+    """A project's folders. It never changes, so a background job may read through it."""
+
+    project: Path
+    root: Path
+    """The folder that asset paths are relative to."""
+    unsaved: Mapping[Path, Document] = field(default_factory=dict)
+    """Documents that stand in for the files on disk."""
+
+    @classmethod
+    def around(cls, path: Path) -> "Assets":
+        """The folders of the project that a file or folder is in, or that a loose file implies."""
+        path = path.resolve()
+        folders = [path, *path.parents] if path.is_dir() else list(path.parents)
+        for folder in folders:
+            if (folder / PROJECT_FILE).is_file():
+                return cls(folder, folder / ASSETS_FOLDER)
+        for folder in folders:
+            if folder.name == ASSETS_FOLDER:
+                return cls(folder.parent, folder)
+            if folder.name == OWN_FOLDER and (folder.parent / ASSETS_FOLDER).is_dir():
+                return cls(folder.parent, folder.parent / ASSETS_FOLDER)
+        if path.is_dir() and (path / ASSETS_FOLDER).is_dir():
+            return cls(path, path / ASSETS_FOLDER)
+        return cls(folders[0], folders[0])
+
+    @property
+    def own_folder(self) -> Path:
+        """Where stages, mixes and graph positions go. Origin's cook never looks there."""
+        return self.project / OWN_FOLDER
+
+    def document(self, path: Path) -> Document:
+        """An `.ogt` file with any unsaved edits. Raises `Refused` if it cannot be read."""
+        return self.unsaved.get(path) or load(path)
+
+    def name_of(self, path: Path) -> str:
+        """A file's path as other files write it."""
+        shared = next(folder for folder in (self.root, *self.root.parents) if path.is_relative_to(folder))
+        climb = [".."] * len(self.root.relative_to(shared).parts)
+        return str(PurePosixPath(*climb, *path.relative_to(shared).parts))
+
+    def locate(self, entry: Entry, report: Report, beside: Path | None = None) -> Path | None:
+        """The file that an entry names, under `beside` or else the assets; reports why if there is none."""
+        name, place = entry.name, entry.value_place()
+        if not name:
+            report.error(place, "no-path", f"`{entry.key}` names no file.", "Give its path in quotes.")
+            return None
+        if PureWindowsPath(name).anchor or "://" in name or not name.isprintable():
+            fix = f"Copy the file into {self.root.name}/ and name it from there."
+            report.error(place, "bad-path", f"{excerpt(name)} is not a path inside the project.", fix)
+            return None
+        try:
+            for folder in filter(None, (beside, self.root)):
+                path = (folder / name).resolve()
+                if path in self.unsaved or path.is_file():
+                    return path
+            meant = nearest_name(path.name, (sibling.name for sibling in path.parent.iterdir()))
+        except OSError:
+            meant = None
+        fix = f"Did you mean `{meant}`?" if meant else f"Paths start in {self.root.name}/ and use /."
+        report.error(place, "missing-file", f"There is no file `{name}`.", fix)
+        return None

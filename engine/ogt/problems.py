@@ -1,0 +1,91 @@
+"""What is wrong with a file, where, and what to do about it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # stops the file from loading
+    WARNING = "warning"
+
+
+class Splice(NamedTuple):
+    """Replaces the characters from `start` up to `stop` of a document with `text`."""
+
+    start: int
+    stop: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Lines and columns count from 1; a problem of the whole file is on line 1."""
+
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    code: str
+    message: str
+    fix: str = ""
+    repair: tuple[Splice, ...] = field(default=(), compare=False)
+    """The edit that carries out `fix`, where that is mechanical."""
+
+    def __str__(self) -> str:
+        text = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message} {self.fix}"
+        return f"{text.rstrip()} [{self.code}]"
+
+    def as_json(self) -> dict[str, object]:
+        names = ("file", "line", "column", "severity", "code", "message", "fix")
+        return {name: getattr(self, name) for name in names}
+
+
+class Refused(Exception):
+    """Input that cannot be used. Front ends show its problems instead of a traceback."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+    @classmethod
+    def file(cls, file: object, code: str, message: str, fix: str = "", line: int = 1) -> "Refused":
+        return cls(Problem(str(file), line, 1, Severity.ERROR, code, message, fix))
+
+
+class Located(Protocol):
+    """Anything with a place in a file, such as an entry."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+
+
+class Place(NamedTuple):
+    file: str
+    line: int = 1
+    column: int = 1
+
+
+class Report(list[Problem]):
+    """Collects problems while a reader carries on, so that one pass finds them all."""
+
+    def error(self, at: Located, code: str, message: str, fix: str = "", *repair: Splice) -> None:
+        self.append(Problem(at.file, at.line, at.column, Severity.ERROR, code, message, fix, repair))
+
+    def warning(self, at: Located, code: str, message: str, fix: str = "", *repair: Splice) -> None:
+        self.append(Problem(at.file, at.line, at.column, Severity.WARNING, code, message, fix, repair))
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self if problem.severity is Severity.ERROR]
+
+    def refuse_errors(self) -> None:
+        if self.errors:
+            raise Refused(*self.errors)

@@ -1,0 +1,51 @@
+"""The past and future of one document."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from engine.ogt.document import Document
+from engine.ogt.parser import loads
+
+MAX_REMEMBERED_CHARACTERS = 64 << 20
+
+
+class Step(NamedTuple):
+    label: str
+    text: str
+    """The text on the other side of this step."""
+
+
+class UndoStack:
+    """Named steps between versions of a document. It keeps whole texts, so undoing is exact."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._gesture: Hashable = None
+
+    def commit(self, label: str, document: Document, gesture: Hashable = None) -> None:
+        """Move to a new version. Commits of one `gesture`, such as a drag, make one step."""
+        if document.text == self.document.text:
+            return
+        if gesture is None or gesture != self._gesture:
+            self.done.append(Step(label, self.document.text))
+        self.document, self._gesture = document, gesture
+        self.undone.clear()
+        if self.done[-1].text == document.text:  # the gesture ended where it began
+            self.done.pop()
+            self._gesture = None
+        while len(self.done) * len(document.text) > MAX_REMEMBERED_CHARACTERS:
+            del self.done[0]
+
+    def undo(self) -> None:
+        self._cross(self.done, self.undone)
+
+    def redo(self) -> None:
+        self._cross(self.undone, self.done)
+
+    def _cross(self, source: list[Step], target: list[Step]) -> None:
+        if source:
+            label, text = source.pop()
+            target.append(Step(label, self.document.text))
+            self.document, self._gesture = loads(text, self.document.file), None

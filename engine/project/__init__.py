@@ -1,0 +1,1 @@
+"""What the editor has open: files, selection, problems, and the models behind its panels."""

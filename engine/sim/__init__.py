@@ -1,0 +1,1 @@
+"""Stages, the tick, history, command scripts and playtests."""

@@ -1,0 +1,1 @@
+"""Entities, components, resources and the clock, as plain arrays."""

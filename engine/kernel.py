@@ -37,7 +37,7 @@ def subkernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A subkernel copied into its callers: for tiny ones, and hot ones that take a tuple of arrays."""
+    """A subkernel copied into its callers: for tiny ones."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 

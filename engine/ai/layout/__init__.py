@@ -1,0 +1,1 @@
+"""Where the cards and edges of a behaviour go: plain geometry, for any front end to draw."""

@@ -1,0 +1,100 @@
+"""A first place for each state of a machine: on a grid, near its neighbours, with few edges crossing."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, product
+
+from engine.ai.layout.geometry import Box, Obstacles, Point, Size, side
+
+GAP = Size(200, 150)
+"""Room between cards for the labels of their edges."""
+
+_MOST_STATES_TO_POLISH = 12
+_CROSSING_COST = 4
+_BLOCKED_COST = 8
+_NEW_STATE_MARGIN = 32
+_CELL = Size(0.7, 0.7)
+
+Link = tuple[int, int]
+
+
+def place_states(
+    sizes: Sequence[Size], links: Sequence[Link], initial: int, pinned: Mapping[int, Point]
+) -> list[Box]:
+    """A box for each state. `pinned` holds the top left corners that the user has chosen."""
+    if not sizes:
+        return []
+    largest = Size(max(size.width for size in sizes), max(size.height for size in sizes))
+    pitch = complex(*largest) + complex(*GAP)
+    boxes = {state: Box.at(corner, sizes[state]) for state, corner in pinned.items()}
+    if len(boxes) < len(sizes):
+        taken = Obstacles(boxes.values())
+        for state, cell in _Grid(len(sizes), links, initial).cells.items():
+            if state not in boxes:
+                centre = complex(cell.real * pitch.real, cell.imag * pitch.imag)
+                box = Box.centred(centre + complex(*largest) / 2, sizes[state])
+                while taken.within(box.grown(_NEW_STATE_MARGIN)):
+                    box = box.moved(pitch.imag * 1j)
+                taken.add(box)
+                boxes[state] = box
+    return [boxes[state] for state in range(len(sizes))]
+
+
+class _Grid:
+    """Gives each state a cell in turn, outwards from the initial one, then lets each look again."""
+
+    def __init__(self, states: int, links: Sequence[Link], initial: int) -> None:
+        self._pairs = sorted({(min(link), max(link)) for link in links if link[0] != link[1]})
+        self._neighbours: list[list[int]] = [[] for _ in range(states)]
+        for a, b in self._pairs:
+            self._neighbours[a].append(b)
+            self._neighbours[b].append(a)
+        self._is_small = states <= _MOST_STATES_TO_POLISH
+        self.cells: dict[int, Point] = {}
+        self._taken: set[Point] = set()
+        for state in self._outwards(initial):
+            self._settle(state)
+        for state in list(self.cells)[1:] * 2 if self._is_small else ():
+            self._taken.remove(self.cells.pop(state))
+            self._settle(state)
+
+    def _outwards(self, initial: int) -> Iterator[int]:
+        seen: set[int] = set()
+        for start in (initial, *range(len(self._neighbours))):
+            waiting = deque([start])
+            while waiting:
+                if (state := waiting.popleft()) not in seen:
+                    seen.add(state)
+                    waiting += self._neighbours[state]
+                    yield state
+
+    def _settle(self, state: int) -> None:
+        placed = [self.cells[other] for other in self._neighbours[state] if other in self.cells]
+        near = placed[:3] or [next(reversed(self.cells.values()), 0j)]
+        for reach in count(1):
+            ring = [complex(x, y) for x, y in product(range(-reach, reach + 1), repeat=2)]
+            around = dict.fromkeys(cell + step for cell in near for step in ring)
+            free = [cell for cell in around if min(cell.real, cell.imag) >= 0 and cell not in self._taken]
+            if free:
+                self.cells[state] = best = min(free, key=lambda cell: self._cost(cell, placed))
+                self._taken.add(best)
+                return
+
+    def _cost(self, cell: Point, neighbours: Sequence[Point]) -> float:
+        # The pull towards the corner keeps the whole compact; its slant makes the first step a rightward one.
+        cost = sum(abs(cell - other) ** 2 for other in neighbours) + 0.3 * cell.real**2 + 0.32 * cell.imag**2
+        if not self._is_small:
+            return cost
+        drawn = [
+            (self.cells[a], self.cells[b]) for a, b in self._pairs if a in self.cells and b in self.cells
+        ]
+        cost += _BLOCKED_COST * sum(Box.centred(cell, _CELL).is_crossed(*edge) for edge in drawn)
+        for other in neighbours:
+            cost += _CROSSING_COST * sum(_cross((cell, other), edge) for edge in drawn)
+            between = (Box.centred(taken, _CELL) for taken in self._taken if taken != other)
+            cost += _BLOCKED_COST * sum(box.is_crossed(cell, other) for box in between)
+        return cost
+
+
+def _cross(a: tuple[Point, Point], b: tuple[Point, Point]) -> bool:
+    return side(*a, b[0]) * side(*a, b[1]) < 0 and side(*b, a[0]) * side(*b, a[1]) < 0

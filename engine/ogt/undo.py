@@ -1,6 +1,7 @@
 """The past and future of one document."""
 
 from collections.abc import Hashable
+from itertools import count
 from typing import NamedTuple
 
 from engine.ogt.document import Document
@@ -8,11 +9,15 @@ from engine.ogt.parser import loads
 
 MAX_REMEMBERED_CHARACTERS = 64 << 20
 
+_serials = count()
+
 
 class Step(NamedTuple):
     label: str
     text: str
     """The text on the other side of this step."""
+    serial: int
+    """Rises with time, across all stacks, so that one Undo can serve several files."""
 
 
 class UndoStack:
@@ -29,7 +34,7 @@ class UndoStack:
         if document.text == self.document.text:
             return
         if gesture is None or gesture != self._gesture:
-            self.done.append(Step(label, self.document.text))
+            self.done.append(Step(label, self.document.text, next(_serials)))
         self.document, self._gesture = document, gesture
         self.undone.clear()
         if self.done[-1].text == document.text:  # the gesture ended where it began
@@ -46,6 +51,6 @@ class UndoStack:
 
     def _cross(self, source: list[Step], target: list[Step]) -> None:
         if source:
-            label, text = source.pop()
-            target.append(Step(label, self.document.text))
+            label, text, _ = source.pop()
+            target.append(Step(label, self.document.text, next(_serials)))
             self.document, self._gesture = loads(text, self.document.file), None

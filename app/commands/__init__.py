@@ -1,0 +1,1 @@
+"""The sub-commands of `playbench`, one to a module."""

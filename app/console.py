@@ -1,0 +1,60 @@
+"""What the sub-commands print: results on standard output, all else on standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.ogt.problems import Problem, Refused, Severity
+from engine.progress import Progress
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+FAILED = 1
+"""The exit code for a faulty file or a failed check."""
+MISUSED = 2
+"""The exit code for wrong usage or a malformed script."""
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    typer.echo(json.dumps(result, default=str))
+
+
+def print_problems(problems: Iterable[Problem], *, as_result: bool = False) -> None:
+    for problem in problems:
+        path = Path(problem.file)
+        near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        tint = typer.colors.RED if problem.severity is Severity.ERROR else typer.colors.YELLOW
+        typer.secho(replace(problem, file=str(near)), fg=tint, err=not as_result)
+
+
+@contextmanager
+def refusals(as_json: bool, exit_code: int = FAILED) -> Iterator[None]:
+    """End the command with the problems of a `Refused` that is raised inside."""
+    try:
+        yield
+    except Refused as refusal:
+        if as_json:
+            print_json({"problems": [problem.as_json() for problem in refusal.problems]})
+        print_problems(refusal.problems)
+        raise typer.Exit(exit_code) from refusal
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """Shown only on a terminal, and gone when the work ends."""
+    if not sys.stderr.isatty():
+        yield Progress()
+        return
+    from rich import console, progress
+
+    with progress.Progress(console=console.Console(stderr=True), transient=True) as bars:
+        bar = bars.add_task(title, total=1)
+        yield Progress(
+            lambda fraction, doing: bars.update(bar, completed=fraction, description=doing or title)
+        )

@@ -1,0 +1,1 @@
+"""The four workspaces: each module declares its panels, actions and layout."""

@@ -1,0 +1,50 @@
+"""What one user likes, kept between runs and apart from any project."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+from psygnal import Signal
+
+from engine.ogt.problems import Refused
+from engine.ogt.saving import write_file
+
+Value = TypeVar("Value")
+
+VERSION = 1
+
+
+class Preferences:
+    """JSON values by dotted name. Whatever is missing or damaged reads as its default."""
+
+    changed = Signal(str)
+    unwritable = Signal(Refused)
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or platformdirs.user_config_path("playbench") / "preferences.json"
+        self._values: dict[str, Any] = {}
+        self._is_dirty = False
+        try:
+            self._values = dict(json.loads(self.path.read_bytes()))
+        except (OSError, ValueError, TypeError, RecursionError):
+            self._values = {}
+
+    def get(self, name: str, default: Value) -> Value:
+        """The stored value, if it is of the default's type."""
+        value = self._values.get(name)
+        return value if isinstance(value, type(default)) else default
+
+    def set(self, name: str, value: object) -> None:
+        if self._values.get(name) != value:
+            self._values[name], self._is_dirty = value, True
+            self.changed.emit(name)
+
+    def flush(self) -> None:
+        """Write what has changed. If that fails, the values still hold for this run."""
+        if self._is_dirty:
+            self._is_dirty = False
+            try:
+                write_file(self.path, json.dumps({"version": VERSION} | self._values, indent=2).encode())
+            except Refused as refusal:
+                self.unwritable.emit(refusal)

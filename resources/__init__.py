@@ -1,0 +1,5 @@
+"""Files that ship with Playbench: shaders, the style sheet, the icon and the demo project."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

@@ -1,0 +1,1 @@
+"""Forms made from field declarations, and the panel that shows the selection's."""

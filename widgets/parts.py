@@ -1,0 +1,158 @@
+"""Small pieces that every panel is built from. Whatever text they are given stays text."""
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+from psygnal import SignalInstance
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from widgets import theme
+
+STRETCH = None
+"""In a `row` or `column`, the room that is left over."""
+
+
+def follow(view: QObject, signal: SignalInstance, slot: Callable[..., Any]) -> None:
+    """Connect a model's signal for as long as the view lives."""
+    signal.connect(slot, check_nargs=None)
+    view.destroyed.connect(lambda: signal.disconnect(slot))
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and shows markup as it was typed."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def describe(widget: QWidget, name: str, help_text: str = "") -> None:
+    """Give a control its accessible name and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help_text)
+    widget.setToolTip(tip(f"{name}\n{help_text}".strip()))
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Change properties that the style sheet selects by, such as a label's `role`."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "text", *, wrap: bool = False, bold: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    made.setFont(theme.font(bold=bold))
+    return made
+
+
+def extension_badge() -> QLabel:
+    """Marks what Origin 0.1.0 lacks."""
+    badge = label("extra")
+    badge.setObjectName("badge")
+    badge.setFont(theme.font(theme.SMALL_TEXT_PIXELS - 1))
+    badge.setFixedSize(badge.sizeHint())
+    describe(badge, "Not in Origin 0.1.0", "Playbench plays it, but the game will not.")
+    return badge
+
+
+def button(
+    text: str, clicked: Callable[[], object], glyph: str = "", *, primary: bool = False
+) -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"))
+    made.setProperty("primary", primary)
+    if glyph:
+        made.setIcon(theme.icon(glyph, "on_accent" if primary else "text"))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(glyph: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(theme.icon(glyph))
+    made.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(made, name)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, gap: int = theme.GAP) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, margin, gap)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, gap: int = theme.GAP) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, margin, gap)
+    return layout
+
+
+def _fill(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int, gap: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class EmptyState(QWidget):
+    """What a panel with nothing to show says, and the buttons that would fill it."""
+
+    def __init__(self, glyph: str, text: str, *buttons: QWidget) -> None:
+        super().__init__()
+        picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        picture.setPixmap(theme.icon(glyph, "faint").pixmap(2 * theme.ICON_SIZE))
+        self.message = label(text, "dim", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        choices = row(STRETCH, *buttons, STRETCH)
+        self.setLayout(column(STRETCH, picture, self.message, choices, STRETCH, margin=theme.GAP))
+
+
+class Section(QWidget):
+    """A heading that folds its body away, with room for buttons or a badge at its right."""
+
+    def __init__(self, title: str, body: QWidget, *beside: QWidget, folded: bool = False) -> None:
+        super().__init__()
+        self.body = body
+        self.head = icon_button("chevron-down", title, lambda: self.fold(not body.isHidden()))
+        self.head.setObjectName("sectionHead")
+        self.head.setText(title.replace("&", "&&"))
+        self.head.setFont(theme.font(bold=True))
+        self.head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setLayout(column(row(self.head, STRETCH, *beside, gap=2), body, gap=theme.GAP // 2))
+        self.fold(folded)
+
+    def fold(self, folded: bool) -> None:
+        self.body.setHidden(folded)
+        self.head.setIcon(theme.icon("chevron-right" if folded else "chevron-down", "dim"))

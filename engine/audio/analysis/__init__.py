@@ -1,0 +1,1 @@
+"""Measurements of samples, given as 32-bit floats of shape (frames, channels)."""

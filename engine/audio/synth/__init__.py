@@ -1,0 +1,1 @@
+"""Procedural sounds: the `type sfx` file, its presets, and their samples."""

@@ -1,0 +1,121 @@
+"""What layers draw, as data that knows no graphics API.
+
+A batch never changes. The renderer keeps it on the GPU for as long as the same object is drawn, so a
+layer keeps its static batches and makes new ones only for what moved.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array
+
+SERIES = tuple(f"series{index}" for index in range(10))
+"""Roles that differ from each other and mean nothing, for islands, regions and states."""
+
+
+class Shades(NamedTuple):
+    """A colour for each item, as an index into theme roles. A fractional index blends two neighbours."""
+
+    roles: Sequence[str]
+    index: ArrayLike
+
+    @classmethod
+    def distinct(cls, numbers: Array) -> "Shades":
+        return cls(SERIES, numbers % len(SERIES))
+
+
+Colour: TypeAlias = str | Shades
+
+
+class Depth(Enum):
+    """What becomes of the parts that something solid hides."""
+
+    TESTED = auto()
+    GHOSTED = auto()
+    """They show faintly."""
+    ON_TOP = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    _: KW_ONLY
+    opacity: float | Array = 1.0
+    """For the batch, or for each item."""
+    depth: Depth = Depth.TESTED
+    cut: bool = True
+    """Whether the height cut-away removes it."""
+    bias: float = 0.03
+    """Metres by which it counts as nearer, so that it shows on the surface that it lies on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Triangles(Batch):
+    corners: ArrayLike
+    """(n, 3, 3)."""
+    colour: Colour
+    lit: bool = False
+    """A shaded surface, rather than a flat wash on top of one."""
+    edges: Array | None = None
+    """(n, 3) flags: whether to draw a fine line from each corner to the next."""
+    edge_colour: str = "level_edge"
+    ruled: bool = False
+    """Whether a metre grid is ruled on the parts that face up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Batch):
+    segments: ArrayLike
+    """(n, 2, 3)."""
+    colour: Colour
+    width: float = 1.5
+    """In pixels."""
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Batch):
+    positions: ArrayLike
+    colour: Colour
+    size: float = 7.0
+    """In pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A small solid to draw many times: the corners of its triangles and their normals, both (n, 3, 3)."""
+
+    corners: Array
+    normals: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes(Batch):
+    """Copies of a shape, each scaled, turned and moved. One scale or rotation may serve them all."""
+
+    shape: Shape
+    positions: ArrayLike
+    colour: Colour
+    scales: ArrayLike = 1.0
+    rotations: ArrayLike | None = None
+
+
+class Label(NamedTuple):
+    """Plain text just above a point. Where labels overlap, the last one drawn stays."""
+
+    position: ArrayLike
+    text: str
+    colour: str = "text"
+
+
+class Note(NamedTuple):
+    """A line of the legend in the view's corner, with the role of the colour that it explains."""
+
+    text: str
+    swatch: str | None = None
+
+
+Drawing: TypeAlias = Triangles | Lines | Points | Shapes | Label | Note

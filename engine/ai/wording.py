@@ -1,0 +1,76 @@
+"""Nodes and transitions in plain words, for cards, edges and explanations."""
+
+from engine.ai import grammar
+from engine.ai.behaviour import Comparison, Node, Term, Transition, spell_term
+
+_FLAGS = {
+    "sees": ("Sees the target", "Does not see the target"),
+    "heard": ("Hears a noise", "Hears nothing"),
+    "target": ("Has a target", "Has no target"),
+}
+_MEASURES = {
+    "targetDistance": {
+        "below": "Target closer than {}",
+        "atMost": "Target within {}",
+        "above": "Target farther than {}",
+        "atLeast": "Target at least {} away",
+    },
+    "sinceSeen": {"below": "Saw the target under {} ago", "above": "No target seen for over {}"},
+    "sinceHeard": {"below": "Heard a noise under {} ago", "above": "Nothing heard for over {}"},
+    "elapsed": {"below": "In the first {}", "above": "After {}", "atLeast": "From {} on"},
+}
+_PLACES = {
+    "target": "the target",
+    "targetPosition": "the target's position",
+    "lastSeen": "the last sighting",
+    "heardAt": "the last noise",
+}
+
+
+def title(node: Node) -> str:
+    """Such as "Sees the target" or "Chase at Tuning.chase"."""
+    speed, subject = node.options.get("speed"), node.subject
+    place = "?" if subject is None else _PLACES.get(spell_term(subject), spell_term(subject))
+    return node.kind.title.format(
+        label=f"{node.name}: " if node.name else "",
+        name=node.name or "?",
+        amount=spell_term(node.amount),
+        times={0: "for ever", 1: "once"}.get(int(node.amount), f"{spell_term(node.amount)} times"),
+        policy="one succeeds" if node.options.get("policy") else "all succeed",
+        test=comparison(node.test) if node.test else "Check ?",
+        place=place,
+        other="" if subject == "target" else f" {place}",
+        pace="" if speed is None else f" at {_with_unit(speed, grammar.SPEED.unit)}",
+        value="?" if node.value is None else spell_term(node.value),
+        arguments="".join(f" {argument}" for argument in node.arguments),
+        line=" ".join((node.entry.key, *node.entry.spellings)),
+    )
+
+
+def details(node: Node) -> list[str]:
+    """The written options that the title leaves out, such as "reach 1.5 m"."""
+    shown = [
+        f for f in node.kind.options if f.name in node.options and f not in (grammar.SPEED, grammar.POLICY)
+    ]
+    return [f"{field.name} {_with_unit(node.options[field.name], field.unit)}" for field in shown]
+
+
+def comparison(test: Comparison) -> str:
+    left, operator, right = test
+    if right is None:
+        return _FLAGS[left][0] if left in _FLAGS else f"{left} is set"
+    if left in ("sees", "heard") and operator in ("is", "not") and right in (True, False):
+        return _FLAGS[left][bool(right) != (operator == "is")]
+    if phrase := _MEASURES.get(left, {}).get(operator):
+        return phrase.format(_with_unit(right, grammar.BUILT_IN_KEYS[left].unit))
+    return f"{left} {grammar.OPERATORS[operator]} {spell_term(right)}"
+
+
+def conditions(transition: Transition) -> list[str]:
+    """What a transition waits for, in the order that it is tested."""
+    delay = [f"After {_with_unit(transition.after, grammar.AFTER.unit)}"] if transition.after > 0 else []
+    return [*delay, *map(title, transition.checks)] or ["Always"]
+
+
+def _with_unit(term: Term, unit: str) -> str:
+    return f"{spell_term(term)} {unit}" if isinstance(term, float) and unit else spell_term(term)

@@ -1,0 +1,1 @@
+"""Sound files, their import settings, and their samples."""

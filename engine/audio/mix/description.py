@@ -1,0 +1,219 @@
+"""A mix as plain values, and the fields of each block of its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from engine.audio.components import (
+    AUDIO,
+    AUDIO_BUS_FX,
+    AUDIO_SOURCE,
+    BUSES,
+    EFFECTS,
+    MAX_FADE,
+    MAX_VOICES,
+    MUSIC,
+    number,
+)
+from engine.ogt.schema import Field, Kind, Schema
+
+Values: TypeAlias = Mapping[str, Any]
+
+STATES = ("exploration", "combat", "victory", "menu")
+MAIN_SECTION = "main"
+
+BYPASSES = {
+    "bypassHighpass": "highpass",
+    "bypassLowpass": "lowpass",
+    "bypassCompressor": "threshold",
+    "bypassReverb": "reverb",
+}
+"""Each bypass, and the field that it makes count as 0."""
+
+
+def _borrow(schema: Schema, *names: str) -> tuple[Field, ...]:
+    return tuple(schema.by_name[name] for name in names)
+
+
+BUS = Schema(
+    "bus",
+    "A bus's fader and effects.",
+    (
+        number("volume", 1, 0, 2, "", "The fader, a linear gain. It acts before the effects."),
+        Field("effect", Kind.ENUM, 0, "A voice effect, first in the chain.", choices=EFFECTS, extension=True),
+        *(effect for effect in AUDIO_BUS_FX.fields if effect.name != "bus"),
+        *(
+            Field(bypass, Kind.BOOL, False, f"Switch `{name}` off but keep its value.")
+            for bypass, name in BYPASSES.items()
+        ),
+    ),
+)
+
+VOICES = Schema(
+    "voices",
+    "What all voices share. These become the stage's Audio resource.",
+    _borrow(AUDIO, "maxVoices", "occlusionGain", "occlusionCutoff", "cullDistance"),
+)
+
+REVERB = Schema(
+    "reverb",
+    "The shared reverb in the open, outside any zone.",
+    (
+        replace(AUDIO.by_name["reverbRoom"], name="room"),
+        replace(AUDIO.by_name["reverbDamping"], name="damping"),
+    ),
+)
+
+SOUND = Schema(
+    "sound",
+    "Rules for one sound, whoever plays it.",
+    (Field("limit", Kind.U32, 0, "One voice more stops the oldest. 0 is off.", low=0, high=MAX_VOICES),),
+    extension=True,
+)
+
+SCORE = Schema(
+    "music",
+    "The clock that stems, sections and stingers keep to.",
+    (
+        *_borrow(MUSIC, "bpm", "beatsPerBar", "start"),
+        Field("autoplay", Kind.BOOL, True, "The first section begins with the stage."),
+        number("fade", 1, 0, MAX_FADE, "s", "How long a layer takes to come or go."),
+    ),
+)
+
+SECTION = Schema(
+    "section",
+    "Stems that play together. One section follows another on a bar line.",
+    (number("crossfade", 0, 0, MAX_FADE, "s", "How long it takes over from the section before."),),
+)
+
+STEM = Schema("stem", "One loop of a layer.", _borrow(AUDIO_SOURCE, "volume", "loopStart", "loopEnd"))
+
+STINGER = Schema(
+    "stinger",
+    "A phrase that plays once, in time with the music.",
+    (
+        *_borrow(AUDIO_SOURCE, "volume"),
+        Field("on", Kind.ENUM, 0, "What it waits for.", choices=("bar", "beat")),
+    ),
+)
+
+STATE = Schema(
+    "state",
+    "A snapshot of the mix for one state of the game.",
+    (number("blend", 1, 0, MAX_FADE, "s", "How long the mix takes to become this snapshot."),),
+    extension=True,
+)
+
+STATE_BUS = Schema(
+    "bus",
+    "What a state changes on a bus.",
+    _borrow(BUS, "volume", "lowpass", "highpass", "reverb", "effect"),
+    extension=True,
+)
+
+
+@dataclass(frozen=True)
+class Bus:
+    name: str
+    settings: Values = field(default_factory=BUS.defaults)
+    declared: bool = False
+    """The file has a block for it."""
+
+    @property
+    def in_effect(self) -> Values:
+        """Its settings with whatever is bypassed switched off."""
+        return {**self.settings, **{name: 0.0 for bypass, name in BYPASSES.items() if self.settings[bypass]}}
+
+
+@dataclass(frozen=True)
+class Stem:
+    layer: str
+    path: Path | None
+    settings: Values = field(default_factory=STEM.defaults)
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    crossfade: float = 0.0
+    stems: tuple[Stem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stinger:
+    name: str
+    path: Path | None
+    settings: Values = field(default_factory=STINGER.defaults)
+
+
+@dataclass(frozen=True)
+class Score:
+    settings: Values = field(default_factory=SCORE.defaults)
+    sections: tuple[Section, ...] = ()
+    stingers: tuple[Stinger, ...] = ()
+
+    @property
+    def stems(self) -> tuple[Stem, ...]:
+        return tuple(stem for section in self.sections for stem in section.stems)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(stem.layer for stem in self.stems))
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    blend: float = STATE.by_name["blend"].default
+    layers: tuple[str, ...] | None = None
+    """The layers that sound in this state. None leaves them as they are."""
+    section: str | None = None
+    stinger: str | None = None
+    buses: Mapping[str, Values] = field(default_factory=dict)
+    """Only the fields that it changes."""
+    declared: bool = False
+
+
+@dataclass(frozen=True)
+class Mix:
+    """With no arguments, Origin's defaults. A bus's or state's number is its position here."""
+
+    buses: tuple[Bus, ...] = tuple(map(Bus, BUSES))
+    voices: Values = field(default_factory=VOICES.defaults)
+    reverb: Values = field(default_factory=REVERB.defaults)
+    music: Score | None = None
+    states: tuple[State, ...] = tuple(map(State, STATES))
+    initial: str = STATES[0]
+    limits: Mapping[Path, int] = field(default_factory=dict)
+    ui: Mapping[str, Path] = field(default_factory=dict)
+
+    @property
+    def bus_names(self) -> tuple[str, ...]:
+        return tuple(bus.name for bus in self.buses)
+
+    @property
+    def state_names(self) -> tuple[str, ...]:
+        return tuple(state.name for state in self.states)
+
+    @property
+    def files(self) -> set[Path]:
+        """Every sound that it names."""
+        parts: tuple[Stem | Stinger, ...] = (*self.music.stems, *self.music.stingers) if self.music else ()
+        return {part.path for part in parts if part.path} | {*self.limits, *self.ui.values()}
+
+    def with_bus(self, name: str, **settings: Any) -> "Mix":
+        """A copy with some of a bus's fields changed. Raises `BadValue`, and `ValueError` for no such bus."""
+        index = self.bus_names.index(name)
+        checked = {key: BUS.by_name[key].checked(value) for key, value in settings.items()}
+        changed = Bus(name, {**self.buses[index].settings, **checked}, declared=True)
+        return replace(self, buses=(*self.buses[:index], changed, *self.buses[index + 1 :]))
+
+    def plays_like(self, other: "Mix") -> bool:
+        """Whether a world runs the same under both, so that only the mixer need hear of the change."""
+        return self._world_part() == other._world_part()
+
+    def _world_part(self) -> "Mix":
+        states = tuple(replace(state, buses={}, declared=False) for state in self.states)
+        return replace(self, buses=tuple(map(Bus, self.bus_names)), reverb={}, states=states)

@@ -1,0 +1,38 @@
+"""WAV files as Origin writes them: a 44-byte header and 16-bit samples with no dither."""
+
+import hashlib
+import wave
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.audio.components import RATE
+
+
+class WavWriter:
+    """Takes a long recording in pieces."""
+
+    def __init__(self, path: Path, rate: int = RATE, channels: int = 2) -> None:
+        self.path = path
+        self._file = path.open("w+b")
+        self._wave = wave.Wave_write(self._file)
+        self._wave.setparams((channels, 2, rate, 0, "NONE", ""))
+
+    def write(self, samples: Array) -> None:
+        scaled = np.clip(np.nan_to_num(samples), -1, 1).astype(np.float64) * 32767
+        self._wave.writeframesraw(np.trunc(scaled + np.copysign(0.5, scaled)).astype(np.int16).tobytes())
+
+    def close(self) -> str:
+        """Finish the file, and answer its SHA-256."""
+        with self._file:
+            self._wave.close()
+            self._file.seek(0)
+            return hashlib.file_digest(self._file, "sha256").hexdigest()
+
+
+def write_wav(path: Path, samples: Array, rate: int = RATE) -> str:
+    """Write mono or stereo samples from −1 to 1, and answer the file's SHA-256."""
+    writer = WavWriter(path, rate, 1 if samples.ndim == 1 else samples.shape[1])
+    writer.write(samples)
+    return writer.close()

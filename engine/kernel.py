@@ -1,24 +1,22 @@
-"""How hot loops become machine code, and where that code is kept between runs.
+"""How hot loops become machine code, which is kept between runs.
 
 A kernel is plain loops over arrays that its caller allocated. It holds no GIL, allocates nothing and
 counts no references, so it is safe on the sound device's thread and gives the same bits on every run.
 """
 
-import os
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 import xxhash
 from numba.core import caching
 
+from engine.kernel_cache import SOURCE_ROOT, cache_folder
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCE_ROOT = Path(__file__).parent.parent
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # engine.ogt holds nothing that a kernel reads, and record layouts are part of each kernel's signature.
 _ENGINE_IMPORT = re.compile(r"^from (engine(?!\.ogt)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -41,16 +39,10 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
-def cache_folder() -> Path:
-    """Where compiled kernels are kept. The install folder may be read-only."""
-    chosen = os.environ.get("PLAYBENCH_KERNEL_CACHE")
-    return Path(chosen) if chosen else platformdirs.user_cache_path("playbench") / "kernels"
-
-
 @cache
 def _read_module(module: str) -> tuple[str, frozenset[str]]:
     """A module's source and the engine modules that it may import; nothing if there is no such file."""
-    path = _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    path = SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
     source = path.read_text(encoding="utf-8") if path.is_file() else ""
     imported = set()
     for package, names in _ENGINE_IMPORT.findall(source):

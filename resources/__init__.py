@@ -3,3 +3,5 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+DEMO = FOLDER / "demo"
+ICON = FOLDER / "icon.svg"

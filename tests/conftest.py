@@ -8,6 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import resources
+from engine.project.session import Session
+from engine.project.starters import copy_of_demo
+
 settings.register_profile(
     "quick", max_examples=50, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
@@ -40,3 +44,60 @@ def display():
 @pytest.fixture(scope="session")
 def qapp_args(display):
     return ["playbench"]
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Preferences, logs and recovery journals of a test's own. Compiled kernels stay shared."""
+    home = tmp_path_factory.mktemp("home")
+    for folder in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{folder}_HOME", str(home / folder.lower()))
+    return home
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """A writable copy of the demo project."""
+    return copy_of_demo(resources.DEMO, tmp_path / "keep")
+
+
+@pytest.fixture
+def session(demo):
+    opened = Session(demo)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    from widgets import theme
+
+    theme.apply("dark")
+
+
+@pytest.fixture
+def open_window(qtbot, themed):
+    """Opens the real window on a project or a file. `window.session.jobs.wait()` waits for its loading."""
+    from app.window import Window
+
+    windows = []
+
+    def open_window(path, workspace=None):
+        session = Session(path)
+        if path.is_file():
+            session.open(path)
+        window = Window(session, workspace)
+        windows.append(window)
+        if path.is_file() and not workspace:
+            window.show_editor(path.resolve())
+        with qtbot.waitExposed(window):
+            window.show()
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        return window
+
+    yield open_window
+    for window in windows:
+        window.shut_down()
+        window.close()
+        window.deleteLater()

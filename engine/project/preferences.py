@@ -1,6 +1,7 @@
 """What one user likes, kept between runs and apart from any project."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from engine.ogt.saving import write_file
 Value = TypeVar("Value")
 
 VERSION = 1
+MAX_RECENT = 10
 
 
 class Preferences:
@@ -39,6 +41,16 @@ class Preferences:
         if self._values.get(name) != value:
             self._values[name], self._is_dirty = value, True
             self.changed.emit(name)
+
+    @property
+    def recent_projects(self) -> list[Path]:
+        """Those that still exist, latest first."""
+        names = self.get("recent", list[object]())
+        return [Path(name) for name in names if isinstance(name, str) and os.path.exists(name)]  # noqa: PTH110 (never raises)
+
+    def note_project(self, path: Path) -> None:
+        others = (other for other in self.recent_projects if other != path)
+        self.set("recent", [str(recent) for recent in (path, *others)][:MAX_RECENT])
 
     def flush(self) -> None:
         """Write what has changed. If that fails, the values still hold for this run."""

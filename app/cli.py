@@ -1,0 +1,27 @@
+"""The `playbench` command. A sub-command loads only its own module, so `check` stays free of Qt and Numba."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from multiprocessing import freeze_support
+
+import typer
+
+from app.console import refusals
+
+COMMANDS = ("check", "bake", "run", "test", "sfx", "doctor")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    freeze_support()  # in a bundle, a worker process starts here too
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    name = words.pop(0) if words and words[0] in COMMANDS else ""
+    command = import_module(f"app.commands.{name or 'window'}").command
+    if not isinstance(command, typer.Typer):
+        function, command = command, typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+        command.command(context_settings={"help_option_names": ["-h", "--help"]})(function)
+    try:
+        with refusals(as_json="--json" in words):
+            command(words, prog_name=f"playbench {name}".strip())
+    except typer.Exit as end:
+        sys.exit(end.exit_code)

@@ -1,0 +1,45 @@
+"""`playbench [PATH]`."""
+
+import os
+import sys
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.console import FAILED
+
+
+class WorkspaceName(StrEnum):
+    BEHAVIOUR = auto()
+    NAVMESH = auto()
+    SIMULATE = auto()
+    MIX = auto()
+
+
+def command(
+    path: Annotated[
+        Path | None, typer.Argument(exists=True, help="A project, or any file. Default: the last project.")
+    ] = None,
+    workspace: Annotated[WorkspaceName | None, typer.Option(help="The workspace to start in.")] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the window once all is loaded, and exit.")
+    ] = None,
+    ticks: Annotated[int, typer.Option(min=0, help="Step the simulation this far first.")] = 0,
+) -> None:
+    """Open the Playbench window.
+
+    Without a window, each with its own --help: playbench check | bake | run | test | sfx | doctor
+    """
+    if not has_display():
+        typer.echo("There is no display. Use `xvfb-run playbench`, or see `playbench --help`.", err=True)
+        raise typer.Exit(FAILED)
+    from app.launch import launch
+
+    raise typer.Exit(launch(path, workspace and workspace.value, screenshot, ticks))
+
+
+def has_display() -> bool:
+    """Qt aborts without one, so this is asked first."""
+    return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))

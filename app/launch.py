@@ -1,0 +1,124 @@
+"""Starting the application, and moving from one project's window to the next."""
+
+import logging
+import sys
+import time
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+import platformdirs
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from app.window import Window
+from engine.ogt.problems import Refused, Severity
+from engine.project.compiling import Compiler
+from engine.project.preferences import Preferences
+from engine.project.session import Session
+from engine.project.starters import copy_of_demo
+from widgets import theme
+
+_LOG_BYTES = 1 << 20
+_COMPILER_POLL_MILLISECONDS = 100
+_QUIET_SECONDS = 0.4
+"""With no job for this long, all is loaded."""
+
+
+class Launcher:
+    """Holds what outlives a project: the preferences, the compiler and the log."""
+
+    def __init__(self, application: QApplication) -> None:
+        self.preferences = Preferences()
+        self.window: Window | None = None
+        self.has_failed = False
+        self._compiler = Compiler()
+        self._poller = QTimer(interval=_COMPILER_POLL_MILLISECONDS)
+        self._poller.timeout.connect(self._poll_compiler)
+        self._log_file = _start_log()
+        sys.excepthook = self._report
+        theme.apply(self.preferences.get("theme", theme.name()))
+        application.setWindowIcon(QIcon(str(resources.ICON)))
+        application.applicationStateChanged.connect(self._note_focus)
+
+    def open(self, path: Path, workspace: str | None = None) -> Window:
+        if old := self.window:
+            old.shut_down()
+        session = Session(path, self.preferences)
+        session.jobs.kernels_ready = False
+        self.preferences.note_project(path.resolve())
+        if path.is_file():
+            session.open(path)
+        window = self.window = Window(session, workspace)
+        window.project_wanted.connect(self.open)
+        if path.is_file() and not workspace:
+            window.show_editor(path.resolve())
+        window.show()
+        self._poller.start()
+        if old:
+            old.close()
+            old.deleteLater()
+        return window
+
+    def _poll_compiler(self) -> None:
+        assert self.window
+        self.window.session.jobs.kernels_ready = self._compiler.poll()
+        self.window.status.compiled = self._compiler.fraction
+        if self.window.session.jobs.kernels_ready:
+            self._poller.stop()
+
+    def _note_focus(self, state: Qt.ApplicationState) -> None:
+        if self.window:
+            self.window.session.focus_changed.emit(state is Qt.ApplicationState.ApplicationActive)
+
+    def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """An unexpected exception ends what raised it and nothing else, so work can still be saved."""
+        self.has_failed = True
+        logging.error("Unexpected exception", exc_info=(kind, error, trace))
+        if self.window:
+            cause = error.__cause__ or error
+            summary = f"{type(cause).__name__}: {cause}".splitlines()[0]
+            text = (
+                f"Something went wrong ({summary}). You can still save. The details are in {self._log_file}."
+            )
+            self.window.session.notify(text, Severity.ERROR)
+
+
+def launch(path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int) -> int:
+    """Run the window, and answer the exit code."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # the 3D view may be undocked
+    application = QApplication(["playbench"])
+    application.setDesktopFileName("playbench")
+    launcher = Launcher(application)
+    path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
+    window = launcher.open(path, workspace)
+    if not screenshot:
+        return application.exec()
+    settle(window)
+    is_saved = window.grab().save(str(screenshot))
+    window.shut_down()
+    if not is_saved:
+        raise Refused.file(
+            screenshot, "unsaved", "The picture was not saved.", "Name a .png in a writable folder."
+        )
+    return int(launcher.has_failed)
+
+
+def settle(window: Window) -> None:
+    """Run the event loop until nothing is loading."""
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < _QUIET_SECONDS:
+        QApplication.processEvents()
+        time.sleep(0.005)
+        jobs = window.session.jobs
+        if not jobs.kernels_ready or (jobs.is_busy() and not jobs.is_busy("survey")) or jobs.shown:
+            quiet_since = time.monotonic()
+
+
+def _start_log() -> Path:
+    path = platformdirs.user_log_path("playbench", ensure_exists=True) / "playbench.log"
+    handlers = [RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8", delay=True), logging.StreamHandler()]
+    logging.basicConfig(handlers=handlers, format="%(asctime)s %(levelname)s %(message)s")
+    return path

@@ -1,0 +1,160 @@
+"""The window of one project."""
+
+import time
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from app import dialogs
+from app.actions import all_actions
+from app.docks import Docks
+from app.menus import Menus
+from app.top_bar import TopBar
+from app.workspace import Panel, Workspace
+from engine.ogt.assets import Assets
+from engine.project.listing import is_ogt, is_shown
+from engine.project.session import Session
+from widgets.inspector.panel import InspectorPanel
+from widgets.parts import column, follow
+from widgets.project.banners import Banners
+from widgets.project.problems import ProblemsPanel
+from widgets.project.status import StatusBar
+from widgets.project.tree import ProjectPanel
+
+WORKSPACES: tuple[Workspace, ...] = tuple(
+    import_module(f"app.workspaces.{name}").WORKSPACE
+    for name in ("behaviour", "navmesh", "simulate", "mix")
+    if find_spec(f"app.workspaces.{name}")
+)
+PAGES = [page for workspace in WORKSPACES for page in workspace.pages]
+PANELS = (
+    Panel("project", "Project", ProjectPanel),
+    Panel("inspector", "Inspector", lambda session: InspectorPanel(session, PAGES)),
+    Panel("problems", "Problems", ProblemsPanel),
+    *(panel for workspace in WORKSPACES for panel in workspace.panels),
+)
+
+_FRAME_MILLISECONDS = 16
+_FIRST_SIZE = 1600, 960
+
+
+class Window(QMainWindow):
+    project_wanted = Signal(Path)
+    """The user opened something outside this project, and has dealt with unsaved work."""
+
+    def __init__(self, session: Session, workspace_id: str | None = None) -> None:
+        super().__init__(acceptDrops=True)
+        self.session = session
+        self.workspace = WORKSPACES[0]
+        self._may_close = False
+        centre = QWidget()
+        self.docks = Docks(centre, session, PANELS)
+        self.top_bar, self.banners, self.status = (
+            TopBar(self, WORKSPACES),
+            Banners(session),
+            StatusBar(session),
+        )
+        layout = column(self.top_bar, self.banners, gap=0)
+        layout.addWidget(self.docks.manager, 1)
+        centre.setLayout(layout)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self, self.menuBar(), all_actions(WORKSPACES, PANELS), self.docks.holders)
+        self._add_recent_menu()
+        self._restore_geometry()
+        last = session.preferences.get("workspace", "")
+        self.show_workspace(workspace_id or last)
+        follow(self, session.opened, self.show_editor)
+        follow(self, session.panel_wanted, self.show_panel)
+        follow(self, session.project.state_changed, self._show_title)
+        self._show_title()
+        self._last_beat = time.monotonic()
+        self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._beat)
+        self._timer.start()
+
+    def panel(self, panel_id: str) -> Any:
+        return self.docks.holders[panel_id].built()
+
+    def show_panel(self, panel_id: str) -> None:
+        self.docks.show(panel_id)
+
+    def show_workspace(self, workspace_id: str) -> None:
+        by_id = {workspace.id: workspace for workspace in WORKSPACES}
+        self.workspace = by_id.get(workspace_id) or by_id.get("simulate", WORKSPACES[0])
+        self.session.show_layers(self.workspace.layers)
+        self.docks.arrange(self.workspace, self.size())
+        self.top_bar.tabs[self.workspace.id].setChecked(True)
+        self.session.preferences.set("workspace", self.workspace.id)
+
+    def reset_layout(self) -> None:
+        self.docks.arrange(self.workspace, self.size(), afresh=True)
+
+    def open_path(self, path: Path) -> None:
+        """Open a file of this project here, and anything else as the project that it belongs to."""
+        path = path.resolve()
+        if path.is_file() and path.is_relative_to(self.session.project.folder):
+            self.session.open(path)
+        elif Assets.around(path).project != self.session.project.folder and dialogs.may_close(self):
+            self._may_close = True
+            self.project_wanted.emit(path)
+
+    def show_editor(self, path: Path) -> None:
+        kind = self.session.project.kind(path)
+        editor = next((workspace for workspace in WORKSPACES if kind in workspace.opens), None)
+        if editor and kind not in self.workspace.opens:
+            self.show_workspace(editor.id)
+        elif not editor and is_ogt(path) and "text" in self.docks.holders:
+            self.show_panel("text")
+
+    def _add_recent_menu(self) -> None:
+        recent = self.menus.menu("File/Open recent")
+        self.menus.menu("File").insertMenu(self.menus.items["save"], recent)
+        for path in self.session.preferences.recent_projects:
+            recent.addAction(str(path).replace("&", "&&"), lambda path=path: self.open_path(path))
+
+    def _restore_geometry(self) -> None:
+        remembered = self.session.preferences.get("geometry", "")
+        if not self.restoreGeometry(QByteArray.fromBase64(remembered.encode())):
+            room = self.screen().availableSize()
+            self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+
+    def _show_title(self) -> None:
+        project = self.session.project
+        self.setWindowTitle(f"{project.name}{' •' if project.modified else ''} — Playbench")
+
+    def _beat(self) -> None:
+        before, self._last_beat = self._last_beat, time.monotonic()
+        self.session.advance(self._last_beat - before)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.source() is None and bool(_dropped(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in _dropped(event):
+            self.open_path(path) if path.is_dir() or is_ogt(path) else self.session.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._may_close or dialogs.may_close(self))
+        if event.isAccepted():
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        """Let go of the project without asking."""
+        self._may_close = True
+        if self._timer.isActive():
+            self._timer.stop()
+            self.docks.remember()
+            self.docks.manager.hideManagerAndFloatingWidgets()
+            self.session.preferences.set("geometry", self.saveGeometry().toBase64().toStdString())
+            self.session.close()
+
+
+def _dropped(event: QDropEvent) -> list[Path]:
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+    return [path for path in paths if path.is_dir() or is_shown(path)]

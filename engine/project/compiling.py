@@ -1,0 +1,62 @@
+"""Compiling the kernels in other processes, where it cannot slow the window down."""
+
+import multiprocessing
+import os
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+import xxhash
+
+from engine.kernel_cache import SOURCE_ROOT, cache_folder
+
+_NICENESS = 5
+
+
+def warm_up_modules() -> list[str]:
+    """Each package with kernels has a `warmup` module that compiles them."""
+    paths = sorted((SOURCE_ROOT / "engine").rglob("warmup.py"))
+    return [".".join(path.relative_to(SOURCE_ROOT).with_suffix("").parts) for path in paths]
+
+
+def _warm_up(module: str) -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    import_module(module).warm_up()
+
+
+def _marker() -> Path:
+    """A file whose presence says that the cache holds every kernel of these sources."""
+    digest = xxhash.xxh3_64(f"{version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
+    for path in sorted((SOURCE_ROOT / "engine").rglob("*.py")):
+        digest.update(path.read_bytes())
+    return cache_folder() / f"complete-{digest.hexdigest()}"
+
+
+class Compiler:
+    """Call `poll` until it answers true. What fails to compile here is compiled when it is first used."""
+
+    def __init__(self) -> None:
+        self._marker = _marker()
+        self._waiting = [] if self._marker.exists() else warm_up_modules()
+        self._running: list[multiprocessing.process.BaseProcess] = []
+        self.total = len(self._waiting)
+        self.failed: list[str] = []
+
+    @property
+    def fraction(self) -> float:
+        return 1 - (len(self._waiting) + len(self._running)) / max(self.total, 1)
+
+    def poll(self) -> bool:
+        for process in [process for process in self._running if not process.is_alive()]:
+            self._running.remove(process)
+            if process.exitcode:
+                self.failed.append(process.name)
+            if not (self._running or self._waiting or self.failed) and self._marker.parent.is_dir():
+                self._marker.touch()
+        while self._waiting and len(self._running) < (os.cpu_count() or 1):
+            module = self._waiting.pop(0)
+            spawner = multiprocessing.get_context("spawn")
+            self._running.append(spawner.Process(target=_warm_up, args=(module,), name=module, daemon=True))
+            self._running[-1].start()
+        return not self._running

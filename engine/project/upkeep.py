@@ -1,0 +1,89 @@
+"""The chores behind an open project: checking files, watching the disk, and keeping unsaved edits safe."""
+
+from pathlib import Path
+
+from engine.ogt.problems import Problem
+from engine.progress import Progress
+from engine.project.checks import Checker
+from engine.project.recovery import Recovery
+from engine.project.session import Session
+
+CHECK_SECONDS = 0.25
+"""Also the most editing that a crash can lose."""
+SURVEY_SECONDS = 1.0
+"""The disk is polled, which also works on network drives and after an editor replaces a file."""
+
+
+class Upkeep:
+    def __init__(self, session: Session) -> None:
+        self._session, self._project = session, session.project
+        self.recovery = Recovery(self._project)
+        self._stale: set[Path] = set()
+        self._checked: set[Path] = set()
+        self._since_check = self._since_survey = 0.0
+        self._project.file_changed.connect(self._note_change)
+        self._project.listing_changed.connect(self._note_all)
+        session.opened.connect(self._note_opened)
+        session.frame.connect(self._beat)
+        session.closing.connect(self.recovery.close)
+        self._note_all()
+        self.check()
+
+    def _note_all(self) -> None:
+        self._stale |= {*self._project.files(), *self._checked}
+
+    def _note_opened(self, path: Path) -> None:
+        self._stale.add(path)
+
+    def _note_change(self, path: Path) -> None:
+        self._stale.add(path)
+        if path.suffix.lower() == ".ts" or self._project.kind(path) in ("stage", "project"):
+            self._stale.update(self._project.files("behaviour", "stage"))  # they declare the game's fields
+
+    def _beat(self, seconds: float) -> None:
+        self._since_check += seconds
+        self._since_survey += seconds
+        if self._since_check >= CHECK_SECONDS:
+            self._since_check = 0
+            self.check()
+            with self._session.complaining():
+                self.recovery.keep()
+        if self._since_survey >= SURVEY_SECONDS and not self._session.jobs.is_busy("survey"):
+            self._since_survey = 0
+            self._session.preferences.flush()
+            self.survey()
+
+    def survey(self) -> None:
+        project = self._project
+        self._session.jobs.start(
+            "survey", "", lambda _: project.survey_disk(), project.follow_disk, needs_kernels=False
+        )
+
+    def check(self) -> None:
+        """Check the files that have changed, unless a check is under way."""
+        if not self._stale or self._session.jobs.is_busy("check"):
+            return
+        stale, self._stale = self._stale, set()
+        assets, present = self._project.assets, set(self._project.files())
+
+        def work(progress: Progress) -> dict[Path, list[Problem]]:
+            checker = Checker(assets)
+            return {path: checker.check(path) if path in present else [] for path in stale}
+
+        self._session.jobs.start("check", "", work, self._publish, needs_kernels=False)
+
+    def _publish(self, found: dict[Path, list[Problem]]) -> None:
+        self._checked |= found.keys()
+        with self._session.problems.changed.paused(lambda *_: ()):
+            for path, problems in found.items():
+                self._session.problems.publish(path, problems)
+
+    def repair(self, problem: Problem) -> None:
+        """Carry out a problem's fix. It is looked for afresh, as the text may have moved since."""
+        path = Path(problem.file)
+        current = next(
+            (found for found in Checker(self._project.assets).check(path) if found == problem), None
+        )
+        if current:
+            self._project.open(path).edit(current.fix.rstrip("."), current.repair)
+        self.check()

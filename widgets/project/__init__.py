@@ -1,0 +1,1 @@
+"""Views of the project as a whole: its files, its problems and its background work."""

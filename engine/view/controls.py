@@ -62,6 +62,10 @@ class Controls:
         return self._hot is not None
 
     @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    @property
     def is_animating(self) -> bool:
         """Whether `advance` has anything to do."""
         return self._view.camera.in_flight or (self._is_flying and not self._held.isdisjoint(_FLY_KEYS))
@@ -163,7 +167,7 @@ class Controls:
             yield Points([handle.position for handle in handles], shades, 11, depth=Depth.ON_TOP, cut=False)
         for handle in handles:
             if handle.id == self._hot:
-                yield Points([handle.position], "highlight", 14, depth=Depth.ON_TOP, cut=False)
+                yield Points([handle.position], "yellow", 14, depth=Depth.ON_TOP, cut=False)
         for gizmo, grip in self._grips():
             yield from grip.draw(hot=(gizmo.id, grip.name) == self._hot)
         if self._drag:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Array
 
-SERIES = tuple(f"series{index}" for index in range(10))
+SERIES = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 """Roles that differ from each other and mean nothing, for islands, regions and states."""
 
 
@@ -62,8 +62,8 @@ class Triangles(Batch):
     edges: Array | None = None
     """(n, 3) flags: whether to draw a fine line from each corner to the next."""
     edge_colour: str = "level_edge"
-    ruled: bool = False
-    """Whether a metre grid is ruled on the parts that face up."""
+    is_level: bool = False
+    """The level has a metre grid ruled on its floors, and x-ray sees through it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,4 +118,5 @@ class Note(NamedTuple):
     swatch: str | None = None
 
 
-Drawing: TypeAlias = Triangles | Lines | Points | Shapes | Label | Note
+Geometry: TypeAlias = Triangles | Lines | Points | Shapes
+Drawing: TypeAlias = Geometry | Label | Note

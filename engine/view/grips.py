@@ -42,7 +42,7 @@ class Grip:
     arrowhead: bool = False
 
     def draw(self, hot: bool) -> Iterator[Drawing]:
-        role, (start, end) = "highlight" if hot else self.role, self.segments[-1]
+        role, (start, end) = "yellow" if hot else self.role, self.segments[-1]
         if self.knob:
             yield Points([end], role, size=15 if hot else 13, depth=Depth.ON_TOP, cut=False)
         else:

@@ -1,0 +1,104 @@
+"""The text over the picture: labels, the legend, the tool's hint, and which way the axes point."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from engine.view.camera import Mode
+from engine.view.controls import Controls
+from engine.view.drawing import Label, Note
+from engine.view.grips import AXIS_ROLES
+from engine.view.view import View
+from widgets import theme
+
+MOST_LABELS = 80
+FLY_HINT = "W A S D fly, Q and E go down and up, Shift hurries. Drag to look around."
+_LABEL_WIDTH = 300
+_LABEL_RISE = 12
+_PAD_X, _PAD_Y = 6, 2
+_SWATCH = 9
+_AXIS_PIXELS = 20
+_AXES_ROOM = 2 * _AXIS_PIXELS + 3 * theme.GAP
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
+
+
+class Annotations(QWidget):
+    def __init__(self, view: View, controls: Controls) -> None:
+        super().__init__()
+        self._view, self._controls = view, controls
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setFont(theme.font(theme.SMALL_TEXT_PIXELS + 1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self._view
+        drawings = [*view.drawings(scenery=True), *view.drawings(scenery=False), *self._controls.drawings()]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_labels(painter, [drawing for drawing in drawings if isinstance(drawing, Label)])
+            self._paint_notes(
+                painter, [drawing for drawing in drawings if isinstance(drawing, Note)] + self._hints()
+            )
+            self._paint_axes(painter)
+
+    def _hints(self) -> list[Note]:
+        tool, camera = self._view.tool, self._view.camera
+        flying = camera.mode is Mode.FLY and not camera.flat
+        return [Note(text) for text in (flying and FLY_HINT, tool and tool.hint) if text]
+
+    def _paint_labels(self, painter: QPainter, labels: list[Label]) -> None:
+        places = np.array([label.position for label in labels], float).reshape(-1, 3)
+        pixels = self._view.camera.lens.project(places)
+        shown = ((pixels >= 0) & (pixels <= (self.width(), self.height()))).all(1)
+        if self._view.cut is not None:
+            shown &= places[:, 1] <= self._view.cut + 2  # a label floats above what it names
+        taken: list[QRectF] = []
+        for index in np.flatnonzero(shown)[::-1][:MOST_LABELS]:
+            label, (x, y) = labels[index], pixels[index]
+            box = self._measure(label.text, _LABEL_WIDTH)
+            box.moveLeft(round(min(max(x - box.width() / 2, 0), self.width() - box.width())))
+            box.moveBottom(round(y - _LABEL_RISE))
+            if not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                _paint_plate(painter, box)
+                painter.setPen(theme.colour(label.colour))
+                painter.drawText(box.adjusted(_PAD_X, _PAD_Y, 0, 0), _WRAPPED, label.text)
+
+    def _paint_notes(self, painter: QPainter, notes: list[Note]) -> None:
+        """From the bottom left corner up."""
+        bottom = self.height() - theme.GAP
+        for note in reversed(notes):
+            indent = _SWATCH + _PAD_X if note.swatch else 0
+            box = self._measure(note.text, self.width() - _AXES_ROOM - indent - 3 * theme.GAP)
+            box.setWidth(box.width() + indent)
+            box.moveBottomLeft(QPointF(theme.GAP, bottom))
+            _paint_plate(painter, box)
+            if note.swatch:
+                painter.setBrush(theme.colour(note.swatch))
+                swatch = QRectF(box.left() + _PAD_X, box.center().y() - _SWATCH / 2, _SWATCH, _SWATCH)
+                painter.drawRoundedRect(swatch, 2, 2)
+            painter.setPen(theme.colour("text"))
+            painter.drawText(box.adjusted(_PAD_X + indent, _PAD_Y, 0, 0), _WRAPPED, note.text)
+            bottom -= round(box.height()) + 2
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        centre = QPointF(self.width() - _AXES_ROOM / 2, self.height() - _AXES_ROOM / 2)
+        axes = zip("xyz", AXIS_ROLES, self._view.camera.lens.axes.T, strict=True)
+        for name, role, (right, up, back) in sorted(axes, key=lambda axis: axis[2][2]):
+            if abs(back) < 0.99:
+                tip = QPointF(right, -up) * _AXIS_PIXELS
+                painter.setPen(QPen(theme.colour(role), 2, c=Qt.PenCapStyle.RoundCap))
+                painter.drawLine(centre, centre + tip * 0.8)
+                letter = QRectF(0, 0, theme.ICON_SIZE, theme.ICON_SIZE)
+                letter.moveCenter(centre + tip * 1.25)
+                painter.drawText(letter, Qt.AlignmentFlag.AlignCenter, name)
+
+    def _measure(self, text: str, widest: int) -> QRectF:
+        size = self.fontMetrics().boundingRect(0, 0, max(widest, 1), 0, _WRAPPED, text).size()
+        return QRectF(0, 0, size.width() + 2 * _PAD_X, size.height() + 2 * _PAD_Y)
+
+
+def _paint_plate(painter: QPainter, box: QRectF) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("panel", 0.88))
+    painter.drawRoundedRect(box, theme.RADIUS, theme.RADIUS)

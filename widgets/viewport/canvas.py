@@ -1,0 +1,81 @@
+"""The GL surface. It draws when the view has changed, and not otherwise."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+
+from engine.view.controls import Controls
+from engine.view.drawing import Drawing, Geometry
+from engine.view.view import View
+from widgets import theme
+from widgets.parts import follow
+from widgets.viewport.support import surface_format
+from widgets.viewport.vertices import rgba
+
+if TYPE_CHECKING:
+    from widgets.viewport.renderer import Renderer
+
+SETTLE_MILLISECONDS = 250
+_COLOUR_BUFFER = 0x4000
+
+
+class Canvas(QOpenGLWidget):
+    def __init__(self, view: View, controls: Controls) -> None:
+        super().__init__()
+        self.renderer: Renderer | None = None
+        self._view, self._controls = view, controls
+        self._may_draw = False
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settling.timeout.connect(self.update)
+        self.setFormat(surface_format())
+        follow(self, view.changed, self._outdate)
+        follow(self, theme.changed, self._recolour)
+
+    def initializeGL(self) -> None:
+        """Also called when a dock moves to another window, which ends the context and all that was in it."""
+        self.renderer = None
+        self.context().aboutToBeDestroyed.connect(self._let_go)
+
+    def paintGL(self) -> None:
+        if not self._may_draw:
+            self._paint_blank()
+            return
+        from widgets.viewport.painter import Outlook
+        from widgets.viewport.renderer import Renderer
+
+        view = self._view
+        self.renderer = self.renderer or Renderer(max(surface_format().samples(), 0))
+        outlook = Outlook(view.camera.lens, self.devicePixelRatioF(), view.cut, view.xray.on)
+        scenery = _geometry(view.drawings(scenery=True))
+        rest = _geometry([*view.drawings(scenery=False), *self._controls.drawings()])
+        refine = not self._settling.isActive() and not self._controls.is_dragging
+        has_changed = self.renderer.render(self.defaultFramebufferObject(), outlook, scenery, rest, refine)
+        if has_changed and self.renderer.is_draft:
+            self._settling.start()
+
+    def _paint_blank(self) -> None:
+        """PyOpenGL is slow to import, so the window's first frame goes without it."""
+        functions = self.context().functions()
+        functions.glClearColor(*rgba("horizon"))
+        functions.glClear(_COLOUR_BUFFER)
+        self._may_draw = True
+        QTimer.singleShot(0, self, self.update)
+
+    def _outdate(self) -> None:
+        self.update()
+
+    def _recolour(self) -> None:
+        if self.renderer:
+            self.renderer.recolour()
+        self.update()
+
+    def _let_go(self) -> None:
+        self.makeCurrent()
+        self.renderer = None
+        self.doneCurrent()
+
+
+def _geometry(drawings: Iterable[Drawing]) -> list[Geometry]:
+    return [drawing for drawing in drawings if isinstance(drawing, Geometry)]

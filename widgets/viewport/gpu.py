@@ -1,0 +1,89 @@
+"""Shader programs and vertex buffers. All of it needs the view's context to be current."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.GL import shaders
+
+import resources
+from engine.arrays import Array, Table
+
+_STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+
+
+class Program:
+    """The shaders of one name in `resources/shaders`."""
+
+    def __init__(self, name: str) -> None:
+        folder = resources.FOLDER / "shaders"
+        common = (folder / "common.glsl").read_text(encoding="utf-8")
+        compiled = [
+            shaders.compileShader(common + path.read_text(encoding="utf-8"), stage)
+            for suffix, stage in _STAGES.items()
+            if (path := folder / f"{name}.{suffix}").is_file()
+        ]
+        self._handle = shaders.compileProgram(*compiled, validate=False)
+        self._values: dict[str, Any] = {}
+
+    def use(self, **uniforms: Any) -> None:
+        """Draw with this program from now on. Uniforms keep their values until they are given again."""
+        GL.glUseProgram(self._handle)
+        for name, value in uniforms.items():
+            known = self._values.get(name)
+            if known is value or (not isinstance(value, np.ndarray) and known == value):
+                continue
+            self._values[name] = value
+            _set_uniform(GL.glGetUniformLocation(self._handle, name), value)
+
+
+def _set_uniform(location: int, value: Any) -> None:
+    if isinstance(value, np.ndarray):
+        GL.glUniformMatrix4fv(location, 1, True, value.astype(np.float32))
+    elif isinstance(value, tuple):
+        (GL.glUniform2f if len(value) == 2 else GL.glUniform4f)(location, *value)
+    else:
+        (GL.glUniform1i if isinstance(value, bool) else GL.glUniform1f)(location, value)
+
+
+class Buffer:
+    """Records on the GPU. Their fields feed a shader's inputs, in order."""
+
+    def __init__(self, vertices: Table, instances: Table | None = None) -> None:
+        self.array = GL.glGenVertexArrays(1)
+        self._buffers: list[int] = []
+        self._inputs = 0
+        GL.glBindVertexArray(self.array)
+        self._attach(vertices, divisor=0)
+        if instances is not None:
+            self._attach(instances, divisor=1)
+
+    def _attach(self, records: Table, divisor: int) -> None:
+        self._buffers.append(GL.glGenBuffers(1))
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[-1])
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, records.nbytes, records.view(np.uint8), GL.GL_STATIC_DRAW)
+        for field, offset, *_ in (records.dtype.fields or {}).values():
+            kind = GL.GL_FLOAT if field.base == np.float32 else GL.GL_UNSIGNED_BYTE
+            start = ctypes.c_void_p(offset)
+            GL.glEnableVertexAttribArray(self._inputs)
+            GL.glVertexAttribPointer(self._inputs, field.shape[0], kind, True, records.itemsize, start)
+            GL.glVertexAttribDivisor(self._inputs, divisor)
+            self._inputs += 1
+
+    def draw(self, primitive: int, starts: Array, counts: Array) -> None:
+        GL.glBindVertexArray(self.array)
+        for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
+            GL.glDrawArrays(primitive, start, count)
+
+    def draw_copies(self, vertices: int, copies: int) -> None:
+        GL.glBindVertexArray(self.array)
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, vertices, copies)
+
+    def free(self) -> None:
+        GL.glDeleteVertexArrays(1, [self.array])
+        GL.glDeleteBuffers(len(self._buffers), self._buffers)
+
+
+def switch(capability: int, on: bool) -> None:
+    (GL.glEnable if on else GL.glDisable)(capability)

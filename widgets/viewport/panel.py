@@ -1,0 +1,63 @@
+"""The 3D view with its toolbars, or the reason why there is none."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.view.view import View
+from widgets import theme
+from widgets.parts import STRETCH, EmptyState, column, follow, row
+from widgets.viewport import support
+from widgets.viewport.annotations import Annotations
+from widgets.viewport.canvas import Canvas
+from widgets.viewport.cut_slider import CutSlider
+from widgets.viewport.surface import Surface
+from widgets.viewport.toolbars import CameraBar, GizmoBar, ShowBar, ToolBox
+
+NO_GL = (
+    "The 3D view needs OpenGL 3.3, which this display does not offer.\n"
+    "Update the graphics driver, or install Mesa. The other panels work without it."
+)
+
+
+def viewport(view: View) -> QWidget:
+    return ViewportPanel(view) if support.driver() else EmptyState("monitor-off", NO_GL)
+
+
+class ViewportPanel(Surface):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self.canvas = Canvas(view, self.controls)
+        self._annotations = Annotations(view, self.controls)
+        for sheet in (self.canvas, self._annotations):
+            sheet.setParent(self)
+            sheet.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        cut = CutSlider(view)
+        self._bars = (
+            ShowBar(view),
+            CameraBar(view, cut.toggle),
+            ToolBox(view),
+            GizmoBar(view, self.controls),
+            cut,
+        )
+        show, camera, tools, gizmo, _ = self._bars
+        sides = row(column(tools, gizmo, STRETCH), STRETCH, column(cut, STRETCH))
+        self.setLayout(column(row(show, STRETCH, camera), sides, margin=theme.GAP))
+        self.setAccessibleName("3D view")
+        self._refreshing = QTimer(self, singleShot=True, interval=0)
+        self._refreshing.timeout.connect(self._refresh_bars)
+        follow(self, view.changed, self._outdate)
+        self._refresh_bars()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.canvas.resize(self.size())
+        self._annotations.resize(self.size())
+        self.view.camera.resize(self.width(), self.height())
+
+    def _outdate(self) -> None:
+        self._annotations.update()
+        self._refreshing.start()
+
+    def _refresh_bars(self) -> None:
+        for bar in self._bars:
+            bar.refresh()

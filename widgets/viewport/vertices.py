@@ -1,0 +1,64 @@
+"""Batches as the records that the shaders read, in the theme's colours."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array, Table
+from engine.view.drawing import Colour, Geometry, Lines, Points, Shape, Shapes, Triangles
+from engine.view.geometry import NO_TURN
+from widgets import theme
+
+_POSITION, _COLOUR = ("position", "f4", 3), ("colour", "u1", 4)
+VERTEX = np.dtype([_POSITION, _COLOUR])
+TRIANGLE_VERTEX = np.dtype([_POSITION, _COLOUR, ("from_edges", "u1", 4)])
+SHAPE_VERTEX = np.dtype([("corner", "f4", 3), ("normal", "f4", 3)])
+INSTANCE = np.dtype([_POSITION, _COLOUR, ("scale", "f4", 3), ("rotation", "f4", 4)])
+
+
+def rgba(role: str, alpha: float = 1.0) -> tuple[float, float, float, float]:
+    colour = theme.colour(role)
+    return colour.redF(), colour.greenF(), colour.blueF(), alpha
+
+
+def vertices_of(batch: Triangles | Lines | Points) -> Table:
+    """A row of vertices for each item."""
+    if isinstance(batch, Triangles):
+        vertices = _coloured(batch.corners, 3, TRIANGLE_VERTEX, batch)
+        vertices["from_edges"] = 255
+        if batch.edges is not None:
+            for edge in range(3):
+                vertices["from_edges"][:, [edge, (edge + 1) % 3], edge] = (~batch.edges[:, edge, None]) * 255
+        return vertices
+    if isinstance(batch, Lines):
+        return _coloured(batch.segments, 2, VERTEX, batch)
+    return _coloured(batch.positions, 1, VERTEX, batch)
+
+
+def instances_of(batch: Shapes) -> Table:
+    instances = _coloured(batch.positions, 1, INSTANCE, batch).ravel()
+    instances["scale"] = batch.scales
+    instances["rotation"] = NO_TURN if batch.rotations is None else batch.rotations
+    return instances
+
+
+def corners_of(shape: Shape) -> Table:
+    vertices = np.empty(len(shape.corners) * 3, SHAPE_VERTEX)
+    vertices["corner"], vertices["normal"] = shape.corners.reshape(-1, 3), shape.normals.reshape(-1, 3)
+    return vertices
+
+
+def _coloured(points: ArrayLike, each: int, record: np.dtype, batch: Geometry) -> Table:
+    positions = np.asarray(points, np.float32).reshape(-1, each, 3)
+    colours = np.empty((len(positions), 4), np.uint8)
+    colours[:, :3] = _rgb(batch.colour) * 255 + 0.5
+    colours[:, 3] = np.clip(batch.opacity, 0, 1) * 255 + 0.5
+    vertices = np.empty(positions.shape[:2], record)
+    vertices["position"], vertices["colour"] = positions, colours[:, None]
+    return vertices
+
+
+def _rgb(colour: Colour) -> Array:
+    if isinstance(colour, str):
+        return np.array(rgba(colour)[:3])
+    lanes = np.array([rgba(role)[:3] for role in colour.roles]).T
+    return np.stack([np.interp(np.asarray(colour.index), range(len(lane)), lane) for lane in lanes], axis=-1)

@@ -6,7 +6,7 @@ import numpy as np
 from OpenGL import GL
 
 from engine.view.camera import Lens
-from engine.view.drawing import Shapes, Geometry
+from engine.view.drawing import Geometry, Shapes
 from engine.view.tiles import ITEMS_PER_TILE, Tiles
 from widgets.viewport import vertices
 from widgets.viewport.gpu import Buffer

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import sys
+import time
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -9,8 +11,10 @@ from pathlib import Path
 import xxhash
 
 from engine.kernel_cache import SOURCE_ROOT, cache_folder
+from engine.progress import Progress
 
 _NICENESS = 5
+_POLL_SECONDS = 0.1
 
 
 def warm_up_modules() -> list[str]:
@@ -60,3 +64,16 @@ class Compiler:
             self._running.append(spawner.Process(target=_warm_up, args=(module,), name=module, daemon=True))
             self._running[-1].start()
         return not self._running
+
+
+def compile_all(progress: Progress) -> list[str]:
+    """Wait until all is compiled, and answer the modules that failed."""
+    compiler = Compiler()
+    while not compiler.poll():
+        progress.report(compiler.fraction, "Compiling the engine")
+        time.sleep(_POLL_SECONDS)
+    return compiler.failed
+
+
+if __name__ == "__main__":
+    sys.exit(", ".join(compile_all(Progress())) or None)

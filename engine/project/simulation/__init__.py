@@ -1,0 +1,1 @@
+"""The running simulation, as every live panel reads it."""

@@ -1,0 +1,1 @@
+"""The past and the future of a run."""

@@ -1,0 +1,1 @@
+"""Command scripts: their actions, their syntax, and running them."""

@@ -1,0 +1,1 @@
+"""The `type stage` file. Nothing here loads a kernel."""

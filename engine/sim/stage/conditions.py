@@ -1,0 +1,97 @@
+"""The forms of a condition, and the ways that an expectation times one."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.ogt.tokens import Token, TokenKind, tokenize
+from engine.sim.script.verbs import Mistake, Parameter, Takes, Verb, by_name, spell_arguments
+
+OPERATORS = ("is", "not", "below", "above", "atMost", "atLeast")
+COMPARE = "compare"
+"""The form that has no keyword: its line begins with the field."""
+
+FORMS = by_name(
+    Verb(
+        COMPARE,
+        "A state, node, blackboard key or field has some value.",
+        (
+            Parameter("field", Takes.FIELD),
+            Parameter("operator", Takes.CHOICE, optional=True, choices=OPERATORS),
+            Parameter("value", Takes.OPERAND, optional=True),
+        ),
+    ),
+    Verb(
+        "running",
+        "A node is on an agent's running path.",
+        (Parameter("entity", Takes.ENTITY), Parameter("node", Takes.NAME)),
+    ),
+    Verb(
+        "distance",
+        "An entity is near to, or far from, another or a point.",
+        (
+            Parameter("entity", Takes.ENTITY),
+            Parameter("place", Takes.PLACE),
+            Parameter("operator", Takes.CHOICE, choices=OPERATORS),
+            Parameter("metres", Takes.OPERAND, unit="m"),
+        ),
+    ),
+    Verb(
+        "command",
+        "A command was raised in the tick before.",
+        (Parameter("command", Takes.NAME), Parameter("entity", Takes.ENTITY, optional=True)),
+    ),
+    Verb("sound", "The mix was audible in the tick before."),
+    Verb("silence", "The mix was silent in the tick before."),
+    Verb("playing", "A voice is playing one sound.", (Parameter("sound", Takes.SOUND),)),
+    Verb("alive", "An entity has not been despawned.", (Parameter("entity", Takes.ENTITY),)),
+)
+
+LISTENING_FORMS = ("sound", "silence")
+"""These need the mixer to run."""
+
+
+class Timing(StrEnum):
+    AT = "at"
+    BY = "by"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+TIMINGS = {
+    Timing.AT: "It holds at that time.",
+    Timing.BY: "It holds at some tick up to that time.",
+    Timing.ALWAYS: "It holds at every tick.",
+    Timing.NEVER: "It holds at no tick.",
+}
+
+
+class Condition(NamedTuple):
+    """A form with its arguments as text. `str` gives it as a stage writes it."""
+
+    form: str
+    arguments: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        keyword = [] if self.form == COMPARE else [self.form]
+        return " ".join([*keyword, *spell_arguments(self.arguments)])
+
+    @property
+    def verb(self) -> Verb:
+        return FORMS[self.form]
+
+
+def read_condition(tokens: Sequence[Token]) -> Condition:
+    if not tokens:
+        raise Mistake("The condition is missing.", "For example: `guard.state is alert`.")
+    if tokens[0].spelling in FORMS:
+        return Condition(tokens[0].spelling, FORMS[tokens[0].spelling].gather(tokens[1:]))
+    return Condition(COMPARE, FORMS[COMPARE].gather(tokens))
+
+
+def parse_condition(text: str) -> Condition:
+    tokens = [token for token in tokenize(text) if token.kind is not TokenKind.COMMENT]
+    for token in tokens:
+        if token.fault:
+            raise Mistake(token.fault.message, token.fault.fix)
+    return read_condition(tokens)

@@ -1,0 +1,170 @@
+"""A stage as read. Each part keeps the entry that it came from, for messages and for edits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from engine.ai.behaviour import Behaviour
+from engine.arrays import Vec3
+from engine.audio.mix.description import Mix
+from engine.level.grid import Grid
+from engine.ogt.document import Document, Entry
+from engine.ogt.schema import Schema
+from engine.sim.script.steps import Step
+from engine.sim.stage.conditions import Condition, Timing
+
+Values: TypeAlias = Mapping[str, Any]
+
+
+class Box(NamedTuple):
+    center: Vec3
+    size: Vec3
+    entry: Entry
+
+    @property
+    def corners(self) -> tuple[Vec3, Vec3]:
+        (x, y, z), (width, height, depth) = self.center, self.size
+        return (x - width / 2, y - height / 2, z - depth / 2), (x + width / 2, y + height / 2, z + depth / 2)
+
+
+class NavmeshGround(NamedTuple):
+    path: Path
+    entry: Entry
+
+
+class FloorGround(NamedTuple):
+    slab: Box
+    walls: tuple[Box, ...]
+    entry: Entry
+
+
+class TilemapGround(NamedTuple):
+    path: Path
+    position: Vec3
+    layers: tuple[str, ...]
+    inflate: int
+    entry: Entry
+
+
+class GridGround(NamedTuple):
+    grid: Grid
+    entry: Entry
+
+
+Ground: TypeAlias = NavmeshGround | FloorGround | TilemapGround | GridGround
+
+
+class Flow(NamedTuple):
+    name: str
+    targets: tuple[Vec3, ...]
+    entry: Entry
+
+
+class Obstacle(NamedTuple):
+    name: str
+    box: Box
+    closed: bool
+    solid: bool
+
+
+class Model(NamedTuple):
+    path: Path
+    autoplay: str
+    loop: bool
+    speed: float
+    entry: Entry
+
+
+@dataclass(frozen=True, eq=False)
+class StageEntity:
+    name: str
+    parent: int
+    entry: Entry
+    components: Mapping[str, Values]
+    """The fields that are written or implied, by component. There is always a Transform."""
+    behaviour: Path | None
+    sound: Path | None
+    model: Model | None
+    vary: Values
+
+
+class RuleLine(NamedTuple):
+    step: Step
+    options: Values
+    entry: Entry
+
+
+class Rule(NamedTuple):
+    command: str
+    arguments: tuple[str, ...]
+    conditions: tuple[Condition, ...]
+    lines: tuple[RuleLine, ...]
+    entry: Entry
+
+
+class StageStep(NamedTuple):
+    seconds: float
+    step: Step
+    vary: float
+    entry: Entry
+
+
+class Expectation(NamedTuple):
+    timing: Timing
+    start: float
+    until: float | None
+    """None is the end of the run."""
+    condition: Condition
+    entry: Entry
+
+    def __str__(self) -> str:
+        return " ".join([self.entry.key, *self.entry.spellings])
+
+
+class Records(NamedTuple):
+    """The kinds of component and of resource, by name."""
+
+    components: Mapping[str, Schema] = {}
+    resources: Mapping[str, Schema] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    document: Document
+    name: str
+    flat: bool
+    rate: int
+    seed: int
+    duration: float
+    ground: Ground | None
+    flows: tuple[Flow, ...]
+    mix: Mix
+    mix_path: Path | None
+    records: Records
+    resources: Mapping[str, Values]
+    entities: tuple[StageEntity, ...]
+    """Parents before their children. An entity has the same index in the world."""
+    obstacles: tuple[Obstacle, ...]
+    behaviours: Mapping[Path, Behaviour]
+    """Those that loaded."""
+    sounds: Mapping[str, Path | None]
+    """Every sound that the stage names, as it spells them; None if there is no such file."""
+    files: frozenset[Path] = field(default_factory=frozenset)
+    rules: tuple[Rule, ...] = ()
+    steps: tuple[StageStep, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+
+    @property
+    def file(self) -> str:
+        return self.document.file
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        """The first entity of each name."""
+        return {entity.name: index for index, entity in reversed(list(enumerate(self.entities)))}
+
+    def behaviour_of(self, index: int) -> Behaviour | None:
+        path = self.entities[index].behaviour
+        return self.behaviours.get(path) if path else None

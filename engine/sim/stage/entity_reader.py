@@ -1,0 +1,134 @@
+"""The `entity` and `resource` blocks of a stage."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from engine.ai.components import AI_AGENT
+from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
+from engine.nav.components import FIRST_FLOW, NAV_AGENT
+from engine.ogt.document import Entry
+from engine.ogt.problems import Report
+from engine.ogt.schema import Kind, Schema, report_unknown
+from engine.ogt.tokens import excerpt
+from engine.sim.stage.blocks import one_of, only, read_fields, reporting
+from engine.sim.stage.description import Flow, Model, Records, StageEntity, Values
+from engine.sim.stage.records import RECORD_NAME, record_name
+from engine.sim.stage.references import look_up
+from engine.sim.stage.schemas import MAX_ENTITIES, MODEL, VARY
+from engine.sim.stage.used_files import UsedFiles
+from engine.world.components import TRANSFORM
+from engine.world.records import INDEX_BITS, NOBODY
+
+_PARTS = ("behaviour", "sound", "model", "flow", "vary", "entity")
+
+
+def list_entities(top: Entry, report: Report) -> list[tuple[Entry, int]]:
+    """Every entity's block and its parent's index, parents first."""
+    listed: list[tuple[Entry, int]] = []
+    waiting = [(entry, NOBODY) for entry in reversed(top.all("entity"))]
+    while waiting and len(listed) < MAX_ENTITIES:
+        listed.append(waiting.pop())
+        waiting += [(child, len(listed) - 1) for child in reversed(listed[-1][0].all("entity"))]
+    if waiting:
+        message = f"A stage holds at most {MAX_ENTITIES:,} entities."
+        report.error(waiting[-1][0], "too-large", message, "Split it into several stages.")
+    return listed
+
+
+def component_blocks(entity: Entry) -> Iterator[Entry]:
+    return (child for child in entity.children if RECORD_NAME.fullmatch(record_name(child.key)))
+
+
+class EntityReader:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        records: Records,
+        flows: Sequence[Flow],
+        files: UsedFiles,
+        report: Report,
+    ) -> None:
+        self.records = records
+        self.flows = {flow.name: FIRST_FLOW + slot for slot, flow in enumerate(flows)}
+        self.files = files
+        self.report = report
+        self.handles: dict[str, int] = {}
+        for index, entry in enumerate(entries):
+            if entry.name and entry.name in self.handles:
+                message = (
+                    f"An earlier entity is called {excerpt(entry.name)} too, and the name finds that one."
+                )
+                report.warning(entry, "repeated-name", message, "Give each its own name.")
+            self.handles.setdefault(entry.name or "", (1 << INDEX_BITS) + index)
+
+    def entity(self, entry: Entry, parent: int) -> StageEntity:
+        parts = {key: one_of(entry.all(key), self.report) for key in _PARTS if key != "entity"}
+        components = self._components(entry)
+        behaviour = sound = None
+        if line := parts["behaviour"]:
+            behaviour = self.files.behaviour(line)
+            components.setdefault(AI_AGENT.name, {})
+        if line := parts["sound"]:
+            sound = self.files.sound(line)
+            components.setdefault(AUDIO_SOURCE.name, {})
+        if line := parts["flow"]:
+            with reporting(line, "bad-flow", self.report):
+                handle = look_up(line.name or "", self.flows, "a flow of the stage")
+                components[NAV_AGENT.name] = {
+                    "seeking": True,
+                    **components.get(NAV_AGENT.name, {}),
+                    "nav": handle,
+                }
+        model = self._model(parts["model"]) if parts["model"] else None
+        vary = VARY.read(parts["vary"], self.report) if parts["vary"] else {}
+        return StageEntity(entry.name or "", parent, entry, components, behaviour, sound, model, vary)
+
+    def resources(self, blocks: Sequence[Entry]) -> dict[str, Values]:
+        by_name: dict[str, list[Entry]] = {}
+        for block in blocks:
+            by_name.setdefault(record_name(block.name or ""), []).append(block)
+        firsts = {name: one_of(repeats, self.report) for name, repeats in by_name.items()}
+        schemas = self.records.resources
+        return {
+            name: self._fields(schemas[name], block)
+            for name, block in firsts.items()
+            if block and name in schemas
+        }
+
+    def _components(self, entity: Entry) -> dict[str, Values]:
+        components: dict[str, Values] = {}
+        for block in entity.children:
+            name = record_name(block.key)
+            if name in components or name == AUDIO_PLAYBACK.name:
+                message = f"This entity already has its {name}, or gets it from the engine."
+                self.report.error(block, "repeated-entry", message, "Remove this block.")
+            elif name in self.records.components:
+                components[name] = self._fields(self.records.components[name], block)
+            elif block.key not in _PARTS and not RECORD_NAME.fullmatch(name):
+                report_unknown(self.report, block, "a part of an entity", [*_PARTS, *self.records.components])
+        return {TRANSFORM.name: {}} | components
+
+    def _fields(self, schema: Schema, block: Entry) -> dict[str, Any]:
+        """The fields that a block sets. One that holds an entity may name it."""
+        links = [line for line in block.children if line.name and _holds_entity(schema, line.key)]
+        values = schema.read(only(block, [line for line in block.children if line not in links]), self.report)
+        for line in links:
+            with reporting(line, "bad-value", self.report):
+                values[line.key] = look_up(line.name or "", self.handles, "an entity of the stage")
+        for line in block.children:
+            if line.key in values and schema.by_name[line.key].output:
+                del values[line.key]
+                self.report.warning(
+                    line, "output-field", f"The engine writes `{line.key}`.", "Remove this line."
+                )
+        return values
+
+    def _model(self, entry: Entry) -> Model | None:
+        values = read_fields(MODEL, entry, self.report)
+        path: Path | None = self.files.model(entry)
+        return Model(path, **values, entry=entry) if path else None
+
+
+def _holds_entity(schema: Schema, name: str) -> bool:
+    return name in schema.by_name and schema.by_name[name].kind is Kind.ENTITY

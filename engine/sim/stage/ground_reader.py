@@ -1,0 +1,79 @@
+"""The lines of a stage that say where agents can walk."""
+
+from engine.level.grid import read_grid
+from engine.ogt.assets import Assets
+from engine.ogt.document import Entry
+from engine.ogt.problems import Report
+from engine.sim.stage.blocks import named, one_of, read_fields, reporting
+from engine.sim.stage.description import (
+    Box,
+    FloorGround,
+    Flow,
+    GridGround,
+    Ground,
+    NavmeshGround,
+    Obstacle,
+    TilemapGround,
+)
+from engine.sim.stage.schemas import FLOOR, FLOW_TARGET, MAX_FLOWS, MAX_OBSTACLES, OBSTACLE, TILEMAP, WALL
+
+GROUND_KEYS = ("navmesh", "floor", "tilemap", "grid")
+SLAB_THICKNESS = 0.5
+
+
+def read_ground(top: Entry, flat: bool, assets: Assets, report: Report) -> Ground | None:
+    entry = one_of(top.all(*GROUND_KEYS), report)
+    if entry is None:
+        return None
+    if entry.key == "grid":
+        return GridGround(read_grid(entry, report), entry)
+    if entry.key == "tilemap":
+        return _read_tilemap(entry, assets, report)
+    if flat:
+        fix = 'Use a `grid` or a `tilemap`, or say `profile "3d"`.'
+        report.error(entry, "wrong-profile", f"A {entry.key} lies on XZ, but this stage is 2D.", fix)
+        return None
+    if entry.key == "floor":
+        return _read_floor(entry, report)
+    path = assets.locate(entry, report)
+    return NavmeshGround(path, entry) if path else None
+
+
+def read_flows(top: Entry, report: Report) -> tuple[Flow, ...]:
+    flows = []
+    for name, entry in named(top.all("flow"), MAX_FLOWS, report).items():
+        targets = []
+        for line in entry.all(FLOW_TARGET.name):
+            with reporting(line, "bad-value", report):
+                targets.append(FLOW_TARGET.parse(line.values))
+        if not top.all("grid", "tilemap"):
+            report.error(entry, "bad-flow", "A flow field needs cells.", "Add a `grid` or a `tilemap`.")
+        elif not targets or len(targets) < len(entry.children):
+            report.error(entry, "bad-flow", "A flow holds only `target x y z` lines.", "Give it one or more.")
+        else:
+            flows.append(Flow(name, tuple(targets), entry))
+    return tuple(flows)
+
+
+def read_obstacles(top: Entry, report: Report) -> tuple[Obstacle, ...]:
+    obstacles = []
+    for name, entry in named(top.all("obstacle"), MAX_OBSTACLES, report).items():
+        values = read_fields(OBSTACLE, entry, report)
+        box = Box(values["center"], values["size"], entry)
+        obstacles.append(Obstacle(name, box, values["closed"], values["solid"]))
+    return tuple(obstacles)
+
+
+def _read_tilemap(entry: Entry, assets: Assets, report: Report) -> TilemapGround | None:
+    values = read_fields(TILEMAP, entry, report, "layer")
+    layers = tuple(named(entry.all("layer"), len(entry.children), report))
+    path = assets.locate(entry, report)
+    return TilemapGround(path, values["position"], layers, values["inflate"], entry) if path else None
+
+
+def _read_floor(entry: Entry, report: Report) -> FloorGround:
+    values = read_fields(FLOOR, entry, report, WALL.name)
+    (x, y, z), (width, depth) = values["center"], values["size"]
+    slab = Box((x, y - SLAB_THICKNESS / 2, z), (width, SLAB_THICKNESS, depth), entry)
+    walls = (Box(**read_fields(WALL, wall, report), entry=wall) for wall in entry.all(WALL.name))
+    return FloorGround(slab, tuple(walls), entry)

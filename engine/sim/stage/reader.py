@@ -1,0 +1,113 @@
+"""A `type stage` document to a `Stage`. A faulty line is reported and left out."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from engine.ogt.assets import Assets
+from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Place, Refused, Report
+from engine.ogt.project_file import project_settings
+from engine.ogt.schema import report_unknown
+from engine.sim.stage.blocks import one_of, only
+from engine.sim.stage.description import Records, Stage
+from engine.sim.stage.entity_reader import EntityReader, component_blocks, list_entities
+from engine.sim.stage.ground_reader import GROUND_KEYS, read_flows, read_ground, read_obstacles
+from engine.sim.stage.records import engine_records, gather_records, record_name, warn_of_slip
+from engine.sim.stage.rule_reader import RuleReader
+from engine.sim.stage.schemas import DEFAULT_DURATION, SETTINGS, VERSION
+from engine.sim.stage.used_files import UsedFiles
+
+FILE_TYPE = "stage"
+UNDECLARED = Records()
+
+_TOP_LEVEL = (
+    *SETTINGS.by_name,
+    *GROUND_KEYS,
+    "flow",
+    "mix",
+    "resource",
+    "entity",
+    "obstacle",
+    "on",
+    "at",
+    "expect",
+)
+
+
+def read_stage(document: Document, assets: Assets, report: Report, declared: Records = UNDECLARED) -> Stage:
+    """`declared` holds the game's own records. Raises `Refused` only if the file is no stage at all.
+
+    The document's own syntax problems are not reported again; errors in its behaviours and mix are.
+    """
+    _check_header(document, report)
+    top = document.root
+    for entry in top.children:
+        if entry.key not in _TOP_LEVEL:
+            report_unknown(report, entry, "an entry of a stage", _TOP_LEVEL)
+    files = UsedFiles(assets, report)
+    stage = _read_world(top, files, declared, report)
+    reader = RuleReader(stage, files, report)
+    rules = tuple(filter(None, map(reader.rule, top.all("on"))))
+    steps = tuple(filter(None, map(reader.step, top.all("at"))))
+    expectations = tuple(filter(None, map(reader.expectation, top.all("expect"))))
+    times = [step.seconds + step.vary for step in steps] + [each.until or each.start for each in expectations]
+    duration = max([stage.duration, *times]) or DEFAULT_DURATION
+    return replace(
+        stage,
+        rules=rules,
+        steps=steps,
+        expectations=expectations,
+        duration=duration,
+        files=frozenset(files.paths),
+    )
+
+
+def _check_header(document: Document, report: Report) -> None:
+    if document.type not in (FILE_TYPE, ""):
+        message = f"This is a `type {document.type}` file, not a stage."
+        raise Refused.file(document.file, "wrong-type", message, "Name a `type stage` file.")
+    if (document.version or VERSION) > VERSION:
+        message = f"This stage is version {document.version}, and this release reads version {VERSION}."
+        report.warning(Place(document.file), "newer-version", message, "Update Playbench.")
+
+
+def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report) -> Stage:
+    """All that rules, steps and expectations may refer to."""
+    project = project_settings(files.assets)
+    settings = SETTINGS.read(only(top, top.all(*SETTINGS.by_name)), report)
+    flat = bool(settings.get("profile", project.flat))
+    mix, mix_path = files.mix(one_of(top.all("mix"), report))
+    flows = read_flows(top, report)
+    listed = list_entities(top, report)
+    entries = [entry for entry, _ in listed]
+    records = _read_records(top, entries, engine_records(mix.bus_names), declared, report)
+    reader = EntityReader(entries, records, flows, files, report)
+    return Stage(
+        document=top.document,
+        name=settings.get("name") or Path(top.file).stem,
+        flat=flat,
+        rate=settings.get("tick", project.rate),
+        seed=settings.get("seed", project.seed),
+        duration=settings.get("duration", 0.0),
+        ground=read_ground(top, flat, files.assets, report),
+        flows=flows,
+        mix=mix,
+        mix_path=mix_path,
+        records=records,
+        resources=reader.resources(top.all("resource")),
+        entities=tuple(reader.entity(entry, parent) for entry, parent in listed),
+        obstacles=read_obstacles(top, report),
+        behaviours=files.behaviours,
+        sounds=files.sounds,
+    )
+
+
+def _read_records(
+    top: Entry, entities: list[Entry], engine: Records, declared: Records, report: Report
+) -> Records:
+    blocks = [block for entity in entities for block in component_blocks(entity)]
+    records = gather_records(engine, declared, blocks, top.all("resource"), report)
+    firsts = {record_name(block.key): block for block in reversed(blocks)}
+    for name in records.components.keys() - engine.components.keys():
+        warn_of_slip(firsts[name], engine, declared, report)
+    return records

@@ -1,0 +1,79 @@
+"""The files that a stage names: each is found and read once, however many lines name it."""
+
+from pathlib import Path
+
+from engine.ai.behaviour import Behaviour
+from engine.ai.reader import read_behaviour
+from engine.audio.clips.files import locate_sound
+from engine.audio.mix.description import Mix
+from engine.audio.mix.reader import read_mix
+from engine.ogt.assets import Assets
+from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Refused, Report
+
+
+class UsedFiles:
+    def __init__(self, assets: Assets, report: Report) -> None:
+        self.assets = assets
+        self.report = report
+        self.paths: set[Path] = set()
+        self.behaviours: dict[Path, Behaviour] = {}
+        self.sounds: dict[str, Path | None] = {}
+        self._found: dict[str | None, Path] = {}
+        self._tried: set[Path] = set()
+
+    def behaviour(self, entry: Entry) -> Path | None:
+        """Its path, even if it is faulty; only a sound one is kept in `behaviours`."""
+        path = self._locate(entry)
+        if path and path not in self._tried:
+            self._tried.add(path)
+            found = Report()
+            if document := self._document(path, found):
+                behaviour = read_behaviour(document, found)
+                if not found.errors:
+                    self.behaviours[path] = behaviour
+            self.report += found.errors
+        return path
+
+    def sound(self, entry: Entry) -> Path | None:
+        name = entry.name or ""
+        if self.sounds.get(name) is None:
+            self.sounds[name] = locate_sound(entry, self.assets, self.report)
+        self.paths.update(filter(None, [self.sounds[name]]))
+        return self.sounds[name]
+
+    def model(self, entry: Entry) -> Path | None:
+        """A missing model only changes how the entity looks, so it is no error."""
+        found = Report()
+        path = self._locate(entry, found)
+        for problem in found:
+            self.report.warning(problem, problem.code, problem.message, problem.fix)
+        return path
+
+    def mix(self, entry: Entry | None) -> tuple[Mix, Path | None]:
+        """The default mix stands in for a faulty one."""
+        path = entry and self.assets.locate(entry, self.report, beside=Path(entry.file).parent)
+        found, mix = Report(), Mix()
+        if path and (document := self._document(path, found)):
+            self.paths.add(path)
+            mix = read_mix(document, self.assets, found)
+        self.report += found.errors
+        return mix, path
+
+    def _locate(self, entry: Entry, report: Report | None = None) -> Path | None:
+        path = self._found.get(entry.name) or self.assets.locate(
+            entry, self.report if report is None else report
+        )
+        if path:
+            self._found[entry.name] = path
+            self.paths.add(path)
+        return path
+
+    def _document(self, path: Path, report: Report) -> Document | None:
+        try:
+            document = self.assets.document(path)
+        except Refused as refusal:
+            report += refusal.problems
+            return None
+        report += document.problems
+        return document

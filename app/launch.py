@@ -86,11 +86,16 @@ class Launcher:
             self.window.session.notify(text, Severity.ERROR)
 
 
-def launch(path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int) -> int:
-    """Run the window, and answer the exit code."""
+def make_application() -> QApplication:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # the 3D view may be undocked
     application = QApplication(["playbench"])
     application.setDesktopFileName("playbench")
+    return application
+
+
+def launch(path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int) -> int:
+    """Run the window, and answer the exit code."""
+    application = make_application()
     launcher = Launcher(application)
     path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
     window = launcher.open(path, workspace)

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import glob
 import os
 import shutil
 import stat
@@ -13,11 +14,14 @@ from engine.ogt.problems import Refused
 def write_file(path: Path, content: bytes) -> None:
     """Replace `path` only once its successor is complete on disk. Raises `Refused` if it cannot."""
     path = path.resolve()  # a link stays a link
-    draft = path.with_name(f".{path.name[:64]}.{os.getpid()}.saving")
+    prefix = f".{path.name[:64]}."
+    draft = path.with_name(f"{prefix}{os.getpid()}.saving")
     try:
         if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
             raise OSError(errno.EACCES, "it is read-only")  # replacing it would succeed
         path.parent.mkdir(parents=True, exist_ok=True)
+        for abandoned in path.parent.glob(f"{glob.escape(prefix)}*.saving"):  # left by a crash
+            abandoned.unlink(missing_ok=True)
         with draft.open("wb") as stream:
             stream.write(content)
             stream.flush()

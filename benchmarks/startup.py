@@ -1,0 +1,86 @@
+"""Seconds from starting a process to a usable window and to the first tick, beside a bare GL window.
+
+Needs a display. The cold run compiles every kernel into an empty cache.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+BARE = """
+import os
+from OpenGL import GL
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QApplication
+
+class View(QOpenGLWidget):
+    def paintGL(self):
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+application = QApplication([])
+view = View()
+view.frameSwapped.connect(lambda: (print("window", flush=True), os._exit(0)))
+view.resize(1600, 960)
+view.show()
+application.exec()
+"""
+
+OURS = """
+import os, time
+import app.cli, resources
+from PySide6.QtWidgets import QApplication
+from app.launch import Launcher, make_application
+from engine.project.simulation.model import SimulationModel
+from engine.project.starters import copy_of_demo
+
+launcher = Launcher(make_application())
+window = launcher.open(copy_of_demo(resources.DEMO))
+while not window.windowHandle().isExposed():
+    QApplication.processEvents()
+QApplication.processEvents()
+print("window", flush=True)
+model = window.session.model(SimulationModel)
+longest = 0
+while not model.simulation:
+    before = time.monotonic()
+    QApplication.processEvents()
+    longest = max(longest, time.monotonic() - before)
+    time.sleep(0.005)
+model.step()
+print("tick", flush=True)
+print("stall", longest, flush=True)
+os._exit(0)
+"""
+
+RUNS = 5
+
+
+def milestones(program: str, **environment: str) -> dict[str, float]:
+    """When each line was printed, or the number that it carries."""
+    start = time.monotonic()
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as child:
+        lines = ((*line.split(), time.monotonic() - start) for line in child.stdout or ())
+        return {str(line[0]): float(line[1]) for line in lines}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        private = {f"XDG_{name}_HOME": f"{home}/{name}" for name in ("CONFIG", "DATA", "STATE")}
+        private["PLAYBENCH_KERNEL_CACHE"] = f"{home}/kernels"
+        cold = milestones(OURS, **private)
+        pairs = [(milestones(BARE), milestones(OURS, **private)) for _ in range(RUNS)]
+    bare = min(peer["window"] for peer, _ in pairs)
+    warm = {name: min(ours[name] for _, ours in pairs) for name in cold}
+    print(f"bare PySide6 and OpenGL window: {bare:.2f} s")
+    for name, times in (("cold", cold), ("warm", warm)):
+        print(
+            f"{name}: window {times['window']:.2f} s ({times['window'] / bare:.2f}× bare), "
+            f"first tick {times['tick']:.1f} s, longest pause of the window between {times['stall']:.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+# PyInstaller's description of the bundle. Build it with packaging/bundle.py.
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+root = Path(SPECPATH).parent
+ours = [
+    ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+    for package in ("app", "engine", "widgets")
+    for path in (root / package).rglob("*.py")
+]
+analysis = Analysis(
+    [str(root / "main.py")],
+    pathex=[str(root)],
+    datas=[(str(root / "resources"), "resources"), *copy_metadata("numba"), *collect_data_files("trimesh")],
+    hiddenimports=[*ours, "OpenGL.platform.egl", "PySide6.QtSvg"],
+    excludes=["hypothesis", "mypy", "pytest", "tkinter"],
+    module_collection_mode={"engine": "py"},  # the kernel cache is keyed by these sources
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="playbench",
+    icon=str(root / "build" / "playbench.png"),
+)
+COLLECT(program, analysis.binaries, analysis.datas, name="playbench")

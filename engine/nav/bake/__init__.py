@@ -1,0 +1,1 @@
+"""The bake: triangles to navmesh tiles, and explanations of what it left out."""

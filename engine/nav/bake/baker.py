@@ -1,0 +1,155 @@
+"""From triangles to a navmesh that can be queried."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.level.mesh import box_mesh, join
+from engine.nav.bake.binning import measure
+from engine.nav.bake.gather import gather
+from engine.nav.bake.lattice import Lattice, fit_lattice
+from engine.nav.bake.oven import Oven, SortedLevel, map_windows
+from engine.nav.mesh.assembly import assemble
+from engine.nav.mesh.tables import BakedTile, NavMesh
+from engine.nav.recipe import Bounds, Recipe, Settings
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Place, Refused, Report
+from engine.progress import Progress
+
+FLAT_SETTINGS = Settings(cell_size=0.25)
+
+_MAX_CHANGES_TRACED = 2000  # past this many changed triangles, one box around them all marks the tiles
+
+
+@dataclass(frozen=True, eq=False)
+class Bake:
+    """It never changes, so any number of simulations and threads may share it."""
+
+    level: SortedLevel
+    tiles: tuple[BakedTile, ...]
+    mesh: NavMesh
+    rebuilt_tiles: int
+    milliseconds: float
+
+    @property
+    def triangles(self) -> Array:
+        return self.level.triangles
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.level.lattice
+
+    @property
+    def settings(self) -> Settings:
+        return self.level.lattice.settings
+
+
+def bake(
+    triangles: Array,
+    settings: Settings,
+    bounds: Bounds | None = None,
+    *,
+    file: str = "",
+    line: int = 1,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    previous: Bake | None = None,
+) -> Bake:
+    """Bake triangles of shape (n, 3, 3), which the caller must leave unchanged from then on.
+
+    Tiles that no change since `previous` can reach are taken from it. A refusal names `file` and `line`.
+    """
+    began = time.perf_counter()
+    triangles = np.ascontiguousarray(triangles, "f4").reshape(-1, 3, 3)
+    triangles.flags.writeable = False
+    lattice = fit_lattice(settings, extent_of(triangles, file), bounds, Place(file, line))
+    level = SortedLevel.of(triangles, lattice, file)
+    if previous and previous.lattice.lines_up_with(lattice):
+        tiles = dict(enumerate(previous.tiles))
+        windows = list(lattice.windows(_changed_tiles(lattice, previous.triangles, triangles)))
+    else:
+        tiles, windows = {}, list(lattice.windows())
+    baked = map_windows(level, windows, Oven.bake_tiles, progress, threads)
+    for part in baked:
+        tiles |= part
+    in_order = tuple(tiles[index] for index in range(len(tiles)))
+    mesh = assemble(lattice, in_order)
+    return Bake(level, in_order, mesh, sum(map(len, baked)), 1000 * (time.perf_counter() - began))
+
+
+def bake_recipe(
+    recipe: Recipe,
+    assets: Assets,
+    report: Report,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    previous: Bake | None = None,
+) -> Bake:
+    """Gather a recipe's triangles and bake them. Warnings go to `report`; any error raises `Refused`."""
+    return bake(
+        gather(recipe, assets, report).triangles,
+        recipe.settings,
+        recipe.bounds,
+        file=recipe.file,
+        line=recipe.cell_size_line,
+        threads=threads,
+        progress=progress,
+        previous=previous,
+    )
+
+
+def bake_flat(floor: Bounds, blockers: Sequence[Bounds] = (), settings: Settings = FLAT_SETTINGS) -> Bake:
+    """What Origin's `build` makes at run time: the top of a floor box, less what the other boxes block."""
+    low, high = np.array(floor, float)
+    reach = np.array([0, settings.height + settings.climb, 0])
+    solids = [(low, high)]
+    for blocker in blockers:
+        start, end = np.array(blocker, float)
+        if end[1] > high[1] and start[1] < high[1] + settings.height:
+            solids.append((start, end))
+    triangles = join([box_mesh((a + b) / 2, b - a) for a, b in solids]).corners
+    return bake(triangles, settings, Bounds(tuple(low), tuple(high + reach)))
+
+
+def extent_of(triangles: Array, file: str = "") -> Bounds:
+    """The box around read-only triangles. Raises `Refused` if there are none, or one is not finite."""
+    if not len(triangles):
+        fix = "Add a `box`, `model`, `scene` or `terrain` line."
+        raise Refused.file(file, "no-triangles", "There are no triangles to bake.", fix)
+    extent = np.empty((2, 3), "f4")
+    if not measure(triangles, extent):
+        index = np.argmin(np.isfinite(triangles).all(axis=(1, 2)))
+        message = f"Triangle {index + 1:,} has a corner that is not a finite number."
+        raise Refused.file(file, "not-finite", message, "Check the scales, or export the model again.")
+    return Bounds(*map(tuple, extent.tolist()))
+
+
+def _changed_tiles(lattice: Lattice, before: Array, after: Array) -> Array:
+    """Marks the tiles that an added, removed or moved triangle can reach."""
+    changed = lattice.to_cells(_differing(before, after))
+    if len(changed) > _MAX_CHANGES_TRACED:
+        changed = changed.reshape(1, -1, 3)
+    marks = np.zeros(lattice.tiles[::-1], bool)
+    for low, high in zip(changed.min(axis=1).tolist(), changed.max(axis=1).tolist(), strict=True):
+        marks[lattice.tiles_under(low, high, lattice.border)] = True
+    return marks
+
+
+def _differing(before: Array, after: Array) -> Array:
+    """The triangles of either list that the other lacks in the same place, counted from its nearer end."""
+    if len(before) == len(after):
+        moved = np.unique(np.flatnonzero(before != after) // 9)
+        return np.concatenate([before[moved], after[moved]])
+    head = _common_length(before, after)
+    tail = _common_length(before[head:][::-1], after[head:][::-1])
+    return np.concatenate([before[head : len(before) - tail], after[head : len(after) - tail]])
+
+
+def _common_length(a: Array, b: Array) -> int:
+    count = min(len(a), len(b))
+    unequal = (a[:count] != b[:count]).ravel()
+    return int(unequal.argmax()) // 9 if unequal.any() else count

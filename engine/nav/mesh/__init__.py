@@ -1,0 +1,1 @@
+"""The navmesh as agents use it: tables, queries and obstacles."""

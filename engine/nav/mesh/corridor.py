@@ -1,0 +1,85 @@
+"""A* over the polygons, through the middles of their shared edges."""
+
+import numpy as np
+
+from engine.arrays import Array, Vec3
+from engine.kernel import inlined, subkernel
+from engine.nav.mesh.tables import NO_POLYGON, Search
+from engine.vectors import distance, f32, load
+
+_CLOSED = f32(-1)  # as an estimate, which nothing improves on
+_LAST_ENTRY = np.iinfo("i8").max
+
+
+@subkernel
+def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3) -> int:
+    """Fill `corridor` with the links to follow, and give the polygon that they lead to.
+
+    If `last` cannot be reached, that is the polygon whose entry point is nearest the end.
+    """
+    polygons, links, nodes, heap = search.mesh.polygons, search.mesh.links, search.nodes, search.heap
+    tally = search.tally[0]
+    visit = tally.visit = tally.visit + 1
+    node = nodes[first]
+    node.visit, node.cost, node.estimate, node.parent = visit, 0, 0, NO_POLYGON
+    heap[0], size, expanded = first, np.uint64(1), 0
+    best, least = first, f32(np.inf)
+    while size:
+        size -= np.uint64(1)
+        number = np.uint32(_pop(heap, size))
+        node = nodes[number]
+        if node.estimate == _CLOSED:
+            continue
+        expanded += 1
+        if number == last:
+            best = last
+            break
+        entry = start if number == first else load(links[np.uint32(node.link)].middle)
+        if distance(entry, end) < least:
+            best, least = number, distance(entry, end)
+        node.estimate = _CLOSED
+        for link in range(polygons[number].first_link, polygons[number].end_link):
+            other, middle = nodes[links[link].polygon], load(links[link].middle)
+            cost = node.cost + distance(entry, middle)
+            estimate = cost + distance(middle, end)
+            if (other.visit != visit) | (estimate < other.estimate):
+                other.visit, other.cost, other.estimate = visit, cost, estimate
+                other.parent, other.link = number, link
+                _sift_up(heap, size, np.int64(f32(estimate).view(np.int32)) << 32 | links[link].polygon)
+                size += np.uint64(1)
+    tally.expanded, tally.corridor_length = expanded, _list_links(search, best)
+    return best
+
+
+@inlined
+def _sift_up(heap: Array, hole: int, entry: int) -> None:
+    """An entry is an estimate's bits above a polygon's, so entries order as whole numbers do."""
+    while hole:
+        parent = (hole - np.uint64(1)) >> np.uint64(1)
+        if heap[parent] <= entry:
+            break
+        heap[hole], hole = heap[parent], parent
+    heap[hole] = entry
+
+
+@inlined
+def _pop(heap: Array, size: int) -> int:
+    """Take the least entry, leaving `size`. The hole sinks to the bottom with no branch to mispredict."""
+    least, moved, one = heap[0], heap[size], np.uint64(1)
+    heap[size] = _LAST_ENTRY
+    hole, child = np.uint64(0), one
+    while child < size:
+        child += np.uint64(heap[child + one] < heap[child])
+        heap[hole], hole, child = heap[child], child, child + child + one
+    _sift_up(heap, hole, moved)
+    return least
+
+
+@inlined
+def _list_links(search: Search, last: int) -> int:
+    count, number = 0, last
+    while search.nodes[number].parent != NO_POLYGON:
+        count, number = count + 1, search.nodes[number].parent
+    for index in range(count - 1, -1, -1):
+        search.corridor[index], last = search.nodes[last].link, search.nodes[last].parent
+    return count

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
+from engine.arrays import Array, Vec3
 
 SERIES = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 """Roles that differ from each other and mean nothing, for islands, regions and states."""
@@ -40,6 +40,13 @@ class Depth(Enum):
     ON_TOP = auto()
 
 
+class Ruling(NamedTuple):
+    """Faint squares on whatever faces up, or in a flat world faces the eye."""
+
+    spacing: float
+    origin: Vec3 = (0.0, 0.0, 0.0)
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     _: KW_ONLY
@@ -62,8 +69,9 @@ class Triangles(Batch):
     edges: Array | None = None
     """(n, 3) flags: whether to draw a fine line from each corner to the next."""
     edge_colour: str = "level_edge"
+    ruling: Ruling | None = None
     is_level: bool = False
-    """The level has a metre grid ruled on its floors, and x-ray sees through it."""
+    """The level is one-sided, and x-ray sees through it."""
 
 
 @dataclass(frozen=True, eq=False)

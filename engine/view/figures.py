@@ -10,7 +10,8 @@ from engine.arrays import Array
 from engine.view.geometry import Pose, X, Y, Z, as_points, perpendiculars, unit, up_axis
 
 CIRCLE_STEPS = 48
-_BOX_QUADS = [(0, 4, 6, 2), (1, 3, 7, 5), (0, 1, 5, 4), (2, 6, 7, 3), (0, 2, 3, 1), (4, 5, 7, 6)]
+BOX_QUADS = np.array([(0, 4, 6, 2), (1, 3, 7, 5), (0, 1, 5, 4), (2, 6, 7, 3), (0, 2, 3, 1), (4, 5, 7, 6)])
+"""The corners of a pose's faces: -x, +x, -y, +y, -z, +z."""
 _BOX_EDGES = [(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8) if not corner & bit]
 
 
@@ -61,7 +62,7 @@ def box_edges(pose: Pose) -> Array:
 
 
 def box_faces(pose: Pose) -> Array:
-    return split_quads(pose.corners[np.array(_BOX_QUADS)])
+    return split_quads(pose.corners[BOX_QUADS])
 
 
 def split_quads(quads: Array) -> Array:

@@ -90,6 +90,9 @@ class Layer:
         """Have `draw` and `handles` asked again, once, before the next frame."""
         self.changed.emit()
 
+    def set_shown(self, shown: bool) -> None:
+        """The view began or ceased to show this layer."""
+
     def draw(self) -> Iterable[Drawing]:
         return ()
 

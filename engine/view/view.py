@@ -45,7 +45,9 @@ class View:
         for layer in set(layers) - self._known:
             layer.changed.connect(partial(self._outdate, layer))
             self._known.add(layer)
-        self.layers = tuple(layers)
+        before, self.layers = self.layers, tuple(layers)
+        for layer in set(before) ^ set(layers):
+            layer.set_shown(layer in layers)
         self._outputs.clear()
         self.changed.emit()
 

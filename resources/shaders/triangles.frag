@@ -1,5 +1,5 @@
 uniform bool lit;
-uniform bool ruled;
+uniform vec4 ruling;  // an origin, and a spacing that is 0 for none
 uniform vec4 edgeColour;
 
 flat in vec4 tint;
@@ -14,19 +14,21 @@ float edgeCover() {
     return max(cover.x, max(cover.y, cover.z));
 }
 
-float ruleCover() {
-    vec2 perPixel = max(fwidth(world.xz), 1e-6) * pixelRatio;
-    vec2 cover = clamp(1.0 - abs(fract(world.xz + 0.5) - 0.5) / perPixel, 0.0, 1.0);
-    return max(cover.x, cover.y) * clamp(1.0 - 6.0 * max(perPixel.x, perPixel.y), 0.0, 1.0);
+float ruleCover(vec3 normal) {
+    bool facingZ = view[2][2] == 1.0;
+    vec3 offset = (world - ruling.xyz) / ruling.w;
+    vec2 squares = facingZ ? offset.xy : offset.xz;
+    vec2 perPixel = max(fwidth(squares), 1e-6) * pixelRatio;
+    vec2 cover = clamp(1.0 - abs(fract(squares + 0.5) - 0.5) / perPixel, 0.0, 1.0);
+    float fading = clamp(1.0 - 5.0 * max(perPixel.x, perPixel.y), 0.0, 1.0);
+    return max(cover.x, cover.y) * fading * step(0.5, facingZ ? normal.z : normal.y);
 }
 
 void main() {
     vec4 colour = tint;
-    if (lit) {
-        vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
-        float rule = ruled ? ruleCover() * step(0.5, normal.y) : 0.0;
-        colour.rgb *= gl_FrontFacing ? lighting(normal) * (1.0 - 0.11 * rule) : 0.3;
-    }
+    vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
+    if (lit) colour.rgb *= lighting(normal);
+    if (ruling.w > 0.0) colour.rgb *= 1.0 - 0.16 * ruleCover(normal);
     colour.a *= opacity;
     float edge = edgeCover() * edgeColour.a;
     float alpha = mix(colour.a, 1.0, edge);

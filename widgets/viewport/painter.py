@@ -1,6 +1,6 @@
 """Draws batches into whichever framebuffer is bound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from widgets.viewport.uploads import Uploads
 from widgets.viewport.vertices import rgba
 
 GHOST_OPACITY = 0.28
-XRAY_OPACITY = 0.13
+XRAY_OPACITY = 0.16
+VEIL_OPACITY = 0.09
 EDGE_OPACITY = 0.62
 _NO_CUT = 1e12
 _PROGRAMS = {Triangles: "triangles", Lines: "lines", Points: "points", Shapes: "shapes"}
@@ -31,6 +32,20 @@ class Outlook(NamedTuple):
     def size(self) -> tuple[int, int]:
         """In device pixels, rounded as Qt rounds them."""
         return int(self.lens.width * self.pixel_ratio + 0.5), int(self.lens.height * self.pixel_ratio + 0.5)
+
+
+class _Pass(NamedTuple):
+    """One drawing of a batch."""
+
+    batch: Geometry
+    opacity: float
+    culled: int | None
+    depth_test: int = GL.GL_LEQUAL
+
+    @property
+    def is_solid(self) -> bool:
+        """Whether it hides what is behind it."""
+        return _is_surface(self.batch) and self.opacity == 1 and bool(np.all(self.batch.opacity == 1))
 
 
 class Painter:
@@ -57,20 +72,20 @@ class Painter:
         GL.glViewport(0, 0, *outlook.size)
         GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-        for batch in sorted(batches, key=lambda b: (b.depth is Depth.ON_TOP, not _is_solid(b, outlook))):
-            switch(GL.GL_DEPTH_TEST, batch.depth is not Depth.ON_TOP)
-            switch(GL.GL_CULL_FACE, isinstance(batch, Shapes))
-            switch(GL.GL_CLIP_DISTANCE0, batch.cut and outlook.cut is not None)
-            if batch.depth is Depth.GHOSTED:
-                self._draw(batch, outlook, GL.GL_GREATER, GHOST_OPACITY)
-            self._draw(batch, outlook, GL.GL_LEQUAL, XRAY_OPACITY if _is_xrayed(batch, outlook) else 1.0)
+        passes = [each for batch in batches for each in _passes(batch, outlook)]
+        for each in sorted(passes, key=lambda each: (each.batch.depth is Depth.ON_TOP, not each.is_solid)):
+            self._draw(each, outlook)
 
-    def _draw(self, batch: Geometry, outlook: Outlook, depth_test: int, opacity: float) -> None:
-        is_solid = opacity == 1 and _is_solid(batch, outlook)
+    def _draw(self, each: _Pass, outlook: Outlook) -> None:
+        batch = each.batch
         cut = outlook.cut if batch.cut else None
-        GL.glDepthFunc(depth_test)
-        GL.glDepthMask(is_solid)
-        switch(GL.GL_BLEND, not is_solid)
+        switch(GL.GL_CLIP_DISTANCE0, cut is not None)
+        switch(GL.GL_DEPTH_TEST, batch.depth is not Depth.ON_TOP)
+        switch(GL.GL_BLEND, not each.is_solid)
+        switch(GL.GL_CULL_FACE, each.culled is not None)
+        GL.glCullFace(each.culled or GL.GL_BACK)
+        GL.glDepthFunc(each.depth_test)
+        GL.glDepthMask(each.is_solid)
         self._programs[type(batch)].use(
             view=outlook.lens.view,
             projection=outlook.lens.projection,
@@ -78,41 +93,41 @@ class Painter:
             pixelRatio=outlook.pixel_ratio,
             cut=_NO_CUT if cut is None else cut,
             bias=0.0 if _is_surface(batch) else batch.bias,
-            opacity=opacity,
-            **_style(batch, outlook, opacity),
+            opacity=each.opacity,
+            **_style(each),
         )
-        upload = self.uploads.of(batch)
-        self.items_drawn += upload.draw(outlook.lens, cut)
-        if is_solid and cut is not None and isinstance(batch, Triangles):
-            # The underside of a cut wall lies in the floor. It must win, so that the wall looks solid.
-            GL.glEnable(GL.GL_CULL_FACE)
-            GL.glCullFace(GL.GL_FRONT)
-            self._programs[Triangles].use(bias=batch.bias / 10)
-            upload.draw(outlook.lens, cut)
-            GL.glCullFace(GL.GL_BACK)
+        self.items_drawn += self.uploads.of(batch).draw(outlook.lens, cut)
+
+
+def _passes(batch: Geometry, outlook: Outlook) -> Iterator[_Pass]:
+    if isinstance(batch, Triangles) and batch.is_level:
+        # Faces seen from behind are only a veil, so that the rooms of a roofed level show from outside.
+        yield _Pass(batch, XRAY_OPACITY if outlook.xray else 1.0, GL.GL_BACK)
+        if not outlook.xray:
+            yield _Pass(batch, VEIL_OPACITY, GL.GL_FRONT, GL.GL_LESS)
+        return
+    culled = GL.GL_BACK if isinstance(batch, Shapes) else None
+    yield _Pass(batch, 1.0, culled)
+    if batch.depth is Depth.GHOSTED:
+        yield _Pass(batch, GHOST_OPACITY, culled, GL.GL_GREATER)
 
 
 def _is_surface(batch: Geometry) -> bool:
     return isinstance(batch, Shapes) or (isinstance(batch, Triangles) and batch.lit)
 
 
-def _is_xrayed(batch: Geometry, outlook: Outlook) -> bool:
-    return outlook.xray and isinstance(batch, Triangles) and batch.is_level
-
-
-def _is_solid(batch: Geometry, outlook: Outlook) -> bool:
-    """Whether it hides what is behind it."""
-    return _is_surface(batch) and bool(np.all(np.equal(batch.opacity, 1))) and not _is_xrayed(batch, outlook)
-
-
-def _style(batch: Geometry, outlook: Outlook, opacity: float) -> dict[str, Any]:
-    if isinstance(batch, Triangles):
-        edges = (
-            rgba("dim", 0.4)
-            if _is_xrayed(batch, outlook)
-            else rgba(batch.edge_colour, EDGE_OPACITY * opacity)
-        )
-        return {"lit": batch.lit, "ruled": batch.is_level, "edgeColour": edges}
+def _style(each: _Pass) -> dict[str, Any]:
+    batch = each.batch
     if isinstance(batch, Lines):
         return {"width": batch.width, "dashed": batch.dashed}
-    return {"size": batch.size} if isinstance(batch, Points) else {}
+    if isinstance(batch, Points):
+        return {"size": batch.size}
+    if isinstance(batch, Shapes):
+        return {}
+    is_see_through = batch.is_level and not each.is_solid
+    spacing, origin = batch.ruling or (0.0, (0.0, 0.0, 0.0))
+    return {
+        "lit": batch.lit,
+        "ruling": (*origin, spacing),
+        "edgeColour": rgba("dim" if is_see_through else batch.edge_colour, EDGE_OPACITY * each.opacity**0.5),
+    }

@@ -1,12 +1,13 @@
 """A grid of walking costs, and the block of text that describes one."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.level.lines import read_fields, whole_numbers
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 from engine.ogt.schema import Field, Kind, Schema
@@ -73,8 +74,7 @@ class Grid:
 
 def read_grid(block: Entry, report: Report) -> Grid:
     """A block of `GRID` fields and `costs` lines, which together list every cell from row 0."""
-    settings = replace(block, children=[child for child in block.children if child.key != "costs"])
-    values = GRID.defaults() | GRID.read(settings, report)
+    values = read_fields(GRID, block, report, others=["costs"])
     costs = np.ones((values["height"], values["width"]), np.uint8)
     lines = block.all("costs")
     listed = [cost for line in lines for cost in _read_costs(line, report)]
@@ -92,9 +92,8 @@ def spell_costs(costs: Array) -> list[str]:
 
 
 def _read_costs(line: Entry, report: Report) -> list[int]:
-    numbers = line.numbers
-    if len(numbers) == len(line.values) and all(n.is_integer() and 0 <= n <= MAX_COST for n in numbers):
-        return [int(number) for number in numbers]
+    if (costs := whole_numbers(line, 0, MAX_COST)) is not None:
+        return costs
     message = f"Costs are whole numbers from 0 to {MAX_COST}."
     report.error(
         line.value_place(), "grid-costs", message, "Write 0 for a blocked cell and 1 for an open one."

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array
+from engine.ogt.problems import Refused
 
 MAX_TRIANGLES = 5_000_000
 MAX_COORDINATE = 1e9
@@ -70,6 +71,22 @@ class Mesh:
 EMPTY = Mesh(np.zeros((0, 3, 3)))
 
 
+def check_triangle_count(file: object, count: int, fix: str = "Use a simpler mesh for navigation.") -> None:
+    """Call it before making the triangles."""
+    if count > MAX_TRIANGLES:
+        message = f"It comes to at least {count:,} triangles, and the limit is {MAX_TRIANGLES:,}."
+        raise Refused.file(file, "too-large", message, fix)
+
+
+def check_range(file: object, mesh: Mesh, what: str, line: int = 1) -> Mesh:
+    if not mesh.in_range:
+        message = (
+            f"{what} has a vertex that is not a finite number within {MAX_COORDINATE:g} m of the origin."
+        )
+        raise Refused.file(file, "bad-vertex", message, "Correct the vertex or its transform.", line)
+    return mesh
+
+
 def indexed_mesh(vertices: ArrayLike, triangles: ArrayLike) -> Mesh:
     return Mesh(np.asarray(vertices, np.float32)[np.asarray(triangles, np.intp)])
 
@@ -82,6 +99,12 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
 def box_mesh(center: ArrayLike, size: ArrayLike, quaternion: ArrayLike = NO_TURN) -> Mesh:
     """Twelve triangles that face outwards. `size` is the full extent."""
     return Mesh(transform_points(placement(center, quaternion, np.abs(size)), _CUBE))
+
+
+def mirrors(matrix: Array) -> Array:
+    """Whether a matrix, or each of a stack, turns triangles inside out."""
+    with np.errstate(all="ignore"):
+        return np.linalg.det(matrix[..., :3, :3]) < 0
 
 
 def transform_points(matrix: Array, points: Array) -> Array:

@@ -1,0 +1,85 @@
+"""Reading other tools' files within limits, with a message for each way that it fails."""
+
+import io
+import json
+import warnings
+from pathlib import Path, PureWindowsPath
+from typing import TypeVar
+
+import msgspec
+from PIL import Image
+
+from engine.ogt.problems import Refused
+from engine.ogt.tokens import excerpt
+
+MAX_FILE_BYTES = 512 << 20
+MAX_JSON_VALUES = 20_000_000
+MAX_JSON_CONTAINERS = 3_000_000
+MAX_IMAGE_SIDE = 8193
+
+EXPORT_AGAIN = "Export the file again."
+
+Shape = TypeVar("Shape")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if size > MAX_FILE_BYTES:
+            message = f"The file is over the limit of {MAX_FILE_BYTES >> 20} MiB."
+            raise Refused.file(path, "too-large", message, "Export only what the level needs.")
+        return path.read_bytes() if size else b""  # a pipe or a device has no size, and may never end
+    except OSError as error:
+        message = f"The file cannot be read: {error.strerror}."
+        raise Refused.file(path, "unreadable", message, "Check its path and permissions.") from error
+
+
+def file_beside(path: Path, name: str) -> Path:
+    """The file that `path` refers to by a relative name. A URL is never fetched."""
+    if PureWindowsPath(name).anchor or "://" in name or not name.isprintable():
+        message = f"{excerpt(name)} is not a relative path, and is never fetched."
+        raise Refused.file(path, "bad-path", message, "Put that file beside this one and name it from there.")
+    other = path.parent / name.replace("\\", "/")
+    try:
+        if other.is_file():
+            return other.resolve()
+    except OSError:  # the name is too long for this system
+        pass
+    message = f"It needs the file {excerpt(name)}, which is missing."
+    raise Refused.file(path, "missing-file", message, f"Put that file beside {path.name}.")
+
+
+def parse_json(path: Path, data: bytes, shape: type[Shape]) -> Shape:
+    """JSON checked against a `msgspec` type."""
+    if data.count(b",") > MAX_JSON_VALUES or data.count(b"{") + data.count(b"[") > MAX_JSON_CONTAINERS:
+        message = f"The JSON has over {MAX_JSON_VALUES:,} values or {MAX_JSON_CONTAINERS:,} objects."
+        raise Refused.file(path, "too-large", message, "Split it into several files.")
+    try:
+        return msgspec.convert(json.loads(data), shape, strict=False)
+    except json.JSONDecodeError as error:
+        message = f"The JSON is damaged or cut short: {error.msg.lower()}."
+        raise Refused.file(path, "bad-json", message, EXPORT_AGAIN, error.lineno) from error
+    except UnicodeDecodeError as error:
+        raise Refused.file(path, "encoding", "This is not UTF-8 text.", "Save it as UTF-8.") from error
+    except RecursionError as error:
+        raise Refused.file(path, "too-deep", "The JSON is nested too deeply.", EXPORT_AGAIN) from error
+    except (ValueError, OverflowError) as error:
+        raise Refused.file(path, "bad-json", f"A value is wrong. {error}.", EXPORT_AGAIN) from error
+
+
+def decode_image(path: Path, data: bytes, formats: tuple[str, ...] = ("PNG",)) -> Image.Image:
+    """Its size is checked before any pixel is decoded."""
+    message = f"The image is over the limit of {MAX_IMAGE_SIDE:,} pixels a side."
+    too_large = Refused.file(path, "too-large", message, "Scale it down.")
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data), formats=formats)
+        if max(image.size) > MAX_IMAGE_SIDE:
+            raise too_large
+        image.load()
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, SyntaxError, ValueError) as error:
+        message = f"The image is damaged, cut short or not a {' or '.join(formats)}."
+        raise Refused.file(path, "bad-image", message, f"Save it again as a {formats[0]}.") from error
+    return image

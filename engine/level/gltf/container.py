@@ -1,0 +1,129 @@
+"""A `.gltf` or `.glb` file opened: its checked JSON, and the bytes of its buffers and views."""
+
+import base64
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote
+
+import meshopt
+
+from engine.level.files import EXPORT_AGAIN, file_beside, parse_json, read_bytes
+from engine.level.gltf.schema import DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT, Meshopt, Root
+from engine.ogt.problems import Refused
+from engine.ogt.tokens import excerpt
+
+MAX_DECODED_BYTES = 768 << 20
+
+GLB_MAGIC, GLB_VERSION, JSON_CHUNK, BINARY_CHUNK = b"glTF", 2, b"JSON", b"BIN\0"
+GLB_HEADER = struct.Struct("<4sII")
+CHUNK_HEADER = struct.Struct("<I4s")
+
+_UNDERSTOOD = (DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT)
+_ONLY_LOOKS = ("material", "texture", "light", "technique")
+_LFS_POINTER = b"version https://git-lfs"
+
+Item = TypeVar("Item")
+
+
+class Gltf:
+    """Buffers are read when first needed. Every fault raises `Refused`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.files = [path]
+        """The file itself, and the others that have been read for it."""
+        self._buffers: dict[int, memoryview] = {}
+        self._views: dict[int, memoryview] = {}
+        self._decoded_bytes = 0
+        data = read_bytes(path)
+        if data.startswith(_LFS_POINTER):
+            raise self.refusal("This is a Git LFS pointer, not the model.", "Run `git lfs pull`.")
+        chunks = self._chunks(data) if data.startswith(GLB_MAGIC) else {JSON_CHUNK: memoryview(data)}
+        self._binary = chunks.get(BINARY_CHUNK)
+        self.root = parse_json(path, bytes(chunks.get(JSON_CHUNK, b"")).rstrip(b"\0"), Root)
+        self._check_support()
+
+    def refusal(self, message: str, fix: str = EXPORT_AGAIN) -> Refused:
+        return Refused.file(self.path, "bad-gltf", message, fix)
+
+    def pick(self, items: Sequence[Item], index: int, what: str) -> Item:
+        if index >= len(items):
+            raise self.refusal(f"It refers to {what} {index}, but has only {len(items)}.")
+        return items[index]
+
+    def reserve(self, size: int, what: str) -> None:
+        """Call it before allocating bytes on the file's word."""
+        self._decoded_bytes += size
+        if self._decoded_bytes > MAX_DECODED_BYTES:
+            message = f"{what} takes the decoded data over the limit of {MAX_DECODED_BYTES >> 20} MiB."
+            raise Refused.file(self.path, "too-large", message, "Use a simpler model.")
+
+    def view(self, index: int) -> memoryview:
+        if index not in self._views:
+            view = self.pick(self.root.buffer_views, index, "buffer view")
+            packing = view.extensions.meshopt or view.extensions.ratified_meshopt
+            stored = packing or view
+            buffer, end = self._buffer(stored.buffer), stored.byte_offset + stored.byte_length
+            if end > len(buffer):
+                message = f"Buffer {stored.buffer} is cut short: it has {len(buffer):,} of {end:,} bytes."
+                raise self.refusal(message, "Copy or export the model and its .bin file again.")
+            data = buffer[stored.byte_offset : end]
+            self._views[index] = self._unpack(index, packing, data) if packing else data
+        return self._views[index]
+
+    def resource(self, uri: str) -> bytes:
+        """The bytes of a data URI, or of a file beside this one."""
+        if uri.startswith("data:"):
+            try:
+                return base64.b64decode(uri.partition(",")[2])
+            except ValueError as error:
+                raise self.refusal("Its embedded data is damaged or cut short.") from error
+        path = file_beside(self.path, unquote(uri))
+        self.files.append(path)
+        data = read_bytes(path)
+        self.reserve(len(data), excerpt(uri))
+        return data
+
+    def _buffer(self, index: int) -> memoryview:
+        if index not in self._buffers:
+            uri = self.pick(self.root.buffers, index, "buffer").uri
+            data = memoryview(self.resource(uri)) if uri else self._binary if index == 0 else None
+            if data is None:
+                raise self.refusal(f"Buffer {index} is missing: it has no `uri` and is not in the file.")
+            self._buffers[index] = data
+        return self._buffers[index]
+
+    def _unpack(self, index: int, packing: Meshopt, data: memoryview) -> memoryview:
+        self.reserve(packing.count * max(packing.byte_stride, 1), f"Buffer view {index}")
+        try:
+            rows = meshopt.decode_gltf_buffer(
+                bytes(data), packing.count, packing.byte_stride, packing.mode, packing.filter
+            )
+        except (ValueError, RuntimeError) as error:
+            raise self.refusal(f"The meshopt data of buffer view {index} is damaged.") from error
+        return memoryview(rows.tobytes())
+
+    def _chunks(self, data: bytes) -> dict[bytes, memoryview]:
+        _, version, length = GLB_HEADER.unpack_from(data.ljust(GLB_HEADER.size, b"\xff"))
+        if length > len(data):
+            raise self.refusal(f"The file is cut short, at {len(data):,} bytes.", "Copy or export it again.")
+        if version != GLB_VERSION:
+            raise self.refusal(f"This is glTF {version}.", "Export it as glTF 2.0.")
+        chunks, start = {}, GLB_HEADER.size
+        for wanted in (JSON_CHUNK, BINARY_CHUNK):
+            if start + CHUNK_HEADER.size <= length:
+                size, kind = CHUNK_HEADER.unpack_from(data, start)
+                start += CHUNK_HEADER.size + size
+                if kind == wanted:
+                    chunks[kind] = memoryview(data)[start - size : start]
+        return chunks
+
+    def _check_support(self) -> None:
+        if not self.root.asset.version.startswith("2"):
+            raise self.refusal(f"This is glTF {excerpt(self.root.asset.version)}.", "Export it as glTF 2.0.")
+        for name in self.root.extensions_required:
+            if name not in _UNDERSTOOD and not any(word in name for word in _ONLY_LOOKS):
+                message = f"It needs the extension {excerpt(name)}, which Playbench cannot read."
+                raise self.refusal(message, "Export it without that extension.")

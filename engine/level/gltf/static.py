@@ -1,0 +1,92 @@
+"""A glTF's triangles as they stand in its default scene, with no skinning or morphing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.level.gltf.container import Gltf
+from engine.level.gltf.nodes import Hierarchy, instances, read_hierarchy
+from engine.level.gltf.primitives import Surface, surfaces_of
+from engine.level.gltf.schema import DRACO, INSTANCING, MESHOPT, RATIFIED_MESHOPT, TRIANGLES
+from engine.level.mesh import Mesh, check_range, check_triangle_count, join, mirrors
+from engine.ogt.problems import Place, Report
+from engine.ogt.tokens import excerpt
+
+_UNKNOWN_TO_ORIGIN = (DRACO, INSTANCING, MESHOPT, RATIFIED_MESHOPT)
+
+
+class Showing(NamedTuple):
+    """A node that shows a mesh."""
+
+    node: int
+    surfaces: list[Surface]
+    instances: Array
+
+
+def showings(gltf: Gltf, hierarchy: Hierarchy) -> list[Showing]:
+    """Refuses a scene that claims too many triangles, before any is decoded."""
+    found, total = [], 0
+    meshes: dict[int, tuple[list[Surface], int]] = {}
+    for index in hierarchy.in_scene:
+        node = hierarchy.nodes[index]
+        if node.mesh is None:
+            continue
+        if node.mesh not in meshes:
+            surfaces = surfaces_of(gltf, node.mesh)
+            meshes[node.mesh] = surfaces, sum(max(surface.claimed_triangles, 1) for surface in surfaces)
+        surfaces, triangles = meshes[node.mesh]
+        found.append(Showing(index, surfaces, instances(gltf, node)))
+        total += triangles * len(found[-1].instances)
+        check_triangle_count(gltf.path, total)
+    return found
+
+
+def static_mesh(gltf: Gltf, report: Report) -> Mesh:
+    hierarchy = read_hierarchy(gltf)
+    node_matrices, shown = hierarchy.matrices(), showings(gltf, hierarchy)
+    copies, mirrored = defaultdict[Surface, list[Array]](list), []
+    for showing in shown:
+        with np.errstate(all="ignore"):
+            matrices = node_matrices[showing.node] @ showing.instances
+        for surface in showing.surfaces:
+            copies[surface].append(matrices)
+        if mirrors(matrices).any():
+            mirrored.append(hierarchy.nodes[showing.node].name or f"node {showing.node}")
+    check_triangle_count(gltf.path, sum(len(s.triangles) * sum(map(len, m)) for s, m in copies.items()))
+    for code, message, fix in _differences_from_origin(gltf, list(copies), mirrored):
+        report.warning(Place(str(gltf.path)), code, message, fix)
+    mesh = join(_placed(surface, np.concatenate(matrices)) for surface, matrices in copies.items())
+    return check_range(gltf.path, mesh, "The model")
+
+
+def _placed(surface: Surface, matrices: Array) -> Mesh:
+    points = surface.positions[surface.triangles.ravel()]
+    with np.errstate(all="ignore"):
+        moved = points @ matrices[:, :3, :3].transpose(0, 2, 1)
+        moved += matrices[:, None, :3, 3]
+    corners = moved.reshape(len(matrices), len(surface.triangles), 3, 3)
+    inside_out = mirrors(matrices)
+    corners[inside_out] = corners[inside_out, :, ::-1]
+    return Mesh(corners)
+
+
+def _differences_from_origin(
+    gltf: Gltf, surfaces: list[Surface], mirrored: list[str]
+) -> Iterator[tuple[str, str, str]]:
+    if mirrored:
+        more = f" and {len(mirrored) - 1} more are" if mirrored[1:] else " is"
+        yield (
+            "gltf-mirrored",
+            f"{excerpt(mirrored[0])}{more} mirrored by a negative scale. Origin's cook does not correct "
+            "mirroring, so those floors face down in the game.",
+            "Apply the scale before exporting.",
+        )
+    if any(surface.primitive.mode != TRIANGLES for surface in surfaces):
+        message = "It has triangle strips or fans, which Origin's cook leaves out."
+        yield "gltf-strips", message, "Export triangle lists."
+    if used := [name for name in _UNKNOWN_TO_ORIGIN if name in gltf.root.extensions_used]:
+        message = f"It uses {' and '.join(used)}, which Origin's cook is not known to read."
+        yield "gltf-extension", message, "Export a plain copy for the navmesh."

@@ -1,0 +1,49 @@
+"""Any model file as static triangles."""
+
+from pathlib import Path
+
+from engine.level.gltf.container import Gltf
+from engine.level.gltf.static import static_mesh
+from engine.level.mesh import EMPTY, Mesh
+from engine.level.obj import load_obj
+from engine.level.recent import Loaded, remembered
+from engine.ogt.problems import Place, Refused, Report
+
+GLTF_SUFFIXES = (".glb", ".gltf")
+MODEL_SUFFIXES = (*GLTF_SUFFIXES, ".obj")
+
+
+def load_model(path: Path, report: Report) -> Mesh:
+    """Raises `Refused` for a file that cannot be read. An unchanged file gives the same object again."""
+    loaded = _load(path)
+    report += [warning for warning in loaded.warnings if warning not in report]
+    return loaded.value
+
+
+def model_files(path: Path) -> list[Path]:
+    """The files whose change would change the model."""
+    try:
+        return list(_load(path).files)
+    except Refused:
+        return [path]
+
+
+@remembered
+def _load(path: Path) -> Loaded[Mesh]:
+    suffix, warnings, files = path.suffix.lower(), Report(), [path]
+    if suffix == ".ogt":
+        message = "This text model is left out: only Origin's cook can turn it into triangles."
+        warnings.warning(Place(str(path)), "text-model", message, "Name the cooked glTF, or use boxes.")
+        return Loaded(EMPTY, warnings, files, 0)
+    if suffix in GLTF_SUFFIXES:
+        gltf = Gltf(path)
+        mesh, files = static_mesh(gltf, warnings), gltf.files
+    elif suffix == ".obj":
+        mesh = load_obj(path)
+    else:
+        message = "This is not a kind of model that can be read."
+        raise Refused.file(path, "model-format", message, f"Export it as {', '.join(MODEL_SUFFIXES)}.")
+    if not len(mesh):
+        fix = "Export it with its faces, and with its meshes in the scene."
+        warnings.warning(Place(str(path)), "empty-model", "The model has no triangles.", fix)
+    return Loaded(mesh, warnings, files, mesh.corners.nbytes)

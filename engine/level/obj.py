@@ -1,0 +1,98 @@
+"""Wavefront OBJ: its `v` and `f` lines."""
+
+import io
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import mapbox_earcut
+import numpy as np
+
+from engine.arrays import Array
+from engine.level.files import read_bytes
+from engine.level.mesh import MAX_COORDINATE, MAX_TRIANGLES, Mesh, check_triangle_count, indexed_mesh, join
+from engine.ogt.problems import Refused
+
+MAX_FACE_CORNERS = 10_000
+MAX_LINE_LENGTH = 1 << 20
+
+_FIXES = {
+    "v": "A vertex is three finite numbers, as in `v 1 0 -2.5`.",
+    "f": f"A face is 3 to {MAX_FACE_CORNERS:,} vertices that come before it, as in `f 1 2 3`.",
+}
+
+
+def load_obj(path: Path) -> Mesh:
+    lanes, triangles = array("f"), 0
+    faces = defaultdict[int, "array[int]"](lambda: array("i"))  # by their number of corners
+    for number, key, values in _statements(path):
+        try:
+            if key == "v":
+                lanes.extend(_vertex(values))
+            else:
+                faces[len(values)].extend(_face(values, len(lanes) // 3))
+                triangles += len(values) - 2
+        except ValueError as error:
+            message = f"This `{key}` line is damaged, cut short or out of range."
+            raise Refused.file(path, "bad-obj", message, _FIXES[key], number) from error
+        if triangles > MAX_TRIANGLES:
+            check_triangle_count(path, triangles)
+    vertices = np.array(lanes, np.float32).reshape(-1, 3)
+    polygons = (np.array(corners).reshape(-1, sides) for sides, corners in faces.items())
+    return join(indexed_mesh(vertices, _triangulate(vertices, alike)) for alike in polygons)
+
+
+def _statements(path: Path) -> Iterator[tuple[int, str, list[str]]]:
+    carried = ""
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig", "replace"), 1):
+        line = carried + line.partition("#")[0].rstrip()
+        if len(line) > MAX_LINE_LENGTH or "\0" in line:
+            raise Refused.file(path, "bad-obj", "This is not OBJ text.", "Save it as UTF-8 OBJ.", number)
+        if line.endswith("\\"):
+            carried = line[:-1] + " "
+            continue
+        carried, words = "", line.split()
+        if words and words[0] in _FIXES:
+            yield number, words[0], words[1:]
+
+
+def _vertex(values: list[str]) -> tuple[float, float, float]:
+    x, y, z = map(float, values[:3])
+    if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE and abs(z) <= MAX_COORDINATE):
+        raise ValueError
+    return x, y, z
+
+
+def _face(values: list[str], known: int) -> list[int]:
+    numbers = [int(value.partition("/")[0]) for value in values]
+    corners = [number - 1 if number > 0 else known + number for number in numbers]
+    if not (3 <= len(corners) <= MAX_FACE_CORNERS and min(corners) >= 0 and max(corners) < known):
+        raise ValueError
+    return corners
+
+
+def _triangulate(vertices: Array, polygons: Array) -> Array:
+    """Fans, but for the concave polygons that a fan would spill out of."""
+    second = np.arange(1, polygons.shape[1] - 1)
+    fans = polygons[:, np.stack([np.zeros_like(second), second, second + 1], axis=1)]
+    if polygons.shape[1] == 3:
+        return fans
+    corners = vertices[fans].astype(np.float64)
+    normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
+    facing = normals.sum(axis=1)
+    spills = (np.einsum("ptl,pl->pt", normals, facing) < 0).any(axis=1)
+    clipped = (
+        _clip_ears(vertices, *concave) for concave in zip(polygons[spills], facing[spills], strict=True)
+    )
+    return np.concatenate([fans[~spills].reshape(-1, 3), *clipped])
+
+
+def _clip_ears(vertices: Array, polygon: Array, facing: Array) -> Array:
+    outline = np.delete(vertices[polygon], np.abs(facing).argmax(), axis=1)
+    ears = mapbox_earcut.triangulate_float32(
+        np.ascontiguousarray(outline), np.array([len(outline)], np.uint32)
+    )
+    triangles = polygon[ears].reshape(-1, 3)
+    backwards = indexed_mesh(vertices, triangles).normals() @ facing < 0
+    return np.where(backwards[:, None], triangles[:, ::-1], triangles)

@@ -1,0 +1,1 @@
+"""Tile maps from Origin, Tiled and LDtk, down to their collision grids."""

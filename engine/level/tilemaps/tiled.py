@@ -1,0 +1,169 @@
+"""Tiled's `.tmj` maps, as far as Origin accepts them."""
+
+import base64
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Array
+from engine.level.files import file_beside, parse_json, read_bytes
+from engine.level.tilemaps.imports import ImportSettings
+from engine.level.tilemaps.ogt import load_tileset
+from engine.level.tilemaps.tilemap import Layer, MapObject, Tilemap, check_size
+from engine.level.tilemaps.tileset import NO_TILE, Shape, Tileset
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Refused, Report
+from engine.ogt.tokens import excerpt
+
+_ID_BITS = 0x0FFFFFFF  # the rest say how a tile is mirrored or turned
+_TURNED = 0x30000000
+
+_Id = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
+_Pixels = Annotated[int, msgspec.Meta(ge=1, lt=2**16)]
+
+
+class _Property(msgspec.Struct):
+    name: str
+    value: Any = None
+
+
+class _Annotated(msgspec.Struct):
+    properties: tuple[_Property, ...] = ()
+
+    def property(self, name: str) -> Any:
+        return next((each.value for each in self.properties if each.name == name), None)
+
+
+class _Object(msgspec.Struct):
+    name: str = ""
+    type: str = ""
+    class_: str = msgspec.field(name="class", default="")
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    ellipse: bool = False
+
+
+class _Layer(_Annotated):
+    name: str = ""
+    type: str = ""
+    data: list[_Id] | str = ""
+    compression: str = ""
+    offsetx: float = 0
+    offsety: float = 0
+    objects: tuple[_Object, ...] = ()
+    layers: "tuple[_Layer, ...]" = ()
+
+
+class _Tile(_Annotated):
+    id: _Id = 0
+    objectgroup: _Layer | None = None
+
+
+class _Tileset(msgspec.Struct):
+    firstgid: _Id
+    source: str = ""
+    tilecount: _Id = 0
+    tilewidth: _Pixels = 1
+    tileheight: _Pixels = 1
+    tiles: tuple[_Tile, ...] = ()
+
+
+class _Map(msgspec.Struct):
+    width: _Id
+    height: _Id
+    tilewidth: _Pixels
+    tileheight: _Pixels
+    orientation: str = "orthogonal"
+    infinite: bool = False
+    layers: tuple[_Layer, ...] = ()
+    tilesets: tuple[_Tileset, ...] = ()
+
+
+def load_tiled(path: Path, settings: ImportSettings, assets: Assets, report: Report) -> Tilemap:
+    tiled = parse_json(path, read_bytes(path), _Map)
+    if tiled.orientation != "orthogonal" or tiled.infinite:
+        message = "Origin reads only finite, orthogonal maps."
+        raise Refused.file(path, "bad-map", message, "Change that in Tiled's Map Properties.")
+    flat = list(_flatten(tiled.layers, 0, 0))
+    check_size(path, tiled.width, tiled.height, sum(layer.type == "tilelayer" for layer, _, _ in flat))
+    sources = {each.firstgid: _ogt_beside(path, each.source) for each in tiled.tilesets if each.source}
+    tilesets = {each.firstgid: _embedded(each) for each in tiled.tilesets}
+    tilesets |= {first: load_tileset(source, assets, report) for first, source in sources.items()}
+    layers, objects, across, down = [], list[MapObject](), tiled.tilewidth, tiled.tileheight
+    for layer, x, y in flat:
+        if layer.type == "tilelayer":
+            tiles, tileset = _tiles(path, layer, _read_ids(path, layer, tiled), tilesets)
+            collides = layer.property("collision") is True
+            layers.append(Layer(layer.name, tiles, tileset, collides, (x / across, y / down)))
+        for each in layer.objects:
+            area = Shape.from_pixels((x + each.x, y + each.y, each.width, each.height), across, down)
+            objects.append(MapObject(each.name, each.type or each.class_, *area))
+    files = [*settings.files, *sources.values()]
+    return Tilemap(
+        tiled.width, tiled.height, settings.unit, down / across, tuple(layers), tuple(objects), files
+    )
+
+
+def _flatten(layers: tuple[_Layer, ...], x: float, y: float) -> Iterator[tuple[_Layer, float, float]]:
+    """Layers out of their groups, each with its whole offset in pixels."""
+    for layer in layers:
+        yield layer, x + layer.offsetx, y + layer.offsety
+        yield from _flatten(layer.layers, x + layer.offsetx, y + layer.offsety)
+
+
+def _ogt_beside(path: Path, source: str) -> Path:
+    return file_beside(path, source.removesuffix(PurePosixPath(source).suffix) + ".ogt")
+
+
+def _embedded(tileset: _Tileset) -> Tileset:
+    shapes = {}
+    for tile in tileset.tiles:
+        drawn = tile.objectgroup.objects if tile.objectgroup else ()
+        rectangles = [(o.x, o.y, o.width, o.height) for o in drawn if o.width and o.height and not o.ellipse]
+        if tile.property("solid") is True:
+            shapes[tile.id] = Shape()
+        elif rectangles:
+            shapes[tile.id] = Shape.from_pixels(rectangles[0], tileset.tilewidth, tileset.tileheight)
+    return Tileset(tileset.tilecount, shapes)
+
+
+def _refusal(path: Path, layer: _Layer, fault: str, fix: str) -> Refused:
+    return Refused.file(path, "bad-map", f"Layer {excerpt(layer.name)} {fault}.", fix)
+
+
+def _read_ids(path: Path, layer: _Layer, tiled: _Map) -> Array:
+    if layer.compression:
+        raise _refusal(path, layer, "is compressed, which Origin refuses", "Set Tile Layer Format to CSV.")
+    try:
+        data = layer.data
+        ids = np.frombuffer(base64.b64decode(data), "<u4") if isinstance(data, str) else np.array(data, "u4")
+        return ids.reshape(tiled.height, tiled.width)
+    except ValueError as error:
+        raise _refusal(
+            path, layer, "does not hold a tile for each cell", "Save it again in Tiled."
+        ) from error
+
+
+def _tiles(path: Path, layer: _Layer, flagged: Array, tilesets: dict[int, Tileset]) -> tuple[Array, Tileset]:
+    if (flagged & _TURNED).any():
+        raise _refusal(path, layer, "has rotated tiles, which Origin refuses", "Only mirror tiles.")
+    ids = (flagged & _ID_BITS).astype(np.int32)
+    filled = ids > 0
+    if not filled.any():
+        return ids + NO_TILE, Tileset(0, {})
+    lowest, highest = int(ids[filled].min()), int(ids.max())
+    first = max((first for first in tilesets if first <= highest), default=None)
+    if first is None or lowest < first:
+        raise _refusal(path, layer, "does not keep to one tileset", "Split it into a layer for each.")
+    terrain, tileset = layer.property("autotile"), tilesets[first]
+    if not terrain:
+        return np.where(filled, ids - first, NO_TILE), tileset
+    if str(terrain) not in tileset.terrains:
+        fault = f"asks for the terrain {excerpt(str(terrain))}, which its tileset lacks"
+        raise _refusal(path, layer, fault, "Name a `terrain` block of the tileset's .ogt file.")
+    return tileset.terrains[str(terrain)].tiles(filled), tileset

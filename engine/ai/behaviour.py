@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.ai.grammar import Dialect, Family, NodeKind
 from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Problem
 
 Point: TypeAlias = tuple[float, float, float]
 Value: TypeAlias = bool | float | Point
@@ -102,6 +103,9 @@ class State:
     """In order of priority."""
 
 
+Part: TypeAlias = Node | State | Transition
+
+
 class Key(NamedTuple):
     name: str
     value: Value
@@ -117,9 +121,10 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Behaviour:
-    """It may be incomplete if its reader reported errors."""
+    """With `errors`, it may be incomplete: it can be drawn, but not run."""
 
     document: Document
+    errors: tuple[Problem, ...]
     name: str
     dialect: Dialect
     keys: Mapping[str, Key]

@@ -22,6 +22,7 @@ from engine.ogt.schema import nearest_name, report_unknown
 from engine.ogt.spelling import spell_name
 from engine.ogt.tokens import TokenKind, excerpt
 
+MAX_PARTS = 16_000
 MAX_SUGGESTIONS = 50
 """Finding the nearest name is slow, so a file full of faults gets this many."""
 
@@ -32,13 +33,16 @@ _STATE_PARTS = (*_ENTER, grammar.EXIT, "to")
 
 def read_behaviour(document: Document, report: Report) -> Behaviour:
     """Never raises. The document's own syntax problems are not reported again."""
-    return _Reader(document, report).behaviour()
+    reader = _Reader(document)
+    behaviour = reader.behaviour()
+    report += reader.report
+    return behaviour
 
 
 class _Reader:
-    def __init__(self, document: Document, report: Report) -> None:
+    def __init__(self, document: Document) -> None:
         self.document = document
-        self.report = report
+        self.report = Report()
         self.routes: dict[str, Route] = {}
         self.nodes: list[Node] = []
         self.state_indices: dict[str, int] = {}
@@ -63,20 +67,22 @@ class _Reader:
         states, initial = self.machine(root) if root and is_machine else ((), 0)
         named = top.first("name")
         name = "behaviour" if named is None or named.name is None else named.name
-        every_node = tuple(self.nodes)
-        nodes = every_node[: self.body_node_count]
+        if len(self.nodes) + self.transition_count + len(states) > MAX_PARTS:
+            message = f"The behaviour is over the limit of {MAX_PARTS:,} nodes, states and transitions."
+            self.report.error(Place(top.file), "too-large", message, "Split it into several behaviours.")
         return Behaviour(
-            self.document,
-            name,
-            self.dialect,
-            keys,
-            self.routes,
-            root,
-            roots,
-            states,
-            initial,
-            nodes,
-            every_node,
+            document=self.document,
+            errors=tuple(self.report.errors),
+            name=name,
+            dialect=self.dialect,
+            keys=keys,
+            routes=self.routes,
+            entry=root,
+            roots=roots,
+            states=states,
+            initial=initial,
+            nodes=tuple(self.nodes[: self.body_node_count]),
+            every_node=tuple(self.nodes),
         )
 
     def keys(self, entries: Sequence[Entry]) -> dict[str, Key]:

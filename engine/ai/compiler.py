@@ -1,0 +1,259 @@
+"""Behaviours to flat tables, with every name resolved to a slot or to a place in the world's memory."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from engine.ai import grammar, records
+from engine.ai.behaviour import Behaviour, Node, Part, State, Term, Transition
+from engine.ai.grammar import Family, Takes
+from engine.ai.operands import own_keys, split_field
+from engine.ai.records import NEVER, NONE
+from engine.ai.values import encode
+from engine.arrays import Array, Table
+from engine.ogt.problems import Refused
+from engine.ogt.schema import Kind
+from engine.world.world import World
+
+MAX_TICKS = 1 << 30
+"""Longer times are held to this, about 200 days."""
+
+_FIELD_FORMS = {
+    Kind.BOOL: (records.BYTE, records.BOOLEAN),
+    Kind.F32: (records.FLOAT, records.NUMBER),
+    Kind.F64: (records.DOUBLE, records.NUMBER),
+    Kind.I32: (records.INT, records.NUMBER),
+    Kind.ENUM: (records.INT, records.NUMBER),
+    Kind.U32: (records.UNSIGNED, records.NUMBER),
+    Kind.ENTITY: (records.LONG, records.HANDLE),
+    Kind.VEC2: (records.PAIR, records.POINT),
+    Kind.VEC3: (records.TRIPLE, records.POINT),
+    Kind.QUAT: (records.TRIPLE, records.POINT),
+}
+_LINKS = ("parent", "child", "sibling", "operand", "value", "speed", "slot", "target")
+
+_Fields = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """Where one behaviour's parts are. Its rows are its nodes, its transitions, and each enter and exit."""
+
+    behaviour: Behaviour
+    first_row: int
+    slots: dict[str | int, int]
+    """The blackboard's slot for each key's name, and for the goal of each `wander` by its index."""
+
+    @classmethod
+    def of(cls, behaviour: Behaviour, first_row: int) -> "Unit":
+        # A plain name that nothing writes still gets a slot, since the game may set it.
+        read = [name for name in behaviour.operands if "." not in name]
+        wanderers = [node.index for node in behaviour.nodes if node.kind is grammar.WANDER]
+        owners: list[str | int] = [*grammar.BUILT_IN_KEYS, *own_keys(behaviour), *read, *wanderers]
+        return cls(behaviour, first_row, {owner: slot for slot, owner in enumerate(dict.fromkeys(owners))})
+
+    @property
+    def key_names(self) -> list[str]:
+        return [owner for owner in self.slots if isinstance(owner, str)]
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The part that each row belongs to."""
+        behaviour = self.behaviour
+        return (*behaviour.every_node, *behaviour.transitions, *behaviour.states, *behaviour.states)
+
+    @property
+    def rows(self) -> int:
+        behaviour = self.behaviour
+        return len(behaviour.every_node) + len(behaviour.transitions) + 2 * len(behaviour.states)
+
+    def row(self, part: Part) -> int:
+        """A state's is that of its `enter`."""
+        nodes, transitions = len(self.behaviour.every_node), len(self.behaviour.transitions)
+        before = (
+            0 if isinstance(part, Node) else nodes if isinstance(part, Transition) else nodes + transitions
+        )
+        return self.first_row + before + part.index
+
+    def exit_row(self, state: State) -> int:
+        return self.row(state) + len(self.behaviour.states)
+
+
+@dataclass(frozen=True, eq=False)
+class Compiled:
+    units: tuple[Unit, ...]
+    programs: Table
+    instructions: Table
+    states: Table
+    operands: Table
+    points: Array
+    blackboards: Table
+    """What each behaviour's blackboard holds at a first think."""
+
+    def unit_at(self, row: int) -> Unit:
+        return self.units[bisect_right(self.units, row, key=lambda unit: unit.first_row) - 1]
+
+    def node_at(self, row: int) -> Node:
+        unit = self.unit_at(row)
+        return unit.behaviour.every_node[row - unit.first_row]
+
+
+def to_ticks(seconds: float, rate: int) -> int:
+    """As Origin rounds it, in 32-bit floats, where 60 Hz is 59.999996."""
+    one = np.float32(1)
+    ticks = np.float32(min(max(seconds, 0), MAX_TICKS)) * (one / (one / np.float32(rate)))
+    return min(int(float(ticks) + 0.5), MAX_TICKS)
+
+
+def compile_behaviours(behaviours: Sequence[Behaviour], world: World) -> Compiled:
+    """Raises `Refused` if any of them has errors."""
+    if errors := [error for behaviour in behaviours for error in behaviour.errors]:
+        raise Refused(*errors)
+    compiler = _Compiler(world)
+    units = tuple(map(compiler.behaviour, behaviours))
+    with np.errstate(over="ignore"):  # a number past 32 bits is infinite, as in Origin
+        return Compiled(
+            units,
+            _table(records.PROGRAM, compiler.programs),
+            _table(records.INSTRUCTION, compiler.instructions),
+            _table(records.STATE, compiler.states),
+            _table(records.OPERAND, compiler.operands),
+            np.array(compiler.points, np.float32).reshape(-1, 3),
+            _blackboards(units),
+        )
+
+
+class _Compiler:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.rate = world.rate
+        self.programs: list[_Fields] = []
+        self.instructions: list[_Fields] = []
+        self.states: list[_Fields] = []
+        self.operands: list[_Fields] = []
+        self.points: list[tuple[float, ...]] = []
+        self.routes: dict[str, int] = {}
+
+    def behaviour(self, behaviour: Behaviour) -> Unit:
+        unit = Unit.of(behaviour, len(self.instructions))
+        rows = range(unit.first_row, unit.first_row + unit.rows)
+        self.instructions += [dict.fromkeys(_LINKS, NONE) | {"row": row, "lowest": row} for row in rows]
+        for route in behaviour.routes.values():
+            self.routes[route.name] = len(self.points)
+            self.points += route.points
+        root = unit.row(behaviour.root) if behaviour.root else NONE
+        places = {"first_row": unit.first_row, "rows": unit.rows, "first_state": len(self.states)}
+        self.programs.append(places | {"root": root, "initial": behaviour.initial})
+        for node in behaviour.every_node:
+            self.emit(unit, unit.row(node), records.opcode(node.kind), node.children, **self.node(unit, node))
+        for state in behaviour.states:
+            self.state(unit, state)
+        return unit
+
+    def emit(self, unit: Unit, row: int, opcode: int, children: Sequence[Node], **fields: Any) -> None:
+        rows = [unit.row(child) for child in children]
+        self.instructions[row] |= fields | {"opcode": opcode, "child": self.chain(rows)}
+        if rows:
+            self.instructions[row]["lowest"] = self.instructions[rows[0]]["lowest"]
+        for child in rows:
+            self.instructions[child]["parent"] = row
+
+    def chain(self, rows: Sequence[int]) -> int:
+        """Link rows as siblings, and answer the first."""
+        for row, following in pairwise(rows):
+            self.instructions[row]["sibling"] = following
+        return rows[0] if rows else NONE
+
+    def state(self, unit: Unit, state: State) -> None:
+        enter, leave, in_turn = unit.row(state), unit.exit_row(state), records.opcode(grammar.SEQUENCE)
+        self.emit(unit, enter, in_turn, state.enter)
+        self.emit(unit, leave, in_turn, state.exit)
+        for way in state.transitions:
+            self.emit(unit, unit.row(way), records.TRANSITION, way.checks, target=way.target, after=way.after)
+        body = unit.row(state.body) if state.body else NONE
+        first = self.chain([unit.row(way) for way in state.transitions])
+        self.states.append({"body": body, "enter": enter, "exit": leave, "transition": first})
+
+    def node(self, unit: Unit, node: Node) -> _Fields:
+        kind = node.kind
+        fields: _Fields = {
+            "is_leaf": not kind.has_children,
+            "ticks": self.ticks(unit, node),
+            "needs_all": not node.option("policy"),
+            "operand": self.operand(unit, node.test.left if node.test else node.subject),
+            "value": self.operand(unit, node.test.right if node.test else node.value),
+        }
+        if node.test:
+            fields["comparison"] = records.COMPARISONS[node.test.operator]
+        if kind is grammar.REPEAT:
+            fields["count"] = int(min(node.amount, MAX_TICKS))
+        if kind is grammar.PATROL:
+            fields["count"] = len(unit.behaviour.routes[node.name].points)
+            fields |= {"route": self.routes[node.name], "loops": node.option("loop")}
+        if kind in (grammar.SET, grammar.WANDER):
+            fields["slot"] = unit.slots[node.name if kind is grammar.SET else node.index]
+        if kind.family is Family.MOVEMENT:
+            fields["speed"] = self.operand(unit, node.options.get("speed"))
+            fields["range"] = next((node.option(f.name) for f in kind.options if f.unit == "m"), 0)
+        return fields
+
+    def ticks(self, unit: Unit, node: Node) -> int:
+        if node.kind is grammar.COMMAND:
+            in_body = node.index < len(unit.behaviour.nodes)  # `enter` and `exit` ignore cooldowns
+            return max(to_ticks(node.option("cooldown"), self.rate), 1) if in_body else 0
+        seconds = node.amount if node.kind.takes is Takes.SECONDS else node.option("wait")
+        return to_ticks(seconds, self.rate) if seconds else 0
+
+    def operand(self, unit: Unit, term: Term | None) -> int:
+        if term is None:
+            return NONE
+        if isinstance(term, str):
+            self.operands.append({"slot": unit.slots.get(term, NONE), **self.field(term)})
+        else:
+            self.operands.append({"slot": NONE, **encode(term)})
+        return len(self.operands) - 1
+
+    def field(self, name: str) -> _Fields:
+        """Where `Record.field` is; nothing, which reads as an unknown literal, if there is no such field."""
+        parts = split_field(name)
+        address = self.world.address(parts.record, parts.field) if parts else None
+        if parts is None or address is None:
+            return {}
+        storage, value_type = _FIELD_FORMS[address.kind]
+        if parts.lane is not None:
+            if value_type != records.POINT or parts.lane >= address.kind.lanes:
+                return {}
+            storage, value_type = _FIELD_FORMS[Kind.F32]
+        size = np.dtype(address.kind.storage).itemsize
+        return {
+            "storage": storage,
+            "type": value_type,
+            "item": address.offset // size + (parts.lane or 0),
+            "stride": address.stride // size,
+            "present": address.present_offset,
+            "byte_stride": address.stride,
+        }
+
+
+def _blackboards(units: Sequence[Unit]) -> Table:
+    slots = max((len(unit.slots) for unit in units), default=len(grammar.BUILT_IN_KEYS))
+    blackboards = np.zeros((len(units), slots), records.VALUE)
+    blackboards["writer"], blackboards["changed"] = NONE, NEVER
+    for blackboard, unit in zip(blackboards, units, strict=True):
+        for key in unit.behaviour.keys.values():
+            for name, value in encode(key.value).items():
+                blackboard[unit.slots[key.name]][name] = value
+    return blackboards
+
+
+def _table(dtype: np.dtype, rows: Sequence[_Fields]) -> Table:
+    """Rows as a table, with zero for the fields that they leave out."""
+    table = np.zeros(len(rows), dtype)
+    for name in dtype.names or () if rows else ():
+        zero = table[name][0].tolist()
+        table[name] = [row.get(name, zero) for row in rows]
+    return table

@@ -1,0 +1,1 @@
+"""The interpreter: a life cycle written once, and a small kernel for each kind of node."""

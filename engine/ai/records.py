@@ -1,0 +1,171 @@
+"""The layouts of compiled behaviours and of agents' state, and the codes that fill them."""
+
+from enum import IntFlag
+from typing import cast
+
+import numpy as np
+
+from engine.ai import grammar
+from engine.ai.grammar import Answer, NodeKind
+from engine.world.records import record
+
+
+def code(number: int) -> int:
+    """A constant for kernels. A plain int would compile each function that it is passed to once more."""
+    return cast(int, np.int64(number))
+
+
+class Notice(IntFlag):
+    """Why Python must look after a step."""
+
+    RAISED = 1
+    WARNED = 2
+    BROKE = 4
+
+
+class Trigger(IntFlag):
+    """The moments in a node's life that a breakpoint can catch."""
+
+    ENTERED = 1
+    SUCCEEDED = 2
+    FAILED = 4
+    PREEMPTED = 8
+
+
+NONE = code(-1)
+"""No row, slot or operand."""
+NEVER = code(-1)
+"""No tick."""
+
+IDLE, RUNNING, SUCCESS, FAILURE = map(code, Answer)
+RAISED, WARNED, BROKE = map(code, Notice)
+ENTERED, SUCCEEDED, FAILED, PREEMPTED = map(code, Trigger)
+
+UNKNOWN, NUMBER, BOOLEAN, POINT, HANDLE = map(code, range(5))
+"""The types of a value."""
+
+LITERAL, BYTE, FLOAT, DOUBLE, INT, UNSIGNED, LONG, PAIR, TRIPLE = map(code, range(9))
+"""How an operand that no key answers is stored."""
+
+TRUTHY = code(0)
+COMPARISONS = {operator: code(index) for index, operator in enumerate(("", *grammar.OPERATORS))}
+BUILT_IN_SLOTS = {name: code(index) for index, name in enumerate(grammar.BUILT_IN_KEYS)}
+
+_OPERATIONS = (*grammar.KINDS, grammar.INERT)
+TRANSITION = code(len(_OPERATIONS))
+
+
+def opcode(kind: NodeKind) -> int:
+    return code(_OPERATIONS.index(grammar.SEQUENCE if kind is grammar.BODY else kind))
+
+
+_POINT = ("f4", 3)
+
+INSTRUCTION = record(
+    row="i8",
+    opcode="i8",
+    parent="i8",
+    child="i8",  # the first
+    sibling="i8",  # the next
+    lowest="i8",  # children come first, so its subtree is the rows from this one up to its own
+    operand="i8",  # a check's left side, or a mover's subject
+    value="i8",  # the operand that a check compares with, or that `set` writes
+    speed="i8",  # an operand
+    comparison="i8",
+    ticks="i8",  # how long it waits, pauses, cools down or lets its child run
+    count="i8",  # of repeats, or of a route's points
+    route="i8",  # the route's first point
+    slot="i8",  # the key that `set` writes, or where `wander` keeps its goal
+    target="i8",  # a transition's state
+    after="f4",
+    range="f4",  # reach, distance or radius
+    is_leaf="?",
+    needs_all="?",
+    loops="?",
+)
+"""A node. Transitions, `enter` and `exit` are rows too, so that one life cycle serves them all."""
+
+STATE = record(body="i8", enter="i8", exit="i8", transition="i8")
+
+PROGRAM = record(first_row="i8", rows="i8", root="i8", first_state="i8", initial="i8")
+"""A behaviour. A tree has a `root`; a machine has none."""
+
+OPERAND = record(
+    slot="i8",  # the key that is tried first
+    storage="i8",
+    type="i8",
+    item="i8",  # entity i has the field at item + i × stride, in units of its storage
+    stride="i8",
+    present="i8",  # and its record's mark at byte present + i × byte_stride
+    byte_stride="i8",
+    number="f8",  # a literal's
+    point=_POINT,
+)
+
+VALUE = record(
+    number="f8",  # a boolean's 0 or 1, an entity's handle or a point's length
+    point=_POINT,
+    type="i4",
+    writer="i4",  # the index of the node that last changed it, or NONE
+    changed="i4",
+)
+"""A slot of a blackboard."""
+
+MEMORY = record(
+    left="f8",  # what it last measured: a check's sides, or a mover's distance; NaN if unknown
+    right="f8",
+    since="i4",  # when it started
+    until="i4",  # when its cooldown or pause ends
+    cursor="i4",  # the child or point that it is at, or its count
+    ticked="i4",
+    preempted="i4",
+    preempted_by="i2",  # a row, counted from the behaviour's first
+    answer="i1",
+    running="?",
+)
+"""What one agent remembers of one row. It records the last think too, so any tick can be explained."""
+
+AGENT = record(entity="i8", first_memory="i8", room="i8")
+
+MIND = record(
+    behaviour="i4",  # the handle that it last thought with
+    started="i4",  # the tick of its first think
+    thought="i4",  # and of its last
+    state="i4",
+    previous_state="i4",  # before the last think
+    entered="i4",
+    node="i4",
+    home=_POINT,
+    base_speed="f4",
+    answer="i1",
+    has_path="?",
+    restarts="?",
+)
+
+THINK = record(
+    agent="i8",
+    entity="i8",
+    tick="i8",
+    first_row="i8",
+    memory="i8",  # added to a row, gives this agent's memory of it
+    latest="i8",  # the row last entered
+    first_leaf="i8",
+    running_leaf="i8",
+    notices="i8",
+    position=_POINT,
+    goal=_POINT,
+    speed="f4",
+    moves="?",
+)
+"""Scratch for the think in progress."""
+
+RUNS = record(ticked="u8", succeeded="u8")
+COMMAND = record(entity="i4", row="i4")
+TRAP = record(triggers="i8", entity="i8")
+HIT = record(row="i8", trigger="i8", entity="i8")
+
+SENSED = record(seen="i4", heard="i4", heading=_POINT)
+"""When an agent last saw and heard something, and the way that it last walked."""
+
+NOISE = record(due="i8", position=_POINT, loudness="f4", source="i4")
+"""Heard on tick `due`. Noises are packed from the first row, and `due` is 0 in a free one."""

@@ -1,0 +1,30 @@
+"""All that perception reads and writes."""
+
+from dataclasses import dataclass
+
+from engine.ai.senses.buckets import Buckets
+from engine.arrays import Array, Table
+from engine.level.rays.tables import Rays
+from engine.tables import Tables
+
+
+@dataclass(frozen=True, eq=False)
+class SenseTables(Tables):
+    clock: Table
+    entities: Table
+    transforms: Table
+    ai_agents: Table
+    nav_agents: Table
+    perceptions: Table
+    perceivables: Table
+    rays: Rays
+
+    agents: Table
+    candidates: Array
+    """The entities that were spawned with a Perceivable."""
+
+    sensed: Table
+    noises: Table
+
+    eyes: Buckets
+    sounds: Buckets

@@ -1,0 +1,252 @@
+"""The minds and senses of one world, as the tick and the debugger use them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.ai import grammar, records
+from engine.ai.adoption import Side, adopt_commands, adopt_minds
+from engine.ai.alarms import Alarms
+from engine.ai.allocation import allocate_minds, allocate_senses, place_agents
+from engine.ai.behaviour import Behaviour, Node, Part, Point, Transition, Value
+from engine.ai.breakpoints import Breakpoint, Hit, Trap, traps_for
+from engine.ai.compiler import Unit, compile_behaviours
+from engine.ai.components import AI_AGENT, LOUDNESS, PERCEPTION
+from engine.ai.kernels.think import step
+from engine.ai.records import NEVER, NONE, Notice
+from engine.ai.senses.perceive import perceive
+from engine.ai.trace import Trace, read_trace
+from engine.ai.values import Slot, as_json, checked_value, decode, encode
+from engine.level.rays.caster import RayCaster
+from engine.nav.components import NAV_AGENT
+from engine.ogt.problems import Problem
+from engine.ogt.schema import nearest_name
+from engine.ogt.tokens import excerpt
+from engine.tables import Call, bind
+from engine.world.records import NOBODY
+from engine.world.world import World
+
+_DUMPED_SENSES = ("sees", "target", "lastSeen", "sinceSeen", "heard", "sinceHeard")
+
+
+class Command(NamedTuple):
+    entity: int
+    name: str
+    arguments: tuple[str, ...]
+    node: Node
+
+    def texts(self, world: World) -> tuple[str, ...]:
+        """What the game's handler is given: the agent's handle, then the arguments."""
+        return (str(world.handle(self.entity)), *self.arguments)
+
+
+class AiSystem:
+    """Made once all entities are spawned. Agents are named by their entity's index.
+
+    A call that cannot be carried out raises `ValueError` with a sentence, and changes nothing.
+    """
+
+    def __init__(self, world: World, behaviours: Sequence[Behaviour], caster: RayCaster) -> None:
+        """`AiAgent.behaviour` counts into `behaviours` from 1. Raises `Refused` if one has errors."""
+        self.world = world
+        self.behaviours = tuple(behaviours)
+        self.caster = caster
+        self.compiled = compile_behaviours(behaviours, world)
+        agents = place_agents(world, self.compiled)
+        self.agents: list[int] = agents["entity"].tolist()
+        self.senses = allocate_senses(world, agents, caster.tables)
+        self.noises = self.senses.noises
+        self.tables = allocate_minds(world, agents, self.compiled, bind(perceive, self.senses))
+        self._places = {entity: place for place, entity in enumerate(self.agents)}
+        self._spawned_speeds = world.table(NAV_AGENT)["speed"][self.agents]
+        self._alarms = Alarms(world, self.compiled, self.tables)
+        self._traps: list[Trap] = []
+
+    def call(self) -> Call:
+        return bind(step, self.tables)
+
+    def step(self) -> Notice:
+        """One tick's perceiving and thinking. The clock is the caller's to advance."""
+        return Notice(step(self.tables))
+
+    def after_restore(self) -> None:
+        self.tables.hit_count[0] = 0
+
+    def raised(self) -> list[Command]:
+        """The commands of the last tick, in the order that the game gets them."""
+        return [
+            self.command_at(*raised) for raised in self.tables.raised[: self.tables.raised_count[0]].tolist()
+        ]
+
+    def command_at(self, entity: int, row: int) -> Command:
+        node = self.compiled.node_at(row)
+        return Command(entity, node.name, node.arguments, node)
+
+    def take_warnings(self) -> list[Problem]:
+        return self._alarms.take()
+
+    def noise(self, position: Point, loudness: float = 1.0, source: int = NOBODY) -> None:
+        """Make a silent noise now, for agents to hear on the next tick."""
+        free = np.flatnonzero(self.noises["due"] == 0)
+        if not len(free):
+            raise ValueError(f"There are already {len(self.noises)} noises waiting to be heard.")
+        self.noises[free[0]] = self.world.tick + 1, position, LOUDNESS.checked(loudness), source
+
+    def restart(self, entity: int) -> None:
+        """Make the agent's next think a first one. It forgets at once when it saw and heard."""
+        place = self.place_of(entity)
+        self.tables.minds[place]["restarts"] = True
+        self.senses.sensed[place]["seen"] = self.senses.sensed[place]["heard"] = NEVER
+
+    def place_of(self, entity: int) -> int:
+        """An agent's row in this system's tables."""
+        if entity not in self._places or not self.world.has(entity, AI_AGENT):
+            raise ValueError(f"{self._name(entity)} has no AiAgent.")
+        return self._places[entity]
+
+    def behaviour_of(self, entity: int) -> Behaviour | None:
+        """The behaviour that the agent last thought with, or else the one that it is to run."""
+        if entity not in self._places:
+            return None
+        thought_with = self.tables.minds[self._places[entity]]["behaviour"]
+        handle = int(thought_with or self.tables.ai_agents[entity]["behaviour"])
+        return self.behaviours[handle - 1] if 0 < handle <= len(self.behaviours) else None
+
+    def has_thought(self, entity: int) -> bool:
+        is_agent = entity in self._places and self.world.has(entity, AI_AGENT)
+        return is_agent and bool(self.tables.minds[self._places[entity]]["behaviour"])
+
+    def blackboard(self, entity: int) -> dict[str, Slot]:
+        """The agent's own keys, then the built-in ones as of its last think."""
+        unit, slots = self._unit_of(entity), self.tables.blackboards[self.place_of(entity)]
+        board = {}
+        for name in sorted(unit.key_names, key=grammar.BUILT_IN_KEYS.__contains__):
+            slot = slots[unit.slots[name]]
+            if slot["type"] != records.UNKNOWN:
+                writer = None if slot["writer"] == NONE else unit.behaviour.every_node[slot["writer"]]
+                changed = None if slot["changed"] == NEVER else int(slot["changed"])
+                board[name] = Slot(decode(slot), writer, changed, name in grammar.BUILT_IN_KEYS)
+        return board
+
+    def get_key(self, entity: int, name: str) -> Value:
+        board = self.blackboard(entity)
+        if name not in board:
+            raise ValueError(self._no_key(entity, name, list(board)))
+        return board[name].value
+
+    def set_key(self, entity: int, name: str, value: Any) -> None:
+        """As the game's `og.ai.set`, for any key that the behaviour declares, sets or reads."""
+        unit = self._unit_of(entity)
+        if name in grammar.BUILT_IN_KEYS:
+            raise ValueError(f"`{name}` is a built-in key, which only the engine writes.")
+        if name not in unit.slots:
+            raise ValueError(self._no_key(entity, name, unit.key_names))
+        slot = self.tables.blackboards[self.place_of(entity), unit.slots[name]]
+        for field, stored in (
+            encode(checked_value(value)) | {"writer": NONE, "changed": self.world.tick}
+        ).items():
+            slot[field] = stored
+
+    def dump(self, entity: int) -> dict[str, Any]:
+        """Origin's `dump_ai`."""
+        behaviour, mind = self._unit_of(entity).behaviour, self.tables.minds[self.place_of(entity)]
+        node = behaviour.nodes[mind["node"]] if behaviour.nodes else None
+        path = behaviour.path(node) if node and mind["has_path"] else []
+        board = self.blackboard(entity)
+        dump = {
+            "entity": self._name(entity),
+            "behaviour": behaviour.name,
+            "kind": "machine" if behaviour.is_machine else "tree",
+            "state": behaviour.states[mind["state"]].name if behaviour.states else "",
+            "node": node.dump_name if node else "",
+            "path": " > ".join(step.dump_name for step in path),
+            "status": grammar.Answer(mind["answer"]).name.lower(),
+            "blackboard": {name: as_json(slot.value) for name, slot in board.items()},
+            "sees": False,
+            "target": 0,
+            "changes": int(self.tables.ai_agents[entity]["changes"]),
+        }
+        if self.world.has(entity, PERCEPTION):
+            senses = self.world.read(entity, PERCEPTION)
+            perception = {name: senses[name] for name in _DUMPED_SENSES} | {
+                "lastSeen": list(senses["lastSeen"])
+            }
+            dump |= {"sees": senses["sees"], "target": senses["target"], "perception": perception}
+        return dump
+
+    def trace(self, entity: int) -> Trace | None:
+        """The agent's last think; None if there has been none."""
+        if not self.has_thought(entity):
+            return None
+        place, tables = self._places[entity], self.tables
+        memories = tables.memories[tables.agents[place]["first_memory"] :]
+        return read_trace(
+            self.compiled, tables.minds[place], memories, tables.blackboards[place], self.world.rate
+        )
+
+    def heat(self, behaviour: Behaviour) -> dict[Part, int]:
+        """Over all agents, how often each node was ticked, each transition taken and each state entered."""
+        unit, runs = self.compiled.units[self.behaviours.index(behaviour)], self.tables.runs
+        ticked, succeeded = runs["ticked"].tolist(), runs["succeeded"].tolist()
+        return {
+            part: (succeeded if isinstance(part, Transition) else ticked)[unit.row(part)]
+            for part in unit.parts
+        }
+
+    def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
+        """Replace them all. A tick that hits one is finished, and then answers `Notice.BROKE`."""
+        self._traps = list(traps_for(self.compiled.units, breakpoints))
+        self.tables.traps[:] = 0, NOBODY
+        for trap in self._traps:
+            row, entity = self.tables.traps[trap.row], trap.breakpoint.entity
+            row["entity"] = NOBODY if row["triggers"] and row["entity"] != entity else entity
+            row["triggers"] |= trap.trigger
+
+    def hits(self) -> list[Hit]:
+        """The breakpoints that the last tick hit, in order."""
+        found = (
+            trap.hit(entity, self._name(entity))
+            for row, trigger, entity in self.tables.hits[: self.tables.hit_count[0]].tolist()
+            for trap in self._traps
+            if (trap.row, trap.trigger) == (row, trigger) and trap.breakpoint.entity in (NOBODY, entity)
+        )
+        return list(dict.fromkeys(found))
+
+    def adopt(self, old: "AiSystem", entities: Mapping[int, int]) -> None:
+        """Go on from another world's system, whose components this world was given.
+
+        `entities` gives the old index of each entity that lives on. See `adopt_minds` for who restarts.
+        """
+        pairs = [
+            (self._places[n], old._places[o])
+            for n, o in entities.items()
+            if n in self._places and o in old._places
+        ]
+        places, old_places = np.array(pairs, np.int64).reshape(-1, 2).T
+        new_side, old_side = Side(self.compiled, self.tables), Side(old.compiled, old.tables)
+        moved = {old_index: index for index, old_index in entities.items()}
+        adopt_minds(new_side, old_side, places, old_places)
+        adopt_commands(new_side, old_side, moved)
+        self.senses.sensed[places] = old.senses.sensed[old_places]
+        edited = places[self._spawned_speeds[places] != old._spawned_speeds[old_places]]
+        self.tables.minds["base_speed"][edited] = self._spawned_speeds[edited]
+        waiting = old.noises[old.noises["due"] > 0][: len(self.noises)]
+        waiting["source"] = [moved.get(source, NOBODY) for source in waiting["source"].tolist()]
+        self.noises[: len(waiting)] = waiting
+
+    def _unit_of(self, entity: int) -> Unit:
+        handle = self.tables.minds[self.place_of(entity)]["behaviour"]
+        if not handle:
+            raise ValueError(f"{self._name(entity)} has not thought yet.")
+        return self.compiled.units[handle - 1]
+
+    def _name(self, entity: int) -> str:
+        name = self.world.names[entity] if 0 <= entity < len(self.world.names) else ""
+        return name or f"#{entity}.1"
+
+    def _no_key(self, entity: int, name: str, known: Sequence[str]) -> str:
+        meant = nearest_name(name, known)
+        return f"{self._name(entity)} has no key {excerpt(name)}." + (
+            f" Did you mean `{meant}`?" if meant else ""
+        )

@@ -18,7 +18,7 @@ COMMAND_WINDOW = (-3, 8)
 """The ticks around a moment in which a voice must start, as `og polish` has them for inputs and hits."""
 
 _LONG_SILENCE_SECONDS = 3.0
-_SAFE_TRUE_PEAK = -1.0
+SAFE_TRUE_PEAK = -1.0
 _NAMES_LISTED = 4
 
 
@@ -76,7 +76,7 @@ class RenderReport:
         if self.clipped_samples:
             fix = "Lower the loudest bus, or apply the recipe Never clip."
             found.append(Finding(self.first_clip, f"{self.clipped_samples:,} samples clip. {fix}"))
-        elif self.true_peak > _SAFE_TRUE_PEAK:
+        elif self.true_peak > SAFE_TRUE_PEAK:
             message = f"The true peak is {self.true_peak:+.1f} dB, which can clip once the sound is encoded."
             found.append(Finding(None, f"{message} Lower the master to leave 1 dB."))
         if self.peak == SILENCE_DB:

@@ -1,0 +1,101 @@
+"""`playbench sfx`: list the presets, write them as assets, or render them."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.console import JsonFlag, print_json, print_problems, refusals
+from engine.ogt.parser import load
+from engine.ogt.problems import Refused, Report
+from engine.ogt.saving import write_file
+from engine.ogt.schema import BadValue, nearest_name
+
+if TYPE_CHECKING:
+    from engine.audio.synth.recipe import SfxRecipe
+
+LIBRARY = "library"
+
+
+def command(
+    sound: Annotated[
+        str | None, typer.Argument(metavar="[NAME|FILE|library]", help="With none, the presets are listed.")
+    ] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where `library` writes.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .wav to render, or an .ogt asset to write.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Another take; 0 is the plain preset.")] = None,
+    pitch: Annotated[float | None, typer.Option(help="Scales the notes, 0.1 to 10.")] = None,
+    length: Annotated[float | None, typer.Option(help="Scales all times, 0.1 to 10.")] = None,
+    volume: Annotated[float | None, typer.Option(help="Scales the level, 0 to 4.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the procedural sounds, write one or the whole library as .ogt, or render one to WAV."""
+    from engine.audio.synth.presets import PRESETS
+    from engine.audio.synth.recipe import SfxRecipe
+
+    tuning = _checked(seed=seed, pitch=pitch, length=length, volume=volume)
+    if (sound == LIBRARY) != (folder is not None):
+        raise typer.BadParameter("Write the library with `sfx library DIR`, or one sound with --out.")
+    if out and (sound in (None, LIBRARY) or out.suffix.lower() not in (".wav", ".ogt")):
+        raise typer.BadParameter("It takes one sound, and a name ending in .wav or .ogt.", param_hint="--out")
+    report = Report()
+    with refusals(as_json):
+        if folder:  # only what Origin can cook
+            sounds = [(SfxRecipe(name), folder / f"{name}.ogt") for name in PRESETS if not PRESETS[name].loop]
+        else:
+            sounds = [(_find(sound, report), out)] if sound else [(SfxRecipe(name), None) for name in PRESETS]
+        rows = [_make(replace(recipe, **tuning), path) for recipe, path in sounds]
+    print_problems(report)
+    if as_json:
+        print_json({"sounds": rows, "problems": [problem.as_json() for problem in report]})
+        return
+    for row in rows:
+        extra = " (a loop; not in Origin 0.1.0)" if row["extension"] else ""
+        typer.echo(f"{row['preset']:<10} {row['seconds']:5.2f} s  {row['file'] or row['character']}{extra}")
+
+
+def _checked(**given: float | None) -> dict[str, float]:
+    from engine.audio.synth.recipe import SFX
+
+    try:
+        return {name: SFX.by_name[name].checked(value) for name, value in given.items() if value is not None}
+    except BadValue as error:
+        raise typer.BadParameter(str(error)) from error
+
+
+def _find(sound: str, report: Report) -> "SfxRecipe":
+    from engine.audio.synth.presets import PRESETS
+    from engine.audio.synth.recipe import SfxRecipe, read_sfx
+
+    if sound in PRESETS:
+        return SfxRecipe(sound)
+    if not Path(sound).suffix:
+        meant = nearest_name(sound, PRESETS)
+        fix = f"Did you mean `{meant}`?" if meant else "`playbench sfx` lists the presets."
+        raise Refused.file(sound, "unknown-preset", f"`{sound}` is neither a preset nor an .ogt file.", fix)
+    document = load(Path(sound))
+    if document.type not in ("sfx", ""):
+        message = f"This is a `type {document.type}` file."
+        raise Refused.file(sound, "wrong-type", message, "Give a `type sfx` file or a preset's name.")
+    report += document.problems
+    return read_sfx(document, None, report)
+
+
+def _make(recipe: "SfxRecipe", path: Path | None) -> dict[str, object]:
+    """Write a sound if there is a path for it, and describe it."""
+    from engine.audio.synth.presets import PRESETS
+    from engine.audio.synth.render import FULL_SCALE, RATE, render
+    from engine.audio.wav import write_wav
+
+    samples, preset = render(recipe) / FULL_SCALE, PRESETS[recipe.preset]
+    if path and path.suffix.lower() == ".wav":
+        write_wav(path, samples, RATE)
+    elif path:
+        write_file(path, recipe.text().encode())
+    measured = {"seconds": len(samples) / RATE, "peak": round(float(abs(samples).max()), 4)}
+    return (
+        asdict(recipe)
+        | measured
+        | {"character": preset.character, "extension": bool(preset.loop), "file": path}
+    )

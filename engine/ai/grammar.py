@@ -333,6 +333,9 @@ OPERATORS = {
 }
 """Each operator of a check, and its plain words."""
 
+SAME = 1e-9
+"""`is` holds for numbers that differ by less than this."""
+
 FAR = 1e6
 """A distance or an age when there is nothing to report."""
 

@@ -1,14 +1,17 @@
 """The names that a behaviour can read: built-in keys, its own keys, and `Record.field`."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, spell_term
-from engine.ogt.schema import Kind, Schema
+from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.tokens import excerpt
 
 LANES = ("x", "y", "z", "w")
+
+_VALUE_KINDS = {bool: Kind.BOOL, float: Kind.F64, tuple: Kind.VEC3}
 
 
 class FieldName(NamedTuple):
@@ -39,18 +42,30 @@ def operand_names(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[
     for name in own_keys(behaviour):
         key = behaviour.keys.get(name)
         names[name] = f"A key that starts at {spell_term(key.value)}." if key else "A key that `set` creates."
-    return names | field_names(records)
+    return names | {name: field.help for name, field, _ in _fields(records)}
 
 
-def field_names(records: Iterable[Schema]) -> dict[str, str]:
-    names = {}
+def operand_kinds(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[str, Kind | None]:
+    """The type of every known operand; None for a key that is given values of several types."""
+    given = defaultdict(set)
+    for key in behaviour.keys.values():
+        given[key.name].add(_VALUE_KINDS[type(key.value)])
+    for node in behaviour.every_node:
+        if node.value is not None:
+            given[node.name].add(_VALUE_KINDS[type(node.value)])
+    keys = {name: given[name].pop() if len(given[name]) == 1 else None for name in own_keys(behaviour)}
+    built_in = {name: key.kind for name, key in grammar.BUILT_IN_KEYS.items()}
+    return {**{name: kind for name, _, kind in _fields(records)}, **keys, **built_in}
+
+
+def _fields(records: Iterable[Schema]) -> Iterator[tuple[str, Field, Kind]]:
+    """Each field and lane that an operand can read, with its type."""
     for record in records:
         for field in record.fields:
             if field.kind is not Kind.TEXT:
-                name = f"{record.name}.{field.name}"
-                lanes = LANES[: field.kind.lanes] if field.kind.lanes > 1 else ()
-                names |= dict.fromkeys([name, *(f"{name}.{lane}" for lane in lanes)], field.help)
-    return names
+                yield f"{record.name}.{field.name}", field, field.kind
+                for lane in LANES[: field.kind.lanes] if field.kind.lanes > 1 else ():
+                    yield f"{record.name}.{field.name}.{lane}", field, Kind.F32
 
 
 def consequence(node: Node, name: str) -> str:

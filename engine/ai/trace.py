@@ -71,6 +71,8 @@ class Trace:
     state: State | None
     previous_state: State | None
     """The state that the think began in."""
+    entered: int
+    """The tick that the state, or the tree, began on."""
     path: Sequence[Node]
     """From the root to the node that Origin reports."""
     visits: Mapping[Node | Transition, Visit]
@@ -150,6 +152,7 @@ def read_trace(compiled: Compiled, mind: Row, memories: Table, blackboard: Table
         answer=Answer(mind["answer"]),
         state=behaviour.states[mind["state"]] if behaviour.states else None,
         previous_state=behaviour.states[mind["previous_state"]] if behaviour.states else None,
+        entered=int(mind["entered"]),
         path=behaviour.path(behaviour.nodes[mind["node"]]) if mind["has_path"] else [],
         visits=visits,
         running=frozenset(behaviour.nodes[row] for row in np.flatnonzero(memories["running"])),

@@ -47,6 +47,12 @@ def title(node: Node) -> str:
     )
 
 
+def mention(part: Node | Transition) -> str:
+    """A node or a transition as a sentence names it."""
+    name = f"“{title(part)}”" if isinstance(part, Node) else f"the transition to {part.entry.name}"
+    return f"{name} (line {part.entry.line})"
+
+
 def details(node: Node) -> list[str]:
     """The written options that the title leaves out, such as "reach 1.5 m"."""
     shown = [

@@ -2,6 +2,7 @@
 
 import math
 
+from engine.ai.grammar import SAME
 from engine.ai.kernels.operands import read
 from engine.ai.kernels.tables import Minds
 from engine.ai.records import COMPARISONS, FAILURE, RAISED, RUNNING, SUCCESS, TRUTHY, UNKNOWN, WARNED
@@ -12,7 +13,6 @@ from engine.vectors import load, store
 _IS, _NOT, _BELOW, _ABOVE, _AT_MOST = (
     COMPARISONS[name] for name in ("is", "not", "below", "above", "atMost")
 )
-_SAME = 1e-9
 
 
 @inlined
@@ -33,7 +33,7 @@ def _holds(left: float, comparison: int, right: float) -> bool:
     if comparison == TRUTHY:
         return left != 0
     if comparison in (_IS, _NOT):
-        return (left == right or abs(left - right) < _SAME) == (comparison == _IS)
+        return (left == right or abs(left - right) < SAME) == (comparison == _IS)
     if comparison == _BELOW:
         return left < right
     if comparison == _ABOVE:

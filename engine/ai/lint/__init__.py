@@ -1,0 +1,1 @@
+"""Warnings about behaviours that load but do not do what they seem to."""

@@ -1,0 +1,94 @@
+"""Text that Origin loads but ignores or reads as zero, and keywords of other releases."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from engine.ai import grammar
+from engine.ai.behaviour import Behaviour, Node
+from engine.ai.grammar import Dialect, Takes
+from engine.ai.lint.catalogue import Lint
+from engine.ogt import edits
+from engine.ogt.document import Entry
+from engine.ogt.problems import Report
+from engine.ogt.tokens import excerpt
+
+_ORIGINAL_KEYWORDS = {later: original for original, later in grammar.RENAMES.items()}
+
+
+def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
+    top = behaviour.document.root
+    _repeats(top.all("name", "tree", "machine"), report)
+    _repeats(top.all("route"), report, lambda route: f"route {route.name}")
+    if behaviour.entry and behaviour.is_machine:
+        _repeats(behaviour.entry.all("initial"), report)
+    for node in behaviour.every_node:
+        if node.kind not in (grammar.INERT, grammar.BODY):
+            _node(node, report)
+    for way in behaviour.transitions:
+        delays = way.entry.all(grammar.AFTER.name)
+        _repeats(delays[::-1], report)
+        _negatives(delays[-1:], report)
+    _dialect(behaviour, report)
+
+
+def _node(node: Node, report: Report) -> None:
+    entry = node.entry
+    options = entry.all(*(option.name for option in node.kind.options))
+    _repeats(options, report)
+    _negatives([entry, *options] if node.kind.takes is Takes.SECONDS else options, report)
+    for line, count in ((entry, _values_read(node)), *((option, 1) for option in options)):
+        if len(line.values) > count:
+            message = f"`{line.key}` does not read {excerpt(' '.join(line.spellings[count:]))}."
+            repair = edits.set_values(line, line.spellings[:count])
+            Lint.IGNORED.warn(report, line.value_place(count), message, "Remove it.", *repair)
+    if node.kind is grammar.CHECK and entry.children:
+        message = "A check's block is not read, so nothing in it runs."
+        Lint.IGNORED.warn(report, entry.children[0], message, "Put it after the check, in a sequence.")
+
+
+def _values_read(node: Node) -> int:
+    match node.kind.takes:
+        case Takes.NOTHING:
+            return 0
+        case Takes.LABEL | Takes.SUBJECT:
+            return int(node.entry.name is not None)
+        case Takes.COUNT | Takes.SECONDS | Takes.ROUTE:
+            return 1
+        case Takes.PLACE if node.subject is not None:
+            return 1 if isinstance(node.subject, str) else 3
+    return len(node.entry.values)
+
+
+def _repeats(
+    entries: Iterable[Entry], report: Report, name: Callable[[Entry], str] = lambda e: e.key
+) -> None:
+    """The entry that counts comes first."""
+    winners: dict[str, Entry] = {}
+    for entry in entries:
+        if (winner := winners.setdefault(name(entry), entry)) is not entry:
+            message = f"{excerpt(name(entry))} is given twice, and the one on line {winner.line} counts."
+            Lint.IGNORED.warn(report, entry, message, "Remove this one.", *edits.remove(entry))
+
+
+def _negatives(entries: Iterable[Entry], report: Report) -> None:
+    for entry in entries:
+        if entry.values and (entry.values[0].number or 0) < 0:
+            message = f"`{entry.key}` is negative. Origin 0.1.0 loads that, with times as 0; later releases refuse it."
+            Lint.NEGATIVE.warn(report, entry.value_place(), message, "Write 0 or more.")
+
+
+def _dialect(behaviour: Behaviour, report: Report) -> None:
+    entries = sorted(_keyword_entries(behaviour), key=lambda entry: entry.line)
+    later = [entry for entry in entries if entry.key in _ORIGINAL_KEYWORDS]
+    if later:
+        word, is_mixed = later[0].key, any(grammar.RENAMED.get(e.key) is Dialect.ORIGINAL for e in entries)
+        message = f"`{word}` is a later release's word for `{_ORIGINAL_KEYWORDS[word]}`, which Origin 0.1.0 refuses."
+        if is_mixed:
+            message += " This file also has the old words, which the newest releases refuse."
+        repair = [splice for entry in later for splice in edits.set_key(entry, _ORIGINAL_KEYWORDS[entry.key])]
+        Lint.LATER_KEYWORDS.warn(report, later[0], message, "For 0.1.0, use its words throughout.", *repair)
+
+
+def _keyword_entries(behaviour: Behaviour) -> Iterator[Entry]:
+    yield from (node.entry for node in behaviour.nodes if node.kind is not grammar.INERT)
+    for state in behaviour.states:
+        yield from state.entry.all(*grammar.ENTER.values())

@@ -1,0 +1,25 @@
+"""What the lint knows of a behaviour's project."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.ai.behaviour import Point
+from engine.ogt.schema import Schema
+
+
+class Ground(Protocol):
+    """Where agents can walk."""
+
+    def nearest(self, point: Point) -> Point | None: ...
+    def connects(self, start: Point, end: Point) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    records: Iterable[Schema] = ()
+    """The game's components and resources. With none, any `Record.field` is taken on trust."""
+    think_every: int = 1
+    """The largest among the agents that run the behaviour."""
+    ground: Ground | None = None
+    rate: int = 60

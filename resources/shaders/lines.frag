@@ -2,7 +2,7 @@ uniform float width;
 uniform bool dashed;
 
 flat in vec4 tint;
-noperspective in vec2 place;
+in vec2 place;
 out vec4 fragment;
 
 void main() {

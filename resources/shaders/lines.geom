@@ -7,13 +7,14 @@ uniform float width;
 in vec4 endColour[];
 in float underCut[];
 flat out vec4 tint;
-noperspective out vec2 place;  // pixels along the line and across it
+out vec2 place;  // pixels along the line and across it
 
+// Dividing by w here makes `place` run evenly across the screen.
 void emit(vec4 end, float clearance, vec2 offset, vec2 where) {
     tint = endColour[0];
     place = where;
-    gl_ClipDistance[0] = clearance;
-    gl_Position = end + vec4(offset * 2.0 / screen * end.w, 0.0, 0.0);
+    gl_ClipDistance[0] = clearance / end.w;
+    gl_Position = end / end.w + vec4(offset * 2.0 / screen, 0.0, 0.0);
     EmitVertex();
 }
 

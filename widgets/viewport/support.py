@@ -2,11 +2,12 @@
 
 from functools import cache
 
-from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
 VERSION = 3, 3
 SAMPLES = 4
 _GL_RENDERER = 0x1F01
+_WITHOUT_GL_WIDGETS = ("offscreen", "minimal")  # they may give a context, but cannot show it
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software")
 
 
@@ -22,6 +23,8 @@ def _wanted_format() -> QSurfaceFormat:
 @cache
 def driver() -> str | None:
     """The name of the GL driver, or None if it lacks OpenGL 3.3."""
+    if QGuiApplication.platformName() in _WITHOUT_GL_WIDGETS:
+        return None
     context, surface = QOpenGLContext(), QOffscreenSurface()
     context.setFormat(_wanted_format())
     surface.setFormat(_wanted_format())

@@ -57,7 +57,9 @@ class CameraBar(Toolbar):
             self._add(
                 "cube-scan", "X-ray (X)", lambda: view.xray.set(not view.xray.on), lambda: view.xray.on
             ),
-            self._add("layers-off-outline", "Cut away upper floors", toggle_cut, lambda: view.cut is not None),
+            self._add(
+                "layers-off-outline", "Cut away upper floors", toggle_cut, lambda: view.cut is not None
+            ),
         ]
         self._box.addWidget(icon_button("fit-to-screen-outline", "Frame all (Home)", view.frame_all))
 

@@ -72,7 +72,7 @@ def _repeats(
 def _negatives(entries: Iterable[Entry], report: Report) -> None:
     for entry in entries:
         if entry.values and (entry.values[0].number or 0) < 0:
-            message = f"`{entry.key}` is negative. Origin 0.1.0 loads that, with times as 0; later releases refuse it."
+            message = f"`{entry.key}` is negative. A time then acts as 0, and later releases refuse it."
             Lint.NEGATIVE.warn(report, entry.value_place(), message, "Write 0 or more.")
 
 
@@ -81,7 +81,7 @@ def _dialect(behaviour: Behaviour, report: Report) -> None:
     later = [entry for entry in entries if entry.key in _ORIGINAL_KEYWORDS]
     if later:
         word, is_mixed = later[0].key, any(grammar.RENAMED.get(e.key) is Dialect.ORIGINAL for e in entries)
-        message = f"`{word}` is a later release's word for `{_ORIGINAL_KEYWORDS[word]}`, which Origin 0.1.0 refuses."
+        message = f"`{word}` is a later word for `{_ORIGINAL_KEYWORDS[word]}`. Origin 0.1.0 refuses it."
         if is_mixed:
             message += " This file also has the old words, which the newest releases refuse."
         repair = [splice for entry in later for splice in edits.set_key(entry, _ORIGINAL_KEYWORDS[entry.key])]

@@ -97,7 +97,7 @@ def _parallel_timers(parallel: Node, traits: Mapping[Node, Traits], report: Repo
     for child in timed:
         timer, decider = traits[child].timer, next((other for other in deciders if other is not child), None)
         if timer and decider and Answer.SUCCESS in traits[child].answers:
-            message = f"When {mention(decider)} ends the parallel, this wait is not reset, so it is short next time."
+            message = f"This wait is not reset when {mention(decider)} ends the parallel, so it ends early."
             Lint.PARALLEL_LEFTOVER.warn(
                 report, timer.entry, message, "Use a `timeout` or a selector instead."
             )

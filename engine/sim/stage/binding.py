@@ -14,6 +14,7 @@ from engine.sim.script.verbs import POINT_LANES, Mistake, Parameter, Takes, numb
 from engine.sim.stage.conditions import COMPARE, Condition
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import NODE, STATE, Reference, behaviours_of, find_entity, look_up, resolve
+from engine.sim.stage.schemas import MAX_CLIP_NAME
 
 MAX_COORDINATE = 1e6
 
@@ -180,11 +181,17 @@ def _check_mix_action(stage: Stage, verb: str, *words: str | None) -> None:
     parse_action(stage.mix, verb, [word for word in words if word is not None])
 
 
+def _check_clip(stage: Stage, entity: Reference, name: str, playback: str) -> None:
+    if len(name.encode()) > MAX_CLIP_NAME:
+        raise Mistake(f"A clip's name may be {MAX_CLIP_NAME} bytes long at most.", "Give a part of it.")
+
+
 _CHECKS: dict[str, Callable[..., None]] = {
     "set": _check_writable,
     "add": _check_sum,
     "subtract": _check_sum,
     "game_state": lambda stage, name: _check_mix_action(stage, "state", name),
+    "clip": _check_clip,
     "mix": _check_mix_action,
     COMPARE: _check_comparison,
     "running": _check_node,

@@ -34,6 +34,13 @@ _TOP_LEVEL = (
 )
 
 
+def open_stage(path: Path, assets: Assets, report: Report, declared: Records = UNDECLARED) -> Stage:
+    """Read a stage file, reporting its syntax problems too. Raises `Refused` if it is no stage."""
+    document = assets.document(path)
+    report += document.problems
+    return read_stage(document, assets, report, declared)
+
+
 def read_stage(document: Document, assets: Assets, report: Report, declared: Records = UNDECLARED) -> Stage:
     """`declared` holds the game's own records. Raises `Refused` only if the file is no stage at all.
 

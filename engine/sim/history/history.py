@@ -1,0 +1,206 @@
+"""A run that remembers its past, so that any tick can be seen again, changed, and run on from."""
+
+import math
+from bisect import bisect_left, insort_right
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.sim.blueprint import Blueprint
+from engine.sim.history.player import TICK, Input, Keyframe, Player, Tape
+from engine.sim.history.recorder import Recorder
+from engine.sim.history.rows import READING, Log
+from engine.sim.history.series import Probe
+from engine.sim.history.timeline import Timeline
+from engine.sim.script.steps import Step
+from engine.sim.script.verbs import numbers_in
+from engine.sim.simulation import Simulation
+
+KEYFRAME_SECONDS = 2
+MAX_BYTES = 512 << 20
+"""Past this, the oldest part of the run is forgotten."""
+
+_FORGOTTEN_SHARE = 1 / 8
+_MOVES = ("teleport", "go_to", "steer")
+_OVERWRITES = ("teleport", "set", "steer")
+
+
+class History:
+    def __init__(self, blueprint: Blueprint, seed: int | None = None, max_bytes: int = MAX_BYTES) -> None:
+        simulation = Simulation(blueprint, seed)
+        self.blueprint = blueprint
+        """The files as they are now. The past keeps the blueprints that it ran with."""
+        self.tape = Tape(simulation.seed, [Keyframe(0, blueprint, simulation.snapshot())])
+        self.timeline = Timeline(blueprint.stage.rate)
+        self.ghost: Timeline | None = None
+        """The run as it was before its past was last changed."""
+        self.max_bytes = max_bytes
+        self._player = Player(self.tape, 0, simulation=simulation)
+        self._recorder: Recorder | None = Recorder(simulation, self.timeline)
+        self._probes: dict[str, Probe] = {}
+        self._keyframe_bytes = _bytes_in(self.tape.keyframes)
+
+    @property
+    def simulation(self) -> Simulation:
+        """At the cursor. It is another object whenever the cursor crosses an edit."""
+        return self._player.simulation
+
+    @property
+    def tick(self) -> int:
+        return self._player.tick
+
+    @property
+    def size(self) -> int:
+        return self._keyframe_bytes + self.timeline.size + (self.ghost.size if self.ghost else 0)
+
+    @property
+    def parting_tick(self) -> int | None:
+        return self.timeline.parting_tick(self.ghost) if self.ghost else None
+
+    def anew(self) -> "History":
+        return History(self.blueprint, self.tape.seed, self.max_bytes)
+
+    def seek(self, tick: int) -> None:
+        self._player.seek(min(max(tick, self.timeline.first_tick), self.timeline.last_tick))
+
+    def catch_up(self) -> None:
+        """If the cursor is before an edit, make the edit here: running on always uses today's files."""
+        if self.simulation.blueprint is not self.blueprint:
+            self._branch()
+            self._go_on_with(self.blueprint)
+
+    def advance(self, ticks: int, stops: Callable[[], bool] = bool, *, stride: int | None = None) -> None:
+        """Run on, recording what is new. `stops` is asked after each stretch of at most `stride` ticks."""
+        self.catch_up()
+        end, stopped = self.tick + ticks, False
+        while self.tick < min(end, self.timeline.last_tick) and not stopped:
+            self._player.run_stretch(min(end, self.timeline.last_tick, self.tick + (stride or ticks)))
+            stopped = stops()
+        if self.tick < end and not stopped:
+            self._record(end, stops, 1 if self._probes else stride or ticks)
+
+    def perform(self, step: Step) -> None:
+        """An input at the cursor. Raises `Mistake`, having changed nothing."""
+        self.simulation.perform(step)
+        self._branch()
+        inputs, here = self.tape.inputs, self.tape.inputs_at(self.tick)
+        inputs[:] = [old for old in inputs if old.tick <= self.tick or not _move_one_entity(old.step, step)]
+        keyframe = self.tape.keyframes[-1]
+        is_open = len(here) > (keyframe.inputs_done if keyframe.tick == self.tick else 0)
+        if is_open and _overwrites(step, here[-1].step):
+            inputs[bisect_left(inputs, self.tick, key=TICK) + len(here) - 1] = Input(self.tick, step)
+        else:
+            insort_right(inputs, Input(self.tick, step), key=TICK)
+
+    def remove_input(self, place: int) -> None:
+        """Go back to just before an input, and take it out of the run."""
+        tick = self.tape.inputs[place].tick
+        self.seek(tick - 1)
+        self._branch()
+        del self.tape.inputs[place]
+        self._player.seek(self.tick, afresh=True)
+
+    def revise(self, blueprint: Blueprint) -> None:
+        """Take in edited files at the cursor. One that no tick can tell from the last keeps the future."""
+        earlier, self.blueprint = self.blueprint, blueprint
+        if not blueprint.runs_like(earlier):
+            self.catch_up()
+            return
+        self.tape.keyframes = [
+            keyframe._replace(blueprint=blueprint) if keyframe.blueprint is earlier else keyframe
+            for keyframe in self.tape.keyframes
+        ]
+        if self.simulation.blueprint is earlier and blueprint.has_minds_of(earlier):
+            self.simulation.blueprint, self.simulation.audio.mix = blueprint, blueprint.stage.mix
+        self._player.seek(self.tick)
+
+    def watch(self, path: str) -> None:
+        """Record a key or field from now on. Raises `Mistake`. `read_series` fills in its past."""
+        self._probes[path] = Probe(path, self.simulation)
+        self.timeline.series.setdefault(path, Log(np.zeros(0, READING)))
+
+    def unwatch(self, path: str) -> None:
+        self._probes.pop(path, None)
+        self.timeline.series.pop(path, None)
+
+    def fork(self) -> Tape:
+        """A tape that begins at the cursor, and shares nothing that changes."""
+        return Tape(
+            self.tape.seed, [self._keyframe(len(self.tape.inputs_at(self.tick)))], list(self.tape.inputs)
+        )
+
+    def _record(self, end: int, stops: Callable[[], bool], stride: int) -> None:
+        simulation, interval = self.simulation, KEYFRAME_SECONDS * self.timeline.rate
+        if not self._recorder or self._recorder.simulation is not simulation:
+            self._recorder = Recorder(simulation, self.timeline)
+        simulation.record_with(self._recorder.call)
+        try:
+            while self.tick < end:
+                limit = min(end, self.tick + stride, self.tape.keyframes[-1].tick + interval)
+                self._recorder.note(self._player.run_stretch(limit, self._keep_keyframe))
+                for path, probe in self._probes.items():
+                    self.timeline.series[path].append(
+                        np.array([(self.tick, probe.read(simulation))], READING)
+                    )
+                if stops():
+                    break
+        finally:
+            simulation.record_with(None)
+            self._recorder.flush()
+
+    def _keyframe(self, inputs_done: int = 0) -> Keyframe:
+        """Arrays that have not changed are shared with the keyframe before."""
+        before, now = self.tape.keyframes[-1].state, self.simulation.snapshot()
+        state = {name: before[name] if before.get(name) == data else data for name, data in now.items()}
+        return Keyframe(self.tick, self.simulation.blueprint, state, inputs_done)
+
+    def _keep_keyframe(self) -> None:
+        keyframes = self.tape.keyframes
+        if self.tick - keyframes[-1].tick >= KEYFRAME_SECONDS * self.timeline.rate:
+            keyframes.append(self._keyframe())
+            self._keyframe_bytes += _bytes_in(keyframes[-2:]) - _bytes_in(keyframes[-2:-1])
+            while self.size > self.max_bytes and len(keyframes) > 1:
+                self._forget(math.ceil(len(keyframes) * _FORGOTTEN_SHARE))
+
+    def _forget(self, keyframes: int) -> None:
+        del self.tape.keyframes[:keyframes]
+        first = self.tape.keyframes[0].tick
+        if self._recorder:
+            self._recorder.flush()
+        self.timeline.forget_before(first)
+        self.ghost = self.ghost if self.ghost and self.ghost.last_tick > first else None
+        self._keyframe_bytes = _bytes_in(self.tape.keyframes)
+
+    def _branch(self) -> None:
+        """Make the cursor the end of the run, and what lay after it the ghost."""
+        if self.tick < self.timeline.last_tick:
+            self.ghost = self.timeline.copy()
+            self.timeline.cut_after(self.tick)
+            self.tape.keyframes = [keyframe for keyframe in self.tape.keyframes if keyframe.tick <= self.tick]
+            self._keyframe_bytes = _bytes_in(self.tape.keyframes)
+            self._recorder = None
+
+    def _go_on_with(self, blueprint: Blueprint) -> None:
+        tick, carries = self.tick, self.tick > 0
+        simulation = Simulation(blueprint, self.tape.seed, after=self.simulation if carries else None)
+        self._player.simulation = simulation
+        keyframe = self._keyframe(len(self.tape.inputs_at(tick)) if carries else 0)
+        self.tape.keyframes = [*(earlier for earlier in self.tape.keyframes if earlier.tick < tick), keyframe]
+        self._keyframe_bytes = _bytes_in(self.tape.keyframes)
+        self._player.do_inputs(keyframe.inputs_done)
+
+
+def _bytes_in(keyframes: list[Keyframe]) -> int:
+    return sum({id(data): len(data) for keyframe in keyframes for data in keyframe.state.values()}.values())
+
+
+def _move_one_entity(first: Step, second: Step) -> bool:
+    """Whoever rewinds and steers anew does not want the old steering to take over again."""
+    return first.action in _MOVES and second.action in _MOVES and first.arguments[0] == second.arguments[0]
+
+
+def _overwrites(new: Step, old: Step) -> bool:
+    """Whether the new step leaves no trace of the old, as in a drag."""
+    if new.action != old.action or new.action not in _OVERWRITES or new.arguments[0] != old.arguments[0]:
+        return False
+    return len(numbers_in(new.arguments[1])) == len(numbers_in(old.arguments[1])) > 0

@@ -1,0 +1,23 @@
+"""Compiles the tick's own kernels. Each system compiles its step by itself."""
+
+import numpy as np
+
+from engine.ai import components as ai
+from engine.ai.records import COMMAND
+from engine.nav.components import NAV_AGENT
+from engine.sim.history.recording import lay_out_recording, record_tick
+from engine.sim.tick import SYSTEM, SYSTEMS, Tick, draw_number, place_entities, run_ticks
+from engine.world.components import TRANSFORM, VELOCITY
+from engine.world.world import World
+
+
+def warm_up() -> None:
+    world = World(0, (*ai.COMPONENTS, NAV_AGENT))
+    systems = np.zeros(len(SYSTEMS), SYSTEM)
+    tick = Tick(
+        systems, world.clock, world.entities, world.table(TRANSFORM), world.table(VELOCITY), world.poses
+    )
+    run_ticks(tick, 1)
+    place_entities(tick)
+    draw_number(tick)
+    record_tick(lay_out_recording(world, np.zeros(0, COMMAND), np.zeros(1, np.int64)))

@@ -22,7 +22,7 @@ RADIANS_PER_PIXEL = 0.006
 FLIGHT_SECONDS = 0.35
 PLACE_MARGIN = 4.0
 """The metres shown around a point that is flown to."""
-_FRAME_SLACK = 1.12
+_FRAME_SLACK = 1.16
 _STEEPEST = math.radians(89.5)
 
 
@@ -107,10 +107,15 @@ class Lens:
         farthest_inside = (lows + highs) @ planes[:, :3].T + (highs - lows) @ np.abs(planes[:, :3].T)
         return (farthest_inside / 2 + planes[:, 3] >= 0).all(1)
 
-    def distance_to_fit(self, box: Box) -> float:
-        right, up, back = ((box.pose.corners - box.centre) @ self.axes.T).T
-        needed = np.maximum(abs(right) * self.height / self.width, abs(up)) * _FRAME_SLACK / HALF_HEIGHT
-        return max(float((needed if self.parallel else needed + back).max()), 1.0)
+    def fit(self, points: Array) -> tuple[Vec3, float]:
+        """The target and the distance that fill the picture with some points, seen from this side."""
+        seen = points @ self.axes.T
+        across, back = seen[:, :2], seen[:, 2:] - (seen[:, 2].min() + seen[:, 2].max()) / 2
+        spread = np.array([self.width / self.height, 1]) * HALF_HEIGHT / _FRAME_SLACK
+        nearness = 0 if self.parallel else back * spread
+        low, high = (across - nearness).min(0), (across + nearness).max(0)
+        target = np.append((low + high) / 2, seen[0, 2] - back[0, 0]) @ self.axes
+        return as_point(target), max(float(((high - low) / 2 / spread).max()), 1.0)
 
 
 class Camera:
@@ -124,7 +129,7 @@ class Camera:
         self._free = self.lens = Lens()
         self._flight: tuple[Lens, Lens] | None = None
         self._flown = 0.0
-        self._framed: Box | None = None
+        self._framed: Array | None = None
 
     @property
     def eye(self) -> Array:
@@ -176,18 +181,17 @@ class Camera:
         """Multiply the distance, keeping the point `towards` on its pixel."""
         old = self._free
         distance = min(max(old.distance * factor, CLOSEST), FARTHEST)
-        target = np.subtract(old.target, towards) * distance / old.distance + towards
+        target = np.add(np.subtract(old.target, towards) * distance / old.distance, towards)
         self._steer(replace(old, target=as_point(target), distance=distance))
 
-    def frame(self, box: Box) -> None:
-        """Show a box at once, and keep it in view through changes of size until the camera is moved."""
-        self._flight, self._framed = None, box
+    def frame(self, place: Box | ArrayLike) -> None:
+        """Show a place at once, and keep it in view through changes of size until the camera is moved."""
+        self._flight, self._framed = None, _outline(place)
         self._refit()
 
     def fly_to(self, place: Box | ArrayLike) -> None:
-        """Glide to a box or a point. Whoever shows the camera calls `advance` while it is `in_flight`."""
-        box = place if isinstance(place, Box) else Box.around(place, PLACE_MARGIN)
-        self._glide(box.centre, self.lens.distance_to_fit(box))
+        """Glide to a box or to points. Whoever shows the camera calls `advance` while it is `in_flight`."""
+        self._glide(*self.lens.fit(_outline(place)))
 
     def centre_on(self, point: ArrayLike) -> None:
         self._glide(point, self.lens.distance)
@@ -213,9 +217,10 @@ class Camera:
         self._look(free)
 
     def _refit(self) -> None:
-        free, box = self._free, self._framed
-        if box is not None:
-            free = replace(free, target=as_point(box.centre), distance=self._held(free).distance_to_fit(box))
+        free = self._free
+        if self._framed is not None:
+            target, distance = self._held(free).fit(self._framed)
+            free = replace(free, target=target, distance=distance)
         self._look(free)
 
     def _look(self, free: Lens) -> None:
@@ -227,3 +232,10 @@ class Camera:
         if self.flat or self.mode is Mode.TOP:
             return replace(free, yaw=0.0, pitch=0.0 if self.flat else math.pi / 2, parallel=True)
         return free
+
+
+def _outline(place: Box | ArrayLike) -> Array:
+    if isinstance(place, Box):
+        return place.pose.corners
+    points = as_points(place)
+    return points if len(points) > 1 else Box.around(points, PLACE_MARGIN).pose.corners

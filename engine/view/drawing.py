@@ -21,7 +21,7 @@ class Shades(NamedTuple):
     """A colour for each item, as an index into theme roles. A fractional index blends two neighbours."""
 
     roles: Sequence[str]
-    index: ArrayLike
+    indices: ArrayLike
 
     @classmethod
     def distinct(cls, numbers: Array) -> "Shades":

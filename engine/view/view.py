@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
+from engine.arrays import Array
 from engine.view.camera import Camera, Pixel
 from engine.view.drawing import Drawing
 from engine.view.geometry import Box, Ray
@@ -90,8 +91,12 @@ class View:
     def bounds(self) -> Box | None:
         return Box.union(layer.bounds() for layer in self.layers)
 
+    def outline(self) -> Array:
+        """Points that are all in sight when everything is."""
+        return (self.bounds() or OPEN_GROUND).pose.corners
+
     def frame_all(self) -> None:
-        self.camera.fly_to(self.bounds() or OPEN_GROUND)
+        self.camera.fly_to(self.outline())
 
     def frame_selection(self) -> None:
         if focus := Box.union(layer.focus() for layer in self.layers):

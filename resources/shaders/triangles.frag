@@ -10,7 +10,7 @@ out vec4 fragment;
 // Lines fade as their triangle shrinks, so that a distant level does not turn to soot.
 float edgeCover() {
     vec3 perPixel = max(fwidth(edgeGaps), 1e-6) * pixelRatio;
-    vec3 cover = clamp(1.15 - edgeGaps / perPixel, 0.0, 1.0) * clamp(0.12 / perPixel, 0.25, 1.0);
+    vec3 cover = clamp(1.0 - edgeGaps / perPixel, 0.0, 1.0) * clamp(0.12 / perPixel, 0.25, 1.0);
     return max(cover.x, max(cover.y, cover.z));
 }
 

@@ -15,7 +15,7 @@ _HEIGHT = 170
 
 class CutSlider(Toolbar):
     def __init__(self, view: View) -> None:
-        self.slider = QSlider(Qt.Orientation.Vertical, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.slider = QSlider(Qt.Orientation.Vertical)
         self._reading = label()
         super().__init__(column(self.slider, self._reading, margin=theme.GAP // 2, gap=theme.GAP // 2))
         self._view = view
@@ -23,6 +23,7 @@ class CutSlider(Toolbar):
         self._reading.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self._reading.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._reading.setMinimumWidth(self._reading.fontMetrics().horizontalAdvance("-00.0 m"))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setMaximumHeight(_HEIGHT)
         self.slider.setMinimumHeight(_HEIGHT * 2 // 3)
         self.slider.valueChanged.connect(lambda steps: view.set_cut(steps / _STEPS_PER_METRE))

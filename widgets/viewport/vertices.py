@@ -61,4 +61,6 @@ def _rgb(colour: Colour) -> Array:
     if isinstance(colour, str):
         return np.array(rgba(colour)[:3])
     lanes = np.array([rgba(role)[:3] for role in colour.roles]).T
-    return np.stack([np.interp(np.asarray(colour.index), range(len(lane)), lane) for lane in lanes], axis=-1)
+    return np.stack(
+        [np.interp(np.asarray(colour.indices), range(len(lane)), lane) for lane in lanes], axis=-1
+    )

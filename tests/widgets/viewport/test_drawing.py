@@ -172,7 +172,7 @@ def run_alone(code, **environment):
     "environment", [{"MESA_GL_VERSION_OVERRIDE": "2.1"}, {"QT_QPA_PLATFORM": "offscreen"}]
 )
 def test_without_opengl_3_3_it_says_so(display, environment):
-    code = "print(viewport(View()).message.text(), 'OpenGL.GL' in sys.modules)"
+    code = "panel = viewport(View()); print(panel.message.text(), 'OpenGL.GL' in sys.modules)"
     said = run_alone(code, **environment)
     assert "needs OpenGL 3.3" in said and said.endswith("False\n")
 

@@ -1,0 +1,192 @@
+"""Questions about the ground: a path between two pins, the nearest point, and why there is no floor."""
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from psygnal import Signal
+
+from engine.arrays import Vec3
+from engine.level.grid import BLOCKED, Grid
+from engine.progress import Progress
+from engine.project.navigation.cells import on_plane
+from engine.project.navigation.model import NavigationModel
+from engine.project.navigation.wording import Answer, count
+from engine.project.session import Session
+from engine.view.geometry import as_point
+
+if TYPE_CHECKING:
+    from engine.nav.bake.baker import Bake
+    from engine.nav.bake.gaps import Gap
+
+START, END = 0, 1
+_GAP = "gap"
+_REASONS = {
+    "slope": "Too steep",
+    "facing": "It faces down",
+    "headroom": "Too little headroom",
+    "ledge": "A ledge",
+    "eroded": "Too near an edge",
+    "bounds": "Outside the bounds",
+    "obstacle": "Under an obstacle",
+    "no-geometry": "Nothing to stand on",
+}
+
+
+class PathTest:
+    """It is found again whenever a pin moves or the ground changes."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.pins: list[Vec3] = []
+        self.path: Any = None
+        """The navmesh's or the grid's; None while there is no answer, or if a pin is too far from both."""
+        self.gap: Gap | None = None
+        self._jobs, self._navigation = session.jobs, session.model(NavigationModel)
+        self._navigation.changed.connect(self._search)
+        self._navigation.moved.connect(self.clear)
+
+    def place(self, pin: int, point: Vec3) -> None:
+        self.pins[min(pin, len(self.pins)) : pin + 1] = [point]
+        self._search()
+
+    def clear(self) -> None:
+        self.pins = []
+        self._search()
+
+    @property
+    def answer(self) -> Answer | None:
+        path, navigation = self.path, self._navigation
+        if len(self.pins) < 2 or not (navigation.navigator or navigation.grid_navigator):
+            return None
+        if path is None:
+            reach = "2 m of the navmesh" if navigation.navigator else "4 cells of an open one"
+            return Answer(
+                "No path", "failure", f"Both pins must be within {reach}.", "Drag them onto the floor."
+            )
+        searched = f"{path.expanded:,} {'polygons' if navigation.navigator else 'cells'} searched"
+        corridor = (
+            f"through {len(path.corridor):,} polygons" if navigation.navigator else f"by {path.algorithm}"
+        )
+        figures = f"{count(max(len(path.points) - 2, 0), 'corner')}, {corridor}; {searched}."
+        if path.complete:
+            return Answer(f"Reached in {path.length:.2f} m", "success", figures)
+        short = f"Stops {math.dist(path.points[-1], self.pins[END]):.2f} m short"
+        if self.gap:
+            return Answer(short, "warning", self.gap.message, self.gap.fix)
+        return Answer(short, "warning", f"It ends after {path.length:.2f} m: {figures}")
+
+    def _search(self) -> None:
+        navigator = self._navigation.navigator
+        finder = navigator or self._navigation.grid_navigator
+        self.path = finder.find_path(*self.pins) if finder and len(self.pins) == 2 else None
+        if navigator and self.path and not self.path.complete:
+            work = partial(
+                _find_gap, navigator.bake, dict(navigator.obstacles), self.pins[START], self.pins[END]
+            )
+            self._jobs.start(_GAP, "", work, self._take_gap, interrupt=False)
+        else:
+            self._jobs.cancel(_GAP)
+            self.gap = None
+        self.changed.emit()
+
+    def _take_gap(self, gap: "Gap | None") -> None:
+        self.gap = gap
+        self.changed.emit()
+
+
+class Probe:
+    """A question about one point, asked again after each bake."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.point: Vec3 | None = None
+        self.answer: Answer | None = None
+        self._jobs, self._navigation = session.jobs, session.model(NavigationModel)
+        self._navigation.changed.connect(self._refresh)
+        self._navigation.moved.connect(self.clear)
+
+    def place(self, point: Vec3 | None) -> None:
+        self.point = point
+        self._refresh()
+
+    def clear(self) -> None:
+        self.place(None)
+
+    def _refresh(self) -> None:
+        if self.point is None:
+            self._jobs.cancel(self)
+            self._take(None)
+        else:
+            self._ask(self.point)
+
+    def _ask(self, point: Vec3) -> None:
+        raise NotImplementedError
+
+    def _take(self, answer: Answer | None) -> None:
+        self.answer = answer
+        self.changed.emit()
+
+
+class WhyProbe(Probe):
+    def _ask(self, point: Vec3) -> None:
+        navigation = self._navigation
+        if bake := navigation.bake:
+            work = partial(_why_not, bake, point, dict(navigation.obstacles))
+            self._jobs.start(self, "", work, self._take, interrupt=False)
+            self.changed.emit()
+        else:
+            grid = navigation.site.grid
+            self._take(_about_cell(grid, *on_plane(point, navigation.flat)) if grid else None)
+
+
+class NearestProbe(Probe):
+    found: Vec3 | None = None
+
+    def _ask(self, point: Vec3) -> None:
+        navigator = self._navigation.navigator
+        spot = navigator.nearest(point) if navigator else None
+        self.found = as_point(spot.point) if spot else None
+        if navigator and spot:
+            polygon = navigator.mesh.polygons[spot.polygon]
+            where = ", ".join(f"{lane:.2f}" for lane in spot.point)
+            message = f"It is at {where}, on polygon {spot.polygon} of tile {polygon['tile']}."
+            self._take(
+                Answer(f"Nearest floor is {math.dist(point, spot.point):.2f} m away", "accent", message)
+            )
+        else:
+            message = "`nearest` looks 2 m each way by default, and answers null here."
+            self._take(Answer("No floor is near", "failure", message) if navigator else None)
+
+
+def _find_gap(bake: "Bake", obstacles: Any, start: Vec3, end: Vec3, progress: Progress) -> "Gap | None":
+    from engine.nav.bake.gaps import find_gap
+    from engine.nav.mesh.navigator import Navigator
+
+    navigator = Navigator(bake)  # the window's own is not for another thread
+    navigator.set_obstacles(obstacles)
+    return find_gap(navigator, start, end)
+
+
+def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> Answer:
+    from engine.nav.bake.why import why_not
+
+    why = why_not(bake, point, obstacles)
+    if why.walkable:
+        return Answer("Walkable", "success", why.message, why.fix)
+    return Answer(_REASONS[why.reason], "failure", why.message, why.fix)
+
+
+def _about_cell(grid: Grid, u: float, v: float) -> Answer:
+    x, y, inside = grid.cell_at(u, v)
+    if not inside:
+        message = f"The grid has {grid.width} × {grid.height} cells, and this would be cell {x}, {y}."
+        return Answer("Outside the grid", "failure", message, "Make it larger, or move its origin.")
+    if grid.costs[y, x] == BLOCKED:
+        return Answer("Blocked", "failure", f"Cell {x}, {y} has the cost 0.", "Paint it open.")
+    if grid.walking_costs[y, x] == BLOCKED:
+        message = f"Cell {x}, {y} is within {count(grid.inflate, 'cell')} of a blocked one."
+        return Answer("Too near a wall", "failure", message, "Lower `inflate`.")
+    return Answer("Walkable", "success", f"Cell {x}, {y} costs {grid.costs[y, x]} to enter.")

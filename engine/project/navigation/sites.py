@@ -1,0 +1,60 @@
+"""Loading whatever agents walk on: a navmesh file, a stage's floor, a map or a grid. It needs no kernel."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.level.grid import Grid
+from engine.level.mesh import EMPTY, box_mesh, join
+from engine.level.tilemaps.load import load_tilemap
+from engine.nav.bake.gather import gather
+from engine.nav.recipe import Box, Recipe, read_recipe, recipe_for_model
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Report
+from engine.project.listing import is_ogt
+from engine.project.navigation.cells import on_plane
+from engine.project.navigation.level import Level
+from engine.sim.stage.description import FLOOR_SETTINGS, FloorGround, TilemapGround
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """With nothing in it, it is open ground."""
+
+    level: Level = field(default_factory=Level)
+    grid: Grid | None = None
+    recipe: Recipe | None = None
+    triangles: Array = field(default_factory=lambda: EMPTY.corners)
+    """In the order that the bake takes them."""
+    files: frozenset[Path] = frozenset()
+
+
+def navmesh_site(path: Path, assets: Assets, report: Report, previous: Level) -> Site:
+    """A navmesh file, or a model with the default settings."""
+    if is_ogt(path):
+        document = assets.document(path)
+        report += document.problems
+        recipe = read_recipe(document, assets, report)
+    else:
+        recipe = recipe_for_model(path)
+    geometry = gather(recipe, assets, report)
+    triangles = geometry.triangles
+    is_box = np.zeros(len(triangles), bool)
+    for source, span in geometry.parts:
+        is_box[span] = isinstance(source, Box)
+    level = previous.changed_to([triangles[~is_box], triangles[is_box]])
+    return Site(level, None, recipe, triangles, geometry.files)
+
+
+def floor_site(floor: FloorGround) -> Site:
+    triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
+    recipe = Recipe(floor.entry.file, FLOOR_SETTINGS, None, ())
+    return Site(Level().changed_to([triangles]), None, recipe, triangles)
+
+
+def map_site(path: Path, assets: Assets, report: Report, placed: TilemapGround | None, flat: bool) -> Site:
+    tilemap = load_tilemap(path, assets, report)
+    placement = (on_plane(placed.position, flat), placed.layers, placed.inflate) if placed else ()
+    return Site(grid=tilemap.grid(*placement), files=frozenset(tilemap.files))

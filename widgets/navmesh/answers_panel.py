@@ -1,0 +1,67 @@
+"""What the path tester, the probes and the report have to say, the latest first."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from engine.project.navigation.layers.probes import ProbeLayer
+from engine.project.navigation.probes import NearestProbe, PathTest, Probe, WhyProbe
+from engine.project.navigation.review import ReviewModel
+from engine.project.navigation.view import ViewModel
+from engine.project.session import Session
+from engine.view.layer import Tool
+from widgets import theme
+from widgets.navmesh.cards import AnswerCard
+from widgets.parts import STRETCH, column, follow, holding, icon_button, label, row, scrolling
+
+_PROMPT = "Choose a question, then click in the level. The answer follows every bake."
+
+
+class AnswersPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._view, self._layer = session.model(ViewModel), session.model(ProbeLayer)
+        review = session.model(ReviewModel)
+        self.cards: dict[PathTest | Probe | ReviewModel, AnswerCard] = {}
+        self._prompt = label(_PROMPT, "dim", wrap=True)
+        self._prompt.setMargin(theme.GAP // 2)
+        self._stack = column(self._prompt, STRETCH, margin=theme.GAP // 2, gap=theme.GAP // 2)
+        questions = session.model(PathTest), session.model(WhyProbe), session.model(NearestProbe)
+        for source, signal in (
+            *((each, each.changed) for each in questions),
+            (review, review.chosen_changed),
+        ):
+            self.cards[source] = AnswerCard()
+            self._stack.insertWidget(0, self.cards[source])
+            follow(self, signal, partial(self._show, source))
+            self._show(source)
+        tools = self._layer.path_tool, self._layer.why_tool, self._layer.nearest_tool
+        self.buttons = {tool: self._tool_button(tool) for tool in tools}
+        clear = icon_button("broom", "Clear the pins", self._layer.clear)
+        bar = row(*self.buttons.values(), STRETCH, clear, margin=2, gap=2)
+        self.setLayout(column(bar, scrolling(holding(self._stack)), gap=0))
+        follow(self, self._view.changed, self._show_tools)
+        self._show_tools()
+
+    def _tool_button(self, tool: Tool) -> QToolButton:
+        button = icon_button(
+            tool.icon, tool.label, lambda: self._view.use(None if self._view.tool is tool else tool)
+        )
+        button.setText(tool.label)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setCheckable(True)
+        return button
+
+    def _show_tools(self) -> None:
+        for tool, button in self.buttons.items():
+            button.setEnabled(tool in self._layer.tools)
+            button.setChecked(tool is self._view.tool)
+
+    def _show(self, source: PathTest | Probe | ReviewModel) -> None:
+        card, answer = self.cards[source], source.answer
+        if answer and (card.isHidden() or answer.message != card.message.text()):
+            self._stack.removeWidget(card)
+            self._stack.insertWidget(0, card)
+        card.show_answer(answer)
+        self._prompt.setVisible(all(each.isHidden() for each in self.cards.values()))

@@ -1,0 +1,115 @@
+"""The settings of whatever agents walk on, with how its bake went."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from engine.project.navigation import adoption
+from engine.project.navigation.grids import GridEditor
+from engine.project.navigation.model import NavigationModel
+from engine.project.navigation.parts import PartsModel
+from engine.project.navigation.view import ViewModel
+from engine.project.navigation.wording import effort, refusal
+from engine.project.session import Session
+from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
+from engine.sim.stage.schemas import FLOOR, TILEMAP
+from widgets import theme
+from widgets.inspector.forms import BlockForm
+from widgets.navmesh.cards import AnswerCard
+from widgets.navmesh.forms import GridForm, RecipeForm, part_section
+from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, holding, label, scrolling
+
+_NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
+_MAP = "Its solid tiles are blocked. Painting costs copies it into a stage, and leaves the map as it is."
+_LOOSE_MODEL = "This model bakes with the default settings. Open it to give it a navmesh file of its own."
+
+
+class _Slot(QWidget):
+    """Holds one widget, which is made afresh only when its key changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.content: QWidget | None = None
+        self._key: object = self
+        self._box = column()
+        self.setLayout(self._box)
+
+    def hold(self, key: object, make: Callable[[], QWidget | None]) -> None:
+        if key != self._key:
+            if self.content:
+                self.content.hide()
+                self.content.deleteLater()
+            self._key, self.content = key, make()
+            if self.content:
+                self._box.addWidget(self.content)
+            self.setVisible(self.content is not None)
+
+
+class BakePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        session.model(
+            ViewModel
+        ).start()  # its layers say that this is the workbench, even with the view closed
+        self._navigation, self._parts = session.model(NavigationModel), session.model(PartsModel)
+        self.title, self.effort = label(bold=True, wrap=True), label(role="dim", wrap=True)
+        self.effort.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), _Slot()
+        self.resume = button(
+            "The mesh is out of date: bake", self._navigation.reload, "refresh", primary=True
+        )
+        heading = column(self.title, self.effort, gap=2)
+        # What comes and goes stands under the settings, so that a field never moves while it is dragged.
+        content = column(heading, self.selected, self.settings, STRETCH, margin=theme.GAP)
+        footing = holding(column(self.refusal, self.resume, gap=0))
+        self.setLayout(column(scrolling(holding(content)), footing, gap=0))
+        for signal in (
+            self._navigation.changed,
+            self._navigation.stage_changed,
+            self._navigation.site_changed,
+        ):
+            follow(self, signal, self._show_ground)
+        for signal in (self._parts.changed, self._parts.selection_changed):
+            follow(self, signal, self._show_selected)
+        follow(self, session.frame, self._show_staleness)
+        self._show_ground()
+        self._show_selected()
+        self._show_staleness()
+
+    def _show_ground(self) -> None:
+        navigation = self._navigation
+        path, bake, grid, problem = navigation.path, navigation.bake, navigation.site.grid, navigation.refusal
+        self.title.setText(path.name if path else "")
+        cells = f"{grid.width:,} × {grid.height:,} cells of {grid.cell_size:g} m" if grid else ""
+        self.effort.setText(effort(bake) if bake else cells or " \n ")
+        self.refusal.show_answer(refusal(problem) if problem else None)
+        ground = navigation.stage and navigation.stage.ground
+        self.settings.hold((path, type(ground), navigation.file, bool(grid)), self._make_settings)
+
+    def _make_settings(self) -> QWidget:
+        navigation, session = self._navigation, self._session
+        stage = navigation.stage_file
+        ground = navigation.stage and navigation.stage.ground
+        if navigation.file:
+            return RecipeForm(navigation.file, navigation)
+        if stage and isinstance(ground, GridGround):
+            return Section("Grid", GridForm(stage, session.model(GridEditor)))
+        if stage and isinstance(ground, FloorGround):
+            return Section("Floor", BlockForm(stage, FLOOR, ["floor"]))
+        if stage and isinstance(ground, TilemapGround):
+            form = BlockForm(stage, TILEMAP, ["tilemap"])
+            return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
+        if navigation.site.grid or ground:
+            return label(_MAP if navigation.site.grid else _LOOSE_MODEL, "dim", wrap=True)
+        navmesh = button("New navmesh", lambda: session.open(adoption.new_navmesh(session.project)))
+        grid = button("New grid", lambda: navigation.run_stage(adoption.new_grid_stage(session.project)))
+        return EmptyState("vector-polygon", _NOTHING, navmesh, grid)
+
+    def _show_selected(self) -> None:
+        part = self._parts.selected
+        key = part and (part.file, part.id, part.title)
+        self.selected.hold(key, lambda: part_section(part, self._parts) if part else None)
+
+    def _show_staleness(self) -> None:
+        self.resume.setVisible(self._navigation.is_stale)

@@ -183,7 +183,7 @@ class Behaviour:
 
     @cached_property
     def _states(self) -> dict[int, State]:
-        states = {}
+        states: dict[int, State] = {}
         for state in self.states:
             checks = [check for transition in state.transitions for check in transition.checks]
             states |= {top.index: state for top in (state.body, *state.enter, *state.exit, *checks) if top}

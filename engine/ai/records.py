@@ -1,7 +1,7 @@
 """The layouts of compiled behaviours and of agents' state, and the codes that fill them."""
 
 from enum import IntFlag
-from typing import cast
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +9,13 @@ from engine.ai import grammar
 from engine.ai.grammar import Answer, NodeKind
 from engine.world.records import record
 
+i64: Any = np.int64
+"""Widens an index or a count, so that kernels see one type of integer."""
+
 
 def code(number: int) -> int:
     """A constant for kernels. A plain int would compile each function that it is passed to once more."""
-    return cast(int, np.int64(number))
+    return i64(number)
 
 
 class Notice(IntFlag):

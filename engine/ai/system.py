@@ -102,8 +102,13 @@ class AiSystem:
     def place_of(self, entity: int) -> int:
         """An agent's row in this system's tables."""
         if entity not in self._places or not self.world.has(entity, AI_AGENT):
-            raise ValueError(f"{self._name(entity)} has no AiAgent.")
+            raise ValueError(f"{self.name_of(entity)} has no AiAgent.")
         return self._places[entity]
+
+    def name_of(self, entity: int) -> str:
+        """An entity as scripts name it."""
+        name = self.world.names[entity] if 0 <= entity < len(self.world.names) else ""
+        return name or f"#{entity}.1"
 
     def behaviour_of(self, entity: int) -> Behaviour | None:
         """The behaviour that the agent last thought with, or else the one that it is to run."""
@@ -155,7 +160,7 @@ class AiSystem:
         path = behaviour.path(node) if node and mind["has_path"] else []
         board = self.blackboard(entity)
         dump = {
-            "entity": self._name(entity),
+            "entity": self.name_of(entity),
             "behaviour": behaviour.name,
             "kind": "machine" if behaviour.is_machine else "tree",
             "state": behaviour.states[mind["state"]].name if behaviour.states else "",
@@ -206,7 +211,7 @@ class AiSystem:
     def hits(self) -> list[Hit]:
         """The breakpoints that the last tick hit, in order."""
         found = (
-            trap.hit(entity, self._name(entity))
+            trap.hit(entity, self.name_of(entity))
             for row, trigger, entity in self.tables.hits[: self.tables.hit_count[0]].tolist()
             for trap in self._traps
             if (trap.row, trap.trigger) == (row, trigger) and trap.breakpoint.entity in (NOBODY, entity)
@@ -238,15 +243,11 @@ class AiSystem:
     def _unit_of(self, entity: int) -> Unit:
         handle = self.tables.minds[self.place_of(entity)]["behaviour"]
         if not handle:
-            raise ValueError(f"{self._name(entity)} has not thought yet.")
+            raise ValueError(f"{self.name_of(entity)} has not thought yet.")
         return self.compiled.units[handle - 1]
-
-    def _name(self, entity: int) -> str:
-        name = self.world.names[entity] if 0 <= entity < len(self.world.names) else ""
-        return name or f"#{entity}.1"
 
     def _no_key(self, entity: int, name: str, known: Sequence[str]) -> str:
         meant = nearest_name(name, known)
-        return f"{self._name(entity)} has no key {excerpt(name)}." + (
+        return f"{self.name_of(entity)} has no key {excerpt(name)}." + (
             f" Did you mean `{meant}`?" if meant else ""
         )

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from engine.ai.kernels.operands import read, read_point
 from engine.ai.kernels.tables import Minds
-from engine.ai.records import FAILURE, NONE, RUNNING, SUCCESS, UNKNOWN, code
+from engine.ai.records import FAILURE, NONE, RUNNING, SUCCESS, UNKNOWN, code, i64
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.components import NAV_AGENT, Status
@@ -75,7 +73,7 @@ def patrol(ai: Minds, think: Row, node: Row, memory: Row) -> int:
 def wander(ai: Minds, think: Row, node: Row, memory: Row) -> int:
     kept = ai.blackboards[think.agent, node.slot].point
     if not memory.running or load(kept) == ZERO:
-        store(kept, _draw_goal(ai, think, node, np.int64(0)))
+        store(kept, _draw_goal(ai, think, node, i64(0)))
     if think.tick < memory.until:
         return RUNNING
     goal = load(kept)
@@ -83,14 +81,14 @@ def wander(ai: Minds, think: Row, node: Row, memory: Row) -> int:
         return _request(ai, think, node, goal)
     memory.cursor += 1
     memory.until = think.tick + node.ticks
-    store(kept, _draw_goal(ai, think, node, np.int64(memory.cursor)))
+    store(kept, _draw_goal(ai, think, node, i64(memory.cursor)))
     return RUNNING
 
 
 @subkernel
-def _draw_goal(ai: Minds, think: Row, node: Row, count: np.int64) -> Vec3:
+def _draw_goal(ai: Minds, think: Row, node: Row, count: int) -> Vec3:
     """Origin's draw: a hash of the agent, the tick and the count, with no seed."""
-    bits = np.int64(fnv1a(fnv1a(fnv1a(FNV_START, ai.entities[think.entity].handle), think.tick), int(count)))
+    bits = i64(fnv1a(fnv1a(fnv1a(FNV_START, ai.entities[think.entity].handle), think.tick), count))
     angle = (bits & _DRAW_MASK) / (_DRAW_MASK + 1) * math.tau
     reach = (bits >> _DRAW_BITS & _DRAW_MASK) / (_DRAW_MASK + 1) * node.range
     across, along = reach * math.cos(angle), reach * math.sin(angle)

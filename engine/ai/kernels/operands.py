@@ -7,7 +7,7 @@ import numpy as np
 from engine.ai import records
 from engine.ai.grammar import FAR
 from engine.ai.kernels.tables import Fields, Minds
-from engine.ai.records import BOOLEAN, BUILT_IN_SLOTS, HANDLE, NONE, NUMBER, POINT, UNKNOWN
+from engine.ai.records import BOOLEAN, BUILT_IN_SLOTS, HANDLE, NONE, NUMBER, POINT, UNKNOWN, i64
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.vectors import ZERO, distance, f32, length, load, store
@@ -35,7 +35,7 @@ def read(ai: Minds, think: Row, index: int) -> tuple[int, float, Vec3]:
     if operand.slot != NONE:
         slot = ai.blackboards[think.agent, operand.slot]
         if slot.type != UNKNOWN:
-            return np.int64(slot.type), slot.number, load(slot.point)
+            return i64(slot.type), slot.number, load(slot.point)
     if operand.type == UNKNOWN:
         return UNKNOWN, math.nan, ZERO
     if operand.storage == records.LITERAL:

@@ -1,12 +1,10 @@
 """The minds' part of a tick: who is due, first thinks, machines, and what a think leaves behind."""
 
-import numpy as np
-
 from engine.ai.kernels.interpreter import run
 from engine.ai.kernels.life import reset
 from engine.ai.kernels.operands import write_built_in_keys
 from engine.ai.kernels.tables import Minds
-from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS
+from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS, i64
 from engine.arrays import Row
 from engine.kernel import inlined, kernel
 from engine.nav.components import NAV_AGENT
@@ -29,7 +27,7 @@ def step(ai: Minds) -> int:
         component = ai.ai_agents[agent.entity]
         if not component.present:
             continue
-        every, handle = np.int64(component.thinkEvery), np.int64(component.behaviour)
+        every, handle = i64(component.thinkEvery), i64(component.behaviour)
         is_due = component.active and (every <= 1 or (think.tick + place) % every == 0)
         place += 1
         if is_due and 0 < handle <= len(ai.programs) and ai.programs[handle - 1].rows <= agent.room:

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from engine.ai.grammar import FAR
-from engine.ai.records import NEVER, NONE
+from engine.ai.records import NEVER, NONE, i64
 from engine.ai.senses.buckets import clear, gather, put
 from engine.ai.senses.sight import SEEN, eye_at, heading_of, judge, walking_heading
 from engine.ai.senses.tables import SenseTables
@@ -63,7 +61,7 @@ def _look(senses: SenseTables, agent: int, entity: int, perception: Row) -> bool
     eye = eye_at(load(senses.transforms[entity].position), perception.eyeHeight)
     nearest, least = NONE, math.inf
     for index in range(gather(eyes, eye, perception.sight)):
-        item, gap = np.int64(eyes.found[index].item), eyes.found[index].distance
+        item, gap = i64(eyes.found[index].item), eyes.found[index].distance
         other = senses.candidates[item]
         if other == entity or senses.perceivables[other].team == perception.team:
             continue
@@ -98,7 +96,7 @@ def _listen(senses: SenseTables, entity: int, perception: Row, loudest: float) -
     for index in range(
         gather(sounds, load(senses.transforms[entity].position), perception.hearing * loudest)
     ):
-        item, gap = np.int64(sounds.found[index].item), sounds.found[index].distance
+        item, gap = i64(sounds.found[index].item), sounds.found[index].distance
         noise = senses.noises[item]
         is_nearer = gap < least or (gap == least and item < nearest)
         if is_nearer and gap <= perception.hearing * noise.loudness and not _made(senses, entity, noise):

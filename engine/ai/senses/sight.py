@@ -2,12 +2,10 @@
 
 import math
 
-import numpy as np
-
-from engine.ai.records import code
+from engine.ai.records import code, i64
 from engine.ai.senses.tables import SenseTables
 from engine.arrays import Row, Vec3
-from engine.kernel import inlined, subkernel
+from engine.kernel import inlined, kernel, subkernel
 from engine.level.rays.queries import is_blocked
 from engine.vectors import ZERO, dot, f32, flatten, length, load, load_quat, rotate, scale, sub, vec
 
@@ -37,7 +35,7 @@ def walking_heading(senses: SenseTables, entity: int) -> Vec3:
     return velocity if length(velocity) > _WALKING else ZERO
 
 
-@subkernel
+@kernel
 def heading_of(senses: SenseTables, agent: int) -> Vec3:
     """Where the cone points on the ground plane, at any length."""
     entity, flat = senses.agents[agent].entity, senses.clock[0].flat
@@ -60,7 +58,7 @@ def judge(senses: SenseTables, entity: int, eye: Vec3, heading: Vec3, other: int
     if not _is_in_cone(perception, heading, flatten(line, senses.clock[0].flat)):
         return OUTSIDE_CONE
     if perception.occlude and gap > RAY_SLACK:
-        direction, layers = scale(line, f32(1) / gap), np.int64(perception.occluders)
+        direction, layers = scale(line, f32(1) / gap), i64(perception.occluders)
         if is_blocked(senses.rays, eye, direction, gap - RAY_SLACK, layers, entity, other):
             return BLOCKED
     return SEEN

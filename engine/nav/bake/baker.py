@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.level.mesh import box_mesh, join
 from engine.nav.bake.binning import measure
-from engine.nav.bake.gather import gather
+from engine.nav.bake.gather import Geometry, gather
 from engine.nav.bake.lattice import Lattice, fit_lattice
 from engine.nav.bake.oven import Oven, SortedLevel, map_windows
 from engine.nav.mesh.assembly import assemble
@@ -90,8 +89,20 @@ def bake_recipe(
     previous: Bake | None = None,
 ) -> Bake:
     """Gather a recipe's triangles and bake them. Warnings go to `report`; any error raises `Refused`."""
+    geometry = gather(recipe, assets, report)
+    return bake_gathered(recipe, geometry, threads=threads, progress=progress, previous=previous)
+
+
+def bake_gathered(
+    recipe: Recipe,
+    geometry: Geometry,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    previous: Bake | None = None,
+) -> Bake:
     return bake(
-        gather(recipe, assets, report).triangles,
+        geometry.triangles,
         recipe.settings,
         recipe.bounds,
         file=recipe.file,
@@ -103,16 +114,22 @@ def bake_recipe(
 
 
 def bake_flat(floor: Bounds, blockers: Sequence[Bounds] = (), settings: Settings = FLAT_SETTINGS) -> Bake:
-    """What Origin's `build` makes at run time: the top of a floor box, less what the other boxes block."""
-    low, high = np.array(floor, float)
-    reach = np.array([0, settings.height + settings.climb, 0])
-    solids = [(low, high)]
-    for blocker in blockers:
-        start, end = np.array(blocker, float)
-        if end[1] > high[1] and start[1] < high[1] + settings.height:
-            solids.append((start, end))
-    triangles = join([box_mesh((a + b) / 2, b - a) for a, b in solids]).corners
-    return bake(triangles, settings, Bounds(tuple(low), tuple(high + reach)))
+    """What Origin's `build` makes at run time: the top of a floor box, less what the other boxes block.
+
+    Each blocker that an agent would touch becomes a lid too low to pass under and too high to step on.
+    """
+    (west, _, north), (east, ground, south) = floor
+    lid = ground + settings.climb + 3 * settings.cell_height
+    faces = [_quad(west, north, east, south, ground)]
+    for low, high in blockers:
+        if high[1] > ground and low[1] < ground + settings.height:
+            faces.append(_quad(low[0], low[2], high[0], high[2], lid)[:, ::-1])
+    return bake(np.concatenate(faces), settings, Bounds((west, ground, north), (east, lid, south)))
+
+
+def _quad(west: float, north: float, east: float, south: float, y: float) -> Array:
+    corners = np.array([(west, y, north), (west, y, south), (east, y, south), (east, y, north)])
+    return corners[[[0, 1, 2], [0, 2, 3]]]
 
 
 def extent_of(triangles: Array, file: str = "") -> Bounds:

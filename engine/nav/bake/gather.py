@@ -6,6 +6,9 @@ from pathlib import Path
 
 from engine.arrays import Array
 from engine.level.mesh import EMPTY, MAX_COORDINATE, MAX_TRIANGLES, Mesh, box_mesh, join, placement
+from engine.level.models import load_model, model_files
+from engine.level.scene import read_scene
+from engine.level.terrain import read_terrain
 from engine.nav.recipe import Bounds, Box, Model, Recipe, Scene, Source
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
@@ -54,17 +57,11 @@ def _load(source: Source, bounds: Bounds | None, assets: Assets, report: Report)
     if isinstance(source, Box):
         return box_mesh(source.center, source.size, source.quaternion), []
     if isinstance(source, Model):
-        from engine.level.models import load_model, model_files
-
         matrix = placement(source.position, source.quaternion, source.scale)
         return load_model(source.path, report).transformed(matrix), model_files(source.path)
     if isinstance(source, Scene):
-        from engine.level.scene import read_scene
-
         scene = read_scene(_open(source.path, "scene", assets, report), assets, report)
         return scene.mesh(), [source.path, *scene.files]
-    from engine.level.terrain import read_terrain
-
     terrain = read_terrain(_open(source.path, "terrain", assets, report), assets, report)
     if terrain is None:
         return EMPTY, [source.path]

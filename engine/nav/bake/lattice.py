@@ -35,6 +35,8 @@ class Window(NamedTuple):
 class Lattice:
     settings: Settings
     bounds: Bounds
+    is_bounded: bool
+    """Whether the recipe sets the bounds. If not, they are the box around its triangles."""
     origin: Vec3
     columns: tuple[int, int]
     top_level: int
@@ -51,7 +53,7 @@ class Lattice:
 
     @property
     def block_tiles(self) -> int:
-        """Tiles along the side of a block. Triangles are sorted into blocks, and no window spans two."""
+        """Tiles along the side of a block: the unit of work, into which triangles are sorted."""
         return max(1, max(_BLOCK_CELLS, 2 * self.border) // self.settings.tile_size)
 
     @property
@@ -101,18 +103,34 @@ class Lattice:
 
     def _window(self, tile_x: int, tile_z: int, end_x: int, end_z: int) -> Window:
         size, border = self.settings.tile_size, self.border
-        x, z = max(0, tile_x * size - border), max(0, tile_z * size - border)
-        width = min(self.columns[0], end_x * size + border) - x
-        depth = min(self.columns[1], end_z * size + border) - z
-        return Window(tile_x, tile_z, end_x - tile_x, end_z - tile_z, x, z, width, depth)
+        wide, deep = end_x - tile_x, end_z - tile_z
+        bare = Window(tile_x, tile_z, wide, deep, tile_x * size, tile_z * size, wide * size, deep * size)
+        return self.widened(bare, border)
+
+    def widened(self, window: Window, margin: int) -> Window:
+        """With more columns on every side, as far as the lattice goes."""
+        x, z = max(0, window.x - margin), max(0, window.z - margin)
+        width = min(self.columns[0], window.x + window.width + margin) - x
+        depth = min(self.columns[1], window.z + window.depth + margin) - z
+        return window._replace(x=x, z=z, width=width, depth=depth)
 
     def tiles_of(self, window: Window) -> list[int]:
         rows = range(window.tile_z, window.tile_z + window.tiles_deep)
         wide = self.tiles[0]
         return [z * wide + x for z in rows for x in range(window.tile_x, window.tile_x + window.tiles_wide)]
 
-    def block_of(self, window: Window) -> int:
-        return window.tile_z // self.block_tiles * self.blocks[0] + window.tile_x // self.block_tiles
+    def blocks_of(self, window: Window) -> list[int]:
+        """The blocks that between them list every triangle of a window."""
+        side = self.block_tiles * self.settings.tile_size
+
+        def along(first: int, count: int, columns: int) -> range:
+            start = first + self.border if first else 0
+            end = first + count - self.border if first + count < columns else columns
+            start, end = min(start, end - 1), max(end, start + 1)
+            return range(max(start, 0) // side, (min(end, columns) - 1) // side + 1)
+
+        rows = along(window.z, window.depth, self.columns[1])
+        return [z * self.blocks[0] + x for z in rows for x in along(window.x, window.width, self.columns[0])]
 
 
 def fit_lattice(settings: Settings, extent: Bounds, bounds: Bounds | None, place: Place) -> Lattice:
@@ -134,7 +152,9 @@ def fit_lattice(settings: Settings, extent: Bounds, bounds: Bounds | None, place
         message = f"Radius {settings.radius:g} is over the limit of {MAX_RADIUS_CELLS} cells."
         raise _refusal(place, "radius-too-large", message, "Give the radius in metres, or raise `cellSize`.")
     top_level = int(np.clip(top, 0, MAX_LEVELS)) if bounds else MAX_LEVELS
-    return Lattice(settings, bounds or extent, origin, (int(width), int(depth)), top_level)
+    return Lattice(
+        settings, bounds or extent, bounds is not None, origin, (int(width), int(depth)), top_level
+    )
 
 
 def _cover(counts: tuple[int, int], size: int) -> tuple[int, int]:
@@ -162,6 +182,6 @@ def _fitting_cell_size(along_x: float, along_z: float) -> float:
     least = max(math.sqrt(along_x * along_z / MAX_COLUMNS), max(along_x, along_z) / MAX_COLUMNS)
     step = 10.0 ** (math.floor(math.log10(least)) - 1)
     size = math.ceil(least / step) * step
-    while (along_x // size + 1) * (along_z // size + 1) > MAX_COLUMNS:
+    while np.ceil(np.array([along_x, along_z]) / size * (1 + 1e-6)).clip(1).prod() > MAX_COLUMNS:
         size += step
     return size

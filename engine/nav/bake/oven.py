@@ -50,8 +50,9 @@ class SortedLevel:
 
     def near(self, window: Window) -> Array:
         """The indices of the triangles that may touch a window."""
-        block = self.lattice.block_of(window)
-        return self.members[self.first_members[block] : self.first_members[block + 1]]
+        firsts = self.first_members
+        lists = [self.members[firsts[block] : firsts[block + 1]] for block in self.lattice.blocks_of(window)]
+        return lists[0] if len(lists) == 1 else np.unique(np.concatenate(lists))
 
 
 class Oven:

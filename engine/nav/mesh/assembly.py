@@ -61,11 +61,10 @@ def overlay(base: NavMesh, tiles: Mapping[int, BakedTile], scratch: NavMesh | No
     indices = np.array(sorted(tiles))
     packed = _pack([tiles[index] for index in indices.tolist()])
     needed = max(len(packed.corners), len(packed.crossings))
-    mesh = scratch or _with_room(base, needed + _SPARE)
-    while needed > len(mesh.corners) - len(base.corners) or (
-        needed := _lay_over(base, mesh, indices, packed)
-    ) > len(mesh.links) - len(base.links):
-        mesh = _with_room(base, 2 * needed)
+    fits = scratch and len(scratch.corners) >= len(base.corners) + needed
+    mesh = scratch if scratch and fits else _with_room(base, 2 * needed + _SPARE)
+    while (links := _lay_over(base, mesh, indices, packed)) > len(mesh.links) - len(base.links):
+        mesh = _with_room(base, 2 * links)
     number_islands(mesh, np.empty(len(mesh.polygons), "i4"))
     return mesh
 

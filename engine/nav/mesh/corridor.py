@@ -1,10 +1,11 @@
-"""A* over the polygons, through the middles of their shared edges."""
+"""The polygons that a path crosses: those on a straight line, or else the best by A*."""
 
 import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
-from engine.nav.mesh.tables import NO_POLYGON, Search
+from engine.nav.mesh.slide import link_on_line
+from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, Search
 from engine.vectors import distance, f32, load
 
 _CLOSED = f32(-1)  # as an estimate, which nothing improves on
@@ -12,8 +13,23 @@ _LAST_ENTRY = np.iinfo("i8").max
 
 
 @subkernel
+def follow_line(search: Search, first: int, start: Vec3, last: int, end: Vec3) -> bool:
+    """Fill `corridor` with the links on a straight line, if it arrives. A* would bend at tile corners."""
+    number, tally = first, search.tally[0]
+    for step in range(len(search.corridor)):
+        if number == last:
+            tally.expanded, tally.corridor_length = step + 1, step
+            return True
+        link = search.corridor[step] = link_on_line(search.mesh, number, start, end)
+        if link == NO_LINK:
+            break
+        number = np.int64(search.mesh.links[link].polygon)
+    return False
+
+
+@subkernel
 def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3) -> int:
-    """Fill `corridor` with the links to follow, and give the polygon that they lead to.
+    """Fill `corridor` with the best links, going by their middles, and give the polygon that they lead to.
 
     If `last` cannot be reached, that is the polygon whose entry point is nearest the end.
     """

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.mesh.corridor import find_corridor
+from engine.nav.mesh.corridor import find_corridor, follow_line
 from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, nearest, squared_gap, turn
 from engine.nav.mesh.tables import NO_POLYGON, Search
 from engine.vectors import distance, load, store, vec
@@ -21,11 +21,22 @@ def find_path(search: Search, start: Vec3, end: Vec3) -> tuple[int, bool]:
     last, end = nearest(search.mesh, end, extents)
     if first == NO_POLYGON or last == NO_POLYGON:
         return 0, False
-    reached = find_corridor(search, first, start, last, end)
+    is_straight = follow_line(search, first, start, last, end)
+    reached = last if is_straight else find_corridor(search, first, start, last, end)
     search.tally[0].first_polygon = first
     if reached != last:
         end = closest_on_polygon(search.mesh, reached, end)
     return _pull_taut(search, start, end), reached == last
+
+
+@kernel
+def measure_paths(search: Search, pairs: Array, lengths: Array) -> None:
+    """The length of the path between each pair of points, or -1 if it does not arrive."""
+    for index in range(len(pairs)):
+        count, complete = find_path(search, load(pairs[index, 0]), load(pairs[index, 1]))
+        lengths[index] = 0 if complete else -1
+        for corner in range(1, count if complete else 0):
+            lengths[index] += distance(load(search.points[corner - 1]), load(search.points[corner]))
 
 
 @subkernel

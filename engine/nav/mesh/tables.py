@@ -9,6 +9,7 @@ from engine.arrays import Array, Table
 from engine.tables import Tables
 
 NO_POLYGON = -1
+NO_LINK = -1
 MAX_CORNERS = 12
 
 WEST, SOUTH, EAST, NORTH = range(4)

@@ -1,0 +1,189 @@
+"""The report after a bake: what a designer would want to look at, and where."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from engine.arrays import Array, Vec3
+from engine.nav.bake import reasons
+from engine.nav.bake.baker import Bake
+from engine.nav.bake.diagnosis import Diagnosis
+from engine.nav.bake.doors import Pinch, find_pinches
+from engine.nav.bake.gaps import find_gap
+from engine.nav.bake.lattice import Window
+from engine.nav.bake.oven import Oven, map_windows
+from engine.nav.bake.probe import UP, Probe
+from engine.nav.bake.reasons import Cause, metres
+from engine.nav.bake.survey import Survey
+from engine.nav.bake.why import measure_passage, why_not
+from engine.nav.bake.workspace import NO_CELL, Fate
+from engine.nav.mesh import surface
+from engine.nav.mesh.navigator import Navigator
+from engine.nav.recipe import Bounds
+from engine.progress import Progress
+
+MAX_ROWS = 100
+"""Of each kind; the largest or worst are kept."""
+
+_LEAST_SLOPE_AREA = 1.0  # m²; less is the odd cell on a bump
+_DETOUR = 4.0  # metres of extra walking that make a closed door worth a row
+
+
+class Finding(NamedTuple):
+    code: str
+    message: str
+    fix: str
+    point: Vec3
+    bounds: Bounds
+    is_warning: bool
+    """Otherwise it is only worth knowing."""
+
+
+class _Notes(NamedTuple):
+    """What the report needs of one window's cells."""
+
+    fates: Array
+    widest: int
+    pinches: list[Pinch]
+    slope_tops: Array
+    slope_rises: Array
+
+
+def review(
+    bake: Bake, points: Mapping[str, Vec3] | None = None, progress: Progress | None = None
+) -> list[Finding]:
+    """Warnings first. `points` are places by name that should be on the mesh and joined to the first."""
+    notes = map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
+    diagnosis, islands = Diagnosis(bake), surface.islands(bake.mesh)
+    if not islands:
+        cause = diagnosis.emptiness(sum(note.fates for note in notes), max(note.widest for note in notes))
+        return [
+            _about_level(bake, "empty-bake", cause._replace(message=f"The bake is empty. {cause.message}"))
+        ]
+    oddity = diagnosis.oddity(sum(island.area for island in islands))
+    navigator, probe = Navigator(bake), Probe(bake.triangles)
+    findings = [
+        *([_about_level(bake, "odd-level", oddity)] if oddity else []),
+        *_stray_points(navigator, points or {}, progress or Progress()),
+        *_doors(navigator, probe, [pinch for note in notes for pinch in note.pinches]),
+        *_hidden_slopes(bake, notes),
+        *_islands(bake, probe, islands),
+    ]
+    return sorted(findings, key=lambda finding: not finding.is_warning)
+
+
+def _take_notes(oven: Oven, window: Window) -> _Notes:
+    lattice = oven.level.lattice
+    survey = Survey.of(oven, lattice.widened(window, min(2 * lattice.border + 4, 64)))
+    cells, own = survey.cells, survey.is_own
+    steep = np.flatnonzero(own & (cells["fate"] == Fate.HIDDEN_SLOPE))
+    beside = cells["beside"][steep]
+    levels = cells["level"][np.column_stack([steep, np.where(beside == NO_CELL, steep[:, None], beside)])]
+    clearance = int(cells["clearance"][own].max(initial=-1))
+    return _Notes(
+        fates=np.bincount(cells["fate"][own], minlength=len(Fate)),
+        widest=clearance + 1,
+        pinches=find_pinches(survey, own),
+        slope_tops=survey.tops(steep),
+        slope_rises=np.ptp(levels, axis=1) * lattice.settings.cell_height,
+    )
+
+
+def _about_level(bake: Bake, code: str, cause: Cause) -> Finding:
+    bounds = bake.lattice.bounds
+    return Finding(code, cause.message, cause.fix, tuple(np.mean(bounds, axis=0).tolist()), bounds, True)
+
+
+def _at(
+    code: str, message: str, fix: str, points: Array | Sequence[Vec3], is_warning: bool = True
+) -> Finding:
+    """Pointing at the first of some points, and framing them all."""
+    spots = np.array(points, float)
+    bounds = Bounds(tuple(spots.min(axis=0).tolist()), tuple(spots.max(axis=0).tolist()))
+    return Finding(code, message, fix, tuple(spots[0].tolist()), bounds, is_warning)
+
+
+def _stray_points(navigator: Navigator, points: Mapping[str, Vec3], progress: Progress) -> list[Finding]:
+    bake, findings, home = navigator.bake, list[Finding](), None
+    gaps = {}
+    for name, point in points.items():
+        progress.report(1, "Checking places")
+        spot = navigator.snap(point)
+        if spot is None or math.dist(spot.point[::2], point[::2]) > bake.settings.cell_size:
+            why = why_not(bake, point)
+            away = f"is {metres(math.dist(spot.point, point))} off" if spot else "is off"
+            findings.append(_at("off-mesh", f"{name} {away} the mesh. {why.message}", why.fix, [point]))
+        elif home is None:
+            home = name
+        else:
+            island = navigator.mesh.polygons["island"][spot.polygon]
+            if island not in gaps:
+                gaps[island] = find_gap(navigator, points[home], point)
+            if gap := gaps[island]:
+                message = f"{name} is cut off from {home}. {gap.message}"
+                findings.append(_at("cut-off", message, gap.fix, [point, gap.near, gap.far]))
+        if len(findings) == MAX_ROWS:
+            break
+    return findings
+
+
+def _doors(navigator: Navigator, probe: Probe, pinches: list[Pinch]) -> list[Finding]:
+    """Passages that the agent would fit through but for rounding, and that it must go round."""
+    bake, findings = navigator.bake, []
+    middles = np.array([pinch.middle for pinch in pinches]).reshape(-1, 3)
+    for group in _clusters(middles, bake.lattice.border * bake.settings.cell_size):
+        pinch = min((pinches[index] for index in group), key=lambda pinch: pinch.width)
+        width = measure_passage(probe, bake, pinch.middle)
+        if width is None or width < 2 * bake.settings.radius:
+            continue
+        path = navigator.find_path(*pinch.ends)
+        if path is None or (path.complete and path.length < math.dist(*pinch.ends) + _DETOUR):
+            continue
+        _, message, fix = reasons.too_narrow(bake.settings, pinch.width, true_width=width)
+        message += f" The way round is {path.length:.1f} m." if path.complete else " There is no other way."
+        findings.append(_at("narrow-door", message, fix, [pinch.middle, *pinch.ends], not path.complete))
+    return sorted(findings, key=lambda finding: not finding.is_warning)[:MAX_ROWS]
+
+
+def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
+    tops = np.concatenate([note.slope_tops for note in notes])
+    rises = np.concatenate([note.slope_rises for note in notes])
+    cell_size = bake.settings.cell_size
+    for group in sorted(_clusters(tops, 3 * cell_size), key=len, reverse=True)[:MAX_ROWS]:
+        area, spots = len(group) * cell_size**2, tops[group]
+        if area >= _LEAST_SLOPE_AREA:
+            _, message, fix = reasons.hidden_slope(bake.settings, rises[group].max())
+            middle = spots[np.linalg.norm(spots - spots.mean(axis=0), axis=1).argmin()]
+            message = f"{area:,.1f} m² is lost to the hidden slope limit. {message}"
+            yield _at("hidden-slope", message, fix, [middle, spots.min(axis=0), spots.max(axis=0)])
+
+
+def _islands(bake: Bake, probe: Probe, islands: list[surface.Island]) -> Iterator[Finding]:
+    lift = np.multiply(UP, bake.settings.height / 2)
+    for rank, island in enumerate(islands[: MAX_ROWS + 1]):
+        size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"
+        if probe.is_inside_solid(island.point + lift):
+            message = f"{size} is sealed inside a solid, where `nearest` and the ends of paths can land."
+            fix = "Solids bake hollow. Fill this one with a lower `box`, less than the agent's height tall."
+            yield Finding("sealed-floor", message, fix, island.point, island.bounds, True)
+        elif rank:
+            fix = "Join it with a step or a ramp if agents should get there."
+            message = f"{size} is an island: no path joins it to the largest."
+            yield Finding("island", message, fix, island.point, island.bounds, False)
+
+
+def _clusters(points: Array, spacing: float) -> list[Array]:
+    """The indices of each group of points that lie in touching cubes of that size."""
+    if not len(points):
+        return []
+    cubes, cube_of = np.unique(np.floor(points / spacing), axis=0, return_inverse=True)
+    pairs = KDTree(cubes).query_pairs(1, p=np.inf, output_type="ndarray")
+    touching = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(cubes), len(cubes)))
+    labels = connected_components(touching, directed=False)[1][cube_of]
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)

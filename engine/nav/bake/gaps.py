@@ -1,0 +1,164 @@
+"""Why a path does not arrive: where two islands come closest, and what parts them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from engine.arrays import Array, Vec3
+from engine.nav.bake import reasons
+from engine.nav.bake.doors import find_pinches
+from engine.nav.bake.reasons import Cause, Reason, metres
+from engine.nav.bake.why import Inquiry, blocked_by
+from engine.nav.bake.workspace import NO_CELL, Fate
+from engine.nav.mesh import surface
+from engine.nav.mesh.navigator import Navigator
+from engine.nav.mesh.obstacles import blocked_cells
+from engine.nav.mesh.tables import EAST, NORTH, SOUTH, STEP_X, STEP_Z, WALL, WEST, NavMesh
+
+_MAX_SHORE_POINTS = 200_000
+
+
+class Gap(NamedTuple):
+    near: Vec3
+    """On the start's island."""
+    far: Vec3
+    distance: float
+    reason: Reason
+    message: str
+    fix: str
+
+
+def find_gap(navigator: Navigator, start: Vec3, end: Vec3) -> Gap | None:
+    """None if a path joins the two points, or either is too far from the mesh."""
+    first, last = navigator.snap(start), navigator.snap(end)
+    if not (first and last):
+        return None
+    ours, theirs = navigator.mesh.polygons["island"][[first.polygon, last.polygon]]
+    if ours == theirs:
+        return None
+    shores = _shore(navigator.mesh, ours), _shore(navigator.mesh, theirs)
+    if blocked := _obstacle_between(navigator, first.point, last.point):
+        cause, where = blocked
+        near, far = (shore[np.linalg.norm(shore - where, axis=1).argmin()] for shore in shores)
+    else:
+        near, far = _closest_pair(*shores, np.add(first.point, last.point) / 2)
+        cause = _what_parts(navigator, near, far)
+    return Gap(tuple(near.tolist()), tuple(far.tolist()), math.dist(near, far), *cause)
+
+
+def _shore(mesh: NavMesh, island: int) -> Array:
+    """Points about a cell apart along the walls of an island."""
+    polygons = surface.live_polygons(mesh)
+    starts, ends, _ = surface.edges_of(mesh, polygons[mesh.polygons["island"][polygons] == island])
+    is_wall = mesh.corners["across"][starts] == WALL
+    return _along(mesh.points[starts[is_wall]], mesh.points[ends[is_wall]], float(mesh.cell[0]))
+
+
+def _along(starts: Array, ends: Array, spacing: float) -> Array:
+    lengths = np.linalg.norm(ends - starts, axis=1)
+    counts = np.ceil(lengths / max(spacing, lengths.sum() / _MAX_SHORE_POINTS) - 1e-3).astype(int).clip(1)
+    shares = surface.spread(np.zeros_like(counts), counts) / np.repeat(counts, counts)
+    return np.repeat(starts, counts, axis=0) + np.repeat(ends - starts, counts, axis=0) * shares[:, None]
+
+
+def _closest_pair(ours: Array, theirs: Array, towards: Array) -> tuple[Array, Array]:
+    """Of pairs that are equally close, as along a wall, the one nearest to `towards`."""
+    if len(ours) > len(theirs):
+        return _closest_pair(theirs, ours, towards)[::-1]
+    distances, partners = KDTree(theirs).query(ours)
+    tied = np.flatnonzero(distances <= distances.min() + 1e-3)
+    best = tied[np.linalg.norm(ours[tied] - towards, axis=1).argmin()]
+    return ours[best], theirs[partners[best]]
+
+
+def _obstacle_between(navigator: Navigator, start: Vec3, end: Vec3) -> tuple[Cause, Array] | None:
+    """The obstacle nearest the route that there would be with none, and where it meets that route."""
+    route = Navigator(navigator.bake).find_path(start, end) if navigator.obstacles else None
+    if not (route and route.complete):
+        return None
+    lattice = navigator.bake.lattice
+    points = _along(route.points[:-1], route.points[1:], lattice.settings.cell_size)
+    cells, misses = lattice.to_cells(points), {}
+    for name, box in navigator.obstacles.items():
+        low, high = np.array(blocked_cells(lattice, box))
+        misses[name] = np.linalg.norm(cells - cells.clip(low, high + 1), axis=1)
+    name = min(misses, key=lambda name: misses[name].min())
+    return blocked_by(navigator.bake, name), points[misses[name] <= misses[name].min()].mean(axis=0)
+
+
+def _what_parts(navigator: Navigator, near: Array, far: Array) -> Cause:
+    low, high = sorted((near, far), key=lambda point: point[1])
+    inquiry = Inquiry(navigator.bake, tuple(low), navigator.obstacles)
+    islands = _islands_at(navigator, np.array([near, far]))
+    for pinch in find_pinches(inquiry.survey):
+        if _islands_at(navigator, pinch.ends) == islands:
+            return inquiry.narrow(pinch.cell)
+    return _first_hindrance(inquiry, low, high)
+
+
+def _islands_at(navigator: Navigator, points: Array) -> set[int]:
+    spots = filter(None, map(navigator.snap, points))
+    return {int(navigator.mesh.polygons["island"][spot.polygon]) for spot in spots}
+
+
+def _first_hindrance(inquiry: Inquiry, low: Array, high: Array) -> Cause:
+    """Walk the cells from the lower shore towards the higher until something is in the way."""
+    survey, settings = inquiry.survey, inquiry.settings
+    goal = survey.lattice.to_cells(high)
+    cell, eroded = _shore_cell(inquiry, low), []
+    heading = goal - survey.lattice.to_cells(low)
+    walked = np.zeros(3)
+    while np.abs(walked).sum() < np.abs(heading[::2]).sum() and cell != NO_CELL:
+        is_along_x = (abs(walked[0]) + 0.5) * abs(heading[2]) < (abs(walked[2]) + 0.5) * abs(heading[0])
+        side = (EAST if heading[0] > 0 else WEST) if is_along_x else (SOUTH if heading[2] > 0 else NORTH)
+        x, _, z = survey.places[cell]
+        column = survey.column(x + STEP_X[side], z + STEP_Z[side])
+        if column is None:
+            break
+        onward = int(survey.cells["beside"][cell, side])
+        if onward == NO_CELL:
+            return _barrier(inquiry, cell, column, goal[1], math.dist(low[::2], high[::2]))
+        if survey.fate(onward) not in (Fate.FLOOR, Fate.ERODED, Fate.LEDGE):
+            return inquiry.explain(onward)
+        eroded += [onward] if survey.fate(onward) is not Fate.FLOOR else []
+        cell, walked = onward, walked + np.array([STEP_X[side], 0, STEP_Z[side]])
+    if eroded and high[1] - low[1] < settings.height:
+        return inquiry.explain(min(eroded, key=lambda cell: len(survey.narrowest(cell))))
+    message = (
+        f"One floor is {metres(high[1] - low[1])} above the other, and nothing leads from one to the other."
+    )
+    return Cause(Reason.LEDGE, message, "Add stairs or a ramp.")
+
+
+def _shore_cell(inquiry: Inquiry, point: Array) -> int:
+    """The floor cell nearest to a point of an outline, which may stray from the cells."""
+    cells = np.flatnonzero(inquiry.survey.cells["fate"] == Fate.FLOOR)
+    distances = np.linalg.norm(inquiry.survey.tops(cells) - point, axis=1)
+    return int(cells[distances.argmin()]) if len(cells) else NO_CELL
+
+
+def _barrier(inquiry: Inquiry, cell: int, column: range, goal_level: float, distance: float) -> Cause:
+    """What keeps an agent from stepping off a cell into the next column."""
+    settings, cells = inquiry.settings, inquiry.survey.cells
+    level = cells["level"][cell]
+    other = inquiry.first_below(column, level + settings.height_cells)
+    if other == NO_CELL:
+        message = f"There is no floor between them; the two meshes are {metres(distance)} apart."
+        return Cause(Reason.NO_GEOMETRY, message, "Close the gap, or bridge it with a `box`.")
+    rise, opening = cells["level"][other] - level, cells["bottom"][other] - level
+    if opening > settings.climb_cells and other > column.start:
+        return reasons.low_headroom(settings, opening * settings.cell_height)
+    if abs(rise) <= settings.climb_cells:
+        shared = min(cells["ceiling"][[cell, other]]) - max(cells["level"][[cell, other]])
+        return reasons.low_headroom(settings, shared * settings.cell_height)
+    if cells["level"][other] > goal_level + settings.climb_cells:
+        message = f"A wall {metres(rise * settings.cell_height)} high stands between them."
+        width = metres((2 * settings.radius_cells + 2) * settings.cell_size)
+        return Cause(Reason.SLOPE, message, f"Open a door in it, at least {width} wide.")
+    # A wall's own column can be a level lower than the floor on top of it.
+    step = max(rise, round(goal_level - level)) if goal_level - cells["level"][other] < 1.5 else rise
+    return reasons.high_step(
+        settings, abs(step if rise > 0 else rise) * settings.cell_height, "step" if rise > 0 else "drop"
+    )

@@ -1,0 +1,169 @@
+"""Each rule that takes floor away, put into words with its numbers and a fix."""
+
+import math
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.nav.recipe import Settings
+
+
+class Reason(StrEnum):
+    NONE = ""
+    SLOPE = "slope"
+    FACING = "facing"
+    HEADROOM = "headroom"
+    LEDGE = "ledge"
+    ERODED = "eroded"
+    BOUNDS = "bounds"
+    OBSTACLE = "obstacle"
+    NO_GEOMETRY = "no-geometry"
+
+
+class Cause(NamedTuple):
+    reason: Reason
+    message: str
+    fix: str
+
+
+def number(value: float) -> str:
+    return f"{round(float(value), 3) + 0.0:g}"
+
+
+def metres(value: float) -> str:
+    return f"{number(value)} m"
+
+
+def cells(count: float) -> str:
+    return f"{count:g} cell" + ("" if count == 1 else "s")
+
+
+def rounded_radius(settings: Settings) -> str:
+    return f"radius {number(settings.radius)} rounds to {cells(settings.radius_cells)}"
+
+
+def rounded_climb(settings: Settings) -> str:
+    rounded = settings.climb_cells * settings.cell_height
+    is_exact = number(rounded) == number(settings.climb)
+    return f"the agent climbs {metres(settings.climb)}" + (
+        "" if is_exact else f", rounded to {metres(rounded)}"
+    )
+
+
+def too_steep(settings: Settings, degrees: float) -> Cause:
+    if degrees > 89:
+        return Cause(
+            Reason.SLOPE, "This is a wall: it is upright, so it only blocks.", "Try the floor beside it."
+        )
+    message = f"This surface slopes {degrees:.1f}° and the agent walks up to {number(settings.slope)}°."
+    fix = f"Flatten it, or raise `slope` to {math.ceil(degrees)}"
+    if degrees > settings.steepest_ramp:
+        fix += f" and `climb` to {_climb_for(settings, 2 * rise_per_cell(settings, degrees))}"
+    return Cause(Reason.SLOPE, message, f"{fix}.")
+
+
+def faces_down() -> Cause:
+    message = "This triangle faces down: its corners run clockwise seen from above, so it only blocks."
+    return Cause(Reason.FACING, message, "If it is a floor, flip its faces, or undo a scale that mirrors it.")
+
+
+def hidden_slope(settings: Settings, rise: float) -> Cause:
+    """For floor that rises that many metres over two cells."""
+    message = (
+        f"The floor rises {metres(rise)} over two cells and {rounded_climb(settings)}. That limits ramps "
+        f"and stairs to about {settings.steepest_ramp:.0f}°, whatever `slope` says."
+    )
+    return Cause(
+        Reason.SLOPE, message, f"Raise `climb` to {_climb_for(settings, rise)}, or lower `cellSize`."
+    )
+
+
+def rise_per_cell(settings: Settings, degrees: float) -> float:
+    return settings.cell_size * math.tan(math.radians(degrees))
+
+
+def _climb_for(settings: Settings, rise: float) -> str:
+    """The least round `climb` that clears a rise once it has been rounded down in 32 bits."""
+    levels = math.ceil(rise / settings.cell_height - 1e-3)
+    climb = round(levels * settings.cell_height, 3)
+    falls_short = Settings(climb=climb, cell_height=settings.cell_height).climb_cells < levels
+    return number(climb + settings.cell_height / 2 * falls_short)
+
+
+def low_headroom(settings: Settings, room: float, true_room: float | None = None) -> Cause:
+    """`room` is what the cells leave, and `true_room` what the triangles do."""
+    needed = settings.height_cells * settings.cell_height
+    message = f"Headroom is {metres(room)} and the agent needs {metres(needed)}."
+    fix = f"Raise the ceiling by {metres(needed - room)}"
+    fix += f", or lower `height` to {number(room)}" if room > 0 else ""
+    if true_room is not None and number(true_room) != number(room):
+        message += f" The gap is {metres(true_room)} before floor and ceiling are rounded to cells."
+        fix += ", or lower `cellHeight`" if true_room >= settings.height else ""
+    return Cause(Reason.HEADROOM, message, f"{fix}.")
+
+
+def high_step(settings: Settings, height: float, kind: str = "drop") -> Cause:
+    message = f"There is a {kind} of {metres(height)} here, and {rounded_climb(settings)}."
+    return Cause(
+        Reason.LEDGE, message, f"Add a step or a ramp, or raise `climb` to {_climb_for(settings, height)}."
+    )
+
+
+def floor_ends(settings: Settings, at_bounds: bool) -> Cause:
+    margin = metres((settings.radius_cells + 1) * settings.cell_size)
+    edge = "This is the edge of `bounds`" if at_bounds else "The floor ends beside this cell"
+    fix = "Widen `bounds`." if at_bounds else "Extend the floor, or lower `radius`."
+    return Cause(Reason.LEDGE, f"{edge}, which makes it a ledge. The mesh stays {margin} from it.", fix)
+
+
+def near_edge(settings: Settings, clearance: float) -> Cause:
+    """For a cell with that many between it and the floor's edge."""
+    distance, margin = (
+        metres(count * settings.cell_size) for count in (clearance + 0.5, settings.radius_cells)
+    )
+    message = f"This is {distance} from the floor's edge; {rounded_radius(settings)}, a margin of {margin}."
+    fix = f"Lower `radius` to {_radius_for(settings, math.floor(clearance))} to walk here."
+    return Cause(Reason.ERODED, message, fix)
+
+
+def beside_wall(settings: Settings) -> Cause:
+    message = (
+        f"A wall fills this column, which is {metres(settings.cell_size)} wide; "
+        f"{rounded_radius(settings)} more."
+    )
+    return Cause(Reason.ERODED, message, "Lower `cellSize` and `radius` to walk nearer to walls.")
+
+
+def straightened(settings: Settings) -> Cause:
+    message = (
+        f"This cell is floor, but straightening the outline by up to {cells(settings.max_error)} cut it off."
+    )
+    return Cause(Reason.ERODED, message, "Lower `maxError`.")
+
+
+def too_narrow(settings: Settings, width: int, what: str = "door", true_width: float | None = None) -> Cause:
+    """For floor that many cells wide, and where known that many metres."""
+    needed = 2 * settings.radius_cells + 1
+    message = f"This {what} is {cells(width)} wide; {rounded_radius(settings)} and needs {needed}."
+    if width >= needed:
+        message = f"This {what} is too narrow on the diagonal; {rounded_radius(settings)} on each side."
+    fix = f"Widen it by {metres(max(needed - width, 1) * settings.cell_size)}"
+    if true_width is not None and (finer := _cell_size_for(settings, true_width)):
+        message += f" It measures {metres(round(true_width, 2))}, so the agent would fit but for rounding."
+        return Cause(Reason.ERODED, message, f"{fix}, or lower `cellSize` to {finer:g}.")
+    spare = min((width - 1) // 2, settings.radius_cells - 1)
+    return Cause(Reason.ERODED, message, f"{fix}, or lower `radius` to {_radius_for(settings, spare)}.")
+
+
+def _radius_for(settings: Settings, radius_cells: int) -> str:
+    radius = round(radius_cells * settings.cell_size, 3)
+    rounds_over = Settings(radius=radius, cell_size=settings.cell_size).radius_cells > radius_cells
+    return number(radius - 0.001 * rounds_over)
+
+
+def _cell_size_for(settings: Settings, width: float) -> float | None:
+    """The largest round cell size at which a gap is open wherever the lattice falls."""
+    for size in (0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.05, 0.04, 0.025, 0.02, 0.01):
+        needed = 2 * Settings(radius=settings.radius, cell_size=size).radius_cells + 1
+        if size < settings.cell_size and math.floor(width / size + 1e-3) - 1 >= needed:
+            return size
+    return None

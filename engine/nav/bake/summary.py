@@ -1,0 +1,78 @@
+"""A bake and the questions asked of it, as plain data for JSON."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, Vec3
+from engine.level.mesh import Mesh
+from engine.nav.bake.baker import Bake
+from engine.nav.bake.findings import Finding
+from engine.nav.bake.why import why_not
+from engine.nav.mesh import surface
+from engine.nav.mesh.paths import measure_paths
+from engine.nav.mesh.tables import Search
+from engine.nav.recipe import Bounds
+from engine.ogt.problems import Place, Report
+
+_WARNINGS_OF_A_KIND = 5
+
+
+def summarise(bake: Bake, level: Mesh, findings: Sequence[Finding]) -> dict[str, Any]:
+    mesh, settings = bake.mesh, bake.settings
+    around = Bounds(mesh.points.min(axis=0), mesh.points.max(axis=0)) if len(mesh.points) else None
+    return {
+        "triangles": len(level),
+        "surface_m2": level.area,
+        "bounds": _box(Bounds(*level.bounds)),
+        "settings": asdict(settings),
+        "cells": {
+            "radius": settings.radius_cells,
+            "height": settings.height_cells,
+            "climb": settings.climb_cells,
+        },
+        "columns": list(bake.lattice.columns),
+        "tiles": len(bake.tiles),
+        "polygons": len(mesh.polygons),
+        "area_m2": surface.area(mesh),
+        "mesh_bounds": around and _box(around),
+        "islands": len(surface.islands(mesh)),
+        "ms": bake.milliseconds,
+        "report": [finding._asdict() | {"bounds": _box(finding.bounds)} for finding in findings],
+    }
+
+
+def summarise_paths(bake: Bake, pairs: Array) -> dict[str, Any]:
+    """`pairs` holds a start and a goal in each row. One that is not reached has no length."""
+    search, lengths = Search.over(bake.mesh), np.empty(len(pairs))
+    began = time.perf_counter()
+    measure_paths(search, np.array(pairs, "f4"), lengths)
+    elapsed = time.perf_counter() - began
+    rows = [
+        {"reached": length >= 0, "length": length if length >= 0 else None} for length in lengths.tolist()
+    ]
+    return {"pairs": rows, "path_us": 1e6 * elapsed / max(len(pairs), 1)}
+
+
+def summarise_why(bake: Bake, point: Vec3) -> dict[str, Any]:
+    why = why_not(bake, point)
+    return {"why": why._asdict() | {"reason": why.reason or None}}
+
+
+def report_findings(findings: Sequence[Finding], place: Place, report: Report) -> None:
+    """Add the first few warnings of each kind to a report, with where they are."""
+    seen = Counter[str]()
+    for finding in findings:
+        seen[finding.code] += 1
+        if finding.is_warning and seen[finding.code] <= _WARNINGS_OF_A_KIND:
+            where = " ".join(f"{round(lane, 2) + 0.0:g}" for lane in finding.point)
+            lead = "" if finding.code in ("empty-bake", "odd-level") else f"At {where}: "
+            report.warning(place, finding.code, lead + finding.message, finding.fix)
+
+
+def _box(bounds: Bounds) -> dict[str, list[float]]:
+    return {"min": list(map(float, bounds.low)), "max": list(map(float, bounds.high))}

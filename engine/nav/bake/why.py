@@ -1,0 +1,206 @@
+"""Why there is no floor at a point: the rule that removed it, the numbers, and a fix."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, Vec3
+from engine.nav.bake import reasons
+from engine.nav.bake.baker import Bake
+from engine.nav.bake.lattice import Lattice
+from engine.nav.bake.probe import UP, Probe
+from engine.nav.bake.reasons import Cause, Reason, metres, number
+from engine.nav.bake.survey import BEFORE_EROSION, Survey, column_of
+from engine.nav.bake.workspace import NO_CELL, Fate
+from engine.nav.mesh.locate import TOLERANCE
+from engine.nav.mesh.navigator import Navigator
+from engine.nav.mesh.obstacles import blocked_cells, blocker_table
+from engine.nav.mesh.paths import SNAP
+from engine.nav.mesh.tables import STEP_X, STEP_Z
+from engine.nav.recipe import Bounds
+
+_WALKABLE = Cause(Reason.NONE, "This is on the navmesh.", "")
+
+
+class Why(NamedTuple):
+    walkable: bool
+    reason: Reason
+    message: str
+    fix: str
+    point: Vec3
+
+
+def why_not(bake: Bake, point: Vec3, obstacles: Mapping[Any, Bounds] | None = None) -> Why:
+    """For a point on a surface, or in the air above one."""
+    point = float(point[0]), float(point[1]), float(point[2])
+    cause = _outside(bake.lattice, point) or Inquiry(bake, point, obstacles or {}).explain_point()
+    return Why(cause.reason is Reason.NONE, *cause, point)
+
+
+def _outside(lattice: Lattice, point: Vec3) -> Cause | None:
+    if not np.isfinite(point).all():
+        return Cause(Reason.NO_GEOMETRY, "This is not a point in the level.", "Give three finite numbers.")
+    cells = lattice.to_cells(point)
+    is_out = (cells < 0) | (cells > (lattice.columns[0], lattice.top_level, lattice.columns[1]))
+    if not lattice.is_bounded:
+        return _no_geometry() if is_out[::2].any() else None
+    if not is_out.any():
+        return None
+    axis = int(is_out.argmax())
+    low, high = (number(corner[axis]) for corner in lattice.bounds)
+    message = f"{'xyz'[axis]} is {number(point[axis])} here, and `bounds` go from {low} to {high}."
+    return Cause(Reason.BOUNDS, message, "Widen `bounds`, or remove them to bake everything.")
+
+
+def _no_geometry() -> Cause:
+    message = f"No triangle of the bake is at this point or within {metres(SNAP)} under it."
+    return Cause(Reason.NO_GEOMETRY, message, "Add the floor as a `box`, `model`, `scene` or `terrain` line.")
+
+
+class Inquiry:
+    """The cells and triangles around one point."""
+
+    def __init__(self, bake: Bake, point: Vec3, obstacles: Mapping[Any, Bounds]) -> None:
+        self.bake, self.point, self.settings = bake, point, bake.settings
+        self._obstacles = obstacles
+        self._blockers = {name: blocked_cells(bake.lattice, box) for name, box in obstacles.items()}
+        self.survey = Survey.around(bake.level, point, blocker_table(self._blockers.values()))
+
+    @cached_property
+    def probe(self) -> Probe:
+        return Probe(self.bake.triangles[self.bake.level.near(self.survey.window)])
+
+    def cell_at(self, point: Vec3) -> int:
+        """The span that a point is in or on, or else the nearest that an agent there would stand on."""
+        level = self.bake.lattice.to_cells(point)[1]
+        best, least = NO_CELL, max(SNAP, self.settings.height) / self.settings.cell_height
+        for index in self.survey.column(*column_of(self.bake.lattice, point)) or ():
+            cell = self.survey.cells[index]
+            over, under = level - cell["level"], cell["bottom"] - level
+            if max(over, under, 0) < least and under <= self.settings.climb_cells + 1:
+                best, least = index, max(over, under, 0)
+        return best
+
+    def explain_point(self) -> Cause:
+        cell = self.cell_at(self.point)
+        if cell == NO_CELL:
+            return _no_geometry()
+        x, y, z = self.point
+        top, fate = float(self.survey.tops(cell)[1]), self.survey.fate(cell)
+        reach = self.settings.climb + 2 * self.settings.cell_height
+        if top - y > reach and top - y > reach + self._ramp_rise(self.point):
+            return self._buried()
+        if fate in (Fate.FLOOR, Fate.ERODED) and self._is_on_mesh((x, top, z), fate):
+            return _WALKABLE
+        if fate is Fate.FLOOR:
+            return reasons.straightened(self.settings)
+        return self.explain(cell, np.array([x, min(y, top), z]))
+
+    def explain(self, cell: int, point: Array | None = None) -> Cause:
+        """Why a cell that is not floor is not. `point` tells which of its column's triangles is meant."""
+        spot = self.survey.tops(cell) if point is None else point
+        match self.survey.fate(cell):
+            case Fate.STEEP:
+                return self._face(spot) or self._buried(spot)
+            case Fate.HEADROOM:
+                return self._headroom(cell, spot)
+            case Fate.LEDGE:
+                return self._ledge(cell, spot)
+            case Fate.HIDDEN_SLOPE:
+                beside = [other for other in self.survey.cells["beside"][cell] if other != NO_CELL]
+                rise = np.ptp(self.survey.cells["level"][[cell, *beside]])
+                return reasons.hidden_slope(
+                    self.settings, max(rise * self.settings.cell_height, 2 * self._ramp_rise(spot))
+                )
+            case Fate.OBSTACLE:
+                return self._obstacle(cell)
+            case _:
+                return self._eroded(cell)
+
+    def _is_on_mesh(self, point: Vec3, fate: Fate) -> bool:
+        """Outlines stray from the cells, either way, so the polygons have the last word."""
+        navigator = Navigator(self.bake)
+        navigator.set_obstacles(self._obstacles)
+        reach = max(SNAP, self.settings.height) if fate is Fate.FLOOR else self.settings.climb
+        return navigator.nearest(point, (TOLERANCE, reach, TOLERANCE)) is not None
+
+    def _ramp_rise(self, point: Vec3 | Array) -> float:
+        """How far the triangle at a point rises over one cell, if it is floor by its slope."""
+        degrees = self.probe.slope_near(point)
+        return reasons.rise_per_cell(self.settings, degrees) if degrees <= self.settings.slope + 0.01 else 0
+
+    def _face(self, point: Vec3 | Array) -> Cause | None:
+        degrees = self.probe.slope_near(point)
+        if degrees > 91:
+            return reasons.faces_down()
+        return reasons.too_steep(self.settings, degrees) if degrees > self.settings.slope + 0.01 else None
+
+    def _buried(self, point: Array | None = None) -> Cause:
+        """For a point well under the top of its span: on a wall, or on a floor that shares its column."""
+        spot = np.array(self.point) if point is None else point
+        if cause := self._face(spot):
+            return cause
+        if self.probe.is_covered(spot + np.multiply(UP, TOLERANCE), self.settings.height):
+            return reasons.low_headroom(self.settings, 0)
+        return reasons.beside_wall(self.settings)
+
+    def _headroom(self, cell: int, point: Array) -> Cause:
+        record, top = self.survey.cells[cell], self.survey.tops(cell)[1]
+        room = (record["ceiling"] - record["level"]) * self.settings.cell_height
+        true_room = self.probe.room_at((point[0], top + room / 2, point[2]), room + self.settings.cell_size)
+        return reasons.low_headroom(self.settings, room, true_room)
+
+    def _ledge(self, cell: int, point: Array) -> Cause:
+        rise = self._ramp_rise(point)
+        if 2 * rise > max(self.settings.climb, self.settings.cell_height):
+            return reasons.hidden_slope(self.settings, 2 * rise)
+        x, level, z = self.survey.places[cell]
+        falls = []
+        for step_x, step_z in zip(STEP_X, STEP_Z, strict=True):
+            column = self.survey.column(x + step_x, z + step_z)
+            if column is None:
+                return reasons.floor_ends(self.settings, at_bounds=self.bake.lattice.is_bounded)
+            below = self.first_below(column, level + self.settings.height_cells)
+            if below == NO_CELL:
+                return reasons.floor_ends(self.settings, at_bounds=False)
+            falls.append(level - self.survey.cells["level"][below])
+        return reasons.high_step(self.settings, max(falls) * self.settings.cell_height)
+
+    def first_below(self, column: range, level: int) -> int:
+        """The highest cell of a column whose solid starts under a level."""
+        return max((cell for cell in column if self.survey.cells["bottom"][cell] < level), default=NO_CELL)
+
+    def _eroded(self, cell: int) -> Cause:
+        if len(self.survey.narrowest(cell)) <= 2 * self.settings.radius_cells:
+            return self.narrow(cell)
+        return reasons.near_edge(self.settings, self.survey.cells["clearance"][cell] / 2)
+
+    def narrow(self, cell: int) -> Cause:
+        """For a cell in a passage that erosion closed."""
+        across = self.survey.narrowest(cell)
+        true_width = measure_passage(self.probe, self.bake, self.survey.tops(np.array(across)).mean(axis=0))
+        ends = self.survey.cells["beside"][[across[0], across[-1]]].ravel()
+        has_drop = any(self.survey.fate(end) not in (*BEFORE_EROSION, Fate.STEEP) for end in ends)
+        what = "strip of floor" if has_drop and true_width is None else "door"
+        return reasons.too_narrow(self.settings, len(across), what, true_width)
+
+    def _obstacle(self, cell: int) -> Cause:
+        place = self.survey.places[cell]
+        name = next(
+            name for name, (low, high) in self._blockers.items() if ((low <= place) & (place <= high)).all()
+        )
+        return blocked_by(self.bake, name)
+
+
+def measure_passage(probe: Probe, bake: Bake, floor: Array) -> float | None:
+    """The true width between the walls beside a spot of floor, just above what the agent steps over."""
+    settings = bake.settings
+    knee = floor + np.multiply(UP, min(settings.climb + settings.cell_height, settings.height / 2))
+    return probe.width_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)
+
+
+def blocked_by(bake: Bake, name: object) -> Cause:
+    message = f"Obstacle `{name}` blocks this floor. It grows by the radius, {metres(bake.settings.radius)}."
+    return Cause(Reason.OBSTACLE, message, "Move it or remove it.")

@@ -1,0 +1,55 @@
+"""Writing the mesh for other engines: metres, y up, faces counter-clockwise from above."""
+
+import base64
+import json
+import struct
+from pathlib import Path
+
+import numpy as np
+
+from engine.level.gltf.writer import glb_bytes
+from engine.level.mesh import Mesh
+from engine.nav.mesh import surface
+from engine.nav.mesh.tables import NavMesh
+from engine.ogt.problems import Refused
+from engine.ogt.saving import write_file
+
+_COLOUR = (0.35, 0.66, 1.0, 1.0)
+_GLB_HEADER, _CHUNK_HEADER = 12, 8
+
+
+def export(mesh: NavMesh, path: Path) -> None:
+    """An OBJ holds the polygons; a glTF holds them as triangles. Raises `Refused`."""
+    writer = {".obj": _obj, ".glb": _glb, ".gltf": _gltf}.get(path.suffix.lower())
+    if writer is None:
+        fix = "End its name in .glb, .gltf or .obj."
+        raise Refused.file(path, "unknown-format", "A navmesh cannot be written in this format.", fix)
+    if not len(surface.live_polygons(mesh)):
+        raise Refused.file(path, "empty-bake", "The mesh has no polygon to write.", "See the bake's report.")
+    write_file(path, writer(mesh))
+
+
+def _obj(mesh: NavMesh) -> bytes:
+    corners, _, polygons = surface.edges_of(mesh)
+    vertices, indices = np.unique(mesh.points[corners], axis=0, return_inverse=True)
+    faces = np.split(indices + 1, np.flatnonzero(np.diff(polygons)) + 1)
+    lines = [
+        "o navmesh",
+        *("v " + " ".join(map(str, vertex)) for vertex in vertices),
+        *("f " + " ".join(map(str, face)) for face in faces),
+    ]
+    return "\n".join([*lines, ""]).encode()
+
+
+def _glb(mesh: NavMesh) -> bytes:
+    return glb_bytes(Mesh(surface.triangulate(mesh)[0]), _COLOUR, "navmesh")
+
+
+def _gltf(mesh: NavMesh) -> bytes:
+    """The same as one text file, with its buffer inside."""
+    packed, text_start = _glb(mesh), _GLB_HEADER + _CHUNK_HEADER
+    text_end = text_start + struct.unpack_from("<I", packed, _GLB_HEADER)[0]
+    document = json.loads(packed[text_start:text_end])
+    data = base64.b64encode(packed[text_end + _CHUNK_HEADER :]).decode()
+    document["buffers"][0]["uri"] = f"data:application/octet-stream;base64,{data}"
+    return json.dumps(document).encode()

@@ -1,0 +1,105 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from engine.nav.mesh import surface
+from engine.nav.mesh.navigator import Navigator
+from engine.nav.recipe import Bounds, Settings
+from tests.engine.nav.levels import SLAB, baked, jumble, mesh_bytes, quad, random_spots
+
+GATE = Bounds((-0.5, 0, -5), (0.5, 0.1, 5))
+
+
+def shape(mesh):
+    """All that a query can see, polygon numbers included."""
+    numbers = surface.live_polygons(mesh)
+    polygons = mesh.polygons[numbers]
+    firsts = polygons["first_link"].astype(int)
+    links = surface.spread(firsts, polygons["end_link"] - firsts)
+    arrays = numbers, polygons, surface.triangulate(mesh)[0], mesh.links[links], mesh.portals[links]
+    return [array.tobytes() for array in arrays]
+
+
+def random_box(random):
+    low = random.uniform((-9, -1, -9), (8, 2, 8))
+    return Bounds(tuple(low), tuple(low + random.uniform(0, 3, 3)))
+
+
+def test_13_an_obstacle_cuts_the_floor_until_it_is_removed():
+    result = baked(SLAB)
+    navigator, before = Navigator(result), mesh_bytes(result.mesh)
+    assert navigator.set_obstacle("gate", GATE)
+    assert sorted(
+        (island.bounds.low[0], island.bounds.high[0]) for island in surface.islands(navigator.mesh)
+    ) == [
+        (-4.25, -1),
+        (1, 4.25),
+    ]
+    path = navigator.find_path((-3, 0, 0), (2, 0, 0))
+    assert (path.complete, path.points[-1].tolist()) == (False, approx([-1, 0.125, 0]))
+    assert navigator.set_obstacle("gate", None)
+    assert mesh_bytes(navigator.mesh) == before
+    assert navigator.find_path((-3, 0, 0), (2, 0, 0)).length == 5
+
+
+@pytest.mark.parametrize(
+    ("bottom", "top", "blocks"), [(2.125, 3, True), (2.2, 3, False), (-1, -0.375, True), (-1, -0.4, False)]
+)
+def test_an_obstacle_reaches_a_height_down_and_a_climb_up(bottom, top, blocks):
+    navigator = Navigator(baked(SLAB))
+    navigator.set_obstacle(1, Bounds((-0.5, bottom, -5), (0.5, top, 5)))
+    assert navigator.find_path((-3, 0, 0), (2, 0, 0)).complete != blocks
+
+
+def test_only_nearby_tiles_change():
+    navigator = Navigator(baked(quad(-40, 40, -40, 40)))
+    navigator.set_obstacle(1, Bounds((3, 0, 3), (4, 1, 4)))
+    assert (navigator.mesh.tiles != navigator.bake.mesh.tiles).sum() == 1
+    assert not navigator.set_obstacle(2, Bounds((3.01, 0, 3), (4, 1, 4)))
+
+
+def test_an_obstacle_that_is_not_finite_is_refused_and_changes_nothing():
+    navigator = Navigator(baked(SLAB))
+    with pytest.raises(ValueError, match="finite"):
+        navigator.set_obstacle(1, Bounds((0, 0, 0), (1, np.nan, 1)))
+    assert not navigator.obstacles
+
+
+def test_obstacles_may_cover_everything_or_nothing():
+    navigator = Navigator(baked(SLAB))
+    navigator.set_obstacle(1, Bounds((100, 0, 100), (101, 1, 101)))
+    assert navigator.mesh is navigator.bake.mesh
+    navigator.set_obstacle(1, Bounds((-1e30,) * 3, (1e30,) * 3))
+    assert navigator.nearest((0, 0, 0)) is None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_mesh_depends_on_the_boxes_and_not_on_their_history(seed):
+    random = np.random.default_rng(seed)
+    navigator = Navigator(baked(jumble(seed), settings=Settings(cell_size=0.1, tile_size=8 << seed % 3)))
+    for _ in range(12):
+        navigator.set_obstacle(random.integers(6), random_box(random) if random.random() < 0.8 else None)
+        fresh = Navigator(navigator.bake)
+        fresh.set_obstacles(dict(enumerate(reversed(list(navigator.obstacles.values())))))
+        assert shape(navigator.mesh) == shape(fresh.mesh)
+
+
+def test_threads_share_a_bake_but_not_their_obstacles():
+    result = baked(jumble(3), settings=Settings())
+    pairs, before = random_spots(result.mesh, 40).reshape(-1, 2, 3), mesh_bytes(result.mesh)
+
+    def play(seed):
+        navigator, random, lengths = Navigator(result), np.random.default_rng(seed), []
+        for pair in pairs:
+            navigator.set_obstacle(random.integers(3), random_box(random))
+            path = navigator.find_path(*pair)
+            lengths.append(path and path.length)
+        return lengths
+
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(play, range(4)))
+    assert together == [play(seed) for seed in range(4)]
+    assert together[0] != together[1]
+    assert mesh_bytes(result.mesh) == before

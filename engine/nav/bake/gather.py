@@ -61,7 +61,7 @@ def _load(source: Source, bounds: Bounds | None, assets: Assets, report: Report)
         return load_model(source.path, report).transformed(matrix), model_files(source.path)
     if isinstance(source, Scene):
         scene = read_scene(_open(source.path, "scene", assets, report), assets, report)
-        return scene.mesh(), [source.path, *scene.files]
+        return scene.mesh(report), [source.path, *scene.files]
     terrain = read_terrain(_open(source.path, "terrain", assets, report), assets, report)
     if terrain is None:
         return EMPTY, [source.path]

@@ -1,13 +1,10 @@
 """Writing the mesh for other engines: metres, y up, faces counter-clockwise from above."""
 
-import base64
-import json
-import struct
 from pathlib import Path
 
 import numpy as np
 
-from engine.level.gltf.writer import glb_bytes
+from engine.level.gltf.writer import glb_bytes, gltf_bytes
 from engine.level.mesh import Mesh
 from engine.nav.mesh import surface
 from engine.nav.mesh.tables import NavMesh
@@ -15,7 +12,6 @@ from engine.ogt.problems import Refused
 from engine.ogt.saving import write_file
 
 _COLOUR = (0.35, 0.66, 1.0, 1.0)
-_GLB_HEADER, _CHUNK_HEADER = 12, 8
 
 
 def export(mesh: NavMesh, path: Path) -> None:
@@ -46,10 +42,4 @@ def _glb(mesh: NavMesh) -> bytes:
 
 
 def _gltf(mesh: NavMesh) -> bytes:
-    """The same as one text file, with its buffer inside."""
-    packed, text_start = _glb(mesh), _GLB_HEADER + _CHUNK_HEADER
-    text_end = text_start + struct.unpack_from("<I", packed, _GLB_HEADER)[0]
-    document = json.loads(packed[text_start:text_end])
-    data = base64.b64encode(packed[text_end + _CHUNK_HEADER :]).decode()
-    document["buffers"][0]["uri"] = f"data:application/octet-stream;base64,{data}"
-    return json.dumps(document).encode()
+    return gltf_bytes(Mesh(surface.triangulate(mesh)[0]), _COLOUR, "navmesh")

@@ -140,6 +140,10 @@ class Camera:
         return -self.lens.axes[2]
 
     @property
+    def right(self) -> Array:
+        return self.lens.axes[0]
+
+    @property
     def quaternion(self) -> Array:
         return self.lens.quaternion
 

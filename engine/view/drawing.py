@@ -28,7 +28,13 @@ class Shades(NamedTuple):
         return cls(SERIES, numbers % len(SERIES))
 
 
-Colour: TypeAlias = str | Shades
+class Paints(NamedTuple):
+    """A colour of its own for each item, as (n, 3) or (n, 4) lanes from 0 to 1, such as a model's."""
+
+    lanes: Array
+
+
+Colour: TypeAlias = str | Shades | Paints
 
 
 class Depth(Enum):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Table
-from engine.view.drawing import Colour, Geometry, Lines, Points, Shape, Shapes, Triangles
+from engine.view.drawing import Colour, Geometry, Lines, Paints, Points, Shape, Shapes, Triangles
 from engine.view.geometry import NO_TURN
 from widgets import theme
 
@@ -60,6 +60,8 @@ def _coloured(points: ArrayLike, each: int, record: np.dtype, batch: Geometry) -
 def _rgb(colour: Colour) -> Array:
     if isinstance(colour, str):
         return np.array(rgba(colour)[:3])
+    if isinstance(colour, Paints):
+        return np.clip(colour.lanes[:, :3], 0, 1)
     lanes = np.array([rgba(role)[:3] for role in colour.roles]).T
     return np.stack(
         [np.interp(np.asarray(colour.indices), range(len(lane)), lane) for lane in lanes], axis=-1

@@ -10,13 +10,13 @@ from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join
 from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
-from engine.nav.recipe import Box, Recipe, read_recipe, recipe_for_model
+from engine.nav.recipe import Bounds, Box, Recipe, read_recipe, recipe_for_model
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.project.listing import is_ogt
 from engine.project.navigation.cells import on_plane
 from engine.project.navigation.level import Level
-from engine.sim.stage.description import FLOOR_SETTINGS, FloorGround, TilemapGround
+from engine.sim.stage.description import FloorGround, TilemapGround
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,10 @@ def navmesh_site(path: Path, assets: Assets, report: Report, previous: Level) ->
 
 
 def floor_site(floor: FloorGround) -> Site:
+    from engine.nav.bake.baker import FLAT_SETTINGS
+
     triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
-    recipe = Recipe(floor.entry.file, FLOOR_SETTINGS, None, ())
+    recipe = Recipe(floor.entry.file, FLAT_SETTINGS, Bounds(*floor.slab.corners), ())
     return Site(Level().changed_to([triangles]), None, recipe, triangles)
 
 

@@ -1,0 +1,159 @@
+"""The Navmesh workspace, and the 3D view that the others share."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from app.workspace import Action, Host, Layout, Panel, Workspace
+from engine.project.navigation import adoption
+from engine.project.navigation.export import export_mesh
+from engine.project.navigation.layers.agent import AgentLayer
+from engine.project.navigation.layers.grid import GridLayer
+from engine.project.navigation.layers.level import LevelLayer
+from engine.project.navigation.layers.parts import PartsLayer
+from engine.project.navigation.layers.probes import ProbeLayer
+from engine.project.navigation.layers.review import ChangesLayer, FindingsLayer
+from engine.project.navigation.layers.stages import StagesLayer
+from engine.project.navigation.model import OPENED_KINDS, NavigationModel
+from engine.project.navigation.parts import PartsModel
+from engine.project.navigation.view import ViewModel
+from engine.project.session import Session
+from widgets.navmesh.answers_panel import AnswersPanel
+from widgets.navmesh.bake_panel import BakePanel
+from widgets.navmesh.parts_panel import PartsPanel
+from widgets.navmesh.report_panel import ReportPanel
+from widgets.viewport.panel import viewport
+
+VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel).start()))
+_EXPORT_FILTERS = {"glTF binary (*.glb)": ".glb", "glTF (*.gltf)": ".gltf", "Wavefront OBJ (*.obj)": ".obj"}
+
+
+def _navigation(session: Session) -> NavigationModel:
+    return session.model(NavigationModel)
+
+
+def _new_navmesh(host: Host) -> None:
+    host.session.open(adoption.new_navmesh(host.session.project))
+
+
+def _new_grid(host: Host) -> None:
+    host.show_workspace("navmesh")
+    _navigation(host.session).run_stage(adoption.new_grid_stage(host.session.project))
+
+
+def _bake_model(host: Host) -> None:
+    folder = str(host.session.project.folder)
+    name, _ = QFileDialog.getOpenFileName(
+        host.window(), "Bake a model", folder, "Models (*.glb *.gltf *.obj)"
+    )
+    if name:
+        host.session.open(Path(name))
+
+
+def _export(host: Host) -> None:
+    source = _navigation(host.session).path
+    offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
+    name, kind = QFileDialog.getSaveFileName(
+        host.window(), "Export the navmesh", str(offered), ";;".join(_EXPORT_FILTERS)
+    )
+    if name:
+        has_suffix = Path(name).suffix.lower() in _EXPORT_FILTERS.values()
+        export_mesh(host.session, Path(name if has_suffix else name + _EXPORT_FILTERS[kind]))
+
+
+def _tool_action(name: str, title: str, kind: type[ProbeLayer | PartsLayer], group: str) -> Action:
+    def choose(host: Host) -> None:
+        host.show_workspace("navmesh")
+        host.session.model(ViewModel).use(getattr(host.session.model(kind), f"{name}_tool"))
+
+    def is_offered(session: Session) -> bool:
+        return getattr(session.model(kind), f"{name}_tool") in session.model(kind).tools
+
+    return Action(f"navmesh.{name}", title, choose, menu="Navmesh", group=group, enabled=is_offered)
+
+
+ACTIONS = (
+    Action("navmesh.new", "Navmesh", _new_navmesh, menu="File/New", icon="vector-polygon"),
+    Action("navmesh.new_grid", "Stage on a grid", _new_grid, menu="File/New", icon="grid"),
+    Action(
+        "navmesh.export",
+        "Navmesh as glTF or OBJ…",
+        _export,
+        menu="File/Export",
+        enabled=lambda session: _navigation(session).navigator,
+    ),
+    Action("navmesh.bake_model", "Bake a glTF or OBJ…", _bake_model, menu="Navmesh", group="bake"),
+    Action(
+        "navmesh.bake",
+        "Bake again",
+        lambda host: _navigation(host.session).reload(),
+        menu="Navmesh",
+        group="bake",
+        icon="refresh",
+        enabled=lambda session: _navigation(session).path,
+    ),
+    _tool_action("path", "Test a path", ProbeLayer, "ask"),
+    _tool_action("why", "Why not here?", ProbeLayer, "ask"),
+    _tool_action("nearest", "Find the nearest point", ProbeLayer, "ask"),
+    _tool_action("box", "Add a box", PartsLayer, "add"),
+    _tool_action("obstacle", "Add an obstacle", PartsLayer, "add"),
+    Action(
+        "navmesh.bounds",
+        "Add bounds",
+        lambda host: host.session.model(PartsModel).add_bounds(),
+        menu="Navmesh",
+        group="add",
+        enabled=lambda session: _navigation(session).file,
+    ),
+    Action(
+        "view.frame_selection",
+        "Frame the selection in 3D",
+        lambda host: host.session.model(ViewModel).frame_selection(),
+        menu="View",
+        group="3d",
+        shortcut="F",
+        panel="view",
+    ),
+    Action(
+        "view.frame_all",
+        "Frame the level",
+        lambda host: host.session.model(ViewModel).frame_all(),
+        menu="View",
+        group="3d",
+        shortcut="Home",
+        panel="view",
+    ),
+)
+
+WORKSPACE = Workspace(
+    "navmesh",
+    "Navmesh",
+    "vector-polygon",
+    Layout(
+        left=(("project",), ("parts",)),
+        centre=(("view",),),
+        right=(("bake", "text"),),
+        bottom=(("report", "problems"), ("answers",)),
+        bottom_shares=(3, 2),
+        bottom_height=0.21,
+    ),
+    panels=(
+        VIEW,
+        Panel("bake", "Bake", BakePanel),
+        Panel("parts", "Level", PartsPanel),
+        Panel("report", "Report", ReportPanel),
+        Panel("answers", "Ask", AnswersPanel),
+    ),
+    actions=ACTIONS,
+    layers=(
+        LevelLayer,
+        StagesLayer,
+        ChangesLayer,
+        GridLayer,
+        AgentLayer,
+        PartsLayer,
+        FindingsLayer,
+        ProbeLayer,
+    ),
+    opens=OPENED_KINDS,
+)

@@ -1,0 +1,1 @@
+"""NavAgents: planning, following a path, steering and moving."""

@@ -1,0 +1,71 @@
+"""The velocity that an agent wants in order to follow its corners or its flow field."""
+
+import numpy as np
+
+from engine.arrays import Row, Vec3
+from engine.kernel import inlined
+from engine.nav.agents.plane import resized, towards
+from engine.nav.agents.planning import path_length
+from engine.nav.agents.tables import Walking
+from engine.nav.components import FIRST_FLOW, Status
+from engine.nav.grid.flows import flow_at
+from engine.nav.grid.tables import STRAIGHT_COST, UNREACHED
+from engine.vectors import ZERO, add, dot, f32, length, load, scale, store
+
+_LEAST_REACH = f32(0.05)
+_LEAST_STOP = f32(0.001)
+
+
+@inlined
+def follow_path(walking: Walking, slot: int, agent: Row, position: Vec3) -> Vec3:
+    """Also writes the agent's status, waypoint and remaining distance."""
+    walker = walking.walkers[slot]
+    if walker.corner_count < 2:
+        is_unreachable = walker.outcome == Status.UNREACHABLE.value
+        agent.status, agent.remaining = (Status.UNREACHABLE if is_unreachable else Status.ARRIVED).value, 0
+        return ZERO
+    _pass_corners(walking, slot, agent, position)
+    corner = load(walking.corners[slot, walker.next])
+    offset = towards(position, corner, walking.flat)
+    gap, speed = length(offset), agent.speed
+    store(agent.waypoint, corner)
+    agent.status, agent.remaining = walker.outcome, gap + walker.beyond
+    if walker.next == walker.corner_count - 1 and walker.cut_off == 0:
+        if gap <= max(agent.stopDistance, _LEAST_STOP):
+            if walker.outcome == Status.MOVING.value:
+                agent.status = Status.ARRIVED.value
+            return ZERO
+        if gap < agent.slowRadius:
+            speed = speed * gap / agent.slowRadius
+    return resized(offset, speed)
+
+
+@inlined
+def _pass_corners(walking: Walking, slot: int, agent: Row, position: Vec3) -> None:
+    walker, corners, flat = walking.walkers[slot], walking.corners[slot], walking.flat
+    stride = f32(1.5) * agent.speed * walking.clock[0].dt
+    reach = max(agent.stopDistance, agent.radius * f32(0.5), stride, _LEAST_REACH)
+    while walker.next < walker.corner_count - 1:
+        corner = load(corners[walker.next])
+        offset, onward = (
+            towards(corner, position, flat),
+            towards(corner, load(corners[walker.next + 1]), flat),
+        )
+        is_beyond = dot(offset, onward) > 0
+        if not length(offset) <= (f32(4) * reach + agent.radius if is_beyond else reach):
+            break
+        walker.next += 1
+        rest = path_length(corners, np.int64(walker.next), np.int64(walker.corner_count), flat)
+        walker.beyond = rest + walker.cut_off
+
+
+@inlined
+def follow_flow(walking: Walking, agent: Row, position: Vec3) -> Vec3:
+    """Also writes the agent's status, waypoint and remaining distance."""
+    direction, cost = flow_at(walking.flows, np.int64(agent.nav) - FIRST_FLOW, position)
+    cell_size = f32(walking.flows.cells.cell_size)
+    is_lost = cost == UNREACHED and dot(direction, direction) == 0
+    agent.status = (Status.ARRIVED if cost == 0 else Status.UNREACHABLE if is_lost else Status.MOVING).value
+    agent.remaining = f32(max(cost, 0)) / f32(STRAIGHT_COST) * cell_size
+    store(agent.waypoint, add(position, scale(direction, cell_size)))
+    return scale(direction, agent.speed)

@@ -1,0 +1,1 @@
+"""Paths and flow fields on a grid of costs."""

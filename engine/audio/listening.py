@@ -15,7 +15,9 @@ class Listening:
     soloed: frozenset[str] = frozenset()
 
     def gain_of(self, bus: str) -> float:
-        """The gain on the voices of a bus, with its mute and any solo. Master's is on its own voices."""
-        soloed = self.soloed - {"master"}
-        is_silenced = bus in self.muted_buses or (bool(soloed) and bus not in self.soloed)
-        return 0.0 if is_silenced else self.levels.get(bus, 1.0)
+        """A bus's level, or 0 if it is muted. Master's acts on the whole mix."""
+        return 0.0 if bus in self.muted_buses else self.levels.get(bus, 1.0)
+
+    def passes_solo(self, bus: str) -> bool:
+        """Whether the voices that play directly on a bus are let through."""
+        return not self.soloed or bus in self.soloed or "master" in self.soloed

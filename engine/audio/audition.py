@@ -1,0 +1,127 @@
+"""Listening to a clip, the music or an effect on its own. It plays in a small world that is no one else's."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from engine.audio.booth import sound_world
+from engine.audio.clips.bank import SoundBank
+from engine.audio.clips.clip import Clip
+from engine.audio.components import RATE
+from engine.audio.control.director import MusicStatus
+from engine.audio.mix.description import Mix
+from engine.audio.mixer.mixer import Mixer
+from engine.audio.mixer.tables import AUDITION
+from engine.audio.playhead import ONE_FRAME
+from engine.audio.system import AudioSystem
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Report
+
+TICK_RATE = 100
+
+_SLOTS = 2
+"""Handles for `play`, used in turn, so that the last clip can fade out under the next."""
+_NOTHING = Clip.of(np.zeros(0), RATE)
+_LONGEST_CATCH_UP = TICK_RATE
+
+
+class Audition:
+    """Safe to call from any thread. Something must call `run_until`, to keep it up with the mixer."""
+
+    def __init__(self, mixer: Mixer, assets: Assets | None = None) -> None:
+        self.assets = assets
+        self._mixer = mixer
+        self._lock = threading.RLock()
+        self._build(Mix())
+
+    def _build(self, mix: Mix) -> None:
+        bank = SoundBank(self.assets)
+        for _ in range(_SLOTS):
+            bank.add(_NOTHING)
+        world = sound_world(0, mix, TICK_RATE)
+        system = AudioSystem(world, bank, mix)
+        system.perform("music", "off")
+        with self._lock:
+            self._system, self._handle = system, 1
+            self._emitter: int | None = None
+            self._ran_until: int | None = None
+            self._mixer.connect(system, AUDITION)
+
+    @property
+    def problems(self) -> Report:
+        """What is wrong with the sounds that the mix names."""
+        return self._system.bank.problems
+
+    def set_mix(self, mix: Mix, assets: Assets | None = None) -> None:
+        """Faders and effects change as it plays. New music or new `assets` start it afresh, in silence."""
+        self._mixer.set_mix(mix)
+        if assets or not mix.plays_like(self._system.mix):
+            self.assets = assets or self.assets
+            self._build(mix)
+
+    def play(self, clip: Clip, **fields: Any) -> None:
+        """Play a clip in place of the last one. `fields` are AudioSource's; a bad one raises `BadValue`."""
+        with self._lock:
+            system, handle = self._system, self._handle % _SLOTS + 1
+            emitter = system.play(handle, **fields)
+            self.stop()
+            system.replace_sound(handle, clip)
+            self._mixer.refresh_sounds(AUDITION)
+            self._emitter, self._handle = emitter, handle
+            system.change({emitter: {"playing": True}})
+
+    def adjust(self, **fields: Any) -> None:
+        """Change the clip that is playing: its loop points, pitch, volume and so on."""
+        with self._lock:
+            if self._emitter is not None:
+                self._system.change({self._emitter: fields})
+
+    def stop(self) -> None:
+        """Stop the clip. The music has its own `perform("music", "off")`."""
+        with self._lock:
+            self.adjust(playing=False)
+            self._emitter = None
+
+    def playhead(self) -> float | None:
+        """How many seconds into the clip it is, or None once that has ended."""
+        with self._lock:
+            if self._emitter is None:
+                return None
+            source, voices = self._system.source(self._emitter), self._system.voices
+            mine = voices[(voices["emitter"] == self._emitter) & ~voices["fading"]]
+            if not len(mine):
+                return float(source["startOffset"]) if source["playing"] else None
+            mixed = self._mixer.voices.copy()
+            heard = mixed[(mixed["lane"] == AUDITION) & (mixed["id"] == mine[0]["id"])]
+            if not len(heard):
+                return float(source["startOffset"])
+            return float(heard[-1]["cursor"] / ONE_FRAME / self._system.bank.clips[self._handle].rate)
+
+    def perform(self, verb: str, *words: object) -> None:
+        """One of the mix's actions: `music on`, `layer`, `section`, `stinger`, `state`, `effect` or `ui`."""
+        with self._lock:
+            self._system.perform(verb, *words)
+
+    def status(self) -> MusicStatus:
+        with self._lock:
+            return self._system.director.status()
+
+    def close(self) -> None:
+        """Let go of every clip."""
+        self._build(Mix())
+
+    def run_until(self, frame: int) -> None:
+        """Run the ticks that the mixer needs to reach one of its frames."""
+        with self._lock:
+            tick_frames = self._mixer.rate / TICK_RATE
+            if self._ran_until is None:
+                self._ran_until = self._mixer.taps.frame
+            ticks = int(np.ceil((frame - self._ran_until) / tick_frames))
+            for _ in range(min(ticks, _LONGEST_CATCH_UP)):
+                self._system.step()
+                self._system.world.clock["tick"] += 1
+            self._ran_until += round(max(ticks, 0) * tick_frames)
+            self._system.take_events()
+            if ticks > _LONGEST_CATCH_UP:
+                self._system.after_restore()

@@ -1,0 +1,27 @@
+"""The one ray query that sound needs, called by address so that the level's code is not linked in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Table
+from engine.kernel import kernel
+from engine.level.rays.queries import is_blocked
+from engine.level.rays.tables import Rays
+from engine.tables import Tables
+from engine.vectors import load
+from engine.world.records import NOBODY
+
+
+@dataclass(frozen=True, eq=False)
+class Probe(Tables):
+    rays: Rays
+    ray: Table
+
+
+@kernel
+def cast(probe: Probe) -> int:
+    """1 if the ray hits anything."""
+    ray, every_layer = probe.ray[0], np.int64(0)
+    origin, direction, ignore = load(ray.origin), load(ray.direction), np.int64(ray.ignore)
+    return int(is_blocked(probe.rays, origin, direction, ray.reach, every_layer, ignore, np.int64(NOBODY)))

@@ -1,0 +1,177 @@
+"""What the audio step reads and writes.
+
+An *emitter* is anything with an AudioSource row. The world's entities come first, by their index, and then
+the system's own, which play the music, the UI sounds and the one-shots of rules.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Table
+from engine.audio.components import MAX_BUSES, MAX_STATES, MAX_VOICES, EndReason
+from engine.tables import Tables
+from engine.world.records import record
+
+MAX_LIVE_VOICES = 2 * MAX_VOICES
+"""Those that play and those that are fading out."""
+
+FINISHED, STOPPED, REMOVED, REPLACED, CULLED = np.array(list(EndReason), np.int64)
+STARTED, ENDED, BEAT = np.arange(3)
+EVENTS_BEFORE_NOTICE = 2048
+
+_POINT = ("f4", 3)
+
+SOUND = record(
+    frames="i8",  # 0 for a handle with nothing to play
+    rate="i8",
+    limit="i8",  # the most voices that may play it; 0 for any number
+)
+
+EMITTER = record(
+    culled_on="i4",  # 1 + the tick on which it was last refused a voice; 0 once it has one again
+    out_of_range="?",  # whether distance was the cause
+    voiced="?",
+    retrigger="?",  # start again this tick, though it is playing
+)
+
+ANCHOR = record(
+    stop_at="f8",  # the world time at which it stops; 0 for never
+    position=_POINT,
+    follows="i4",  # an entity, or NOBODY
+)
+"""What the system's own emitters have in place of an entity."""
+
+WALK = record(footfall=_POINT, position=_POINT, placed="?")
+
+VOICE = record(
+    cursor="i8",
+    ramp_start="i8",  # a frame of the world
+    speed="f8",  # source frames a second
+    id="i8",
+    emitter="i4",
+    sound="i4",
+    bus="i4",
+    loop_start="i4",
+    loop_end="i4",  # 0 for a one-shot
+    delay="i4",  # frames into this tick at which it begins
+    ramp_frames="i4",
+    ramp_from="f4",  # gain × bus_gain as the ramp began
+    fade="f4",  # the ramp's length as it was asked for
+    gain="f4",
+    bus_gain="f4",
+    pan="f4",
+    cutoff="f4",
+    pitch="f4",
+    detune="f4",
+    position=_POINT,
+    spatial="?",
+    on_beat="?",  # it must keep its place against the music, even if that means starting part-way in
+    fresh="?",  # it begins in this tick
+    changed="?",  # its ramp began again in this tick
+    fading="?",  # it has ended, and belongs to its emitter no more
+)
+
+EAR = record(position=_POINT, quaternion=("f4", 4), velocity=_POINT, volume="f4", entity="i4", placed="?")
+
+HEARD = record(
+    position=_POINT,
+    distance="f4",
+    falloff="f4",
+    range_gain="f4",
+    occlusion="f4",
+    occlusion_gain="f4",
+    listener_gain="f4",
+    gain="f4",  # the source's volume times the four gains above
+    pan="f4",
+    cutoff="f4",
+    spatial="?",
+)
+
+CONTENDER = record(emitter="i8", voice="i8", sound="i8", priority="i8", gain="f4")
+
+STATE = record(
+    frame="i8",  # the first of this tick
+    frames="i8",
+    voices="i8",  # how many rows of the voices' table are in use, oldest first
+    last_id="i8",
+)
+
+DIRECTION = record(
+    blend_start="i8",
+    blend_frames="i8",
+    blend_from=("f4", MAX_STATES),  # each state's weight as the blend began
+    state="i4",
+    section="i4",
+    section_before="i4",
+    section_start="f8",
+    layers="u8",  # a bit for each layer that is on
+    layers_start="i8",  # the frames over which the layers last changed
+    layers_frames="i8",
+    effect=("i1", MAX_BUSES),  # 1 + the effect that an action chose; 0 leaves it to the mix
+    effect_blend=("f4", MAX_BUSES),
+    duck_until=("i8", MAX_BUSES),
+    next_one_shot="i4",
+)
+"""What the mix's actions have decided."""
+
+EVENT = record(
+    tick="i8",
+    kind="i4",
+    entity="i4",
+    sound="i4",
+    voice="i8",
+    reason="i4",
+    bus="i4",
+    bar="i4",
+    beat="i4",
+    time="f8",
+)
+
+NOISE = record(due="i8", position=_POINT, loudness="f4", source="i4")
+"""Something that agents may hear on tick `due`. Rows are packed from 0, and `due` 0 is free."""
+
+RAY = record(origin=_POINT, direction=_POINT, reach="f4", ignore="i4")
+
+SCRATCH = record(events="i8", contenders="i8", outlet_code="i8", outlet_data="i8")
+
+
+@dataclass(frozen=True, eq=False)
+class Control(Tables):
+    # The world's own tables.
+    clock: Table
+    entities: Table
+    poses: Table
+    sources: Table
+    playbacks: Table
+    bus_effects: Table
+    listeners: Table
+    zones: Table
+    music: Table
+    footsteps: Table
+    participants: Table
+    audio: Table
+    chat: Table
+    noises: Table
+    # The system's part of the world's state.
+    state: Table
+    ear: Table
+    voices: Table
+    emitters: Table
+    own_sources: Table
+    anchors: Table
+    walks: Table
+    score_clock: Table
+    direction: Table
+    # Neither saved nor hashed.
+    sounds: Table
+    scratch: Table
+    heard: Table
+    contenders: Table
+    events: Table
+    ray: Table
+    ray_code: int
+    """With `ray_data`, the call that casts `ray`; 0 if there is nothing to hit."""
+    ray_data: int
+    has_floors: int
+    """The level has triangles. Without any, the ground is the plane y = 0."""

@@ -1,0 +1,216 @@
+"""All that the mixer kernel reads and writes.
+
+It mixes a slice at a time. Every stage carries its state from frame to frame, so the samples are the
+same however the time is sliced.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array, Table
+from engine.audio.components import AUDIO_BUS_FX, EFFECTS, MAX_BUSES, MAX_STATES
+from engine.audio.mixer.feed import PLAYHEAD, SAMPLES, TICK, Feed
+from engine.tables import Tables
+from engine.world.records import layout, record
+
+SLICE = 512
+MAX_MIXED_VOICES = 1024
+MIN_RATE, MAX_RATE = 8_000, 192_000
+
+SIMULATION, AUDITION = np.arange(2)
+"""The mixer's two lanes, each with a feed of its own."""
+
+OUTPUT_TAP = MAX_BUSES
+TAP_FRAMES = 1 << 17
+ECHO_FRAMES = 1 << 15
+
+COMBS = (1116, 1188, 1277, 1356, 1422, 1491, 1557, 1617)
+ALL_PASSES = (556, 441, 341, 225)
+STEREO_SPREAD = 23
+TUNING_RATE = 44_100
+
+UNCHANGED = -1
+"""In a snapshot: the state leaves this field as the bus has it."""
+
+LEFT, RIGHT, RIGHT_INTO_LEFT, LEFT_INTO_RIGHT, SMOOTHING = range(5)
+"""A voice's coefficients, which ramp together."""
+_COEFFICIENTS = ("f8", 5)
+
+RAMP = record(value="f8", goal="f8", slope="f8", left="i8")
+
+BIQUAD = record(cutoff="f8", b0="f8", b1="f8", b2="f8", a1="f8", a2="f8", near=("f8", 2), far=("f8", 2))
+
+VOICE = record(
+    **SAMPLES,
+    **PLAYHEAD,
+    stride="i8",
+    now=_COEFFICIENTS,
+    goal=_COEFFICIENTS,
+    slope=_COEFFICIENTS,
+    filtered=("f8", 2),
+    wait="i8",  # frames before it begins
+    hold="i8",  # frames before its ramp begins
+    ramp_left="i8",
+    id="i8",
+    lane="i8",
+    bus="i8",
+    gain="f4",
+    pan="f4",
+    cutoff="f4",
+    on_beat="?",
+    ends="?",
+    cued="?",  # the tick being read has named it
+    orphan="?",  # its world has let go of it, so it leaves once it is silent
+    spent="?",  # it has played to its end
+)
+
+STRIP = record(
+    fader=RAMP,
+    gate=RAMP,  # mute, solo and the listening level
+    highpass=BIQUAD,
+    lowpass=BIQUAD,
+    threshold="f8",  # linear; 0 when the compressor is off
+    squash="f8",
+    makeup="f8",
+    attack="f8",
+    release="f8",
+    envelope="f8",
+    reduction="f8",
+    duck_bus="i8",
+    duck_floor="f8",
+    duck_threshold="f8",
+    duck_attack="f8",
+    duck_release="f8",
+    duck_hold="i8",
+    duck_held="i8",
+    duck_envelope="f8",
+    duck_dip="f8",  # 1 less the gain
+    send="f8",
+    effect="i8",
+    keyed="?",  # `duck_bus` triggers its duck
+    forced="?",  # an action holds its duck down
+    ducking="?",
+    awake="?",  # a bus costs nothing until it is first used
+    tuned="?",
+)
+
+EFFECT_UNIT = record(weight=RAMP, highpass=BIQUAD, lowpass=BIQUAD, age="i8")
+
+LINE = record(start="i8", length="i8", at="i8", damped="f8")
+"""One of the reverb's delay lines."""
+
+REVERB = record(feedback="f8", damping="f8", last_input="i8", ringing="?")
+
+LANE = record(
+    epoch="i8",
+    offset="i8",  # the mixer's frame at the world's frame 0
+    end="i8",  # the mixer's frame at the end of the last tick played
+    late_ticks="i8",
+    anchored="?",
+    sounding="?",  # it has played a tick in this epoch
+)
+
+SNAPSHOT = record(volume="f4", lowpass="f4", highpass="f4", reverb="f4", effect="i4")
+
+PATCH = record(
+    gates=("f4", MAX_BUSES), main_gate="f4", level="f4", room="f4", damping="f4", initial_state="i4"
+)
+
+STATE = record(
+    rate="i8",
+    frame="i8",
+    slice="i8",  # the frames being mixed
+    renders="i8",  # goes up as a render begins and as it ends, so it is odd while one is running
+    voices="i8",
+    revision="i8",  # of the settings, written by Python
+    tuned_revision="i8",
+    limiter="f8",
+    limiter_gain="f8",
+    hush=RAMP,
+    main_gate=RAMP,
+    level=RAMP,
+    untuned="?",  # a tick has been played since the strips were set
+)
+
+STAGES = record(data="i8", play_ticks="i8", mix_voices="i8", mix_buses="i8")
+"""The addresses of the kernel's three parts, which compile apart: together they take twice as long."""
+
+ORDER = record(address="i8", frames="i8", stop_when_idle="?")
+"""Where the next render puts its stereo floats."""
+
+
+@dataclass(frozen=True, eq=False)
+class Settings(Tables):
+    """The mix and the listening levels, twice: Python fills the half not in use, and then swaps them."""
+
+    patches: Table
+    bus_effects: Table
+    snapshots: Table
+
+    @classmethod
+    def empty(cls) -> "Settings":
+        effects = np.zeros((2, MAX_BUSES), layout(AUDIO_BUS_FX))
+        return cls(np.zeros(2, PATCH), effects, np.zeros((2, MAX_BUSES, MAX_STATES), SNAPSHOT))
+
+
+@dataclass(frozen=True, eq=False)
+class Rack(Tables):
+    state: Table
+    order: Table
+    stages: Table
+    settings: Settings
+    simulation: Feed
+    audition: Feed
+    lanes: Table
+    last_ticks: Table
+    """The latest tick that each lane played."""
+    world_effects: Table
+    voices: Table
+    seam: Array
+    strips: Table
+    buses: Array
+    """A block for each bus, of the present slice."""
+    ducks: Array
+    sends: Array
+    dry: Array
+    wet: Array
+    effect_recipes: Table
+    effect_units: Table
+    echoes: Array
+    reverb: Table
+    combs: Table
+    all_passes: Table
+    lines: Array
+    taps: Array
+
+    @classmethod
+    def build(cls, effect_recipes: Table) -> "Rack":
+        longest = sum(length + STEREO_SPREAD for length in COMBS + ALL_PASSES) * MAX_RATE // TUNING_RATE
+        return cls(
+            state=np.zeros(1, STATE),
+            order=np.zeros(1, ORDER),
+            stages=np.zeros(1, STAGES),
+            settings=Settings.empty(),
+            simulation=Feed.empty(),
+            audition=Feed.empty(),
+            lanes=np.zeros(2, LANE),
+            last_ticks=np.zeros(2, TICK),
+            world_effects=np.zeros(MAX_BUSES, layout(AUDIO_BUS_FX)),
+            voices=np.zeros(MAX_MIXED_VOICES, VOICE),
+            seam=np.zeros((2, 2), np.float32),
+            strips=np.zeros(MAX_BUSES, STRIP),
+            buses=np.zeros((MAX_BUSES, 2 * SLICE)),
+            ducks=np.zeros((MAX_BUSES, SLICE)),
+            sends=np.zeros(SLICE),
+            dry=np.zeros(2 * SLICE),
+            wet=np.zeros(2 * SLICE),
+            effect_recipes=effect_recipes,
+            effect_units=np.zeros((MAX_BUSES, len(EFFECTS)), EFFECT_UNIT),
+            echoes=np.zeros((MAX_BUSES, len(EFFECTS), ECHO_FRAMES, 2), np.float32),
+            reverb=np.zeros(1, REVERB),
+            combs=np.zeros((2, len(COMBS)), LINE),
+            all_passes=np.zeros((2, len(ALL_PASSES)), LINE),
+            lines=np.zeros(2 * longest),
+            taps=np.zeros((MAX_BUSES + 1, TAP_FRAMES, 2), np.float32),
+        )

@@ -1,0 +1,258 @@
+"""Sound in a world: builds the audio step's tables, and is what Python asks for sounds and reads them by."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Row, Table, Vec3
+from engine.audio import components
+from engine.audio.clips.bank import SILENT, SoundBank
+from engine.audio.clips.clip import Clip
+from engine.audio.components import AUDIO_SOURCE, MAX_VOICES, EndReason, with_buses
+from engine.audio.control import tables as rows
+from engine.audio.control.director import ONE_SHOTS, Director, own_emitters
+from engine.audio.control.step import step
+from engine.audio.control.tables import Control
+from engine.audio.mix.actions import parse_action
+from engine.audio.mix.description import Mix
+from engine.ogt.schema import BadValue
+from engine.tables import Call, Tables, bind
+from engine.world.records import NOBODY, PRESENT, layout
+from engine.world.world import World
+
+if TYPE_CHECKING:
+    from engine.level.rays.caster import RayCaster
+
+_KINDS = ("started", "ended", "beat")
+_NO_CALL = Call(0, 0)
+
+
+class SoundEvent(NamedTuple):
+    """Origin's SoundStarted, SoundEnded or MusicBeat."""
+
+    tick: int
+    kind: str
+    entity: int
+    """An index, or `NOBODY` for the mix's music, a UI sound or a sound played at a point."""
+    sound: int
+    voice: int
+    reason: EndReason | None
+    bus: int
+    bar: int
+    beat: int
+    time: float
+
+
+class AudioSystem:
+    """Build it once the entities are spawned and their sounds are in the bank."""
+
+    def __init__(
+        self,
+        world: World,
+        bank: SoundBank,
+        mix: Mix | None = None,
+        rays: "RayCaster | None" = None,
+        noises: Table | None = None,
+    ) -> None:
+        self.world, self.bank, self.mix = world, bank, mix or Mix()
+        self.on_restore: Callable[[], None] | None = None
+        self._source_schema = with_buses(AUDIO_SOURCE, self.mix.bus_names)
+        self._outlet: Tables | None = None
+        self._probe: Tables | None = None
+        self.tables = self._lay_out(rays, np.zeros(0, rows.NOISE) if noises is None else noises)
+        self.tables.sources["playing"] &= ~self.tables.footsteps[PRESENT]
+        self.director = Director(self.tables, bank, self.mix)
+
+    def _lay_out(self, rays: "RayCaster | None", noises: Table) -> Control:
+        world, own, ray = self.world, own_emitters(self.mix), np.zeros(1, rows.RAY)
+        emitters = world.capacity + own
+        cast = self._bind_probe(rays, ray) if rays else _NO_CALL
+        return Control(
+            clock=world.clock,
+            entities=world.entities,
+            poses=world.poses,
+            sources=world.table(AUDIO_SOURCE),
+            playbacks=world.table(components.AUDIO_PLAYBACK),
+            bus_effects=world.table(components.AUDIO_BUS_FX),
+            listeners=world.table(components.AUDIO_LISTENER),
+            zones=world.table(components.REVERB_ZONE),
+            music=world.table(components.MUSIC),
+            footsteps=world.table(components.FOOTSTEPS),
+            participants=world.table(components.CHAT_PARTICIPANT),
+            audio=world.table(components.AUDIO),
+            chat=world.table(components.VOICE_CHAT),
+            noises=noises,
+            state=world.allocate("audio.state", rows.STATE, 1),
+            ear=world.allocate("audio.ear", rows.EAR, 1),
+            voices=world.allocate("audio.voices", rows.VOICE, min(2 * emitters, rows.MAX_LIVE_VOICES)),
+            emitters=world.allocate("audio.emitters", rows.EMITTER, emitters),
+            own_sources=world.allocate("audio.own_sources", layout(AUDIO_SOURCE), own),
+            anchors=world.allocate("audio.anchors", rows.ANCHOR, own),
+            walks=world.allocate("audio.walks", rows.WALK, world.capacity),
+            score_clock=world.allocate("audio.score_clock", layout(components.MUSIC), 1),
+            direction=world.allocate("audio.direction", rows.DIRECTION, 1),
+            sounds=self._describe_sounds(),
+            scratch=np.zeros(1, rows.SCRATCH),
+            heard=np.zeros(1, rows.HEARD),
+            contenders=np.zeros(MAX_VOICES + 1, rows.CONTENDER),
+            events=np.zeros(2 * rows.EVENTS_BEFORE_NOTICE + 3 * emitters, rows.EVENT),
+            ray=ray,
+            ray_code=cast.code,
+            ray_data=cast.data,
+            has_floors=bool(rays and len(rays.tables.scenery.triangles)),
+        )
+
+    def _bind_probe(self, rays: "RayCaster", ray: Table) -> Call:
+        from engine.audio.control.probe import Probe, cast  # only a world with walls loads the ray kernels
+
+        self._probe = Probe(rays.tables, ray)
+        return bind(cast, self._probe)
+
+    def _describe_sounds(self) -> Table:
+        handles = {path: self.bank.load(path) for path in sorted(self.mix.files)}
+        sounds = np.zeros(len(self.bank.clips) + 1, rows.SOUND)
+        for handle, clip in self.bank.clips.items():
+            sounds[handle] = clip.frames, clip.rate, 0
+        for path, limit in self.mix.limits.items():
+            sounds[handles[path]]["limit"] = limit
+        return sounds
+
+    def call(self) -> Call:
+        return bind(step, self.tables)
+
+    def step(self) -> int:
+        """Run sound's part of the present tick."""
+        return step(self.tables)
+
+    def after_restore(self) -> None:
+        self.tables.scratch["events"] = 0
+        if self.on_restore:
+            self.on_restore()
+
+    def send_to(self, send: Callable[[Any], int] | None, outlet: Tables | None = None) -> None:
+        """Have each step run a kernel once its voices are settled. A mixer connects itself by this."""
+        call = bind(send, outlet) if send and outlet else _NO_CALL
+        self.tables.scratch["outlet_code"], self.tables.scratch["outlet_data"] = call
+        self._outlet = outlet
+
+    def take_events(self) -> list[SoundEvent]:
+        """The events since this was last called, in order."""
+        scratch = self.tables.scratch[0]
+        taken, scratch["events"] = self.tables.events[: scratch["events"]].tolist(), 0
+        events = (SoundEvent(*values) for values in taken)
+        return [
+            event._replace(
+                kind=_KINDS[int(event.kind)],
+                reason=EndReason(event.reason or 0) if event.kind == rows.ENDED else None,
+            )
+            for event in events
+        ]
+
+    @property
+    def voices(self) -> Table:
+        """The voices that play or are fading out, oldest first."""
+        return self.tables.voices[: self.tables.state[0]["voices"]]
+
+    def play(self, sound: int, entity: int = NOBODY, position: Vec3 | None = None, **fields: Any) -> int:
+        """Play a sound from the next tick, following an entity, at a point, or nowhere in particular.
+
+        `fields` are AudioSource's. Answers the emitter that plays it, which `change` accepts.
+        """
+        placed = entity != NOBODY or position is not None
+        values = self._checked({"spatial": placed, **fields, "sound": sound})
+        if entity != NOBODY:
+            self._check_entity(entity)
+            position = self.world.poses[entity]["position"]
+        return self.director.play_once(entity, (0, 0, 0) if position is None else position, **values)
+
+    def replace_sound(self, handle: int, clip: Clip) -> None:
+        """Let a handle stand for another clip. Only for a bank that no other world shares."""
+        self.bank.clips[handle] = clip
+        self.tables.sounds[handle] = clip.frames, clip.rate, 0
+
+    def play_ui(self, event: str) -> None:
+        self.perform("ui", event)
+
+    def perform(self, verb: str, *words: object) -> None:
+        """One of the mix's actions, from the next tick. A bad one raises `BadValue` and does nothing."""
+        self.director.perform(parse_action(self.mix, verb, words))
+
+    def change(self, changes: Mapping[int, Mapping[str, Any]]) -> None:
+        """Set AudioSource fields of several emitters: all of them or, raising `BadValue`, none."""
+        for emitter in changes:
+            if not (0 <= emitter < len(self.tables.emitters) and self.source(emitter)[PRESENT]):
+                raise BadValue(f"Entity {emitter} has no AudioSource.")
+        checked = [(self.source(emitter), self._checked(fields)) for emitter, fields in changes.items()]
+        for source, values in checked:
+            for name, value in values.items():
+                source[name] = value
+
+    def source(self, emitter: int) -> Row:
+        """An emitter's AudioSource row."""
+        own = emitter - self.world.capacity
+        return self.tables.sources[emitter] if own < 0 else self.tables.own_sources[own]
+
+    def sound_of(self, entity: int, stem: str) -> int | None:
+        """The entity, or else the descendant, whose source plays the file with this stem."""
+        family = {entity}
+        for index in range(entity, len(self.world.names)):
+            if index == entity or self.world.entities[index]["parent"] in family:
+                family.add(index)
+                clip = self.bank.clip(int(self.tables.sources[index]["sound"]))
+                if self.world.has(index, AUDIO_SOURCE) and clip and clip.name == stem:
+                    return index
+        return None
+
+    def _check_entity(self, entity: int) -> None:
+        if not 0 <= entity < len(self.world.names):
+            raise BadValue(f"There is no entity {entity}.")
+
+    def _checked(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        known = self._source_schema.by_name
+        if unknown := fields.keys() - known.keys():
+            raise BadValue(f"AudioSource has no field `{min(unknown)}`.")
+        values = {name: known[name].checked(value) for name, value in fields.items()}
+        if values.get("sound", SILENT) >= len(self.tables.sounds):
+            raise BadValue(f"There is no sound with the handle {values['sound']}.")
+        return values
+
+    def adopt(self, old: "AudioSystem", origins: Mapping[int, int]) -> None:
+        """Carry on from the system of a world that this one replaces, once clock and components are copied.
+
+        `origins` gives each new entity's index in the old world. Voices keep their playheads if their
+        sounds are still there, and the music goes on if the score is the same.
+        """
+        new, was = self.tables, old.tables
+        same_direction = (self.mix.music, self.mix.state_names) == (old.mix.music, old.mix.state_names)
+        kept_own = len(new.own_sources) if same_direction else ONE_SHOTS
+        emitters = {before: now for now, before in origins.items()}
+        emitters |= {old.world.capacity + own: self.world.capacity + own for own in range(kept_own)}
+        sounds = {handle: self.bank.handles.get(path, SILENT) for path, handle in old.bank.handles.items()}
+        new.state[:], new.ear[:] = was.state, was.ear
+        new.walks[list(origins)] = was.walks[list(origins.values())]
+        new.own_sources[:kept_own], new.anchors[:kept_own] = (
+            was.own_sources[:kept_own],
+            was.anchors[:kept_own],
+        )
+        for source, anchor in zip(new.own_sources[:kept_own], new.anchors, strict=False):
+            source["sound"] = sounds.get(source["sound"], SILENT)
+            anchor["follows"] = emitters.get(anchor["follows"], NOBODY)
+        if same_direction:
+            new.direction[:], new.score_clock[:] = was.direction, was.score_clock
+        else:
+            new.score_clock[PRESENT] = False
+            self.director.begin()
+        new.emitters[list(emitters.values())] = was.emitters[list(emitters)]
+        self._adopt_voices(old.voices.copy(), emitters, sounds)
+
+    def _adopt_voices(self, voices: Table, emitters: Mapping[int, int], sounds: Mapping[int, int]) -> None:
+        voices["emitter"] = [emitters.get(emitter, NOBODY) for emitter in voices["emitter"]]
+        voices["sound"] = [sounds.get(sound, SILENT) for sound in voices["sound"]]
+        frames = self.tables.sounds["frames"][voices["sound"]]
+        kept = voices[(voices["emitter"] != NOBODY) & (frames > 0) & (voices["loop_end"] <= frames)]
+        kept = kept[: len(self.tables.voices)]
+        self.tables.voices[: len(kept)], self.tables.state["voices"] = kept, len(kept)
+        voiced = self.tables.emitters["voiced"]
+        voiced[:] = np.isin(np.arange(len(voiced)), kept["emitter"][~kept["fading"]])
+        self.tables.playbacks[PRESENT] &= voiced[: self.world.capacity]

@@ -5,51 +5,42 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from engine.nav.bake.clusters import clusters
 from engine.nav.bake.survey import Survey
 from engine.nav.bake.workspace import NO_CELL, Fate
-from engine.nav.mesh.tables import EAST, SOUTH
 
 _LONGEST_PASSAGE = 64  # cells from either end
+_HEAD_ON = -0.5  # the cosine of the least angle between the ways to the two floors
 
 
 class Pinch(NamedTuple):
     cell: int
+    """The one farthest from the passage's sides."""
     middle: Array
-    """Of the floor's narrowest line, in metres."""
     width: int
+    """In cells along x or z, whichever is less."""
     ends: Array
     """A point of what floor is left on each side."""
 
 
 def find_pinches(survey: Survey, wanted: Array | None = None) -> list[Pinch]:
     """Grow the floor back over the eroded cells, and see where it meets itself head on."""
-    beside, places = survey.cells["beside"], survey.places[:, ::2]
-    sources = _nearest_floor(survey)
+    sources, places = _nearest_floor(survey), survey.places[:, ::2]
     regrown = (survey.cells["fate"] == Fate.ERODED) & (sources != NO_CELL)
     cells = np.flatnonzero(regrown if wanted is None else regrown & wanted)
-    ours, theirs = np.repeat(cells, 4), beside[cells].ravel()
-    meets = sources[theirs] != NO_CELL
+    ours, theirs = np.repeat(cells, 4), survey.cells["beside"][cells].ravel()
+    meets = (sources[theirs] != NO_CELL) & (sources[theirs] != sources[ours])
     ours, theirs = ours[meets], theirs[meets]
-    meeting = places[ours] + places[theirs]
-    is_head_on = np.vecdot(2 * places[sources[ours]] - meeting, 2 * places[sources[theirs]] - meeting) < 0
-    steps = np.abs(places[sources[ours]] - places[sources[theirs]]).max(axis=1)
-    is_counted = ~regrown[theirs] | (beside[ours][:, [EAST, SOUTH]] == theirs[:, None]).any(axis=1)
-    chosen = is_head_on & (steps > 1) & is_counted
-    pinches, taken = [], set[int]()
-    for cell, other in sorted(
-        zip(ours[chosen].tolist(), theirs[chosen].tolist(), strict=True),
-        key=lambda pair: -survey.cells["clearance"][pair[0]],
-    ):
-        if cell not in taken and _is_all_eroded(survey, across := survey.narrowest(cell)):
-            taken.update(across)
-            middle = survey.tops(np.array(across)).mean(axis=0)
-            pinches.append(Pinch(cell, middle, len(across), survey.tops(sources[[cell, other]])))
+    meeting = (places[ours] + places[theirs]) / 2
+    back, on = places[sources[ours]] - meeting, places[sources[theirs]] - meeting
+    is_head_on = np.vecdot(back, on) < _HEAD_ON * np.hypot(*back.T) * np.hypot(*on.T)
+    ours, theirs = ours[is_head_on], theirs[is_head_on]
+    pinches = []
+    for front in clusters(survey.tops(ours), 1.5 * survey.lattice.settings.cell_size):
+        best = front[survey.cells["clearance"][ours[front]].argmax()]
+        cell, ends = int(ours[best]), sources[[ours[best], theirs[best]]]
+        pinches.append(Pinch(cell, survey.tops(cell), len(survey.narrowest(cell)), survey.tops(ends)))
     return pinches
-
-
-def _is_all_eroded(survey: Survey, across: list[int]) -> bool:
-    """Round the corner of a pillar floor also meets itself, but there some is left on the line across."""
-    return bool((survey.cells["fate"][across] == Fate.ERODED).all())
 
 
 def _nearest_floor(survey: Survey) -> Array:

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
+from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
 from engine.nav.bake.doors import Pinch, find_pinches
 from engine.nav.bake.gaps import find_gap
@@ -21,7 +19,7 @@ from engine.nav.bake.probe import UP, Probe
 from engine.nav.bake.reasons import Cause, metres
 from engine.nav.bake.survey import Survey
 from engine.nav.bake.why import measure_passage, why_not
-from engine.nav.bake.workspace import NO_CELL, Fate
+from engine.nav.bake.workspace import Fate
 from engine.nav.mesh import surface
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.recipe import Bounds
@@ -82,15 +80,16 @@ def _take_notes(oven: Oven, window: Window) -> _Notes:
     survey = Survey.of(oven, lattice.widened(window, min(2 * lattice.border + 4, 64)))
     cells, own = survey.cells, survey.is_own
     steep = np.flatnonzero(own & (cells["fate"] == Fate.HIDDEN_SLOPE))
-    beside = cells["beside"][steep]
-    levels = cells["level"][np.column_stack([steep, np.where(beside == NO_CELL, steep[:, None], beside)])]
+    around = cells[cells["beside"][steep]]
+    is_amid_floor = (around["fate"] != Fate.STEEP).all(axis=1)  # not the foot of a roof or a cliff
+    steep, levels = steep[is_amid_floor], around["level"][is_amid_floor]
     clearance = int(cells["clearance"][own].max(initial=-1))
     return _Notes(
         fates=np.bincount(cells["fate"][own], minlength=len(Fate)),
         widest=clearance + 1,
         pinches=find_pinches(survey, own),
         slope_tops=survey.tops(steep),
-        slope_rises=np.ptp(levels, axis=1) * lattice.settings.cell_height,
+        slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1) * lattice.settings.cell_height,
     )
 
 
@@ -136,7 +135,7 @@ def _doors(navigator: Navigator, probe: Probe, pinches: list[Pinch]) -> list[Fin
     """Passages that the agent would fit through but for rounding, and that it must go round."""
     bake, findings = navigator.bake, []
     middles = np.array([pinch.middle for pinch in pinches]).reshape(-1, 3)
-    for group in _clusters(middles, bake.lattice.border * bake.settings.cell_size):
+    for group in clusters(middles, bake.lattice.border * bake.settings.cell_size):
         pinch = min((pinches[index] for index in group), key=lambda pinch: pinch.width)
         width = measure_passage(probe, bake, pinch.middle)
         if width is None or width < 2 * bake.settings.radius:
@@ -154,7 +153,7 @@ def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
     tops = np.concatenate([note.slope_tops for note in notes])
     rises = np.concatenate([note.slope_rises for note in notes])
     cell_size = bake.settings.cell_size
-    for group in sorted(_clusters(tops, 3 * cell_size), key=len, reverse=True)[:MAX_ROWS]:
+    for group in sorted(clusters(tops, 3 * cell_size), key=len, reverse=True)[:MAX_ROWS]:
         area, spots = len(group) * cell_size**2, tops[group]
         if area >= _LEAST_SLOPE_AREA:
             _, message, fix = reasons.hidden_slope(bake.settings, rises[group].max())
@@ -175,15 +174,3 @@ def _islands(bake: Bake, probe: Probe, islands: list[surface.Island]) -> Iterato
             fix = "Join it with a step or a ramp if agents should get there."
             message = f"{size} is an island: no path joins it to the largest."
             yield Finding("island", message, fix, island.point, island.bounds, False)
-
-
-def _clusters(points: Array, spacing: float) -> list[Array]:
-    """The indices of each group of points that lie in touching cubes of that size."""
-    if not len(points):
-        return []
-    cubes, cube_of = np.unique(np.floor(points / spacing), axis=0, return_inverse=True)
-    pairs = KDTree(cubes).query_pairs(1, p=np.inf, output_type="ndarray")
-    touching = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(cubes), len(cubes)))
-    labels = connected_components(touching, directed=False)[1][cube_of]
-    order = np.argsort(labels, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)

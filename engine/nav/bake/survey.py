@@ -11,7 +11,7 @@ from engine.nav.bake.oven import NO_BLOCKERS, Oven, SortedLevel
 from engine.nav.bake.workspace import NO_CELL, Fate, Workspace
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, WEST
 
-BEFORE_EROSION = (Fate.FLOOR, Fate.ERODED, Fate.OBSTACLE)
+_BEFORE_EROSION = (Fate.FLOOR, Fate.ERODED, Fate.OBSTACLE)
 """The fates of cells that were floor until the agent's radius came into it."""
 
 
@@ -86,7 +86,7 @@ class Survey:
 
     def _stretch(self, cell: int, side: int) -> list[int]:
         beside, fates, found = self.cells["beside"], self.cells["fate"], []
-        while fates[cell := int(beside[cell, side])] in BEFORE_EROSION:
+        while fates.item(cell := beside.item(cell, side)) in _BEFORE_EROSION:
             found.append(cell)
         return found
 

@@ -12,7 +12,7 @@ from engine.nav.bake.baker import Bake
 from engine.nav.bake.lattice import Lattice
 from engine.nav.bake.probe import UP, Probe
 from engine.nav.bake.reasons import Cause, Reason, metres, number
-from engine.nav.bake.survey import BEFORE_EROSION, Survey, column_of
+from engine.nav.bake.survey import Survey, column_of
 from engine.nav.bake.workspace import NO_CELL, Fate
 from engine.nav.mesh.locate import TOLERANCE
 from engine.nav.mesh.navigator import Navigator
@@ -180,10 +180,10 @@ class Inquiry:
     def narrow(self, cell: int) -> Cause:
         """For a cell in a passage that erosion closed."""
         across = self.survey.narrowest(cell)
-        true_width = measure_passage(self.probe, self.bake, self.survey.tops(np.array(across)).mean(axis=0))
-        ends = self.survey.cells["beside"][[across[0], across[-1]]].ravel()
-        has_drop = any(self.survey.fate(end) not in (*BEFORE_EROSION, Fate.STEEP) for end in ends)
-        what = "strip of floor" if has_drop and true_width is None else "door"
+        is_straight = len(across) <= 2 * self.settings.radius_cells
+        middle = across[len(across) // 2] if is_straight else cell
+        true_width = measure_passage(self.probe, self.bake, self.survey.tops(middle))
+        what = "strip of floor" if true_width is None else "door" if true_width >= self.settings.radius else "gap"
         return reasons.too_narrow(self.settings, len(across), what, true_width)
 
     def _obstacle(self, cell: int) -> Cause:

@@ -6,10 +6,10 @@ import numpy as np
 
 from engine.ai.components import AI_AGENT
 from engine.ai.system import AiSystem
-from engine.arrays import Row
+from engine.arrays import Row, Vec3
 from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.tokens import excerpt
-from engine.sim.script.verbs import POINT_LANES, Mistake
+from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import held_by
 from engine.sim.stage.references import NODE, STATE, Reference
 from engine.world.records import NOBODY
@@ -56,11 +56,12 @@ class Values:
         present = [record for record in records if self.world.has(index, record)]
         return {record.name: self.describe(reference._replace(record=record)) for record in present}
 
-    def place(self, place: Reference | tuple[float, ...], depth: float = 0.0) -> tuple[float, ...]:
+    def place(self, place: Reference | tuple[float, ...], depth: float = 0.0) -> Vec3:
         """An entity's position in the world, or a point, with `depth` for a z that is left out."""
         if isinstance(place, Reference):
-            return tuple(self.world.poses[self.living(place)]["position"].tolist())
-        return (*place, depth)[:POINT_LANES]
+            place = self.world.poses[self.living(place)]["position"].tolist()
+        x, y, z, *_ = *place, depth
+        return x, y, z
 
     def living(self, reference: Reference) -> int:
         if not self.world.entities[reference.entity]["alive"]:

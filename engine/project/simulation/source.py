@@ -95,12 +95,12 @@ class StageSource:
             _LOADING,
             f"Loading {stage.name}" if start else "",
             lambda progress: _build(stage, assets, report, start, progress),
-            lambda built: self._deliver(*built, report),
+            lambda built: self._deliver(report, *built),
             report,
         )
         self.stage_changed.emit()
 
-    def _deliver(self, blueprint: "Blueprint", history: "History | None", report: Report) -> None:
+    def _deliver(self, report: Report, blueprint: "Blueprint", history: "History | None") -> None:
         """An edit that brings a new error waits until it is mended, so a half-typed line breaks no run."""
         self._publish(report)
         if self._start and history:

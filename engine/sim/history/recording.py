@@ -1,6 +1,7 @@
 """The kernel that notes, at the end of each tick, what has changed. It only reads the world."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,14 +26,15 @@ FLIP_RETURNS = 4
 EVENTS_PER_SUBJECT = 8
 """The most that one tick can note about one entity, commands apart."""
 
+_i64: Any = np.int64  # one type for each argument, or a subkernel compiles again
 _SPARE_ROWS = 4096
 _TREMOR = 1e-3
 _DIGEST_STEPS_PER_METRE = 4096
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _RUNNING = 1
 _ARRIVED = int(Status.ARRIVED)
-_NO_LABEL = np.int64(NO_LABEL)
-_STATE, _NODE, _SIGHT, _HEARD, _COMMAND, _, _STUCK, _JITTERING, _FLIPPING, _ = map(np.int64, Kind)
+_NO_LABEL = _i64(NO_LABEL)
+_STATE, _NODE, _SIGHT, _HEARD, _COMMAND, _, _STUCK, _JITTERING, _FLIPPING, _ = map(_i64, Kind)
 
 SUBJECT = record(
     entity="i8",
@@ -122,8 +124,8 @@ def record_tick(recording: Recording) -> int:
                 _flag(recording, subject)
     for place in range(recording.raised_count[0]):
         command = recording.raised[place]
-        _note(recording, np.int64(command.entity), _COMMAND, np.int64(command.row))
-        digest += _mixed(_MIXER, np.int64(recording.lanes[command.entity]))
+        _note(recording, _i64(command.entity), _COMMAND, _i64(command.row))
+        digest += _mixed(_MIXER, _i64(recording.lanes[command.entity]))
     recording.digests[tally.digests].tick, recording.digests[tally.digests].digest = tick, digest
     tally.digests += 1
     count = len(recording.subjects)
@@ -151,7 +153,7 @@ def _note(recording: Recording, entity: int, kind: int, label: int) -> None:
 def _label(labels: Array, mind: Row, index: int) -> int:
     has_thought = mind.present and mind.status != 0
     if has_thought and mind.behaviour < labels.shape[0] and index < labels.shape[1]:
-        return np.int64(labels[mind.behaviour, index])
+        return _i64(labels[mind.behaviour, index])
     return _NO_LABEL
 
 
@@ -178,7 +180,7 @@ def _follow_senses(recording: Recording, subject: Row) -> None:
     senses = recording.senses[subject.entity]
     if senses.present:
         seen = index_of(recording.entities, senses.target) if senses.sees else NOBODY
-        sight = _NO_LABEL if seen == NOBODY else np.int64(recording.lanes[seen])
+        sight = _NO_LABEL if seen == NOBODY else _i64(recording.lanes[seen])
         if sight != subject.sight:
             subject.sight = sight
             _note(recording, subject.entity, _SIGHT, sight)
@@ -235,5 +237,5 @@ def _digest(recording: Recording, subject: Row) -> np.uint64:
     digest = _mixed(np.uint64(recording.lanes[subject.entity]), subject.state)
     digest = _mixed(digest, subject.node if recording.minds[subject.entity].status == _RUNNING else _NO_LABEL)
     for axis in range(3):
-        digest = _mixed(digest, np.int64(subject.position[axis] * _DIGEST_STEPS_PER_METRE))
+        digest = _mixed(digest, _i64(subject.position[axis] * _DIGEST_STEPS_PER_METRE))
     return digest

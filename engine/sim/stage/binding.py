@@ -18,7 +18,7 @@ from engine.sim.stage.schemas import MAX_CLIP_NAME
 
 MAX_COORDINATE = 1e6
 
-_BOOLEANS = {"true": True, "false": False}
+_BOOLEANS: dict[str, Any] = {"true": True, "false": False}
 _ANY_NUMBER = Field("value", Kind.F64, 0.0)
 _EQUALITIES = (None, "is", "not")
 
@@ -102,7 +102,7 @@ class _Binder:
         if subject.kind is Kind.TEXT:
             return text
         if numbers or text in _BOOLEANS or text in subject.choices:
-            literal = numbers[0] if len(numbers) == 1 else numbers or _BOOLEANS.get(text, text)
+            literal: Any = numbers[0] if len(numbers) == 1 else numbers or _BOOLEANS.get(text, text)
             if is_assigned:
                 return subject.checked(literal)
             return (

@@ -78,7 +78,7 @@ class RuleReader:
             window = WINDOW.read(entry, self.report)
             if surplus := window.keys() - _WINDOW_KEYS.get(timing, WINDOW.by_name):
                 raise Mistake(f"Its time leaves no use for `{min(surplus)}`.", "Remove that line.")
-            start = window.get("from", time if timing is Timing.AT else 0.0)
+            start = window.get("from", time if timing is Timing.AT else None) or 0.0
             until = window.get("until", time)
             if until is not None and until < start:
                 raise Mistake("It ends before it begins.", "Make `from` earlier.")

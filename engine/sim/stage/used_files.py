@@ -52,7 +52,7 @@ class UsedFiles:
 
     def mix(self, entry: Entry | None) -> tuple[Mix, Path | None]:
         """The default mix stands in for a faulty one."""
-        path = entry and self.assets.locate(entry, self.report, beside=Path(entry.file).parent)
+        path = self.assets.locate(entry, self.report, beside=Path(entry.file).parent) if entry else None
         found, mix = Report(), Mix()
         if path and (document := self._document(path, found)):
             self.paths.add(path)

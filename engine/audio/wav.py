@@ -1,6 +1,7 @@
 """WAV files as Origin writes them: a 44-byte header and 16-bit samples with no dither."""
 
 import hashlib
+import io
 import wave
 from pathlib import Path
 
@@ -8,15 +9,16 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.audio.components import RATE
+from engine.ogt.saving import write_file
 
 
 class WavWriter:
-    """Takes a long recording in pieces."""
+    """Takes a long recording in pieces. The file appears whole, on `close`."""
 
     def __init__(self, path: Path, rate: int = RATE, channels: int = 2) -> None:
         self.path = path
-        self._file = path.open("w+b")
-        self._wave = wave.Wave_write(self._file)
+        self._content = io.BytesIO()
+        self._wave = wave.Wave_write(self._content)
         self._wave.setparams((channels, 2, rate, 0, "NONE", ""))
 
     def write(self, samples: Array) -> None:
@@ -24,15 +26,15 @@ class WavWriter:
         self._wave.writeframesraw(np.trunc(scaled + np.copysign(0.5, scaled)).astype(np.int16).tobytes())
 
     def close(self) -> str:
-        """Finish the file, and answer its SHA-256."""
-        with self._file:
-            self._wave.close()
-            self._file.seek(0)
-            return hashlib.file_digest(self._file, "sha256").hexdigest()
+        """Save the file and answer its SHA-256. Raises `Refused` if it cannot be saved."""
+        self._wave.close()
+        content = self._content.getvalue()
+        write_file(self.path, content)
+        return hashlib.sha256(content).hexdigest()
 
 
 def write_wav(path: Path, samples: Array, rate: int = RATE) -> str:
-    """Write mono or stereo samples from −1 to 1, and answer the file's SHA-256."""
+    """Save mono or stereo samples from −1 to 1, and answer the file's SHA-256. Raises `Refused`."""
     writer = WavWriter(path, rate, 1 if samples.ndim == 1 else samples.shape[1])
     writer.write(samples)
     return writer.close()

@@ -54,4 +54,6 @@ class Taps:
         else:
             gain, duck = self._rack.strips[bus]["reduction"], 1 - float(self._rack.strips[bus]["duck_dip"])
         reduction = -20 * math.log10(gain) if 0 < gain < 1 else 0.0
-        return Meter(tuple(peak.tolist()), tuple(rms.tolist()), peak.max() >= CLIP_LEVEL, reduction, duck)
+        return Meter(
+            tuple(peak.tolist()), tuple(rms.tolist()), bool(peak.max() >= CLIP_LEVEL), reduction, duck
+        )

@@ -23,6 +23,13 @@ def gain_of(level: float) -> float:
     return 10 ** (level / 20) if level > SILENCE_DB else 0.0
 
 
+def level_text(level: float, *, signed: bool = True) -> str:
+    """Decibels, with a true minus sign."""
+    if level <= SILENCE_DB:
+        return "−∞"
+    return format(level, "+.1f" if signed and level >= 0.05 else "z.1f").replace("-", "−")
+
+
 class Meter:
     """Peak, RMS and held peak of each channel, as factors. Its time passes with the frames it is fed."""
 

@@ -1,0 +1,126 @@
+"""The Mix workspace."""
+
+from functools import partial
+
+from engine.project.navigation.layers.level import LevelLayer
+
+from app.workspace import Action, Host, Layout, Panel, Workspace
+from engine.project.mixing.editor import SIDES, MixEditor
+from engine.project.mixing.hearing import Hearing
+from engine.project.mixing.layer import SoundLayer
+from engine.project.mixing.model import MixingModel
+from engine.project.mixing.recipes import RECIPES, MixRecipe
+from engine.project.mixing.rendering import SoundCheck
+from widgets.mixer.browser import SoundBrowser
+from widgets.mixer.check_panel import SoundCheckPanel
+from widgets.mixer.clip_panel import ClipPanel
+from widgets.mixer.desk import COPY_FORMS, DeskPanel, copy_mix
+from widgets.mixer.master_meter import MasterMeter
+from widgets.mixer.music_panel import MusicPanel
+from widgets.mixer.pads_panel import PadsPanel
+from widgets.mixer.pages import sound_page
+from widgets.mixer.render_panel import RenderPanel
+from widgets.mixer.voices_panel import VoicesPanel
+
+
+def _show(panel: str, host: Host) -> None:
+    host.show_workspace("mix")
+    host.show_panel(panel)
+
+
+def _new_mix(host: Host) -> None:
+    host.session.model(MixEditor).create()
+    _show("desk", host)
+
+
+def _compare(host: Host) -> None:
+    editor = host.session.model(MixEditor)
+    editor.switch_to(SIDES[editor.side == SIDES[0]])
+
+
+def _listen_from_camera(host: Host) -> None:
+    hearing = host.session.model(Hearing)
+    hearing.use_camera(not hearing.from_camera)
+
+
+def _check_sound(host: Host) -> None:
+    host.session.model(SoundCheck).run()
+    _show("sound_check", host)
+
+
+def _recipe_action(recipe: MixRecipe) -> Action:
+    return Action(
+        f"mix.recipe.{recipe.title.lower().replace(' ', '_')}",
+        recipe.title,
+        lambda host: host.session.model(MixEditor).toggle_recipe(recipe),
+        menu="Mix/Recipes",
+        checked=lambda session: recipe.is_in(session.model(MixEditor).mix),
+    )
+
+
+def _copy_action(form: str) -> Action:
+    name = form.split()[-1].lower()
+    return Action(
+        f"mix.copy.{name}",
+        f"Copy mix as {form}",
+        lambda host: copy_mix(host.session, form),
+        menu="Mix",
+        group="copy",
+    )
+
+
+ACTIONS = (
+    Action("mix.new", "Mix", _new_mix, menu="File/New", icon="tune-vertical"),
+    Action(
+        "mix.new_sound", "Sound from a preset", partial(_show, "presets"), menu="File/New", icon="sine-wave"
+    ),
+    Action("mix.render", "Sound of the run as WAV…", partial(_show, "render"), menu="File/Export"),
+    Action(
+        "mix.sound",
+        "Sound on",
+        lambda host: host.session.model(MixingModel).toggle_sound(),
+        menu="Mix",
+        shortcut="Ctrl+M",
+        checked=lambda session: session.model(MixingModel).is_audible,
+    ),
+    Action(
+        "mix.camera",
+        "Listen from the camera",
+        _listen_from_camera,
+        menu="Mix",
+        checked=lambda session: session.model(Hearing).from_camera,
+    ),
+    Action("mix.compare", "Switch between mix A and B", _compare, menu="Mix", shortcut="Ctrl+Shift+B"),
+    *map(_recipe_action, RECIPES),
+    *map(_copy_action, COPY_FORMS),
+    Action("mix.check", "Run the sound check", _check_sound, menu="Mix", group="check", icon="stethoscope"),
+)
+
+WORKSPACE = Workspace(
+    "mix",
+    "Mix",
+    "tune-vertical",
+    Layout(
+        left=(("voices", "sounds", "project"),),
+        centre=(("view",), ("music", "waveform", "presets", "render", "sound_check")),
+        right=(("inspector",),),
+        bottom=(("desk", "timeline", "problems"),),
+        centre_shares=(0.46, 0.54),
+        bottom_height=0.42,
+    ),
+    panels=(
+        Panel("desk", "Desk", DeskPanel),
+        Panel("voices", "Voices", VoicesPanel),
+        Panel("sounds", "Sounds", SoundBrowser),
+        Panel("waveform", "Waveform", ClipPanel),
+        Panel("music", "Music", MusicPanel),
+        Panel("presets", "Presets", PadsPanel),
+        Panel("render", "Render", RenderPanel),
+        Panel("sound_check", "Sound check", SoundCheckPanel),
+    ),
+    actions=ACTIONS,
+    pages=(sound_page,),
+    layers=(LevelLayer, SoundLayer),
+    opens=("mix", "sfx", "sound"),
+    top_bar=MasterMeter,
+)

@@ -1,0 +1,278 @@
+"""Sound in the 3D view: sources, their ranges, rays to the listener, reverb zones and chat participants."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Array, Vec3
+from engine.audio.analysis.levels import level_text
+from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, REVERB_ZONE
+from engine.project.mixing.clip_editor import ClipEditor
+from engine.project.mixing.hearing import Hearing
+from engine.project.mixing.placing import Placing
+from engine.project.mixing.scene import SoundScene
+from engine.project.mixing.waveforms import SOUND_KINDS
+from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
+from engine.view import figures
+from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Shades, Triangles
+from engine.view.geometry import Box, X, Z, as_point, rotate, up_axis
+from engine.view.handles import Gizmo, Handle, Slide, Turn
+from engine.view.layer import Action, Layer, Pick, Toggle, Tool
+from engine.view.pointer import Pointer
+from engine.world.records import PRESENT
+from engine.world.world import World
+
+_MOST_LABELS = 16
+_MOST_ZONES = 64
+_MOUTH_HEIGHT = 1.2
+_MARKER_ROLES = ("grey", "accent", "pink", "teal")
+_IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
+
+
+class SoundLayer(Layer):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._simulation = session, session.model(SimulationModel)
+        self._scene, self._hearing = session.model(SoundScene), session.model(Hearing)
+        self._placing = session.model(Placing)
+        self._ranges = Toggle("Ranges of all sources", on=False, tip="Otherwise only the selected one's")
+        self._rays, self._zones = Toggle("Sound rays"), Toggle("Reverb zones")
+        self.toggles = self._ranges, self._rays, self._zones
+        self.tools = (
+            Tool(
+                "Sound source",
+                "mdi6.speaker",
+                "Click to place the sound chosen under Sounds",
+                self._add_source,
+                once=True,
+            ),
+            Tool(
+                "Reverb zone",
+                "mdi6.cube-outline",
+                "Click the middle of a room's floor",
+                self._add_zone,
+                once=True,
+            ),
+            Tool(
+                "Chat participant",
+                "mdi6.account-voice",
+                "Click to place a player who speaks the sound chosen under Sounds. Not in Origin 0.1.0",
+                partial(self._add_source, as_participant=True),
+                once=True,
+            ),
+        )
+        for signal in (self._simulation.ticked, self._hearing.changed, self._placing.changed):
+            signal.connect(self.redraw)
+        session.selection.entity_changed.connect(self.redraw)
+
+    @property
+    def _world(self) -> World | None:
+        return self._simulation.simulation and self._simulation.simulation.world
+
+    @property
+    def _selected(self) -> int | None:
+        world, name = self._world, self._session.selection.entity
+        index = world.find(name) if world and name else None
+        return index if world and index in self._markers(world)[0] else None
+
+    def _markers(self, world: World) -> tuple[Array, Array]:
+        """The entities that sound has a place for, and each one's kind."""
+        sources, is_zone = world.table(AUDIO_SOURCE), world.table(REVERB_ZONE)[PRESENT] & self._zones.on
+        speaks = world.table(CHAT_PARTICIPANT)[PRESENT]
+        entities = np.flatnonzero(sources[PRESENT] & (sources["spatial"] | speaks) | is_zone)
+        kinds = np.select([is_zone, speaks, sources["playing"]], [_ZONE, _SPEAKING, _SOUNDING], _IDLE)
+        return entities, kinds[entities]
+
+    def draw(self) -> Iterable[Drawing]:
+        if world := self._world:
+            entities, kinds = self._markers(world)
+            yield from self._draw_zones(world, entities[kinds == _ZONE][:_MOST_ZONES])
+            yield from self._draw_ranges(world, entities[kinds != _ZONE])
+            yield from self._draw_voices(world)
+            places = self._placing.positions(world, entities)
+            yield Points(places, "black", 14, depth=Depth.ON_TOP, opacity=0.6)
+            yield Points(places, Shades(_MARKER_ROLES, kinds), 11, depth=Depth.ON_TOP)
+            yield from self._draw_listener(world)
+
+    def _draw_zones(self, world: World, zones: Array) -> Iterator[Drawing]:
+        for index in zones.tolist():
+            zone, pose = world.table(REVERB_ZONE)[index], self._placing.pose(world, index)
+            if radius := zone["radius"] * np.abs(world.poses[index]["scale"]).max():
+                inner, outer = (
+                    figures.wire_spheres(pose.position, r) for r in (radius, radius + zone["fade"])
+                )
+            else:
+                grown = pose._replace(size=as_point(np.abs(pose.size) + 2 * zone["fade"]))
+                inner, outer = figures.box_edges(pose), figures.box_edges(grown)
+                yield Triangles(
+                    figures.box_faces(pose), "teal", opacity=0.05 + 0.12 * zone["weight"], depth=Depth.GHOSTED
+                )
+            yield Lines(inner, "teal", depth=Depth.GHOSTED, cut=False)
+            if index == self._selected:
+                yield Lines(outer, "teal", 1, dashed=True, depth=Depth.GHOSTED, cut=False)
+            yield Label(pose.position, f"{world.names[index]} · reverb {zone['weight']:.0%}", "teal")
+
+    def _draw_ranges(self, world: World, sources: Array) -> Iterator[Drawing]:
+        ghosted = partial(Lines, colour="accent", depth=Depth.GHOSTED, cut=False)
+        if self._ranges.on:
+            places, rows = self._placing.positions(world, sources), world.table(AUDIO_SOURCE)[sources]
+            yield ghosted(figures.rings(places, rows["refDistance"], world.flat), opacity=0.6)
+            yield ghosted(figures.rings(places, rows["maxDistance"], world.flat), dashed=True, opacity=0.4)
+        if (
+            (selected := self._selected) is not None
+            and selected in sources
+            and (source := self._falloff(world, selected))
+        ):
+            place, near, far = (
+                self._placing.pose(world, selected).position,
+                source["refDistance"],
+                source["maxDistance"],
+            )
+            disc = figures.sector(place, X, near, 360, world.flat)
+            yield Triangles(disc, "accent", opacity=0.18, depth=Depth.GHOSTED)
+            yield ghosted(figures.rings([place] * 2, (near, far), world.flat), width=2)
+            if source["rangeFade"]:
+                yield ghosted(
+                    figures.rings(place, max(far - source["rangeFade"], 0), world.flat), dashed=True
+                )
+
+    def _draw_voices(self, world: World) -> Iterator[Drawing]:
+        voices = [
+            voice
+            for voice in self._hearing.voices
+            if voice.position is not None and voice.status == "playing"
+        ]
+        places = [
+            self._placing.pose(world, v.entity).position if v.entity >= 0 else v.position for v in voices
+        ]
+        if self._rays.on and voices and not self._hearing.from_camera:
+            rays = np.array([(place, self._hearing.ears.position) for place in places])
+            blocked = np.array([voice.occlusion > 0 for voice in voices])
+            yield Lines(rays[~blocked], "success", depth=Depth.GHOSTED, cut=False)
+            yield Lines(rays[blocked], "failure", dashed=True, depth=Depth.ON_TOP, cut=False)
+            yield Note("Heard clearly", "success")
+            yield Note("Behind a wall", "failure")
+        for voice, place in list(zip(voices, places, strict=True))[:_MOST_LABELS]:
+            yield Label(place, f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB")
+
+    def _draw_listener(self, world: World) -> Iterator[Drawing]:
+        if self._hearing.from_camera:
+            yield Note("The camera is the listener", "running")
+            return
+        place, turn, _ = self._hearing.ears
+        right, ahead = rotate(turn, X) * 0.55, rotate(turn, -Z)
+        yield Lines(figures.rings(place, 0.55, world.flat), "running", 2, depth=Depth.ON_TOP)
+        yield Lines(
+            figures.arrows(place + ahead * 0.55, place + ahead * 1.5, world.flat),
+            "running",
+            2,
+            depth=Depth.ON_TOP,
+        )
+        yield Points([place - right, place + right], Shades(("white", "red"), (0, 1)), 6, depth=Depth.ON_TOP)
+        yield Note("Listener (red is its right ear)", "running")
+
+    def _falloff(self, world: World, index: int) -> dict[str, float] | None:
+        staged = self._scene.index_of(world.names[index])
+        return (
+            self._scene.falloff(staged)
+            if staged is not None and self._scene.has(staged, AUDIO_SOURCE)
+            else None
+        )
+
+    def handles(self) -> Iterable[Handle | Gizmo]:
+        world, index = self._world, self._selected
+        if world is None or index is None:
+            return
+        name, pose = world.names[index], self._placing.pose(world, index)
+        is_box = world.has(index, REVERB_ZONE) and not world.table(REVERB_ZONE)[index]["radius"]
+        turn = Turn.UPRIGHT if is_box else Turn.NONE
+        yield Gizmo(
+            ("sound", name), pose, partial(self._placing.place, name), turn, is_box, self._placing.let_go
+        )
+        if source := self._falloff(world, index):
+            for field, tip in (("refDistance", "Full volume within"), ("maxDistance", "Range")):
+                rim, resize = (
+                    as_point(pose.position - X * source[field]),
+                    partial(self._set_range, name, field, pose.position),
+                )
+                yield Handle((field, name), rim, resize, tip=f"{tip} {source[field]:g} m", slide=as_point(X))
+
+    def _set_range(self, name: str, field: str, centre: Vec3, point: Vec3, gesture: Hashable) -> None:
+        if (index := self._scene.index_of(name)) is not None:
+            self._scene.set_falloff(index, {field: round(max(centre[0] - point[0], 0), 1)}, gesture)
+            self.redraw()
+
+    def pick(self, pointer: Pointer) -> Pick | None:
+        world = self._world
+        entities = self._markers(world)[0] if world else ()
+        found = pointer.nearest(self._placing.positions(world, entities)) if world and len(entities) else None
+        if world is None or found is None:
+            return None
+        name, pose = world.names[entities[found[0]]], self._placing.pose(world, entities[found[0]])
+
+        def move(point: Vec3, gesture: Hashable) -> None:
+            self._placing.place(name, pose._replace(position=point), gesture)
+
+        voice = self._hearing.voice_of(name)
+        slide = Slide.SURFACE if self._placing.walks(name) else Slide.LEVEL
+        drag = Handle(("body", name), pose.position, move, slide=slide, release=self._placing.let_go)
+        # Markers are drawn through walls, so they are picked through walls.
+        return Pick(0.0, partial(self._scene.select, name), voice.sentence if voice else name, drag)
+
+    def deselect(self) -> None:
+        if self._selected is not None:
+            self._session.selection.pick_entity(None)
+
+    def focus(self) -> Box | None:
+        world, index = self._world, self._selected
+        return (
+            Box.around(self._placing.pose(world, index).corners, 3) if world and index is not None else None
+        )
+
+    def key(self, name: str, down: bool) -> bool:
+        entity = self._session.selection.entity
+        index = self._scene.index_of(entity)
+        if (
+            name != "Delete"
+            or self._selected is None
+            or entity is None
+            or index is None
+            or self._placing.walks(entity)
+        ):
+            return False
+        if down:
+            self._scene.remove(index)
+        return True
+
+    def actions(self, pointer: Pointer) -> Iterable[Action]:
+        if self._world:
+            yield Action("Add a Sound Source Here", partial(self._add_source, pointer))
+            yield Action("Add a Reverb Zone Here", partial(self._add_zone, pointer))
+            yield Action(
+                "Add a Chat Participant Here", partial(self._add_source, pointer, as_participant=True)
+            )
+
+    def accepts(self, path: Path) -> bool:
+        project = self._session.project
+        return bool(self._world) and path.is_relative_to(project.folder) and project.kind(path) in SOUND_KINDS
+
+    def drop(self, path: Path, pointer: Pointer) -> None:
+        self._scene.add_source(path, _above(pointer, _MOUTH_HEIGHT))
+
+    def _add_source(self, pointer: Pointer, *, as_participant: bool = False) -> None:
+        sound = self._session.model(ClipEditor).path
+        if sound and self._world:
+            self._scene.add_source(sound, _above(pointer, _MOUTH_HEIGHT), as_participant=as_participant)
+        else:
+            self._session.notify("A source needs an open stage, and a sound chosen under Sounds.")
+
+    def _add_zone(self, pointer: Pointer) -> None:
+        if self._world:
+            self._scene.add_zone(_above(pointer, _MOUTH_HEIGHT))
+
+
+def _above(pointer: Pointer, height: float) -> Vec3:
+    return as_point(pointer.point + up_axis(pointer.flat) * height * (not pointer.flat))

@@ -1,0 +1,20 @@
+"""What the sound panels ask the inspector to show."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MixSettings:
+    """What all voices of the mix on the desk share."""
+
+
+@dataclass(frozen=True)
+class GameState:
+    name: str
+
+
+@dataclass(frozen=True)
+class SoundEntity:
+    """A source, a reverb zone or a listener of the stage."""
+
+    name: str

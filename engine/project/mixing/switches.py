@@ -1,0 +1,22 @@
+"""Switching a bus's effects in and out. In a file, an effect is also off while its value is 0."""
+
+from typing import Any
+
+from engine.audio.mix.description import BYPASSES, Bus
+
+_BYPASS_OF = {name: bypass for bypass, name in BYPASSES.items()}
+_FIRST_VALUES = {"highpass": 120, "lowpass": 4000, "threshold": -18, "reverb": 0.2}
+
+
+def is_on(bus: Bus, effect: str) -> bool:
+    """An effect goes by its main field: `highpass`, `lowpass`, `threshold`, `duck`, `reverb` or `effect`."""
+    return bool(bus.in_effect[effect])
+
+
+def switched(bus: Bus, effect: str) -> dict[str, Any]:
+    """The settings that turn an effect off and keep its values, or turn it on so that it is heard."""
+    if effect not in _BYPASS_OF:
+        return {effect: not is_on(bus, effect)}
+    if is_on(bus, effect):
+        return {_BYPASS_OF[effect]: True}
+    return {effect: bus.settings[effect] or _FIRST_VALUES[effect], _BYPASS_OF[effect]: False}

@@ -1,0 +1,115 @@
+"""The project's sounds, loaded in the background with their outlines."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from psygnal import Signal
+
+from engine.arrays import Array
+from engine.audio.analysis.pyramid import Pyramid
+from engine.audio.clips.clip import Clip
+from engine.audio.clips.files import settings_path
+from engine.audio.clips.loading import load_clip
+from engine.audio.mix.description import Values
+from engine.audio.wav import write_wav
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Refused, Report
+from engine.progress import Progress
+from engine.project.session import Session
+
+SOUND_KINDS = ("sound", "sfx")
+
+_KEPT_BYTES = 128 << 20
+_KEPT_AT_LEAST = 4
+_READ_FRAMES = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Waveform:
+    clip: Clip
+    pyramid: Pyramid
+
+    @classmethod
+    def of(cls, clip: Clip, progress: Progress | None = None) -> "Waveform":
+        def read(start: int) -> Array:
+            if progress:
+                progress.report(start / clip.frames)
+            return clip.read(start, start + _READ_FRAMES)
+
+        return cls(clip, Pyramid.build(map(read, range(0, clip.frames, _READ_FRAMES)), clip.channels))
+
+    def outline(self, start: int, stop: int, columns: int) -> tuple[Array, Array]:
+        return self.pyramid.outline(start, stop, columns, self.clip.read)
+
+
+class Waveforms:
+    loaded = Signal(Path)
+    """A sound has been read, read again, or refused."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._known: dict[Path, Waveform | Refused] = {}
+        session.project.file_changed.connect(self._on_file_changed)
+        session.closing.connect(self._forget)
+
+    @property
+    def paths(self) -> list[Path]:
+        return self._session.project.files(*SOUND_KINDS)
+
+    def get(self, path: Path | None) -> Waveform | None:
+        """None while it loads, or if it cannot."""
+        if path and path not in self._known and not self._session.jobs.is_busy((self, path)):
+            self._load(path)
+        known = self._known.get(path) if path else None
+        return known if isinstance(known, Waveform) else None
+
+    def fault(self, path: Path | None) -> str:
+        """Why a sound cannot play, and what to do about it."""
+        known = self._known.get(path) if path else None
+        return f"{known.problems[0].message} {known.problems[0].fix}" if isinstance(known, Refused) else ""
+
+    def trim(self) -> None:
+        """Let go of the sounds loaded longest ago, once they take much memory."""
+        sizes = {path: w.clip.resident_bytes for path, w in self._known.items() if isinstance(w, Waveform)}
+        for path in list(sizes)[:-_KEPT_AT_LEAST]:
+            if sum(sizes.values()) > _KEPT_BYTES:
+                del sizes[path], self._known[path]
+
+    def _load(self, path: Path) -> None:
+        work, keep = partial(_read, path, self._session.project.assets), partial(self._keep, path)
+        title = "" if path.suffix == ".ogt" else f"Reading {path.name}"
+        self._session.jobs.start((self, path), title, work, keep, keep, needs_kernels=False, interrupt=False)
+
+    def _keep(self, path: Path, result: Waveform | Refused) -> None:
+        self._known[path] = result
+        self._session.problems.publish((self, path), result.problems if isinstance(result, Refused) else ())
+        self.loaded.emit(path)
+
+    def _on_file_changed(self, changed: Path) -> None:
+        for path in self._known:
+            if changed in (path, settings_path(path)):
+                self._load(path)
+
+    def _forget(self) -> None:
+        self._known.clear()
+
+
+def clip_loop(clip: Clip, fields: Values) -> range:
+    """The frames that `loopStart` and `loopEnd` take in."""
+    start, end = (round(fields[name] * clip.rate) for name in ("loopStart", "loopEnd"))
+    return range(clip.frames)[start : end if end > start else None] or range(clip.frames)
+
+
+def export_wav(session: Session, clip: Clip, path: Path) -> None:
+    session.jobs.start(
+        path,
+        f"Writing {path.name}",
+        lambda progress: write_wav(path, clip.read(), clip.rate),
+        lambda digest: session.notify(f"Wrote {path}."),
+        needs_kernels=False,
+    )
+
+
+def _read(path: Path, assets: Assets, progress: Progress) -> Waveform:
+    return Waveform.of(load_clip(path, assets, Report()), progress)

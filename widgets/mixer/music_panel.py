@@ -1,0 +1,187 @@
+"""The mix's music: stems as lanes on a bar grid, with its layers, sections and stingers at hand."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
+
+from engine.audio.mix.description import MAIN_SECTION, SCORE, STEM, Section, Stem
+from engine.ogt.schema import Schema
+from engine.project.mixing.model import MixingModel
+from engine.project.mixing.score import ScoreEditor
+from engine.project.mixing.waveforms import Waveforms
+from engine.project.session import Session
+from widgets import theme
+from widgets.inspector.forms import FieldForm
+from widgets.mixer.chips import Chip, NamePrompt, PlayButton, menu_button, pop_up, shrinking
+from widgets.mixer.lanes import Lanes, lane_role
+from widgets.mixer.sound_menu import fill_with_sounds
+from widgets.mixer.watching import Watcher, refill
+from widgets.mixer.wave_view import RULER_HEIGHT
+from widgets.parts import STRETCH, EmptyState, column, holding, icon_button, label, row, scrolling
+
+_HEAD_WIDTH = 116
+
+
+class MusicPanel(Watcher):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._mixing, self._score = (
+            session,
+            session.model(MixingModel),
+            session.model(ScoreEditor),
+        )
+        mixing = self._mixing
+        self.play = PlayButton(
+            "Play the music", lambda: mixing.perform("music", "off" if mixing.is_music_heard else "on")
+        )
+        self.position, self.tempo = label(bold=True), shrinking(label("", "dim"))
+        self.position.setMinimumWidth(88)
+        self.lanes = Lanes(session.model(Waveforms))
+        self.layers: dict[str, Chip] = {}
+        self.sections: dict[str, Chip] = {}
+        self.stingers: dict[str, Chip] = {}
+        self._heads, self._sections, self._stingers = column(gap=0), row(gap=2), row(gap=2)
+        self._heads.setContentsMargins(0, RULER_HEIGHT, 0, 0)
+        self._section = Section(MAIN_SECTION)
+        self._picked: str | None = None
+        self._shown: object = None
+        self.clock = icon_button("metronome", "Tempo, metre and fades", self._edit_clock)
+        self.add = menu_button("plus", "Add", self._fill_additions)
+        head = row(self.play, self.position, self.tempo, self.clock, self.add)
+        cues = row(
+            label("Sections", "dim"), self._sections, label("Stingers", "dim"), self._stingers, STRETCH
+        )
+        cue_strip = scrolling(holding(cues))
+        cue_strip.setFixedHeight(theme.ROW_HEIGHT + theme.GAP)
+        lanes = scrolling(holding(row(self._heads, self.lanes, gap=theme.GAP // 2)))
+        first_stem = menu_button("plus", "Add a stem", partial(self._fill_stems, MAIN_SECTION))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(holding(column(head, lanes, cue_strip, margin=theme.GAP, gap=theme.GAP - 2)))
+        self._pages.addWidget(
+            EmptyState("music", "Music is made of stems: loops that play in step.", first_stem)
+        )
+        self.watch(self._show_score, mixing.editor.changed)
+        self.watch(self.lanes.redraw, session.model(Waveforms).loaded)
+        self.watch(self._show_progress, mixing.beat)
+
+    def _fill_stems(self, section: str, menu: QMenu) -> None:
+        fill_with_sounds(menu, self._session, partial(self._score.add_stem, section))
+
+    def _fill_additions(self, menu: QMenu) -> None:
+        def add_section(name: str) -> None:
+            self._picked = name
+            self._score.add_section(name)
+
+        self._fill_stems(self._section.name, menu.addMenu("Stem"))
+        fill_with_sounds(menu.addMenu("Stinger"), self._session, self._score.add_stinger)
+        question = "A new section: stems that take over from the others on a bar line."
+        menu.addAction("Section…", lambda: pop_up(self.add, NamePrompt(question, add_section)))
+
+    def _edit_clock(self) -> None:
+        form = FieldForm(SCORE.fields)
+        form.show_values(self._score.score.settings)
+        form.edited.connect(partial(self._set_field, ["music"], SCORE))
+        pop_up(self.clock, form)
+
+    def _set_field(
+        self, heads: list[str], schema: Schema, name: str, value: object, gesture: Hashable
+    ) -> None:
+        self._mixing.editor.set_fields(heads, schema, {name: value}, gesture)
+
+    def _toggle_layer(self, layer: str) -> None:
+        if self._mixing.is_music_heard or not self.layers[layer].lit:
+            self._mixing.perform_in_music("layer", layer, "off" if self.layers[layer].lit > 0.5 else "on")
+        else:
+            self._mixing.perform("music", "on")
+
+    def _queue(self, section: str) -> None:
+        self._picked = section
+        if self._mixing.is_music_heard:
+            self._mixing.perform("section", section)
+        self._show_score()
+
+    def _fill_stem_menu(self, stem: Stem, menu: QMenu) -> None:
+        for other in self.layers.keys() - {stem.layer}:
+            menu.addAction(
+                f"Crossfade from {other}",
+                partial(self._mixing.perform_in_music, "crossfade", other, stem.layer),
+            )
+        menu.addSeparator()
+        menu.addAction("Volume and Loop…", partial(self._edit_stem, stem))
+        menu.addAction("Remove Stem", partial(self._score.remove_stem, self._section.name, stem.layer))
+
+    def _edit_stem(self, stem: Stem) -> None:
+        form = FieldForm(STEM.fields)
+        form.show_values(next(other for other in self._section.stems if other.layer == stem.layer).settings)
+        form.edited.connect(
+            partial(self._set_field, [*self._score.heads_of(self._section.name), f"stem {stem.layer}"], STEM)
+        )
+        pop_up(self.add, form)
+
+    def _lane_head(self, index: int, stem: Stem) -> QWidget:
+        chip = Chip(
+            stem.layer,
+            partial(self._toggle_layer, stem.layer),
+            lane_role(index),
+            "",
+            "Fade this layer in or out.",
+        )
+        chip.setFixedWidth(_HEAD_WIDTH - 28)
+        self.layers[stem.layer] = chip
+        more = menu_button(
+            "dots-vertical", f"More for {stem.layer}", partial(self._fill_stem_menu, stem), text=False
+        )
+        return holding(row(chip, more, gap=2))
+
+    def _show_score(self) -> None:
+        score, music = self._score.score, self._mixing.music
+        self._pages.setCurrentIndex(not score.sections)
+        wanted = music.section if music and self._mixing.is_music_heard else self._picked
+        self._section = next(
+            (s for s in score.sections if s.name == wanted), (*score.sections, Section(MAIN_SECTION))[0]
+        )
+        self.tempo.setText(f"{score.settings['bpm']:g} bpm · {score.settings['beatsPerBar']} beats a bar")
+        if self._shown == (score, self._section):
+            return
+        self._shown, self.layers = (score, self._section), {}
+        self.lanes.show_stems(self._section.stems, score.settings["bpm"], score.settings["beatsPerBar"])
+        refill(self._heads, *(self._lane_head(index, stem) for index, stem in enumerate(self._section.stems)))
+        self.sections = {
+            s.name: Chip(s.name, partial(self._queue, s.name), help_text="Go on to it at the next bar.")
+            for s in score.sections
+        }
+        self.stingers = {
+            s.name: Chip(
+                s.name,
+                partial(self._mixing.perform_in_music, "stinger", s.name),
+                "running",
+                "flash",
+                "Queue it in time with the music.",
+            )
+            for s in score.stingers
+        }
+        refill(self._sections, *self.sections.values())
+        refill(self._stingers, *self.stingers.values())
+
+    def _show_progress(self) -> None:
+        music, is_heard = self._mixing.music, self._mixing.is_music_heard
+        if music is None:
+            return
+        if is_heard and music.section != self._section.name:
+            self._show_score()
+        self.play.show_playing(is_heard)
+        self.position.setText(f"Bar {music.bar} . {music.beat}" if music.playing and music.bar else "Stopped")
+        levels = {layer: round(music.layers.get(layer, 0), 2) for layer in self.layers}
+        is_this = music.playing and music.section == self._section.name
+        self.lanes.show_progress(
+            max(music.seconds, 0) if is_this else None,
+            [levels[s.layer] if is_this else 1 for s in self.lanes.stems],
+        )
+        for layer, chip in self.layers.items():
+            chip.light(levels[layer])
+        waited = music.beat / (self._score.score.settings["beatsPerBar"] + 1)
+        for name, chip in self.sections.items():
+            chip.light(waited if name == music.queued else name == self._section.name)
+        for name, chip in self.stingers.items():
+            chip.light(name in music.stingers)

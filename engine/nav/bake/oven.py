@@ -52,7 +52,10 @@ class SortedLevel:
         """The indices of the triangles that may touch a window."""
         firsts = self.first_members
         lists = [self.members[firsts[block] : firsts[block + 1]] for block in self.lattice.blocks_of(window)]
-        return lists[0] if len(lists) == 1 else np.unique(np.concatenate(lists))
+        if len(lists) == 1:
+            return lists[0]
+        merged = np.sort(np.concatenate(lists))
+        return merged[np.diff(merged, prepend=-1) != 0]  # several times as fast as `np.unique`
 
 
 class Oven:

@@ -8,6 +8,9 @@ from engine.nav.mesh.slide import link_on_line
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, Search
 from engine.vectors import distance, f32, load
 
+_ZIGZAG = f32(1.15)
+"""About how much longer a route is through the middles of edges than taut. An estimate that leaves this
+out opens several times as many polygons on open ground, for much the same path."""
 _CLOSED = f32(-1)  # as an estimate, which nothing improves on
 _LAST_ENTRY = np.iinfo("i8").max
 
@@ -57,7 +60,7 @@ def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3)
         for link in range(polygons[number].first_link, polygons[number].end_link):
             other, middle = nodes[links[link].polygon], load(links[link].middle)
             cost = node.cost + distance(entry, middle)
-            estimate = cost + distance(middle, end)
+            estimate = cost + _ZIGZAG * distance(middle, end)
             if (other.visit != visit) | (estimate < other.estimate):
                 other.visit, other.cost, other.estimate = visit, cost, estimate
                 other.parent, other.link = number, link

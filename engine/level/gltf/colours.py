@@ -6,7 +6,6 @@ from engine.arrays import Array
 from engine.level.files import decode_image
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.primitives import Surface
-from engine.level.gltf.schema import Material
 from engine.ogt.problems import Place, Refused, Report
 
 _GAMMA = 2.2
@@ -23,9 +22,8 @@ class Painter:
 
     def colours(self, surface: Surface) -> Array:
         """Red, green, blue and alpha from 0 to 1, as a screen shows them."""
-        gltf, index = self._gltf, surface.primitive.material
-        material = Material() if index is None else gltf.pick(gltf.root.materials, index, "material")
-        look, texture = material.pbr_metallic_roughness, material.pbr_metallic_roughness.base_color_texture
+        look = surface.material.pbr_metallic_roughness
+        texture = look.base_color_texture
         colours = np.tile(np.array(look.base_color_factor, np.float64), (len(surface.triangles), 1))
         with np.errstate(all="ignore"):
             if (tints := surface.attribute("COLOR_0", "VEC3", "VEC4")) is not None:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.level.gltf.accessors import as_floats, checked_indices, read_floats, read_indices
 from engine.level.gltf.container import Gltf
-from engine.level.gltf.schema import LANES, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES, Primitive
+from engine.level.gltf.schema import LANES, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES, Material, Primitive
 
 
 def surfaces_of(gltf: Gltf, mesh: int) -> list["Surface"]:
@@ -27,6 +27,11 @@ class Surface:
     def __init__(self, gltf: Gltf, primitive: Primitive) -> None:
         self.gltf = gltf
         self.primitive = primitive
+
+    @property
+    def material(self) -> Material:
+        index = self.primitive.material
+        return Material() if index is None else self.gltf.pick(self.gltf.root.materials, index, "material")
 
     @property
     def claimed_triangles(self) -> int:

@@ -156,13 +156,14 @@ class TextureUse(Part, frozen=True):
     tex_coord: Index = 0
 
 
-class Surface(Part, frozen=True):
+class Look(Part, frozen=True):
     base_color_factor: tuple[float, float, float, float] = (1, 1, 1, 1)
     base_color_texture: TextureUse | None = None
 
 
 class Material(Part, frozen=True):
-    pbr_metallic_roughness: Surface = Surface()
+    pbr_metallic_roughness: Look = Look()
+    double_sided: bool = False
 
 
 class Texture(Part, frozen=True):

@@ -16,6 +16,7 @@ from engine.ogt.problems import Place, Report
 from engine.ogt.tokens import excerpt
 
 _UNKNOWN_TO_ORIGIN = (DRACO, INSTANCING, MESHOPT, RATIFIED_MESHOPT)
+_NO_VOLUME = 1e-6
 
 
 class Showing(NamedTuple):
@@ -69,8 +70,21 @@ def _placed(surface: Surface, matrices: Array) -> Mesh:
         moved += matrices[:, None, :3, 3]
     corners = moved.reshape(len(matrices), len(surface.triangles), 3, 3)
     inside_out = mirrors(matrices)
+    if len(surface.triangles) and surface.material.double_sided:
+        inside_out[inside_out] = ~_faces_outwards(corners[inside_out])
     corners[inside_out] = corners[inside_out, :, ::-1]
     return Mesh(corners)
+
+
+def _faces_outwards(copies: Array) -> Array:
+    """Whether each copy, as it stands, is a solid facing out or a floor facing up.
+
+    Nobody sees which way a double-sided mesh is wound, so mirrored ones are often modelled inside out.
+    """
+    with np.errstate(all="ignore"):
+        upward = np.cross(copies[:, :, 1] - copies[:, :, 0], copies[:, :, 2] - copies[:, :, 0])[..., 1]
+        heights = copies[..., 1].mean(axis=2)
+        return (upward * (heights - heights.min(axis=1, keepdims=True) + 1)).sum(axis=1) > _NO_VOLUME
 
 
 def _differences_from_origin(
@@ -81,7 +95,7 @@ def _differences_from_origin(
         yield (
             "gltf-mirrored",
             f"{excerpt(mirrored[0])}{more} mirrored by a negative scale. Origin's cook does not correct "
-            "mirroring, so those floors face down in the game.",
+            "mirroring, so those floors may face down in the game.",
             "Apply the scale before exporting.",
         )
     if any(surface.primitive.mode != TRIANGLES for surface in surfaces):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Row, Vec3
-from engine.kernel import inlined
+from engine.arrays import Array, Row, Vec3
+from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import resized, towards
 from engine.nav.agents.planning import path_length
 from engine.nav.agents.tables import Walking
@@ -46,17 +46,23 @@ def _pass_corners(walking: Walking, slot: int, agent: Row, position: Vec3) -> No
     stride = f32(1.5) * agent.speed * walking.clock[0].dt
     reach = max(agent.stopDistance, agent.radius * f32(0.5), stride, _LEAST_REACH)
     while walker.next < walker.corner_count - 1:
-        corner = load(corners[walker.next])
-        offset, onward = (
-            towards(corner, position, flat),
-            towards(corner, load(corners[walker.next + 1]), flat),
-        )
-        is_beyond = dot(offset, onward) > 0
-        if not length(offset) <= (f32(4) * reach + agent.radius if is_beyond else reach):
+        gap = length(towards(position, load(corners[walker.next]), flat))
+        is_near = gap <= f32(4) * reach + agent.radius
+        if not (gap <= reach or (is_near and _is_beyond(corners, np.int64(walker.next), position, flat))):
             break
         walker.next += 1
         rest = path_length(corners, np.int64(walker.next), np.int64(walker.corner_count), flat)
         walker.beyond = rest + walker.cut_off
+
+
+@subkernel
+def _is_beyond(corners: Array, index: int, position: Vec3, flat: bool) -> bool:
+    """Past a corner towards the next. The way in to a hairpin also lies towards the next, but is not past."""
+    corner = load(corners[index])
+    inward = resized(towards(load(corners[index - 1]), corner, flat), f32(1))
+    onward = resized(towards(corner, load(corners[index + 1]), flat), f32(1))
+    offset = towards(corner, position, flat)
+    return dot(offset, onward) > 0 and dot(offset, add(inward, onward)) > 0
 
 
 @inlined

@@ -29,7 +29,6 @@ from engine.world.world import World
 
 AGENTS = 100
 TICKS = 240
-TARGET = 0.02
 CROWDS = (100, 1_000, 10_000)
 AREA_EACH = 25.0
 """Square metres for each agent, so that each has about eight others within sight."""
@@ -107,9 +106,7 @@ def main(
     ours, theirs = zip(*((time_thinks(), time_peer(peer_sources)) for _ in range(rounds)), strict=True)
     for name, pick in (("best", min), ("median", median)):
         ratio = pick(ours) / pick(theirs)
-        print(
-            f"think, {name}: {pick(ours):.3f} µs, py_trees {pick(theirs):.1f} µs: {ratio:.4f}×, target {TARGET}×"
-        )
+        print(f"think, {name}: {pick(ours):.3f} µs, py_trees {pick(theirs):.1f} µs: {ratio:.4f}×")
     costs = {count: time_perception(count) for count in CROWDS}
     for count, (cost, seeing) in costs.items():
         growth = cost / costs[1_000][0]

@@ -59,6 +59,7 @@ def allocate_senses(world: World, agents: Table, rays: Rays) -> SenseTables:
         candidates=candidates,
         sensed=sensed,
         noises=noises,
+        watchers=buckets_for(len(agents), world.flat),
         eyes=buckets_for(len(candidates), world.flat),
         sounds=buckets_for(len(noises), world.flat),
     )

@@ -13,7 +13,7 @@ from engine.ai.behaviour import Behaviour, Node, Part, State, Term, Transition
 from engine.ai.grammar import Family, Takes
 from engine.ai.operands import own_keys, split_field
 from engine.ai.records import NEVER, NONE
-from engine.ai.values import encode
+from engine.ai.values import as_points, encode
 from engine.arrays import Array, Table
 from engine.ogt.problems import Refused
 from engine.ogt.schema import Kind
@@ -122,7 +122,7 @@ def compile_behaviours(behaviours: Sequence[Behaviour], world: World) -> Compile
             _table(records.INSTRUCTION, compiler.instructions),
             _table(records.STATE, compiler.states),
             _table(records.OPERAND, compiler.operands),
-            np.array(compiler.points, np.float32).reshape(-1, 3),
+            as_points(compiler.points).reshape(-1, 3),
             _blackboards(units),
         )
 
@@ -198,7 +198,8 @@ class _Compiler:
             fields["slot"] = unit.slots[node.name if kind is grammar.SET else node.index]
         if kind.family is Family.MOVEMENT:
             fields["speed"] = self.operand(unit, node.options.get("speed"))
-            fields["range"] = next((node.option(f.name) for f in kind.options if f.unit == "m"), 0)
+            metres = next((node.option(option.name) for option in kind.options if option.unit == "m"), 0)
+            fields["range"] = as_points(metres)
         return fields
 
     def ticks(self, unit: Unit, node: Node) -> int:

@@ -3,11 +3,15 @@
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.ai import records
 from engine.ai.behaviour import Node, Value
-from engine.arrays import Row
+from engine.arrays import Array, Row
 from engine.ogt.schema import BadValue, Field, Kind
+
+MAX_COORDINATE = 1e9
+"""Points are held to this, so that distances stay finite in 32 bits."""
 
 
 class Handle(int):
@@ -35,12 +39,15 @@ def checked_value(value: Any) -> Value:
         raise BadValue("A key holds one number, three numbers, true or false.") from None
 
 
+def as_points(points: ArrayLike) -> Array:
+    return np.clip(points, -MAX_COORDINATE, MAX_COORDINATE).astype(np.float32)
+
+
 def encode(value: Value) -> dict[str, Any]:
     """The fields of a record that hold `value`."""
     if isinstance(value, tuple):
-        with np.errstate(over="ignore"):
-            x, y, z = point = np.array(value, np.float32)
-            return {"type": records.POINT, "number": np.sqrt(x * x + y * y + z * z), "point": point}
+        x, y, z = point = as_points(value)
+        return {"type": records.POINT, "number": np.sqrt(x * x + y * y + z * z), "point": point}
     value_type = {bool: records.BOOLEAN, Handle: records.HANDLE}.get(type(value), records.NUMBER)
     return {"type": value_type, "number": float(value), "point": (0.0, 0.0, 0.0)}
 

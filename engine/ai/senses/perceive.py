@@ -4,10 +4,10 @@ import math
 
 from engine.ai.grammar import FAR
 from engine.ai.records import NEVER, NONE, i64
-from engine.ai.senses.buckets import clear, gather, put
+from engine.ai.senses.buckets import clear, gather, put, sort
 from engine.ai.senses.sight import SEEN, eye_at, heading_of, judge, walking_heading
 from engine.ai.senses.tables import SenseTables
-from engine.arrays import Row, Table
+from engine.arrays import Row, Table, Vec3
 from engine.kernel import inlined, kernel
 from engine.vectors import ZERO, f32, load, store
 from engine.world.records import NOBODY
@@ -18,16 +18,13 @@ def perceive(senses: SenseTables) -> int:
     clock = senses.clock[0]
     _sort_eyes(senses)
     loudest = _sort_noises(senses, clock.tick)
-    for agent in range(len(senses.agents)):
+    # Neighbours go one after another, so that the walls and the crowd around them stay in the cache.
+    for item in range(_sort_watchers(senses)):
+        agent = i64(senses.watchers.items[item].id)
         entity, sensed = senses.agents[agent].entity, senses.sensed[agent]
-        perception = senses.perceptions[entity]
-        if not (perception.present and senses.ai_agents[entity].present):
-            continue
-        walking = walking_heading(senses, entity)
-        if walking != ZERO:
-            store(sensed.heading, walking)
-        perception.sees = _look(senses, agent, entity, perception)
-        perception.heard = loudest >= 0 and _listen(senses, entity, perception, loudest)
+        perception, position = senses.perceptions[entity], load(senses.watchers.items[item].point)
+        perception.sees = _look(senses, agent, entity, perception, eye_at(position, perception.eyeHeight))
+        perception.heard = loudest >= 0 and _listen(senses, entity, perception, position, loudest)
         if perception.sees:
             sensed.seen = clock.tick
         if perception.heard:
@@ -45,33 +42,44 @@ def _age(clock: Row, tick: int) -> float:
 
 
 @inlined
-def _sort_eyes(senses: SenseTables) -> None:
-    clear(senses.eyes, len(senses.candidates))
-    for item in range(len(senses.candidates)):
-        entity = senses.candidates[item]
-        perceivable = senses.perceivables[entity]
-        if perceivable.present:
-            put(senses.eyes, item, eye_at(load(senses.transforms[entity].position), perceivable.eyeHeight))
+def _sort_watchers(senses: SenseTables) -> int:
+    """Also remembers the way that each is walking. Answers how many there are."""
+    clear(senses.watchers, len(senses.agents))
+    for agent in range(len(senses.agents)):
+        entity = senses.agents[agent].entity
+        if senses.perceptions[entity].present and senses.ai_agents[entity].present:
+            put(senses.watchers, agent, load(senses.transforms[entity].position))
+            walking = walking_heading(senses, entity)
+            if walking != ZERO:
+                store(senses.sensed[agent].heading, walking)
+    return sort(senses.watchers)
 
 
 @inlined
-def _look(senses: SenseTables, agent: int, entity: int, perception: Row) -> bool:
+def _sort_eyes(senses: SenseTables) -> None:
+    clear(senses.eyes, len(senses.candidates))
+    for entity in senses.candidates:
+        perceivable = senses.perceivables[entity]
+        if perceivable.present:
+            put(senses.eyes, entity, eye_at(load(senses.transforms[entity].position), perceivable.eyeHeight))
+    sort(senses.eyes)
+
+
+@inlined
+def _look(senses: SenseTables, agent: int, entity: int, perception: Row, eye: Vec3) -> bool:
     """Make the nearest visible candidate the target, if there is one."""
-    eyes = senses.eyes
-    eye = eye_at(load(senses.transforms[entity].position), perception.eyeHeight)
-    nearest, least = NONE, math.inf
-    for index in range(gather(eyes, eye, perception.sight)):
-        item, gap = i64(eyes.found[index].item), eyes.found[index].distance
-        other = senses.candidates[item]
-        if other == entity or senses.perceivables[other].team == perception.team:
-            continue
-        if gap < least or (gap == least and item < nearest):
-            other_eye = load(eyes.items[item].point)
-            if judge(senses, entity, eye, heading_of(senses, agent), other, other_eye) == SEEN:
-                nearest, least = item, gap
-    if nearest != NONE:
-        perception.target = senses.entities[senses.candidates[nearest]].handle
-        store(perception.lastSeen, load(eyes.items[nearest].point))
+    eyes, nearest, least = senses.eyes, NONE, math.inf
+    count = gather(eyes, eye, perception.sight)
+    heading = heading_of(senses, agent) if count else ZERO
+    for index in range(count):
+        item, gap = eyes.items[eyes.found[index].item], eyes.found[index].distance
+        other = i64(item.id)
+        is_nearer = gap < least or (gap == least and other < nearest)
+        is_foe = other != entity and senses.perceivables[other].team != perception.team
+        if is_nearer and is_foe and judge(senses, entity, eye, heading, other, load(item.point)) == SEEN:
+            nearest, least = other, gap
+            perception.target = senses.entities[other].handle
+            store(perception.lastSeen, load(item.point))
     return nearest != NONE
 
 
@@ -82,27 +90,24 @@ def _sort_noises(senses: SenseTables, tick: int) -> float:
     while count < len(noises) and noises[count].due:
         count += 1
     clear(senses.sounds, count)
-    for item in range(count):
-        if noises[item].due == tick:
-            put(senses.sounds, item, load(noises[item].position))
-            loudest = max(loudest, noises[item].loudness)
+    for noise in range(count):
+        if noises[noise].due == tick:
+            put(senses.sounds, noise, load(noises[noise].position))
+            loudest = max(loudest, noises[noise].loudness)
+    sort(senses.sounds)
     return loudest
 
 
 @inlined
-def _listen(senses: SenseTables, entity: int, perception: Row, loudest: float) -> bool:
-    sounds = senses.sounds
-    nearest, least = NONE, math.inf
-    for index in range(
-        gather(sounds, load(senses.transforms[entity].position), perception.hearing * loudest)
-    ):
-        item, gap = i64(sounds.found[index].item), sounds.found[index].distance
-        noise = senses.noises[item]
-        is_nearer = gap < least or (gap == least and item < nearest)
+def _listen(senses: SenseTables, entity: int, perception: Row, position: Vec3, loudest: float) -> bool:
+    sounds, nearest, least = senses.sounds, NONE, math.inf
+    for index in range(gather(sounds, position, perception.hearing * loudest)):
+        order, gap = i64(sounds.items[sounds.found[index].item].id), sounds.found[index].distance
+        noise = senses.noises[order]
+        is_nearer = gap < least or (gap == least and order < nearest)
         if is_nearer and gap <= perception.hearing * noise.loudness and not _made(senses, entity, noise):
-            nearest, least = item, gap
-    if nearest != NONE:
-        store(perception.heardAt, load(senses.noises[nearest].position))
+            nearest, least = order, gap
+            store(perception.heardAt, load(noise.position))
     return nearest != NONE
 
 

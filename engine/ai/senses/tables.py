@@ -26,5 +26,6 @@ class SenseTables(Tables):
     sensed: Table
     noises: Table
 
+    watchers: Buckets
     eyes: Buckets
     sounds: Buckets

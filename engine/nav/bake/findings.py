@@ -89,7 +89,8 @@ def _take_notes(oven: Oven, window: Window) -> _Notes:
         widest=clearance + 1,
         pinches=find_pinches(survey, own),
         slope_tops=survey.tops(steep),
-        slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1) * lattice.settings.cell_height,
+        slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1)
+        * lattice.settings.cell_height,
     )
 
 

@@ -183,7 +183,13 @@ class Inquiry:
         is_straight = len(across) <= 2 * self.settings.radius_cells
         middle = across[len(across) // 2] if is_straight else cell
         true_width = measure_passage(self.probe, self.bake, self.survey.tops(middle))
-        what = "strip of floor" if true_width is None else "door" if true_width >= self.settings.radius else "gap"
+        what = (
+            "strip of floor"
+            if true_width is None
+            else "door"
+            if true_width >= self.settings.radius
+            else "gap"
+        )
         return reasons.too_narrow(self.settings, len(across), what, true_width)
 
     def _obstacle(self, cell: int) -> Cause:

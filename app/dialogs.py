@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QMessageBox, QTreeWidget, QT
 from app import VERSION
 from app.workspace import Action, Host
 from widgets import theme
-from widgets.parts import column
+from widgets.parts import column, configured
 
 _SHEET_SIZE = 520, 640
 _Button = QMessageBox.StandardButton
@@ -32,7 +32,7 @@ def may_close(host: Host) -> bool:
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[Action]) -> None:
-    rows = QTreeWidget(columnCount=2, headerHidden=True, accessibleName="Shortcuts")
+    rows = configured(QTreeWidget(), columnCount=2, headerHidden=True, accessibleName="Shortcuts")
     rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
     groups: dict[str, QTreeWidgetItem] = {}
     for action in filter(lambda action: action.shortcut, actions):
@@ -43,7 +43,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[Action]) -> None:
         item = QTreeWidgetItem(groups[name], [action.title, action.shortcut.replace("; ", "  or  ")])
         item.setForeground(1, theme.colour("accent"))
     rows.expandAll()
-    sheet = QDialog(parent, windowTitle="Keyboard shortcuts")
+    sheet = configured(QDialog(parent), windowTitle="Keyboard shortcuts")
     sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     sheet.setLayout(column(rows, margin=theme.GAP))
     sheet.resize(*_SHEET_SIZE)

@@ -18,8 +18,12 @@ from engine.ogt.problems import Refused, Severity
 from engine.project.compiling import Compiler
 from engine.project.preferences import Preferences
 from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
 from engine.project.starters import copy_of_demo
+from engine.project.upkeep import SURVEY
 from widgets import theme
+
+_log = logging.getLogger("playbench")
 
 _LOG_BYTES = 1 << 20
 _COMPILER_POLL_MILLISECONDS = 100
@@ -76,7 +80,7 @@ class Launcher:
     def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """An unexpected exception ends what raised it and nothing else, so work can still be saved."""
         self.has_failed = True
-        logging.error("Unexpected exception", exc_info=(kind, error, trace))
+        _log.error("Unexpected exception", exc_info=(kind, error, trace))
         if self.window:
             cause = error.__cause__ or error
             summary = f"{type(cause).__name__}: {cause}".splitlines()[0]
@@ -93,12 +97,17 @@ def make_application() -> QApplication:
     return application
 
 
-def launch(path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int) -> int:
+def launch(
+    path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int, seed: int | None
+) -> int:
     """Run the window, and answer the exit code."""
     application = make_application()
     launcher = Launcher(application)
     path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
     window = launcher.open(path, workspace)
+    run = window.session.model(SimulationModel)
+    if run.stage_path and (ticks or seed is not None):
+        run.open_failure(run.stage_path, seed, ticks)
     if not screenshot:
         return application.exec()
     settle(window)
@@ -118,12 +127,17 @@ def settle(window: Window) -> None:
         QApplication.processEvents()
         time.sleep(0.005)
         jobs = window.session.jobs
-        if not jobs.kernels_ready or (jobs.is_busy() and not jobs.is_busy("survey")) or jobs.shown:
+        if not jobs.kernels_ready or jobs.keys - {SURVEY}:
             quiet_since = time.monotonic()
 
 
 def _start_log() -> Path:
     path = platformdirs.user_log_path("playbench", ensure_exists=True) / "playbench.log"
-    handlers = [RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8", delay=True), logging.StreamHandler()]
-    logging.basicConfig(handlers=handlers, format="%(asctime)s %(levelname)s %(message)s")
+    handlers: list[logging.Handler] = [
+        RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8", delay=True),
+        logging.StreamHandler(),
+    ]
+    for handler in handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    _log.handlers = handlers
     return path

@@ -18,7 +18,7 @@ def dock_state(layout: Layout, width: int, height: int) -> bytes:
     columns = [
         (_areas(_DOWN, layout.left, top_height), _LEFT_WIDTH),
         (_areas(_ACROSS, layout.centre, centre_width, layout.centre_shares), centre_width),
-        (_areas(_DOWN, layout.right, top_height), _RIGHT_WIDTH),
+        (_areas(_DOWN, layout.right, top_height, layout.right_shares), _RIGHT_WIDTH),
     ]
     bottom = _areas(_ACROSS, layout.bottom, width, layout.bottom_shares)
     whole = _split(_DOWN, [(_split(_ACROSS, columns), top_height), (bottom, height - top_height)])

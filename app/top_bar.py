@@ -13,7 +13,8 @@ from widgets.parts import STRETCH, describe, icon_button, row
 
 class TopBar(QFrame):
     def __init__(self, host: Host, workspaces: Sequence[Workspace]) -> None:
-        super().__init__(objectName="topBar")
+        super().__init__()
+        self.setObjectName("topBar")
         self.tabs: dict[str, QToolButton] = {}
         for number, workspace in enumerate(workspaces, 1):
             tab = icon_button(workspace.icon, workspace.title, partial(host.show_workspace, workspace.id))

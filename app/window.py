@@ -1,6 +1,7 @@
 """The window of one project."""
 
 import time
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -48,7 +49,8 @@ class Window(QMainWindow):
     """The user opened something outside this project, and has dealt with unsaved work."""
 
     def __init__(self, session: Session, workspace_id: str | None = None) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.session = session
         self.workspace = WORKSPACES[0]
         self._may_close = False
@@ -73,6 +75,7 @@ class Window(QMainWindow):
         follow(self, session.panel_wanted, self.show_panel)
         follow(self, session.project.state_changed, self._show_title)
         self._show_title()
+        centre.setFocus()  # else the first button would have it, and take Space
         self._last_beat = time.monotonic()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
@@ -116,7 +119,7 @@ class Window(QMainWindow):
         recent = self.menus.menu("File/Open recent")
         self.menus.menu("File").insertMenu(self.menus.items["save"], recent)
         for path in self.session.preferences.recent_projects:
-            recent.addAction(str(path).replace("&", "&&"), lambda path=path: self.open_path(path))
+            recent.addAction(str(path).replace("&", "&&"), partial(self.open_path, path))
 
     def _restore_geometry(self) -> None:
         remembered = self.session.preferences.get("geometry", "")

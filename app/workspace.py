@@ -69,6 +69,7 @@ class Layout:
     bottom: tuple[Tabs, ...]
     centre_shares: tuple[float, ...] = ()
     bottom_shares: tuple[float, ...] = ()
+    right_shares: tuple[float, ...] = ()
     bottom_height: float = 0.2
     """As a share of the window's."""
 

@@ -5,3 +5,4 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 DEMO = FOLDER / "demo"
 ICON = FOLDER / "icon.svg"
+DEMO_STAGE = DEMO / "playbench" / "keep.ogt"

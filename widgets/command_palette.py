@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from widgets import theme
-from widgets.parts import column
+from widgets.parts import column, configured
 
 _WIDTH, _HEIGHT, _DROP = 560, 380, 56
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -31,14 +31,17 @@ class Choice(NamedTuple):
 
 class CommandPalette(QFrame):
     def __init__(self, window: QWidget, choices: Sequence[Choice]) -> None:
-        super().__init__(window, Qt.WindowType.Popup, objectName="popup")
+        super().__init__(window, Qt.WindowType.Popup)
+        self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._choices = choices
         self._matches: list[Choice] = []
-        self.search = QLineEdit(placeholderText="Type a command or a file", accessibleName="Command")
+        self.search = configured(
+            QLineEdit(), placeholderText="Type a command or a file", accessibleName="Command"
+        )
         self.search.textChanged.connect(self._filter)
-        self.rows = QTreeWidget(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName="Matches"
+        self.rows = configured(
+            QTreeWidget(), columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName="Matches"
         )
         self.rows.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rows.header().setStretchLastSection(False)

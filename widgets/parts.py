@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from psygnal import SignalInstance
 from PySide6.QtCore import QObject, QSize, Qt
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from widgets import theme
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 STRETCH = None
 """In a `row` or `column`, the room that is left over."""
@@ -40,6 +42,14 @@ def describe(widget: QWidget, name: str, help_text: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(help_text)
     widget.setToolTip(tip(f"{name}\n{help_text}".strip()))
+
+
+def configured(widget: Widget, **properties: object) -> Widget:
+    """Set Qt properties by name. Constructors take them too, but their type stubs omit inherited ones."""
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise AttributeError(f"{type(widget).__name__} has no property {name}")
+    return widget
 
 
 def restyle(widget: QWidget, **properties: object) -> None:

@@ -27,6 +27,7 @@ def command(
         Path | None, typer.Option(metavar="PNG", help="Save the window once all is loaded, and exit.")
     ] = None,
     ticks: Annotated[int, typer.Option(min=0, help="Step the simulation this far first.")] = 0,
+    seed: Annotated[int | None, typer.Option(min=0, help="Run the stage at this seed.")] = None,
 ) -> None:
     """Open the Playbench window.
 
@@ -37,7 +38,7 @@ def command(
         raise typer.Exit(FAILED)
     from app.launch import launch
 
-    raise typer.Exit(launch(path, workspace and workspace.value, screenshot, ticks))
+    raise typer.Exit(launch(path, workspace and workspace.value, screenshot, ticks, seed))
 
 
 def has_display() -> bool:

@@ -1,16 +1,130 @@
-"""The Simulate workspace."""
+"""The Simulate workspace: the stage, the clock and the debugger."""
 
-from app.workspace import Layout, Workspace
+from collections.abc import Callable
+
+from app.workspace import Action, Host, Layout, Panel, Workspace
+from engine.project.debugging.layers.actors import ActorLayer
+from engine.project.debugging.layers.blind_spots import BlindSpotLayer
+from engine.project.debugging.layers.futures import FutureLayer
+from engine.project.debugging.layers.inputs import InputLayer
+from engine.project.debugging.layers.senses import SenseLayer
+from engine.project.debugging.layers.staging import StagingLayer
+from engine.project.debugging.playtests import Playtests
+from engine.project.debugging.staging import Staging
+from engine.project.navigation.layers.level import LevelLayer
+from engine.project.navigation.layers.mesh import MeshLayer
+from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
+from widgets.parts import scrolling
+from widgets.stage.breakpoints import BreakpointsPanel
+from widgets.stage.console import ConsolePanel
+from widgets.stage.entities import EntitiesPanel
+from widgets.stage.entity_page import thing_page
+from widgets.stage.playtests import PlaytestPanel
+from widgets.stage.rules import RulesPanel
+from widgets.stage.senses import SensesPanel
+from widgets.stage.stage_page import stage_page
+from widgets.timeline.panel import TimelinePanel
+from widgets.timeline.transport import Transport
+
+
+def _is_running(session: Session) -> bool:
+    return session.model(SimulationModel).simulation is not None
+
+
+def _clock(
+    name: str, title: str, shortcut: str, icon: str, run: Callable[[SimulationModel], object]
+) -> Action:
+    def perform(host: Host) -> None:
+        run(host.session.model(SimulationModel))
+
+    return Action(
+        f"simulate.{name}", title, perform, menu="Simulate", shortcut=shortcut, icon=icon, enabled=_is_running
+    )
+
+
+def _new_stage(host: Host) -> None:
+    host.session.open(host.session.model(Staging).new_stage().path)
+
+
+def _run_playtests(host: Host) -> None:
+    host.show_workspace("simulate")
+    host.show_panel("playtests")
+    host.session.model(Playtests).start()
+
+
+ACTIONS = (
+    Action("new.stage", "Stage", _new_stage, menu="File/New", icon="movie-open-outline"),
+    _clock("play", "Play or pause", "Space", "play-pause", SimulationModel.toggle),
+    _clock("forward", "Forward a tick", ".", "step-forward", SimulationModel.step),
+    _clock("back", "Back a tick", ",", "step-backward", lambda run: run.step(-1)),
+    _clock("next", "Next change", ">", "skip-next", SimulationModel.next_change),
+    _clock("previous", "Previous change", "<", "skip-previous", SimulationModel.previous_change),
+    _clock("reset", "Reset", "Shift+Space", "restore", SimulationModel.reset),
+    Action(
+        "simulate.save_inputs",
+        "Save inputs into the stage",
+        lambda host: host.session.model(SimulationModel).save_inputs(),
+        menu="Simulate",
+        group="proof",
+        enabled=lambda session: session.model(SimulationModel).inputs,
+    ),
+    Action(
+        "simulate.expect",
+        "Expect this",
+        lambda host: host.session.model(Playtests).expect_this(),
+        menu="Simulate",
+        group="proof",
+        shortcut="Ctrl+Shift+E",
+        icon="target",
+        enabled=_is_running,
+    ),
+    Action(
+        "simulate.test",
+        "Run playtests",
+        _run_playtests,
+        menu="Simulate",
+        group="proof",
+        shortcut="Ctrl+Shift+T",
+        icon="flask-outline",
+        enabled=lambda session: session.project.files("stage"),
+    ),
+)
 
 WORKSPACE = Workspace(
     "simulate",
     "Simulate",
     "play-circle-outline",
     Layout(
-        left=(("project",),),
-        centre=(("graph",), ("view",)),
-        right=(("inspector",),),
-        bottom=(("problems",),),
+        left=(("project",), ("entities",)),
+        centre=(("graph", "text"), ("view",)),
+        right=(("inspector",), ("senses", "blackboard")),
+        bottom=(("timeline", "rules", "playtests", "breakpoints", "console", "problems"),),
+        centre_shares=(2, 3),
+        right_shares=(7, 3),
+        bottom_height=0.27,
+    ),
+    panels=(
+        Panel("entities", "Entities", EntitiesPanel),
+        Panel("senses", "Senses", SensesPanel),
+        Panel("timeline", "Timeline", TimelinePanel),
+        Panel("rules", "Rules", RulesPanel),
+        Panel("playtests", "Playtests", PlaytestPanel),
+        Panel("breakpoints", "Breakpoints", lambda session: scrolling(BreakpointsPanel(session))),
+        Panel("console", "Console", ConsolePanel),
+    ),
+    actions=ACTIONS,
+    pages=(thing_page, stage_page),
+    layers=(
+        LevelLayer,
+        MeshLayer,
+        BlindSpotLayer,
+        SenseLayer,
+        FutureLayer,
+        ActorLayer,
+        StagingLayer,
+        InputLayer,
     ),
     opens=("stage",),
+    top_bar=Transport,
 )

@@ -1,25 +1,132 @@
-"""Finding the problems of any file, without loading a kernel."""
+"""Finding the problems of any file. It loads no kernel unless it is given baked ground."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeAlias
 
+from engine.ai.components import AI_AGENT
+from engine.ai.lint.lint import lint_behaviour
+from engine.ai.lint.surroundings import Ground, Surroundings
+from engine.ai.reader import read_behaviour
+from engine.audio.clips.files import check_sound, read_import
+from engine.audio.mix.reader import read_mix
+from engine.audio.synth.recipe import read_sfx
+from engine.level.models import load_model
+from engine.level.scene import read_scene
+from engine.level.terrain import read_terrain
+from engine.level.tilemaps.load import load_tilemap
+from engine.level.tilemaps.ogt import read_tilemap
+from engine.level.tilemaps.tileset import read_tileset
+from engine.nav.bake.gather import gather
+from engine.nav.recipe import read_recipe
 from engine.ogt.assets import Assets
+from engine.ogt.document import Document
 from engine.ogt.problems import Problem, Refused, Report
-from engine.ogt.project_file import read_project
-from engine.project.listing import is_ogt
+from engine.ogt.project_file import project_settings, read_project
+from engine.project.debugging.vocabulary import ENGINE_RECORDS
+from engine.project.game_fields.reader import is_typescript, read_game_fields
+from engine.project.listing import is_ogt, kind_on_disk, walk_files
+from engine.project.simulation.game_records import declared_records
+from engine.sim.stage.description import Records, Stage
+from engine.sim.stage.reader import read_stage
+
+Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
+
+_READERS: dict[str, Reader] = {
+    "import": read_import,
+    "mix": read_mix,
+    "project": lambda document, _, report: read_project(document, report),
+    "scene": read_scene,
+    "sfx": read_sfx,
+    "terrain": read_terrain,
+    "tilemap": read_tilemap,
+    "tileset": read_tileset,
+}
+_OPAQUE_TYPES = ("component", "screen", "style")
+"""Later releases fill these with lines that are not `.ogt` syntax."""
 
 
 class Checker:
-    def __init__(self, assets: Assets) -> None:
-        self._assets = assets
+    """It reads a project as it was when the checker was made."""
+
+    def __init__(
+        self,
+        assets: Assets,
+        ground_of: Callable[[Stage], Ground | None] = lambda stage: None,
+        *,
+        load_models: bool = True,
+    ) -> None:
+        self._assets, self._ground_of, self._load_models = assets, ground_of, load_models
 
     def check(self, path: Path) -> list[Problem]:
         report = Report()
         try:
             if is_ogt(path):
-                document = self._assets.document(path)
-                report += document.problems
-                if document.type == "project":
-                    read_project(document, report)
+                self._check_document(self._assets.document(path), report)
+            else:
+                self._check_other(path, report)
         except Refused as refusal:
             report += refusal.problems
         return list(dict.fromkeys(report))
+
+    def _check_other(self, path: Path, report: Report) -> None:
+        kind = kind_on_disk(path)
+        if kind == "sound":
+            check_sound(path, self._assets, report)
+        elif kind == "tiles":
+            load_tilemap(path, self._assets, report)
+        elif kind == "mesh" and self._load_models:
+            load_model(path, report)
+        elif is_typescript(path):
+            read_game_fields(self._assets.project, report)
+        elif not kind:
+            fix = "Name an .ogt file, a level, a sound or a folder."
+            raise Refused.file(path, "unknown-file", "Playbench does not read this kind of file.", fix)
+
+    def _check_document(self, document: Document, report: Report) -> None:
+        if document.type in _OPAQUE_TYPES:
+            return
+        report += document.problems
+        if document.type == "behaviour":
+            self._check_behaviour(document, report)
+        elif document.type == "stage":
+            read_stage(document, self._assets, report, self._declared)
+        elif document.type == "navmesh":
+            recipe = read_recipe(document, self._assets, report)
+            if self._load_models and not report.errors:
+                gather(recipe, self._assets, report)
+        elif document.type in _READERS:
+            _READERS[document.type](document, self._assets, report)
+
+    def _check_behaviour(self, document: Document, report: Report) -> None:
+        """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""
+        behaviour, path = read_behaviour(document, report), Path(document.file)
+        known = [self._declared, *(stage.records for stage in self._stages)]
+        records = [
+            s for each in known for kind in each for s in kind.values() if s.name not in ENGINE_RECORDS
+        ]
+        uses = {stage: [e for e in stage.entities if e.behaviour == path] for stage in self._stages}
+        for stage, agents in uses.items():
+            if agents:
+                pace = max(agent.components[AI_AGENT.name].get("thinkEvery", 1) for agent in agents)
+                lint_behaviour(
+                    behaviour, report, Surroundings(records, pace, self._ground_of(stage), stage.rate)
+                )
+        if not any(uses.values()):
+            lint_behaviour(behaviour, report, Surroundings(records, rate=project_settings(self._assets).rate))
+
+    @cached_property
+    def _declared(self) -> Records:
+        return declared_records(self._assets)
+
+    @cached_property
+    def _stages(self) -> list[Stage]:
+        paths = {path for path in walk_files(self._assets.own_folder) if kind_on_disk(path) == "stage"}
+        paths |= {path for path, document in self._assets.unsaved.items() if document.type == "stage"}
+        stages = []
+        for path in sorted(paths):
+            with suppress(Refused):  # checking the stage itself says why
+                stages.append(read_stage(self._assets.document(path), self._assets, Report(), self._declared))
+        return stages

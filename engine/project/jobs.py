@@ -87,10 +87,13 @@ class Jobs:
         for key in [*self._running, *self._waiting]:
             self.cancel(key)
 
+    @property
+    def keys(self) -> set[Hashable]:
+        return self._running.keys() | self._waiting.keys()
+
     def is_busy(self, key: Hashable = None) -> bool:
         """With a key, or with anything."""
-        keys = self._running.keys() | self._waiting.keys()
-        return bool(keys) if key is None else key in keys
+        return bool(self.keys) if key is None else key in self.keys
 
     @property
     def shown(self) -> dict[Hashable, Job]:

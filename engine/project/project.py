@@ -10,7 +10,7 @@ from psygnal import Signal
 
 from engine.ogt.assets import Assets
 from engine.ogt.parser import load, loads
-from engine.ogt.problems import Refused
+from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import ProjectSettings, project_settings
 from engine.ogt.undo import Step
 from engine.project.listing import is_ogt, is_shown, kind_on_disk, walk_files
@@ -57,6 +57,11 @@ class Project:
         paths = sorted({*self._kinds, *self.open_files})
         return [path for path in paths if not kinds or self.kind(path) in kinds]
 
+    @property
+    def sources(self) -> list[Path]:
+        """The game's TypeScript."""
+        return sorted(path for path in self._stamps if path.suffix.lower() == ".ts")
+
     def kind(self, path: Path) -> str:
         """An `.ogt` file's `type`, or `mesh`, `sound` or `tiles`."""
         file = self.open_files.get(path)
@@ -95,7 +100,7 @@ class Project:
 
     def save(self, files: Iterable[OpenFile]) -> None:
         """Save all that can be saved, then raise `Refused` for the rest."""
-        problems = []
+        problems = Report()
         for file in files:
             try:
                 file.follow_disk()

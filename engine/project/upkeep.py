@@ -1,13 +1,20 @@
 """The chores behind an open project: checking files, watching the disk, and keeping unsaved edits safe."""
 
 from pathlib import Path
+from typing import Any
 
+from engine.ai.lint.surroundings import Ground
 from engine.ogt.problems import Problem
 from engine.progress import Progress
 from engine.project.checks import Checker
+from engine.project.game_fields.reader import is_typescript
 from engine.project.recovery import Recovery
 from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
+from engine.sim.stage.description import Stage
 
+SURVEY = "survey"
+"""The key of the one job that never stops coming."""
 CHECK_SECONDS = 0.25
 """Also the most editing that a crash can lose."""
 SURVEY_SECONDS = 1.0
@@ -26,8 +33,32 @@ class Upkeep:
         session.opened.connect(self._note_opened)
         session.frame.connect(self._beat)
         session.closing.connect(self.recovery.close)
+        self._run = session.model(SimulationModel)
+        self._ground: tuple[str, Any] = "", None
+        """The running stage's file and its bake."""
+        self._run.rebuilt.connect(self._note_ground)
         self._note_all()
+        self._stale.update(self._project.sources[:1])  # one of them reads them all
         self.check()
+
+    def _note_ground(self) -> None:
+        simulation = self._run.simulation
+        if simulation and simulation.blueprint.level and simulation.blueprint.ground is not self._ground[1]:
+            self._ground = simulation.stage.file, simulation.blueprint.ground
+            self._stale.update(self._project.files("behaviour"))
+
+    def _checker(self) -> Checker:
+        """Routes are tried on the running stage's mesh. Models are left to whoever shows them."""
+        file, bake = self._ground
+
+        def ground_of(stage: Stage) -> Ground | None:
+            if stage.file != file:
+                return None
+            from engine.project.baked_checks import MeshGround
+
+            return MeshGround(bake)
+
+        return Checker(self._project.assets, ground_of, load_models=False)
 
     def _note_all(self) -> None:
         self._stale |= {*self._project.files(), *self._checked}
@@ -37,8 +68,9 @@ class Upkeep:
 
     def _note_change(self, path: Path) -> None:
         self._stale.add(path)
-        if path.suffix.lower() == ".ts" or self._project.kind(path) in ("stage", "project"):
-            self._stale.update(self._project.files("behaviour", "stage"))  # they declare the game's fields
+        if is_typescript(path) or self._project.kind(path) in ("stage", "project"):
+            self._stale.update(self._project.files("behaviour"))  # they declare the game's fields
+        self._stale.update(self._project.files("stage"))  # a stage depends on nearly everything
 
     def _beat(self, seconds: float) -> None:
         self._since_check += seconds
@@ -48,7 +80,7 @@ class Upkeep:
             self.check()
             with self._session.complaining():
                 self.recovery.keep()
-        if self._since_survey >= SURVEY_SECONDS and not self._session.jobs.is_busy("survey"):
+        if self._since_survey >= SURVEY_SECONDS and not self._session.jobs.is_busy(SURVEY):
             self._since_survey = 0
             self._session.preferences.flush()
             self.survey()
@@ -56,7 +88,7 @@ class Upkeep:
     def survey(self) -> None:
         project = self._project
         self._session.jobs.start(
-            "survey", "", lambda _: project.survey_disk(), project.follow_disk, needs_kernels=False
+            SURVEY, "", lambda _: project.survey_disk(), project.follow_disk, needs_kernels=False
         )
 
     def check(self) -> None:
@@ -64,10 +96,9 @@ class Upkeep:
         if not self._stale or self._session.jobs.is_busy("check"):
             return
         stale, self._stale = self._stale, set()
-        assets, present = self._project.assets, set(self._project.files())
+        checker, present = self._checker(), {*self._project.files(), *self._project.sources}
 
         def work(progress: Progress) -> dict[Path, list[Problem]]:
-            checker = Checker(assets)
             return {path: checker.check(path) if path in present else [] for path in stale}
 
         self._session.jobs.start("check", "", work, self._publish, needs_kernels=False)
@@ -81,9 +112,7 @@ class Upkeep:
     def repair(self, problem: Problem) -> None:
         """Carry out a problem's fix. It is looked for afresh, as the text may have moved since."""
         path = Path(problem.file)
-        current = next(
-            (found for found in Checker(self._project.assets).check(path) if found == problem), None
-        )
+        current = next((found for found in self._checker().check(path) if found == problem), None)
         if current:
             self._project.open(path).edit(current.fix.rstrip("."), current.repair)
         self.check()

@@ -58,7 +58,7 @@ def _text(field: Field, edited: Edited) -> Editor:
             edited(line.text(), None)
 
     line.editingFinished.connect(finish)
-    return Editor(line, lambda value: line.isModified() or line.setText(value))
+    return Editor(line, lambda value: None if line.isModified() else line.setText(value))
 
 
 def _number(field: Field, edited: Edited) -> Editor:

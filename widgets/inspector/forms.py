@@ -16,12 +16,19 @@ from widgets import theme
 from widgets.inspector.editors import Editor, field_help, make_editor
 from widgets.parts import STRETCH, extension_badge, follow, label, restyle, row, tip
 
-_LABEL_WIDTH = 96
+_TITLE_WIDTH = 96
 
 
 def title_of(name: str) -> str:
     """`cellSize` as `Cell size`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).capitalize()
+
+
+def field_title(name: str) -> QLabel:
+    """For a row of one's own, in line with a form's."""
+    title = label(title_of(name), "dim")
+    title.setMinimumWidth(_TITLE_WIDTH)
+    return title
 
 
 class FieldForm(QWidget):
@@ -39,7 +46,7 @@ class FieldForm(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(theme.GAP)
         self._grid.setVerticalSpacing(theme.GAP // 2)
-        self._grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+        self._grid.setColumnMinimumWidth(0, _TITLE_WIDTH)
         self._grid.setColumnStretch(1, 1)
         for field in fields:
             self._add_row(field)

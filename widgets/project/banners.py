@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from engine.ogt.problems import Severity
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.project.upkeep import Upkeep
 from widgets import theme
-from widgets.parts import button, follow, label, row
+from widgets.parts import button, column, configured, follow, label, row
 
 
 class Banners(QWidget):
@@ -20,8 +20,8 @@ class Banners(QWidget):
         super().__init__()
         self._session = session
         self.shown: dict[Hashable, QWidget] = {}
-        self._stack = QVBoxLayout(self, spacing=1)
-        self._stack.setContentsMargins(0, 0, 0, 0)
+        self._stack = column(gap=1)
+        self.setLayout(self._stack)
         follow(self, session.noticed, self._show_error)
         follow(self, session.project.state_changed, self._show_conflicts)
         recovery = session.model(Upkeep).recovery
@@ -55,7 +55,7 @@ class Banners(QWidget):
         buttons = [button(name, partial(self._choose, key, choice)) for name, choice in choices.items()]
         layout = row(picture, label(text, wrap=True), *buttons, margin=theme.GAP - 2)
         layout.setStretch(1, 1)
-        banner = self.shown[key] = QFrame(objectName="banner")
+        banner = self.shown[key] = configured(QFrame(), objectName="banner")
         banner.setLayout(layout)
         self._stack.addWidget(banner)
 

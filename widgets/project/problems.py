@@ -8,7 +8,7 @@ from engine.ogt.problems import Problem, Severity
 from engine.project.session import Session
 from engine.project.upkeep import Upkeep
 from widgets import theme
-from widgets.parts import EmptyState, button, describe, follow, tip
+from widgets.parts import EmptyState, button, configured, describe, follow, tip
 
 _MAX_ROWS = 500
 _WHERE, _WHAT, _REPAIR = range(3)
@@ -22,7 +22,9 @@ class ProblemsPanel(QStackedWidget):
         super().__init__()
         self._session = session
         self.shown: list[Problem] = []
-        self.rows = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False, wordWrap=True)
+        self.rows = configured(
+            QTreeWidget(), columnCount=3, headerHidden=True, rootIsDecorated=False, wordWrap=True
+        )
         self.rows.setAccessibleName("Problems")
         self.rows.header().setStretchLastSection(False)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

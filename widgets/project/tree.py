@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 from engine.ogt.problems import Severity
 from engine.project.session import Session
 from widgets import theme
-from widgets.parts import EmptyState, column, describe, follow, tip
+from widgets.parts import EmptyState, column, configured, describe, follow, tip
 
 _PATH = Qt.ItemDataRole.UserRole
 _MANY_FILES = 14
@@ -50,7 +50,7 @@ class ProjectPanel(QWidget):
         self._folders: dict[Path, QTreeWidgetItem] = {}
         self.search = QLineEdit(placeholderText="Filter files", clearButtonEnabled=True)
         self.search.textChanged.connect(self._rebuild)
-        self.tree = _FileTree(headerHidden=True, indentation=14, dragEnabled=True)
+        self.tree = configured(_FileTree(), headerHidden=True, indentation=14, dragEnabled=True)
         self.tree.itemClicked.connect(self._open)
         self.tree.itemActivated.connect(self._open)
         self._empty = EmptyState("folder-open-outline", "No files yet. Drop a glTF here, or use File ▸ New.")

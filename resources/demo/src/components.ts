@@ -2,7 +2,7 @@
 import { bool, defineComponent, defineResource, f32 } from "@origingame/engine";
 
 export const Tuning = defineResource("Tuning", {
-  chase: f32(3.2, { min: 0, max: 8, unit: "m/s", doc: "How fast a guard runs.", tunable: true }),
+  chase: f32(3, { min: 0, max: 8, unit: "m/s", doc: "How fast a guard runs.", tunable: true }),
   scurry: f32(2.8, { min: 0, max: 8, unit: "m/s", doc: "How fast an imp runs.", tunable: true }),
   reach: f32(1.3, { min: 0.5, max: 4, unit: "m", doc: "How near a foe must be to strike.", tunable: true }),
 });
@@ -13,6 +13,7 @@ export const Game = defineResource("Game", {
 
 export const Hero = defineComponent("Hero", {
   hp: f32(100, { min: 0, max: 100, doc: "Health." }),
+  pace: f32(2, { min: 0, max: 8, unit: "m/s", doc: "He sneaks until the alarm, and then runs." }),
 });
 
 export const Foe = defineComponent("Foe", {

@@ -1,0 +1,50 @@
+"""The checks that need a navmesh, and so need kernels."""
+
+from pathlib import Path
+
+from engine.arrays import Vec3
+from engine.nav.bake.baker import Bake, bake_recipe
+from engine.nav.bake.findings import review
+from engine.nav.mesh.navigator import Navigator
+from engine.nav.recipe import read_recipe
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Place, Problem, Refused, Report
+from engine.sim.blueprint import load_blueprint
+from engine.sim.stage.description import Stage
+
+
+class MeshGround:
+    """A bake as the behaviour lint asks about it."""
+
+    def __init__(self, bake: Bake) -> None:
+        self._navigator = Navigator(bake)
+
+    def nearest(self, point: Vec3) -> Vec3 | None:
+        spot = self._navigator.nearest(point)
+        return spot.point if spot else None
+
+    def connects(self, start: Vec3, end: Vec3) -> bool:
+        path = self._navigator.find_path(start, end)
+        return path is not None and path.complete
+
+
+def baked_ground(assets: Assets, stage: Stage) -> MeshGround | None:
+    try:
+        ground = load_blueprint(stage, assets, Report()).ground
+    except Refused:  # checking the navmesh itself says why
+        return None
+    return MeshGround(ground) if isinstance(ground, Bake) else None
+
+
+def check_bake(path: Path, assets: Assets) -> list[Problem]:
+    """Bake a navmesh file, and warn of what its report would."""
+    report = Report()
+    try:
+        for finding in review(
+            bake_recipe(read_recipe(assets.document(path), assets, report), assets, report)
+        ):
+            if finding.is_warning:
+                report.warning(Place(str(path)), finding.code, finding.message, finding.fix)
+    except Refused as refusal:
+        report += refusal.problems
+    return report

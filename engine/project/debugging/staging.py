@@ -1,0 +1,194 @@
+"""The stage being edited: adding, moving and removing what is on it."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import NamedTuple
+
+from psygnal import Signal
+
+from engine.arrays import Quat, Vec3
+from engine.ogt import edits
+from engine.ogt.document import Entry
+from engine.ogt.problems import Refused, Severity
+from engine.ogt.spelling import block, new_file, quote, spell_point
+from engine.project.debugging import stage_edits
+from engine.project.debugging.stage_edits import ENTITY, OBSTACLE
+from engine.project.debugging.vocabulary import Vocabulary
+from engine.project.open_file import OpenFile
+from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
+from engine.sim.stage.references import entity_id
+from engine.view.geometry import as_point, rotate
+
+SOUND_KINDS = ("sound", "sfx")
+PLACEABLE_KINDS = ("behaviour", *SOUND_KINDS)
+
+_WALKER = block("NavAgent", "faceMovement true")
+_EYE_HEIGHT = "eyeHeight 1.5"
+_OBSTACLE_SIZE = (2.0, 2.0, 2.0)
+_COPY_OFFSET = 1.0
+
+
+class Thing(NamedTuple):
+    """An entity or an obstacle, as the inspector's subject."""
+
+    key: str
+    name: str
+
+
+class Staging:
+    changed = Signal()
+    """The stage's text or description is another."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.run = session.model(SimulationModel)
+        self.run.stage_changed.connect(self._announce)
+        session.project.file_changed.connect(self._follow_file)
+        session.selection.entity_changed.connect(self._follow_entity)
+
+    def _follow_entity(self) -> None:
+        """The inspector follows the selected entity, unless the user is looking at something else."""
+        selection = self._session.selection
+        if selection.entity is not None and (selection.subject is None or self.selected):
+            selection.inspect(Thing(ENTITY, selection.entity))
+
+    def _announce(self) -> None:
+        self.changed.emit()
+
+    def _follow_file(self, path: Path) -> None:
+        if path == self.run.stage_path:
+            self.changed.emit()
+
+    @property
+    def file(self) -> OpenFile | None:
+        try:
+            return self._session.project.open(self.run.stage_path) if self.run.stage_path else None
+        except Refused:  # it is listed under Problems
+            return None
+
+    @property
+    def selected(self) -> Thing | None:
+        subject = self._session.selection.subject
+        return subject if isinstance(subject, Thing) else None
+
+    def entry(self, thing: Thing | None) -> Entry | None:
+        file, stage = self.file, self.run.stage
+        if not (file and thing):
+            return None
+        if found := stage_edits.find_thing(file.document, *thing):
+            return found
+        nameless = (
+            (each for at, each in enumerate(stage.entities) if entity_id(stage, at) == thing.name)
+            if stage
+            else ()
+        )
+        return next((each.entry for each in nameless if each.entry.document is file.document), None)
+
+    def select(self, thing: Thing | None) -> None:
+        self._session.selection.pick_entity(thing.name if thing and thing.key == ENTITY else None)
+        self._session.selection.inspect(thing or self.run.stage_path)
+
+    def asset_names(self, *kinds: str) -> list[str]:
+        name_of = self._session.project.assets.name_of
+        return [name_of(path) for path in self._session.project.files(*kinds)]
+
+    def vocabulary(self, *, in_rule: bool = False) -> Vocabulary | None:
+        stage = self.run.stage
+        return Vocabulary(stage, self.asset_names(*SOUND_KINDS), in_rule=in_rule) if stage else None
+
+    def new_stage(self) -> OpenFile:
+        """An empty stage on the navmesh that was last opened, or the project's first, or else a floor."""
+        project = self._session.project
+        navmesh = self._session.last_opened("navmesh") or next(iter(project.files("navmesh")), None)
+        if project.settings.flat:
+            ground = []
+        else:
+            ground = [f"navmesh {quote(project.assets.name_of(navmesh))}" if navmesh else "floor"]
+        file = project.create(project.assets.own_folder / "stage.ogt", new_file("stage", *ground))
+        self.run.choose_stage(file.path)
+        return file
+
+    def add_line(self, label: str, text: str) -> None:
+        file = self.file or self.new_stage()
+        file.edit(label, stage_edits.add(file.document, text))
+
+    def add_file(self, path: Path, point: Vec3) -> None:
+        """An agent that runs a behaviour, or a source that plays a sound."""
+        project = self._session.project
+        name = quote(project.assets.name_of(path))
+        if project.kind(path) == "behaviour":
+            eyes = "Perception" if self._is_flat else block("Perception", _EYE_HEIGHT)
+            self._add_entity(path.stem, point, f"behaviour {name}", _WALKER, eyes)
+        else:
+            self._add_entity(
+                path.stem, point, f"sound {name}", block("AudioSource", "spatial true", "loop true")
+            )
+
+    def add_hero(self, point: Vec3) -> None:
+        seen = "Perceivable" if self._is_flat else block("Perceivable", _EYE_HEIGHT)
+        self._add_entity("hero", point, _WALKER, seen, "AudioListener")
+
+    def add_empty(self, point: Vec3) -> None:
+        self._add_entity("entity", point)
+
+    def add_obstacle(self, point: Vec3) -> None:
+        file = self.file or self.new_stage()
+        name = stage_edits.free_name(file.document, OBSTACLE)
+        x, y, z = point
+        centre = spell_point(x, y if self._is_flat else y + _OBSTACLE_SIZE[1] / 2, z, decimals=2)
+        fields = f"center {' '.join(centre)}", f"size {' '.join(spell_point(*_OBSTACLE_SIZE))}"
+        self.add_line("Add an obstacle", block(f"{OBSTACLE} {quote(name)}", *fields))
+        self.select(Thing(OBSTACLE, name))
+
+    def _add_entity(self, wanted: str, point: Vec3, *lines: str) -> None:
+        name = stage_edits.free_name((self.file or self.new_stage()).document, wanted)
+        self.add_line(f"Add {name}", stage_edits.entity_text(name, point, *lines))
+        self.select(Thing(ENTITY, name))
+
+    @property
+    def _is_flat(self) -> bool:
+        return self.run.stage.flat if self.run.stage else self._session.project.settings.flat
+
+    def place(self, thing: Thing, point: Vec3, turn: Quat | None = None, gesture: Hashable = None) -> None:
+        """Set where an entity starts. A child's place is kept relative to its parent's."""
+        entry, file, simulation = self.entry(thing), self.file, self.run.simulation
+        if not (entry and file):
+            return
+        if (
+            simulation
+            and entry.parent
+            and (parent := simulation.world.find(entry.parent.name or "")) is not None
+        ):
+            pose = simulation.world.poses[parent]
+            inverse = pose["quaternion"] * (-1, -1, -1, 1)
+            point = as_point(rotate(inverse, point - pose["position"]) / pose["scale"])
+        file.replace(f"Move {thing.name}", stage_edits.placed(entry, point, turn), gesture)
+
+    def duplicate(self, thing: Thing) -> None:
+        entry, file = self.entry(thing), self.file
+        if not (entry and file):
+            return
+        copy, gesture = Thing(thing.key, stage_edits.free_name(file.document, thing.name)), object()
+        file.edit(f"Duplicate {thing.name}", stage_edits.duplicate(entry, copy.name), gesture=gesture)
+        if copied := self.entry(copy):
+            keys = ["Transform", "position"] if thing.key == ENTITY else ["center"]
+            place = next((line for line in copied.walk() if line.key == keys[-1]), None)
+            x, y, z = place.numbers if place and len(place.numbers) == 3 else (0, 0, 0)
+            file.edit("", edits.put(copied, keys, spell_point(x + _COPY_OFFSET, y, z)), gesture=gesture)
+        self.select(copy)
+
+    def delete(self, thing: Thing) -> None:
+        if (entry := self.entry(thing)) and self.file:
+            self.select(None)
+            self.file.edit(f"Delete {thing.name}", edits.remove(entry))
+
+    def rename(self, thing: Thing, name: str) -> None:
+        entry, file = self.entry(thing), self.file
+        if not (entry and file) or name == thing.name:
+            return
+        if not name or stage_edits.free_name(file.document, name) != name:
+            self._session.notify("Give it a name that nothing else on the stage has.", Severity.WARNING)
+            return
+        file.edit(f"Rename {thing.name}", *stage_edits.rename(entry, name))
+        self.select(Thing(thing.key, name))

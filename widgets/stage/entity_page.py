@@ -1,0 +1,218 @@
+"""The inspector's pages for an entity and for an obstacle."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QTabBar, QWidget
+
+from engine.ai.components import PERCEPTION
+from engine.audio.components import AUDIO_PLAYBACK
+from engine.ogt import edits
+from engine.ogt.document import Entry
+from engine.ogt.schema import Field, Kind, Schema
+from engine.ogt.spelling import quote
+from engine.project.debugging.facing import heading_of, turn_to
+from engine.project.debugging.stage_edits import ENTITY, OBSTACLE, find_thing
+from engine.project.debugging.staging import SOUND_KINDS, Thing
+from engine.project.debugging.vocabulary import ENGINE_RECORDS
+from engine.project.session import Session
+from engine.project.simulation.game_records import declared_records
+from engine.sim.script.steps import step
+from engine.sim.stage import schemas
+from engine.sim.stage.entity_reader import component_blocks
+from engine.sim.stage.records import record_name
+from engine.world.components import TRANSFORM
+from widgets import theme
+from widgets.inspector.forms import BlockForm, FieldForm, field_title
+from widgets.parts import (
+    STRETCH,
+    Section,
+    button,
+    column,
+    configured,
+    describe,
+    extension_badge,
+    holding,
+    icon_button,
+    label,
+    row,
+)
+from widgets.stage.live_fields import LiveFields
+from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.rebuilding import StageForm
+
+_NONE = "none"
+_FILES = {"behaviour": ("behaviour",), "sound": SOUND_KINDS, "model": ("mesh",)}
+_HEADING = Field("heading", Kind.F32, 0.0, "Which way it faces.", low=-180, high=180, unit="°")
+_SET_BY_THE_STAGE = ("behaviour", "sound", "nav")
+
+
+def thing_page(session: Session, subject: object) -> QWidget | None:
+    if not isinstance(subject, Thing):
+        return None
+    page = (EntityPage if subject.key == ENTITY else ObstaclePage)(session, subject)
+    page.refresh()
+    return page
+
+
+class _ThingPage(StageForm):
+    def __init__(self, session: Session, thing: Thing) -> None:
+        super().__init__(session)
+        self.thing = thing
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.staging.entry(self.thing)
+
+    def shape(self) -> Hashable:
+        return self.entry is not None
+
+    def head(self) -> QLayout:
+        name = self.name = configured(QLineEdit(self.thing.name), font=theme.font(bold=True))
+        describe(name, "Name", "Rules, steps and expectations follow a new name.")
+        name.editingFinished.connect(lambda: self.staging.rename(self.thing, name.text().strip()))
+        duplicate = icon_button("content-copy", "Duplicate", partial(self.staging.duplicate, self.thing))
+        delete = icon_button("trash-can-outline", "Delete", partial(self.staging.delete, self.thing))
+        return row(name, duplicate, delete, gap=2)
+
+    def block_form(self, schema: Schema, *keys: str) -> BlockForm:
+        assert self.staging.file
+        return BlockForm(self.staging.file, schema, keys, lambda document: find_thing(document, *self.thing))
+
+    def edit(self, title: str, change: Callable[[Entry], edits.Edit]) -> None:
+        if (entry := self.entry) and self.staging.file:
+            self.staging.file.edit(title, change(entry))
+
+
+class ObstaclePage(_ThingPage):
+    def build(self) -> QWidget:
+        if self.entry is None:
+            return label("This obstacle is no longer on the stage.", "dim", wrap=True)
+        toggle = button(
+            "Open or close it now",
+            partial(self.staging.run.perform, step(OBSTACLE, self.thing.name, "toggle")),
+        )
+        return holding(column(self.head(), self.block_form(schemas.OBSTACLE), toggle))
+
+
+class EntityPage(_ThingPage):
+    """Its fields as the stage starts them, or as they are at the tick under the cursor."""
+
+    def __init__(self, session: Session, thing: Thing) -> None:
+        super().__init__(session, thing)
+        self.forms: dict[str, FieldForm] = {}
+        self._is_live = session.preferences.get("inspector.live", False)
+
+    def _schemas(self) -> dict[str, Schema]:
+        """The components that the entity has, by the key that its block has or would have."""
+        stage, entry = self.staging.run.stage, self.entry
+        if not (stage and entry):
+            return {}
+        keys = {record_name(block.key): block.key for block in component_blocks(entry)}
+        index = stage.indices.get(self.thing.name)
+        names = dict.fromkeys([*keys, *(() if index is None else stage.entities[index].components)])
+        known = stage.records.components
+        return {keys.get(name, name): known[name] for name in names if name in known}
+
+    def shape(self) -> Hashable:
+        has_model = self.entry and bool(self.entry.first("model"))
+        return self._is_live, has_model, tuple(self._schemas().items())
+
+    def build(self) -> QWidget:
+        if self.entry is None:
+            return label("This entity is no longer on the stage.", "dim", wrap=True)
+        self.view = configured(QTabBar(), drawBase=False, accessibleName="Values to show")
+        self.view.addTab("At the start")
+        self.view.addTab("At this tick")
+        self.view.setCurrentIndex(self._is_live)
+        self.view.currentChanged.connect(self._switch)
+        self.live = (
+            LiveFields(self.session, self.thing.name, self._schemas().values()) if self._is_live else None
+        )
+        return holding(column(self.head(), self.view, self.live or self._written()))
+
+    def _switch(self, index: int) -> None:
+        self._is_live = bool(index)
+        self.session.preferences.set("inspector.live", self._is_live)
+        self.refresh()
+
+    def _written(self) -> QWidget:
+        sections = [
+            self._section(key, schema) for key, schema in self._schemas().items() if schema is not TRANSFORM
+        ]
+        if self.entry and self.entry.first("model"):
+            sections.append(Section("Animation", self.block_form(schemas.MODEL, "model"), folded=True))
+        sections.append(Section("Varied by seeds", self.block_form(schemas.VARY, "vary"), folded=True))
+        add = row(menu_button("Add a component", self._additions), STRETCH)
+        return holding(column(self._files(), self._place(), *sections, add, gap=theme.GAP // 2))
+
+    def _files(self) -> QLayout:
+        rows = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.GAP // 2)
+        for key, kinds in _FILES.items():
+            picker = Picker(key, partial(self._offer_files, kinds), is_open=False)
+            picker.picked.connect(partial(self._set_file, key))
+            self.refreshers.append(partial(self._show_file, key, picker))
+            rows.addRow(field_title(key), picker)
+        return rows
+
+    def _offer_files(self, kinds: tuple[str, ...]) -> list[str]:
+        return [_NONE, *self.staging.asset_names(*kinds)]
+
+    def _show_file(self, key: str, picker: Picker) -> None:
+        line = self.entry and self.entry.first(key)
+        picker.show_value((line and line.name) or _NONE)
+
+    def _set_file(self, key: str, name: str) -> None:
+        def change(entry: Entry) -> edits.Edit:
+            if line := entry.first(key):
+                return edits.remove(line) if name == _NONE else edits.set_values(line, [quote(name)])
+            return edits.insert(entry, f"{key} {quote(name)}", 0)
+
+        self.edit(f"Change {key}", change)
+
+    def _place(self) -> QWidget:
+        form = self.forms[TRANSFORM.name] = FieldForm([TRANSFORM.by_name["position"], _HEADING])
+        flat = bool(self.staging.run.stage and self.staging.run.stage.flat)
+
+        def show() -> None:
+            values = TRANSFORM.values(self.entry and self.entry.first(TRANSFORM.name))
+            form.show_values(values | {_HEADING.name: heading_of(values["quaternion"], flat)})
+
+        def write(name: str, value: Any, gesture: Hashable) -> None:
+            if name == _HEADING.name:
+                name, value = "quaternion", tuple(round(lane, 4) for lane in turn_to(value, flat))
+            if self.entry and self.staging.file:
+                change = edits.put(self.entry, [TRANSFORM.name, name], TRANSFORM.by_name[name].spell(value))
+                self.staging.file.edit(f"Move {self.thing.name}", change, gesture=gesture)
+
+        form.edited.connect(write)
+        self.refreshers.append(show)
+        return form
+
+    def _section(self, key: str, schema: Schema) -> Section:
+        is_engines = schema.name in ENGINE_RECORDS
+        hidden = {
+            f.name
+            for f in schema.fields
+            if f.kind is Kind.ENTITY or (is_engines and f.name in _SET_BY_THE_STAGE)
+        }
+        shown = Schema(schema.name, schema.help, tuple(f for f in schema.fields if f.name not in hidden))
+        form = self.forms[schema.name] = self.block_form(shown, key)
+        remove = partial(self.edit, f"Remove {key}", lambda e: edits.remove(b) if (b := e.first(key)) else ())
+        beside = [
+            *([extension_badge()] if schema.extension else []),
+            icon_button("close", f"Remove {key}", remove),
+        ]
+        section = Section(schema.name, form, *beside, folded=is_engines and schema is not PERCEPTION)
+        describe(section.head, schema.name, schema.help)
+        return section
+
+    def _additions(self) -> dict[str, Callable[[], object]]:
+        stage, present = self.staging.run.stage, {schema.name for schema in self._schemas().values()}
+        known = {
+            *(stage.records.components if stage else ()),
+            *declared_records(self.session.project.assets).components,
+        }
+        names = sorted(known - present - {AUDIO_PLAYBACK.name})
+        return {name: partial(self.edit, f"Add {name}", partial(edits.insert, text=name)) for name in names}

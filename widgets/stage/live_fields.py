@@ -1,0 +1,46 @@
+"""Fields as they are at the tick under the cursor. A change is an input, and the run goes on from it."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from engine.ogt.schema import Kind, Schema
+from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
+from widgets import theme
+from widgets.inspector.forms import FieldForm
+from widgets.parts import Section, column
+from widgets.stage.live import keep_fresh
+
+_UNSHOWN = (Kind.TEXT, Kind.ENTITY, Kind.QUAT)
+_LONG = 9
+"""A record with more fields starts folded."""
+
+
+class LiveFields(QWidget):
+    def __init__(self, session: Session, entity: str | None, schemas: Iterable[Schema]) -> None:
+        """With no entity, the schemas are resources."""
+        super().__init__()
+        self._run, self._entity = session.model(SimulationModel), entity
+        self.forms: dict[Schema, FieldForm] = {}
+        sections = []
+        for schema in schemas:
+            form = self.forms[schema] = FieldForm(
+                field for field in schema.fields if field.kind not in _UNSHOWN
+            )
+            form.edited.connect(partial(self._set, schema))
+            sections.append(Section(schema.name, form, folded=len(schema.fields) > _LONG))
+        self.setLayout(column(*sections, gap=theme.GAP // 2))
+        keep_fresh(self, session, self._show, self._run.ticked, self._run.rebuilt)
+
+    def _show(self) -> None:
+        simulation = self._run.simulation
+        index = simulation.stage.indices.get(self._entity) if simulation and self._entity else 0
+        for schema, form in self.forms.items():
+            if simulation and index is not None and simulation.world.has(index, schema):
+                form.show_values(simulation.world.read(index, schema))
+
+    def _set(self, schema: Schema, name: str, value: Any, gesture: object) -> None:
+        self._run.set_field(".".join(filter(None, (self._entity, schema.name, name))), value)

@@ -1,0 +1,103 @@
+"""The inspector's page for the stage itself: its ground, its mix and its resources."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from engine.ogt import edits
+from engine.ogt.document import Document, Entry
+from engine.ogt.schema import Schema
+from engine.ogt.spelling import quote
+from engine.project.debugging import stage_edits
+from engine.project.debugging.staging import Staging
+from engine.project.session import Session
+from engine.sim.stage.ground_reader import GROUND_KEYS
+from engine.sim.stage.records import record_name
+from engine.sim.stage.schemas import FLOOR, SETTINGS
+from widgets import theme
+from widgets.inspector.forms import BlockForm, field_title
+from widgets.parts import STRETCH, Section, column, holding, icon_button, label, row
+from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.rebuilding import StageForm
+
+_NONE = "none"
+
+
+def stage_page(session: Session, subject: object) -> QWidget | None:
+    if subject != session.model(Staging).run.stage_path:
+        return None
+    page = StagePage(session)
+    page.refresh()
+    return page
+
+
+def _find_resource(name: str, document: Document) -> Entry | None:
+    return next((e for e in document.root.all("resource") if record_name(e.name or "") == name), None)
+
+
+class StagePage(StageForm):
+    def _resources(self) -> list[Schema]:
+        stage, file = self.staging.run.stage, self.staging.file
+        known = stage.records.resources.values() if stage else ()
+        return [schema for schema in known if file and _find_resource(schema.name, file.document)]
+
+    def shape(self) -> Hashable:
+        file = self.staging.file
+        return file, file and bool(file.document.root.first("floor")), *self._resources()
+
+    def build(self) -> QWidget:
+        if (file := self.staging.file) is None:
+            return QWidget()
+        rows = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.GAP // 2)
+        for title, keys, offers in (("Ground", GROUND_KEYS, self._grounds), ("Mix", ("mix",), self._mixes)):
+            rows.addRow(field_title(title), self._line_picker(title, keys, offers))
+        sections = (
+            [Section("Floor", BlockForm(file, FLOOR, ["floor"]))] if file.document.root.first("floor") else []
+        )
+        self.forms = {
+            s.name: BlockForm(file, s, find=partial(_find_resource, s.name)) for s in self._resources()
+        }
+        for name, form in self.forms.items():
+            sections.append(
+                Section(name, form, icon_button("close", f"Remove {name}", partial(self._remove, name)))
+            )
+        sections.append(Section("Settings", BlockForm(file, SETTINGS), folded=True))
+        add = row(menu_button("Add a resource", self._additions), STRETCH)
+        return holding(column(label(file.path.name, bold=True), rows, *sections, add, gap=theme.GAP // 2 + 2))
+
+    def _grounds(self) -> dict[str, str]:
+        navmeshes = {name: f"navmesh {quote(name)}" for name in self.staging.asset_names("navmesh")}
+        maps = {name: f"tilemap {quote(name)}" for name in self.staging.asset_names("tilemap", "tiles")}
+        return navmeshes | maps | {"floor": "floor", "grid": "grid"}
+
+    def _mixes(self) -> dict[str, str]:
+        return {path.name: f"mix {quote(path.name)}" for path in self.session.project.files("mix")}
+
+    def _line_picker(self, title: str, keys: tuple[str, ...], offers: Callable[[], dict[str, str]]) -> Picker:
+        """Chooses the one line of some keys from `offers`, which gives each choice's text."""
+
+        def current() -> Entry | None:
+            return next(iter(self.staging.file.document.root.all(*keys)), None) if self.staging.file else None
+
+        def write(choice: str) -> None:
+            if file := self.staging.file:
+                line, text = current(), offers().get(choice, "")
+                change = edits.replace(line, text) if line else stage_edits.add(file.document, text)
+                file.edit(f"Change the {title.lower()}", change)
+
+        picker = Picker(title, lambda: [_NONE, *offers()], is_open=False)
+        picker.picked.connect(write)
+        self.refreshers.append(
+            lambda: picker.show_value((line.name or line.key) if (line := current()) else _NONE)
+        )
+        return picker
+
+    def _remove(self, name: str) -> None:
+        if (file := self.staging.file) and (block := _find_resource(name, file.document)):
+            file.edit(f"Remove {name}", edits.remove(block))
+
+    def _additions(self) -> dict[str, Callable[[], object]]:
+        stage, present = self.staging.run.stage, {schema.name for schema in self._resources()}
+        names = sorted((stage.records.resources.keys() if stage else set()) - present)
+        return {name: partial(self.staging.add_line, f"Add {name}", f"resource {name}") for name in names}

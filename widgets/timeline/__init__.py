@@ -1,0 +1,1 @@
+"""Time: the transport, the lanes and the plots."""

@@ -22,6 +22,7 @@ def shared_bake(
     bounds: Bounds | None,
     *,
     file: str = "",
+    line: int = 1,
     progress: Progress | None = None,
 ) -> Bake:
     """As `bake`. A thread that asks while another is baking waits, and then finds the result."""
@@ -30,7 +31,7 @@ def shared_bake(
         latest = next(reversed(_bakes.values()), None)
         found = _bakes.pop(key, None)
         _bakes[key] = found or bake(
-            triangles, settings, bounds, file=file, progress=progress, previous=latest
+            triangles, settings, bounds, file=file, line=line, progress=progress, previous=latest
         )
         for stale in list(_bakes)[:-KEPT]:
             del _bakes[stale]

@@ -104,10 +104,13 @@ def _load_ground(
             tilemap = load_tilemap(path, assets, report)
             files.update(tilemap.files)
             return tilemap.grid(position[:2] if stage.flat else position[::2], layers, inflate)
-        case FloorGround(slab, walls):
-            level = join([box_mesh(box.center, box.size) for box in (slab, *walls)])
+        case FloorGround(slab, walls, entry):
+            level, bounds = (
+                join([box_mesh(box.center, box.size) for box in (slab, *walls)]),
+                Bounds(*slab.corners),
+            )
             return shared_bake(
-                level.corners, FLAT_SETTINGS, Bounds(*slab.corners), file=stage.file, progress=progress
+                level.corners, FLAT_SETTINGS, bounds, file=entry.file, line=entry.line, progress=progress
             )
         case NavmeshGround(path):
             return _bake_file(path, assets, report, files, progress)
@@ -131,7 +134,10 @@ def _bake_file(
     finally:
         report += found.errors
     found.refuse_errors()
-    return shared_bake(geometry.triangles, recipe.settings, recipe.bounds, file=str(path), progress=progress)
+    settings, line = recipe.settings, recipe.cell_size_line
+    return shared_bake(
+        geometry.triangles, settings, recipe.bounds, file=str(path), line=line, progress=progress
+    )
 
 
 def _lines_that_run(document: Document) -> list[tuple[str, tuple[str, ...], int]]:

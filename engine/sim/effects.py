@@ -29,6 +29,7 @@ _Place = Reference | tuple[float, ...]
 
 class Animation(NamedTuple):
     model: Path
+    node: str
     clip: str
     """The name asked for, which the model may not have."""
     seconds: float
@@ -77,7 +78,11 @@ class Effects:
             (row["clip"].decode(), bool(row["loop"])) if row["switched"] else (model.autoplay, model.loop)
         )
         return Animation(
-            model.path, clip, (self.world.tick - int(row["since"])) * model.speed / self.world.rate, loop
+            model.path,
+            model.node,
+            clip,
+            (self.world.tick - int(row["since"])) * model.speed / self.world.rate,
+            loop,
         )
 
     def set(self, target: Reference, value: Any) -> None:

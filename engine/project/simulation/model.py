@@ -1,6 +1,7 @@
 """The simulation that every live panel reads, with its transport and its inputs."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from engine.ogt import edits
 from engine.ogt.problems import Problem, Severity
 from engine.ogt.spelling import quote, spell_number
 from engine.project.session import Session
+from engine.project.simulation.collecting import collect
 from engine.project.simulation.outlook import Outlook
 from engine.project.simulation.pacing import FASTEST_AUDIBLE, SLOWEST, Pace
 from engine.project.simulation.source import StageSource, Start
@@ -265,6 +267,17 @@ class SimulationModel:
             tape, mix = self.history.tape.copy(), self.history.blueprint.stage.mix
             ticks = range(max(first, self.first_tick), max(last, first, self.first_tick))
             self._session.jobs.start(render, "Rendering", lambda job: render(tape, ticks, mix, job), done)
+
+    def collect(self, folder: Path) -> None:
+        """Copy the stage and all that it uses into a new or empty folder."""
+        if self.history:
+            work = partial(collect, self.history.blueprint, self._session.project.assets, folder)
+            self._session.jobs.start(
+                collect,
+                "Collecting",
+                work,
+                lambda files: self._session.notify(f"Copied {len(files)} files to {folder}."),
+            )
 
     def _id(self, index: int) -> str:
         return entity_id(self.simulation.stage, index) if self.simulation else ""

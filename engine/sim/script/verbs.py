@@ -1,10 +1,13 @@
 """How actions and conditions declare their arguments, so that parsers, checks and forms agree."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from itertools import takewhile
 from typing import Any
+
+import numpy as np
 
 from engine.ogt.spelling import quote, spell_name, spell_number
 from engine.ogt.tokens import NUMBER, Token, TokenKind, excerpt, tokenize
@@ -118,13 +121,11 @@ def numbers_in(argument: str) -> tuple[float, ...]:
 
 def as_argument(value: Any) -> str:
     """A Python value as a script writes it."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         return str(value).lower()
-    if isinstance(value, Iterable):
+    if isinstance(value, tuple | list | np.ndarray):
         return ",".join(map(as_argument, value))
-    return str(value) if isinstance(value, int) else spell_number(value)
+    return spell_number(value) if isinstance(value, float) and math.isfinite(value) else str(value)
 
 
 def spell_arguments(arguments: Iterable[str]) -> list[str]:

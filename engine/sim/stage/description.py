@@ -71,6 +71,7 @@ class Obstacle(NamedTuple):
 
 class Model(NamedTuple):
     path: Path
+    node: str
     autoplay: str
     loop: bool
     speed: float

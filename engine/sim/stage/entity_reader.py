@@ -1,11 +1,11 @@
 """The `entity` and `resource` blocks of a stage."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from engine.ai.components import AI_AGENT
 from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
+from engine.level.gltf.rig import choose_clip
 from engine.nav.components import FIRST_FLOW, NAV_AGENT
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
@@ -80,7 +80,7 @@ class EntityReader:
                     **components.get(NAV_AGENT.name, {}),
                     "nav": handle,
                 }
-        model = self._model(parts["model"]) if parts["model"] else None
+        model = self._model(parts["model"], any(component_blocks(entry))) if parts["model"] else None
         vary = VARY.read(parts["vary"], self.report) if parts["vary"] else {}
         return StageEntity(entry.name or "", parent, entry, components, behaviour, sound, model, vary)
 
@@ -124,10 +124,18 @@ class EntityReader:
                 )
         return values
 
-    def _model(self, entry: Entry) -> Model | None:
-        values = read_fields(MODEL, entry, self.report)
-        path: Path | None = self.files.model(entry)
-        return Model(path, **values, entry=entry) if path else None
+    def _model(self, entry: Entry, has_components: bool) -> Model | None:
+        values, loaded = read_fields(MODEL, entry, self.report), self.files.model(entry)
+        if loaded is None:
+            return None
+        (path, rig), node, wanted = loaded, values["node"] or None, values["autoplay"]
+        rig.lint(self.report, entry.first("node") or entry, node, has_components, bool(wanted))
+        clips = rig.clips_of(node)
+        if (chosen := choose_clip(clips, wanted)) and wanted not in chosen.name:
+            message = f"No clip is called {excerpt(wanted)}, so the first plays."
+            fix = f"Use one of: {', '.join(excerpt(clip.name) for clip in clips)}."
+            self.report.warning(entry.first("autoplay") or entry, "unknown-clip", message, fix)
+        return Model(path, **values, entry=entry)
 
 
 def _holds_entity(schema: Schema, name: str) -> bool:

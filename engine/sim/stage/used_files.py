@@ -1,5 +1,6 @@
 """The files that a stage names: each is found and read once, however many lines name it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from engine.ai.behaviour import Behaviour
@@ -7,9 +8,10 @@ from engine.ai.reader import read_behaviour
 from engine.audio.clips.files import locate_sound
 from engine.audio.mix.description import Mix
 from engine.audio.mix.reader import read_mix
+from engine.level.gltf.rig import Rig, load_rig
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
-from engine.ogt.problems import Refused, Report
+from engine.ogt.problems import Refused, Report, Severity
 
 
 class UsedFiles:
@@ -20,6 +22,7 @@ class UsedFiles:
         self.behaviours: dict[Path, Behaviour] = {}
         self.sounds: dict[str, Path | None] = {}
         self._found: dict[str | None, Path] = {}
+        self._rigs: dict[Path, Rig | None] = {}
         self._tried: set[Path] = set()
 
     def behaviour(self, entry: Entry) -> Path | None:
@@ -42,13 +45,18 @@ class UsedFiles:
         self.paths.update(filter(None, [self.sounds[name]]))
         return self.sounds[name]
 
-    def model(self, entry: Entry) -> Path | None:
-        """A missing model only changes how the entity looks, so it is no error."""
+    def model(self, entry: Entry) -> tuple[Path, Rig] | None:
+        """A faulty model only changes how the entity looks, so its problems are warnings."""
         found = Report()
         path = self._locate(entry, found)
-        for problem in found:
-            self.report.warning(problem, problem.code, problem.message, problem.fix)
-        return path
+        if path and path not in self._rigs:
+            try:
+                self._rigs[path] = load_rig(path, Report())
+            except Refused as refusal:
+                self._rigs[path] = None
+                found += refusal.problems
+        self.report += [replace(problem, severity=Severity.WARNING) for problem in found]
+        return (path, rig) if path and (rig := self._rigs[path]) else None
 
     def mix(self, entry: Entry | None) -> tuple[Mix, Path | None]:
         """The default mix stands in for a faulty one."""

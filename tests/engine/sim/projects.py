@@ -1,11 +1,14 @@
 """Small projects on disk for the simulation's tests."""
 
 import re
+from pathlib import Path
 
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.ogt.spelling import new_file
-from engine.sim.stage.reader import read_stage
+from engine.sim.stage.reader import open_stage
+
+ROOT = Path(__file__).parents[3]
 
 GUARD = """
 key alert 0
@@ -46,7 +49,7 @@ on bite {{ add target.Hero.hp -10; play "audio/bite.ogt" {{ vary 0.08 }} }}
 def ogt(file_type, body):
     """A file from shorthand, where `a { b; c }` stands for four lines."""
     pieces = re.split(r'("(?:[^"\\]|\\.)*")', body)
-    pieces[::2] = [text.replace("{", "{\n").replace("}", "\n}").replace(";", "\n") for text in pieces[::2]]
+    pieces[::2] = [text.replace("{", "{\n").replace("}", "\n}\n").replace(";", "\n") for text in pieces[::2]]
     return new_file(file_type, *filter(None, (line.strip() for line in "".join(pieces).splitlines())))
 
 
@@ -65,9 +68,19 @@ def make_stage(folder, body, **behaviours):
 
 
 def read(path, *declared):
-    assets, report = Assets.around(path), Report()
-    return read_stage(assets.document(path), assets, report, *declared), report
+    report = Report()
+    return open_stage(path, Assets.around(path), report, *declared), report
 
 
 def line_of(path, text):
     return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+
+
+def load(path):
+    """A stage's blueprint, which must have no errors."""
+    from engine.sim.blueprint import load_blueprint
+
+    stage, report = read(path)
+    blueprint = load_blueprint(stage, Assets.around(path), report)
+    assert report.errors == []
+    return blueprint

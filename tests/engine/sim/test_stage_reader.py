@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,9 +15,7 @@ from engine.ogt.schema import Field, Kind, Schema
 from engine.sim.stage.conditions import Timing, parse_condition
 from engine.sim.stage.description import Records
 from engine.sim.stage.reader import read_stage
-from tests.engine.sim.projects import CAST, YARD, line_of, make_stage, ogt, read, write
-
-ROOT = Path(__file__).parents[3]
+from tests.engine.sim.projects import CAST, ROOT, YARD, line_of, make_stage, ogt, read, write
 
 
 def test_the_manuals_example_reads_without_problems(tmp_path):
@@ -131,6 +130,21 @@ def test_a_faulty_behaviour_is_reported_in_its_own_file(tmp_path):
     stage, report = read(path)
     assert [Path(problem.file).name for problem in report.errors] == ["imp.ogt"]
     assert (stage.behaviour_of(2), stage.behaviour_of(1).is_machine) == (None, True)
+
+
+def test_a_models_node_and_clip_are_checked(tmp_path, corpus):
+    shutil.copytree(next((corpus / "gltf/Fox").rglob("Fox.gl*")).parent, tmp_path / "assets")
+    fox = next((tmp_path / "assets").glob("Fox.gl*")).name
+    (tmp_path / "assets/junk.glb").write_bytes(b"junk")
+    blocks = ['autoplay "Run"', 'autoplay "Fly"', 'node "fox"; autoplay "Run"']
+    foxes = [f'entity "e{n}" {{ model "{fox}" {{ {block} }}; NavAgent }}' for n, block in enumerate(blocks)]
+    stage, report = read(make_stage(tmp_path, "".join(foxes) + 'entity "j" { model "junk.glb" }'))
+    assert [problem.code for problem in report[:3]] == [
+        "unknown-clip",
+        "skinned-mesh-components",
+        "skinned-mesh-autoplay",
+    ]
+    assert (len(report), report.errors, stage.entities[3].model) == (4, [], None)
 
 
 def test_another_type_of_file_is_refused(tmp_path):

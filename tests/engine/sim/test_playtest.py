@@ -1,0 +1,60 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from engine.ogt.assets import Assets
+from engine.progress import Progress
+from engine.sim.casting import step_times
+from engine.sim.playtest.junit import junit_xml
+from engine.sim.playtest.play import play
+from engine.sim.playtest.results import never_ran
+from engine.sim.playtest.soak import soak
+from engine.sim.script.steps import tick_at
+from engine.sim.stage.reader import UNDECLARED
+from tests.engine.sim.projects import YARD, make_stage, read
+
+SEEN_AT_ONE = YARD + 'duration 3; at 1 "teleport:hero:-6,0,0"\n'
+
+RULINGS = {
+    "expect 1 guard.state is patrol": (True, 60),
+    "expect 1.1 guard.state is patrol": (False, 66),
+    "expect by 2 guard.sees": (True, 61),
+    "expect by 1 guard.sees": (False, 60),
+    "expect by 3 command alarm { from 2 }": (False, 180),
+    "expect always guard.state is patrol { until 1 }": (True, 60),
+    "expect always hero.Hero.hp is 100": (False, 62),
+    "expect always guard.target is hero { from 1.5 }": (True, 180),
+    "expect never command bite": (False, 61),
+    'expect never guard.node is "wander"': (True, 180),
+    "expect never distance guard hero below 3": (False, 60),
+    "expect always silence": (False, 62),
+    "expect by 1 sound": (False, 60),
+    "expect by 2 sound": (True, 62),
+    "expect 0 guard.sees": (False, 0),
+}
+
+
+def test_each_kind_of_expectation_can_pass_and_can_fail(blueprint_of):
+    outcomes = play(blueprint_of(SEEN_AT_ONE + "\n".join(RULINGS)), 0).outcomes
+    assert dict(zip(RULINGS, ((each.passed, each.tick) for each in outcomes), strict=True)) == RULINGS
+    assert outcomes[1].found == "guard.state is alert"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_soak_finds_the_seeds_that_fail(tmp_path, workers):
+    path = make_stage(tmp_path, YARD + 'at 1 "teleport:hero:-6,0,0" { vary 0.5 }; expect by 1.1 guard.sees')
+    result = soak(path, Assets.around(path), UNDECLARED, 8, Progress(), workers)
+    assert [run.seed for run in result.seeds] == list(range(8))
+    stage = read(path)[0]
+    late = [seed for seed in range(8) if tick_at(step_times(stage, seed)[0][0], 60) >= 66]
+    assert [failure.seed for failure in result.failures] == late != []
+    suite = ElementTree.fromstring(junit_xml([result]))
+    assert (suite.get("tests"), len(suite.findall(".//failure"))) == ("8", len(result.failures))
+    missed = [part.text for part in never_ran([result])]
+    assert ("to search" in missed, "wander" in missed, "chase" in missed) == (True, True, False)
+
+
+def test_a_stuck_agent_is_reported(blueprint_of):
+    body = 'floor { size 9 9; wall { size 1 3 9 } }; duration 4; entity "a" { Transform { position -2 0 0 }'
+    (flag,) = play(blueprint_of(body + "; NavAgent { target 3 0 0; seeking true } }"), 0).stuck
+    assert flag.sentence == "a wants to move and gets nowhere."

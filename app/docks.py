@@ -1,11 +1,12 @@
 """The panels, and where each workspace keeps them."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import PySide6QtAds as ads
 import xxhash
 from PySide6.QtCore import QByteArray, QSize
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.layouts import dock_state
@@ -26,6 +27,14 @@ _OPTIONS = {
     "DockAreaHasUndockButton": False,
     "XmlCompressionEnabled": False,
 }
+
+
+@cache
+def _configure() -> None:
+    for option, value in _OPTIONS.items():
+        ads.CDockManager.setConfigFlag(getattr(ads.CDockManager.eConfigFlag, option), value)
+    cross = QIcon(theme.icon("close", "faint"))  # a copy, because the provider takes it over
+    ads.CDockManager.iconProvider().registerCustomIcon(ads.DockAreaCloseIcon, cross)
 
 
 class _LatePanel(QWidget):
@@ -50,11 +59,7 @@ class _LatePanel(QWidget):
 
 class Docks:
     def __init__(self, parent: QWidget, session: Session, panels: Iterable[Panel]) -> None:
-        for option, value in _OPTIONS.items():
-            ads.CDockManager.setConfigFlag(getattr(ads.CDockManager.eConfigFlag, option), value)
-        ads.CDockManager.iconProvider().registerCustomIcon(
-            ads.DockAreaCloseIcon, theme.icon("close", "faint")
-        )
+        _configure()
         self.manager = ads.CDockManager(parent)
         self.holders = {panel.id: _LatePanel(panel, session) for panel in panels}
         self._preferences = session.preferences

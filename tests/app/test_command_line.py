@@ -34,7 +34,7 @@ def test_check_names_each_fault_and_only_bake_finds_a_route_off_the_mesh(capsys,
     )
     guard.write_text(guard.read_text().replace("wait 1", "wait 1s"))
     code, printed = playbench(capsys, "check", guard)
-    assert (code, "guard.ogt:15:12: error" in printed) == (1, True)
+    assert (code, "guard.ogt:18:12: error" in printed) == (1, True)
 
 
 def test_wrong_usage_exits_with_2(capsys):

@@ -10,6 +10,7 @@ from engine.world.records import INDEX_MASK
 
 _OUTCOMES = {Answer.RUNNING: "is running", Answer.SUCCESS: "succeeded", Answer.FAILURE: "failed"}
 _DIGITS = 4
+_EDITED = "the agent has not thought since it was edited"
 
 
 def check_values(trace: Trace, node: Node) -> str:
@@ -135,7 +136,7 @@ def _obstacle(trace: Trace, node: Node) -> str:
     path, state = trace.behaviour.path(node), trace.behaviour.state_of(node)
     depth = sum(ancestor in trace.visits for ancestor in path)
     if depth == 0:
-        return _outside_body(trace, node, state) if state else "it is not in the tree"
+        return _outside_body(trace, node, state) if state else _EDITED
     parent, branch = path[depth - 1], path[depth]
     earlier = [child for child in parent.children if child.index < branch.index and child in trace.visits]
     if parent.kind is grammar.SELECTOR:
@@ -155,7 +156,8 @@ def _outside_body(trace: Trace, node: Node, state: State) -> str:
 
 
 def _elsewhere(trace: Trace, state: State) -> str:
-    return f"the agent is in {trace.state.name if trace.state else 'no state'}, not in {state.name}"
+    current = trace.state or state
+    return _EDITED if current is state else f"the agent is in {current.name}, not in {state.name}"
 
 
 def _held_back(trace: Trace, way: Transition) -> str:
@@ -167,7 +169,9 @@ def _held_back(trace: Trace, way: Transition) -> str:
         return check_values(trace, tested[-1]) if tested else lasted
     if source is trace.previous_state and trace.taken:
         return f"{mention(trace.taken)} comes first, and was taken"
-    return f"{source.name} has only just been entered" if source is trace.state else _elsewhere(trace, source)
+    if source is trace.state and trace.taken:
+        return f"{source.name} has only just been entered"
+    return _elsewhere(trace, source)
 
 
 def _why_transition(trace: Trace, way: Transition) -> str:

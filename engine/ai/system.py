@@ -5,19 +5,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.ai import grammar, records
+from engine.ai import grammar
 from engine.ai.adoption import Side, adopt_commands, adopt_minds
 from engine.ai.alarms import Alarms
 from engine.ai.allocation import allocate_minds, allocate_senses, place_agents
 from engine.ai.behaviour import Behaviour, Node, Part, Point, Transition, Value
 from engine.ai.breakpoints import Breakpoint, Hit, Trap, traps_for
 from engine.ai.compiler import Unit, compile_behaviours
-from engine.ai.components import AI_AGENT, LOUDNESS, PERCEPTION
+from engine.ai.components import AI_AGENT, LOUDNESS
+from engine.ai.dump import dump_components, dump_mind, read_blackboard
 from engine.ai.kernels.think import step
 from engine.ai.records import NEVER, NONE, Notice
 from engine.ai.senses.perceive import perceive
 from engine.ai.trace import Trace, read_trace
-from engine.ai.values import Slot, as_json, checked_value, decode, encode
+from engine.ai.values import Slot, checked_value, encode
 from engine.level.rays.caster import RayCaster
 from engine.nav.components import NAV_AGENT
 from engine.ogt.problems import Problem
@@ -26,8 +27,6 @@ from engine.ogt.tokens import excerpt
 from engine.tables import Call, bind
 from engine.world.records import NOBODY
 from engine.world.world import World
-
-_DUMPED_SENSES = ("sees", "target", "lastSeen", "sinceSeen", "heard", "sinceHeard")
 
 
 class Command(NamedTuple):
@@ -124,15 +123,7 @@ class AiSystem:
 
     def blackboard(self, entity: int) -> dict[str, Slot]:
         """The agent's own keys, then the built-in ones as of its last think."""
-        unit, slots = self._unit_of(entity), self.tables.blackboards[self.place_of(entity)]
-        board = {}
-        for name in sorted(unit.key_names, key=grammar.BUILT_IN_KEYS.__contains__):
-            slot = slots[unit.slots[name]]
-            if slot["type"] != records.UNKNOWN:
-                writer = None if slot["writer"] == NONE else unit.behaviour.every_node[slot["writer"]]
-                changed = None if slot["changed"] == NEVER else int(slot["changed"])
-                board[name] = Slot(decode(slot), writer, changed, name in grammar.BUILT_IN_KEYS)
-        return board
+        return read_blackboard(self._unit_of(entity), self.tables.blackboards[self.place_of(entity)])
 
     def get_key(self, entity: int, name: str) -> Value:
         board = self.blackboard(entity)
@@ -148,37 +139,15 @@ class AiSystem:
         if name not in unit.slots:
             raise ValueError(self._no_key(entity, name, unit.key_names))
         slot = self.tables.blackboards[self.place_of(entity), unit.slots[name]]
-        for field, stored in (
-            encode(checked_value(value)) | {"writer": NONE, "changed": self.world.tick}
-        ).items():
+        fields = encode(checked_value(value)) | {"writer": NONE, "changed": self.world.tick}
+        for field, stored in fields.items():
             slot[field] = stored
 
     def dump(self, entity: int) -> dict[str, Any]:
         """Origin's `dump_ai`."""
         behaviour, mind = self._unit_of(entity).behaviour, self.tables.minds[self.place_of(entity)]
-        node = behaviour.nodes[mind["node"]] if behaviour.nodes else None
-        path = behaviour.path(node) if node and mind["has_path"] else []
-        board = self.blackboard(entity)
-        dump = {
-            "entity": self.name_of(entity),
-            "behaviour": behaviour.name,
-            "kind": "machine" if behaviour.is_machine else "tree",
-            "state": behaviour.states[mind["state"]].name if behaviour.states else "",
-            "node": node.dump_name if node else "",
-            "path": " > ".join(step.dump_name for step in path),
-            "status": grammar.Answer(mind["answer"]).name.lower(),
-            "blackboard": {name: as_json(slot.value) for name, slot in board.items()},
-            "sees": False,
-            "target": 0,
-            "changes": int(self.tables.ai_agents[entity]["changes"]),
-        }
-        if self.world.has(entity, PERCEPTION):
-            senses = self.world.read(entity, PERCEPTION)
-            perception = {name: senses[name] for name in _DUMPED_SENSES} | {
-                "lastSeen": list(senses["lastSeen"])
-            }
-            dump |= {"sees": senses["sees"], "target": senses["target"], "perception": perception}
-        return dump
+        own = dump_mind(behaviour, mind, self.blackboard(entity))
+        return {"entity": self.name_of(entity), **own, **dump_components(self.world, entity)}
 
     def trace(self, entity: int) -> Trace | None:
         """The agent's last think; None if there has been none."""
@@ -221,7 +190,8 @@ class AiSystem:
     def adopt(self, old: "AiSystem", entities: Mapping[int, int]) -> None:
         """Go on from another world's system, whose components this world was given.
 
-        `entities` gives the old index of each entity that lives on. See `adopt_minds` for who restarts.
+        `entities` gives the old index of each entity that lives on. A NavAgent's speed that differs
+        between the two systems as they were made becomes the agent's base speed.
         """
         pairs = [
             (self._places[n], old._places[o])

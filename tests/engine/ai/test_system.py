@@ -1,13 +1,16 @@
 """Operands, dumps, the blackboard, limits and live edits."""
 
 import json
+from random import Random
 
 import pytest
 
 from engine.ai import allocation
 from engine.ai.components import AI_AGENT
+from engine.ai.explain import why
 from engine.ogt.problems import Refused
 from engine.world.records import PRESENT
+from tests.engine.ai import generate
 from tests.engine.ai.bench import FOE, Bench, alone
 
 
@@ -154,15 +157,16 @@ def test_changing_to_a_behaviour_that_does_not_fit_warns():
 TIMED = "key a 0; key b 0; tree { steps { set a 5; set b 5; command go; wait 1; command done } }"
 
 
-def edited(old, text, **agent):
-    """A world built from an edited file, in which the agent is now the second entity."""
+def edited(old, text, first=True, **agent):
+    """A world built from an edited file, in which a hero may have come `first`, before the agent."""
     new = Bench(text)
-    new.hero((0, 0, 0))
-    new.agent(**agent)
+    if first:
+        new.hero((0, 0, 0))
+    index = new.agent(**agent)
     ai = new.ai
     new.world.clock[:] = old.world.clock
-    new.world.table(AI_AGENT)[1] = old.row(AI_AGENT)
-    ai.adopt(old.ai, {1: 0})
+    new.world.table(AI_AGENT)[index] = old.row(AI_AGENT)
+    ai.adopt(old.ai, {index: 0})
     return new
 
 
@@ -175,13 +179,48 @@ def test_a_changed_number_keeps_memory():
     assert new.commands == [(30, "done")]
 
 
-def test_a_changed_shape_restarts_and_keeps_pending_commands():
+def test_a_tree_that_changed_shape_restarts_and_keeps_its_keys_and_pending_commands():
     old = alone(TIMED)
     old.tick()
-    new = edited(old, TIMED.replace("set a 5", "stop; set a 5"))
+    new = edited(old, TIMED.replace("set a 5", "stop; stop"))
     assert [(command.entity, command.name) for command in new.ai.raised()] == [(1, "go")]
     new.tick()
-    assert (new.commands, new.ai.trace(1).is_first) == ([(1, "go")], True)
+    assert (new.commands, new.ai.get_key(1, "a")) == ([(1, "go")], 5)
+
+
+SHIFT = "machine { state a { to b }; state b { enter { command hello }; steps { wait 0.5; command done } } }"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "commands"),
+    [
+        ("state b {", "state c { wander }; state b { to c { check sees };", [(30, "done")]),
+        (" b ", " renamed ", [(30, "done")]),
+        ("wait 0.5", "stop; wait 0.25", [(35, "done")]),
+        ("state a { to b }; state b", "state z", [(20, "hello")]),
+    ],
+    ids=["a new transition", "a new name", "a new body", "the state is gone"],
+)
+def test_a_machine_goes_on_in_its_state(before, after, commands):
+    old = alone(SHIFT)
+    old.tick(20)
+    new = edited(old, SHIFT.replace(before, after))
+    new.tick(20)
+    assert new.commands == commands
+
+
+def test_any_behaviour_can_take_over_from_any_other_or_from_itself():
+    for seed in range(40):
+        random = Random(seed)
+        text = generate.behaviour(random)
+        old = alone(text)
+        old.tick(7)
+        same, other = edited(old, text, first=False), edited(old, generate.behaviour(random))
+        if trace := other.ai.trace(1):
+            assert other.ai.dump(1) and all(why(trace, part) for part in other.ai.heat(trace.behaviour))
+        for _ in range(9):
+            old.tick(), same.tick(), other.tick()
+            assert same.ai.dump(0) == old.ai.dump(0)
 
 
 @pytest.mark.parametrize("speed", [3.5, 1])

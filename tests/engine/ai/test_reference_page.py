@@ -1,0 +1,64 @@
+"""The tables of docs/behaviour-language.md are the declarations. A failure prints the table to paste."""
+
+from pathlib import Path
+
+import pytest
+
+from engine.ai import components, grammar
+from engine.ai.lint.catalogue import Lint
+from engine.ai.lint.lint import lint_behaviour
+from engine.ai.reader import read_behaviour
+from engine.ogt.parser import loads
+from engine.ogt.problems import Report
+
+PAGE = Path(__file__).parents[3] / "docs" / "behaviour-language.md"
+
+
+def table(head, rows):
+    lines = [head, ["---"] * len(head), *rows]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def default(field):
+    return f"{' '.join(field.spell(field.default))} {field.unit}".rstrip()
+
+
+def node_row(kind):
+    options = [f"`{f.name}`" + ("" if f is grammar.SPEED else f" ({default(f)})") for f in kind.options]
+    return [f"`{kind.keyword} {kind.takes.value}".rstrip() + "`", ", ".join(options), kind.help]
+
+
+def field_row(schema, field):
+    return [
+        f"`{schema.name}.{field.name}`",
+        "written" if field.output else default(field),
+        field.range_text,
+        field.help,
+    ]
+
+
+TABLES = {
+    "nodes": table(["Node", "Options", "What it does"], map(node_row, grammar.KINDS)),
+    "keys": table(["Key", "Value"], ([f"`{name}`", key.help] for name, key in grammar.BUILT_IN_KEYS.items())),
+    "fields": table(
+        ["Field", "Default", "Range", "Meaning"],
+        (field_row(schema, field) for schema in components.COMPONENTS for field in schema.fields),
+    ),
+    "renames": table(["Origin 0.1.0", "Later"], ([f"`{a}`", f"`{b}`"] for a, b in grammar.RENAMES.items())),
+    "lint": table(["Code", "Meaning", "One-click fix"], ([f"`{k.code}`", k.meaning, k.repair] for k in Lint)),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_matches_the_declarations(name):
+    assert f"\n{TABLES[name]}\n" in PAGE.read_text(encoding="utf-8"), TABLES[name]
+
+
+def test_the_examples_load_without_a_warning():
+    examples = PAGE.read_text(encoding="utf-8").split("```")[1::2]
+    assert examples
+    for example in examples:
+        document = loads(example)
+        report = Report(document.problems)
+        lint_behaviour(read_behaviour(document, report), report)
+        assert report == []

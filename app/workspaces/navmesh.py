@@ -120,7 +120,7 @@ ACTIONS = (
         lambda host: host.session.model(ViewModel).frame_all(),
         menu="View",
         group="3d",
-        shortcut="Home",
+        shortcut="Shift+F",
         panel="view",
     ),
 )

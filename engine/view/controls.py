@@ -177,7 +177,7 @@ class Controls:
         view = self._view
         return {
             "F": view.frame_selection,
-            "Home": view.frame_all,
+            "Shift+F": view.frame_all,
             "X": lambda: view.xray.set(not view.xray.on),
             **{key: partial(view.camera.set_mode, mode) for mode, key in MODE_KEYS.items()},
             **{key: partial(view.set_gizmo_mode, mode) for mode, key in GIZMO_KEYS.items()},

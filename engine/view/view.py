@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from engine.arrays import Array
+from engine.arrays import Array, Vec3
 from engine.view.camera import Camera, Pixel
 from engine.view.drawing import Drawing
-from engine.view.geometry import Box, Ray
+from engine.view.geometry import Box, Ray, Y
 from engine.view.grips import GizmoMode
 from engine.view.handles import Gizmo, Handle
 from engine.view.layer import Choice, Layer, Pick, Toggle, Tool
@@ -17,6 +17,7 @@ from engine.view.pointer import Pointer
 
 OPEN_GROUND = Box((-10.0, 0.0, -10.0), (10.0, 0.0, 10.0))
 _LEAST_FRAMED = 2.0
+_KNEE_METRES, _CUT_METRES, _SIGHT_METRES = 0.3, 1.2, 20.0
 
 
 class _Output(NamedTuple):
@@ -103,6 +104,14 @@ class View:
             self.camera.fly_to(Box.around(focus, _LEAST_FRAMED))
         else:
             self.frame_all()
+
+    def reveal(self, floor: Vec3) -> None:
+        """Cut away whatever stands between the camera's side and a point of floor, or else nothing."""
+        forward = self.camera.forward
+        sight = Ray(floor + Y * _KNEE_METRES - forward * _SIGHT_METRES, forward)
+        reach = self.cast(sight)
+        is_hidden = reach is not None and reach < _SIGHT_METRES
+        self.set_cut(round(floor[1] + _CUT_METRES, 1) if is_hidden else None)
 
     def pointer(self, pixel: Pixel, shift: bool = False, ctrl: bool = False) -> Pointer:
         return Pointer(pixel, self.camera.lens, self.camera.flat, self.cut, self.cast, shift, ctrl)

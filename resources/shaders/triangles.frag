@@ -20,7 +20,7 @@ float ruleCover(vec3 normal) {
     vec2 squares = facingZ ? offset.xy : offset.xz;
     vec2 perPixel = max(fwidth(squares), 1e-6) * pixelRatio;
     vec2 cover = clamp(1.0 - abs(fract(squares + 0.5) - 0.5) / perPixel, 0.0, 1.0);
-    float fading = clamp(1.0 - 5.0 * max(perPixel.x, perPixel.y), 0.0, 1.0);
+    float fading = clamp(1.15 - 3.5 * max(perPixel.x, perPixel.y), 0.0, 1.0);
     return max(cover.x, cover.y) * fading * step(0.5, facingZ ? normal.z : normal.y);
 }
 

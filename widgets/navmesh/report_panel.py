@@ -29,10 +29,15 @@ class ReportPanel(QWidget):
         self.setLayout(column(self.summary, self.rows, gap=0))
         follow(self, self._model.changed, self._fill)
         follow(self, self._model.chosen_changed, self._show_chosen)
+        follow(self, self._model.fell_behind, self._show_summary)
         self._fill()
 
+    def _show_summary(self) -> None:
+        self.summary.setText("Looking over the new bake…" if self._model.is_behind else self._summary())
+        self.rows.setEnabled(not self._model.is_behind)
+
     def _fill(self) -> None:
-        self.summary.setText(self._summary())
+        self._show_summary()
         self.rows.blockSignals(True)
         self.rows.clear()
         for finding in self._model.findings[:MOST_ROWS]:

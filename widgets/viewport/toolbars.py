@@ -61,7 +61,7 @@ class CameraBar(Toolbar):
                 "layers-off-outline", "Cut away upper floors", toggle_cut, lambda: view.cut is not None
             ),
         ]
-        self._box.addWidget(icon_button("fit-to-screen-outline", "Frame all (Home)", view.frame_all))
+        self._box.addWidget(icon_button("fit-to-screen-outline", "Frame all (Shift+F)", view.frame_all))
 
     def _add_mode(self, mode: Mode) -> QToolButton:
         camera, name = self._view.camera, f"{mode.value} camera ({MODE_KEYS[mode]})"

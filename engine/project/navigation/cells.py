@@ -16,8 +16,10 @@ COST_ROLES = ("level", "yellow", "orange", "red")
 DEAREST_SHOWN = 50
 
 _CORNER_SIDES = (np.arange(8)[:, None] >> np.arange(3) & 1).astype(bool)
-_TOP = figures.BOX_QUADS[[3]]
-_FRONT = figures.BOX_QUADS[[5]]
+_TOP_FACE, _FRONT_FACE = 3, 5
+_TOP, _FRONT = figures.BOX_QUADS[[_TOP_FACE]], figures.BOX_QUADS[[_FRONT_FACE]]
+IS_TOP = np.arange(12) // 2 == _TOP_FACE
+"""For each triangle of one of the `solids`."""
 
 
 def _faces(boxes: Array, quads: Array) -> Array:

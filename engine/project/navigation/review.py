@@ -41,14 +41,18 @@ class ReviewModel:
     """It works only while the workbench is shown."""
 
     changed = Signal()
+    fell_behind = Signal()
     chosen_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         self.figures: Figures | None = None
         self.findings: list[Finding] = []
         self.chosen: Finding | None = None
+        self.is_behind = False
+        """Whether all this is of an earlier bake, and a new review is on its way."""
         self._jobs, self._navigation = session.jobs, session.model(NavigationModel)
-        self._asked: tuple[Bake | None, dict[str, Vec3]] = None, {}
+        self._asked: tuple[Bake | None, dict[str, Vec3]] | None = None
+        self._navigation.site_changed.connect(self._give_way)
         self._navigation.changed.connect(self._review)
         self._navigation.stage_changed.connect(self._review)
         self._review()
@@ -69,6 +73,12 @@ class ReviewModel:
         self.chosen = finding
         self.chosen_changed.emit()
 
+    def _give_way(self) -> None:
+        """A bake is about to start, which needs the cores more."""
+        if self._jobs.is_busy(_REVIEWING):
+            self._jobs.cancel(_REVIEWING)
+            self._asked = None
+
     def _review(self) -> None:
         navigation = self._navigation
         bake, points = navigation.bake, points_of(navigation.stage)
@@ -77,12 +87,14 @@ class ReviewModel:
         self._asked = bake, points
         if bake:
             self._jobs.start(_REVIEWING, "", partial(_review, bake, points), self._take)
+            self.is_behind = True
+            self.fell_behind.emit()
         else:
             self._jobs.cancel(_REVIEWING)
             self._take((None, []))
 
     def _take(self, review: "tuple[Figures | None, list[Finding]]") -> None:
-        self.figures, self.findings = review
+        (self.figures, self.findings), self.is_behind = review, False
         if self.chosen not in self.findings:
             self.choose(None)
         self.changed.emit()

@@ -22,11 +22,17 @@ class LevelLayer(Layer):
         self._navigation = session.model(NavigationModel)
         self.shown = Toggle("Level")
         self.toggles = (self.shown,)
+        self._is_replaced = False
         self._navigation.site_changed.connect(self.redraw)
+
+    def set_replaced(self, replaced: bool) -> None:
+        """Another layer draws the level in its own way."""
+        self._is_replaced = replaced
+        self.redraw()
 
     def draw(self) -> Iterable[Drawing]:
         site, flat = self._navigation.site, self._navigation.flat
-        if not self.shown.on:
+        if self._is_replaced or not self.shown.on:
             return ()
         if site.grid:
             return cells.grid_drawings(site.grid, flat)

@@ -99,12 +99,12 @@ class ProbeLayer(Layer):
             from engine.nav.mesh.surface import triangulate
 
             yield Triangles(
-                triangulate(navigator.mesh, path.corridor)[0], "yellow", opacity=0.3, bias=MESH_BIAS
+                triangulate(navigator.mesh, path.corridor)[0], "white", opacity=0.3, bias=MESH_BIAS
             )
         legs = figures.polyline(path.points)
         yield Lines(legs, "black", 5.5, opacity=0.45, bias=2 * MESH_BIAS)
-        yield Lines(legs, "white", 3, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
-        yield Points(path.points, "white", 9, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
+        yield Lines(legs, "yellow", 3, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
+        yield Points(path.points, "yellow", 9, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
         if not path.complete:
             yield Lines([(path.points[-1], pins[END])], "warning", 2, dashed=True, depth=Depth.ON_TOP)
 

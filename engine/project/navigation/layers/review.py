@@ -14,7 +14,7 @@ from engine.view.geometry import Box
 from engine.view.layer import Layer, Pick, Toggle
 from engine.view.pointer import Pointer
 
-_CONTEXT_METRES = 3.0
+_CONTEXT_METRES = 2.0
 
 
 class FindingsLayer(Layer):
@@ -57,8 +57,9 @@ class FindingsLayer(Layer):
         self._review.choose(None)
 
     def _show_chosen(self) -> None:
-        if focus := self.focus():
-            self._view.camera.fly_to(Box.around(focus, _CONTEXT_METRES))
+        if chosen := self._review.chosen:
+            self._view.camera.fly_to(Box.around(chosen.bounds, _CONTEXT_METRES))
+            self._view.reveal(chosen.point)
         self.redraw()
 
 

@@ -1,0 +1,40 @@
+"""Small projects for the workbench's tests."""
+
+from engine.ogt.spelling import block, new_file
+from engine.project.starters import new_project
+
+
+def box(center, size):
+    return block("box", f"center {center}", f"size {size}")
+
+
+FLOOR = box("0 -0.5 0", "20 1 20")
+DOOR_WALL = box("0 1.5 -5.3", "0.4 3 9.4"), box("0 1.5 5.3", "0.4 3 9.4")
+"""Across the floor along x = 0, with a door 1.2 m wide at its middle."""
+ROOMS = new_file("navmesh", "# Two rooms", block("agent", "radius  0.40  # as the guard"), FLOOR, *DOOR_WALL)
+MAZE = new_file("stage", 'profile "2d"', block("grid", "width 8", "height 6"))
+TILESET = new_file("tileset", 'texture "tiles.png"', "grid 16 16 2 1", "solid 1")
+_ROWS = 'row "####"', 'row "#..#"', 'row "#..#"', 'row "####"'
+MAP = new_file(
+    "tilemap",
+    "size 4 4",
+    "tile 16 16",
+    'tileset "tiles.ogt"',
+    block("layer walls", "collision true", 'legend "#" 1', *_ROWS),
+)
+
+
+def stage(*lines):
+    return new_file("stage", 'navmesh "nav/rooms.ogt"', *lines)
+
+
+def quad_obj(half):
+    return f"v -{half} 0 -{half}\nv -{half} 0 {half}\nv {half} 0 {half}\nv {half} 0 -{half}\nf 1 2 3 4\n"
+
+
+def project_with(folder, files):
+    new_project(folder)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder

@@ -1,0 +1,178 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from engine.ogt.spelling import block
+from engine.project.navigation.layers.agent import AgentLayer
+from engine.project.navigation.model import NavigationModel
+from engine.project.navigation.probes import PathTest, WhyProbe
+from engine.view.camera import Mode
+from tests.engine.project.navigation.levels import MAZE, ROOMS, project_with, quad_obj, stage
+from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
+
+
+class Bench(Hands):
+    def __init__(self, window, qtbot):
+        super().__init__(window.panel("view"))
+        self.window, self.session = window, window.session
+        self.navigation = self.session.model(NavigationModel)
+        qtbot.waitUntil(lambda: self.panel.canvas.renderer is not None, timeout=60_000)
+        self.settle()
+
+    def settle(self):
+        self.session.jobs.wait()
+        QApplication.processEvents()
+
+    def field(self, name):
+        form = self.window.panel("bake").settings.content
+        return (form.agent.editors | form.cells.editors)[name].widget
+
+    def type(self, name, text):
+        QTest.mouseClick(self.field(name), LEFT)
+        QTest.keyClicks(self.field(name), text)
+        QTest.keyClick(self.field(name), Qt.Key.Key_Return)
+        self.settle()
+
+    def card(self, source):
+        return self.window.panel("answers").cards[self.session.model(source)]
+
+
+@pytest.fixture
+def bench(open_window, qtbot, tmp_path):
+    def bench(files=None):
+        files = {"assets/nav/rooms.ogt": ROOMS} if files is None else files
+        return Bench(open_window(project_with(tmp_path / "game", files), "navmesh"), qtbot)
+
+    return bench
+
+
+def blueness(colour):
+    return colour[2] - colour[0]
+
+
+def test_dragging_the_radius_rebakes_shows_lost_floor_and_is_one_undo_step(bench):
+    hands = bench()
+    assert blueness(hands.colour((5, 0, 8.9))) > 50 > blueness(hands.colour((5, 0, 9.8)))
+    field = hands.field("radius")
+    QTest.mousePress(field, LEFT, pos=QPoint(10, 10))
+    for x in range(40, 280, 60):
+        QTest.mouseMove(field, QPoint(x, 10))
+        hands.settle()
+    QTest.mouseRelease(field, LEFT)
+    assert hands.navigation.file.document.text == ROOMS.replace("0.40", "1.1")
+    assert blueness(hands.colour((5, 0, 8.9))) < -50
+    hands.window.menus.run("undo")
+    assert hands.navigation.file.document.text == ROOMS
+
+
+def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
+    hands = bench({"assets/nav/rooms.ogt": ROOMS.replace("0.40", "0.45")})
+    hands.session.model(AgentLayer).shown.set(False)
+    hands.view.camera.set_mode(Mode.TOP)
+    path, why, _ = hands.window.panel("answers").buttons.values()
+    QTest.mouseClick(path, LEFT)
+    hands.click((-5, 0, 0))
+    hands.click((-5, 0, 6))
+    assert hands.card(PathTest).title.text().startswith("Reached in")
+    hands.drag((-5, 0, 6), (5, 0, 0))
+    QTest.mouseClick(why, LEFT)
+    hands.click((0, 0, 0))
+    hands.settle()
+    assert hands.card(PathTest).title.text().startswith("Stops")
+    assert "0.45" in hands.card(WhyProbe).message.text()
+
+    rows = hands.window.panel("report").rows
+    door = rows.findItems("Door", Qt.MatchFlag.MatchStartsWith)[0]
+    distance = hands.view.camera.lens.distance
+    QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(door).center())
+    qtbot.waitUntil(lambda: not hands.view.camera.in_flight)
+    assert hands.view.camera.lens.distance < distance / 2
+    assert hands.view.camera.lens.target[::2] == pytest.approx((0, 0), abs=1)
+
+    hands.type("radius", "0.3")
+    assert hands.card(PathTest).title.text().startswith("Reached in")
+    assert hands.card(WhyProbe).title.text() == "Walkable"
+
+
+def test_a_box_is_placed_dragged_picked_and_deleted(bench):
+    hands = bench()
+    hands.session.model(AgentLayer).shown.set(False)
+    QTest.mouseClick(hands.window.panel("parts").box, LEFT)
+    hands.click((5, 0, 5))
+    placed = hands.navigation.file.document.root.all("box")[-1].first("center").numbers
+    assert placed == pytest.approx((5, 0.5, 5), abs=0.1) and hands.view.tool is None
+    hands.drag(placed, (5, 0.5, -4))
+    hands.settle()
+    assert hands.navigation.snap((5, 0.2, -4))[1] == pytest.approx(1.1, abs=0.11)
+    assert [step.label for step in hands.navigation.file.history.done] == ["Add box", "Change box"]
+    hands.click(QPoint(hands.panel.width() - 100, 60))
+    assert hands.window.panel("bake").selected.isHidden()
+    hands.click((5, 1, -4))
+    assert hands.window.panel("parts").list.currentItem().text() == "Box 4"
+    hands.press(Qt.Key.Key_Delete)
+    assert hands.navigation.file.document.text == ROOMS
+
+
+def test_dragging_an_obstacle_out_of_the_door_opens_it(bench):
+    gate = block('obstacle "<b>gate"', "center 0 1 0", "size 1 2 1")
+    hands = bench({"assets/nav/rooms.ogt": ROOMS, "playbench/a.ogt": stage(gate)})
+    assert not hands.navigation.navigator.find_path((-5, 0, 0), (5, 0, 0)).complete
+    hands.click((0.5, 1, 0))
+    assert hands.window.panel("parts").list.currentItem().text() == "<b>gate"
+    hands.drag((0, 1, 0), (5, 1, 5))
+    hands.settle()
+    assert hands.navigation.navigator.find_path((-5, 0, 0), (5, 0, 0)).complete
+
+
+def test_a_refused_bake_says_why_beside_the_settings(bench):
+    hands = bench()
+    hands.type("cellSize", "0.001")
+    card = hands.window.panel("bake").refusal
+    assert card.isVisible() and "columns" in card.message.text() and "cellSize" in card.fix.text()
+
+
+def test_a_model_dropped_on_the_view_of_an_empty_project_is_baked(bench, tmp_path):
+    hands = bench({})
+    (tmp_path / "hall.obj").write_text(quad_obj(30))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "hall.obj")])
+    details = (
+        QPointF(hands.panel.mapTo(hands.window, QPoint(200, 200))),
+        Qt.DropAction.CopyAction,
+        data,
+        LEFT,
+        PLAIN,
+    )
+    for event in (QDragEnterEvent(*details), QDropEvent(*details)):
+        QApplication.sendEvent(hands.window.windowHandle(), event)
+    hands.settle()
+    assert hands.window.panel("bake").title.text() == "hall.ogt"
+    assert blueness(hands.colour((27, 0, 27))) > 50
+
+
+def test_an_empty_project_offers_a_first_navmesh(bench):
+    hands = bench({})
+    QTest.mouseClick(hands.window.panel("bake").findChildren(QPushButton)[0], LEFT)
+    hands.settle()
+    assert "1 island" in hands.window.panel("report").summary.text()
+
+
+def test_the_brush_paints_a_2d_grid(bench):
+    hands = bench({"playbench/maze.ogt": MAZE})
+    before = hands.colour((3.5, 2.5, 0))
+    hands.view.use(next(tool for tool in hands.view.tools if tool.label == "Paint costs"))
+    hands.drag((1.5, 2.5, 0), (5.5, 2.5, 0))
+    hands.settle()
+    assert hands.navigation.site.grid.costs[2].tolist() == [1, 0, 0, 0, 0, 0, 1, 1]
+    assert hands.colour((3.5, 2.5, 0)).sum() < before.sum() * 0.6
+    assert len(hands.navigation.stage_file.history.done) == 1
+
+
+@pytest.mark.parametrize("name", ["ogt/levels/ai-nav/assets/nav/yard.ogt", "meshes/dungeon.obj"])
+def test_real_levels_open_by_path(open_window, qtbot, corpus, name):
+    hands = Bench(open_window(corpus / name), qtbot)
+    picture = hands.picture()
+    assert hands.window.workspace.id == "navmesh"
+    assert (blueness(picture.transpose(2, 0, 1)) > 50).mean() > 0.02

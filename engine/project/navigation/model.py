@@ -260,8 +260,17 @@ class NavigationModel:
             self.changed.emit()
 
     def _place_obstacles(self) -> bool:
-        running = self._simulation.simulation if self.stage else None
-        before, self.obstacles = self.obstacles, dict(running.nav.obstacles) if running else {}
+        """Boxes are where the file has them now, so the mesh follows a drag before the simulation does."""
+        running = self._simulation.simulation
+        is_closed = {obstacle.name: closed for obstacle, closed in running.obstacles} if running else {}
+        before, self.obstacles = (
+            self.obstacles,
+            {
+                obstacle.name: Bounds(*obstacle.box.corners)
+                for obstacle in (self.stage.obstacles if self.stage else ())
+                if is_closed.get(obstacle.name, obstacle.closed)
+            },
+        )
         if self.navigator and self.navigator.obstacles != self.obstacles:
             self.navigator.set_obstacles(self.obstacles)
         return self.obstacles != before

@@ -10,6 +10,7 @@ from engine.project.navigation.export import export_mesh
 from engine.project.navigation.model import BAKING, LOADING, NavigationModel
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
+from engine.sim.script.steps import parse_step
 from engine.view.geometry import Ray, Y
 from tests.engine.project.navigation.levels import FLOOR, ROOMS, box, project_with, quad_obj, stage
 
@@ -99,7 +100,7 @@ def test_the_simulation_shares_the_bake_and_its_obstacles_show(workbench):
     simulation = session.model(SimulationModel)
     assert simulation.simulation.blueprint.ground is navigation.bake
     assert not crosses(navigation)
-    simulation.console("obstacle:gate:open")
+    simulation.perform(parse_step("obstacle:gate:open"))
     assert crosses(navigation)
 
 

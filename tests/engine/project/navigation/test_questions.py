@@ -58,7 +58,7 @@ def test_the_report_names_spawns_and_route_points_that_are_off_the_mesh_or_cut_o
     guard = block('entity "guard"', 'behaviour "ai/a.ogt"', "NavAgent", block("Transform", "position -5 0 0"))
     hero = block('entity "hero"', "NavAgent", block("Transform", "position 5 0 0"))
     files = {
-        "assets/ai/a.ogt": new_file("behaviour", route, "patrol beat"),
+        "assets/ai/a.ogt": new_file("behaviour", route, block("tree", "patrol beat")),
         "playbench/a.ogt": stage(guard, hero),
     }
     session, navigation = workbench(files)

@@ -1,0 +1,100 @@
+"""The Behaviour workspace."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog
+
+from app.workspace import Action, Host, Layout, Panel, Workspace
+from engine.ai.editing.templates import TEMPLATES
+from engine.ai.grammar import FILE_TYPE
+from engine.project.behaviour.actions import new_behaviour
+from engine.project.behaviour.live import LiveModel
+from engine.project.behaviour.model import BehaviourModel
+from engine.project.behaviour.routes import RouteLayer
+from engine.project.debugging.layers.actors import ActorLayer
+from engine.project.debugging.layers.senses import SenseLayer
+from engine.project.debugging.layers.staging import StagingLayer
+from engine.project.navigation.layers.level import LevelLayer
+from engine.project.navigation.layers.mesh import MeshLayer
+from engine.project.session import Session
+from widgets.graph.blackboard import BlackboardPanel
+from widgets.graph.commands import GROUPS, Command
+from widgets.graph.forms.page import behaviour_page
+from widgets.graph.palette import PalettePanel
+from widgets.graph.panel import GraphPanel
+from widgets.text.pane import TextPane
+
+_MENUS = {"clipboard": "Edit", "export": "File/Export"}
+
+
+def _new(template: str, host: Host) -> None:
+    name, accepted = QInputDialog.getText(
+        host.window(), f"New behaviour: {template.lower()}", "Name", text="enemy"
+    )
+    if accepted and name.strip():
+        new_behaviour(host.session, template, name.strip())
+        host.panel("graph").setFocus()
+
+
+def _run(command: Command, host: Host) -> None:
+    host.show_panel("graph")
+    host.panel("graph").run(command.id)
+
+
+def _is_enabled(command: Command, session: Session) -> object:
+    return command.enabled(session.model(BehaviourModel))
+
+
+def _actions() -> Iterator[Action]:
+    for number, template in enumerate(TEMPLATES):
+        yield Action(
+            f"new.behaviour.{template.lower().replace(' ', '_')}",
+            f"Behaviour: {template.lower()}…",
+            partial(_new, template),
+            menu="File/New",
+            group="behaviours",
+            shortcut="" if number else "Ctrl+N",
+            icon="state-machine" if "machine" in template else "file-tree",
+        )
+    for group, commands in GROUPS.items():
+        for command in commands if group != "keys" else ():
+            yield Action(
+                f"graph.{command.id}",
+                command.title,
+                partial(_run, command),
+                menu=_MENUS.get(group, "Behaviour"),
+                group=f"graph.{group}",
+                shortcut=command.shortcut,
+                icon=command.icon,
+                panel="" if group == "live" else "graph",
+                enabled=partial(_is_enabled, command),
+                checked=(lambda session: session.model(LiveModel).shows_heat)
+                if command.id == "heat"
+                else None,
+            )
+
+
+WORKSPACE = Workspace(
+    "behaviour",
+    "Behaviour",
+    "file-tree",
+    Layout(
+        left=(("project",), ("palette",)),
+        centre=(("graph",),),
+        right=(("inspector", "blackboard"),),
+        bottom=(("text",), ("view",), ("problems", "timeline")),
+        bottom_shares=(0.34, 0.33, 0.33),
+        bottom_height=0.32,
+    ),
+    panels=(
+        Panel("graph", "Graph", GraphPanel),
+        Panel("palette", "Nodes", PalettePanel),
+        Panel("text", "Text", TextPane),
+        Panel("blackboard", "Blackboard", BlackboardPanel),
+    ),
+    actions=tuple(_actions()),
+    pages=(behaviour_page,),
+    layers=(LevelLayer, MeshLayer, ActorLayer, SenseLayer, StagingLayer, RouteLayer),
+    opens=(FILE_TYPE,),
+)

@@ -1,0 +1,1 @@
+"""Every edit of a behaviour as splices that touch only what was meant."""

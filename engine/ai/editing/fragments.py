@@ -1,0 +1,83 @@
+"""Loose `.ogt` text, from the palette or the clipboard, made to look like the file that it joins."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine.ai import grammar
+from engine.ai.behaviour import Behaviour
+from engine.ai.editing.change import outermost
+from engine.ai.grammar import Dialect, NodeKind
+from engine.ogt import edits
+from engine.ogt.document import BOM, Document, Entry
+from engine.ogt.parser import loads
+from engine.ogt.problems import Refused
+from engine.ogt.spelling import INDENT, block, new_file, spell_name
+from engine.ogt.tokens import TokenKind, tokenize
+
+_HEADER_LINES = new_file(grammar.FILE_TYPE).count("\n")
+_KEYWORDS = {
+    Dialect.LATER: grammar.RENAMES,
+    Dialect.ORIGINAL: {later: original for original, later in grammar.RENAMES.items()},
+}
+
+
+class Clip(NamedTuple):
+    text: str
+    declarations: str
+    """The keys and routes that the text uses, for a file that lacks them."""
+
+
+def clip(behaviour: Behaviour, entries: Iterable[Entry]) -> Clip:
+    chosen = outermost(entries)
+    inside = [entry for top in chosen for entry in (top, *top.walk())]
+    names = {value.name for entry in inside for value in entry.values}
+    patrolled = {entry.name for entry in inside if entry.key == grammar.PATROL.keyword}
+    declared = [key.entry for key in behaviour.keys.values() if key.name in names]
+    declared += [route.entry for route in behaviour.routes.values() if route.name in patrolled]
+    return Clip(source_of(chosen) + "\n", source_of(declared))
+
+
+def source_of(entries: Iterable[Entry]) -> str:
+    return "\n".join(map(edits.source, entries))
+
+
+def new_node(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> str:
+    """The text of a node, by default with values that make sense in this file."""
+    if values is None:
+        values = kind.example
+        if kind is grammar.PATROL and behaviour.routes:
+            values = spell_name(next(iter(behaviour.routes)))
+        elif kind is grammar.SET and behaviour.keys:
+            key = next(iter(behaviour.keys.values()))
+            values = " ".join(key.entry.spellings)
+    head = f"{kind.spelt(behaviour.dialect)} {values}".rstrip()
+    return block(head) if kind.has_children else head
+
+
+def parse_fragment(text: str, dialect: Dialect) -> Document:
+    """Entries, or a whole file, in a dialect. Raises `Refused` if the text is not `.ogt`."""
+    document, skipped = loads(text), 0
+    if not document.type:
+        document, skipped = loads(new_file(grammar.FILE_TYPE, text.removeprefix(BOM))), _HEADER_LINES
+    if faults := document.problems.errors:
+        message = f"That is not `.ogt` text. On its line {faults[0].line - skipped}: {faults[0].message}"
+        raise Refused.file("", "bad-paste", message, faults[0].fix)
+    keywords = _KEYWORDS[dialect]
+    renames = (edits.set_key(e, keywords[e.key]) for e in document.root.walk() if e.key in keywords)
+    return edits.apply(document, *renames)
+
+
+def indentation_step(document: Document) -> str:
+    inner = (top.children[0] for top in document.root.children if top.children)
+    return next((document.lines[entry.line - 1][: entry.column - 1] for entry in inner), INDENT)
+
+
+def reindent(text: str, document: Document) -> str:
+    """Indent each block by the file's own step."""
+    step, depth, lines = indentation_step(document), 0, []
+    for line in text.split("\n"):
+        kinds = [token.kind for token in tokenize(line)]
+        depth -= TokenKind.CLOSE in kinds
+        lines.append(step * depth + line.lstrip(" \t") if kinds else "")
+        depth += TokenKind.OPEN in kinds
+    return "\n".join(lines)

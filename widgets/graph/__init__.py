@@ -1,0 +1,1 @@
+"""The behaviour graph, and the panels and inspector pages around it."""

@@ -1,0 +1,264 @@
+"""Draws a diagram's cards and edges, for the window and for exported pictures alike."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from engine.ai.grammar import Answer
+from engine.ai.layout.geometry import Box, Curve, Point, Size, unit
+from engine.ai.layout.tree import Direction, branch
+from engine.ogt.problems import Problem, Severity
+from engine.project.behaviour import cards
+from engine.project.behaviour.cards import Card, Row, Style
+from engine.project.behaviour.diagram import Diagram
+from engine.project.behaviour.live import Heat
+from engine.project.behaviour.marks import Mark
+from widgets import theme
+from widgets.graph import ink
+
+CORNER = 6
+DETAIL_ZOOM = 0.3
+"""Farther out than this, text cannot be read, and cards are plain blocks."""
+
+_FADED = 0.42
+_ARROW = 9
+_TILE = Size(26, 26)
+_ANSWERS = {
+    Answer.IDLE: ("accent", "dots-horizontal-circle"),
+    Answer.RUNNING: ("running", "play-circle"),
+    Answer.SUCCESS: ("success", "check-circle"),
+    Answer.FAILURE: ("failure", "close-circle"),
+}
+_PREEMPTED = "purple", "debug-step-over"
+_PROBLEM_ICONS = {Severity.ERROR: "alert-circle", Severity.WARNING: "alert"}
+
+
+@dataclass
+class Look:
+    """All that is drawn over the bare diagram, by line."""
+
+    selected: Collection[int] = ()
+    found: Collection[int] = ()
+    lifted: Collection[int] = ()
+    breakpoints: Collection[int] = ()
+    problems: Mapping[int, Sequence[Problem]] = field(default_factory=dict)
+    marks: Mapping[int, Mark] | None = None
+    heat: Mapping[int, Heat] | None = None
+    gliding: Mapping[int, Box] = field(default_factory=dict)
+    """Cards that are on their way to a new place."""
+
+
+def port(box: Box, direction: Direction | None) -> Point:
+    """Where a card's edges leave it, and its knob sits."""
+    if direction is Direction.TOP_DOWN:
+        return complex(box.centre.real, box.bottom)
+    return complex(box.right, box.centre.imag if direction else box.top + cards.HEAD_HEIGHT / 2)
+
+
+def draw_arrow(painter: QPainter, curve: Curve, colour: QColor, width: float) -> None:
+    *_, before, tip = curve.points()
+    back = unit(before - tip) * (_ARROW + width)
+    painter.strokePath(ink.path_of(Curve((*curve.controls[:-1], tip + back / 2))), QPen(colour, width))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(QPolygonF([ink.spot(tip + back * turn) for turn in (0, 1 + 0.42j, 0.8, 1 - 0.42j)]))
+
+
+def draw_blocks(painter: QPainter, shown: Sequence[Card], look: Look) -> None:
+    """Cards as blocks of colour, a few calls for all of them."""
+    joins = [(card.parent.box.centre, card.box.centre) for card in shown if card.parent]
+    joins += [(card.curve.controls[0], card.curve.controls[-1]) for card in shown if card.curve]
+    painter.setPen(QPen(theme.colour("line"), 0))
+    painter.drawLines([QLineF(ink.spot(start), ink.spot(end)) for start, end in joins])
+    groups = defaultdict(list)
+    for card in shown:
+        mark = look.marks.get(card.line) if look.marks else None
+        lit = "text" if card.line in look.selected else mark and _ANSWERS[mark.answer][0]
+        groups[lit or card.role, 1.0 if lit else 0.5].append(ink.rect(card.box))
+    painter.setPen(Qt.PenStyle.NoPen)
+    for (role, share), blocks in groups.items():
+        painter.setBrush(theme.blend("sunken", role, share))
+        painter.drawRects(blocks)
+
+
+class DiagramPainter:
+    def __init__(self, painter: QPainter, diagram: Diagram, look: Look) -> None:
+        self._painter, self._diagram, self._look = painter, diagram, look
+        self._marks = None if look.heat is not None else look.marks
+        self._fade = 1.0
+
+    def draw(self, area: Box) -> None:
+        self._painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        shown = self._diagram.touching(area)
+        for card in sorted(shown, key=self._edge_order):
+            self._edge(card)
+        for card in shown:
+            if card.box.overlaps(area):
+                self._card(card, self._box(card))
+
+    def _box(self, card: Card) -> Box:
+        return self._look.gliding.get(card.line, card.box)
+
+    def _mark(self, line: int) -> Mark | None:
+        return self._marks.get(line) if self._marks else None
+
+    def _colour(self, role: str, strength: float = 1.0) -> QColor:
+        """Fading mixes with the background, so that nothing shows through a faded card."""
+        share = strength * self._fade
+        return theme.colour(role) if share == 1 else theme.blend("sunken", role, share)
+
+    def _begin(self, card: Card) -> None:
+        look, heat = self._look, self._look.heat
+        is_idle = self._marks is not None and card.line not in self._marks
+        is_cold = heat is not None and card.line in heat and not heat[card.line].runs
+        is_faded = card.line in look.lifted or ((is_idle or is_cold) and card.line not in look.selected)
+        self._fade = _FADED if is_faded else 1.0
+
+    def _edge_order(self, card: Card) -> int:
+        mark = self._mark(card.line)
+        return 0 if mark is None else 2 if mark.answer in (Answer.RUNNING, Answer.IDLE) else 1
+
+    def _edge(self, card: Card) -> None:
+        self._begin(card)
+        mark, direction = self._mark(card.line), self._diagram.direction
+        role, width = "faint", 1.4
+        if heat := self._look.heat and self._look.heat.get(card.line):
+            role, width = ("orange" if heat.runs else "faint"), 1 + 3 * heat.share
+        elif mark and not mark.was_preempted and not (card.curve and mark.answer is Answer.FAILURE):
+            role, width = _ANSWERS[mark.answer][0], 1.4 if mark.answer is Answer.FAILURE else 2.2
+        if card.curve:
+            role = "accent" if card.line in self._look.selected else "dim" if role == "faint" else role
+            draw_arrow(self._painter, card.curve, self._colour(role), width)
+        elif card.parent and direction:
+            path = ink.path_of(branch(self._box(card.parent), self._box(card), direction))
+            if role == "running":
+                self._painter.strokePath(path, QPen(theme.colour(role, 0.2), 8, c=Qt.PenCapStyle.FlatCap))
+            self._painter.strokePath(path, QPen(self._colour(role, 0.7 if role == "failure" else 1), width))
+
+    def _card(self, card: Card, box: Box) -> None:
+        self._begin(card)
+        self._frame(card, box)
+        top = box.top + (cards.HEAD_HEIGHT if card.title else 0) + cards.PADDING / 2
+        if card.title:
+            self._head(card, box)
+        for index, row in enumerate(card.rows):
+            self._row(
+                row,
+                card,
+                Box(
+                    box.left, top + index * cards.ROW_HEIGHT, box.right, top + (index + 1) * cards.ROW_HEIGHT
+                ),
+            )
+        self._numbers(card, box)
+        self._fade = 1.0
+        self._badges(card, box)
+
+    def _frame(self, card: Card, box: Box) -> None:
+        painter, look, mark = self._painter, self._look, self._mark(card.line)
+        heat = look.heat.get(card.line) if look.heat else None
+        pen = QPen(self._colour("faint" if card.is_inert else "line"), 1)
+        if mark and mark.answer in (Answer.RUNNING, Answer.IDLE) and not mark.was_preempted:
+            role = _ANSWERS[mark.answer][0]
+            pen = QPen(theme.colour(role), 1.5)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour(role, 0.08))
+            for reach in (2, 4, 7):
+                painter.drawRoundedRect(ink.rect(box.grown(reach)), CORNER + reach, CORNER + reach)
+        if card.is_inert:
+            pen.setStyle(Qt.PenStyle.DashLine)
+        fill = self._colour("raised" if card.title and not card.is_inert else "panel")
+        painter.setPen(pen)
+        painter.setBrush(theme.blend("raised", "orange", 0.4 * heat.share) if heat and heat.runs else fill)
+        painter.drawRoundedRect(ink.rect(box), CORNER, CORNER)
+        if card.title and card.rows:
+            painter.setPen(self._colour("line"))
+            painter.drawLine(
+                QLineF(box.left + 1, box.top + cards.HEAD_HEIGHT, box.right - 1, box.top + cards.HEAD_HEIGHT)
+            )
+        if card.line in look.selected or card.line in look.found:
+            painter.setPen(QPen(theme.colour("accent" if card.line in look.selected else "yellow"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(ink.rect(box.grown(2)), CORNER + 2, CORNER + 2)
+
+    def _head(self, card: Card, box: Box) -> None:
+        painter, mark = self._painter, self._mark(card.line)
+        middle = box.top + cards.HEAD_HEIGHT / 2
+        tile = complex(box.left + cards.TEXT_INSET / 2 + 1, middle)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(card.role, 0.17 * self._fade))
+        painter.drawRoundedRect(ink.rect(Box.centred(tile, _TILE)), theme.RADIUS, theme.RADIUS)
+        ink.stamp(
+            painter, "flag-variant" if card.is_initial else card.icon, self._colour(card.role), tile, 18
+        )
+        start, width = complex(box.left + cards.TEXT_INSET, middle), box.size.width - cards.TEXT_INSET
+        ink.write(
+            painter, card.title, Style.TITLE, self._colour("text"), start - 7.5j, width - cards.STATUS_WIDTH
+        )
+        subtitle, subtitle_role = card.subtitle, "dim"
+        if mark:
+            role, icon = _PREEMPTED if mark.was_preempted else _ANSWERS[mark.answer]
+            ink.stamp(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
+            subtitle, subtitle_role = (mark.note, role) if mark.note else (subtitle, "dim")
+        ink.write(painter, subtitle, Style.SMALL, self._colour(subtitle_role), start + 8.5j, width - 4)
+
+    def _row(self, row: Row, card: Card, box: Box) -> None:
+        mark, role, icon = self._mark(row.line), row.role, row.icon
+        if mark and not mark.was_preempted:
+            role, icon = _ANSWERS[mark.answer]
+        start = complex(box.left + cards.ROW_INSET + cards.INDENT * row.depth, box.centre.imag)
+        if icon:
+            ink.stamp(self._painter, icon, self._colour(role), start - 10, 12)
+        is_aside = not row.line and (card.title or row.icon in ("", cards.COMMENT_ICON))
+        is_idle = card.title and self._marks is not None and card.line in self._marks and not mark
+        text_role = "running" if role == "running" else "dim" if is_aside or is_idle else "text"
+        ink.write(
+            self._painter, row.text, Style.SMALL, self._colour(text_role), start, box.right - start.real - 4
+        )
+
+    def _numbers(self, card: Card, box: Box) -> None:
+        """Its priority, what is folded under it, how often it ran, and what decided a transition."""
+        painter, direction = self._painter, self._diagram.direction
+        plain = self._colour("panel"), self._colour("text", 0.8), self._colour("faint")
+        if card.rank:
+            at = {
+                Direction.LEFT_RIGHT: complex(box.left - 10, box.centre.imag),
+                Direction.TOP_DOWN: complex(box.centre.real, box.top - 10),
+                None: box.corner - 2,
+            }
+            ink.pill(painter, str(card.rank), at[direction], *plain)
+        if card.hidden:
+            ink.pill(
+                painter,
+                f"+{card.hidden}",
+                port(box, direction) + (14 if direction is Direction.LEFT_RIGHT else 8j),
+                *plain,
+            )
+        if heat := self._look.heat and self._look.heat.get(card.line):
+            text = f"{heat.runs:,}×" if heat.runs else "never"
+            ink.pill(
+                painter,
+                text,
+                complex(box.right - 12 - ink.measure(text, Style.SMALL) / 2, box.bottom),
+                *plain,
+            )
+        elif card.curve and (tested := [m for row in card.rows if (m := self._mark(row.line)) and m.note]):
+            colours = theme.colour("sunken", 0.85), theme.colour(_ANSWERS[tested[-1].answer][0])
+            ink.pill(painter, tested[-1].note, complex(box.centre.real, box.bottom + 9), *colours)
+
+    def _badges(self, card: Card, box: Box) -> None:
+        painter, look = self._painter, self._look
+        if problems := look.problems.get(card.line):
+            severity, at = min(problem.severity for problem in problems), complex(box.right - 2, box.top + 1)
+            ink.stamp(painter, "circle", theme.colour("sunken"), at, 22)
+            ink.stamp(painter, _PROBLEM_ICONS[severity], theme.colour(severity.value), at, 17)
+        if card.line in look.breakpoints:
+            at = box.corner + (16 if card.curve and card.rank else 2 + 1j)
+            ink.stamp(painter, "circle", theme.colour("sunken"), at, 19)
+            ink.stamp(painter, "octagon", theme.colour("red"), at, 15)
+        if card.is_initial:
+            entry = complex(box.left, box.top + cards.HEAD_HEIGHT / 2)
+            draw_arrow(painter, Curve((entry - 26, entry)), theme.colour("dim"), 1.4)
+            ink.stamp(painter, "circle", theme.colour("dim"), entry - 26, 11)

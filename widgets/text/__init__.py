@@ -1,0 +1,1 @@
+"""The text of any `.ogt` file, in step with the other editors."""

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -40,6 +40,7 @@ def command(
     if out and (sound in (None, LIBRARY) or out.suffix.lower() not in (".wav", ".ogt")):
         raise typer.BadParameter("It takes one sound, and a name ending in .wav or .ogt.", param_hint="--out")
     report = Report()
+    sounds: list[tuple[SfxRecipe, Path | None]]
     with refusals(as_json):
         if folder:  # only what Origin can cook
             sounds = [(SfxRecipe(name), folder / f"{name}.ogt") for name in PRESETS if not PRESETS[name].loop]
@@ -55,7 +56,7 @@ def command(
         typer.echo(f"{row['preset']:<10} {row['seconds']:5.2f} s  {row['file'] or row['character']}{extra}")
 
 
-def _checked(**given: float | None) -> dict[str, float]:
+def _checked(**given: float | None) -> dict[str, Any]:
     from engine.audio.synth.recipe import SFX
 
     try:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from engine.project.navigation.layers.level import LevelLayer
-
 from app.workspace import Action, Host, Layout, Panel, Workspace
 from engine.project.mixing.editor import SIDES, MixEditor
 from engine.project.mixing.hearing import Hearing
@@ -11,6 +9,7 @@ from engine.project.mixing.layer import SoundLayer
 from engine.project.mixing.model import MixingModel
 from engine.project.mixing.recipes import RECIPES, MixRecipe
 from engine.project.mixing.rendering import SoundCheck
+from engine.project.navigation.layers.level import LevelLayer
 from widgets.mixer.browser import SoundBrowser
 from widgets.mixer.check_panel import SoundCheckPanel
 from widgets.mixer.clip_panel import ClipPanel

@@ -10,7 +10,7 @@ from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.waveforms import Waveforms
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import Chip
+from widgets.mixer.chips import Chip, flat_list
 from widgets.mixer.watching import Watcher
 from widgets.parts import column, describe, label, row, tip
 
@@ -28,21 +28,15 @@ class SoundBrowser(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._editor = session, session.model(ClipEditor)
-        self.search = QLineEdit(
-            placeholderText="Find a sound", clearButtonEnabled=True, accessibleName="Find a sound"
-        )
+        self.search = QLineEdit(placeholderText="Find a sound", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a sound")
         self.search.textChanged.connect(self._filter)
         self.autoplay = Chip("", lambda: self.autoplay.light(not self.autoplay.lit), glyph="ear-hearing")
         self.autoplay.light(True)
         describe(self.autoplay, "Play on click", "Hear each sound as it is picked.")
-        self.list = _SoundList(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True
-        )
-        self.list.setAccessibleName("Sounds")
+        self.list = flat_list("Sounds", _SoundList(), 2)
         self.list.setDragEnabled(True)
         self.list.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.itemClicked.connect(self._pick)
         self.list.itemActivated.connect(self._pick)

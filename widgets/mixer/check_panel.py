@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTreeWidget, QTreeWid
 from engine.project.mixing.rendering import SoundCheck
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import shrinking
+from widgets.mixer.chips import flat_list, shrinking
 from widgets.mixer.watching import Watcher
 from widgets.parts import EmptyState, button, column, label, restyle, row, tip
 
@@ -21,8 +21,8 @@ class SoundCheckPanel(Watcher):
         self._check = session.model(SoundCheck)
         self.run = button("Run the sound check", self._check.run, primary=True)
         self.verdict = shrinking(label())
-        self.results = QTreeWidget(rootIsDecorated=False, accessibleName="Checks")
-        self.results.setHeaderLabels(["Check", "Measured"])
+        self.results = flat_list("Checks", QTreeWidget(), 2)
+        self.results.header().setStretchLastSection(True)
         self.results.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self._pages = QStackedLayout()
         self._pages.addWidget(EmptyState("stethoscope", _PURPOSE))

@@ -7,11 +7,13 @@ from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
+    QHeaderView,
     QLabel,
     QLineEdit,
     QMenu,
     QSizePolicy,
     QToolButton,
+    QTreeWidget,
     QWidget,
 )
 
@@ -92,6 +94,18 @@ class PlayButton(Chip):
         self.light(playing)
 
 
+def flat_list(name: str, view: QTreeWidget, columns: int) -> QTreeWidget:
+    """Set a tree up as rows of columns, of which the first takes the spare width."""
+    view.setAccessibleName(name)
+    view.setColumnCount(columns)
+    view.setHeaderHidden(True)
+    view.setRootIsDecorated(False)
+    view.setUniformRowHeights(True)
+    view.header().setStretchLastSection(False)
+    view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return view
+
+
 def shrinking(text: QLabel) -> QLabel:
     """A label that takes the spare room of its row, and never makes a panel wider."""
     policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -139,7 +153,8 @@ class NamePrompt(QWidget):
     def __init__(self, question: str, take: Callable[[str], object]) -> None:
         super().__init__()
         self._take = take
-        self.line = QLineEdit(placeholderText="Type a name and press Enter", accessibleName=question)
+        self.line = QLineEdit(placeholderText="Type a name and press Enter")
+        self.line.setAccessibleName(question)
         self.line.returnPressed.connect(self._finish)
         self.message = label(question, "dim", wrap=True)
         self.setMinimumWidth(260)

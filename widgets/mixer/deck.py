@@ -21,7 +21,8 @@ from widgets.parts import STRETCH, column, describe, extension_badge, label, row
 
 
 def card(title: str, beside: list[QWidget], *body: QWidget | QLayout | None) -> QFrame:
-    frame = QFrame(objectName="card")
+    frame = QFrame()
+    frame.setObjectName("card")
     head = row(label(title, bold=True), STRETCH, *beside, gap=theme.GAP // 2)
     frame.setLayout(column(head, *body, margin=theme.GAP - 2, gap=theme.GAP // 2))
     return frame

@@ -22,7 +22,8 @@ class OutputPanel(Watcher):
         super().__init__()
         self._mixing = mixing = session.model(MixingModel)
         monitor = mixing.monitor
-        self.device, self.buffer = QComboBox(accessibleName="Device"), QComboBox()
+        self.device, self.buffer = QComboBox(), QComboBox()
+        describe(self.device, "Device")
         describe(self.buffer, "Buffer", "A smaller one answers sooner; a larger one is safer from underruns.")
         self._list_devices([])
         for size in BUFFER_SIZES:
@@ -70,7 +71,7 @@ class OutputPanel(Watcher):
         self.device.setCurrentText(chosen or "")
 
     def _show_status(self) -> None:
-        status = self._mixing.live and self._mixing.live.status
+        status = self._mixing.live.status if self._mixing.live else None
         if status is None:
             text = "The mixer is loading."
         elif status.device:

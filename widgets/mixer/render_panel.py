@@ -61,7 +61,9 @@ class RenderPanel(Watcher):
         self.figures: dict[str, QLabel] = {}
         self._figures = QGridLayout()
         self._figures.setVerticalSpacing(2)
-        self.findings = QListWidget(wordWrap=True, accessibleName="Findings")
+        self.findings = QListWidget()
+        self.findings.setWordWrap(True)
+        describe(self.findings, "Findings", "Click one to go to its tick.")
         self.findings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.findings.setMinimumHeight(theme.ROW_HEIGHT)
         self.findings.itemClicked.connect(self._go_to)
@@ -134,4 +136,6 @@ class RenderPanel(Watcher):
         return self.figures[title]
 
     def _show_playhead(self) -> None:
-        self.wave.show_playhead(self._mixing.playhead(self.wave.waveform and self.wave.waveform.clip))
+        self.wave.show_playhead(
+            self._mixing.playhead(self.wave.waveform.clip if self.wave.waveform else None)
+        )

@@ -102,10 +102,11 @@ class StatePage(Watcher):
         self.layers: dict[str, Chip] = {}
         self._layers = QGridLayout()
         self._layers.setSpacing(2)
-        self.choices = {key: QComboBox(accessibleName=key) for key in ("section", "stinger")}
+        self.choices = {key: QComboBox() for key in ("section", "stinger")}
         music = QFormLayout()
         music.addRow(label("Layers", "dim"), row(self._layers, STRETCH))
         for key, box in self.choices.items():
+            box.setAccessibleName(key.title())
             box.activated.connect(partial(self._choose, key))
             music.addRow(label(key.title(), "dim"), box)
         self.buses = {bus.name: BusOverrides(session, name, bus.name) for bus in editor.buses_in_use}

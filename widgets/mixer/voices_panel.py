@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QComboBox, QHeaderView, QStackedLayout, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.audio.analysis.levels import decibels, level_text
 from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.scene import SoundScene
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import shrinking
+from widgets.mixer.chips import flat_list, shrinking
 from widgets.mixer.painting import LEFT, RIGHT, caption, fill_rounded, smooth
 from widgets.mixer.scales import DECIBELS, Scale
 from widgets.mixer.watching import Watcher
@@ -87,13 +87,8 @@ class VoicesPanel(Watcher):
         )
         self.census = shrinking(label("", "dim"))
         self.census.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-        self.list = QTreeWidget(
-            columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True
-        )
-        self.list.setAccessibleName("Voices")
+        self.list = flat_list("Voices", QTreeWidget(), 3)
         self.list.setMinimumHeight(2 * theme.ROW_HEIGHT)
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setMinimumSectionSize(40)
         self.list.setColumnWidth(1, 68)
         self.list.setColumnWidth(2, 48)

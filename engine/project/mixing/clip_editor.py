@@ -61,7 +61,7 @@ class ClipEditor:
 
     @property
     def clip(self) -> Clip | None:
-        return self.waveform and self.waveform.clip
+        return self.waveform.clip if self.waveform else None
 
     @property
     def fault(self) -> str:

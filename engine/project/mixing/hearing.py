@@ -42,7 +42,7 @@ class Hearing:
         if self._voices is None and running:
             from engine.audio.loudness import explain
 
-            self._voices = explain(running.audio, live and live.mixer)
+            self._voices = explain(running.audio, live.mixer if live else None)
         return self._voices or []
 
     def voice_of(self, name: str) -> "Loudness | None":

@@ -70,7 +70,7 @@ class SoundLayer(Layer):
 
     @property
     def _world(self) -> World | None:
-        return self._simulation.simulation and self._simulation.simulation.world
+        return self._simulation.simulation.world if self._simulation.simulation else None
 
     @property
     def _selected(self) -> int | None:
@@ -207,7 +207,7 @@ class SoundLayer(Layer):
 
     def pick(self, pointer: Pointer) -> Pick | None:
         world = self._world
-        entities = self._markers(world)[0] if world else ()
+        entities = self._markers(world)[0] if world else np.zeros(0)
         found = pointer.nearest(self._placing.positions(world, entities)) if world and len(entities) else None
         if world is None or found is None:
             return None

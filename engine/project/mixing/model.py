@@ -144,7 +144,7 @@ class MixingModel:
     def _join(self) -> None:
         if self.live:
             running = self.simulation.simulation
-            self.live.mixer.connect(running and running.audio)
+            self.live.mixer.connect(running.audio if running else None)
             self._send_mix()
 
     def _resume(self) -> None:

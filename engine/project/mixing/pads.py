@@ -51,7 +51,7 @@ class Pads:
 
     @property
     def playhead(self) -> float | None:
-        return self._mixing.playhead(self.waveform and self.waveform.clip)
+        return self._mixing.playhead(self.waveform.clip if self.waveform else None)
 
     @property
     def caveat(self) -> str:

@@ -192,6 +192,7 @@ def test_a_zone_stretched_over_the_listener_takes_effect(studio):
 
 def test_the_camera_or_any_entity_can_listen(studio):
     hearing, camera = studio.model(Hearing), studio.model(ViewModel).camera
+    studio.jobs.wait()
     studio.model(SimulationModel).play()
     hearing.use_camera(True)
     camera.move((4, 1, 0) - camera.forward / 2 - camera.eye)

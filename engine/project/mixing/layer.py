@@ -22,7 +22,7 @@ from engine.view.geometry import Box, X, Z, as_point, rotate, up_axis
 from engine.view.handles import Gizmo, Handle, Slide, Turn
 from engine.view.layer import Action, Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
-from engine.world.records import PRESENT
+from engine.world.records import NOBODY, PRESENT
 from engine.world.world import World
 
 _MOST_LABELS = 16
@@ -140,14 +140,12 @@ class SoundLayer(Layer):
                 )
 
     def _draw_voices(self, world: World) -> Iterator[Drawing]:
-        voices = [
-            voice
-            for voice in self._hearing.voices
-            if voice.position is not None and voice.status == "playing"
-        ]
-        places = [
-            self._placing.pose(world, v.entity).position if v.entity >= 0 else v.position for v in voices
-        ]
+        voices, places = [], []
+        for voice in self._hearing.voices:
+            if voice.position is not None and voice.status == "playing":
+                voices.append(voice)
+                is_loose = voice.entity == NOBODY
+                places.append(voice.position if is_loose else self._placing.pose(world, voice.entity).position)
         if self._rays.on and voices and not self._hearing.from_camera:
             rays = np.array([(place, self._hearing.ears.position) for place in places])
             blocked = np.array([voice.occlusion > 0 for voice in voices])

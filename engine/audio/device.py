@@ -1,5 +1,7 @@
 """The sound device. This is the one file that knows PortAudio, which it loads only when asked for sound."""
 
+import threading
+from contextlib import suppress
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -17,25 +19,32 @@ _CONTINUE = 0
 _BUFFERS_AHEAD = 3
 _CONTEXT = np.dtype([("code", "i8"), ("data", "i8"), ("order", "i8"), ("blocks", "i8"), ("underruns", "i8")])
 
+_lock = threading.RLock()
+"""PortAudio must not be asked anything while it starts again."""
+_open_streams: set["Stream"] = set()
+
 
 class NoDevice(Exception):
     """Sound cannot be played; the text says why, for the user."""
 
 
 def output_devices() -> list[str]:
-    """The names of the devices that can play stereo. None if PortAudio is missing."""
+    """The names of the devices that can play stereo. Without PortAudio there are none."""
     try:
-        devices = _portaudio().query_devices()
+        with _lock:
+            devices = _portaudio().query_devices()
     except NoDevice:
         return []
     return list(dict.fromkeys(device["name"] for device in devices if device["max_output_channels"] >= 2))
 
 
 def rescan() -> None:
-    """Look for devices again: PortAudio lists them only as it starts. No stream may be open."""
-    portaudio = _portaudio()
-    portaudio._terminate()
-    portaudio._initialize()
+    """Look for devices again: PortAudio lists them only as it starts. An open stream prevents that."""
+    with _lock, suppress(NoDevice):
+        portaudio = _portaudio()
+        if not _open_streams:
+            portaudio._terminate()
+            portaudio._initialize()
 
 
 def _portaudio() -> ModuleType:
@@ -53,11 +62,13 @@ class Stream:
         """Raises `NoDevice`. The rate is 48 kHz if the device takes it, and else the device's own."""
         self._portaudio, self._context = _portaudio(), np.zeros(1, _CONTEXT)
         try:
-            info = self._find(device)
-            try:
-                self._stream = self._open(info["index"], RATE, buffer)
-            except self._portaudio.PortAudioError:
-                self._stream = self._open(info["index"], info["default_samplerate"], buffer)
+            with _lock:
+                info = self._find(device)
+                try:
+                    self._stream = self._open(info["index"], RATE, buffer)
+                except self._portaudio.PortAudioError:
+                    self._stream = self._open(info["index"], info["default_samplerate"], buffer)
+                _open_streams.add(self)
         except self._portaudio.PortAudioError as error:
             raise NoDevice(f"{device or 'the sound device'} cannot be opened") from error
         self.name: str = info["name"]
@@ -108,6 +119,7 @@ class Stream:
 
     def close(self) -> None:
         self._stream.close(ignore_errors=True)
+        _open_streams.discard(self)
 
 
 @cache

@@ -2,13 +2,10 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
-from engine.audio import device as devices
 from engine.audio.audition import Audition
-from engine.audio.device import BUFFER_SIZES, DEFAULT_BUFFER, NoDevice, Stream
+from engine.audio.device import BUFFER_SIZES, DEFAULT_BUFFER, NoDevice, Stream, rescan
 from engine.audio.mixer.mixer import Mixer
 from engine.audio.mixer.tables import AUDITION, MAX_RATE, MIN_RATE, SIMULATION
 from engine.ogt.assets import Assets
@@ -44,12 +41,9 @@ class _Request(NamedTuple):
 class LiveAudio:
     """With no device, the mixer is rendered by the clock and thrown away, so meters and playheads move."""
 
-    def __init__(
-        self, assets: Assets | None = None, open_stream: Callable[[str | None, int], Stream] = Stream
-    ) -> None:
+    def __init__(self, assets: Assets | None = None) -> None:
         self.mixer = Mixer()
         self.audition = Audition(self.mixer, assets)
-        self._open_stream = open_stream
         self._wanted: _Request | None = None
         self._served: _Request | None = None
         self._stream: Stream | None = None
@@ -135,9 +129,8 @@ class LiveAudio:
 
     def _start(self, request: _Request) -> None:
         if self._notice:
-            with suppress(NoDevice):
-                devices.rescan()
-        stream = self._open_stream(*request)
+            rescan()
+        stream = Stream(*request)
         try:
             if not MIN_RATE <= stream.rate <= MAX_RATE:
                 raise NoDevice(f"{stream.name} runs at {stream.rate} Hz, outside {MIN_RATE} to {MAX_RATE}")

@@ -1,0 +1,108 @@
+"""The whole audio engine beside OpenAL Soft: looping, pitched, moving, filtered voices with reverb.
+
+python -m benchmarks.mixer --peers DIR
+"""
+
+import json
+import math
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from engine.arrays import Array, Table
+from engine.audio.booth import Booth
+from engine.audio.clips.clip import Clip
+from engine.audio.components import AUDIO, AUDIO_SOURCE, RATE
+from engine.audio.mix.description import Mix
+from engine.kernel import kernel
+from engine.tables import Call, invoke
+from engine.world.components import TRANSFORM
+from engine.world.kernels import compose_poses
+
+VOICES = (32, 256)
+SECONDS = 10
+TICK_RATE = 96
+"""The peer moves its voices once a block, so a block here is a tick: 500 frames on both sides."""
+BLOCK = RATE // TICK_RATE
+TARGET, GOAL = 1.5, 4
+
+
+def crowded_booth(voices: int) -> Booth:
+    """The peer's scene. Nothing that Origin lacks is switched on."""
+    booth = Booth(Mix().with_bus("sfx", reverb=0.3), capacity=voices, tick_rate=TICK_RATE)
+    booth.world.insert(0, AUDIO, maxVoices=voices)
+    random, times = np.random.default_rng(1), np.arange(RATE) / RATE
+    tones = (0.4 * np.sin(2 * np.pi * (110 + 55 * number) * times) for number in range(16))
+    sounds = [booth.bank.add(Clip.of(tone + random.uniform(-0.1, 0.1, RATE), RATE)) for tone in tones]
+    for number in range(voices):
+        tuning = {"pitch": random.uniform(0.75, 1.25), "lowpass": random.uniform(500, 8000)}
+        booth.add(AUDIO_SOURCE, sound=sounds[number % 16], spatial=True, loop=True, volume=0.2, **tuning)
+    return booth
+
+
+@kernel
+def _play(
+    clock: Table,
+    entities: Table,
+    transforms: Table,
+    poses: Table,
+    order: Table,
+    out: Array,
+    step: Call,
+    mix: Call,
+) -> None:
+    for block in range(len(out)):
+        for index in range(len(entities)):
+            angle, distance = 2.4 * index + 0.5 * clock[0].tick / TICK_RATE, 2 + index % 19
+            position = transforms[index].position
+            position[0], position[2] = distance * math.cos(angle), distance * math.sin(angle)
+        compose_poses(entities, transforms, poses)
+        invoke(step.code, step.data)
+        clock[0].tick += 1
+        order[0].address, order[0].frames = out[block].ctypes.data, BLOCK
+        invoke(mix.code, mix.data)
+
+
+def time_ours(voices: int) -> float:
+    """Times real time, for moving the entities, the tick's audio step and the mixer together."""
+    booth = crowded_booth(voices)
+    world, out = booth.world, np.ones((SECONDS * TICK_RATE, BLOCK, 2), np.float32)
+    scene = world.clock, world.entities, world.table(TRANSFORM), world.poses, booth.mixer.rack.order
+    calls = booth.system.call(), booth.mixer.call()
+    _play(*scene, out[: TICK_RATE // 2], *calls)
+    began = time.perf_counter()
+    _play(*scene, out, *calls)
+    elapsed = time.perf_counter() - began
+    assert len(booth.mixer.voices) == voices and booth.mixer.rack.reverb[0]["ringing"]
+    assert 0.01 < out[-TICK_RATE:].std() < 0.5
+    return SECONDS / elapsed
+
+
+def time_peer(peers: Path, voices: int) -> float:
+    command = [str(peers / "openal_peer"), str(voices), str(BLOCK)]
+    return float(
+        json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["times_real_time"]
+    )
+
+
+def main(
+    peers: Annotated[Path, typer.Option(help="The folder that holds the built openal_peer.")], rounds: int = 5
+) -> None:
+    print(
+        f"Times real time, best (median) of {rounds}. The target is {TARGET}× the peer and the goal {GOAL}×."
+    )
+    for voices in VOICES:
+        ours, peer = zip(*((time_ours(voices), time_peer(peers, voices)) for _ in range(rounds)), strict=True)
+        print(
+            f"{voices:4} voices: {max(ours):6.1f} ({median(ours):.1f}), OpenAL Soft {max(peer):5.1f}"
+            f" ({median(peer):.1f}): {max(ours) / max(peer):.2f}× ({median(ours) / median(peer):.2f}×)"
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)

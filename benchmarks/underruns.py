@@ -1,0 +1,81 @@
+"""A minute of live sound into a null sink, while the main thread holds the GIL for 250 ms at a time.
+
+python -m benchmarks.underruns [--seconds N] [--buffer FRAMES]
+"""
+
+import ctypes
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import typer
+
+from engine.arrays import Array
+from engine.audio.booth import Booth
+from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE
+from engine.audio.device import DEFAULT_BUFFER
+from engine.audio.live import LiveAudio
+from tests.pulse import private_sink, wait_until
+
+HOLD_SECONDS = 0.25
+FREE_SECONDS = 1 / 60
+HERTZ = 440
+_ANGLE = 2 * np.pi * HERTZ / RATE
+
+
+def tone_booth(folder: Path) -> Booth:
+    """One tone from 31 looping voices and a streamed track, so that any gap in any of them shows."""
+    booth, tone = Booth(capacity=32), np.sin(_ANGLE * np.arange(60 * RATE))
+    soundfile.write(folder / "track.wav", 0.3 * tone, RATE, "FLOAT")
+    track = booth.bank.load(folder / "track.wav")
+    assert booth.bank.clips[track].chunks
+    booth.add(AUDIO_SOURCE, sound=track, bus=MUSIC_BUS, loop=True)
+    for _ in range(31):
+        booth.source(0.01 * tone[:RATE], loop=True)
+    return booth
+
+
+def count_breaks(channel: Array) -> int:
+    """Each sample of a pure tone follows from the two before it. Faults within 10 ms count as one."""
+    errors = np.abs(channel[2:] - 2 * np.cos(_ANGLE) * channel[1:-1] + channel[:-2])
+    return len(np.unique(np.flatnonzero(errors > 1e-4) // (RATE // 100)))
+
+
+def hold_the_gil(booth: Booth, seconds: float) -> float:
+    """Stall and catch up, as a window would. Answers the share of the time for which the GIL was held."""
+    sleep_holding_the_gil = ctypes.PyDLL(None).usleep
+    began, held = time.monotonic(), 0.0
+    while (elapsed := time.monotonic() - began) < seconds:
+        while booth.world.tick <= elapsed * booth.world.rate:
+            booth.tick()
+        time.sleep(FREE_SECONDS)
+        sleep_holding_the_gil(int(HOLD_SECONDS * 1e6))
+        held += HOLD_SECONDS
+    return held / elapsed
+
+
+def main(seconds: float = 60, buffer: int = DEFAULT_BUFFER) -> None:
+    with tempfile.TemporaryDirectory() as folder, private_sink() as sink, sink.record() as recording:
+        booth, live = tone_booth(Path(folder)), LiveAudio()
+        system = booth.system
+        booth.mixer.close()
+        live.mixer.connect(system)
+        live.open(buffer=buffer)
+        wait_until(lambda: live.status.device)
+        time.sleep(1)
+        settled = live.status.underruns
+        share = hold_the_gil(booth, seconds)
+        status, samples = live.status, recording.samples[:, 0]
+        live.close()
+    heard = samples[np.flatnonzero(samples)[0] :].astype(np.float64)
+    print(f"{seconds:g} s with the GIL held {share:.0%} of the time, {HOLD_SECONDS * 1000:g} ms at once.")
+    print(
+        f"Buffer {buffer} frames, latency {status.latency * 1000:.0f} ms, recorded {len(heard) / RATE:.1f} s."
+    )
+    print(f"Underruns: {status.underruns - settled}. Breaks in the recorded tone: {count_breaks(heard)}.")
+
+
+if __name__ == "__main__":
+    typer.run(main)

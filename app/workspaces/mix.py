@@ -3,6 +3,7 @@
 from functools import partial
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
+from engine.project.debugging.layers.actors import ActorLayer
 from engine.project.mixing.editor import SIDES, MixEditor
 from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.layer import SoundLayer
@@ -119,7 +120,7 @@ WORKSPACE = Workspace(
     ),
     actions=ACTIONS,
     pages=(sound_page,),
-    layers=(LevelLayer, SoundLayer),
+    layers=(LevelLayer, ActorLayer, SoundLayer),
     opens=("mix", "sfx", "sound"),
     top_bar=MasterMeter,
 )

@@ -46,7 +46,7 @@ class _EffectPicture(Picture):
 
 class FilterPicture(_EffectPicture):
     _RESPONSE = Scale(-36, 9, DECIBELS)
-    _SPECTRUM = Scale(-90, 0, DECIBELS)
+    _SPECTRUM = Scale(-100, 0, DECIBELS)
     _FALL = 2.0
 
     def __init__(self) -> None:
@@ -79,15 +79,17 @@ class FilterPicture(_EffectPicture):
 
         return {"highpass": grip("highpass", "High-pass"), "lowpass": grip("lowpass", "Low-pass")}
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_backdrop(self, painter: QPainter) -> None:
         across = [(FREQUENCY.share(hertz), text) for hertz, text in ((100, "100"), (1e3, "1k"), (1e4, "10k"))]
         self.draw_grid(
             painter, across, [(self._RESPONSE.share(db), f"−{-db}" if db else "") for db in (0, -12, -24)]
         )
+        self.draw_curve(painter, _ACROSS, self._response(_ACROSS))
+
+    def draw_readings(self, painter: QPainter) -> None:
         if self.spectrum is not None:
             outline = self.line(np.linspace(0, 1, len(self.spectrum)), self._SPECTRUM.share(self.spectrum))
             fill_under(painter, outline, self.area.bottom(), theme.colour("accent", 0.38))
-        self.draw_curve(painter, _ACROSS, self._response(_ACROSS))
 
 
 class CompressorPicture(_EffectPicture):
@@ -125,17 +127,17 @@ class CompressorPicture(_EffectPicture):
         }
         return grips | ({"ratio": self.grip("ratio", "Ratio", 1, top, self._ratio_at)} if threshold else {})
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_backdrop(self, painter: QPainter) -> None:
         marks = [(self._LEVEL.share(level), f"−{-level}") for level in (-48, -36, -24, -12)]
         self.draw_grid(painter, marks, marks[::2])
         painter.setPen(pen("faint", dashed=True))
         painter.drawLine(self.point(0, 0), self.point(1, 1))
-        inputs = self._LEVEL.spread(_ACROSS)
-        outputs = self._curve(inputs)
-        self.draw_curve(painter, _ACROSS, self._LEVEL.share(outputs))
+        self.draw_curve(painter, _ACROSS, self._LEVEL.share(self._curve(self._LEVEL.spread(_ACROSS))))
+
+    def draw_readings(self, painter: QPainter) -> None:
         if self._output > self._LEVEL.low and self.is_active:
             level = self._output + self.reduction - self.settings["makeup"]
-            dot = self.point(self._LEVEL.share(level), self._LEVEL.share(np.interp(level, inputs, outputs)))
+            dot = self.point(self._LEVEL.share(level), self._LEVEL.share(self._curve(np.array(level))))
             fill_rounded(painter, QRectF(dot.x() - 3, dot.y() - 3, 6, 6), theme.colour("text"), 3)
         depth = self.area.height() * self._REDUCTION.share(self.reduction)
         painter.fillRect(QRectF(self.width() - 5, self.area.top(), 3, depth), theme.colour("red"))
@@ -203,7 +205,7 @@ class DuckPicture(_EffectPicture):
             "duckRelease": self.grip("duckRelease", "Release", release, rising, self._release_at),
         }
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_backdrop(self, painter: QPainter) -> None:
         painter.fillRect(QRectF(self.point(0, 1), self.point(0.5, 0)), theme.colour("text", 0.04))
         across = [(self._ATTACK.share(time) / 2, TIME.show(time)) for time in (0.01, 0.5)]
         across += [((1 + self._RELEASE.share(time)) / 2, TIME.show(time)) for time in (0.1, 2)]
@@ -211,6 +213,8 @@ class DuckPicture(_EffectPicture):
         self.draw_curve(painter, _ACROSS, self._envelope(_ACROSS), fill_to=self._TOP)
         for x, text in ((0, f"{self.trigger[:10]} sounds"), (0.5, "then stops")):
             caption(painter, self.point(x, 1).x() + 3, self.area.top() + 3, text, "dim", LEFT)
+
+    def draw_readings(self, painter: QPainter) -> None:
         if self.level:
             height = float(self._height(self.level))
             painter.setPen(pen("text", alpha=0.6))

@@ -71,7 +71,7 @@ class FalloffPicture(Picture):
             ),
         }
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_backdrop(self, painter: QPainter) -> None:
         metres = self.metres
         marks = sorted({float(f"{metres.spread(share):.1g}") for share in (0.2, 0.45, 0.8)})
         levels = [(_LEVEL.share(gain_of(-level)), f"−{level}") for level in (6, 12, 24)]
@@ -80,6 +80,8 @@ class FalloffPicture(Picture):
         fade_from = metres.share(self._span[1] - self.settings["rangeFade"])
         painter.setPen(pen("faint", dashed=True))
         painter.drawLine(self.point(fade_from, 0), self.point(fade_from, 1))
+
+    def draw_readings(self, painter: QPainter) -> None:
         if self.listener is not None:
             painter.setPen(pen("running", 1.25))
-            painter.drawLine(*(self.point(metres.share(self.listener), y) for y in (0, 1)))
+            painter.drawLine(*(self.point(self.metres.share(self.listener), y) for y in (0, 1)))

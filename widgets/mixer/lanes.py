@@ -9,9 +9,9 @@ from engine.audio.clips.clip import Clip
 from engine.audio.mix.description import Stem
 from engine.project.mixing.waveforms import Waveform, Waveforms, clip_loop
 from widgets import theme
+from widgets.mixer.backdrop import Backdrop
 from widgets.mixer.painting import LEFT, caption
-from widgets.mixer.wave_painting import draw_wave
-from widgets.mixer.wave_view import RULER_HEIGHT, Backdrop
+from widgets.mixer.wave_painting import RULER_HEIGHT, draw_wave
 
 _LANE_HEIGHT = 36
 _PIXELS_PER_LINE, _PIXELS_PER_NUMBER = 10, 28

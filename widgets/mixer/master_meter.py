@@ -18,7 +18,7 @@ class MasterMeter(Watcher):
         self._mixing = mixing = session.model(MixingModel)
         self.speaker = icon_button("volume-off", "Sound", mixing.toggle_sound)
         self.meter = MeterBar("Master level", Qt.Orientation.Horizontal)
-        self.meter.setFixedSize(120, 13)
+        self.meter.setFixedSize(120, 15)
         self.meter.cleared.connect(lambda: mixing.metering.clear())
         self.more = icon_button("headphones-settings", "Output and listening levels")
         self.more.clicked.connect(lambda: pop_up(self.more, OutputPanel(session)))

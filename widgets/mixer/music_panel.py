@@ -36,7 +36,7 @@ class MusicPanel(Watcher):
             "Play the music", lambda: mixing.perform("music", "off" if mixing.is_music_heard else "on")
         )
         self.position, self.tempo = label(bold=True), shrinking(label("", "dim"))
-        self.position.setMinimumWidth(88)
+        self.position.setMinimumWidth(108)
         self.lanes = Lanes(session.model(Waveforms))
         self.layers: dict[str, Chip] = {}
         self.sections: dict[str, Chip] = {}
@@ -171,7 +171,7 @@ class MusicPanel(Watcher):
         if is_heard and music.section != self._section.name:
             self._show_score()
         self.play.show_playing(is_heard)
-        self.position.setText(f"Bar {music.bar} . {music.beat}" if music.playing and music.bar else "Stopped")
+        self.position.setText(f"Bar {music.bar}, beat {music.beat}" if music.bar else "Stopped")
         levels = {layer: round(music.layers.get(layer, 0), 2) for layer in self.layers}
         is_this = music.playing and music.section == self._section.name
         self.lanes.show_progress(

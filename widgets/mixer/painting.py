@@ -56,3 +56,8 @@ def caption(
     left = x - _CAPTION_BOX * (0 if align == LEFT else 1 if align == RIGHT else 0.5)
     painter.setPen(theme.colour(role))
     painter.drawText(QRectF(left, y - _CAPTION_BOX / 2, _CAPTION_BOX, _CAPTION_BOX), align, text)
+
+
+def draw_playhead(painter: QPainter, x: float, top: float, bottom: float, role: str = "text") -> None:
+    painter.setPen(pen(role, 1.25))
+    painter.drawLine(QPointF(x, top), QPointF(x, bottom))

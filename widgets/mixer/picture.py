@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPolygonF
 
 from engine.arrays import Array
 from widgets import theme
-from widgets.mixer.painting import LEFT, RIGHT, caption, fill_rounded, fill_under, pen, polygon, smooth
+from widgets.mixer.backdrop import Backdrop
+from widgets.mixer.painting import LEFT, RIGHT, caption, fill_rounded, fill_under, pen, polygon
 from widgets.parts import describe
 
 _REACH = 14
@@ -28,7 +28,7 @@ class Grip(NamedTuple):
     text: str
 
 
-class Picture(QWidget):
+class Picture(Backdrop):
     """Places on it are shares of the plot, from its left and from its bottom."""
 
     edited = Signal(object, object)
@@ -40,21 +40,23 @@ class Picture(QWidget):
         self.role = role
         self.is_active = True
         self.drag: Hashable = None
+        self._grips: dict[str, Grip] = {}
         self._near: str | None = None
         self.setMouseTracking(True)
         self.setMinimumSize(120, 56)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         describe(self, name, help_text)
 
     def grips(self) -> dict[str, Grip]:
         raise NotImplementedError
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_readings(self, painter: QPainter) -> None:
+        """What moves with the sound."""
         raise NotImplementedError
 
     def show_settings(self, settings: Mapping[str, Any], *, active: bool = True) -> None:
         self.settings, self.is_active = settings, active
-        self.update()
+        self._grips = self.grips()
+        self.redraw()
 
     @property
     def area(self) -> QRectF:
@@ -96,13 +98,10 @@ class Picture(QWidget):
         """A reading in the lower right corner."""
         caption(painter, self.area.right() - 3, self.area.bottom() - 8, text, role, RIGHT)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with smooth(self) as painter:
-            fill_rounded(painter, QRectF(self.rect()), theme.colour("sunken"))
-            if self.settings:
-                self.draw(painter)
-                for name, grip in self.grips().items():
-                    self._draw_grip(painter, grip, name == self._near)
+    def draw_marks(self, painter: QPainter) -> None:
+        self.draw_readings(painter)
+        for name, grip in self._grips.items():
+            self._draw_grip(painter, grip, name == self._near)
 
     def _draw_grip(self, painter: QPainter, grip: Grip, is_near: bool) -> None:
         at = self.point(grip.x, grip.y)
@@ -117,7 +116,7 @@ class Picture(QWidget):
             caption(painter, pill.center().x(), pill.center().y(), grip.text, "text")
 
     def _grip_at(self, place: QPointF) -> str | None:
-        gaps = {name: self.point(grip.x, grip.y) - place for name, grip in self.grips().items()}
+        gaps = {name: self.point(grip.x, grip.y) - place for name, grip in self._grips.items()}
         reach = {name: math.hypot(gap.x(), gap.y()) for name, gap in gaps.items()}
         return min((name for name in reach if reach[name] <= _REACH), key=reach.__getitem__, default=None)
 
@@ -132,7 +131,7 @@ class Picture(QWidget):
         self.drag = object() if self._near and event.button() is Qt.MouseButton.LeftButton else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.drag and (grip := self.grips().get(self._near or "")):
+        if self.drag and (grip := self._grips.get(self._near or "")):
             area, at = self.area, event.position()
             x, y = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
             self.edited.emit(grip.move(min(max(x, 0), 1), min(max(y, 0), 1)), self.drag)
@@ -141,7 +140,7 @@ class Picture(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.drag = None
-        self.update()
+        self.show_settings(self.settings, active=self.is_active)
 
     def leaveEvent(self, event: QEvent) -> None:
         if not self.drag:

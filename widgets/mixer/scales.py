@@ -61,7 +61,7 @@ class Scale:
 
     def share(self, value: Any) -> Any:
         """How far along a value lies, from 0 to 1. It takes arrays too."""
-        inside = np.clip(value, self.low, self.high)
+        inside = np.minimum(np.maximum(value, self.low), self.high)
         if self.power:
             return ((inside - self.low) / (self.high - self.low)) ** (1 / self.power)
         return np.log(inside / self.low) / math.log(self.high / self.low)

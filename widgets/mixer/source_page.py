@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
@@ -12,13 +13,13 @@ from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.scene import SoundScene
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
+from widgets import theme
 from widgets.inspector.forms import FieldForm, title_of
-from widgets.mixer.chips import menu_button
+from widgets.mixer.chips import PlayButton, menu_button
 from widgets.mixer.falloff import FalloffPicture
 from widgets.mixer.sound_menu import fill_with_sounds
-from widgets.mixer.voices_panel import WhyChart
 from widgets.mixer.watching import Watcher, refill
-from widgets.parts import STRETCH, Section, column, extension_badge, label, row
+from widgets.parts import STRETCH, Section, column, describe, extension_badge, label, row
 
 _COMPONENTS = (AUDIO_SOURCE, FOOTSTEPS, CHAT_PARTICIPANT, REVERB_ZONE)
 
@@ -29,11 +30,16 @@ class SourcePage(Watcher):
         self._session, self._name = session, name
         self._scene, self._hearing = session.model(SoundScene), session.model(Hearing)
         self.sound = menu_button("waveform", "Sound", self._fill_sounds)
-        self.falloff, self.why = FalloffPicture(), WhyChart()
+        self.falloff, self.why = FalloffPicture(), label("", "dim", wrap=True)
+        self.why.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        self.why.setFixedHeight(4 * self.why.fontMetrics().lineSpacing())  # the form below must not jump
+        self.why.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.play = PlayButton("Play in the stage", partial(self._hearing.toggle_source, name))
+        describe(self.play, "Play in the stage", "Start or stop this source, as a recorded input.")
         self.falloff.edited.connect(partial(self._with_index, self._scene.set_falloff))
         self.forms: dict[Schema, FieldForm] = {}
         self._sections = column()
-        head = row(label(name[:24], bold=True), STRETCH, self.sound)
+        head = row(self.play, label(name[:24], bold=True), STRETCH, self.sound)
         self.setLayout(column(head, self.falloff, self.why, self._sections))
         self.watch(
             self._show_fields, session.model(SimulationModel).stage_changed, session.project.file_changed
@@ -61,8 +67,8 @@ class SourcePage(Watcher):
     def _show_fields(self) -> None:
         scene, index = self._scene, self._scene.index_of(self._name)
         is_source = index is not None and scene.has(index, AUDIO_SOURCE)
-        self.sound.setVisible(is_source)
-        self.falloff.setVisible(is_source)
+        for part in (self.play, self.sound, self.falloff, self.why):
+            part.setVisible(is_source)
         values: dict[Schema, Mapping[str, Any]] = {}
         if index is not None:
             values |= {VOICE_CHAT: scene.chat} if scene.has(index, CHAT_PARTICIPANT) else {}
@@ -82,6 +88,6 @@ class SourcePage(Watcher):
 
     def _show_voice(self) -> None:
         voice = self._hearing.voice_of(self._name)
-        if voice or not self.why.steps:  # a footstep comes and goes, and the form below must not jump
-            self.why.show_voice(voice)
-            self.falloff.show_listener(voice.metres if voice else None)
+        self.play.show_playing(voice is not None and voice.status == "playing")
+        self.why.setText(voice.sentence if voice else "It has no voice at this tick.")
+        self.falloff.show_listener(self._hearing.metres_to(self._name))

@@ -30,7 +30,6 @@ _LAMPS = (
     ("D", "purple", ("duck",)),
     ("R", "blue", ("reverb",)),
 )
-_DEEPEST_SHOWN = 24
 
 
 def bus_role(number: int) -> str:
@@ -44,7 +43,7 @@ class Strip(QWidget):
         super().__init__()
         self._mixing, self.name = mixing, name
         self._number = mixing.editor.mix.bus_names.index(name)
-        self._bus, self._is_selected, self._turned_down = Bus(name), False, 0
+        self._bus, self._is_selected, self._is_dynamic = Bus(name), False, False
         self.fader = Fader(f"{name} volume", BUS.by_name["volume"].help)
         self.fader.edited.connect(self._set_volume)
         self.fader.installEventFilter(self)
@@ -68,7 +67,11 @@ class Strip(QWidget):
     def show_bus(self, bus: Bus) -> None:
         monitor = self._mixing.monitor
         self._bus, self._is_selected = bus, bus.name == self._mixing.editor.bus.name
-        is_heard = monitor.listening.gain_of(bus.name) or self._number == MASTER_BUS
+        self._is_dynamic = is_on(bus, "threshold") or is_on(bus, "duck")
+        listening = monitor.listening
+        is_heard = listening.gain_of(bus.name) and (
+            self._number == MASTER_BUS or listening.passes_solo(bus.name)
+        )
         self.fader.show_value(bus.settings["volume"], bus_role(self._number) if is_heard else "faint")
         self.mute.light(bus.name in monitor.muted_buses)
         self.solo.light(bus.name in monitor.soloed)
@@ -76,13 +79,9 @@ class Strip(QWidget):
 
     def show_readings(self) -> None:
         metering = self._mixing.metering
-        self.meter.show_levels(metering.meter(None if self._number == MASTER_BUS else self._number))
-        if is_on(self._bus, "threshold") or is_on(self._bus, "duck") or self._turned_down:
-            reduction, duck = metering.dynamics(self._number)
-            depth = round(min((reduction - decibels(duck)) / _DEEPEST_SHOWN, 1) * self.meter.height())
-            if depth != self._turned_down:
-                self._turned_down = depth
-                self.update(self.width() - 8, 0, 4, self.height())
+        reduction, duck = metering.dynamics(self._number) if self._is_dynamic else (0, 1)
+        meter = metering.meter(None if self._number == MASTER_BUS else self._number)
+        self.meter.show_levels(meter, reduction - decibels(duck))
 
     def _set_volume(self, volume: float, gesture: Hashable) -> None:
         self._mixing.editor.set_bus(self.name, {"volume": volume}, gesture)
@@ -104,13 +103,13 @@ class Strip(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         top = round(self.fader.height_of(self.fader.scale.high))
-        self.meter.setGeometry(Fader.TRACK_X + 15, top, 15, round(self.fader.travel()))
+        self.meter.setGeometry(Fader.TRACK_X + 15, top, 20, round(self.fader.travel()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         with smooth(self) as painter:
-            painter.setPen(pen("accent" if self._is_selected else "line"))
-            painter.setBrush(theme.blend("raised", "accent", 0.1 * self._is_selected))
+            painter.setPen(pen("accent", 1.5) if self._is_selected else pen("line"))
+            painter.setBrush(theme.colour("raised"))
             painter.drawRoundedRect(box, theme.RADIUS, theme.RADIUS)
             fill_rounded(
                 painter, QRectF(5, 4, self.width() - 10, 3), theme.colour(bus_role(self._number)), 1.5
@@ -124,8 +123,6 @@ class Strip(QWidget):
                 caption(
                     painter, lamp.center().x(), lamp.center().y(), letter, "on_accent" if is_lit else "faint"
                 )
-            bar = QRectF(self.width() - 8, _HEAD + self.meter.y(), 3, self._turned_down)
-            painter.fillRect(bar, theme.colour("purple" if is_on(self._bus, "duck") else "orange"))
             painter.setFont(theme.font(theme.TEXT_PIXELS - 1, bold=True))
             name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, self.width() - 10)
             caption(painter, self.width() / 2, 17, name + "*" * (self.name not in ORIGIN_BUSES), "text")

@@ -7,13 +7,15 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.audio.analysis.levels import decibels, level_text
+from engine.project.mixing.editor import MixEditor
 from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.scene import SoundScene
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import flat_list, shrinking
+from widgets.mixer.chips import flat_list
 from widgets.mixer.painting import LEFT, RIGHT, caption, fill_rounded, smooth
 from widgets.mixer.scales import DECIBELS, Scale
+from widgets.mixer.strips import bus_role
 from widgets.mixer.watching import Watcher
 from widgets.parts import EmptyState, column, describe, holding, label, row, tip
 
@@ -23,12 +25,12 @@ if TYPE_CHECKING:
 _MOST_ROWS = 300
 _MOST_LISTENERS = 200
 _CAMERA = 0
-_STATUS_ICONS = {
-    "playing": ("volume-high", "success"),
-    "fading": ("volume-low", "dim"),
-    "waiting": ("clock-outline", "running"),
-    "culled": ("cancel", "failure"),
-    "out of range": ("map-marker-off", "dim"),
+_STATUSES = {  # the icon, and what stands in place of a level
+    "playing": ("volume-high", ""),
+    "fading": ("volume-low", ""),
+    "waiting": ("clock-outline", "waits"),
+    "culled": ("cancel", "culled"),
+    "out of range": ("map-marker-off", "too far"),
 }
 
 
@@ -36,6 +38,7 @@ class WhyChart(QWidget):
     """Each factor as a step down from the one before, ending at the voice's level."""
 
     _ROW = 15
+    _ALWAYS = ("volume", "distance", "occlusion", "bus", "duck")
     _LEVEL = Scale(-60, 6, DECIBELS)
 
     def __init__(self) -> None:
@@ -45,7 +48,8 @@ class WhyChart(QWidget):
         self.setFixedHeight(0)
 
     def show_voice(self, voice: "Loudness | None") -> None:
-        steps = [(name, round(decibels(gain), 1)) for name, gain in voice.factors.items()] if voice else []
+        levels = {name: round(decibels(gain), 1) for name, gain in voice.factors.items()} if voice else {}
+        steps = [(name, level) for name, level in levels.items() if level or name in self._ALWAYS]
         if steps != self.steps:
             self.steps = steps
             self.setToolTip(tip(voice.sentence if voice else ""))
@@ -85,13 +89,11 @@ class VoicesPanel(Watcher):
         describe(
             self.listener, "Listener", "An entity is written to the stage. The camera is for listening only."
         )
-        self.census = shrinking(label("", "dim"))
+        self.census = label("", "dim", wrap=True)
         self.census.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-        self.list = flat_list("Voices", QTreeWidget(), 3)
+        self.list = flat_list("Voices", QTreeWidget(), 2)
         self.list.setMinimumHeight(2 * theme.ROW_HEIGHT)
-        self.list.header().setMinimumSectionSize(40)
-        self.list.setColumnWidth(1, 68)
-        self.list.setColumnWidth(2, 48)
+        self.list.setColumnWidth(1, 56)
         self.list.itemClicked.connect(self._pick)
         self.list.itemActivated.connect(self._pick)
         self.why = WhyChart()
@@ -100,7 +102,7 @@ class VoicesPanel(Watcher):
         self._pages.addWidget(EmptyState("volume-low", "Play the stage to see its voices."))
         head = row(label("Listener", "dim"), self.listener)
         head.setStretch(1, 1)
-        self.setLayout(column(head, row(self.census), self._pages, margin=theme.GAP - 2, gap=theme.GAP // 2))
+        self.setLayout(column(head, self.census, self._pages, margin=theme.GAP - 2, gap=theme.GAP // 2))
         self.watch(self._show_voices, self._hearing.changed)
         self.watch(self._show_listener, self._hearing.changed)
 
@@ -134,16 +136,20 @@ class VoicesPanel(Watcher):
         self.census.setText(self._hearing.census)
         while self.list.topLevelItemCount() > len(voices):
             self.list.takeTopLevelItem(len(voices))
-        picked = next((voice for voice in voices if (voice.entity, voice.name) == self._picked), None)
+        same = (voice for voice in voices if (voice.entity, voice.name) == self._picked)
+        picked = next(same, voices[0] if voices and not self._picked else None)
         for place, voice in enumerate(voices):
-            item = self.list.topLevelItem(place) or QTreeWidgetItem(self.list)
-            is_heard = voice.status in ("playing", "fading")
-            item.setIcon(0, theme.icon(*_STATUS_ICONS[voice.status]))
-            item.setText(0, " · ".join(dict.fromkeys([self._hearing.title(voice), voice.name])))
-            item.setText(1, voice.bus if is_heard else voice.status)
-            item.setText(2, level_text(voice.decibels))
-            item.setForeground(1, theme.colour("dim"))
-            item.setTextAlignment(2, RIGHT)
-            item.setToolTip(0, tip(voice.sentence))
-            item.setSelected(voice is picked)
+            self._show_voice(
+                self.list.topLevelItem(place) or QTreeWidgetItem(self.list), voice, voice is picked
+            )
         self.why.show_voice(picked)
+
+    def _show_voice(self, item: QTreeWidgetItem, voice: "Loudness", is_picked: bool) -> None:
+        (glyph, refusal), buses = _STATUSES[voice.status], self._session.model(MixEditor).mix.bus_names
+        role = bus_role(buses.index(voice.bus)) if voice.bus in buses and not refusal else "dim"
+        item.setIcon(0, theme.icon(glyph, role))
+        item.setText(0, " · ".join(dict.fromkeys([self._hearing.title(voice), voice.name])))
+        item.setText(1, refusal or level_text(voice.decibels))
+        item.setTextAlignment(1, RIGHT)
+        item.setToolTip(0, tip(f"On the {voice.bus} bus. {voice.sentence}"))
+        item.setSelected(is_picked)

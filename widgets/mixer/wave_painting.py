@@ -3,13 +3,15 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from engine.arrays import Array
 from engine.project.mixing.waveforms import Waveform
 from widgets import theme
 from widgets.mixer.painting import LEFT, caption, pen, polygon
+
+RULER_HEIGHT = 20
 
 _DOTS_FROM_PIXELS = 6
 _TICK_PIXELS = 72
@@ -108,8 +110,3 @@ def clock_text(seconds: float, decimals: int) -> str:
         if minutes
         else f"{rest:.{decimals}f} s"
     )
-
-
-def draw_playhead(painter: QPainter, x: float, top: float, bottom: float, role: str = "text") -> None:
-    painter.setPen(pen(role, 1.25))
-    painter.drawLine(QPointF(x, top), QPointF(x, bottom))

@@ -2,67 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPolygonF, QWheelEvent
 
 from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.waveforms import Waveform
 from widgets import theme
-from widgets.mixer.painting import caption, fill_rounded, smooth
+from widgets.mixer.backdrop import Backdrop
+from widgets.mixer.painting import caption, draw_playhead, fill_rounded
 from widgets.mixer.scales import FREQUENCY
-from widgets.mixer.wave_painting import draw_playhead, draw_ruler, draw_wave, spectrogram_image
+from widgets.mixer.wave_painting import RULER_HEIGHT, draw_ruler, draw_wave, spectrogram_image
 from widgets.parts import describe
-
-RULER_HEIGHT = 20
 
 _GRAB_PIXELS = 7
 _ZOOM_PER_NOTCH = 1.35
 _NOTCH = 120
-
-
-class Backdrop(QWidget):
-    """A picture that is costly to draw, kept while a playhead moves over it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.playhead: int | None = None
-        self._kept: tuple[object, QPixmap] | None = None
-        self.setMinimumHeight(60)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def draw_backdrop(self, painter: QPainter) -> None:
-        raise NotImplementedError
-
-    def draw_marks(self, painter: QPainter) -> None:
-        """What changes too often to be kept."""
-
-    def redraw(self) -> None:
-        self._kept = None
-        self.update()
-
-    def move_playhead(self, x: float | None) -> None:
-        before, self.playhead = self.playhead, None if x is None or not 0 <= x <= self.width() else round(x)
-        if before != self.playhead:
-            for place in (before, self.playhead):
-                if place is not None:
-                    self.update(QRect(place - 2, 0, 4, self.height()))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        look = self.size(), self.devicePixelRatioF(), theme.name()
-        if self._kept is None or self._kept[0] != look:
-            picture = QPixmap(self.size() * self.devicePixelRatioF())
-            picture.setDevicePixelRatio(self.devicePixelRatioF())
-            picture.fill(Qt.GlobalColor.transparent)
-            with smooth(picture) as painter:
-                fill_rounded(painter, QRectF(self.rect()), theme.colour("sunken"))
-                self.draw_backdrop(painter)
-            self._kept = look, picture
-        with smooth(self) as painter:
-            painter.drawPixmap(0, 0, self._kept[1])
-            self.draw_marks(painter)
-            if self.playhead is not None:
-                draw_playhead(painter, self.playhead, 0, self.height())
 
 
 class WavePreview(Backdrop):

@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Array
 from engine.audio.analysis.levels import SILENCE_DB, decibels
@@ -30,12 +31,18 @@ class LoudnessMeter:
         fresh_from, step = self._waiting.shape[1], self._step
         waiting = np.concatenate([self._waiting, samples.T], axis=1, dtype=np.float32)
         if len(samples):
-            self._peak = max(self._peak, *(_true_peak(channel[fresh_from - _TAPS :]) for channel in waiting))
+            self._raise_peak(waiting[:, fresh_from - _TAPS :])
         while waiting.shape[1] >= 2 * step:
             weighted = np.fft.irfft(np.fft.rfft(waiting[:, : 2 * step]) * _k_weighting(self.rate, 2 * step))
             self._powers.append(float(np.square(weighted[:, step:]).sum()) / step)
             waiting = waiting[:, step:]
         self._waiting = waiting.copy()
+
+    def _raise_peak(self, channels: Array) -> None:
+        highest, taps = float(np.abs(channels).max()), _interpolators()
+        if highest * np.abs(taps).sum(axis=1).max() > self._peak:  # or nothing between them can be higher
+            between = np.ascontiguousarray(sliding_window_view(channels, _TAPS, axis=1)) @ taps.T
+            self._peak = max(self._peak, highest, float(np.abs(between).max()))
 
     @property
     def true_peak(self) -> float:
@@ -63,11 +70,6 @@ class LoudnessMeter:
 
 def _loudness(power: float) -> float:
     return max(_OFFSET + 10 * math.log10(power), SILENCE_DB) if power > 0 else SILENCE_DB
-
-
-def _true_peak(channel: Array) -> float:
-    between = (np.abs(np.convolve(channel, taps, "valid")).max() for taps in _interpolators())
-    return float(max(np.abs(channel).max(), *between))
 
 
 @cache

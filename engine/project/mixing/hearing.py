@@ -1,13 +1,15 @@
 """Who is listening, and what they hear of each voice."""
 
+import math
 from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from engine.audio.components import AUDIO, AUDIO_LISTENER, VOICE_CHAT
+from engine.audio.components import AUDIO, AUDIO_LISTENER, AUDIO_SOURCE, VOICE_CHAT
 from engine.project.mixing.model import MixingModel
 from engine.project.navigation.view import ViewModel
 from engine.project.session import Session
+from engine.sim.stage.references import entity_id
 from engine.view.geometry import Pose, as_point
 from engine.world.records import NOBODY
 
@@ -50,6 +52,22 @@ class Hearing:
         index = running and running.world.find(name)
         return next((voice for voice in self.voices if voice.entity == index), None)
 
+    def metres_to(self, name: str) -> float | None:
+        running = self._simulation.simulation
+        index = running.world.find(name) if running else None
+        if running is None or index is None:
+            return None
+        return math.dist(running.world.poses[index]["position"], self.ears.position)
+
+    def toggle_source(self, name: str) -> None:
+        """Start or stop a source as an input, and run the stage so that a start is heard."""
+        running, voice = self._simulation.simulation, self.voice_of(name)
+        if running and (index := running.world.find(name)) is not None:
+            starts = voice is None or voice.status != "playing"
+            field = f"{entity_id(running.stage, index)}.{AUDIO_SOURCE.name}.playing"
+            if self._simulation.set_field(field, starts) and starts:
+                self._simulation.play()
+
     def title(self, voice: "Loudness") -> str:
         """The name of its entity, if it has one, or else of its sound."""
         running = self._simulation.simulation
@@ -81,7 +99,7 @@ class Hearing:
         parts = [f"{audio['activeSources']} of {audio['maxVoices']} voices"]
         if chat["participants"]:
             parts.append(f"{chat['participants']} in chat, bandwidth tier {chat['tier']}")
-        return " · ".join(parts)
+        return "\n".join(parts)
 
     def use_camera(self, from_camera: bool) -> None:
         self.from_camera = from_camera

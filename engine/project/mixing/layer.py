@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.audio.analysis.levels import level_text
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, REVERB_ZONE
+from engine.project.mixing import drawings
 from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.placing import Placing
@@ -16,9 +17,8 @@ from engine.project.mixing.scene import SoundScene
 from engine.project.mixing.waveforms import SOUND_KINDS
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
-from engine.view import figures
-from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Shades, Triangles
-from engine.view.geometry import Box, X, Z, as_point, rotate, up_axis
+from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
+from engine.view.geometry import Box, X, as_point, up_axis
 from engine.view.handles import Gizmo, Handle, Slide, Turn
 from engine.view.layer import Action, Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
@@ -26,7 +26,6 @@ from engine.world.records import NOBODY, PRESENT
 from engine.world.world import World
 
 _MOST_LABELS = 16
-_MOST_ZONES = 64
 _MOUTH_HEIGHT = 1.2
 _MARKER_ROLES = ("grey", "accent", "pink", "teal")
 _IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
@@ -89,55 +88,34 @@ class SoundLayer(Layer):
     def draw(self) -> Iterable[Drawing]:
         if world := self._world:
             entities, kinds = self._markers(world)
-            yield from self._draw_zones(world, entities[kinds == _ZONE][:_MOST_ZONES])
+            yield from self._draw_zones(world, entities[kinds == _ZONE][: drawings.MOST_ZONES])
             yield from self._draw_ranges(world, entities[kinds != _ZONE])
             yield from self._draw_voices(world)
             places = self._placing.positions(world, entities)
             yield Points(places, "black", 14, depth=Depth.ON_TOP, opacity=0.6)
             yield Points(places, Shades(_MARKER_ROLES, kinds), 11, depth=Depth.ON_TOP)
-            yield from self._draw_listener(world)
+            if self._hearing.from_camera:
+                yield Note("The camera is the listener", "running")
+            else:
+                yield from drawings.listener(self._hearing.ears, world.flat)
 
     def _draw_zones(self, world: World, zones: Array) -> Iterator[Drawing]:
         for index in zones.tolist():
             zone, pose = world.table(REVERB_ZONE)[index], self._placing.pose(world, index)
-            if radius := zone["radius"] * np.abs(world.poses[index]["scale"]).max():
-                inner, outer = (
-                    figures.wire_spheres(pose.position, r) for r in (radius, radius + zone["fade"])
-                )
-            else:
-                grown = pose._replace(size=as_point(np.abs(pose.size) + 2 * zone["fade"]))
-                inner, outer = figures.box_edges(pose), figures.box_edges(grown)
-                yield Triangles(
-                    figures.box_faces(pose), "teal", opacity=0.05 + 0.12 * zone["weight"], depth=Depth.GHOSTED
-                )
-            yield Lines(inner, "teal", depth=Depth.GHOSTED, cut=False)
-            if index == self._selected:
-                yield Lines(outer, "teal", 1, dashed=True, depth=Depth.GHOSTED, cut=False)
-            yield Label(pose.position, f"{world.names[index]} · reverb {zone['weight']:.0%}", "teal")
+            radius, weight = zone["radius"] * np.abs(world.poses[index]["scale"]).max(), float(zone["weight"])
+            fade = float(zone["fade"]) * (index == self._selected)
+            yield from drawings.zone(pose, float(radius), fade, round(weight, 1))
+            yield Label(pose.position, f"{world.names[index]} · reverb {weight:.0%}", "teal")
 
     def _draw_ranges(self, world: World, sources: Array) -> Iterator[Drawing]:
-        ghosted = partial(Lines, colour="accent", depth=Depth.GHOSTED, cut=False)
         if self._ranges.on:
             places, rows = self._placing.positions(world, sources), world.table(AUDIO_SOURCE)[sources]
-            yield ghosted(figures.rings(places, rows["refDistance"], world.flat), opacity=0.6)
-            yield ghosted(figures.rings(places, rows["maxDistance"], world.flat), dashed=True, opacity=0.4)
-        if (
-            (selected := self._selected) is not None
-            and selected in sources
-            and (source := self._falloff(world, selected))
-        ):
-            place, near, far = (
-                self._placing.pose(world, selected).position,
-                source["refDistance"],
-                source["maxDistance"],
+            yield from drawings.faint_ranges(places, rows["refDistance"], rows["maxDistance"], world.flat)
+        if (selected := self._selected) is not None and (source := self._falloff(world, selected)):
+            distances = source["refDistance"], source["maxDistance"], source["rangeFade"]
+            yield from drawings.source_range(
+                self._placing.pose(world, selected).position, *distances, world.flat
             )
-            disc = figures.sector(place, X, near, 360, world.flat)
-            yield Triangles(disc, "accent", opacity=0.18, depth=Depth.GHOSTED)
-            yield ghosted(figures.rings([place] * 2, (near, far), world.flat), width=2)
-            if source["rangeFade"]:
-                yield ghosted(
-                    figures.rings(place, max(far - source["rangeFade"], 0), world.flat), dashed=True
-                )
 
     def _draw_voices(self, world: World) -> Iterator[Drawing]:
         voices, places = [], []
@@ -145,32 +123,13 @@ class SoundLayer(Layer):
             if voice.position is not None and voice.status == "playing":
                 voices.append(voice)
                 is_loose = voice.entity == NOBODY
-                places.append(voice.position if is_loose else self._placing.pose(world, voice.entity).position)
+                places.append(
+                    voice.position if is_loose else self._placing.pose(world, voice.entity).position
+                )
         if self._rays.on and voices and not self._hearing.from_camera:
-            rays = np.array([(place, self._hearing.ears.position) for place in places])
-            blocked = np.array([voice.occlusion > 0 for voice in voices])
-            yield Lines(rays[~blocked], "success", depth=Depth.GHOSTED, cut=False)
-            yield Lines(rays[blocked], "failure", dashed=True, depth=Depth.ON_TOP, cut=False)
-            yield Note("Heard clearly", "success")
-            yield Note("Behind a wall", "failure")
+            yield from drawings.rays(places, self._hearing.ears.position, [v.occlusion > 0 for v in voices])
         for voice, place in list(zip(voices, places, strict=True))[:_MOST_LABELS]:
             yield Label(place, f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB")
-
-    def _draw_listener(self, world: World) -> Iterator[Drawing]:
-        if self._hearing.from_camera:
-            yield Note("The camera is the listener", "running")
-            return
-        place, turn, _ = self._hearing.ears
-        right, ahead = rotate(turn, X) * 0.55, rotate(turn, -Z)
-        yield Lines(figures.rings(place, 0.55, world.flat), "running", 2, depth=Depth.ON_TOP)
-        yield Lines(
-            figures.arrows(place + ahead * 0.55, place + ahead * 1.5, world.flat),
-            "running",
-            2,
-            depth=Depth.ON_TOP,
-        )
-        yield Points([place - right, place + right], Shades(("white", "red"), (0, 1)), 6, depth=Depth.ON_TOP)
-        yield Note("Listener (red is its right ear)", "running")
 
     def _falloff(self, world: World, index: int) -> dict[str, float] | None:
         staged = self._scene.index_of(world.names[index])
@@ -187,9 +146,10 @@ class SoundLayer(Layer):
         name, pose = world.names[index], self._placing.pose(world, index)
         is_box = world.has(index, REVERB_ZONE) and not world.table(REVERB_ZONE)[index]["radius"]
         turn = Turn.UPRIGHT if is_box else Turn.NONE
-        yield Gizmo(
-            ("sound", name), pose, partial(self._placing.place, name), turn, is_box, self._placing.let_go
-        )
+        if not self._placing.walks(name):
+            yield Gizmo(
+                ("sound", name), pose, partial(self._placing.place, name), turn, is_box, self._placing.let_go
+            )
         if source := self._falloff(world, index):
             for field, tip in (("refDistance", "Full volume within"), ("maxDistance", "Range")):
                 rim, resize = (

@@ -146,7 +146,7 @@ def test_a_voice_says_why_it_is_this_loud(studio, show):
     run_until(studio, lambda: panel.list.topLevelItemCount())
     click_row(panel.list, 0)
     assert dict(panel.why.steps).items() >= {"distance": -12, "bus": -6}.items()
-    assert panel.list.topLevelItem(0).text(2) == "−18.1"
+    assert panel.list.topLevelItem(0).text(1) == "−18.1"
     assert studio.selection.subject == SoundEntity("radio")
     assert panel.census.text() == "1 of 32 voices"
 

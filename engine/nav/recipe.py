@@ -251,16 +251,18 @@ def _read_source(entry: Entry, assets: Assets, report: Report) -> Source | None:
     if entry.key == "box":
         return Box(entry, **_read_block(BOX, entry, report))
     if not (entry.values and entry.spellings[0].startswith('"')):
-        tell, fix = report.warning if entry.key == "scene" else report.error, "Give its path in quotes."
-        outcome = ", so it is ignored" if entry.key == "scene" else ""
-        tell(entry.value_place(), "no-path", f"`{entry.key}` has no quoted path{outcome}.", fix)
+        place, fix = entry.value_place(), "Give its path in quotes."
+        if entry.key == "scene":
+            report.warning(place, "no-path", "`scene` has no quoted path, so it is ignored.", fix)
+        else:
+            report.error(place, "no-path", f"`{entry.key}` has no quoted path.", fix)
         return None
     path = assets.locate(entry, report)
     if entry.key == "scene":
-        return path and Scene(entry, path)
+        return Scene(entry, path) if path else None
     if entry.key == "terrain":
         values = _read_block(TERRAIN, entry, report)
-        return path and Terrain(entry, path, values["position"], max(values["step"], 1))
+        return Terrain(entry, path, values["position"], max(values["step"], 1)) if path else None
     values = _read_block(MODEL, entry, report)
     if path and path.suffix.lower() == ".obj":
         message = "Playbench bakes this OBJ, but Origin's cook wants glTF."
@@ -268,23 +270,27 @@ def _read_source(entry: Entry, assets: Assets, report: Report) -> Source | None:
     if math.prod(values["scale"]) < 0:
         message = "This scale mirrors the model. Origin does not correct that, so its floors face down."
         report.warning(entry, "mirrored-model", message, "Mirror it in the modelling tool instead.")
-    return path and Model(entry, path, **values)
+    return Model(entry, path, **values) if path else None
 
 
 def _read_block(schema: Schema, block: Entry | None, report: Report) -> dict[str, Any]:
-    if block is None:
-        return schema.defaults()
-    for entry in block.children:
+    firsts: dict[str, Entry] = {}
+    for entry in block.children if block else ():
         if entry.key not in schema.by_name:
-            meant = nearest_name(entry.key, schema.by_name)
-            fix = f"Change it to `{meant}`." if meant else f"Use one of: {', '.join(schema.by_name)}."
-            message = f"{excerpt(entry.key)} is not a field of `{schema.name}`, so it is ignored."
-            report.warning(
-                entry, "unknown-field", message, fix, *(edits.set_key(entry, meant) if meant else ())
-            )
-        elif entry is not block.first(entry.key):
+            _warn_unknown(schema, entry, report)
+        elif firsts.setdefault(entry.key, entry) is not entry:
             _warn_repeated(entry, report)
-    return {field.name: _read_value(field, block.first(field.name), report) for field in schema.fields}
+    return {field.name: _read_value(field, firsts.get(field.name), report) for field in schema.fields}
+
+
+def _warn_unknown(schema: Schema, entry: Entry, report: Report) -> None:
+    message = f"{excerpt(entry.key)} is not a field of `{schema.name}`, so it is ignored."
+    if meant := nearest_name(entry.key, schema.by_name):
+        report.warning(
+            entry, "unknown-field", message, f"Change it to `{meant}`.", *edits.set_key(entry, meant)
+        )
+    else:
+        report.warning(entry, "unknown-field", message, f"Use one of: {', '.join(schema.by_name)}.")
 
 
 def _read_value(field: Field, entry: Entry | None, report: Report) -> Any:

@@ -16,7 +16,7 @@ from engine.nav.bake.gaps import find_gap
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.oven import Oven, map_windows
 from engine.nav.bake.probe import UP, Probe
-from engine.nav.bake.reasons import Cause, metres
+from engine.nav.bake.reasons import metres
 from engine.nav.bake.survey import Survey
 from engine.nav.bake.why import measure_passage, why_not
 from engine.nav.bake.workspace import Fate
@@ -59,14 +59,13 @@ def review(
     notes = map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
     diagnosis, islands = Diagnosis(bake), surface.islands(bake.mesh)
     if not islands:
-        cause = diagnosis.emptiness(sum(note.fates for note in notes), max(note.widest for note in notes))
-        return [
-            _about_level(bake, "empty-bake", cause._replace(message=f"The bake is empty. {cause.message}"))
-        ]
+        fates, widest = np.sum([note.fates for note in notes], axis=0), max(note.widest for note in notes)
+        _, message, fix = diagnosis.emptiness(fates, widest)
+        return [_about_level(bake, "empty-bake", f"The bake is empty. {message}", fix)]
     oddity = diagnosis.oddity(sum(island.area for island in islands))
     navigator, probe = Navigator(bake), Probe(bake.triangles)
     findings = [
-        *([_about_level(bake, "odd-level", oddity)] if oddity else []),
+        *([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else []),
         *_stray_points(navigator, points or {}, progress or Progress()),
         *_doors(navigator, probe, [pinch for note in notes for pinch in note.pinches]),
         *_hidden_slopes(bake, notes),
@@ -94,9 +93,9 @@ def _take_notes(oven: Oven, window: Window) -> _Notes:
     )
 
 
-def _about_level(bake: Bake, code: str, cause: Cause) -> Finding:
+def _about_level(bake: Bake, code: str, message: str, fix: str) -> Finding:
     bounds = bake.lattice.bounds
-    return Finding(code, cause.message, cause.fix, tuple(np.mean(bounds, axis=0).tolist()), bounds, True)
+    return Finding(code, message, fix, tuple(np.mean(bounds, axis=0).tolist()), bounds, True)
 
 
 def _at(

@@ -1,11 +1,10 @@
 """The stages that decide which tops of spans are floor: headroom, steps, ledges, erosion, obstacles."""
 
-import numpy as np
-
 from engine.arrays import Row, Table
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import NO_CELL, NO_RUN, SKY, Fate, Workspace
+from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, WEST
 
 _SIDE_STEP, _DIAGONAL_STEP = 2, 3  # in half cells
@@ -16,14 +15,14 @@ _NOT_FLOOR, _FAR_FROM_EDGES = -1, 30_000
 def find_cells(work: Workspace, window: Window) -> None:
     """A cell for every span, judged by its face, by kerbs and by headroom."""
     spans, cells, climb, height = work.spans, work.cells, work.rules.climb, work.rules.height
-    count = np.uint32(NO_CELL + 1)
+    count = u32(NO_CELL + 1)
     columns = window.width * window.depth
     for column in range(columns):
         work.first_cells[column] = count
         span, floor_below = spans[column], -SKY
         while span.top:
             cell = cells[count]
-            count = np.uint32(count + 1)
+            count = u32(count + 1)
             ceiling = spans[span.above].bottom if span.above else SKY
             cell.bottom, cell.level, cell.ceiling, cell.run = span.bottom, span.top, ceiling, NO_RUN
             cell.beside[WEST] = cell.beside[SOUTH] = cell.beside[EAST] = cell.beside[NORTH] = NO_CELL
@@ -46,9 +45,9 @@ def join_cells(work: Workspace, window: Window) -> None:
                 for index in range(work.first_cells[column], work.first_cells[column + 1]):
                     _drop(work.cells[index])
             if x > 0:
-                _join_columns(work, np.uint64(column), np.uint64(column - 1), WEST, EAST)
+                _join_columns(work, u64(column), u64(column - 1), WEST, EAST)
             if z > 0:
-                _join_columns(work, np.uint64(column), np.uint64(column - width), NORTH, SOUTH)
+                _join_columns(work, u64(column), u64(column - width), NORTH, SOUTH)
 
 
 @inlined
@@ -60,9 +59,9 @@ def _drop(cell: Row) -> None:
 @inlined
 def _join_columns(work: Workspace, ours: int, theirs: int, side: int, opposite: int) -> None:
     """Climb both columns together, meeting every pair of cells whose rooms overlap."""
-    cells, climb, height, one = work.cells, work.rules.climb, work.rules.height, np.uint64(1)
-    here, our_end = np.uint64(work.first_cells[ours]), np.uint64(work.first_cells[ours + one])
-    there, their_end = np.uint64(work.first_cells[theirs]), np.uint64(work.first_cells[theirs + one])
+    cells, climb, height, one = work.cells, work.rules.climb, work.rules.height, u64(1)
+    here, our_end = u64(work.first_cells[ours]), u64(work.first_cells[ours + one])
+    there, their_end = u64(work.first_cells[theirs]), u64(work.first_cells[theirs + one])
     _drop_over_void(work, here, our_end, cells[there].bottom if there < their_end else SKY)
     _drop_over_void(work, there, their_end, cells[here].bottom if here < our_end else SKY)
     while here < our_end and there < their_end:
@@ -84,14 +83,14 @@ def _join_columns(work: Workspace, ours: int, theirs: int, side: int, opposite: 
 def _drop_over_void(work: Workspace, index: int, end: int, lowest_solid_beside: int) -> None:
     while index < end and lowest_solid_beside - work.cells[index].level >= work.rules.height:
         _drop(work.cells[index])
-        index += np.uint64(1)
+        index += u64(1)
 
 
 @subkernel
 def drop_hidden_slopes(work: Workspace, window: Window) -> None:
     """Drop the cells that span more than a climb together with the cells one step away."""
     cells, climb = work.cells, work.rules.climb
-    for index in range(np.uint32(NO_CELL + 1), work.first_cells[window.width * window.depth]):
+    for index in range(u32(NO_CELL + 1), work.first_cells[window.width * window.depth]):
         cell = cells[index]
         lowest = highest = cell.level
         for side in range(4):
@@ -106,16 +105,16 @@ def drop_hidden_slopes(work: Workspace, window: Window) -> None:
 def erode(work: Workspace, window: Window) -> None:
     """Measure each cell's distance from an edge in two sweeps, and take away those within the radius."""
     cells, needed = work.cells, _SIDE_STEP * work.rules.radius
-    end = np.int64(work.first_cells[window.width * window.depth])
+    end = i64(work.first_cells[window.width * window.depth])
     for index in range(NO_CELL + 1, end):
-        cell = cells[np.uint64(index)]
+        cell = cells[u64(index)]
         least = _FAR_FROM_EDGES
         for side in range(4):
             least = min(least, cells[cell.beside[side]].clearance)
         reached = 0 if least == _NOT_FLOOR else _reach(cells, cell, WEST, NORTH, EAST)
         cell.clearance = min(cell.clearance, reached)
     for index in range(end - 1, NO_CELL, -1):
-        cell = cells[np.uint64(index)]
+        cell = cells[u64(index)]
         cell.clearance = min(cell.clearance, _reach(cells, cell, EAST, SOUTH, WEST))
         if 0 <= cell.clearance < needed:
             cell.fate = Fate.ERODED.value

@@ -157,8 +157,8 @@ def _barrier(inquiry: Inquiry, cell: int, column: range, goal_level: float, dist
         message = f"A wall {metres(rise * settings.cell_height)} high stands between them."
         width = metres((2 * settings.radius_cells + 2) * settings.cell_size)
         return Cause(Reason.SLOPE, message, f"Open a door in it, at least {width} wide.")
-    # A wall's own column can be a level lower than the floor on top of it.
-    step = max(rise, round(goal_level - level)) if goal_level - cells["level"][other] < 1.5 else rise
-    return reasons.high_step(
-        settings, abs(step if rise > 0 else rise) * settings.cell_height, "step" if rise > 0 else "drop"
-    )
+    if rise < 0:
+        return reasons.high_step(settings, -rise * settings.cell_height, "drop")
+    # A step's riser fills a column of its own, which can be a level lower than the floor on top.
+    rise += round(goal_level - cells["level"][other]) == 1
+    return reasons.high_step(settings, rise * settings.cell_height, "step")

@@ -1,12 +1,11 @@
 """Each region's border is traced along the lattice, and its walls are straightened."""
 
-import numpy as np
-
 from engine.arrays import Row, Table
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.plane import after, before, segments_touch, turn
 from engine.nav.bake.workspace import NO_REGION, Fate, Workspace
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.tables import EAST, NORTH, SEAM, SOUTH, STEP_X, STEP_Z, WALL, WEST
 
 _FINEST_ERROR = 0.25
@@ -15,7 +14,7 @@ _FINEST_ERROR = 0.25
 @subkernel
 def trace_outlines(work: Workspace, window: Window) -> bool:
     """False if they do not fit."""
-    point_count, crossing_count, first_region = np.int64(0), np.int64(0), 0
+    point_count, crossing_count, first_region = i64(0), i64(0), 0
     for tile in range(window.tiles_wide * window.tiles_deep):
         ends, first_crossing = work.tile_ends[tile], crossing_count
         for index in range(first_region, ends.region):
@@ -39,7 +38,7 @@ def _region_of(work: Workspace, cell: Row) -> int:
 def _trace(work: Workspace, index: int, first_crossing: int, crossing_count: int) -> tuple[int, int]:
     """Walk round a region with a hand on its border, noting in `ring` each turn and each new neighbour."""
     cells, region = work.cells, work.regions[index]
-    at, x, z, side = np.int64(region.first_cell), np.int64(region.x), np.int64(region.z), np.int64(WEST)
+    at, x, z, side = i64(region.first_cell), i64(region.x), i64(region.z), i64(WEST)
     count, last_side, last_across = 0, -1, WALL
     while count == 0 or at != region.first_cell or side != WEST:
         cell = cells[at]

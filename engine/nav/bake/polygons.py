@@ -7,6 +7,7 @@ from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.plane import after, before, segments_touch, turn
 from engine.nav.bake.workspace import Workspace
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.tables import MAX_CORNERS, WALL
 
 _LONG_OUTLINE = 32  # past this, only one corner's cuts are weighed at a time
@@ -15,9 +16,9 @@ _LONG_OUTLINE = 32  # past this, only one corner's cuts are weighed at a time
 @subkernel
 def cut_polygons(work: Workspace, window: Window) -> bool:
     """False if they do not fit."""
-    corner_count, first_region = np.int64(0), np.int64(0)
+    corner_count, first_region = i64(0), i64(0)
     for tile in range(window.tiles_wide * window.tiles_deep):
-        ends, polygon_count = work.tile_ends[tile], np.int64(0)
+        ends, polygon_count = work.tile_ends[tile], i64(0)
         for index in range(first_region, ends.region):
             region = work.regions[index]
             if corner_count + 3 * (region.end_point - region.first_point) > len(work.corners):
@@ -27,7 +28,7 @@ def cut_polygons(work: Workspace, window: Window) -> bool:
             region.end_corner = corner_count
         for index in range(first_region, ends.region):
             _name_neighbours(work, index)
-        ends.corner, first_region = corner_count, np.int64(ends.region)
+        ends.corner, first_region = corner_count, i64(ends.region)
     return True
 
 

@@ -1,11 +1,10 @@
 """Each tile's floor is swept row by row into monotone regions, which have no holes and never overlap."""
 
-import numpy as np
-
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import NO_REGION, NO_RUN, Fate, Workspace
+from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.tables import NORTH, WEST
 
 _SEVERAL = -2
@@ -14,7 +13,7 @@ _SEVERAL = -2
 @subkernel
 def sweep_regions(work: Workspace, window: Window) -> None:
     rules, size = work.rules, work.rules.tile_size
-    run_count, region_count = np.int64(NO_RUN + 1), np.int64(0)
+    run_count, region_count = i64(NO_RUN + 1), i64(0)
     for tile in range(window.tiles_wide * window.tiles_deep):
         first_x = (window.tile_x + tile % window.tiles_wide) * size
         first_z = (window.tile_z + tile // window.tiles_wide) * size
@@ -48,7 +47,7 @@ def _find_runs(
     cells, runs, first_cells = work.cells, work.runs, work.first_cells
     offset = (z - window.z) * window.width - window.x
     for x in range(first_x, end_x):
-        for index in range(first_cells[np.uint64(offset + x)], first_cells[np.uint64(offset + x + 1)]):
+        for index in range(first_cells[u64(offset + x)], first_cells[u64(offset + x + 1)]):
             cell = cells[index]
             if cell.fate != Fate.FLOOR.value:
                 continue
@@ -64,7 +63,7 @@ def _find_runs(
                 above = runs[run_above].region
                 run.region_above = above if run.shared == 0 or run.region_above == above else _SEVERAL
                 run.shared += 1
-                work.regions[np.uint32(above)].shared += 1
+                work.regions[u32(above)].shared += 1
     return count
 
 

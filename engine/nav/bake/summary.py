@@ -16,7 +16,6 @@ from engine.nav.bake.why import why_not
 from engine.nav.mesh import surface
 from engine.nav.mesh.paths import measure_paths
 from engine.nav.mesh.tables import Search
-from engine.nav.recipe import Bounds
 from engine.ogt.problems import Place, Report
 
 _WARNINGS_OF_A_KIND = 5
@@ -24,11 +23,10 @@ _WARNINGS_OF_A_KIND = 5
 
 def summarise(bake: Bake, level: Mesh, findings: Sequence[Finding]) -> dict[str, Any]:
     mesh, settings = bake.mesh, bake.settings
-    around = Bounds(mesh.points.min(axis=0), mesh.points.max(axis=0)) if len(mesh.points) else None
     return {
         "triangles": len(level),
         "surface_m2": level.area,
-        "bounds": _box(Bounds(*level.bounds)),
+        "bounds": _box(*level.bounds),
         "settings": asdict(settings),
         "cells": {
             "radius": settings.radius_cells,
@@ -39,10 +37,10 @@ def summarise(bake: Bake, level: Mesh, findings: Sequence[Finding]) -> dict[str,
         "tiles": len(bake.tiles),
         "polygons": len(mesh.polygons),
         "area_m2": surface.area(mesh),
-        "mesh_bounds": around and _box(around),
+        "mesh_bounds": _box(mesh.points.min(axis=0), mesh.points.max(axis=0)) if len(mesh.points) else None,
         "islands": len(surface.islands(mesh)),
         "ms": bake.milliseconds,
-        "report": [finding._asdict() | {"bounds": _box(finding.bounds)} for finding in findings],
+        "report": [finding._asdict() | {"bounds": _box(*finding.bounds)} for finding in findings],
     }
 
 
@@ -74,5 +72,5 @@ def report_findings(findings: Sequence[Finding], place: Place, report: Report) -
             report.warning(place, finding.code, lead + finding.message, finding.fix)
 
 
-def _box(bounds: Bounds) -> dict[str, list[float]]:
-    return {"min": list(map(float, bounds.low)), "max": list(map(float, bounds.high))}
+def _box(low: Vec3 | Array, high: Vec3 | Array) -> dict[str, list[float]]:
+    return {"min": list(map(float, low)), "max": list(map(float, high))}

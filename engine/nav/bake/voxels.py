@@ -13,6 +13,7 @@ from engine.arrays import Array, Table, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import Rules, Workspace
+from engine.nav.mesh.integers import u64
 from engine.vectors import f32
 
 Line = tuple[float, float]
@@ -216,7 +217,7 @@ def _fill_triangle(
             if high >= 0 and low <= top_level:
                 bottom = int(_most(low, 0.0))
                 top = max(math.ceil(_least(high, top_level)), bottom + 1)
-                used = _add_span(spans, np.uint64(offset + x), bottom, top, is_floor, climb, used)
+                used = _add_span(spans, u64(offset + x), bottom, top, is_floor, climb, used)
     return used
 
 

@@ -14,6 +14,6 @@ def warm_up() -> None:
     navigator = Navigator(flat)
     navigator.find_path((-1, 0, -1), (1, 0, 1))
     if spot := navigator.nearest((0, 0, 0)):
-        navigator.slide(spot, (1, 0, 1))
+        navigator.height_at(navigator.slide(spot, (1, 0, 1)))
     floor_changes(flat, flat)
     measure_paths(navigator.tables, np.zeros((0, 2, 3), "f4"), np.zeros(0))

@@ -107,9 +107,13 @@ def _lay_over(base: NavMesh, mesh: NavMesh, indices: Array, packed: _Packed) -> 
     _copy(mesh.polygons, base.polygons)
     _copy(mesh.corners, packed.corners, len(base.corners))
     _copy(mesh.crossings, packed.crossings, len(base.crossings))
-    for name in TILE.names or ():
-        records = getattr(base, name.partition("_")[2] + "s")
-        mesh.tiles[name][indices] = packed.tiles[name] + len(records)
+    ranges = packed.tiles.copy()
+    ranges["first_polygon"] += len(base.polygons)
+    ranges["end_polygon"] += len(base.polygons)
+    ranges["first_corner"] += len(base.corners)
+    ranges["end_corner"] += len(base.corners)
+    ranges["first_crossing"] += len(base.crossings)
+    mesh.tiles[indices] = ranges
     lay_polygons(mesh, indices)
     around = indices[:, None] + np.array([0, -1, 1, -base.tiles_wide, base.tiles_wide])
     relinked = np.unique(around.clip(0, len(base.tiles) - 1))

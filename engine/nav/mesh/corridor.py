@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
+from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.slide import link_on_line
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, Search
 from engine.vectors import distance, f32, load
@@ -26,7 +27,7 @@ def follow_line(search: Search, first: int, start: Vec3, last: int, end: Vec3) -
         link = search.corridor[step] = link_on_line(search.mesh, number, start, end)
         if link == NO_LINK:
             break
-        number = np.int64(search.mesh.links[link].polygon)
+        number = i64(search.mesh.links[link].polygon)
     return False
 
 
@@ -41,11 +42,11 @@ def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3)
     visit = tally.visit = tally.visit + 1
     node = nodes[first]
     node.visit, node.cost, node.estimate, node.parent = visit, 0, 0, NO_POLYGON
-    heap[0], size, expanded = first, np.uint64(1), 0
+    heap[0], size, expanded = first, u64(1), 0
     best, least = first, f32(np.inf)
     while size:
-        size -= np.uint64(1)
-        number = np.uint32(_pop(heap, size))
+        size -= u64(1)
+        number = u32(_pop(heap, size))
         node = nodes[number]
         if node.estimate == _CLOSED:
             continue
@@ -53,7 +54,7 @@ def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3)
         if number == last:
             best = last
             break
-        entry = start if number == first else load(links[np.uint32(node.link)].middle)
+        entry = start if number == first else load(links[u32(node.link)].middle)
         if distance(entry, end) < least:
             best, least = number, distance(entry, end)
         node.estimate = _CLOSED
@@ -64,8 +65,8 @@ def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3)
             if (other.visit != visit) | (estimate < other.estimate):
                 other.visit, other.cost, other.estimate = visit, cost, estimate
                 other.parent, other.link = number, link
-                _sift_up(heap, size, np.int64(f32(estimate).view(np.int32)) << 32 | links[link].polygon)
-                size += np.uint64(1)
+                _sift_up(heap, size, i64(f32(estimate).view(np.int32)) << 32 | links[link].polygon)
+                size += u64(1)
     tally.expanded, tally.corridor_length = expanded, _list_links(search, best)
     return best
 
@@ -74,7 +75,7 @@ def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3)
 def _sift_up(heap: Array, hole: int, entry: int) -> None:
     """An entry is an estimate's bits above a polygon's, so entries order as whole numbers do."""
     while hole:
-        parent = (hole - np.uint64(1)) >> np.uint64(1)
+        parent = (hole - u64(1)) >> u64(1)
         if heap[parent] <= entry:
             break
         heap[hole], hole = heap[parent], parent
@@ -84,11 +85,11 @@ def _sift_up(heap: Array, hole: int, entry: int) -> None:
 @inlined
 def _pop(heap: Array, size: int) -> int:
     """Take the least entry, leaving `size`. The hole sinks to the bottom with no branch to mispredict."""
-    least, moved, one = heap[0], heap[size], np.uint64(1)
+    least, moved, one = heap[0], heap[size], u64(1)
     heap[size] = _LAST_ENTRY
-    hole, child = np.uint64(0), one
+    hole, child = u64(0), one
     while child < size:
-        child += np.uint64(heap[child + one] < heap[child])
+        child += u64(heap[child + one] < heap[child])
         heap[hole], hole, child = heap[child], child, child + child + one
     _sift_up(heap, hole, moved)
     return least

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_polygon, nearest, squared_gap
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
 from engine.vectors import store, vec
@@ -20,7 +21,7 @@ def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: flo
     Only as many are written as `strips` holds.
     """
     reach = vec(TOLERANCE, min(ours.agent_height, theirs.agent_height) / 2, TOLERANCE)
-    count, cover = 0, np.int64(NO_POLYGON)
+    count, cover = 0, i64(NO_POLYGON)
     for number in polygons:
         polygon = ours.polygons[number]
         for row in _samples(ours, 2, polygon.low[2], polygon.high[2], spacing):

@@ -1,9 +1,8 @@
 """Kernels that make polygons of baked tiles, link them, and number the islands."""
 
-import numpy as np
-
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
+from engine.nav.mesh.integers import u32
 from engine.nav.mesh.tables import EAST, NORTH, SEAM, SOUTH, STEP_X, STEP_Z, WEST, NavMesh
 from engine.vectors import add, f32, load, scale, store, sub
 
@@ -118,7 +117,7 @@ def number_islands(mesh: NavMesh, waiting: Array) -> None:
             polygons[seed].island, waiting[0], count = island, seed, 1
             while count:
                 count -= 1
-                polygon = polygons[np.uint32(waiting[count])]
+                polygon = polygons[u32(waiting[count])]
                 for link in range(polygon.first_link, polygon.end_link):
                     other = mesh.links[link].polygon
                     if polygons[other].island == _NO_ISLAND:

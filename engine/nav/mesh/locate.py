@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.linking import next_corner
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
 from engine.vectors import f32, load, vec
@@ -54,7 +55,7 @@ def closest_on_polygon(mesh: NavMesh, number: int, point: Vec3) -> Vec3:
     return vec(point[0], height, point[2]) if least == np.inf else closest
 
 
-@subkernel
+@kernel
 def height_at(mesh: NavMesh, number: int, point: Vec3) -> float:
     return closest_on_polygon(mesh, number, point)[1]
 
@@ -102,7 +103,7 @@ def nearest(mesh: NavMesh, point: Vec3, extents: Vec3) -> tuple[int, Vec3]:
             for number in range(tile.first_polygon, tile.end_polygon):
                 if _squared_distance_to_box(mesh.polygons[number], point) >= least:
                     continue
-                offer = closest_on_polygon(mesh, np.int64(number), point)
+                offer = closest_on_polygon(mesh, i64(number), point)
                 off_x, off_y, off_z = offer[0] - point[0], offer[1] - point[1], offer[2] - point[2]
                 within = abs(off_x) <= extents[0] and abs(off_y) <= extents[1] and abs(off_z) <= extents[2]
                 distance = squared_gap(offer, point) + np.float64(off_y) ** 2

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.nav.bake.baker import Bake
-from engine.nav.mesh.locate import nearest
+from engine.nav.mesh.locate import height_at, nearest
 from engine.nav.mesh.obstacles import Carver, blocked_cells
 from engine.nav.mesh.paths import SNAP, find_path
 from engine.nav.mesh.slide import slide
@@ -80,6 +80,10 @@ class Navigator:
     def slide(self, start: Spot, wanted: Vec3) -> Spot:
         """Move from a spot on the mesh as it is now towards a point, along any walls in the way."""
         return Spot(*slide(self.mesh, start.polygon, _lanes(start.point), _lanes(wanted)))
+
+    def height_at(self, spot: Spot) -> float:
+        """The height of a polygon of the mesh as it is now, at the spot or its closest point."""
+        return height_at(self.mesh, spot.polygon, _lanes(spot.point))
 
     def set_obstacle(self, name: Hashable, box: Bounds | None) -> bool:
         """Add or move an obstacle, or with no box remove it. Answers as `set_obstacles` does."""

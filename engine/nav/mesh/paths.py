@@ -1,10 +1,9 @@
 """Paths: both ends snap to the mesh, a corridor joins them, and a string through it is pulled taut."""
 
-import numpy as np
-
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.mesh.corridor import find_corridor, follow_line
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, nearest, squared_gap, turn
 from engine.nav.mesh.tables import NO_POLYGON, Search
 from engine.vectors import distance, load, store, vec
@@ -42,7 +41,7 @@ def measure_paths(search: Search, pairs: Array, lengths: Array) -> None:
 @subkernel
 def _pull_taut(search: Search, start: Vec3, end: Vec3) -> int:
     store(search.points[0], start)
-    count, apex, step = np.int64(1), start, np.int64(0)
+    count, apex, step = i64(1), start, i64(0)
     while step <= search.tally[0].corridor_length:
         apex, step = _next_turn(search, apex, step, end)
         count = _add_corner(search.points, count, apex)

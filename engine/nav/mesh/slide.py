@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Vec3
 from engine.kernel import kernel, subkernel
+from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, squared_gap, turn
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, NavMesh
 from engine.vectors import add, load, scale, sub
@@ -30,7 +31,7 @@ def slide(mesh: NavMesh, number: int, start: Vec3, wanted: Vec3) -> tuple[int, V
         link = link_on_line(mesh, number, start, wanted)
         if link == NO_LINK:
             break
-        number = np.int64(mesh.links[link].polygon)
+        number = i64(mesh.links[link].polygon)
     while True:
         reached = closest_on_polygon(mesh, number, wanted)
         better = _best_at(mesh, number, reached, wanted)
@@ -50,7 +51,7 @@ def link_on_line(mesh: NavMesh, number: int, start: Vec3, end: Vec3) -> int:
             and turn(start, end, left) >= -slack
             and turn(start, end, right) <= slack
         ):
-            return np.int64(link)
+            return i64(link)
     return NO_LINK
 
 
@@ -58,7 +59,7 @@ def link_on_line(mesh: NavMesh, number: int, start: Vec3, end: Vec3) -> int:
 def _best_at(mesh: NavMesh, number: int, pivot: Vec3, wanted: Vec3) -> int:
     """Of the linked polygons that meet at a point of one, that which comes nearest to `wanted`."""
     best, least = number, squared_gap(closest_on_polygon(mesh, number, wanted), wanted)
-    taken = np.int64(NO_POLYGON)
+    taken = i64(NO_POLYGON)
     for _way_round in range(2):
         previous, current = taken, number
         for step in range(_MAX_POLYGONS_AT_A_CORNER):
@@ -76,7 +77,7 @@ def _best_at(mesh: NavMesh, number: int, pivot: Vec3, wanted: Vec3) -> int:
 def _neighbour_at(mesh: NavMesh, number: int, pivot: Vec3, previous: int) -> int:
     polygon = mesh.polygons[number]
     for link in range(polygon.first_link, polygon.end_link):
-        portal, other = mesh.portals[link], np.int64(mesh.links[link].polygon)
+        portal, other = mesh.portals[link], i64(mesh.links[link].polygon)
         touch = closest_on_edge(load(portal.right), load(portal.left), pivot)
         if other != previous and squared_gap(touch, pivot) <= TOLERANCE**2:
             return other

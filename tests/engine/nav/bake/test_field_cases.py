@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from engine.level.models import load_model
 from engine.nav.bake.findings import review
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.recipe import Settings
-from engine.ogt.problems import Refused
+from engine.ogt.problems import Refused, Report
 from tests.engine.nav.levels import SLAB, baked, box, pieces, quad, wall_with_door
 
 DEFAULTS = Settings()
@@ -69,6 +70,13 @@ def test_a_level_in_centimetres_is_named_as_such():
     with pytest.raises(Refused, match="centimetres"):
         baked(ROOM * 100, settings=DEFAULTS)
     assert "centimetres" in review(baked(ROOM * 100, settings=DEFAULTS, cell_size=5))[0].message
+
+
+def test_a_level_of_mirrored_pieces_is_walkable(corpus):
+    report = Report()
+    result = baked(load_model(corpus / "meshes/bridges.glb", report).corners, settings=DEFAULTS)
+    assert pieces(result)[0].area > 50
+    assert [problem.code for problem in report] == ["gltf-mirrored"]
 
 
 def test_a_stray_triangle_far_below_does_not_move_the_floor():

@@ -87,3 +87,4 @@ def test_sliding_takes_the_height_of_the_surface():
     navigator = Navigator(baked(ramp(20)))
     spot = navigator.slide(navigator.nearest((-4, 0, -4)), (4, 0, 4))
     assert spot.point == approx((4, 9 * np.tan(np.radians(20)) + 0.1, 4), abs=0.12)
+    assert navigator.height_at(spot._replace(point=(4, 99, 4))) == spot.point[1]

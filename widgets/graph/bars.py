@@ -136,7 +136,7 @@ class WhyBar(QWidget):
         self.sentence.setFont(theme.font(theme.TEXT_PIXELS - 1))
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.sentence.setFixedHeight(_WHY_LINES * self.sentence.fontMetrics().lineSpacing() + 2)
-        self._steps = [command_button(name, run) for name in ("step_back", "step")]
+        self._steps = [command_button("step_back", run), label("node", "dim"), command_button("step", run)]
         layout = row(self.sentence, *self._steps, gap=2)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
         self.setLayout(layout)
@@ -155,5 +155,5 @@ class WhyBar(QWidget):
         self.sentence.setText(told or _HINTS[self._model.diagram.is_machine])
         self.sentence.setToolTip(tip(told))
         restyle(self.sentence, role="error" if fault else "text" if told else "dim")
-        for button in self._steps:
-            button.setVisible(self._live.agent is not None)
+        for control in self._steps:
+            control.setVisible(self._live.agent is not None)

@@ -193,9 +193,9 @@ GROUPS = {
     "live": (
         Command("try", "Try this behaviour", "", "play-box-outline", _on_model(_try)),
         Command(
-            "step_back", "Step back one node", "Shift+F10", "debug-step-out", lambda e: e.live.step_node(-1)
+            "step_back", "Step back one node", "Shift+F10", "chevron-left", lambda e: e.live.step_node(-1)
         ),
-        Command("step", "Step one node", "F10", "debug-step-into", lambda e: e.live.step_node(1)),
+        Command("step", "Step one node", "F10", "chevron-right", lambda e: e.live.step_node(1)),
         Command(
             "heat",
             "Show how often each node ran",

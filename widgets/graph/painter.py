@@ -23,7 +23,7 @@ CORNER = 6
 DETAIL_ZOOM = 0.3
 """Farther out than this, text cannot be read, and cards are plain blocks."""
 
-_FADED = 0.42
+_FADED = 0.52
 _ARROW = 9
 _TILE = Size(26, 26)
 _ANSWERS = {
@@ -95,7 +95,7 @@ class DiagramPainter:
         shown = self._diagram.touching(area)
         for card in sorted(shown, key=self._edge_order):
             self._edge(card)
-        for card in shown:
+        for card in sorted(shown, key=lambda card: bool(self._mark(card.line))):
             if card.box.overlaps(area):
                 self._card(card, self._box(card))
 
@@ -153,6 +153,8 @@ class DiagramPainter:
                 ),
             )
         self._numbers(card, box)
+        if card.curve:
+            self._verdict(card, card.curve)
         self._fade = 1.0
         self._badges(card, box)
 
@@ -171,7 +173,7 @@ class DiagramPainter:
             pen.setStyle(Qt.PenStyle.DashLine)
         fill = self._colour("raised" if card.title and not card.is_inert else "panel")
         painter.setPen(pen)
-        painter.setBrush(theme.blend("raised", "orange", 0.4 * heat.share) if heat and heat.runs else fill)
+        painter.setBrush(theme.blend("raised", "orange", 0.2 * heat.share) if heat and heat.runs else fill)
         painter.drawRoundedRect(ink.rect(box), CORNER, CORNER)
         if card.title and card.rows:
             painter.setPen(self._colour("line"))
@@ -202,6 +204,8 @@ class DiagramPainter:
             role, icon = _PREEMPTED if mark.was_preempted else _ANSWERS[mark.answer]
             ink.stamp(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
             subtitle, subtitle_role = (mark.note, role) if mark.note else (subtitle, "dim")
+        elif heat := self._look.heat and self._look.heat.get(card.line):
+            subtitle, subtitle_role = _runs(heat), "orange" if heat.runs else "dim"
         ink.write(painter, subtitle, Style.SMALL, self._colour(subtitle_role), start + 8.5j, width - 4)
 
     def _row(self, row: Row, card: Card, box: Box) -> None:
@@ -219,7 +223,7 @@ class DiagramPainter:
         )
 
     def _numbers(self, card: Card, box: Box) -> None:
-        """Its priority, what is folded under it, how often it ran, and what decided a transition."""
+        """Its priority, and how much is folded under it."""
         painter, direction = self._painter, self._diagram.direction
         plain = self._colour("panel"), self._colour("text", 0.8), self._colour("faint")
         if card.rank:
@@ -236,17 +240,16 @@ class DiagramPainter:
                 port(box, direction) + (14 if direction is Direction.LEFT_RIGHT else 8j),
                 *plain,
             )
-        if heat := self._look.heat and self._look.heat.get(card.line):
-            text = f"{heat.runs:,}×" if heat.runs else "never"
-            ink.pill(
-                painter,
-                text,
-                complex(box.right - 12 - ink.measure(text, Style.SMALL) / 2, box.bottom),
-                *plain,
-            )
-        elif card.curve and (tested := [m for row in card.rows if (m := self._mark(row.line)) and m.note]):
-            colours = theme.colour("sunken", 0.85), theme.colour(_ANSWERS[tested[-1].answer][0])
-            ink.pill(painter, tested[-1].note, complex(box.centre.real, box.bottom + 9), *colours)
+
+    def _verdict(self, card: Card, curve: Curve) -> None:
+        """The values that decided a transition, or its heat, on the side that its line bends to."""
+        heat = self._look.heat.get(card.line) if self._look.heat else None
+        tested = [mark for row in card.rows if (mark := self._mark(row.line)) and mark.note]
+        if heat or tested:
+            text, role = (_runs(heat), "orange") if heat else (tested[-1].note, _ANSWERS[tested[-1].answer][0])
+            box, ends = card.box, curve.controls[0] + curve.controls[-1]
+            y = box.top - 10 if box.centre.imag < ends.imag / 2 - 1 else box.bottom + 10
+            ink.pill(self._painter, text, complex(box.centre.real, y), theme.colour("sunken", 0.9), self._colour(role))
 
     def _badges(self, card: Card, box: Box) -> None:
         painter, look = self._painter, self._look
@@ -262,3 +265,7 @@ class DiagramPainter:
             entry = complex(box.left, box.top + cards.HEAD_HEIGHT / 2)
             draw_arrow(painter, Curve((entry - 26, entry)), theme.colour("dim"), 1.4)
             ink.stamp(painter, "circle", theme.colour("dim"), entry - 26, 11)
+
+
+def _runs(heat: Heat) -> str:
+    return {0: "never ran", 1: "ran once"}.get(heat.runs, f"ran {heat.runs:,} times")

@@ -64,24 +64,22 @@ def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Directi
             levels[node] = levels[parent] + 1
         level_depths[levels[node]] = max(level_depths[levels[node]], depths[node])
     starts = list(accumulate((depth + LEVEL_GAP for depth in level_depths), initial=0.0))
+    if not is_top_down:
+        depths = [level_depths[level] for level in levels]
     return [
-        direction.upright(
-            Box(
-                centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + level_depths[level]
-            )
-        )
-        for centre, breadth, level in zip(centres, breadths, levels, strict=True)
+        direction.upright(Box(centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + depth))
+        for centre, breadth, level, depth in zip(centres, breadths, levels, depths, strict=True)
     ]
 
 
 def branch(parent: Box, child: Box, direction: Direction) -> Curve:
-    """The edge to a child. It stays in the gap between their levels, so it crosses no card."""
+    """The edge to a child. It turns only in the gap between their levels, so it crosses no card."""
     parent, child = direction.upright(parent), direction.upright(child)
     start, end = complex(parent.centre.real, parent.bottom), complex(child.centre.real, child.top)
-    half = (end.imag - start.imag) / 2
+    half = LEVEL_GAP / 2
     turn = min(max(end.real - start.real, -half * 2), half * 2) / 2
-    first, second = start + half * 1j, end - half * 1j
-    controls = (start, first, first + turn, second - turn, second, end)
+    first, second = complex(start.real, end.imag - half), end - half * 1j
+    controls = (start, first - half * 1j, first, first + turn, second - turn, second, end)
     return Curve(tuple(map(direction.upright_point, controls)))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from engine.ai import grammar, wording
 from engine.ai.behaviour import Value, spell_term
 from engine.ai.node_reader import VALUE_FIX, read_value
+from engine.ai.trace import Trace
 from engine.ai.values import Handle, Slot
 from engine.ogt.problems import Refused
 from engine.ogt.tokens import excerpt, tokenize
@@ -27,14 +28,21 @@ class KeyRow(NamedTuple):
     is_built_in: bool
 
 
+class _Sighting(NamedTuple):
+    tick: int
+    value: Value
+    changed: int | None
+
+
 class Blackboard:
     def __init__(self, session: Session) -> None:
         self._live, self._simulation = session.model(LiveModel), session.model(SimulationModel)
+        self._watched: dict[tuple[str | None, str], _Sighting] = {}
 
     def rows(self) -> list[KeyRow]:
         mind, trace = self._live.mind(), self._live.trace
         return (
-            [self._row(name, slot) for name, slot in mind[0].blackboard(mind[1]).items()]
+            [self._row(trace, name, slot) for name, slot in mind[0].blackboard(mind[1]).items()]
             if mind and trace
             else []
         )
@@ -45,25 +53,35 @@ class Blackboard:
         if mind and simulation:
             self._simulation.set_field(f"{entity_id(simulation.stage, mind[1])}.{name}", value)
 
-    def _row(self, name: str, slot: Slot) -> KeyRow:
-        trace, writer, line = self._live.trace, "the engine" if slot.built_in else "its declaration", None
-        if trace is None or slot.changed is None:
-            return KeyRow(name, self._show(slot.value), writer, line, False, slot.built_in)
-        if slot.writer:
-            line = self._live.line_of(trace.behaviour, slot.writer)
-        writer = f"{wording.mention(slot.writer) if slot.writer else 'you or the stage'}, tick {slot.changed}"
-        is_fresh = self._simulation.tick - slot.changed <= FRESH_SECONDS * trace.rate
-        return KeyRow(name, self._show(slot.value), writer, line, is_fresh, slot.built_in)
+    def _row(self, trace: Trace, name: str, slot: Slot) -> KeyRow:
+        changed, writer = slot.changed, "its declaration"
+        if slot.built_in:
+            changed, writer = self._seen_to_change(trace, name, slot.value), "the engine"
+        elif changed is not None:
+            writer = f"{wording.mention(slot.writer) if slot.writer else 'you or the stage'}, tick {changed}"
+        line = self._live.line_of(trace.behaviour, slot.writer) if slot.writer else None
+        is_fresh = changed is not None and self._simulation.tick - changed <= FRESH_SECONDS * trace.rate
+        is_void = slot.built_in and slot.value == grammar.FAR
+        return KeyRow(name, "none (1e6)" if is_void else self._show(slot.value), writer, line, is_fresh, slot.built_in)
+
+    def _seen_to_change(self, trace: Trace, name: str, value: Value) -> int | None:
+        """The engine keeps no record of its own keys, so flags and the target are watched as time runs on."""
+        if not isinstance(value, bool | Handle):
+            return None
+        last = self._watched.get((self._live.agent, name))
+        if last is None or not 0 <= trace.tick - last.tick <= FRESH_SECONDS * trace.rate:
+            last = _Sighting(trace.tick, value, None)
+        changed = last.changed if value == last.value else trace.tick
+        self._watched[self._live.agent, name] = _Sighting(trace.tick, value, changed)
+        return changed
 
     def _show(self, value: Value) -> str:
         simulation = self._simulation.simulation
         if isinstance(value, Handle) and simulation:
             return simulation.world.names[value & INDEX_MASK] if value else "nobody"
         if isinstance(value, tuple):
-            return " ".join(map(self._show, value))
-        if isinstance(value, bool):
-            return spell_term(value)
-        return "1e6" if value == grammar.FAR else spell_term(round(float(value), 2) + 0.0)
+            return " ".join(spell_term(round(lane, 1) + 0.0) for lane in value)
+        return spell_term(value if isinstance(value, bool) else float(f"{value:.4g}") if abs(value) < 1 else round(float(value), 2))
 
 
 def parse_value(typed: str) -> Value:

@@ -48,6 +48,7 @@ class LiveModel:
         self._simulation.stopped.connect(self._show_stop)
         self._simulation.breakpoints.changed.connect(self.changed)
         session.selection.entity_changed.connect(self._follow_agent)
+        session.opened.connect(self._select_its_agent)
         self._editor.page_changed.connect(self._turn_page)
         self._editor.edited.connect(self._move_breakpoints)
         self._followed: str | None = None
@@ -205,6 +206,11 @@ class LiveModel:
             if not (is_first and self._session.last_opened("behaviour")):
                 self._editor.show(path)
         self._turn_page(keep_step=False)
+
+    def _select_its_agent(self, path: Path) -> None:
+        if self._editor.file and path == self._editor.file.path and self.agent is not None:
+            self._session.selection.pick_entity(self.agent)
+            self._session.selection.inspect(path)
 
     def _turn_page(self, keep_step: bool = True) -> None:
         trace, file = self._trace, self._editor.file

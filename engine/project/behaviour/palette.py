@@ -16,6 +16,7 @@ from engine.ogt.tokens import NUMBER
 from engine.project.behaviour.cards import ENTER_ICON, EXIT_ICON, FAMILY_ROLES, STATE_ICON
 
 _MOST_OPERANDS = 12
+_SHORTEST_HELP_WORD = 4
 _MENDED_LATER = ("no-child", "unknown-route")
 
 
@@ -60,7 +61,7 @@ def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -
         words = typed.casefold().split()
         others = [node_offer(kind, behaviour) for kind in grammar.KINDS]
         offers += [o for o in others if all(w in o.title.casefold() for w in words)]
-        offers += [o for o in others if all(w in o.help.casefold() for w in words)]
+        offers += [o for o in others if len(word) >= _SHORTEST_HELP_WORD and all(w in o.help.casefold() for w in words)]
     offers += (
         hook
         for hook in _hooks(behaviour)

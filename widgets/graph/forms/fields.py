@@ -103,7 +103,7 @@ class CheckField(QWidget):
             self.operator.addItem(plain, word)
         describe(self.operator, "Test", "“Is set” holds unless it is false, 0 or nobody.")
         help_text = "A number, three numbers, true, false, or another key or field."
-        self.right = WordField("Value", help_text, lambda: {"true": "", "false": "", **operands()})
+        self.right = WordField("Value", help_text, lambda: {"true": "", "false": "", **operands()}, "value")
         self.setLayout(
             column(self.left, row(self.operator, self.right, gap=theme.GAP // 2), gap=theme.GAP // 2)
         )

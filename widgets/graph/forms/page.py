@@ -152,10 +152,9 @@ class BehaviourPage(QWidget):
         text = label(f"{problem.message} {problem.fix}".strip(), problem.severity.value, wrap=True)
         if not problem.repair:
             return [text]
-        return [
-            text,
-            row(button("Fix it", partial(self._session.model(Upkeep).repair, problem), "auto-fix"), STRETCH),
-        ]
+        fix = button("Fix it", partial(self._session.model(Upkeep).repair, problem), "auto-fix")
+        describe(fix, "Fix it", problem.fix)
+        return [text, row(fix, STRETCH)]
 
     def _take_keyboard(self) -> None:
         controls = self.form.findChildren(QWidget) if self.form else []

@@ -1,0 +1,40 @@
+import pytest
+
+from engine.project.behaviour.model import BehaviourModel
+from engine.project.behaviour.routes import RouteLayer
+from engine.project.navigation.model import NavigationModel
+from engine.project.navigation.view import ViewModel
+
+
+@pytest.fixture
+def layer(session, demo):
+    session.open(demo / "assets/ai/guard.ogt")
+    session.model(NavigationModel)
+    session.show_layers((RouteLayer,))
+    session.jobs.wait()
+    return session.model(RouteLayer)
+
+
+def points(session):
+    return session.model(BehaviourModel).behaviour.routes["beat"].points
+
+
+def test_a_dragged_point_snaps_to_the_mesh_and_is_one_undo_step(session, layer):
+    before, handle, gesture = points(session), next(layer.handles()), object()
+    x, y, z = handle.position
+    for step in (0.25, 0.5):
+        handle.move((x - step, y + 0.6, z), gesture)
+    assert points(session)[0] == pytest.approx((x - 0.5, y, z), abs=0.15)
+    session.project.undo()
+    assert points(session) == before and not session.project.modified
+
+
+def test_a_click_adds_a_point_and_delete_takes_one_away(session, layer):
+    before, view = points(session), session.model(ViewModel)
+    layer.start_placing("beat")
+    pointer = view.pointer((300, 200))
+    view.tool.click(pointer)
+    assert points(session)[-1] == pytest.approx(session.model(NavigationModel).snap(pointer.point), abs=1e-3)
+    next(layer.handles()).press()
+    assert layer.key("Delete", True)
+    assert points(session)[:-1] == before[1:]

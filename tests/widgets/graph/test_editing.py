@@ -77,8 +77,8 @@ def test_a_band_selects_several_and_they_are_cut_and_pasted_as_text(design):
 def test_text_dragged_in_from_the_palette_lands_where_it_is_dropped(design):
     designer, data = design(TREE), QMimeData()
     data.setText("wander")
-    where = designer.pixel("a")
-    for kind, at in ((QDragEnterEvent, where), (QDropEvent, QPointF(where))):
+    at = QPointF(designer.pixel("a"))
+    for kind in (QDragEnterEvent, QDropEvent):
         QApplication.sendEvent(designer.canvas, kind(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     assert "chase; wander }" in designer.body
 
@@ -97,7 +97,10 @@ def test_transitions_are_drawn_redirected_and_looped(design):
     designer.click("c")
     designer.drag(designer.canvas.knob_of(designer.card("c")), "c")
     designer.drag("Sees", "c")
-    assert designer.body == "machine { state a { wait 1; to c { check sees } }; state b { to c }; state c { to c } }"
+    assert (
+        designer.body
+        == "machine { state a { wait 1; to c { check sees } }; state b { to c }; state c { to c } }"
+    )
     assert designer.session.project.modified == [designer.model.file]
 
 
@@ -169,8 +172,10 @@ def test_exports_keep_names_as_text(design, tmp_path):
     designer = design('tree { steps "<b>x</b> & \\u{1}" { stop } }')
     export(designer.model.diagram, tmp_path / "a.svg")
     export(designer.model.diagram, tmp_path / "a.png")
-    texts = [node.text for node in ElementTree.parse(tmp_path / "a.svg").iter("{http://www.w3.org/2000/svg}text")]
-    assert "<b>x</b> &" in texts and "Stand still" in texts
+    texts = [
+        node.text for node in ElementTree.parse(tmp_path / "a.svg").iter("{http://www.w3.org/2000/svg}text")
+    ]
+    assert texts[0].strip() == "<b>x</b> &" and "Stand still" in texts
     image = QImage(str(tmp_path / "a.png"))
     assert image.width() > 2 * designer.model.diagram.bounds.size.width
     assert len({image.pixel(x, image.height() // 2) for x in range(image.width())}) > 5

@@ -218,6 +218,5 @@ class AiSystem:
 
     def _no_key(self, entity: int, name: str, known: Sequence[str]) -> str:
         meant = nearest_name(name, known)
-        return f"{self.name_of(entity)} has no key {excerpt(name)}." + (
-            f" Did you mean `{meant}`?" if meant else ""
-        )
+        hint = f" Did you mean `{meant}`?" if meant else ""
+        return f"{self.name_of(entity)} has no key {excerpt(name)}.{hint}"

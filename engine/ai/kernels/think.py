@@ -6,7 +6,7 @@ from engine.ai.kernels.operands import write_built_in_keys
 from engine.ai.kernels.tables import Minds
 from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS, i64
 from engine.arrays import Row
-from engine.kernel import inlined, kernel
+from engine.kernel import inlined, kernel, subkernel
 from engine.nav.components import NAV_AGENT
 from engine.tables import invoke
 from engine.vectors import f32, load, store
@@ -38,7 +38,7 @@ def step(ai: Minds) -> int:
     return think.notices
 
 
-@inlined
+@subkernel
 def _think(ai: Minds, think: Row, program: Row, component: Row) -> None:
     mind = ai.minds[think.agent]
     store(think.position, load(ai.transforms[think.entity].position))
@@ -72,7 +72,7 @@ def _begin(ai: Minds, think: Row, program: Row, mind: Row) -> None:
         memory.answer, memory.running = IDLE, False
 
 
-@inlined
+@subkernel
 def _choose_state(ai: Minds, think: Row, program: Row, mind: Row) -> int:
     """Take the first transition that holds, if any does, and answer the body to tick."""
     state = ai.states[program.first_state + mind.state]

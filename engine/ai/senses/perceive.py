@@ -8,7 +8,7 @@ from engine.ai.senses.buckets import clear, gather, put, sort
 from engine.ai.senses.sight import SEEN, eye_at, heading_of, judge, walking_heading
 from engine.ai.senses.tables import SenseTables
 from engine.arrays import Row, Table, Vec3
-from engine.kernel import inlined, kernel
+from engine.kernel import inlined, kernel, subkernel
 from engine.vectors import ZERO, f32, load, store
 from engine.world.records import NOBODY
 
@@ -55,7 +55,7 @@ def _sort_watchers(senses: SenseTables) -> int:
     return sort(senses.watchers)
 
 
-@inlined
+@subkernel
 def _sort_eyes(senses: SenseTables) -> None:
     clear(senses.eyes, len(senses.candidates))
     for entity in senses.candidates:
@@ -65,7 +65,7 @@ def _sort_eyes(senses: SenseTables) -> None:
     sort(senses.eyes)
 
 
-@inlined
+@subkernel
 def _look(senses: SenseTables, agent: int, entity: int, perception: Row, eye: Vec3) -> bool:
     """Make the nearest visible candidate the target, if there is one."""
     eyes, nearest, least = senses.eyes, NONE, math.inf
@@ -98,7 +98,7 @@ def _sort_noises(senses: SenseTables, tick: int) -> float:
     return loudest
 
 
-@inlined
+@subkernel
 def _listen(senses: SenseTables, entity: int, perception: Row, position: Vec3, loudest: float) -> bool:
     sounds, nearest, least = senses.sounds, NONE, math.inf
     for index in range(gather(sounds, position, perception.hearing * loudest)):

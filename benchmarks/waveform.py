@@ -18,6 +18,7 @@ from engine.audio.analysis.spectrum import spectrogram
 from engine.audio.clips.loading import load_clip
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
+from engine.progress import Progress
 from engine.project.mixing.waveforms import Waveform
 
 RATE, SECONDS, COLUMNS = 48_000, 600, 1600
@@ -25,7 +26,7 @@ RATE, SECONDS, COLUMNS = 48_000, 600, 1600
 
 def draw(path: Path) -> None:
     """All that the editor asks for: the outline at every zoom, and a spectrogram."""
-    waveform = Waveform.of(load_clip(path, Assets.around(path), Report()))
+    waveform = Waveform.of(load_clip(path, Assets.around(path), Report()), Progress())
     clip = waveform.clip
     for frames in np.geomspace(16, clip.frames, 12).astype(int):
         waveform.outline(0, int(frames), COLUMNS)

@@ -101,12 +101,12 @@ WORKSPACE = Workspace(
     "Mix",
     "tune-vertical",
     Layout(
-        left=(("voices", "sounds", "project"),),
+        left=(("voices", "sounds"),),
         centre=(("view",), ("music", "waveform", "presets", "render", "sound_check")),
-        right=(("inspector",),),
+        right=(("inspector", "project"),),
         bottom=(("desk", "timeline", "problems"),),
         centre_shares=(0.46, 0.54),
-        bottom_height=0.42,
+        bottom_height=0.44,
     ),
     panels=(
         Panel("desk", "Desk", DeskPanel),

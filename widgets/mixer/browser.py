@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QUrl
+from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from engine.project.mixing.clip_editor import ClipEditor
@@ -36,7 +36,6 @@ class SoundBrowser(Watcher):
         describe(self.autoplay, "Play on click", "Hear each sound as it is picked.")
         self.list = flat_list("Sounds", _SoundList(), 2)
         self.list.setDragEnabled(True)
-        self.list.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.list.itemClicked.connect(self._pick)
         self.list.itemActivated.connect(self._pick)

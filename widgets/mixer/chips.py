@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
     QLabel,
+    QLayout,
     QLineEdit,
     QMenu,
     QSizePolicy,
@@ -101,6 +102,7 @@ def flat_list(name: str, view: QTreeWidget, columns: int) -> QTreeWidget:
     view.setHeaderHidden(True)
     view.setRootIsDecorated(False)
     view.setUniformRowHeights(True)
+    view.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
     view.header().setStretchLastSection(False)
     view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return view
@@ -137,7 +139,9 @@ def pop_up(anchor: QWidget, content: QWidget) -> None:
     frame = QFrame(anchor, Qt.WindowType.Popup)
     frame.setObjectName("popup")
     frame.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    frame.setLayout(column(content, margin=theme.GAP + theme.GAP // 2))
+    layout = column(content, margin=theme.GAP + theme.GAP // 2)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows with a message
+    frame.setLayout(layout)
     frame.adjustSize()
     corner, window = anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.window().geometry()
     frame.move(

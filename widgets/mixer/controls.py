@@ -130,7 +130,7 @@ class Knob(Control):
     def __init__(self, name: str, scale: Scale, default: float, help_text: str = "") -> None:
         super().__init__(name, scale, default, help_text)
         self.setFixedHeight(60)
-        self.setMinimumWidth(52)
+        self.setMinimumWidth(50)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -40,6 +40,7 @@ class Deck(Watcher):
             picture.edited.connect(self._set)
         self.trigger = QComboBox()
         describe(self.trigger, "Duck under", BUS.by_name["duckBus"].help)
+        self.trigger.setFixedHeight(self.trigger.minimumSizeHint().height() - 2)
         self.trigger.activated.connect(lambda: self._set({"duckBus": self.trigger.currentText()}))
         self.voice_effects = {
             name: Chip(name.title(), partial(self._choose_effect, name), "pink") for name in EFFECTS[1:]

@@ -52,9 +52,11 @@ class MixBar(Watcher):
         self.copy = menu_button("content-copy", "Copy as", self._fill_forms)
         settings = icon_button("cog-outline", "Voice limits and occlusion", self._inspect)
         self.states = StateBar(session)
+        self.heading = shrinking(label("", "dim"))
+        self.heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
         sides = row(*self.sides.values(), gap=2)
         self.setLayout(
-            row(sides, self.files, self.use, self.recipes, self.copy, settings, STRETCH, self.states)
+            row(sides, self.files, self.use, self.recipes, self.copy, settings, self.heading, self.states)
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watch(self._refresh, self._editor.changed, session.project.listing_changed)
@@ -83,6 +85,9 @@ class MixBar(Watcher):
             self.files.addItem(path.name, path)
         self.files.setCurrentIndex(paths.index(self._editor.path) if self._editor.path in paths else -1)
         self.use.setVisible(self._editor.is_off_stage)
+        bus = self._editor.bus.name
+        states = ", ".join(state.name for state in self._editor.mix.states if state.buses.get(bus))
+        self.heading.setText(f"Effects on {bus}" + (f" (overridden in {states})" if states else ""))
 
 
 class DeskPanel(Watcher):
@@ -96,11 +101,13 @@ class DeskPanel(Watcher):
         self._buses, self._master = row(gap=_GAP), row()
         self._scroller = scrolling(holding(row(self._buses, STRETCH, gap=0)))
         self._scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.heading, self.overrides = label(bold=True), shrinking(label("", "dim"))
-        effects = column(row(self.heading, self.overrides), scrolling(self.deck), gap=_GAP)
-        effects.setContentsMargins(theme.GAP, 0, 0, 0)
         strips = row(
-            self._scroller, column(self.add, STRETCH), self._master, self.loudness, effects, gap=_GAP
+            self._scroller,
+            column(self.add, STRETCH),
+            self._master,
+            self.loudness,
+            scrolling(self.deck),
+            gap=_GAP,
         )
         self.setLayout(column(self.bar, strips, margin=theme.GAP - 2, gap=theme.GAP - 2))
         self.watch(self._show_buses, mixing.editor.changed, mixing.monitor.changed)
@@ -121,9 +128,6 @@ class DeskPanel(Watcher):
             self._fit_strips()
         for bus in buses:
             self.strips[bus.name].show_bus(bus)
-        self.heading.setText(f"Effects on {editor.bus.name}")
-        changing = [state.name for state in editor.mix.states if state.buses.get(editor.bus.name)]
-        self.overrides.setText(f"Game states that override it: {', '.join(changing)}" if changing else "")
 
     def _show_readings(self) -> None:
         for strip in self.strips.values():

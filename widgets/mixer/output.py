@@ -47,6 +47,7 @@ class OutputPanel(Watcher):
         self.setFixedWidth(380)
         self.watch(self._show_status, mixing.beat)
         self.watch(lambda: self._list_devices(mixing.devices), mixing.output_changed)
+        self._show_status()
         mixing.look_for_devices()
 
     def _level_knobs(self) -> QGridLayout:

@@ -43,7 +43,7 @@ class Picture(Backdrop):
         self._grips: dict[str, Grip] = {}
         self._near: str | None = None
         self.setMouseTracking(True)
-        self.setMinimumSize(120, 56)
+        self.setMinimumSize(120, 40)
         describe(self, name, help_text)
 
     def grips(self) -> dict[str, Grip]:

@@ -1,6 +1,6 @@
 """Rendering a range of the timeline, and what the result measures."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QListWidgetItem, QStackedLayout
 
 from engine.audio.analysis.levels import level_text
@@ -63,6 +63,7 @@ class RenderPanel(Watcher):
         self._figures.setVerticalSpacing(2)
         self.findings = QListWidget()
         self.findings.setWordWrap(True)
+        self.findings.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
         describe(self.findings, "Findings", "Click one to go to its tick.")
         self.findings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.findings.setMinimumHeight(theme.ROW_HEIGHT)
@@ -70,7 +71,10 @@ class RenderPanel(Watcher):
         self._empty = EmptyState("file-music-outline", "")
         self._pages = QStackedLayout()
         self._pages.addWidget(self._empty)
-        self._pages.addWidget(holding(column(self.wave, self._figures, self.findings)))
+        results = column(self.wave, self._figures, self.findings)
+        for place, share in enumerate((3, 0, 2)):
+            results.setStretch(place, share)
+        self._pages.addWidget(holding(results))
         span = label("From", "dim"), self.start, label("to", "dim"), self.stop
         self.setLayout(
             column(row(*span, self.render_button, STRETCH, self.export), self._pages, margin=theme.GAP)

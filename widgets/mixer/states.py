@@ -97,7 +97,7 @@ class StatePage(Watcher):
         self._editor = editor = session.model(MixingModel).editor
         self.form = FieldForm(STATE.fields)
         self.form.edited.connect(self._set_field)
-        self.first = QCheckBox("The stage starts in this state")
+        self.first = QCheckBox("Start in this state")
         self.first.clicked.connect(lambda: self._score.set_initial(name))
         self.layers: dict[str, Chip] = {}
         self._layers = QGridLayout()
@@ -106,6 +106,7 @@ class StatePage(Watcher):
         music = QFormLayout()
         music.addRow(label("Layers", "dim"), row(self._layers, STRETCH))
         for key, box in self.choices.items():
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setAccessibleName(key.title())
             box.activated.connect(partial(self._choose, key))
             music.addRow(label(key.title(), "dim"), box)
@@ -142,7 +143,7 @@ class StatePage(Watcher):
                 layer: Chip(layer, partial(self._toggle_layer, layer), "green") for layer in score.layers
             }
             for at, chip in enumerate(self.layers.values()):
-                self._layers.addWidget(chip, *divmod(at, 3))
+                self._layers.addWidget(chip, *divmod(at, 2))
         for layer, chip in self.layers.items():
             chip.light(layer in (state.layers or ()))
         for key, parts in (("section", score.sections), ("stinger", score.stingers)):

@@ -16,7 +16,7 @@ RULER_HEIGHT = 20
 _DOTS_FROM_PIXELS = 6
 _TICK_PIXELS = 72
 _QUIETEST, _LOUDEST = -96.0, -12.0
-_HEAT = ("sunken", "selected", "purple", "orange", "yellow")
+_HEAT = ("sunken", "selected", "purple", "pink", "text")
 
 
 def draw_wave(

@@ -41,7 +41,8 @@ class LoudnessMeter:
     def _raise_peak(self, channels: Array) -> None:
         highest, taps = float(np.abs(channels).max()), _interpolators()
         if highest * np.abs(taps).sum(axis=1).max() > self._peak:  # or nothing between them can be higher
-            between = np.ascontiguousarray(sliding_window_view(channels, _TAPS, axis=1)) @ taps.T
+            shifted = sliding_window_view(channels, channels.shape[1] - _TAPS + 1, axis=1)
+            between = np.einsum("pt,ctn->pcn", taps, shifted)
             self._peak = max(self._peak, highest, float(np.abs(between).max()))
 
     @property

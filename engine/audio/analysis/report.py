@@ -20,6 +20,7 @@ COMMAND_WINDOW = (-3, 8)
 _LONG_SILENCE_SECONDS = 3.0
 SAFE_TRUE_PEAK = -1.0
 _NAMES_LISTED = 4
+_TICKS_AT_ONCE = 600
 
 
 class Moment(NamedTuple):
@@ -105,26 +106,39 @@ def report_render(
     loudness = LoudnessMeter(rate, samples.shape[1])
     for second in range(0, len(samples), rate):
         loudness.feed(samples[second : second + rate])
-    pieces = [piece for piece in np.array_split(samples, max(len(ticks), 1)) if len(piece)]
-    peaks = np.array([np.abs(piece).max() for piece in pieces])
-    powers = np.array([np.square(piece).mean() for piece in pieces])
-    clipping = np.flatnonzero(peaks >= CLIP_LEVEL)
+    peaks, powers, clipped = _by_tick(samples, len(ticks))
+    clipping = np.flatnonzero(clipped)
     silent = powers < SILENT_RMS**2
     silence_from, silent_ticks = _longest_run(silent)
-    seconds, tick_count, begun = len(samples) / rate, max(len(pieces), 1), sorted(starts)
+    seconds, tick_count, begun = len(samples) / rate, max(len(powers), 1), sorted(starts)
     return RenderReport(
         seconds=seconds,
         peak=decibels(peaks.max(initial=0)),
         rms=decibels((powers.sum() / tick_count) ** 0.5),
         true_peak=loudness.true_peak,
         loudness=loudness.integrated,
-        clipped_samples=sum(int(np.count_nonzero(np.abs(pieces[tick]) >= CLIP_LEVEL)) for tick in clipping),
+        clipped_samples=int(clipped.sum()),
         first_clip=ticks.start + int(clipping[0]) if len(clipping) else None,
         silent_share=float(silent.sum() / tick_count),
         longest_silence=(ticks.start + silence_from, seconds * silent_ticks / tick_count),
         commands=Answers.count(commands, begun, COMMAND_WINDOW),
         inputs=Answers.count(inputs, begun, INPUT_WINDOW),
     )
+
+
+def _by_tick(samples: Array, ticks: int) -> Array:
+    """The peak, the mean power and the count of clipped samples of each tick, as three rows."""
+    edges = np.arange(ticks + 1) * len(samples) // max(ticks, 1) * samples.shape[1]
+    measures = np.zeros((3, ticks))
+    for first in range(0, ticks, _TICKS_AT_ONCE):
+        cuts = edges[first : first + _TICKS_AT_ONCE + 1]
+        sizes, starts = np.abs(samples.reshape(-1)[cuts[0] : cuts[-1]]), cuts[:-1] - cuts[0]
+        measures[:, first : first + len(starts)] = (
+            np.maximum.reduceat(sizes, starts),
+            np.add.reduceat(sizes**2, starts) / np.diff(cuts),
+            np.add.reduceat(sizes >= CLIP_LEVEL, starts),
+        )
+    return measures
 
 
 def _longest_run(flags: Array) -> tuple[int, int]:

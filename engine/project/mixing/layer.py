@@ -128,7 +128,10 @@ class SoundLayer(Layer):
                 )
         if self._rays.on and voices and not self._hearing.from_camera:
             yield from drawings.rays(places, self._hearing.ears.position, [v.occlusion > 0 for v in voices])
-        for voice, place in list(zip(voices, places, strict=True))[:_MOST_LABELS]:
+        selected = self._selected  # its label comes last, so that no other hides it
+        for voice, place in sorted(
+            zip(voices, places, strict=True), key=lambda pair: pair[0].entity == selected
+        )[-_MOST_LABELS:]:
             yield Label(place, f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB")
 
     def _falloff(self, world: World, index: int) -> dict[str, float] | None:

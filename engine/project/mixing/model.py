@@ -45,10 +45,12 @@ class MixingModel:
         self.is_previewing = False
         self.auditioned: Clip | None = None
         self._sent = Mix()
+        self._tick = self.simulation.tick
         self._since_beat = 0.0
         self.editor.changed.connect(self._send_mix)
         self.monitor.changed.connect(self._send_listening)
         self.simulation.rebuilt.connect(self._join)
+        self.simulation.ticked.connect(self._on_ticked)
         self.simulation.resumed.connect(self._resume)
         self.simulation.silenced.connect(self._silence)
         session.project.file_changed.connect(self._on_file_changed)
@@ -149,10 +151,21 @@ class MixingModel:
 
     def _resume(self) -> None:
         self.ask_for_sound()
-        self.is_previewing = False
+        self._end_preview()
         if self.live:
-            self.live.audition.perform("music", "off")
             self.live.mixer.play(self.simulation.speed)
+
+    def _end_preview(self) -> None:
+        """The desk goes back to showing the simulation as soon as that moves."""
+        if self.live and self.is_previewing:
+            self.is_previewing = False
+            self.live.audition.perform("music", "off")
+            self.live.audition.perform("state", self._sent.initial, 0)
+
+    def _on_ticked(self) -> None:
+        if self.simulation.tick != self._tick:
+            self._tick = self.simulation.tick
+            self._end_preview()
 
     def _silence(self) -> None:
         if self.live:

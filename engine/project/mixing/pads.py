@@ -128,7 +128,7 @@ class Pads:
             self._session.jobs.start(
                 self,
                 "",
-                lambda progress: Waveform.of(Clip.of(render(recipe), RATE, recipe.preset)),
+                lambda progress: Waveform.of(Clip.of(render(recipe), RATE, recipe.preset), progress),
                 show,
                 needs_kernels=False,
                 interrupt=False,

@@ -1,5 +1,6 @@
 """The project's sounds, loaded in the background with their outlines."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from engine.audio.clips.clip import Clip
 from engine.audio.clips.files import settings_path
 from engine.audio.clips.loading import load_clip
 from engine.audio.mix.description import Values
-from engine.audio.wav import write_wav
+from engine.audio.wav import WavWriter
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
@@ -31,13 +32,8 @@ class Waveform:
     pyramid: Pyramid
 
     @classmethod
-    def of(cls, clip: Clip, progress: Progress | None = None) -> "Waveform":
-        def read(start: int) -> Array:
-            if progress:
-                progress.report(start / clip.frames)
-            return clip.read(start, start + _READ_FRAMES)
-
-        return cls(clip, Pyramid.build(map(read, range(0, clip.frames, _READ_FRAMES)), clip.channels))
+    def of(cls, clip: Clip, progress: Progress) -> "Waveform":
+        return cls(clip, Pyramid.build(_blocks(clip, progress), clip.channels))
 
     def outline(self, start: int, stop: int, columns: int) -> tuple[Array, Array]:
         return self.pyramid.outline(start, stop, columns, self.clip.read)
@@ -102,13 +98,22 @@ def clip_loop(clip: Clip, fields: Values) -> range:
 
 
 def export_wav(session: Session, clip: Clip, path: Path) -> None:
-    session.jobs.start(
-        path,
-        f"Writing {path.name}",
-        lambda progress: write_wav(path, clip.read(), clip.rate),
-        lambda digest: session.notify(f"Wrote {path}."),
-        needs_kernels=False,
-    )
+    def write(progress: Progress) -> None:
+        writer = WavWriter(path, clip.rate, clip.channels)
+        for block in _blocks(clip, progress):
+            writer.write(block)
+        writer.close()
+
+    def tell(_: None) -> None:
+        session.notify(f"Wrote {path}.")
+
+    session.jobs.start(path, f"Writing {path.name}", write, tell, needs_kernels=False)
+
+
+def _blocks(clip: Clip, progress: Progress) -> Iterator[Array]:
+    for start in range(0, clip.frames, _READ_FRAMES):
+        progress.report(start / clip.frames)
+        yield clip.read(start, start + _READ_FRAMES)
 
 
 def _read(path: Path, assets: Assets, progress: Progress) -> Waveform:

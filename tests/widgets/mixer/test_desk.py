@@ -153,7 +153,7 @@ def test_a_bus_of_ones_own_gets_a_strip_and_a_bad_name_is_explained(desk):
     assert "one word" in prompt.message.text()
     type_line(prompt.line, "weather")
     assert desk.strips["weather"].isVisible()
-    assert desk.heading.text() == "Effects on weather"
+    assert desk.bar.heading.text() == "Effects on weather"
 
 
 def test_a_state_is_switched_by_a_click_and_edited_in_the_inspector(studio, desk, show, sounding):

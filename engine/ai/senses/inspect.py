@@ -138,13 +138,6 @@ def cone_outlines(ai: AiSystem, entities: Sequence[int], rays: int = 48) -> Arra
     return outlines
 
 
-def noises_now(ai: AiSystem) -> list[tuple[Point, float]]:
-    """The place and loudness of each noise that is waiting to be heard."""
-    return [
-        (_point(noise["position"]), float(noise["loudness"])) for noise in ai.noises[ai.noises["due"] > 0]
-    ]
-
-
 def ever_seen(
     ai: AiSystem,
     entity: int,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
-from engine.ai.senses.inspect import Mood, Verdict, cone_outlines, ever_seen, noises_now, senses, sighting
+from engine.ai.senses.inspect import Mood, Verdict, cone_outlines, ever_seen, senses, sighting
 from engine.level.mesh import box_mesh
 from engine.world.components import COLLIDER, TRANSFORM
 from engine.world.kernels import compose_poses
@@ -96,10 +96,10 @@ def test_the_nearest_noise_is_heard_but_never_a_childs():
     for at, source in [((5, 0, 0), -1), ((0, 0, 1), child), ((0, 2, 0), -1), ((2, 0, 0), -1)]:
         bench.ai.noise(at, source=source)
     bench.tick()
-    assert len(noises_now(bench.ai)) == 4
+    assert np.count_nonzero(bench.ai.noises["due"]) == 4
     bench.tick()
     assert (bench.ai.get_key(0, "heardAt"), bench.ai.get_key(0, "target")) == ((0, 2, 0), 0)
-    assert noises_now(bench.ai) == []
+    assert not bench.ai.noises["due"].any()
 
 
 @pytest.mark.parametrize("flat", [False, True])

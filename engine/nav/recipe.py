@@ -192,7 +192,7 @@ def recipe_for_model(path: Path) -> Recipe:
 
 def read_recipe(document: Document, assets: Assets, report: Report) -> Recipe:
     root, reported = document.root, len(report)
-    if document.type != "navmesh":
+    if document.type not in ("navmesh", ""):  # with no type, the header's own problem says so
         message = f"This is a file of type {excerpt(document.type)}, not a navmesh."
         report.error(Place(document.file), "wrong-type", message, "Name a file that starts `type navmesh`.")
         return Recipe(document.file, Settings(), None, ())

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -61,11 +62,30 @@ def bake(
 
     Tiles that no change since `previous` can reach are taken from it. A refusal names `file` and `line`.
     """
+    _load_kernels()
+    return _bake(triangles, settings, bounds, Place(file, line), threads, progress, previous)
+
+
+@cache
+def _load_kernels() -> None:
+    """So that the first bake's time is that of the bake."""
+    _bake(_quad(0, 0, 1, 1, y=0), Settings(), None, Place(""), threads=1, progress=None, previous=None)
+
+
+def _bake(
+    triangles: Array,
+    settings: Settings,
+    bounds: Bounds | None,
+    place: Place,
+    threads: int | None,
+    progress: Progress | None,
+    previous: Bake | None,
+) -> Bake:
     began = time.perf_counter()
     triangles = np.ascontiguousarray(triangles, "f4").reshape(-1, 3, 3)
     triangles.flags.writeable = False
-    lattice = fit_lattice(settings, extent_of(triangles, file), bounds, Place(file, line))
-    level = SortedLevel.of(triangles, lattice, file)
+    lattice = fit_lattice(settings, extent_of(triangles, place.file), bounds, place)
+    level = SortedLevel.of(triangles, lattice, place.file)
     if previous and previous.lattice.lines_up_with(lattice):
         tiles = dict(enumerate(previous.tiles))
         windows = list(lattice.windows(_changed_tiles(lattice, previous.triangles, triangles)))

@@ -70,6 +70,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         private = {f"XDG_{name}_HOME": f"{home}/{name}" for name in ("CONFIG", "DATA", "STATE")}
         private["PLAYBENCH_KERNEL_CACHE"] = f"{home}/kernels"
+        private["PYTHONDONTWRITEBYTECODE"] = ""
         cold = milestones(OURS, **private)
         pairs = [(milestones(BARE), milestones(OURS, **private)) for _ in range(RUNS)]
     bare = min(peer["window"] for peer, _ in pairs)

@@ -4,22 +4,17 @@ A kernel is plain loops over arrays that its caller allocated. It holds no GIL, 
 counts no references, so it is safe on the sound device's thread and gives the same bits on every run.
 """
 
-import re
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-import xxhash
 from numba.core import caching
 
-from engine.kernel_cache import SOURCE_ROOT, cache_folder
+from engine.kernel_cache import cache_folder, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-# engine.ogt holds nothing that a kernel reads, and record layouts are part of each kernel's signature.
-_ENGINE_IMPORT = re.compile(r"^from (engine(?!\.ogt)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
@@ -37,29 +32,6 @@ def subkernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A subkernel copied into its callers: for tiny ones."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
-
-
-@cache
-def _read_module(module: str) -> tuple[str, frozenset[str]]:
-    """A module's source and the engine modules that it may import; nothing if there is no such file."""
-    path = SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    source = path.read_text(encoding="utf-8") if path.is_file() else ""
-    imported = set()
-    for package, names in _ENGINE_IMPORT.findall(source):
-        imported |= {package, *(f"{package}.{name}" for name in re.findall(r"\b[a-z_]+\b", names))}
-    return source, frozenset(imported)
-
-
-@cache
-def fingerprint(module: str) -> str:
-    """A hash of a module and all it imports. Numba alone misses a change in a callee's file."""
-    reached, waiting = {module}, [module]
-    while waiting:
-        new = _read_module(waiting.pop())[1] - reached
-        reached |= new
-        waiting += new
-    sources = "".join(_read_module(name)[0] for name in sorted(reached))
-    return xxhash.xxh3_64_hexdigest(f"{numba.__version__} {numba.config.BOUNDSCHECK} {sources}".encode())
 
 
 class _Locator(caching._CacheLocator):

@@ -5,15 +5,11 @@ import os
 import sys
 import time
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 
-import xxhash
-
-from engine.kernel_cache import SOURCE_ROOT, cache_folder
+from engine.kernel_cache import SOURCE_ROOT, cache_folder, fingerprint
 from engine.progress import Progress
 
-_NICENESS = 5
 _POLL_SECONDS = 0.1
 
 
@@ -23,26 +19,21 @@ def warm_up_modules() -> list[str]:
     return [".".join(path.relative_to(SOURCE_ROOT).with_suffix("").parts) for path in paths]
 
 
+def _marker(module: str) -> Path:
+    """A file whose presence says that the cache holds the kernels of a module as its sources now are."""
+    return cache_folder() / f"{module}-{fingerprint(module)}.{sys.implementation.cache_tag}.done"
+
+
 def _warm_up(module: str) -> None:
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     import_module(module).warm_up()
-
-
-def _marker() -> Path:
-    """A file whose presence says that the cache holds every kernel of these sources."""
-    digest = xxhash.xxh3_64(f"{version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
-    for path in sorted((SOURCE_ROOT / "engine").rglob("*.py")):
-        digest.update(path.read_bytes())
-    return cache_folder() / f"complete-{digest.hexdigest()}"
+    _marker(module).touch()
 
 
 class Compiler:
     """Call `poll` until it answers true. What fails to compile here is compiled when it is first used."""
 
     def __init__(self) -> None:
-        self._marker = _marker()
-        self._waiting = [] if self._marker.exists() else warm_up_modules()
+        self._waiting = [module for module in warm_up_modules() if not _marker(module).exists()]
         self._running: list[multiprocessing.process.BaseProcess] = []
         self.total = len(self._waiting)
         self.failed: list[str] = []
@@ -56,8 +47,6 @@ class Compiler:
             self._running.remove(process)
             if process.exitcode:
                 self.failed.append(process.name)
-            if not (self._running or self._waiting or self.failed) and self._marker.parent.is_dir():
-                self._marker.touch()
         while self._waiting and len(self._running) < (os.cpu_count() or 1):
             module = self._waiting.pop(0)
             spawner = multiprocessing.get_context("spawn")

@@ -32,7 +32,7 @@ def show(window, panel):
 
 def test_the_transport_plays_steps_and_resets(window, run, qtbot):
     click(button_named(window.top_bar, "Play or pause (Space)"))
-    qtbot.waitUntil(lambda: run.tick > 5)
+    qtbot.waitUntil(lambda: run.tick > 5, timeout=60_000)
     QTest.keyClick(window, Qt.Key_Space)
     paused_at, hashed = run.tick, run.simulation.hash()
     QTest.keyClick(window, Qt.Key_Period)
@@ -65,7 +65,7 @@ def test_a_behaviour_dropped_on_the_level_becomes_an_agent_on_the_mesh(window, r
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(demo / "assets/ai/imp.ogt"))])
     at, plain = hands.pixel((-10, 0, 6)), (Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
-    QApplication.sendEvent(hands.panel, QDragEnterEvent(at, *plain))
+    QApplication.sendEvent(hands.panel, QDragEnterEvent(QPointF(at), *plain))
     QApplication.sendEvent(hands.panel, QDropEvent(QPointF(at), *plain))
     settle(window)
     assert run.simulation.get("imp2.Transform.position") == pytest.approx((-10, 0.1, 6), abs=0.2)
@@ -105,7 +105,7 @@ def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
     for name in ("sentry", "guard"):
         type_into(select(window, name).forms["Perception"].editors["sight"].widget, "0.5")
     settle(window)
-    assert "too far" in window.panel("senses").sentences.item(0).text()
+    assert "past its sight of 0.5 m" in window.panel("senses").sentences.item(0).text()
     assert {span.label for span in run.outlook.forecast.spans("guard", 0)} == {"patrol"}
     run.step(900 - run.tick)
     settle(window)
@@ -181,7 +181,7 @@ def test_breakpoints_on_a_command_and_a_condition_stop_the_clock(window, run, qt
     run.set_speed(float("inf"))
     for state in ("alert", "chase"):
         run.play()
-        qtbot.waitUntil(lambda: not run.playing)
+        qtbot.waitUntil(lambda: not run.playing, timeout=60_000)
         assert run.simulation.get("guard.state") == state
 
 

@@ -41,7 +41,7 @@ def main(suffix: str = "flac") -> None:
         Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
         before = megabytes("VmRSS")
         handle = booth.bank.load(path)
-        waveform = Pyramid.build(booth.bank.clips[handle].blocks())
+        waveform = Pyramid.build(booth.bank.clips[handle].blocks(), 2)
         booth.add(AUDIO_SOURCE, sound=handle, bus=MUSIC_BUS)
         quietest = min(np.abs(booth.run(6)).max() for _ in range(10 * SECONDS))
         peak, kept = megabytes("VmHWM") - before, megabytes("VmRSS") - before

@@ -9,7 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 from statistics import median
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -40,7 +40,7 @@ def crowded_booth(voices: int) -> Booth:
     tones = (0.4 * np.sin(2 * np.pi * (110 + 55 * number) * times) for number in range(16))
     sounds = [booth.bank.add(Clip.of(tone + random.uniform(-0.1, 0.1, RATE), RATE)) for tone in tones]
     for number in range(voices):
-        tuning = {"pitch": random.uniform(0.75, 1.25), "lowpass": random.uniform(500, 8000)}
+        tuning: dict[str, Any] = {"pitch": random.uniform(0.75, 1.25), "lowpass": random.uniform(500, 8000)}
         booth.add(AUDIO_SOURCE, sound=sounds[number % 16], spatial=True, loop=True, volume=0.2, **tuning)
     return booth
 

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
@@ -36,7 +36,8 @@ class Recording:
 
 class NullSink:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._server, self.rate = folder, None, 0
+        self._folder, self.rate = folder, 0
+        self._server: subprocess.Popen[bytes] | None = None
         socket = folder / "socket"
         (folder / "alsa.conf").write_text(f'pcm.default {{ type pulse server "unix:{socket}" }}\n')
         self.environment = {
@@ -81,7 +82,7 @@ class NullSink:
             recorder.wait()
 
 
-def wait_until(condition) -> None:
+def wait_until(condition: Callable[[], object]) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "it never happened"

@@ -16,7 +16,7 @@ DEFAULT_BUFFER = 512
 
 _OUTPUT_UNDERFLOW = 4
 _CONTINUE = 0
-_BUFFERS_AHEAD = 3
+_BUFFERS_AHEAD = 4
 _CONTEXT = np.dtype([("code", "i8"), ("data", "i8"), ("order", "i8"), ("blocks", "i8"), ("underruns", "i8")])
 
 _lock = threading.RLock()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from numba.core import cgutils, types
+from numba.core.types.misc import CPointer
 from numba.extending import intrinsic
 
 
@@ -18,9 +19,9 @@ def viewer(kind: Any) -> Any:
     return intrinsic(at)
 
 
-floats_at = viewer(types.CPointer(types.float32))
-doubles_at = viewer(types.CPointer(types.float64))
-addresses_at = viewer(types.CPointer(types.int64))
+floats_at = viewer(CPointer(types.float32))
+doubles_at = viewer(CPointer(types.float64))
+addresses_at = viewer(CPointer(types.int64))
 
 
 @intrinsic

@@ -8,11 +8,12 @@ import math
 
 import numpy as np
 
+from engine.audio.scalars import i64
 from engine.kernel import inlined
 
 FRACTION_BITS = 32
 ONE_FRAME = 1 << FRACTION_BITS
-DEFAULT_RAMP = np.int64(256)
+DEFAULT_RAMP = i64(256)
 
 _NEVER = 2.0**60
 
@@ -26,7 +27,7 @@ def stride_of(speed: float, rate: int) -> int:
 @inlined
 def wrapped(cursor: int, loop_start: int, loop_end: int) -> int:
     """A playhead brought back into its loop, with the overshoot. `loop_end` is 0 for a one-shot."""
-    start, end = np.int64(loop_start) << FRACTION_BITS, np.int64(loop_end) << FRACTION_BITS
+    start, end = i64(loop_start) << FRACTION_BITS, i64(loop_end) << FRACTION_BITS
     return start + (cursor - start) % (end - start) if 0 < end <= cursor else cursor
 
 

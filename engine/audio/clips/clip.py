@@ -30,7 +30,7 @@ class Clip:
         """A clip of floats or 16-bit integers, as [frames] or [frames, channels]."""
         whole = playable(samples)
         whole.flags.writeable = False
-        return cls(name, rate, *whole.shape, 0, lambda start, stop: whole[start:stop])
+        return cls(name, rate, len(whole), whole.shape[1], 0, lambda start, stop: whole[start:stop])
 
     @property
     def seconds(self) -> float:

@@ -3,8 +3,6 @@
 Contenders are listed oldest first, so of two equals the earlier one is the weaker.
 """
 
-import numpy as np
-
 from engine.audio.components import MAX_VOICES, RATE
 from engine.audio.control.emitters import entity_of, new_event, source_of
 from engine.audio.control.hearing import hear
@@ -12,10 +10,11 @@ from engine.audio.control.tables import CULLED, ENDED, Control
 from engine.audio.control.voices import end_voice, is_out_of_range, mark_culled, start_voice
 from engine.audio.memory import copy_row
 from engine.audio.playhead import frame_at
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
 from engine.vectors import f32
 
-_NO_VOICE = np.int64(-1)
+_NO_VOICE = i64(-1)
 
 
 @subkernel
@@ -25,7 +24,7 @@ def admit_voices(control: Control) -> None:
     for slot in range(control.state[0].voices):
         voice = control.voices[slot]
         if not voice.fading:
-            _contend(control, np.int64(voice.emitter), slot, voice.gain)
+            _contend(control, i64(voice.emitter), slot, voice.gain)
     for emitter in range(len(control.emitters)):
         control.emitters[emitter].retrigger = False
         if _wants_voice(control, emitter):
@@ -41,18 +40,18 @@ def _wants_voice(control: Control, emitter: int) -> bool:
     if not (source.present and source.playing) or control.emitters[emitter].voiced:
         return False
     is_loaded = source.sound < len(control.sounds) and control.sounds[source.sound].frames > 0
-    return is_loaded and frame_at(source.startAt, np.int64(RATE)) < state.frame + state.frames
+    return is_loaded and frame_at(source.startAt, i64(RATE)) < state.frame + state.frames
 
 
 @subkernel
 def _consider(control: Control, emitter: int) -> None:
     source = source_of(control, emitter)
     if not is_out_of_range(control, emitter):
-        _make_room_for(control, np.int64(source.sound))
+        _make_room_for(control, i64(source.sound))
         hear(control, control.ear[0], emitter, control.heard[0])
         _contend(control, emitter, _NO_VOICE, control.heard[0].gain)
     elif not (source.loop and control.emitters[emitter].out_of_range):
-        _refuse(control, emitter, np.bool_(True))
+        _refuse(control, emitter, flag(True))
 
 
 @inlined
@@ -74,7 +73,7 @@ def _contend(control: Control, emitter: int, voice: int, gain: float) -> None:
     newest.sound, newest.priority = source.sound, source.priority
     scratch.contenders += 1
     if scratch.contenders > min(control.audio[0].maxVoices, MAX_VOICES):
-        weakest = np.int64(0)
+        weakest = i64(0)
         for place in range(1, scratch.contenders):
             one, other = control.contenders[place], control.contenders[weakest]
             if one.priority < other.priority or (one.priority == other.priority and one.gain < other.gain):
@@ -86,9 +85,9 @@ def _contend(control: Control, emitter: int, voice: int, gain: float) -> None:
 def _evict(control: Control, place: int) -> None:
     scratch, loser = control.scratch[0], control.contenders[place]
     if loser.voice == _NO_VOICE:
-        _refuse(control, loser.emitter, np.bool_(False))
+        _refuse(control, loser.emitter, flag(False))
     else:
-        mark_culled(control, loser.emitter, np.bool_(False))
+        mark_culled(control, loser.emitter, flag(False))
         end_voice(control, control.voices[loser.voice], CULLED, f32(0), control.state[0].frame)
     scratch.contenders -= 1
     for later in range(place, scratch.contenders):

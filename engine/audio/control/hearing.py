@@ -2,12 +2,11 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Row, Vec3
 from engine.audio.control.emitters import is_participant, position_of, source_of
 from engine.audio.control.tables import Control
 from engine.audio.laws import HIGHEST_CUTOFF
+from engine.audio.scalars import i64
 from engine.kernel import inlined, kernel, subkernel
 from engine.tables import invoke
 from engine.vectors import add, cross, dot, f32, length, load, load_quat, scale, store, sub, unrotate, vec
@@ -103,7 +102,7 @@ def _hidden_share(control: Control, centre: Vec3, ear: Vec3, radius: float) -> f
         point = add(centre, add(scale(across, out * math.cos(angle)), scale(up, out * math.sin(angle))))
         direction, reach = _unit(sub(ear, point)), length(sub(ear, point)) - _SKIP_AT_SOURCE - _SKIP_AT_EAR
         origin = add(point, scale(direction, _SKIP_AT_SOURCE))
-        hidden += hits(control, origin, direction, reach, np.int64(NOBODY))
+        hidden += hits(control, origin, direction, reach, i64(NOBODY))
     return hidden / rays
 
 

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.arrays import Table
+from engine.audio.scalars import i64
 from engine.kernel import kernel
 from engine.level.rays.queries import is_blocked
 from engine.level.rays.tables import Rays
@@ -22,6 +21,6 @@ class Probe(Tables):
 @kernel
 def cast(probe: Probe) -> int:
     """1 if the ray hits anything."""
-    ray, every_layer = probe.ray[0], np.int64(0)
-    origin, direction, ignore = load(ray.origin), load(ray.direction), np.int64(ray.ignore)
-    return int(is_blocked(probe.rays, origin, direction, ray.reach, every_layer, ignore, np.int64(NOBODY)))
+    ray, every_layer = probe.ray[0], i64(0)
+    origin, direction, ignore = load(ray.origin), load(ray.direction), i64(ray.ignore)
+    return int(is_blocked(probe.rays, origin, direction, ray.reach, every_layer, ignore, i64(NOBODY)))

@@ -15,6 +15,7 @@ from engine.audio.control.surroundings import (
 )
 from engine.audio.control.tables import BEAT, EVENTS_BEFORE_NOTICE, Control
 from engine.audio.control.voices import advance_voices, review_voices
+from engine.audio.scalars import flag, i64
 from engine.kernel import kernel, subkernel
 from engine.tables import invoke
 from engine.world.records import NOBODY
@@ -31,7 +32,7 @@ def step(control: Control) -> int:
     state.frames = (clock.tick + 1) * RATE // clock.rate - state.frame
     place_ear(control)
     follow_entities(control)
-    weigh_zones(control, control.ear[0], np.bool_(True))
+    weigh_zones(control, control.ear[0], flag(True))
     count_participants(control)
     take_steps(control)
     review_voices(control)
@@ -42,16 +43,16 @@ def step(control: Control) -> int:
         if control.music[entity].present:
             _keep_time(control, control.music[entity], entity)
     if control.score_clock[0].present:
-        _keep_time(control, control.score_clock[0], np.int64(NOBODY))
+        _keep_time(control, control.score_clock[0], i64(NOBODY))
     return int(feed_is_full or scratch.events >= EVENTS_BEFORE_NOTICE)
 
 
 @subkernel
 def _keep_time(control: Control, music: Row, entity: int) -> None:
     """Send the beats that fall in this tick, and set the outputs for the start of the next."""
-    clock, per_bar = control.clock[0], max(np.int64(music.beatsPerBar), 1)
+    clock, per_bar = control.clock[0], max(i64(music.beatsPerBar), 1)
     beat_seconds = 60 / np.float64(max(music.bpm, 1))
-    first = np.int64(max((clock.tick / clock.rate - music.start) / beat_seconds, 0.0))
+    first = i64(max((clock.tick / clock.rate - music.start) / beat_seconds, 0.0))
     beat = first
     for beat in range(first, first + _MOST_BEATS_IN_A_TICK):
         time = music.start + beat * beat_seconds

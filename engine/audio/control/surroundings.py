@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.audio.control.hearing import hits, travel_velocity
 from engine.audio.control.tables import Control
+from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
 from engine.vectors import (
     ZERO,
@@ -59,7 +60,7 @@ def follow_entities(control: Control) -> None:
 @subkernel
 def weigh_zones(control: Control, ear: Row, report: bool) -> tuple[int, float]:
     """The zone that acts on an ear, with its weight. If `report`, every zone is told its own."""
-    strongest, most = np.int64(NOBODY), 0.0
+    strongest, most = i64(NOBODY), 0.0
     for index in range(len(control.zones)):
         zone = control.zones[index]
         if zone.present:

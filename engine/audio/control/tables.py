@@ -6,18 +6,17 @@ the system's own, which play the music, the UI sounds and the one-shots of rules
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.arrays import Table
 from engine.audio.components import MAX_BUSES, MAX_STATES, MAX_VOICES, EndReason
+from engine.audio.scalars import i64
 from engine.tables import Tables
 from engine.world.records import record
 
 MAX_LIVE_VOICES = 2 * MAX_VOICES
 """Those that play and those that are fading out."""
 
-FINISHED, STOPPED, REMOVED, REPLACED, CULLED = np.array(list(EndReason), np.int64)
-STARTED, ENDED, BEAT = np.arange(3)
+FINISHED, STOPPED, REMOVED, REPLACED, CULLED = map(i64, EndReason)
+STARTED, ENDED, BEAT = map(i64, range(3))
 EVENTS_BEFORE_NOTICE = 2048
 
 _POINT = ("f4", 3)

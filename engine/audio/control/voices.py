@@ -26,6 +26,7 @@ from engine.audio.playhead import (
     stride_of,
     wrapped,
 )
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
 from engine.vectors import distance, f32, load, store
 from engine.world.kernels import draw
@@ -33,7 +34,7 @@ from engine.world.kernels import draw
 _SLOWEST, _FASTEST = 1 / 16, 16.0
 _LOOP_FLAG, _SPATIAL_FLAG = 1, 2
 _NO_FADE = f32(0)
-_UNREPORTED = np.int64(-1)
+_UNREPORTED = i64(-1)
 
 
 @inlined
@@ -45,7 +46,7 @@ def level_at(voice: Row, frame: int) -> float:
 
 @inlined
 def cursor_after_tick(control: Control, voice: Row) -> int:
-    moved = (control.state[0].frames - voice.delay) * stride_of(voice.speed, np.int64(RATE))
+    moved = (control.state[0].frames - voice.delay) * stride_of(voice.speed, i64(RATE))
     return wrapped(voice.cursor + moved, voice.loop_start, voice.loop_end)
 
 
@@ -61,7 +62,7 @@ def review_voices(control: Control) -> None:
         voice = control.voices[slot]
         if voice.fading:
             continue
-        emitter = np.int64(voice.emitter)
+        emitter = i64(voice.emitter)
         source, now = source_of(control, emitter), control.state[0].frame
         stop_frame = _stop_frame(control, emitter)
         if emitter < len(control.entities) and not control.entities[emitter].alive:
@@ -78,7 +79,7 @@ def review_voices(control: Control) -> None:
         elif control.emitters[emitter].retrigger:
             end_voice(control, voice, STOPPED, _NO_FADE, now)
         elif is_out_of_range(control, emitter):
-            mark_culled(control, emitter, np.bool_(True))
+            mark_culled(control, emitter, flag(True))
             end_voice(control, voice, CULLED, _NO_FADE, now)
         else:
             _steer(control, voice)
@@ -87,7 +88,7 @@ def review_voices(control: Control) -> None:
 @inlined
 def _stop_frame(control: Control, emitter: int) -> int:
     own = emitter - len(control.sources)
-    return 0 if own < 0 else frame_at(control.anchors[own].stop_at, np.int64(RATE))
+    return 0 if own < 0 else frame_at(control.anchors[own].stop_at, i64(RATE))
 
 
 @subkernel
@@ -121,14 +122,14 @@ def end_voice(control: Control, voice: Row, reason: int, fade: float, frame: int
 @inlined
 def _restart_ramp(voice: Row, fade: float, frame: int) -> None:
     voice.ramp_from = level_at(voice, frame)
-    voice.ramp_start, voice.ramp_frames = frame, ramp_frames(fade, np.int64(RATE))
+    voice.ramp_start, voice.ramp_frames = frame, ramp_frames(fade, i64(RATE))
     voice.fade, voice.changed = fade, True
 
 
 @subkernel
 def _announce(control: Control, voice: Row, kind: int) -> Row:
     event = new_event(control, kind)
-    event.entity, event.sound = entity_of(control, np.int64(voice.emitter)), voice.sound
+    event.entity, event.sound = entity_of(control, i64(voice.emitter)), voice.sound
     event.voice, event.bus = voice.id, voice.bus
     event.time += voice.delay / RATE
     return event
@@ -144,7 +145,7 @@ def start_voice(control: Control, emitter: int) -> None:
     state.last_id += 1
     voice.id, voice.emitter, voice.sound = state.last_id, emitter, source.sound
     voice.fresh, voice.fading, voice.ramp_frames = True, False, DEFAULT_RAMP
-    voice.delay = max(frame_at(source.startAt, np.int64(RATE)) - state.frame, 0)
+    voice.delay = max(frame_at(source.startAt, i64(RATE)) - state.frame, 0)
     voice.detune = (
         1 + source.pitchVariation * (2 * draw(control.clock[0]) - 1) if source.pitchVariation else 1
     )
@@ -188,7 +189,7 @@ def _make_noise(control: Control, emitter: int, loudness: float) -> None:
 @subkernel
 def _steer(control: Control, voice: Row) -> None:
     """Bring a voice into line with its source. Any change starts its ramp again."""
-    emitter, heard, now = np.int64(voice.emitter), control.heard[0], control.state[0].frame
+    emitter, heard, now = i64(voice.emitter), control.heard[0], control.state[0].frame
     source, sound = source_of(control, emitter), control.sounds[voice.sound]
     hear(control, control.ear[0], emitter, heard)
     pitch = _pitch(control, voice, source, heard)
@@ -245,7 +246,7 @@ def advance_voices(control: Control) -> None:
         is_over = runs_out(control, voice)
         voice.cursor = cursor_after_tick(control, voice)
         if is_over and not voice.fading:
-            source_of(control, np.int64(voice.emitter)).playing = False
+            source_of(control, i64(voice.emitter)).playing = False
             end_voice(control, voice, FINISHED, _NO_FADE, state.frame)
         voice.delay, voice.fresh, voice.changed = 0, False, False
         if is_over or (voice.fading and voice.ramp_start + voice.ramp_frames <= state.frame + state.frames):

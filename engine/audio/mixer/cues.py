@@ -10,7 +10,9 @@ from engine.audio.mixer.dsp import limited_cutoff
 from engine.audio.mixer.feed import CUES, Feed
 from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
 from engine.audio.playhead import DEFAULT_RAMP, FRACTION_BITS, ramp_frames, stride_of, wrapped
+from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
+from engine.vectors import f32
 
 _NOT_FOUND = -1
 
@@ -18,7 +20,7 @@ _NOT_FOUND = -1
 @subkernel
 def follow_cues(rack: Rack, feed: Feed, lane: int, count: int, late: int) -> None:
     """Play the feed's next `count` cues, whose time came `late` frames ago."""
-    state, slot = rack.state[0], np.int64(0)
+    state, slot = rack.state[0], i64(0)
     for number in range(count):
         cue = feed.cues[(feed.flow[0].cues_read + number) % CUES]
         found = _find(rack, lane, cue.id, slot)
@@ -77,7 +79,7 @@ def _begin(voice: Row, cue: Row, lane: int, late: int, rate: int) -> None:
         _steer(voice, cue, rate)
     else:  # it is joined part-way, so it fades in to where its ramp has got to, and the next cue aims it
         _follow_playhead(voice, cue, rate)
-        _set_coefficients(voice.now, voice, cue, np.float32(0), rate)
+        _set_coefficients(voice.now, voice, cue, f32(0), rate)
         _aim(voice, cue, cue.gain if cue.ramp_left <= DEFAULT_RAMP else cue.level, DEFAULT_RAMP, rate)
 
 
@@ -130,4 +132,6 @@ def _set_coefficients(out: Array, voice: Row, cue: Row, gain: float, rate: int) 
         out[RIGHT], out[RIGHT_INTO_LEFT] = math.sin((1 - leftward) * quarter), math.sin(leftward * quarter)
     for coefficient in range(SMOOTHING):
         out[coefficient] *= gain
-    out[SMOOTHING] = 1 - math.exp(-2 * math.pi * limited_cutoff(cue.cutoff, rate) / rate) if cue.cutoff else 1
+    out[SMOOTHING] = (
+        1 - math.exp(-2 * math.pi * limited_cutoff(np.float64(cue.cutoff), rate) / rate) if cue.cutoff else 1
+    )

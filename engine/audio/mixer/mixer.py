@@ -49,6 +49,9 @@ class Mixer:
         self._pager = Pager(self.rack.state)
         self._links: dict[int, _Link] = {}
         self._lock = threading.RLock()
+        self._settings_lock = (
+            threading.Lock()
+        )  # its own, so that a fader never waits for a chunk to be decoded
         self._state["hush"]["value"] = self._state["hush"]["goal"] = 1
         for feed in self._feeds:
             feed.flow["open"] = feed.flow["real_time"] = True
@@ -88,7 +91,7 @@ class Mixer:
         for filters in (self.rack.strips, self.rack.effect_units):
             filters["highpass"]["cutoff"] = filters["lowpass"]["cutoff"] = 0
         self.rack.lanes["anchored"] = False
-        self._publish()
+        self.set_mix(self.mix)
 
     def set_lead(self, frames: int, lane: int = SIMULATION) -> None:
         """Make a lane live: its ticks sound this long after they run, so that uneven arrival is not heard."""
@@ -143,7 +146,7 @@ class Mixer:
 
     def set_mix(self, mix: Mix) -> None:
         """Change faders, effects and snapshots as it plays. Buses and states are matched by position."""
-        with self._lock:
+        with self._settings_lock:
             self.mix = mix
             self._publish()
 
@@ -151,7 +154,7 @@ class Mixer:
         gains = np.array([listening.level, *listening.levels.values()], np.float32)
         if not (np.isfinite(gains) & (gains >= 0)).all():
             raise ValueError("A listening level must be a number, and at least 0.")
-        with self._lock:
+        with self._settings_lock:
             self.listening = listening
             self._publish()
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.arrays import Row, Table
 from engine.audio.components import MAX_BUSES, MAX_STATES, RATE
 from engine.audio.control.hearing import hear
@@ -12,6 +10,7 @@ from engine.audio.control.tables import MAX_LIVE_VOICES, Control
 from engine.audio.control.voices import level_at, runs_out
 from engine.audio.memory import copy_row, fence
 from engine.audio.mixer.feed import CUES, TICKS, Feed
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel
 from engine.tables import Tables
 from engine.world.records import NOBODY
@@ -74,7 +73,7 @@ def _describe_room(outlet: Outlet, tick: Row) -> None:
     control = outlet.control
     ear = outlet.camera[0] if outlet.camera[0].placed else control.ear[0]
     tick.room, tick.damping = control.audio[0].reverbRoom, control.audio[0].reverbDamping
-    strongest, tick.zone_weight = weigh_zones(control, ear, np.bool_(False))
+    strongest, tick.zone_weight = weigh_zones(control, ear, flag(False))
     if strongest != NOBODY:
         zone = control.zones[strongest]
         tick.zone_bus, tick.zone_send = zone.bus, zone.send
@@ -105,7 +104,7 @@ def _describe_voice(outlet: Outlet, voice: Row, cue: Row) -> None:
     cue.pan, cue.cutoff = voice.pan, voice.cutoff
     if outlet.camera[0].placed and voice.spatial and not voice.fading:
         heard = control.heard[0]
-        hear(control, outlet.camera[0], np.int64(voice.emitter), heard)
+        hear(control, outlet.camera[0], i64(voice.emitter), heard)
         reached = cue.level / cue.gain if cue.level < cue.gain else 1.0
         cue.gain, cue.pan, cue.cutoff = heard.gain * voice.bus_gain, heard.pan, heard.cutoff
         cue.level = cue.gain * reached

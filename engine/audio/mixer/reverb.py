@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Array, Row, Table
 from engine.audio.memory import doubles_at
 from engine.audio.mixer.tables import ALL_PASSES, COMBS, SLICE, STEREO_SPREAD, TUNING_RATE, Rack
+from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
 
 INPUT_GAIN = 0.015
@@ -107,4 +108,4 @@ def _take(lines: Array, line: Row, frames: int) -> Array:
 
 @inlined
 def _from(samples: Array, first: int) -> Array:
-    return doubles_at(np.int64(samples.ctypes.data) + first * samples.itemsize)
+    return doubles_at(i64(samples.ctypes.data) + first * samples.itemsize)

@@ -1,7 +1,5 @@
 """When each tick is played, and what a pause or a seek does to the sound."""
 
-import numpy as np
-
 from engine.arrays import Row
 from engine.audio.components import RATE
 from engine.audio.memory import copy_row, fence
@@ -12,9 +10,10 @@ from engine.audio.mixer.strips import forget_tails
 from engine.audio.mixer.tables import SIMULATION, SLICE, Rack
 from engine.audio.mixer.tuning import tune
 from engine.audio.playhead import DEFAULT_RAMP
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
 
-_AT_ONCE = np.int64(0)
+_AT_ONCE = i64(0)
 _LATE_TICKS_BEFORE_SLIP = 120
 """More than a world runs to catch up after a stall, so that only lost time makes the music slip."""
 _EARLIEST_SECONDS = 0.5
@@ -23,7 +22,7 @@ _EARLIEST_SECONDS = 0.5
 @kernel
 def play_ticks(rack: Rack) -> int:
     """Play the ticks whose time has come, and answer how many frames may pass before looking again."""
-    state, frames = rack.state[0], np.int64(SLICE)
+    state, frames = rack.state[0], i64(SLICE)
     was_silent = state.voices == 0 and not rack.lanes[SIMULATION].sounding
     for number in range(len(rack.lanes)):
         _notice_break(rack, number)
@@ -53,7 +52,7 @@ def _notice_break(rack: Rack, number: int) -> None:
         if number == SIMULATION and lane.sounding:
             aim(rack.state[0].hush, 0.0, DEFAULT_RAMP)
         elif lane.sounding:
-            _release(rack, number, np.bool_(False))
+            _release(rack, number, flag(False))
             _fall_silent(rack, number)
 
 
@@ -127,7 +126,7 @@ def _lateness(rack: Rack, number: int, feed: Feed, tick: Row) -> int:
     is_early = newest_stamp + lane.offset - state.frame > flow.lead + _EARLIEST_SECONDS * state.rate
     if flow.lead and (is_early or lane.late_ticks >= _LATE_TICKS_BEFORE_SLIP):
         lane.offset, lane.late_ticks = state.frame + flow.lead - newest_stamp, 0
-        _release(rack, number, np.bool_(True))
+        _release(rack, number, flag(True))
     return state.frame - stamp - lane.offset
 
 

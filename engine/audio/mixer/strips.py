@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Array, Row
 from engine.audio.components import MASTER_BUS
 from engine.audio.memory import floats_at
@@ -11,6 +9,7 @@ from engine.audio.mixer.dsp import add_into, apply_biquad, apply_ramp, flushed, 
 from engine.audio.mixer.reverb import INPUT_GAIN, add_reverb, silence_reverb
 from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, Rack
 from engine.audio.mixer.voice_effects import apply_effects
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
 
 _KEY_DECAY = 0.9995
@@ -22,7 +21,7 @@ _LIMITER_RELEASE = 0.1
 @kernel
 def mix_buses(rack: Rack) -> None:
     """Leaves the finished slice in master's block."""
-    master, state, is_sent_to = rack.buses[MASTER_BUS], rack.state[0], np.bool_(False)
+    master, state, is_sent_to = rack.buses[MASTER_BUS], rack.state[0], flag(False)
     frames = state.slice
     for bus in range(len(rack.strips)):
         if rack.strips[bus].awake:
@@ -42,7 +41,7 @@ def mix_buses(rack: Rack) -> None:
     _limit(state, master, frames)
     apply_ramp(state.hush, master, frames)
     apply_ramp(state.main_gate, master, frames)
-    _tap(rack, np.int64(OUTPUT_TAP), master, frames)
+    _tap(rack, i64(OUTPUT_TAP), master, frames)
     apply_ramp(state.level, master, frames)
 
 
@@ -121,7 +120,7 @@ def _limit(state: Row, block: Array, frames: int) -> None:
 @subkernel
 def _tap(rack: Rack, tap: int, block: Array, frames: int) -> None:
     """A slice never crosses a multiple of its greatest length, so it never wraps round the ring."""
-    ring = floats_at(np.int64(rack.taps[tap, rack.state[0].frame % TAP_FRAMES].ctypes.data))
+    ring = floats_at(i64(rack.taps[tap, rack.state[0].frame % TAP_FRAMES].ctypes.data))
     for sample in range(2 * frames):
         ring[sample] = block[sample]
 

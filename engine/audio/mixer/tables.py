@@ -4,6 +4,8 @@ It mixes a slice at a time. Every stage carries its state from frame to frame, s
 same however the time is sliced.
 """
 
+import math
+import mmap
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 from engine.arrays import Array, Table
 from engine.audio.components import AUDIO_BUS_FX, EFFECTS, MAX_BUSES, MAX_STATES
 from engine.audio.mixer.feed import PLAYHEAD, SAMPLES, TICK, Feed
+from engine.audio.scalars import i64
 from engine.tables import Tables
 from engine.world.records import layout, record
 
@@ -18,7 +21,7 @@ SLICE = 512
 MAX_MIXED_VOICES = 1024
 MIN_RATE, MAX_RATE = 8_000, 192_000
 
-SIMULATION, AUDITION = np.arange(2)
+SIMULATION, AUDITION = map(i64, range(2))
 """The mixer's two lanes, each with a feed of its own."""
 
 OUTPUT_TAP = MAX_BUSES
@@ -207,10 +210,17 @@ class Rack(Tables):
             wet=np.zeros(2 * SLICE),
             effect_recipes=effect_recipes,
             effect_units=np.zeros((MAX_BUSES, len(EFFECTS)), EFFECT_UNIT),
-            echoes=np.zeros((MAX_BUSES, len(EFFECTS), ECHO_FRAMES, 2), np.float32),
+            echoes=_untouched(MAX_BUSES, len(EFFECTS), ECHO_FRAMES, 2),
             reverb=np.zeros(1, REVERB),
             combs=np.zeros((2, len(COMBS)), LINE),
             all_passes=np.zeros((2, len(ALL_PASSES)), LINE),
             lines=np.zeros(2 * longest),
-            taps=np.zeros((MAX_BUSES + 1, TAP_FRAMES, 2), np.float32),
+            taps=_untouched(MAX_BUSES + 1, TAP_FRAMES, 2),
         )
+
+
+def _untouched(*shape: int) -> Array:
+    """Zeroed floats that take no memory until they are written. Most buses and effects never are."""
+    return np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape), access=mmap.ACCESS_COPY), np.float32).reshape(
+        shape
+    )

@@ -11,7 +11,9 @@ from engine.audio.mixer.dsp import aim, gain_of, retention, tune_biquad
 from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, Rack
 from engine.audio.mixer.voice_effects import choose_effect
 from engine.audio.playhead import DEFAULT_RAMP, ramp_frames
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
+from engine.vectors import f32
 
 _DEFAULT_ROOM = np.float32(AUDIO.by_name["reverbRoom"].default)
 _DEFAULT_DAMPING = np.float32(AUDIO.by_name["reverbDamping"].default)
@@ -81,8 +83,8 @@ def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, rate: i
             lowpass += weight * math.log(np.float64(low) if low > 0 else HIGHEST_CUTOFF)
             highpass += weight * math.log(np.float64(high) if high > 0 else LOWEST_CUTOFF)
             send += weight * (effects.reverb if snapshot.reverb == UNCHANGED else snapshot.reverb)
-    tune_biquad(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, np.bool_(False), rate)
-    tune_biquad(strip.highpass, math.exp(highpass) if has_highpass else 0.0, np.bool_(True), rate)
+    tune_biquad(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, flag(False), rate)
+    tune_biquad(strip.highpass, math.exp(highpass) if has_highpass else 0.0, flag(True), rate)
     strip.send = send
 
 
@@ -107,9 +109,9 @@ def _tune_effect(rack: Rack, bus: int, snapshot: Row, tick: Row, ramp: int) -> N
     """An action's choice of effect comes before the mix's, and the audition's before the simulation's."""
     strip, audition = rack.strips[bus], rack.last_ticks[AUDITION]
     chooser = audition if audition.effect[bus] else tick
-    effect = np.int64(chooser.effect[bus] - 1 if chooser.effect[bus] else snapshot.effect)
+    effect = i64(chooser.effect[bus] - 1 if chooser.effect[bus] else snapshot.effect)
     if effect != strip.effect or ramp == 0:
-        blend = tick.state_blend if tick.weights[tick.state] < 1 else np.float32(0)
+        blend = tick.state_blend if tick.weights[tick.state] < 1 else f32(0)
         frames = ramp_frames(chooser.effect_blend[bus] if chooser.effect[bus] else blend, rack.state[0].rate)
         choose_effect(rack, bus, effect, max(frames, DEFAULT_RAMP) if ramp else 0)
         strip.effect = effect

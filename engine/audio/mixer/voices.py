@@ -7,6 +7,7 @@ from engine.audio.memory import addresses_at, copy_row, doubles_at, floats_at
 from engine.audio.mixer.dsp import clear, flushed
 from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
 from engine.audio.playhead import FRACTION_BITS, ONE_FRAME, wrapped
+from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
 
 _FRACTION = np.float32(1 / ONE_FRAME)
@@ -44,13 +45,13 @@ def _mix_run(rack: Rack, voice: Row, at: int, frames: int) -> int:
     frames = min(frames, voice.ramp_left if ramping else voice.hold if voice.hold else frames)
     samples, position, stride, frames = _find_samples(voice, rack.seam, frames)
     if not is_silent(voice):
-        out = np.int64(rack.buses[voice.bus].ctypes.data) + 2 * at * rack.buses.itemsize
+        out = i64(rack.buses[voice.bus].ctypes.data) + 2 * at * rack.buses.itemsize
         if voice.channels == 2:
             _mix_stereo(voice, samples, position, stride, out, frames, ramping)
         elif ramping:
-            _mix_mono(voice, samples, position, stride, out, frames, np.bool_(True))
+            _mix_mono(voice, samples, position, stride, out, frames, flag(True))
         else:
-            _mix_mono(voice, samples, position, stride, out, frames, np.bool_(False))
+            _mix_mono(voice, samples, position, stride, out, frames, flag(False))
     voice.cursor = wrapped(voice.cursor + frames * voice.stride, voice.loop_start, voice.loop_end)
     voice.spent = voice.cursor >> FRACTION_BITS >= voice.frames
     voice.hold = max(voice.hold - frames, 0)
@@ -77,7 +78,7 @@ def _find_samples(voice: Row, seam: Array, frames: int) -> tuple[int, int, int, 
     if index < last and samples:
         return samples, voice.cursor - (first << FRACTION_BITS), voice.stride, frames
     pair, following = (
-        np.int64(seam.ctypes.data),
+        i64(seam.ctypes.data),
         voice.loop_start if index + 1 == voice.loop_end else index + 1,
     )
     for channel in range(voice.channels):

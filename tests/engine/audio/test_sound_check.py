@@ -31,7 +31,7 @@ def restart_on_every_run(booth):
     run = booth.run
 
     def restart(ticks):
-        booth.system.tables.emitters["retrigger"] = True
+        booth.system.tables.emitters[0]["retrigger"] = booth.row(0)["spatial"]
         return run(ticks)
 
     booth.run = restart

@@ -102,7 +102,7 @@ class MusicPanel(Watcher):
         self._show_score()
 
     def _fill_stem_menu(self, stem: Stem, menu: QMenu) -> None:
-        for other in self.layers.keys() - {stem.layer}:
+        for other in [layer for layer in self.layers if layer != stem.layer]:
             menu.addAction(
                 f"Crossfade from {other}",
                 partial(self._mixing.perform_in_music, "crossfade", other, stem.layer),

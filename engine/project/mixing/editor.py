@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,7 @@ class MixEditor:
         self._simulation = session.model(SimulationModel)
         self._chosen: dict[str, Path] = {}
         self.side = SIDES[0]
+        self.document: Document | None = None
         self.mix = Mix()
         self._selected = "music"
         self._staged: tuple[Path | None, frozenset[str]] = (None, frozenset())
@@ -111,9 +113,10 @@ class MixEditor:
         if stage_path and path:
             if self._staged[0]:
                 self._chosen.setdefault(SIDES[0], self._staged[0])
-            stage = self._session.project.open(stage_path)
             name = Path(os.path.relpath(path, stage_path.parent)).as_posix()
-            stage.edit("Choose the mix", edits.put(stage.document.root, "mix", [quote(name)]))
+            with self._session.complaining():
+                stage = self._session.project.open(stage_path)
+                stage.edit("Choose the mix", edits.put(stage.document.root, "mix", [quote(name)]))
 
     def edit(self, label: str, change: Callable[[Document], Document], gesture: Hashable = None) -> None:
         """One undo step. If `change` raises `BadValue`, nothing is changed."""
@@ -188,11 +191,11 @@ class MixEditor:
         return self._session.project.create(path, text).path
 
     def _read(self) -> None:
-        assets = self._session.project.assets
-        try:  # the check of the whole project lists what is wrong with the file
-            self.mix = read_mix(assets.document(self.path), assets, Report()) if self.path else Mix()
-        except Refused:
-            self.mix = Mix()
+        assets, self.document, self.mix = self._session.project.assets, None, Mix()
+        with suppress(Refused):  # the check of the whole project lists what is wrong with the file
+            if self.path:
+                self.document = assets.document(self.path)
+                self.mix = read_mix(self.document, assets, Report())
         self.changed.emit()
 
     def _on_opened(self, path: Path) -> None:

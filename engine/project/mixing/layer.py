@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.audio.analysis.levels import level_text
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, REVERB_ZONE
+from engine.nav.components import NAV_AGENT
 from engine.project.mixing import drawings
 from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.hearing import Hearing
@@ -18,7 +19,7 @@ from engine.project.mixing.waveforms import SOUND_KINDS
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
-from engine.view.geometry import Box, X, as_point, up_axis
+from engine.view.geometry import Box, X, Y, as_point, up_axis
 from engine.view.handles import Gizmo, Handle, Slide, Turn
 from engine.view.layer import Action, Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
@@ -221,19 +222,28 @@ class SoundLayer(Layer):
         return bool(self._world) and path.is_relative_to(project.folder) and project.kind(path) in SOUND_KINDS
 
     def drop(self, path: Path, pointer: Pointer) -> None:
-        self._scene.add_source(path, _above(pointer, _MOUTH_HEIGHT))
+        """A sound dropped on an entity that walks is carried by it."""
+        world = self._world
+        walkers = world.having(NAV_AGENT) if world else []
+        near = pointer.nearest(world.poses["position"][walkers], radius=1) if world and walkers else None
+        if world and near:
+            carrier = self._scene.index_of(world.names[walkers[near[0]]])
+            self._scene.add_source(path, _raised((0, 0, 0), pointer.flat), parent=carrier)
+        else:
+            self._scene.add_source(path, _raised(pointer.point, pointer.flat))
 
     def _add_source(self, pointer: Pointer, *, as_participant: bool = False) -> None:
         sound = self._session.model(ClipEditor).path
         if sound and self._world:
-            self._scene.add_source(sound, _above(pointer, _MOUTH_HEIGHT), as_participant=as_participant)
+            self._scene.add_source(sound, _raised(pointer.point, pointer.flat), as_participant=as_participant)
         else:
             self._session.notify("A source needs an open stage, and a sound chosen under Sounds.")
 
     def _add_zone(self, pointer: Pointer) -> None:
         if self._world:
-            self._scene.add_zone(_above(pointer, _MOUTH_HEIGHT))
+            self._scene.add_zone(_raised(pointer.point, pointer.flat))
 
 
-def _above(pointer: Pointer, height: float) -> Vec3:
-    return as_point(pointer.point + up_axis(pointer.flat) * height * (not pointer.flat))
+def _raised(point: Vec3, flat: bool) -> Vec3:
+    """Off the floor, which would otherwise block a source's rays."""
+    return point if flat else as_point(point + Y * _MOUTH_HEIGHT)

@@ -19,6 +19,7 @@ from engine.project.simulation.model import SimulationModel
 from engine.sim.script.steps import step
 
 if TYPE_CHECKING:
+    from engine.audio.audition import Audition
     from engine.audio.control.director import MusicStatus
     from engine.audio.live import LiveAudio
 
@@ -87,10 +88,9 @@ class MixingModel:
 
     def audition(self, clip: Clip, **fields: Any) -> None:
         """Play a clip through the desk, with fields of an AudioSource. The world knows nothing of it."""
-        self.ask_for_sound()
-        if self.live:
+        if audition := self._start_auditioning():
             self.auditioned = clip
-            self.live.audition.play(clip, **fields)
+            audition.play(clip, **fields)
 
     def stop_audition(self) -> None:
         self.auditioned = None
@@ -105,11 +105,10 @@ class MixingModel:
         """One of the mix's actions: an input while the simulation plays, else a preview beside it."""
         if self.simulation.playing:
             self.simulation.perform(step("mix", verb, *words))
-        elif self.live:
-            self.ask_for_sound()
+        elif audition := self._start_auditioning():
             self.is_previewing = True
             try:
-                self.live.audition.perform(verb, *words)
+                audition.perform(verb, *words)
             except BadValue as error:
                 self._session.notify(str(error), Severity.WARNING)
 
@@ -130,6 +129,12 @@ class MixingModel:
             self.perform("music", "on")
         self.perform(verb, *words)
 
+    def _start_auditioning(self) -> "Audition | None":
+        self.ask_for_sound()
+        if self.live is None:
+            self._session.notify("The mixer is still loading.")
+        return self.live.audition if self.live else None
+
     def _adopt(self, live: "LiveAudio") -> None:
         self.live = live
         self._send_listening()
@@ -137,6 +142,8 @@ class MixingModel:
         self._open()
         if self.simulation.playing:
             self._resume()
+        else:
+            self._silence()
 
     def _open(self) -> None:
         if self.live and self.is_asked_for:

@@ -105,8 +105,9 @@ class Pads:
         project = self._session.project
         file = project.create(project.assets.root / "audio" / f"{self.recipe.preset}.ogt", self.recipe.text())
         self.choose(file.path)
-        project.save([file])
-        self._session.notify(f"Saved {project.assets.name_of(file.path)}.")
+        with self._session.complaining():
+            project.save([file])
+            self._session.notify(f"Saved {project.assets.name_of(file.path)}.")
 
     def _read(self) -> None:
         if self.path:

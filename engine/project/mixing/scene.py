@@ -135,19 +135,16 @@ class SoundScene:
         if self.having(AUDIO_LISTENER)[:1] != [index]:
             self._edit(f"Listen from {self.name_of(index)}", change)
 
-    def add_source(self, sound: Path, point: Vec3, *, as_participant: bool = False) -> None:
-        fields = ["spatial true", "loop true", "occlude true"]
-        fields += [] if as_participant else ["refDistance 2", "maxDistance 20"]
-        lines = [
-            f"sound {quote(self._session.project.assets.name_of(sound))}",
-            block(AUDIO_SOURCE.name, *fields),
-        ]
-        self._add(
-            "speaker" if as_participant else sound.stem,
-            point,
-            *lines,
-            *[CHAT_PARTICIPANT.name] * as_participant,
-        )
+    def add_source(
+        self, sound: Path, point: Vec3, *, as_participant: bool = False, parent: int | None = None
+    ) -> None:
+        """With a parent, the source follows that entity and `point` is relative to it."""
+        distances = [] if as_participant else ["refDistance 2", "maxDistance 20"]
+        source = block(AUDIO_SOURCE.name, "spatial true", "loop true", "occlude true", *distances)
+        lines = [f"sound {quote(self._session.project.assets.name_of(sound))}", source]
+        if as_participant:
+            lines.append(CHAT_PARTICIPANT.name)
+        self._add("speaker" if as_participant else sound.stem, point, *lines, parent=parent)
 
     def add_zone(self, point: Vec3) -> None:
         self._add("room", point, block(REVERB_ZONE.name, "size 6 4 6"))
@@ -156,17 +153,17 @@ class SoundScene:
         self._edit_entity(index, f"Remove {self.name_of(index)}", edits.remove)
         self._session.selection.inspect(None)
 
-    def _add(self, stem: str, point: Vec3, *lines: str) -> None:
+    def _add(self, stem: str, point: Vec3, *lines: str, parent: int | None = None) -> None:
         taken = {entry.name for entry in self._document.root.walk() if entry.key == "entity"}
         names = [stem, *(f"{stem}{number}" for number in range(2, len(taken) + 2))]
         name = next(name for name in names if name not in taken)
         place = block(TRANSFORM.name, " ".join(["position", *spell_point(*point, decimals=2)]))
         text = block(f"entity {quote(name)}", place, *lines)
-        after = max((entry.index + 1 for entry in self._document.root.all("entity")), default=None)
-        self._edit(
-            f"Add {name}", lambda document: edits.apply(document, edits.insert(document.root, text, after))
-        )
-        self.select(name)
+        owner = self._document.root if parent is None else self._entry(self._document, parent)
+        if owner:
+            after = max((entry.index + 1 for entry in owner.all("entity")), default=None)
+            self._edit(f"Add {name}", lambda document: edits.apply(document, edits.insert(owner, text, after)))
+            self.select(name)
 
     @property
     def _document(self) -> Document:

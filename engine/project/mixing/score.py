@@ -25,10 +25,9 @@ class ScoreEditor:
 
     def heads_of(self, section: str) -> list[str]:
         """Stems outside any section block form the section `main`."""
-        path = self._editor.path
-        root = path and self._session.project.assets.document(path).root
-        named = ["music", f"section {section}"]
-        return named if section != MAIN_SECTION or (root and blocks.find(root, named)) else ["music"]
+        document, named = self._editor.document, ["music", f"section {section}"]
+        is_named = section != MAIN_SECTION or (document and blocks.find(document.root, named))
+        return named if is_named else ["music"]
 
     def add_stem(self, section: str, path: Path) -> None:
         taken = [stem.layer for other in self.score.sections if other.name == section for stem in other.stems]

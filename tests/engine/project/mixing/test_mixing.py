@@ -215,3 +215,20 @@ def test_a_chat_participant_speaks_on_the_voice_bus_by_the_chats_distances(studi
     assert "minDistance 2.5" in text_of(studio, STAGE)
     assert "1 in chat, bandwidth tier 1" in studio.model(Hearing).census
     assert "voice" in [bus.name for bus in studio.model(MixEditor).buses_in_use]
+
+
+def test_a_sound_dropped_on_a_walker_follows_it_and_can_be_stopped(studio):
+    stage, simulation = studio.project.open(studio.project.folder / STAGE), studio.model(SimulationModel)
+    stage.set_text("Add", stage.document.text + 'entity "cat" {\n  NavAgent\n}\n')
+    view, layer = studio.model(ViewModel), studio.model(SoundLayer)
+    studio.jobs.wait()
+    on_cat = view.pointer(tuple(view.camera.lens.project(np.zeros((1, 3)))[0]))
+    layer.drop(studio.project.assets.root / "audio/low.wav", on_cat)
+    studio.jobs.wait()
+    simulation.teleport(simulation.simulation.world.find("cat"), (-8, 0, 0))
+    simulation.play()
+    hearing = studio.model(Hearing)
+    run_until(studio, lambda: hearing.voice_of("low"))
+    assert hearing.voice_of("low").metres == pytest.approx(8, abs=0.1)
+    hearing.toggle_source("low")
+    run_until(studio, lambda: not hearing.voice_of("low"))

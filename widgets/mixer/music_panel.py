@@ -17,7 +17,7 @@ from widgets.mixer.chips import Chip, NamePrompt, PlayButton, menu_button, pop_u
 from widgets.mixer.lanes import Lanes, lane_role
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
-from widgets.mixer.wave_view import RULER_HEIGHT
+from widgets.mixer.wave_painting import RULER_HEIGHT
 from widgets.parts import STRETCH, EmptyState, column, holding, icon_button, label, row, scrolling
 
 _HEAD_WIDTH = 116

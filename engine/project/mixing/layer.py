@@ -19,7 +19,7 @@ from engine.project.mixing.waveforms import SOUND_KINDS
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
-from engine.view.geometry import Box, X, Y, as_point, up_axis
+from engine.view.geometry import Box, X, Y, as_point
 from engine.view.handles import Gizmo, Handle, Slide, Turn
 from engine.view.layer import Action, Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer

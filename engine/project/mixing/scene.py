@@ -162,7 +162,9 @@ class SoundScene:
         owner = self._document.root if parent is None else self._entry(self._document, parent)
         if owner:
             after = max((entry.index + 1 for entry in owner.all("entity")), default=None)
-            self._edit(f"Add {name}", lambda document: edits.apply(document, edits.insert(owner, text, after)))
+            self._edit(
+                f"Add {name}", lambda document: edits.apply(document, edits.insert(owner, text, after))
+            )
             self.select(name)
 
     @property

@@ -72,6 +72,9 @@ class Grid:
         return self.origin[0] + (x + 0.5) * self.cell_size, self.origin[1] + (y + 0.5) * self.cell_size
 
 
+NO_GRID = Grid(np.zeros((0, 0)))
+
+
 def read_grid(block: Entry, report: Report) -> Grid:
     """A block of `GRID` fields and `costs` lines, which together list every cell from row 0."""
     values = read_fields(GRID, block, report, others=["costs"])
@@ -79,7 +82,7 @@ def read_grid(block: Entry, report: Report) -> Grid:
     lines = block.all("costs")
     listed = [cost for line in lines for cost in _read_costs(line, report)]
     if len(listed) == costs.size:
-        costs.flat = listed
+        costs.flat[:] = listed
     elif listed:
         message = f"{len(listed):,} costs are listed for {costs.shape[1]} × {costs.shape[0]} cells."
         report.error(lines[0], "grid-costs", message, f"List {costs.size:,}, or none for an open grid.")

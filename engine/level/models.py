@@ -1,5 +1,6 @@
 """Any model file as static triangles."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from engine.level.gltf.container import Gltf
@@ -21,11 +22,13 @@ def load_model(path: Path, report: Report) -> Mesh:
 
 
 def model_files(path: Path) -> list[Path]:
-    """The files whose change would change the model."""
-    try:
+    """The files that make up a model, as far as they can be told even if it is faulty."""
+    with suppress(Refused):
         return list(_load(path).files)
-    except Refused:
-        return [path]
+    with suppress(Refused):
+        if path.suffix.lower() in GLTF_SUFFIXES:
+            return Gltf(path).files
+    return [path]
 
 
 @remembered

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.level.grid import Grid
+from engine.level.grid import NO_GRID, Grid
 from engine.level.rays.caster import RayCaster
 from engine.nav.agents.changes import Box, GroundChanges
 from engine.nav.agents.step import step_agents
@@ -18,6 +18,7 @@ from engine.nav.grid.navigator import GridNavigator
 from engine.nav.grid.tables import Flows
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.tables import NO_POLYGON, empty_search
+from engine.nav.recipe import Bounds
 from engine.tables import Call, bind
 from engine.world.components import TRANSFORM, VELOCITY
 from engine.world.world import World
@@ -25,8 +26,6 @@ from engine.world.world import World
 CORNER_BUDGET = 4096
 """Shared out among the agents, since every snapshot holds their corners."""
 FEWEST_CORNERS, MOST_CORNERS = 32, 256
-
-_NO_GRID = Grid(np.zeros((0, 0)))
 
 
 class NavSystem:
@@ -43,7 +42,7 @@ class NavSystem:
         flows: Sequence[Sequence[Vec3]] = (),
     ) -> None:
         self._world, self._caster, self._flow_targets = world, caster, flows
-        cells = GridNavigator(ground if isinstance(ground, Grid) else _NO_GRID, world.flat)
+        cells = GridNavigator(ground if isinstance(ground, Grid) else NO_GRID, world.flat)
         self.grid = cells if isinstance(ground, Grid) else None
         self.navmesh = Navigator(ground) if isinstance(ground, Bake) else None
         self._changes = GroundChanges(world, cells.costs.size)
@@ -82,7 +81,7 @@ class NavSystem:
         self._derive_ground()
 
     @property
-    def obstacles(self) -> dict[str, Box]:
+    def obstacles(self) -> dict[str, Bounds]:
         return self._changes.obstacles
 
     def set_obstacle(self, name: str, box: Box | None) -> None:
@@ -115,11 +114,6 @@ class NavSystem:
             np.multiply(direction, (1, 1, 0) if self._world.flat else (1, 0, 1), dtype=float)
         )
         self.tables.walkers["steered"][self._slots[index]] = along / (np.linalg.norm(along) or 1)
-
-    def forget(self, index: int) -> None:
-        """Drop an agent's path, so that it plans again."""
-        if index in self._slots:
-            self.tables.walkers["corner_count"][self._slots[index]] = 0
 
     def path_of(self, index: int) -> Array:
         """The corners still ahead of an agent."""

@@ -3,6 +3,7 @@
 import base64
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
@@ -32,8 +33,6 @@ class Gltf:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.files = [path]
-        """The file itself, and the others that have been read for it."""
         self._buffers: dict[int, memoryview] = {}
         self._views: dict[int, memoryview] = {}
         self._decoded_bytes = 0
@@ -44,6 +43,16 @@ class Gltf:
         self._binary = chunks.get(BINARY_CHUNK)
         self.root = parse_json(path, bytes(chunks.get(JSON_CHUNK, b"")).rstrip(b"\0"), Root)
         self._check_support()
+
+    @property
+    def files(self) -> list[Path]:
+        """The file itself, and those of its buffers and images that are beside it."""
+        found = [self.path]
+        for uri in [buffer.uri for buffer in self.root.buffers] + [image.uri for image in self.root.images]:
+            if uri and not uri.startswith("data:"):
+                with suppress(Refused):
+                    found.append(file_beside(self.path, unquote(uri)))
+        return found
 
     def refusal(self, message: str, fix: str = EXPORT_AGAIN) -> Refused:
         return Refused.file(self.path, "bad-gltf", message, fix)
@@ -80,9 +89,7 @@ class Gltf:
                 return base64.b64decode(uri.partition(",")[2])
             except ValueError as error:
                 raise self.refusal("Its embedded data is damaged or cut short.") from error
-        path = file_beside(self.path, unquote(uri))
-        self.files.append(path)
-        data = read_bytes(path)
+        data = read_bytes(file_beside(self.path, unquote(uri)))
         self.reserve(len(data), excerpt(uri))
         return data
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Table, Vec3
-from engine.level.grid import Grid
+from engine.level.grid import NO_GRID, Grid
 from engine.level.mesh import EMPTY, Mesh
 from engine.level.rays.batches import RAY, box_triangles, cast_rays, sort_triangles
 from engine.level.rays.colliders import REBUILD_AGE, record_colliders
@@ -19,7 +19,6 @@ from engine.world.components import COLLIDER
 from engine.world.records import NOBODY
 from engine.world.world import World
 
-_NO_GRID = Grid(np.zeros((0, 0)))
 _sceneries = WeakKeyDictionary[Mesh, Scenery]()
 
 
@@ -43,10 +42,10 @@ class RayCaster:
     def __init__(
         self, mesh: Mesh | None = None, *, world: World | None = None, grid: Grid | None = None
     ) -> None:
-        world, grid = world or World(0), grid or _NO_GRID
+        world, grid = world or World(0), grid or NO_GRID
         self.tables = Rays(
             scenery=_scenery_of(mesh or EMPTY),
-            walls=Walls(grid.costs.copy(), *map(float, (*grid.origin, grid.cell_size)), flat=world.flat),
+            walls=Walls.of(grid, world.flat),
             poses=world.poses,
             colliders=world.table(COLLIDER),
             bodies=np.zeros(world.capacity, BODY),

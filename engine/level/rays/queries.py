@@ -1,12 +1,11 @@
 """The two questions that kernels ask of a ray. `mask` 0 is every layer; `ignore` is an entity's index."""
 
-import numpy as np
-
 from engine.arrays import Vec3
 from engine.kernel import inlined, subkernel
 from engine.level.rays.shapes import MISS, body_normal, enter_body, enter_triangle, enter_walls
 from engine.level.rays.tables import END, LEVEL, LEVEL_LAYER, NO_TRIANGLE, Rays, Scenery
-from engine.level.rays.tree import lesser, next_leaf, reciprocal
+from engine.level.rays.tree import next_leaf, reciprocal
+from engine.level.scalars import boolean, i64, lesser
 from engine.vectors import ZERO, add, cross, dot, f32, length, load, scale
 from engine.world.records import NOBODY
 
@@ -16,7 +15,7 @@ def first_hit(
     rays: Rays, origin: Vec3, direction: Vec3, reach: float, mask: int, ignore: int
 ) -> tuple[float, int, Vec3, int]:
     """The distance, the entity (or `LEVEL`, or `NOBODY` at `reach`), the unit normal and the triangle."""
-    distance, entity = _hit_bodies(rays, origin, direction, reach, mask, ignore, np.bool_(False))
+    distance, entity = _hit_bodies(rays, origin, direction, reach, mask, ignore, boolean(False))
     normal, triangle = ZERO, NO_TRIANGLE
     if entity != NOBODY:
         normal = body_normal(rays.bodies[entity], add(origin, scale(direction, distance)))
@@ -24,7 +23,7 @@ def first_hit(
         to_wall, wall_normal = _hit_walls(rays, origin, direction, distance)
         if to_wall < distance:
             distance, entity, normal = to_wall, LEVEL, wall_normal
-        distance, place = _hit_scenery(rays.scenery, origin, direction, distance, np.bool_(False))
+        distance, place = _hit_scenery(rays.scenery, origin, direction, distance, boolean(False))
         if place != NO_TRIANGLE:
             hit = rays.scenery.triangles[place]
             entity, triangle, normal = LEVEL, hit.index, cross(load(hit.edge1), load(hit.edge2))
@@ -44,9 +43,9 @@ def is_blocked(
     if _takes(mask, LEVEL_LAYER):
         if _hit_walls(rays, origin, direction, reach)[0] < reach:
             return True
-        if _hit_scenery(rays.scenery, origin, direction, reach, np.bool_(True))[1] != NO_TRIANGLE:
+        if _hit_scenery(rays.scenery, origin, direction, reach, boolean(True))[1] != NO_TRIANGLE:
             return True
-    return _hit_bodies(rays, origin, direction, reach, mask, ignore, np.bool_(True))[1] != NOBODY
+    return _hit_bodies(rays, origin, direction, reach, mask, ignore, boolean(True))[1] != NOBODY
 
 
 @inlined
@@ -64,7 +63,7 @@ def _hit_scenery(
     scenery: Scenery, origin: Vec3, direction: Vec3, reach: float, any_will_do: bool
 ) -> tuple[float, int]:
     """The distance and the triangle's place among the leaves."""
-    nodes, inverse, found = scenery.nodes, reciprocal(direction), np.int64(NO_TRIANGLE)
+    nodes, inverse, found = scenery.nodes, reciprocal(direction), i64(NO_TRIANGLE)
     index = 0 if len(nodes) else END
     while True:
         index = next_leaf(nodes, index, origin, inverse, reach)
@@ -83,7 +82,7 @@ def _hit_bodies(
     rays: Rays, origin: Vec3, direction: Vec3, reach: float, mask: int, ignore: int, any_will_do: bool
 ) -> tuple[float, int]:
     """The distance and the entity; the lowest on a tie, so that the tree's shape does not matter."""
-    nodes, inverse, found = rays.tree.nodes, reciprocal(direction), np.int64(NOBODY)
+    nodes, inverse, found = rays.tree.nodes, reciprocal(direction), i64(NOBODY)
     index = 0 if rays.tree_state[0].nodes else END
     while True:
         index = next_leaf(nodes, index, origin, inverse, reach)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, Table
+from engine.level.grid import Grid
 from engine.tables import Tables
 from engine.world.records import record
 
@@ -72,7 +73,12 @@ class Walls(Tables):
     origin_u: float
     origin_v: float
     cell_size: float
-    flat: int
+    flat: bool
+
+    @classmethod
+    def of(cls, grid: Grid, flat: bool) -> "Walls":
+        u, v = grid.origin
+        return cls(grid.costs.copy(), float(u), float(v), float(grid.cell_size), flat)
 
 
 @dataclass(frozen=True, eq=False)

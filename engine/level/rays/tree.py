@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Row, Table, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.level.rays.tables import BINS, END, Tree
+from engine.level.scalars import greater, i64, lesser
 from engine.vectors import add, f32, load, store, sub
 
 _LEAF_SIZE = 4
@@ -12,17 +13,6 @@ _NOTHING_LOW = (f32(np.inf), f32(np.inf), f32(np.inf))
 _NOTHING_HIGH = (f32(-np.inf), f32(-np.inf), f32(-np.inf))
 _TINY = f32(1e-20)
 _SLACK = f32(1 + 1e-6)  # rounding must never make a ray miss a box around something that it hits
-
-
-@inlined
-def lesser(a: float, b: float) -> float:
-    """One instruction, which `min` is not."""
-    return a if a < b else b
-
-
-@inlined
-def greater(a: float, b: float) -> float:
-    return a if a > b else b
 
 
 @inlined
@@ -116,7 +106,7 @@ def _partition(tree: Tree, first: int, stop: int) -> int:
     per_metre = f32(BINS) / spread
     _fill_bins(tree, first, stop, axis, start, per_metre)
     split = _cheapest_split(tree.bins)
-    below = np.int64(first)
+    below = i64(first)
     for place in range(first, stop):
         if _bin_of(boxes[place], axis, start, per_metre) < split:
             _swap(boxes[place], boxes[below])

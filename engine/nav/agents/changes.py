@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.level.grid import BLOCKED, Grid
 from engine.level.mesh import MAX_COORDINATE
+from engine.nav.recipe import Bounds
 from engine.world.records import record
 from engine.world.world import World
 
@@ -33,10 +34,11 @@ class GroundChanges:
         return self._obstacles.tobytes() + self._cells.tobytes()
 
     @property
-    def obstacles(self) -> dict[str, Box]:
+    def obstacles(self) -> dict[str, Bounds]:
         rows = self._obstacles[self._obstacles["name"] != b""]
         return {
-            row["name"].decode(): (tuple(row["low"].tolist()), tuple(row["high"].tolist())) for row in rows
+            row["name"].decode(): Bounds(tuple(row["low"].tolist()), tuple(row["high"].tolist()))
+            for row in rows
         }
 
     def set_obstacle(self, name: str, box: Box | None) -> None:
@@ -46,7 +48,7 @@ class GroundChanges:
             raise ValueError(f"An obstacle's corners must be numbers within {MAX_COORDINATE:g} m.")
         boxes = {other: corners for other, corners in self.obstacles.items() if other != name}
         if box is not None:
-            boxes[name] = np.minimum(*box), np.maximum(*box)
+            boxes[name] = Bounds(tuple(np.minimum(*box)), tuple(np.maximum(*box)))
         if len(boxes) > MAX_OBSTACLES:
             raise ValueError(f"There can be at most {MAX_OBSTACLES} obstacles at once.")
         _fill(self._obstacles, [(other.encode(), *boxes[other]) for other in sorted(boxes)])

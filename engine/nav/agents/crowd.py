@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import i64
 from engine.nav.agents.plane import TINY, capped, lower
 from engine.nav.agents.tables import Crowd, Walking
 from engine.vectors import ZERO, add, dot, f32, flatten, load, scale, store, sub, vec
@@ -99,4 +98,4 @@ def _cell(crowd: Crowd, lane: float) -> int:
 @inlined
 def _bucket(crowd: Crowd, cell_u: int, cell_v: int) -> int:
     """Cells side by side on a row get buckets side by side."""
-    return (np.int64(cell_u) + np.int64(cell_v) * _ROW_STRIDE) & (len(crowd.starts) - 2)
+    return (i64(cell_u) + i64(cell_v) * _ROW_STRIDE) & (len(crowd.starts) - 2)

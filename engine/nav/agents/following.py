@@ -1,9 +1,8 @@
 """The velocity that an agent wants in order to follow its corners or its flow field."""
 
-import numpy as np
-
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import i64
 from engine.nav.agents.plane import resized, towards
 from engine.nav.agents.planning import path_length
 from engine.nav.agents.tables import Walking
@@ -48,10 +47,10 @@ def _pass_corners(walking: Walking, slot: int, agent: Row, position: Vec3) -> No
     while walker.next < walker.corner_count - 1:
         gap = length(towards(position, load(corners[walker.next]), flat))
         is_near = gap <= f32(4) * reach + agent.radius
-        if not (gap <= reach or (is_near and _is_beyond(corners, np.int64(walker.next), position, flat))):
+        if not (gap <= reach or (is_near and _is_beyond(corners, i64(walker.next), position, flat))):
             break
         walker.next += 1
-        rest = path_length(corners, np.int64(walker.next), np.int64(walker.corner_count), flat)
+        rest = path_length(corners, i64(walker.next), i64(walker.corner_count), flat)
         walker.beyond = rest + walker.cut_off
 
 
@@ -68,7 +67,7 @@ def _is_beyond(corners: Array, index: int, position: Vec3, flat: bool) -> bool:
 @inlined
 def follow_flow(walking: Walking, agent: Row, position: Vec3) -> Vec3:
     """Also writes the agent's status, waypoint and remaining distance."""
-    direction, cost = flow_at(walking.flows, np.int64(agent.nav) - FIRST_FLOW, position)
+    direction, cost = flow_at(walking.flows, i64(agent.nav) - FIRST_FLOW, position)
     cell_size = f32(walking.flows.cells.cell_size)
     is_lost = cost == UNREACHED and dot(direction, direction) == 0
     agent.status = (Status.ARRIVED if cost == 0 else Status.UNREACHABLE if is_lost else Status.MOVING).value

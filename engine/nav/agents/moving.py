@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import i64
 from engine.nav.agents.plane import capped, lower, towards
 from engine.nav.agents.tables import GRID, NAVMESH, Walking
 from engine.nav.components import STAGE_NAV
@@ -49,7 +50,7 @@ def is_steered(walker: Row) -> bool:
 
 @inlined
 def _over_mesh(mesh: NavMesh, walker: Row, radius: float, start: Vec3, wanted: Vec3) -> Vec3:
-    polygon = np.int64(walker.polygon)
+    polygon = i64(walker.polygon)
     if not holds(mesh, polygon, start):
         sideways = max(f32(1), f32(2) * radius)
         polygon, start = nearest(mesh, start, (sideways, f32(mesh.agent_height), sideways))

@@ -1,9 +1,8 @@
 """When an agent plans, and the corners that it gets."""
 
-import numpy as np
-
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import boolean, i64
 from engine.nav.agents.plane import TINY, towards
 from engine.nav.agents.tables import NAVMESH, OPEN_GROUND, Walking
 from engine.nav.components import NO_NAV, STAGE_NAV, Status
@@ -44,7 +43,7 @@ def plan(walking: Walking, slot: int, agent: Row, position: Vec3) -> None:
     store(walker.target, target)
     walker.nav, walker.age, walker.stale, walker.corner_count, walker.next = agent.nav, 0, False, kept, 1
     walker.cut_off = path_length(points, kept - 1, count, walking.flat) if count > kept else 0
-    walker.beyond = path_length(corners, np.int64(1), kept, walking.flat) + walker.cut_off
+    walker.beyond = path_length(corners, i64(1), kept, walking.flat) + walker.cut_off
     outcome = Status.UNREACHABLE if count == 0 else Status.MOVING if complete else Status.PARTIAL
     walker.outcome = outcome.value
     agent.plans += 1
@@ -68,7 +67,7 @@ def _find(walking: Walking, corners: Array, agent: Row, position: Vec3) -> tuple
             count = 2
         return points, count, complete
     search = walking.grid_search
-    count, complete = find_grid_path(search, position, target, agent.smooth, agent.radius, np.bool_(False))
+    count, complete = find_grid_path(search, position, target, agent.smooth, agent.radius, boolean(False))
     return search.points, count if complete or count > 1 else 0, complete
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.level.rays.queries import first_hit
+from engine.level.scalars import i64
 from engine.nav.agents.crowd import separation
 from engine.nav.agents.plane import TINY, lift, lower, resized, towards
 from engine.nav.agents.tables import Walking
@@ -105,7 +106,7 @@ def _avoid(walking: Walking, entity: int, position: Vec3, forward: Vec3) -> Vec3
 def _feel_ahead(
     walking: Walking, entity: int, steering: Row, position: Vec3, forward: Vec3
 ) -> tuple[float, Vec3]:
-    gap, normal, mask = steering.avoidDistance, ZERO, np.int64(steering.avoidMask)
+    gap, normal, mask = steering.avoidDistance, ZERO, i64(steering.avoidMask)
     u, v = lower(forward, walking.flat)
     if u != 0 or v != 0:
         for angle in _WHISKER_ANGLES:

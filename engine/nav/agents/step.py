@@ -1,9 +1,8 @@
 """One tick of navigation, agent by agent in storage order."""
 
-import numpy as np
-
 from engine.arrays import Vec3
 from engine.kernel import inlined, kernel
+from engine.level.scalars import i64
 from engine.nav.agents.crowd import hash_crowd
 from engine.nav.agents.following import follow_flow, follow_path
 from engine.nav.agents.moving import accelerate, face, is_steered, move
@@ -17,7 +16,7 @@ from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub
 @kernel
 def step_agents(walking: Walking) -> int:
     hash_crowd(walking)
-    plans_left = np.int64(MAX_PLANS_A_TICK)
+    plans_left = i64(MAX_PLANS_A_TICK)
     for slot in range(len(walking.members)):
         entity = walking.members[slot]
         if walking.agents[entity].present:

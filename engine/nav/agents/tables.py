@@ -72,4 +72,4 @@ class Walking(Tables):
     mesh_search: Search
     grid_search: GridSearch
     flows: Flows
-    flat: int
+    flat: bool

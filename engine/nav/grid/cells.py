@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
 from engine.level.grid import BLOCKED, MAX_SIDE
+from engine.level.scalars import i64
 from engine.nav.grid.tables import NO_CELL, Cells
 from engine.vectors import f32
 
@@ -19,11 +20,9 @@ _SAME_CROSSING = 1e-6
 @inlined
 def is_open(costs: Array, x: int, y: int) -> bool:
     column, row = np.uint64(x), np.uint64(y)  # a negative one wraps round, far outside
-    return (
-        column < np.uint64(costs.shape[1])
-        and row < np.uint64(costs.shape[0])
-        and costs[row, column] != BLOCKED
-    )
+    if column >= np.uint64(costs.shape[1]) or row >= np.uint64(costs.shape[0]):
+        return False
+    return costs[row, column] != BLOCKED
 
 
 @inlined
@@ -55,7 +54,7 @@ def cell_under(cells: Cells, point: Vec3) -> int:
 @inlined
 def place_of(costs: Array, cell: int) -> tuple[int, int]:
     """A cell's column and row."""
-    row = np.int64(np.uint32(cell) // np.uint32(costs.shape[1]))
+    row = i64(np.uint32(cell) // np.uint32(costs.shape[1]))
     return cell - row * costs.shape[1], row
 
 

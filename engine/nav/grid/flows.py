@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel
+from engine.level.scalars import i64
 from engine.nav.grid.cells import can_step, cell_under, in_cells, is_open, place_of
 from engine.nav.grid.frontier import begin, offer, take
 from engine.nav.grid.routes import step_cost
@@ -18,7 +17,7 @@ _CANCELLED = 1e-5
 @kernel
 def fill_flow(search: GridSearch, flows: Flows, field: int, targets: Array) -> None:
     """Dijkstra's search outwards from the targets, into a field that is all `UNREACHED` and `NO_MOVE`."""
-    costs, none = search.cells.costs, np.int64(0)
+    costs, none = search.cells.costs, i64(0)
     begin(search)
     for index in range(len(targets)):
         cell = cell_under(search.cells, load(targets[index]))

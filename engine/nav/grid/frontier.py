@@ -1,9 +1,8 @@
 """The cells that a search has reached but not expanded, as a binary heap."""
 
-import numpy as np
-
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import i64
 from engine.nav.grid.tables import CLOSED, GridSearch
 
 
@@ -25,7 +24,7 @@ def offer(search: GridSearch, cell: int, parent: int, cost: int, estimate: int) 
         return
     note.cost, note.parent = cost, parent
     tally.pushed += 1
-    slot, rank = np.int64(note.slot), (cost + estimate, estimate, tally.pushed)
+    slot, rank = i64(note.slot), (cost + estimate, estimate, tally.pushed)
     while slot > 0 and rank < _rank(search.heap[(slot - 1) >> 1]):
         above = search.heap[(slot - 1) >> 1]
         _put(search, slot, _rank(above), above.cell)

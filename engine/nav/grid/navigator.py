@@ -10,6 +10,7 @@ from engine.level.grid import MAX_COST, Grid
 from engine.nav.grid.flows import fill_flow, flow_at
 from engine.nav.grid.paths import find_grid_path, nearest_open
 from engine.nav.grid.tables import MOVE_X, MOVE_Y, NO_MOVE, UNREACHED, Cells, Flows, GridSearch
+from engine.vectors import f32
 
 _MOVES = np.stack([MOVE_X, MOVE_Y], axis=1)
 _DIRECTIONS = np.vstack([_MOVES / np.linalg.norm(_MOVES, axis=1, keepdims=True), (0, 0)], dtype=np.float32)
@@ -81,8 +82,8 @@ class GridNavigator:
         self, start: Vec3, end: Vec3, smooth: bool = True, radius: float = 0, astar: bool = False
     ) -> Path | None:
         """None if either end is too far from an open cell."""
-        search, options = self.tables, (bool(smooth), np.float32(radius), bool(astar))
-        count, complete = find_grid_path(search, _lanes(start), _lanes(end), *options)
+        search = self.tables
+        count, complete = find_grid_path(search, _lanes(start), _lanes(end), smooth, f32(radius), astar)
         if not count:
             return None
         points = search.points[:count].copy()
@@ -103,4 +104,4 @@ class GridNavigator:
 
 
 def _lanes(point: Vec3) -> Vec3:
-    return np.float32(point[0]), np.float32(point[1]), np.float32(point[2])
+    return f32(point[0]), f32(point[1]), f32(point[2])

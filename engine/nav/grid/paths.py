@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Vec3
 from engine.kernel import inlined, kernel, subkernel
+from engine.level.scalars import i64
 from engine.nav.grid.cells import cell_under, centre_of, in_cells, in_sight, snap
 from engine.nav.grid.routes import find_route, heading_into
 from engine.nav.grid.tables import NO_CELL, Cells, GridSearch
@@ -48,7 +47,7 @@ def _store_turns(search: GridSearch, first: int, last: int, start: Vec3) -> int:
     """Put the centres of the cells where the route turns after the first point, and answer how many."""
     points, turns, cell = search.points, 0, last
     while cell != first:
-        parent = np.int64(search.notes[cell].parent)
+        parent = i64(search.notes[cell].parent)
         if parent != first and heading_into(search, parent) != heading_into(search, cell):
             turns += 1
             store(points[turns], centre_of(search.cells, parent, start))

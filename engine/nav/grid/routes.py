@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.kernel import inlined, subkernel
+from engine.level.scalars import i64
 from engine.nav.grid.cells import can_step, is_open, place_of
 from engine.nav.grid.frontier import begin, offer, take
 from engine.nav.grid.tables import DIAGONAL_COST, MOVE_X, MOVE_Y, MOVES, STRAIGHT_COST, GridSearch
@@ -15,7 +16,7 @@ def find_route(search: GridSearch, start: int, goal: int, jumping: bool) -> bool
     costs = search.cells.costs
     goal_x, goal_y = place_of(costs, goal)
     begin(search)
-    offer(search, start, start, np.int64(0), np.int64(0))
+    offer(search, start, start, i64(0), i64(0))
     while search.tally[0].waiting:
         cell = take(search)
         if cell == goal:
@@ -43,7 +44,7 @@ def step_cost(move: int) -> int:
 def heading_into(search: GridSearch, cell: int) -> tuple[int, int]:
     """The direction in which the route enters a cell; none at the start."""
     x, y = place_of(search.cells.costs, cell)
-    from_x, from_y = place_of(search.cells.costs, np.int64(search.notes[cell].parent))
+    from_x, from_y = place_of(search.cells.costs, i64(search.notes[cell].parent))
     return np.sign(x - from_x), np.sign(y - from_y)
 
 
@@ -64,7 +65,7 @@ def _jump(costs: Array, x: int, y: int, step_x: int, step_y: int, goal_x: int, g
     """How many steps on is the next cell where a route may turn or end; 0 if there is none."""
     if step_x == 0 or step_y == 0:
         return _jump_straight(costs, x, y, step_x, step_y, goal_x, goal_y)
-    steps, none = 0, np.int64(0)
+    steps, none = 0, i64(0)
     while can_step(costs, x, y, step_x, step_y):
         x, y, steps = x + step_x, y + step_y, steps + 1
         if (

@@ -39,11 +39,12 @@ class Cells(Tables):
     origin_u: float
     origin_v: float
     cell_size: float
-    flat: int
+    flat: bool
 
     @classmethod
     def of(cls, grid: Grid, flat: bool) -> "Cells":
-        return cls(grid.walking_costs.copy(), *map(float, (*grid.origin, grid.cell_size)), flat=flat)
+        u, v = grid.origin
+        return cls(grid.walking_costs.copy(), float(u), float(v), float(grid.cell_size), flat)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import resources
 from engine.level.gltf.rig import choose_clip, load_rig
 from engine.level.gltf.writer import GltfBuilder
 from engine.level.mesh import Mesh, placement
-from engine.level.models import load_model
+from engine.level.models import load_model, model_files
 from engine.ogt.problems import Place, Refused, Report
 from tests.engine.level.gltf.test_static import instanced, with_draco, with_meshopt
 from tests.engine.level.samples import codes, mutate, png_claiming, quad_gltf, saved
@@ -155,6 +155,13 @@ def test_colours_come_from_materials_and_textures(tmp_path):
         [1, 0, 0, 1],
         [0, 0, 1, 1],
     ]
+
+
+def test_a_texture_beside_the_model_is_one_of_its_files(tmp_path):
+    builder = textured(b"")
+    builder.json["images"] = [{"uri": "skin.png"}, {"uri": "gone.png"}]
+    (tmp_path / "skin.png").write_bytes(red_and_blue())
+    assert model_files(saved(builder, tmp_path)) == [tmp_path / "model.glb", tmp_path / "skin.png"]
 
 
 def test_a_bad_texture_is_only_a_warning(tmp_path):

@@ -159,6 +159,7 @@ def test_a_buffer_beside_the_file_is_watched_and_read_again_when_it_changes(tmp_
     assert load_model(path, Report()).area == 4
     buffer.write_bytes(indices)
     assert "cut short" in refusal(load_model, path, Report()).message
+    assert model_files(path) == [path, buffer]
 
 
 @pytest.mark.parametrize(

@@ -296,9 +296,11 @@ def _make_ready(site: Site, flat: bool, progress: Progress) -> Ready:
         from engine.nav.mesh.navigator import Navigator
         from engine.sim.bakes import shared_bake
 
-        return Navigator(
-            shared_bake(site.triangles, recipe.settings, recipe.bounds, file=recipe.file, progress=progress)
+        file, line = recipe.file, recipe.cell_size_line
+        bake = shared_bake(
+            site.triangles, recipe.settings, recipe.bounds, file=file, line=line, progress=progress
         )
+        return Navigator(bake)
     from engine.nav.grid.navigator import GridNavigator
 
     return GridNavigator(site.grid, flat) if site.grid else None

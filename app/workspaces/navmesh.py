@@ -134,8 +134,7 @@ WORKSPACE = Workspace(
         centre=(("view",),),
         right=(("bake", "text"),),
         bottom=(("report", "problems"), ("answers",)),
-        bottom_shares=(3, 2),
-        bottom_height=0.21,
+        bottom_height=0.23,
     ),
     panels=(
         VIEW,

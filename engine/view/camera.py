@@ -195,7 +195,9 @@ class Camera:
 
     def fly_to(self, place: Box | ArrayLike) -> None:
         """Glide to a box or to points. Whoever shows the camera calls `advance` while it is `in_flight`."""
-        self._glide(*self.lens.fit(_outline(place)))
+        outline = _outline(place)
+        self._glide(*self.lens.fit(outline))
+        self._framed = outline
 
     def centre_on(self, point: ArrayLike) -> None:
         self._glide(point, self.lens.distance)

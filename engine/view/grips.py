@@ -46,6 +46,7 @@ class Grip:
         if self.knob:
             yield Points([end], role, size=15 if hot else 13, depth=Depth.ON_TOP, cut=False)
         else:
+            yield Lines(self.segments, "black", width=5, opacity=0.4, depth=Depth.ON_TOP, cut=False)
             yield Lines(self.segments, role, width=3.5 if hot else 2.5, depth=Depth.ON_TOP, cut=False)
         if self.arrowhead:
             size = np.multiply((0.18, 0.28, 0.18), np.linalg.norm(end - start))

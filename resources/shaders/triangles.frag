@@ -1,6 +1,7 @@
 uniform bool lit;
 uniform vec4 ruling;  // an origin, and a spacing that is 0 for none
 uniform vec4 edgeColour;
+uniform vec4 sectionColour;
 
 flat in vec4 tint;
 in vec3 world;
@@ -24,6 +25,11 @@ float ruleCover(vec3 normal) {
     return max(cover.x, cover.y) * fading * step(0.5, facingZ ? normal.z : normal.y);
 }
 
+// The line along which the cut-away slices a surface.
+float sectionCover() {
+    return clamp(2.2 - (cut - world.y) / max(fwidth(world.y) * pixelRatio, 1e-6), 0.0, 1.0);
+}
+
 void main() {
     vec4 colour = tint;
     vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
@@ -33,4 +39,5 @@ void main() {
     float edge = edgeCover() * edgeColour.a;
     float alpha = mix(colour.a, 1.0, edge);
     fragment = vec4(mix(colour.rgb * colour.a, edgeColour.rgb, edge), alpha);
+    fragment = mix(fragment, vec4(sectionColour.rgb, 1.0), sectionCover() * sectionColour.a);
 }

@@ -14,10 +14,13 @@ from engine.project.navigation.parts import Part, PartsModel
 from engine.project.navigation.wording import rounding
 from engine.project.open_file import OpenFile
 from widgets.inspector.forms import BlockForm, FieldForm
+from widgets.inspector.number_field import NumberField
 from widgets.navmesh.agent_diagram import AgentDiagram
 from widgets.parts import Section, column, follow, holding, icon_button, label
 
 _SIDES = ("width", "height")
+_NARROWEST_LANE = 36
+"""So that a quaternion's four numbers fit the panel."""
 
 
 class RecipeForm(QWidget):
@@ -69,6 +72,8 @@ def part_section(part: Part, parts: PartsModel) -> Section:
         if schema
         else label("Its static geometry is baked.", "dim")
     )
+    for number in body.findChildren(NumberField):
+        number.setMinimumWidth(_NARROWEST_LANE)
     copy = icon_button("content-copy", "Duplicate (Ctrl+D)", parts.duplicate)
     buttons = [copy] * part.can_be_copied + [icon_button("delete-outline", "Delete (Del)", parts.delete)]
     return Section(part.title[:24], body, *buttons)

@@ -14,12 +14,14 @@ from widgets import theme
 
 MOST_LABELS = 80
 FLY_HINT = "W A S D fly, Q and E go down and up, Shift hurries. Drag to look around."
+_FEW_LABELS, _STACKED = 12, 3
+"""A few labels stack up where they would overlap; of many, only one shows there."""
 _LABEL_WIDTH = 300
 _LABEL_RISE = 12
 _PAD_X, _PAD_Y = 6, 2
 _SWATCH = 9
-_AXIS_PIXELS = 20
-_AXES_ROOM = 2 * _AXIS_PIXELS + 3 * theme.GAP
+_AXIS_PIXELS = 18
+_AXES_ROOM = 2 * _AXIS_PIXELS + 5 * theme.GAP
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 
 
@@ -58,7 +60,10 @@ class Annotations(QWidget):
             box = self._measure(label.text, _LABEL_WIDTH)
             box.moveLeft(round(min(max(x - box.width() / 2, 0), self.width() - box.width())))
             box.moveBottom(round(y - _LABEL_RISE))
-            if not any(box.intersects(other) for other in taken):
+            rises = range(_STACKED if len(labels) <= _FEW_LABELS else 1)
+            options = (box.translated(0, -rise * (box.height() + 1)) for rise in rises)
+            box = next((each for each in options if not any(map(each.intersects, taken))), QRectF())
+            if box.isValid():
                 taken.append(box)
                 _paint_plate(painter, box)
                 painter.setPen(theme.colour(label.colour))
@@ -83,6 +88,9 @@ class Annotations(QWidget):
 
     def _paint_axes(self, painter: QPainter) -> None:
         centre = QPointF(self.width() - _AXES_ROOM / 2, self.height() - _AXES_ROOM / 2)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("panel", 0.7))
+        painter.drawEllipse(centre, _AXIS_PIXELS * 1.65, _AXIS_PIXELS * 1.65)
         axes = zip("xyz", AXIS_ROLES, self._view.camera.lens.axes.T, strict=True)
         for name, role, (right, up, back) in sorted(axes, key=lambda axis: axis[2][2]):
             if abs(back) < 0.99:

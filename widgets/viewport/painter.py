@@ -13,7 +13,7 @@ from widgets.viewport.uploads import Uploads
 from widgets.viewport.vertices import rgba
 
 GHOST_OPACITY = 0.28
-XRAY_OPACITY = 0.16
+XRAY_OPACITY = 0.22
 VEIL_OPACITY = 0.09
 EDGE_OPACITY = 0.62
 _NO_CUT = 1e12
@@ -125,9 +125,11 @@ def _style(each: _Pass) -> dict[str, Any]:
     if isinstance(batch, Shapes):
         return {}
     is_see_through = batch.is_level and not each.is_solid
+    edge_opacity = 1.0 if each.opacity == XRAY_OPACITY else EDGE_OPACITY * each.opacity**0.5
     spacing, origin = batch.ruling or (0.0, (0.0, 0.0, 0.0))
     return {
         "lit": batch.lit,
+        "sectionColour": rgba("text", 0.9 * batch.is_level),
         "ruling": (*origin, spacing),
-        "edgeColour": rgba("dim" if is_see_through else batch.edge_colour, EDGE_OPACITY * each.opacity**0.5),
+        "edgeColour": rgba("dim" if is_see_through else batch.edge_colour, edge_opacity),
     }

@@ -12,7 +12,7 @@ from engine.view.geometry import Box
 
 WALL_HEIGHT = 1.0
 """Of a blocked cell in 3D, in cells."""
-COST_ROLES = ("level", "yellow", "orange", "red")
+COST_ROLES = ("hover", "yellow", "orange", "red")
 DEAREST_SHOWN = 50
 
 _CORNER_SIDES = (np.arange(8)[:, None] >> np.arange(3) & 1).astype(bool)
@@ -74,13 +74,13 @@ def grid_drawings(grid: Grid, flat: bool) -> Iterator[Drawing]:
     is_open = costs != BLOCKED
     dearness = np.log(costs[is_open].astype(float)) / np.log(DEAREST_SHOWN) * (len(COST_ROLES) - 1)
     shades = Shades(COST_ROLES, dearness.repeat(2))
-    yield Triangles(ground_faces(boxes[is_open], flat), shades, lit=True, ruling=ruling)
+    yield Triangles(ground_faces(boxes[is_open], flat), shades, ruling=ruling)
     if grid.inflate:
         margins, is_margin = runs(grid, grid.walking_costs != grid.costs, flat)
-        yield Triangles(ground_faces(margins[is_margin], flat), "level_edge", opacity=0.4)
+        yield Triangles(ground_faces(margins[is_margin], flat), "dim", opacity=0.3)
     walls = boxes[~is_open]
-    if not flat:
+    if flat:
+        yield Triangles(ground_faces(walls, flat), "dim", ruling=ruling)
+    else:
         walls[:, 1, 1] = WALL_HEIGHT * grid.cell_size
-    yield Triangles(
-        ground_faces(walls, flat) if flat else solids(walls), Shades(("level_edge", "level"), 0.25), lit=True
-    )
+        yield Triangles(solids(walls), "dim", lit=True, ruling=ruling)

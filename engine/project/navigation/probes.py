@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 START, END = 0, 1
 _GAP = "gap"
+_SEARCHES = {"astar": "A*", "jps": "Jump point search"}
+_SMOOTHING = "Smoothing ignores costs and may cut across dear cells, unless the agent has `smooth false`."
 _REASONS = {
     "slope": "Too steep",
     "facing": "It faces down",
@@ -57,25 +59,44 @@ class PathTest:
 
     @property
     def answer(self) -> Answer | None:
-        path, navigation = self.path, self._navigation
+        navigation = self._navigation
         if len(self.pins) < 2 or not (navigation.navigator or navigation.grid_navigator):
             return None
-        if path is None:
-            reach = "2 m of the navmesh" if navigation.navigator else "4 cells of an open one"
-            return Answer(
-                "No path", "failure", f"Both pins must be within {reach}.", "Drag them onto the floor."
+        if self.path is None:
+            return self._about_stray_pin()
+        return self._about_mesh_path() if navigation.navigator else self._about_grid_path()
+
+    def _about_stray_pin(self) -> Answer:
+        message = "A pin is more than 4 cells from any open one."
+        if navigator := self._navigation.navigator:
+            message = (
+                f"The {'end' if navigator.snap(self.pins[START]) else 'start'} is over 2 m from the navmesh."
             )
-        searched = f"{path.expanded:,} {'polygons' if navigation.navigator else 'cells'} searched"
-        corridor = (
-            f"through {len(path.corridor):,} polygons" if navigation.navigator else f"by {path.algorithm}"
-        )
-        figures = f"{count(max(len(path.points) - 2, 0), 'corner')}, {corridor}; {searched}."
-        if path.complete:
-            return Answer(f"Reached in {path.length:.2f} m", "success", figures)
-        short = f"Stops {math.dist(path.points[-1], self.pins[END]):.2f} m short"
+        return Answer("No path", "failure", message, "Drag it onto the floor.")
+
+    def _about_mesh_path(self) -> Answer:
+        path = self.path
         if self.gap:
-            return Answer(short, "warning", self.gap.message, self.gap.fix)
-        return Answer(short, "warning", f"It ends after {path.length:.2f} m: {figures}")
+            return self._outcome(self.gap.message, self.gap.fix)
+        return self._outcome(f"{self._corners}, in a corridor of {count(len(path.corridor), 'polygon')}.")
+
+    def _about_grid_path(self) -> Answer:
+        path = self.path
+        search = f"{_SEARCHES[path.algorithm]} looked at {count(path.expanded, 'cell')}."
+        if len(path.points) == 1 and not path.complete:
+            return Answer("No route", "failure", f"Blocked cells part the pins. {search}")
+        return self._outcome(f"{self._corners}. {search}", _SMOOTHING if path.algorithm == "astar" else "")
+
+    @property
+    def _corners(self) -> str:
+        return count(max(len(self.path.points) - 2, 0), "corner")
+
+    def _outcome(self, message: str, fix: str = "") -> Answer:
+        path = self.path
+        if path.complete:
+            return Answer(f"Reached in {path.length:.2f} m", "success", message, fix)
+        short = math.dist(path.points[-1], self.pins[END])
+        return Answer(f"Stops {short:.2f} m short, after {path.length:.2f} m", "warning", message, fix)
 
     def _search(self) -> None:
         navigator = self._navigation.navigator

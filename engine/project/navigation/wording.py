@@ -36,7 +36,7 @@ def rounding(settings: Settings) -> dict[str, Remark]:
     door = (2 * settings.radius_cells + 1) * size
     is_limited = ramp < settings.slope - 0.05
     return {
-        "radius": radius._replace(text=f"{radius.text}; doors need {door:.3g} m"),
+        "radius": radius._replace(text=f"{radius.text}; door {door:.3g} m"),
         "height": _rounded(settings.height, settings.height_cells, height),
         "climb": _rounded(settings.climb, settings.climb_cells, height),
         "slope": Remark(f"Climb and cell size stop ramps at {ramp:.0f}°" if is_limited else "", is_limited),

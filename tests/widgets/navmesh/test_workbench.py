@@ -166,7 +166,7 @@ def test_the_brush_paints_a_2d_grid(bench):
     hands.drag((1.5, 2.5, 0), (5.5, 2.5, 0))
     hands.settle()
     assert hands.navigation.site.grid.costs[2].tolist() == [1, 0, 0, 0, 0, 0, 1, 1]
-    assert hands.colour((3.5, 2.5, 0)).sum() < before.sum() * 0.6
+    assert hands.colour((3.5, 2.5, 0)).sum() > before.sum() * 1.5
     assert len(hands.navigation.stage_file.history.done) == 1
 
 

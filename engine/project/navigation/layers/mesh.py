@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.arrays import Array
 from engine.project.navigation.model import NavigationModel
 from engine.project.session import Session
 from engine.view import figures
@@ -15,8 +16,9 @@ from engine.view.layer import Layer, Toggle
 if TYPE_CHECKING:
     from engine.nav.mesh.tables import NavMesh
 
-MESH_BIAS = 0.35
-"""Polygons are flat between their corners, so they dip under steps and bumps by about this much."""
+MESH_BIAS, SLOPE_BIAS = 0.35, 1.3
+"""Polygons are flat between their corners, so they dip under bumps, and much deeper under hills."""
+_LEVEL_RISE = 0.25
 OBSTACLE_ROLE = "orange"
 
 
@@ -40,9 +42,7 @@ class MeshLayer(Layer):
 
     def _draw_mesh(self) -> Iterator[Drawing]:
         if navigator := self._navigation.navigator:
-            from engine.nav.mesh.surface import triangulate
-
-            yield Triangles(triangulate(navigator.mesh)[0], "navmesh", opacity=0.17, bias=MESH_BIAS)
+            yield from polygons(navigator.mesh, "navmesh", 0.17)
             yield walls(navigator.mesh, "navmesh", opacity=0.55)
 
     def _draw_obstacles(self) -> Iterator[Drawing]:
@@ -58,14 +58,26 @@ class MeshLayer(Layer):
             yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)
 
 
-def polygons(mesh: "NavMesh", colour_by: str | None = None) -> Triangles:
-    """With fine lines between them. `colour_by` is a field of theirs, such as `island`."""
+def polygons(
+    mesh: "NavMesh",
+    colour: str,
+    opacity: float,
+    *,
+    only: Array | None = None,
+    colour_by: str | None = None,
+    outlined: bool = False,
+) -> Iterator[Triangles]:
+    """All of the polygons, or `only` some. `colour_by` is a field of theirs, such as `island`."""
     from engine.nav.mesh.surface import triangulate
 
-    corners, numbers = triangulate(mesh)
-    colour = Shades.distinct(mesh.polygons[colour_by][numbers]) if colour_by else "navmesh"
-    rims = np.broadcast_to([False, True, False], (len(corners), 3))  # each is a fan about its centre
-    return Triangles(corners, colour, edges=rims, edge_colour="selected", opacity=0.5, bias=MESH_BIAS)
+    corners, numbers = triangulate(mesh, only)
+    rise = (mesh.polygons["high"][:, 1] - mesh.polygons["low"][:, 1])[numbers]
+    for chosen, bias in ((rise <= _LEVEL_RISE, MESH_BIAS), (rise > _LEVEL_RISE, SLOPE_BIAS)):
+        rims = np.broadcast_to([False, outlined, False], (chosen.sum(), 3))  # each is a fan about its centre
+        shades = Shades.distinct(mesh.polygons[colour_by][numbers[chosen]]) if colour_by else colour
+        yield Triangles(
+            corners[chosen], shades, edges=rims, edge_colour="selected", opacity=opacity, bias=bias
+        )
 
 
 def walls(mesh: "NavMesh", colour: Colour, opacity: float = 1.0) -> Lines:

@@ -9,7 +9,7 @@ from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.parts import Part, PartsModel
 from engine.project.session import Session
 from engine.view import figures
-from engine.view.drawing import Depth, Drawing, Lines, Triangles
+from engine.view.drawing import Depth, Drawing, Lines
 from engine.view.geometry import Box
 from engine.view.handles import Gizmo, Turn
 from engine.view.layer import Action, Layer, Pick, Tool
@@ -54,8 +54,6 @@ class PartsLayer(Layer):
                 )
         if selected and selected.pose and selected.kind.is_box:
             yield Lines(figures.box_edges(selected.pose), "running", 2, depth=Depth.GHOSTED, cut=False)
-            if selected.id.key == "bounds":
-                yield Triangles(figures.box_faces(selected.pose), "running", opacity=0.04)
 
     def handles(self) -> Iterator[Gizmo]:
         if (part := self._model.selected) and part.pose:

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.project.navigation.layers.mesh import MESH_BIAS
+from engine.project.navigation.layers.mesh import SLOPE_BIAS, polygons
 from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.probes import END, START, NearestProbe, PathTest, Probe, WhyProbe
 from engine.project.session import Session
 from engine.view import figures
-from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Triangles
+from engine.view.drawing import Depth, Drawing, Label, Lines, Points
 from engine.view.geometry import Pose
 from engine.view.handles import Handle
 from engine.view.layer import Action, Layer, Tool
@@ -96,15 +96,11 @@ class ProbeLayer(Layer):
         if path is None:
             return
         if navigator := self._navigation.navigator:
-            from engine.nav.mesh.surface import triangulate
-
-            yield Triangles(
-                triangulate(navigator.mesh, path.corridor)[0], "white", opacity=0.3, bias=MESH_BIAS
-            )
+            yield from polygons(navigator.mesh, "white", 0.3, only=path.corridor)
         legs = figures.polyline(path.points)
-        yield Lines(legs, "black", 5.5, opacity=0.45, bias=2 * MESH_BIAS)
-        yield Lines(legs, "yellow", 3, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
-        yield Points(path.points, "yellow", 9, depth=Depth.GHOSTED, bias=2 * MESH_BIAS)
+        yield Lines(legs, "black", 5.5, opacity=0.45, bias=SLOPE_BIAS)
+        yield Lines(legs, "yellow", 3, depth=Depth.GHOSTED, bias=SLOPE_BIAS)
+        yield Points(path.points, "yellow", 9, depth=Depth.GHOSTED, bias=SLOPE_BIAS)
         if not path.complete:
             yield Lines([(path.points[-1], pins[END])], "warning", 2, dashed=True, depth=Depth.ON_TOP)
 

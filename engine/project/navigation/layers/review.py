@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.project.navigation import cells
 from engine.project.navigation.layers.mesh import MESH_BIAS
+from engine.project.navigation.layers.stages import FINISHED, StagesLayer
 from engine.project.navigation.review import ChangesModel, ReviewModel, title_of
 from engine.project.navigation.view import ViewModel
 from engine.project.session import Session
@@ -68,14 +69,15 @@ class ChangesLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._model = session.model(ChangesModel)
+        self._model, self._stage = session.model(ChangesModel), session.model(StagesLayer).stage
         self.shown = Toggle("Floor gained and lost", tip="After a change of settings")
         self.toggles = (self.shown,)
         self._model.changed.connect(self.redraw)
+        self._stage.changed.connect(self.redraw)
 
     def draw(self) -> Iterator[Drawing]:
         changes = self._model.changes
-        if not (changes and self.shown.on):
+        if not (changes and self.shown.on and self._stage.chosen == FINISHED):
             return
         for boxes, area, verb, role in (
             (changes.gained, changes.gained_area, "gained", "success"),

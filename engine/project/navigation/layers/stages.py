@@ -13,7 +13,8 @@ from engine.project.session import Session
 from engine.view.drawing import Drawing, Note, Shades
 from engine.view.layer import Choice
 
-_OF_THE_MESH = {"Polygons": None, "Tiles": "tile", "Islands": "island"}
+FINISHED = "Polygons"
+_OF_THE_MESH = {FINISHED: None, "Tiles": "tile", "Islands": "island"}
 """These are drawn from the mesh itself, obstacles and all, coloured by this field of its polygons."""
 _WALL_COLOUR = Shades(("navmesh", "text"), 0.6)
 
@@ -21,7 +22,7 @@ _WALL_COLOUR = Shades(("navmesh", "text"), 0.6)
 class StagesLayer(MeshLayer):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.stage = Choice("Stage of the bake", list(STAGES), list(STAGES).index("Polygons"))
+        self.stage = Choice("Stage of the bake", list(STAGES), list(STAGES).index(FINISHED))
         self._jobs, self._camera = session.jobs, session.model(ViewModel).camera
         self._level = session.model(LevelLayer)
         self._asked: object = None
@@ -41,7 +42,7 @@ class StagesLayer(MeshLayer):
         if navigator is None:
             return
         if name in _OF_THE_MESH:
-            yield polygons(navigator.mesh, _OF_THE_MESH[name])
+            yield from polygons(navigator.mesh, "navmesh", 0.5, colour_by=_OF_THE_MESH[name], outlined=True)
             yield walls(navigator.mesh, _WALL_COLOUR)
         elif self._picture:
             yield from self._picture.drawings

@@ -96,7 +96,7 @@ def test_every_stage_of_the_bake_is_drawn_and_explained(workbench):
 
 def test_settings_say_what_they_round_to():
     remarks = rounding(Settings(radius=0.3, climb=0.3, cell_size=0.25))
-    assert remarks["radius"] == ("2 cells, 0.5 m; doors need 1.25 m", True)
+    assert remarks["radius"] == ("2 cells, 0.5 m; door 1.25 m", True)
     assert remarks["climb"] == ("3 cells, 0.3 m", False)
     assert remarks["slope"] == ("Climb and cell size stop ramps at 31°", True)
     assert rounding(Settings())["slope"].text == ""

@@ -62,7 +62,7 @@ class NavigationModel:
 
     def __init__(self, session: Session) -> None:
         self.site = Site()
-        self.flat = session.project.settings.flat
+        self.flat = self._is_2d_project = session.project.settings.flat
         self.navigator: Navigator | None = None
         """On the mesh as the stage's obstacles leave it."""
         self.grid_navigator: GridNavigator | None = None
@@ -156,7 +156,7 @@ class NavigationModel:
         work = partial(_read, load)
         title = "" if self.path == self._loaded_path else "Loading the level"
         self._session.jobs.start(
-            LOADING, title, work, self._take_site, self._take_refusal, needs_kernels=False, interrupt=False
+            LOADING, title, work, self._take_site, self._take_unreadable, needs_kernels=False, interrupt=False
         )
 
     def _follow_opened(self, path: Path) -> None:
@@ -219,7 +219,6 @@ class NavigationModel:
     def _take_site(self, loaded: tuple[Site, Report]) -> None:
         site, report = loaded
         self._session.problems.publish(LOADING, report)
-        self._session.problems.publish(BAKING, ())
         self._show(site)
         is_slow = self.bake is None or self.bake.milliseconds > QUICK_MILLISECONDS
         title, work = "Baking" if site.recipe else "", partial(_make_ready, site, self.flat)
@@ -231,21 +230,27 @@ class NavigationModel:
             self._take_ready(site, None)
 
     def _show(self, site: Site) -> None:
-        flat = self.stage.flat if self.stage else bool(site.grid) and not site.level.pieces
+        flat = self.stage.flat if self.stage else bool(site.grid or (self._is_2d_project and not site.recipe))
         has_moved = (self.path, flat) != (self._loaded_path, self.flat)
-        self.site, self.flat, self._loaded_path, self.refusal = site, flat, self.path, None
+        self.site, self.flat, self._loaded_path = site, flat, self.path
         if has_moved:
-            self.navigator = self.grid_navigator = None
+            self.navigator = self.grid_navigator = self.refusal = None
         self.site_changed.emit()
         if has_moved:
             self.moved.emit()
             self.changed.emit()
 
     def _take_ready(self, site: Site, ready: Ready) -> None:
-        self._ready_site = site
+        self._session.problems.publish(BAKING, ())
+        self._ready_site, self.refusal = site, None
         self.navigator, self.grid_navigator = (None, ready) if site.grid else (ready, None)
         self._place_obstacles()
         self.changed.emit()
+
+    def _take_unreadable(self, refusal: Refused) -> None:
+        self._session.jobs.cancel(BAKING)
+        self._session.problems.publish(LOADING, ())
+        self._take_refusal(refusal)
 
     def _take_refusal(self, refusal: Refused) -> None:
         """The level stays in sight, so that a slip while typing does not blank the view."""

@@ -31,6 +31,8 @@ from engine.world.components import TRANSFORM
 
 DUNGEON = Path(__file__).parents[2] / "shared/corpus/meshes/dungeon.obj"
 TICKS = 600
+PLANS_A_TICK = 25
+"""Origin makes at most 32. Agents replan rarely enough to stay under that, or the last would never move."""
 AGENTS_PER_HERO = 20
 MOST_PAIRS = 2000
 HISTORY_AGENTS, HISTORY_TICKS, SEEKS = 100, 10 * 60 * 60, 40
@@ -50,7 +52,16 @@ class Arena:
         (self.folder / level.name).write_bytes(level.read_bytes())
         for name, root in (("hunter", HUNTER), ("hero", ERRAND)):
             (self.folder / f"{name}.ogt").write_text(new_file("behaviour", block("tree", root)))
+        self.repath_ticks = max(NAV_AGENT.by_name["repathTicks"].default, count // PLANS_A_TICK)
         self.blueprint = self._load(self._reachable_pairs())
+        self._simulation = Simulation(self.blueprint)
+        self._simulation.advance(self.repath_ticks)
+        self._under_way = self._simulation.snapshot()
+
+    def under_way(self) -> Simulation:
+        """The run at the tick when everyone has a first path, which is where the peer's crowd starts."""
+        self._simulation.restore(self._under_way)
+        return self._simulation
 
     def ask(self, job: str, *words: object) -> dict[str, Any]:
         return json.loads(subprocess.check_output([self.peer, job, self.level, *map(str, words)]))
@@ -66,7 +77,7 @@ class Arena:
 
     def _load(self, pairs: list[list[float]]) -> Blueprint:
         path, report = self.folder / "stage.ogt", Report()
-        entities = [_entity(index, pair) for index, pair in enumerate(pairs)]
+        entities = [_entity(index, pair, self.repath_ticks) for index, pair in enumerate(pairs)]
         rule = block("on bite", "add target.Hero.hp -1")
         path.write_text(new_file("stage", f'navmesh "{self.level.name}"', *entities, rule))
         assets = Assets.around(path)
@@ -76,7 +87,7 @@ class Arena:
 
     def rehearse(self) -> tuple[Array, float]:
         """The start and goal of every plan that the timed run will make, and the share of agents moving."""
-        simulation = Simulation(self.blueprint)
+        simulation = self.under_way()
         agents, places = simulation.world.table(NAV_AGENT), simulation.world.table(TRANSFORM)["position"]
         plans, moving = [], []
         for _ in range(TICKS):
@@ -93,7 +104,7 @@ class Arena:
         return self.ask("paths", pairs)["us_per_query"] * len(plans) / TICKS / 1000
 
 
-def _entity(index: int, pair: list[float]) -> str:
+def _entity(index: int, pair: list[float], repath_ticks: int) -> str:
     start, goal = " ".join(spell_point(*pair[:3])), " ".join(spell_point(*pair[3:]))
     if index % AGENTS_PER_HERO:
         role = 'behaviour "hunter.ogt"', block("Perception", "eyeHeight 1.6")
@@ -103,16 +114,17 @@ def _entity(index: int, pair: list[float]) -> str:
         f'entity "agent-{index}"',
         *role,
         block("Transform", f"position {start}"),
-        block("NavAgent", "acceleration 8"),
+        block("NavAgent", "acceleration 8", f"repathTicks {repath_ticks}"),
         block("Steering", "separation 2"),
         block("Errand", f"there {goal}", f"back {start}"),
     )
 
 
 def milliseconds(work: Callable[[int], object], amount: int) -> float:
-    began = time.process_time()
+    """By the wall clock, as the peer times itself."""
+    began = time.perf_counter()
     work(amount)
-    return (time.process_time() - began) * 1000
+    return (time.perf_counter() - began) * 1000
 
 
 def compare(arena: Arena, rounds: int, with_peer: bool = True) -> float:
@@ -120,8 +132,10 @@ def compare(arena: Arena, rounds: int, with_peer: bool = True) -> float:
     plans, moving = arena.rehearse()
     ours, recorded, crowd, planning = [], [], [], []
     for _ in range(rounds):
-        ours.append(milliseconds(Simulation(arena.blueprint).advance, TICKS) / TICKS)
-        recorded.append(milliseconds(History(arena.blueprint).advance, TICKS) / TICKS)
+        ours.append(milliseconds(arena.under_way().advance, TICKS) / TICKS)
+        history = History(arena.blueprint)
+        history.advance(arena.repath_ticks)
+        recorded.append(milliseconds(history.advance, TICKS) / TICKS)
         if with_peer:
             crowd.append(arena.ask("crowd", arena.count, "--ticks", TICKS)["ms_per_tick"])
             planning.append(arena.peer_planning_ms(plans))

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engine.audio.analysis.report import SILENT_RMS
 from engine.sim.script.verbs import Mistake, as_argument
 from engine.sim.stage.binding import Bound
 from engine.sim.stage.references import Reference
 
 if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
-
-SILENT_RMS = 1e-4
 
 _ROUNDING = 1e-6
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {

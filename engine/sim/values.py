@@ -15,6 +15,8 @@ from engine.sim.stage.references import NODE, STATE, Reference
 from engine.world.records import NOBODY
 from engine.world.world import World
 
+_LARGEST = float(np.finfo(np.float32).max)
+
 
 class Values:
     """Each method raises `Mistake` if the thing is not there right now."""
@@ -118,13 +120,14 @@ def _shown(field: Field, value: Any) -> Any:
 
 
 def _fitted(field: Field, value: Any) -> Any:
+    """Another field may hold anything, even an infinity that a runaway Velocity has reached."""
     if field.kind is Kind.BOOL:
         return bool(value)
+    if isinstance(value, float | tuple | list):
+        value = np.clip(np.nan_to_num(value), -_LARGEST, _LARGEST).tolist()
     if field.kind is Kind.ENUM:
         return min(max(int(value), 0), len(field.choices) - 1)
     if field.kind.is_whole:
         limits = np.iinfo(field.kind.storage)
         return field.clamp(min(max(round(value), limits.min), limits.max))
-    largest = float(np.finfo(np.float32).max)
-    lanes = np.clip(np.asarray(value, float), -largest, largest).tolist()
-    return field.clamp(tuple(lanes) if isinstance(lanes, list) else lanes)
+    return field.clamp(tuple(value) if isinstance(value, list) else float(value))

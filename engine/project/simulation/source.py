@@ -74,7 +74,8 @@ class StageSource:
     def _follow_file(self, path: Path) -> None:
         kind = self._session.project.kind(path)
         is_shared = path.name == PROJECT_FILE or path.suffix == ".ts" or kind == "import"
-        if self.path and (path in self._used or path == self.path or is_shared or self._report):
+        may_be_wanted = self.is_busy or self._report  # a stage being read, or one that misses a file
+        if path in self._used or path == self.path or is_shared or may_be_wanted:
             self._read()
 
     def _read(self) -> None:

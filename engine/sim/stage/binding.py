@@ -14,9 +14,7 @@ from engine.sim.script.verbs import POINT_LANES, Mistake, Parameter, Takes, numb
 from engine.sim.stage.conditions import COMPARE, Condition
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import NODE, STATE, Reference, behaviours_of, find_entity, look_up, resolve
-from engine.sim.stage.schemas import MAX_CLIP_NAME
-
-MAX_COORDINATE = 1e6
+from engine.sim.stage.schemas import MAX_CLIP_NAME, MAX_COORDINATE
 
 _BOOLEANS: dict[str, Any] = {"true": True, "false": False}
 _ANY_NUMBER = Field("value", Kind.F64, 0.0)

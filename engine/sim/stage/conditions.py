@@ -52,18 +52,12 @@ LISTENING_FORMS = ("sound", "silence")
 
 
 class Timing(StrEnum):
-    AT = "at"
-    BY = "by"
+    """When an expectation's condition must hold."""
+
+    AT = "at"  # at that time
+    BY = "by"  # at some tick up to that time
     ALWAYS = "always"
     NEVER = "never"
-
-
-TIMINGS = {
-    Timing.AT: "It holds at that time.",
-    Timing.BY: "It holds at some tick up to that time.",
-    Timing.ALWAYS: "It holds at every tick.",
-    Timing.NEVER: "It holds at no tick.",
-}
 
 
 class Condition(NamedTuple):

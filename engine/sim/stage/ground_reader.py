@@ -45,7 +45,7 @@ def read_flows(top: Entry, report: Report) -> tuple[Flow, ...]:
         targets = []
         for line in entry.all(FLOW_TARGET.name):
             with reporting(line, "bad-value", report):
-                targets.append(FLOW_TARGET.parse(line.values))
+                targets.append(FLOW_TARGET.checked(FLOW_TARGET.parse(line.values)))
         if not top.all("grid", "tilemap"):
             report.error(entry, "bad-flow", "A flow field needs cells.", "Add a `grid` or a `tilemap`.")
         elif not targets or len(targets) < len(entry.children):

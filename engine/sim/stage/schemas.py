@@ -11,9 +11,18 @@ MAX_FIELDS = 256
 MAX_OBSTACLES = 64
 MAX_FLOWS = 64
 MAX_CLIP_NAME = 128
+MAX_COORDINATE = 1e6
 DEFAULT_DURATION = 10.0
 
 _ORIGIN = (0.0, 0.0, 0.0)
+
+
+def _point(name: str, default: tuple[float, ...], help: str) -> Field:
+    return Field(name, Kind.VEC3, default, help, low=-MAX_COORDINATE, high=MAX_COORDINATE, unit="m")
+
+
+def _extents(default: tuple[float, ...]) -> Field:
+    return Field("size", Kind.VEC3, default, "Its full extents.", low=0, high=MAX_COORDINATE, unit="m")
 
 
 def _seconds(name: str, default: float, help: str) -> Field:
@@ -36,7 +45,7 @@ FLOOR = Schema(
     "floor",
     "A flat, level floor.",
     (
-        Field("center", Kind.VEC3, _ORIGIN, "The middle of its surface.", unit="m"),
+        _point("center", _ORIGIN, "The middle of its surface."),
         Field("size", Kind.VEC2, (40.0, 40.0), "Its extent along x and z.", low=2, high=900, unit="m"),
     ),
 )
@@ -45,23 +54,23 @@ WALL = Schema(
     "wall",
     "A box on the floor that blocks walking, sight and sound.",
     (
-        Field("center", Kind.VEC3, (0.0, 1.5, 0.0), "Its middle.", unit="m"),
-        Field("size", Kind.VEC3, (4.0, 3.0, 0.5), "Its full extents.", low=0, unit="m"),
+        _point("center", (0.0, 1.5, 0.0), "Its middle."),
+        _extents((4.0, 3.0, 0.5)),
     ),
 )
 
 TILEMAP = Schema(
     "tilemap",
     "A map whose solid tiles block walking, sight and sound.",
-    (Field("position", Kind.VEC3, _ORIGIN, "Its top left corner.", unit="m"), INFLATE),
+    (_point("position", _ORIGIN, "Its top left corner."), INFLATE),
 )
 
 OBSTACLE = Schema(
     "obstacle",
     "A box that blocks walking while it is closed.",
     (
-        Field("center", Kind.VEC3, _ORIGIN, "Its middle.", unit="m"),
-        Field("size", Kind.VEC3, (1.0, 1.0, 1.0), "Its full extents.", low=0, unit="m"),
+        _point("center", _ORIGIN, "Its middle."),
+        _extents((1.0, 1.0, 1.0)),
         Field("closed", Kind.BOOL, True, "Whether it is closed at the start."),
         Field("solid", Kind.BOOL, False, "While closed, it blocks sight and sound too."),
     ),
@@ -99,4 +108,4 @@ WINDOW = Schema(
 )
 
 TIME = _seconds("time", 0.0, "Simulated seconds from the start.")
-FLOW_TARGET = Field("target", Kind.VEC3, _ORIGIN, "A point that the flow leads to.", unit="m")
+FLOW_TARGET = _point("target", _ORIGIN, "A point that the flow leads to.")

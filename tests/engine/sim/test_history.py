@@ -14,7 +14,7 @@ from engine.sim.history.rows import Kind
 from engine.sim.history.series import Probe, read_series
 from engine.sim.script.steps import parse_step
 from engine.sim.simulation import Simulation
-from tests.engine.sim.projects import GUARD, YARD, line_of, load, make_stage
+from tests.engine.sim.projects import CAST, GUARD, YARD, line_of, load, make_stage
 
 LIVELY = f"""{YARD}
 entity "scout" {{
@@ -162,7 +162,7 @@ def test_an_edit_applies_from_the_cursor_and_the_past_stays_as_it_was(blueprint_
     history.revise(
         blueprint_of(
             'entity "first"' + YARD,
-            guard=GUARD.replace("check heard", "check elapsed above 1.49"),
+            guard=GUARD.replace("check heard", "after 1.5"),
         )
     )
     assert (history.simulation.get("guard.Transform.position"), history.simulation.get("hero.Hero.hp")) == (
@@ -186,6 +186,37 @@ def test_an_edit_parts_the_runs_only_when_it_first_matters(blueprint_of):
     assert history.simulation.get("guard.Perception.sight") == 1
     history.advance(250)
     assert history.parting_tick == 201
+
+
+EDITS = [
+    "",
+    LIVELY,
+    YARD.replace("size 40 40", "size 30 30"),
+    YARD.replace('entity "guard"', 'entity "warden"'),
+    YARD.replace("hp 100", "hp 100; home 1 2 3").replace("closed false", "closed true"),
+    'entity "guard" { behaviour "ai/guard.ogt" }; entity "hero" { Hero { hp true } }; entity ""; entity ""',
+    "grid { origin -16 -16 }" + CAST,
+]
+
+
+@pytest.fixture(scope="module")
+def editions(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editions")
+    return [load(make_stage(folder, body)) for body in EDITS]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.integers(0, len(EDITS) - 1), st.integers(1, 130)), min_size=2, max_size=4))
+def test_a_run_through_any_edits_can_be_revisited(editions, edits):
+    history, seen = History(editions[1]), {}
+    for edition, ticks in edits:
+        history.advance(ticks)
+        history.revise(editions[edition])
+        history.advance(1)
+        seen[history.tick] = history.simulation.hash()
+    for tick, expected in seen.items():
+        history.seek(tick)
+        assert history.simulation.hash() == expected
 
 
 def test_an_edited_speed_applies_at_once(blueprint_of):

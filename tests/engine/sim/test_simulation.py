@@ -6,6 +6,8 @@ from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import box_mesh
 from engine.ogt.assets import Assets
 from engine.sim.blueprint import load_blueprint
+from engine.sim.history.history import History
+from engine.sim.history.rows import Kind
 from engine.sim.script.steps import parse_step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation
@@ -204,6 +206,24 @@ def test_faulty_assets_are_reported_and_the_rest_runs(tmp_path):
     simulation.advance(60)
     assert sorted(problem.file.rsplit("/")[-1] for problem in report) == ["empty.ogt", "imp.ogt", "junk.wav"]
     assert simulation.get("guard.Transform.position.z") > -2
+
+
+def test_absurd_values_neither_crash_nor_hang(simulate):
+    far = "3e38 -3e38 3e38"
+    extras = f"""
+    entity "comet" {{ Transform {{ position {far}; quaternion 0 0 0 0 }}
+      Velocity {{ linear {far} }}; Perceivable }}
+    entity "lost" {{ Transform {{ position {far} }}
+      NavAgent {{ seeking true; nav 99 }}; vary {{ position 9 }} }}
+    entity "odd" {{ AiAgent {{ behaviour 99 }}; AudioSource {{ sound 99 }} }}
+    obstacle "all" {{ center 1e6 0 0; size 1e6 1e6 1e6; solid true }}
+    at 0.1 "noise:comet"; at 0.1 "play:bite:comet"; at 0.1 "go_to:hero:comet"; at 0.1 "teleport:lost:comet"
+    at 0.1 "add:comet.Velocity.linear=3e38,3e38,3e38"; at 3 "set:Audio.maxVoices=comet.Transform.position.x"
+    at 3 "go_to:hero:comet"; at 3 "add:comet.Transform.position.y=comet.Transform.position.x"
+    """
+    history = History(simulate(YARD + extras).blueprint, seed=1)
+    history.advance(200)
+    assert history.timeline.spans("guard", Kind.STATE)[0].label == "patrol"
 
 
 def test_an_empty_stage_runs(simulate):

@@ -88,6 +88,7 @@ def test_settings_come_from_the_project_unless_the_stage_has_its_own(tmp_path):
         ('entity "x" { Tuning { a 1 } }; resource Foo; entity "y" { Foo }', "resource Tuning", "both"),
         ('entity "x" { flow "exit" }', "exit", "not a flow"),
         ('obstacle "gate" { size 7 7 7 }', None, "already has the name"),
+        ('obstacle "far" { size 3e38 1 1 }', "3e38", "from 0 to"),
         ("grid", "grid", "already says `floor`"),
         ("on bite { add target.Hero.hq 1 }", "hq", "one of: hp"),
         ("on bite { set self.NavAgent.speed -1 }", "speed -1", "from 0 to 100"),

@@ -73,7 +73,9 @@ class Designer:
     def control(self, name, index=-1):
         QApplication.processEvents()
         named = [each for each in self.window.findChildren(QWidget) if each.accessibleName() == name]
-        return [each for each in named if each.isVisible()][index]
+        shown = [each for each in named if each.isVisible()]
+        assert shown, f"no {name} in sight, with {self.model.current} selected in {self.body}; {self.notices}"
+        return shown[index]
 
     def push(self, name, index=-1):
         QTest.mouseClick(self.control(name, index), LEFT)

@@ -72,7 +72,7 @@ def test_a_breakpoint_moves_with_its_node_and_stops_there(running):
 def test_a_breakpoint_on_a_transition_stops_when_it_is_taken(running):
     running.session.selection.pick_entity("two")
     running.click("After")
-    running.push("Pause when taken")
+    QTest.keyClick(running.control("Pause when taken"), Qt.Key.Key_Space)
     play(running)
     assert running.simulation.tick == 31 and "was taken" in why(running)
 

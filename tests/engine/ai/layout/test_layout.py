@@ -20,7 +20,9 @@ def trees(draw):
 
 
 def crosses(curve, box):
-    return any(box.grown(-1).is_crossed(a, b) for a, b in pairwise(curve.points()))
+    inside = box.grown(-1)
+    is_near = inside.overlaps(Box.through(curve.controls))
+    return is_near and any(inside.is_crossed(a, b) for a, b in pairwise(curve.points()))
 
 
 @given(trees(), st.sampled_from(Direction))

@@ -10,7 +10,7 @@ from engine.project.navigation.view import ViewModel
 def layer(session, demo):
     session.open(demo / "assets/ai/guard.ogt")
     session.model(NavigationModel)
-    session.show_layers((RouteLayer,))
+    session.model(ViewModel).show([session.model(RouteLayer)])
     session.jobs.wait()
     return session.model(RouteLayer)
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolButton, QWidget
 
@@ -11,7 +11,8 @@ from engine.project.behaviour import walking
 from widgets import theme
 from widgets.graph.canvas import GraphCanvas
 from widgets.graph.commands import COMMANDS
-from widgets.parts import describe, follow, icon_button, label, restyle, row, tip
+from widgets.graph.prompts import ENTER_KEYS
+from widgets.parts import configured, describe, follow, icon_button, label, restyle, row, tip
 
 _WHY_LINES = 2
 _HINTS = {
@@ -52,7 +53,7 @@ class TopBar(QWidget):
 
     def _show_place(self) -> None:
         file, state = self._model.file, self._model.opened
-        self.place.setText(" › ".join(filter(None, (file and file.path.name, state and state.name))))
+        self.place.setText((file.path.name if file else "") + (f" › {state.name}" if state else ""))
         self.back.setVisible(state is not None)
         for name in ("turn", "arrange"):
             self.buttons[name].setVisible(bool(COMMANDS[name].enabled(self._model)))
@@ -72,7 +73,9 @@ class FindBar(QWidget):
         super().__init__(visible=False)
         self._canvas, self._model = canvas, canvas.model
         self._matches: list[int] = []
-        self.search = QLineEdit(placeholderText="Find a node, state or comment", accessibleName="Find")
+        self.search = configured(
+            QLineEdit(placeholderText="Find a node, state or comment"), accessibleName="Find"
+        )
         self.search.textChanged.connect(lambda: self._advance(0))
         self.count = label("", "dim")
         earlier = icon_button("chevron-up", "Previous match", lambda: self._advance(-1))
@@ -118,10 +121,16 @@ class FindBar(QWidget):
         self._search()
         self._canvas.setFocus()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.key() in ENTER_KEYS)  # or the graph's shortcut would take it
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._close()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             self._advance(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
 
 

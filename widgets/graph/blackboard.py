@@ -9,7 +9,7 @@ from engine.project.behaviour.live import LiveModel
 from engine.project.behaviour.model import BehaviourModel
 from engine.project.session import Session
 from widgets import theme
-from widgets.parts import EmptyState, follow, tip
+from widgets.parts import EmptyState, configured, follow, tip
 
 NAME, VALUE, WRITER = range(3)
 
@@ -22,7 +22,9 @@ class BlackboardPanel(QStackedWidget):
         super().__init__()
         self._session, self._board = session, session.model(Blackboard)
         self._rows: list[KeyRow] = []
-        self.table = table = QTableWidget(0, 3, accessibleName="Blackboard", showGrid=False, wordWrap=False)
+        self.table = table = configured(
+            QTableWidget(0, 3), accessibleName="Blackboard", showGrid=False, wordWrap=False
+        )
         table.setHorizontalHeaderLabels(["Key", "Value", "Written by"])
         table.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

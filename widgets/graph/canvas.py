@@ -112,7 +112,7 @@ class GraphCanvas(DiagramView):
             yield from (
                 [hovered] if not hovered.curve and (hovered.has_children or has_room(hovered.entry)) else []
             )
-        for card in filter(None, (current and diagram.by_line.get(current.line), *diagram.cards[:1])):
+        for card in filter(None, (diagram.by_line.get(current.line if current else 0), *diagram.cards[:1])):
             is_inviting = card.entry is current if diagram.is_machine else not card.has_children
             if is_inviting and not card.curve and has_room(card.entry):
                 yield card

@@ -11,7 +11,7 @@ from engine.project.behaviour.model import BehaviourModel
 from engine.project.behaviour.operands import Operands
 from engine.project.session import Session
 from widgets import theme
-from widgets.parts import column, follow, tip
+from widgets.parts import column, configured, follow, tip
 
 _TEXT = Qt.ItemDataRole.UserRole
 
@@ -28,12 +28,14 @@ class PalettePanel(QWidget):
         super().__init__()
         self._session, self._model = session, session.model(BehaviourModel)
         self._offers: list[palette.Offer] = []
-        self.search = QLineEdit(
-            placeholderText="Search nodes", accessibleName="Search nodes", clearButtonEnabled=True
+        self.search = configured(
+            QLineEdit(placeholderText="Search nodes", clearButtonEnabled=True), accessibleName="Search nodes"
         )
         self.search.textChanged.connect(self._fill)
-        self.search.returnPressed.connect(lambda: self._offers and self._add(self._offers[0].text))
-        self.rows = _Rows(columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName="Nodes")
+        self.search.returnPressed.connect(lambda: self._add(self._offers[0].text) if self._offers else None)
+        self.rows = configured(
+            _Rows(columnCount=2), headerHidden=True, rootIsDecorated=False, accessibleName="Nodes"
+        )
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import (
     QApplication,
@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 
 from engine.project.behaviour.palette import Offer
 from widgets import theme
-from widgets.parts import column, label, restyle
+from widgets.parts import column, configured, label, restyle
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-_ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CHOOSER_WIDTH = 380
 _MOST_ROWS = 9
 _HELP_LINES = 3
@@ -30,7 +30,8 @@ class Prompt(QFrame):
     closed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Popup, objectName="popup")
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def open_at(self, corner: QPoint, focus: QWidget) -> None:
@@ -42,6 +43,12 @@ class Prompt(QFrame):
         )
         self.show()
         focus.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ShortcutOverride:  # or the graph's shortcuts would take Enter
+            event.accept()
+            return True
+        return super().event(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.closed.emit()
@@ -61,10 +68,10 @@ class Chooser(Prompt):
         super().__init__(parent)
         self._offers, self._chosen = offers, chosen
         self.shown: Sequence[Offer] = ()
-        self.search = QLineEdit(typed, placeholderText=hint, accessibleName=hint)
+        self.search = configured(QLineEdit(typed, placeholderText=hint), accessibleName=hint)
         self.search.textChanged.connect(self._filter)
-        self.rows = QTreeWidget(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, accessibleName="Matches"
+        self.rows = configured(
+            QTreeWidget(columnCount=2), headerHidden=True, rootIsDecorated=False, accessibleName="Matches"
         )
         self.rows.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -107,7 +114,7 @@ class Chooser(Prompt):
             self._chosen(offer, shift)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ENTER_KEYS:
+        if event.key() in ENTER_KEYS:
             self._choose(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif event.key() in _LIST_KEYS:
             QApplication.sendEvent(self.rows, QKeyEvent(event.type(), event.key(), event.modifiers()))
@@ -123,7 +130,7 @@ class Retyper(Prompt):
     ) -> None:
         super().__init__(parent)
         self._before, self._done, self._is_dropped = text, done, False
-        self.box = _Box(text, accessibleName=name, placeholderText=name)
+        self.box = configured(_Box(text, placeholderText=name), accessibleName=name)
         self.box.takes_lines = lines > 1
         self.box.setFixedHeight(lines * self.box.fontMetrics().lineSpacing() + theme.GAP + 2)
         self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -141,7 +148,7 @@ class Retyper(Prompt):
         self.open_at(area.topLeft(), self.box)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (*_ENTER_KEYS, Qt.Key.Key_Escape):
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
             self._is_dropped = event.key() == Qt.Key.Key_Escape
             self.close()
 
@@ -156,7 +163,7 @@ class _Box(QPlainTextEdit):
     takes_lines = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _ENTER_KEYS:
+        if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif self.takes_lines and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")

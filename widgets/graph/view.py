@@ -89,7 +89,7 @@ class DiagramView(QWidget):
             self.look_through(camera, glide=True, fits=self._fits and camera == self.camera)
 
     def problems_by_card(self) -> dict[int, list[Problem]]:
-        found = defaultdict(list)
+        found: defaultdict[int, list[Problem]] = defaultdict(list)
         for line, problems in self.model.problems.items():
             for card_line in self._card_lines([line]):
                 found[card_line] += problems

@@ -45,8 +45,8 @@ def up_to(trace: Trace, step: int) -> dict[int, Mark]:
         elif isinstance(part, State):
             marks[line] = Mark(Answer.SUCCESS, "left") if kind is Happening.LEFT else Mark(Answer.RUNNING)
         elif part.entry.key != "state":
-            has_values = kind is Happening.ANSWERED and isinstance(part, Node)
-            marks[line] = Mark(answer, explain.check_values(trace, part) if has_values else "")
+            note = explain.check_values(trace, part) if answer and isinstance(part, Node) else ""
+            marks[line] = Mark(answer, note)
             if parent_of(part.entry).key in HOOKS:
                 marks[parent_of(part.entry).line] = Mark(Answer.SUCCESS)
     return marks

@@ -108,12 +108,8 @@ class CheckField(QWidget):
             column(self.left, row(self.operator, self.right, gap=theme.GAP // 2), gap=theme.GAP // 2)
         )
         self.setFocusProxy(self.left)
-        self.left.entered.connect(
-            lambda text: text and self.entered.emit([spell_name(text), *self._spellings[1:]])
-        )
-        self.right.entered.connect(
-            lambda text: text and self.entered.emit([*self._spellings[:2], *spell_typed(text)])
-        )
+        self.left.entered.connect(self._take_left)
+        self.right.entered.connect(self._take_right)
         self.operator.activated.connect(self._take_operator)
 
     def show_test(self, test: Comparison | None) -> None:
@@ -128,3 +124,11 @@ class CheckField(QWidget):
         left, operator = self._spellings[0], self.operator.currentData()
         right = self._spellings[2:] or ["false" if left in ("sees", "heard") else "0"]
         self.entered.emit([left, operator, *right] if operator else [left])
+
+    def _take_left(self, text: str) -> None:
+        if text:
+            self.entered.emit([spell_name(text), *self._spellings[1:]])
+
+    def _take_right(self, text: str) -> None:
+        if text:
+            self.entered.emit([*self._spellings[:2], *spell_typed(text)])

@@ -38,7 +38,7 @@ class TopBar(QWidget):
         self.agents = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         describe(self.agents, "Agent", "The agent whose thinking the graph shows.")
         self.agents.textActivated.connect(lambda name: self._model.session.selection.pick_entity(name))
-        names = ("add", "find", "turn", "arrange", "fit", "heat", "try")
+        names = ("add", "tables", "find", "turn", "arrange", "fit", "heat", "try")
         self.buttons = {name: command_button(name, run) for name in names}
         self.buttons["heat"].setCheckable(True)
         layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
@@ -59,7 +59,7 @@ class TopBar(QWidget):
             self.buttons[name].setVisible(bool(COMMANDS[name].enabled(self._model)))
 
     def _show_agents(self) -> None:
-        agents = self._live.agents
+        agents = list(self._live.agents)
         self.agents.clear()
         self.agents.addItems(agents)
         self.agents.setCurrentText(self._live.agent or "")

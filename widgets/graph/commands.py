@@ -168,6 +168,7 @@ GROUPS = {
     "view": (
         Command("select_all", "Select all", "Ctrl+A", "select-all", _on_model(_select_all)),
         Command("unfold", "Expand all", "Ctrl+]", "unfold-more-horizontal", _on_model(_unfold_all), _in_tree),
+        Command("tables", "Keys and routes", "Ctrl+Shift+K", "table-key", GraphEditor.show_tables),
         Command("find", "Find…", "Ctrl+F", "magnify", lambda e: e.find()),
         Command("fit", "Zoom to fit", "Home; Ctrl+0", "fit-to-screen-outline", lambda e: e.canvas.fit()),
         Command(

@@ -19,6 +19,7 @@ from engine.project.behaviour.palette import Offer
 from widgets import theme
 from widgets.graph.canvas import GraphCanvas
 from widgets.graph.prompts import Chooser, Retyper
+from widgets.parts import follow
 
 DECLARATIONS_TYPE = "application/x-playbench-declarations"
 
@@ -125,6 +126,10 @@ class GraphEditor:
             self.model.session.panel_wanted.emit("inspector")
             self.model.form_wanted.emit()
 
+    def show_tables(self) -> None:
+        self.model.select([])
+        self.open()
+
     def back(self) -> None:
         if self.canvas.cancel_gesture():
             return
@@ -212,6 +217,7 @@ class GraphEditor:
             self.canvas.bring_into_sight(self.model.current.line)
         chooser, below = Chooser(self.canvas, hint, offers, take, typed), self.area_of_card().bottomLeft()
         chooser.closed.connect(self._forget_drop)
+        follow(chooser, self.model.edited, lambda _: chooser.close())
         corner = (
             below + QPoint(0, 2 * theme.GAP)
             if at is None

@@ -10,6 +10,9 @@ from engine.ai.layout.geometry import Box, Curve, Obstacles, Point, Size, unit
 from engine.ai.layout.states import Link
 
 CLEARANCE = 6
+MOST_LINKS_TO_ROUTE = 150
+"""More are plain arcs, which may pass behind cards."""
+
 _DETOUR_MARGIN = 30
 _MOST_CARDS_TO_GO_ROUND = 8
 _BEND_STEP = 36
@@ -26,6 +29,8 @@ class Edge(NamedTuple):
 
 def route_edges(cards: Sequence[Box], links: Sequence[Link], labels: Sequence[Size]) -> list[Edge]:
     """An edge for each link. Links that join the same two states each keep to their own right."""
+    if len(links) > MOST_LINKS_TO_ROUTE:
+        return [_plain_edge(cards[a], cards[b], label) for (a, b), label in zip(links, labels, strict=True)]
     router = _Router(cards)
     company = Counter(frozenset(link) for link in links)
     edges: dict[int, Edge] = {}
@@ -93,6 +98,12 @@ class _Router:
             if not new or len(met) + len(new) > _MOST_CARDS_TO_GO_ROUND:
                 return curve
             met += new
+
+
+def _plain_edge(source: Box, target: Box, label: Size) -> Edge:
+    right = unit(target.centre - source.centre) * 1j
+    curve = next(_loops(source, label)) if source == target else _arc(source, target, right * _BEND_STEP)
+    return Edge(curve, Box.centred(_along(curve.points(), 0.5), label))
 
 
 def _arc(source: Box, target: Box, bulge: Point) -> Curve:

@@ -151,8 +151,8 @@ class Obstacles:
         return list({box: None for cell in cells for box in self._cells.get(cell, ()) if box.overlaps(area)})
 
     def crossed_by(self, points: Sequence[Point]) -> list[Box]:
-        nearby = self.within(Box.through(points))
-        return [box for box in nearby if any(box.is_crossed(a, b) for a, b in pairwise(points))]
+        near = ((box, piece) for piece in pairwise(points) for box in self.within(Box.through(piece)))
+        return list({box: None for box, piece in near if box.is_crossed(*piece)})
 
     def _spans(self, box: Box) -> tuple[range, range]:
         left, top, right, bottom = (int(edge // self._CELL) for edge in box)

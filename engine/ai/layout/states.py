@@ -14,6 +14,8 @@ _CROSSING_COST = 4
 _BLOCKED_COST = 8
 _NEW_STATE_MARGIN = 32
 _CELL = Size(0.7, 0.7)
+_MOST_ANCHORS = 3
+_STEPS = [complex(x, y) for x, y in product(range(-2, 3), repeat=2)]
 
 Link = tuple[int, int]
 
@@ -52,9 +54,11 @@ class _Grid:
         self._is_small = states <= _MOST_STATES_TO_POLISH
         self.cells: dict[int, Point] = {}
         self._taken: set[Point] = set()
+        self._spare = _cells_from_the_corner()
         for state in self._outwards(initial):
             self._settle(state)
-        for state in list(self.cells)[1:] * 2 if self._is_small else ():
+        linked = [state for state in list(self.cells)[1:] if self._neighbours[state]]
+        for state in linked * 2 if self._is_small else ():
             self._taken.remove(self.cells.pop(state))
             self._settle(state)
 
@@ -70,15 +74,11 @@ class _Grid:
 
     def _settle(self, state: int) -> None:
         placed = [self.cells[other] for other in self._neighbours[state] if other in self.cells]
-        near = placed[:3] or [next(reversed(self.cells.values()), 0j)]
-        for reach in count(1):
-            ring = [complex(x, y) for x, y in product(range(-reach, reach + 1), repeat=2)]
-            around = dict.fromkeys(cell + step for cell in near for step in ring)
-            free = [cell for cell in around if min(cell.real, cell.imag) >= 0 and cell not in self._taken]
-            if free:
-                self.cells[state] = best = min(free, key=lambda cell: self._cost(cell, placed))
-                self._taken.add(best)
-                return
+        around = dict.fromkeys(cell + step for cell in placed[:_MOST_ANCHORS] for step in _STEPS)
+        free = [cell for cell in around if min(cell.real, cell.imag) >= 0 and cell not in self._taken]
+        free = free or [next(cell for cell in self._spare if cell not in self._taken)]
+        self.cells[state] = best = min(free, key=lambda cell: self._cost(cell, placed))
+        self._taken.add(best)
 
     def _cost(self, cell: Point, neighbours: Sequence[Point]) -> float:
         # The pull towards the corner keeps the whole compact; its slant makes the first step a rightward one.
@@ -98,3 +98,9 @@ class _Grid:
 
 def _cross(a: tuple[Point, Point], b: tuple[Point, Point]) -> bool:
     return side(*a, b[0]) * side(*a, b[1]) < 0 and side(*b, a[0]) * side(*b, a[1]) < 0
+
+
+def _cells_from_the_corner() -> Iterator[Point]:
+    for ring in count():
+        yield from (complex(ring, y) for y in range(ring))
+        yield from (complex(x, ring) for x in range(ring + 1))

@@ -1,7 +1,7 @@
 """What each part of a behaviour says on its card, and the room that this takes."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import islice, takewhile
@@ -39,6 +39,10 @@ _NARROWEST, _WIDEST = 128, 280
 _MOST_COMMENT_ROWS = 3
 _COMMENT_COLUMNS = 34
 _MOST_BODY_ROWS = 7
+_MOST_WORDED = 1 << 15
+
+_worded: dict[Hashable, tuple[str, str]] = {}
+"""Every edit makes every card again, and wording is the slowest part of that."""
 
 
 class Style(Enum):
@@ -110,14 +114,24 @@ class Card:
 
 def node_card(node: Node) -> Card:
     kind, entry = node.kind, node.entry
-    title, source = wording.title(node), " ".join((entry.key, *entry.spellings))
-    subtitle = " · ".join(wording.details(node)) or source
-    if kind.takes is Takes.LABEL and node.name:
-        title, subtitle = node.name, wording.title(replace(node, name=""))
-    elif kind is grammar.INERT:
-        subtitle = "Kept as it is, and not run"
+    last = entry.line if kind.has_children else entry.last_line
+    source = kind, node.options.get(grammar.POLICY.name), *entry.document.lines[entry.line - 1 : last]
+    if source not in _worded:
+        if len(_worded) >= _MOST_WORDED:
+            _worded.clear()
+        _worded[source] = _words(node)
     role, is_inert = FAMILY_ROLES[kind.family], kind is grammar.INERT
-    return Card(entry, title.strip() or source, subtitle, kind.icon, role, _comment_rows(entry), is_inert)
+    return Card(entry, *_worded[source], kind.icon, role, _comment_rows(entry), is_inert)
+
+
+def _words(node: Node) -> tuple[str, str]:
+    """Its title and its subtitle."""
+    source = " ".join((node.entry.key, *node.entry.spellings))
+    if node.kind.takes is Takes.LABEL and node.name:
+        return node.name.strip() or source, wording.title(replace(node, name=""))
+    if node.kind is grammar.INERT:
+        return source, "Kept as it is, and not run"
+    return wording.title(node), " · ".join(wording.details(node)) or source
 
 
 def tree_card(behaviour: Behaviour, entry: Entry) -> Card:

@@ -52,24 +52,23 @@ class LiveModel:
         self._editor.page_changed.connect(self._turn_page)
         self._editor.edited.connect(self._move_breakpoints)
         self._followed: str | None = None
-
-    @property
-    def agents(self) -> list[str]:
-        """The names of the entities that run the open behaviour."""
-        simulation, file = self._simulation.simulation, self._editor.file
-        entities = simulation.stage.entities if simulation and file else ()
-        return [entity.name for entity in entities if file and entity.behaviour == file.path]
+        self.agents = self._find_agents()
+        """The entities that run the open behaviour, with their indices."""
 
     @property
     def agent(self) -> str | None:
         """The selected entity if it runs the open behaviour, else the last that did, or any that does."""
-        agents = self.agents
-        wanted = (self._session.selection.entity, self._followed, *agents[:1])
-        return next((name for name in wanted if name in agents), None)
+        wanted = (self._session.selection.entity, self._followed, next(iter(self.agents), None))
+        return next((name for name in wanted if name in self.agents), None)
 
     def mind(self) -> "tuple[AiSystem, int] | None":
         simulation, agent = self._simulation.simulation, self.agent
-        return (simulation.ai, simulation.stage.indices[agent]) if simulation and agent is not None else None
+        return (simulation.ai, self.agents[agent]) if simulation and agent is not None else None
+
+    def _find_agents(self) -> dict[str, int]:
+        simulation, path = self._simulation.simulation, self._editor.file and self._editor.file.path
+        entities = simulation.stage.entities if simulation and path else ()
+        return {entity.name: index for index, entity in enumerate(entities) if entity.behaviour == path}
 
     @property
     def trace(self) -> Trace | None:
@@ -213,7 +212,7 @@ class LiveModel:
             self._session.selection.inspect(path)
 
     def _turn_page(self, keep_step: bool = True) -> None:
-        trace, file = self._trace, self._editor.file
+        trace, file, self.agents = self._trace, self._editor.file, self._find_agents()
         if not (keep_step and trace and file and trace.behaviour.file == str(file.path)):
             self._outdate()
         self.agents_changed.emit()

@@ -158,6 +158,9 @@ class BehaviourModel:
                 self._read(self.file.document)
                 self._gather_problems()
                 self._turn_page()
+                beside = self.session.selection.file
+                if beside is None or self.session.project.kind(beside) == grammar.FILE_TYPE:
+                    self.session.selection.pick_file(path)
 
     def open_state(self, state: Entry | None) -> None:
         """None goes back to the machine."""

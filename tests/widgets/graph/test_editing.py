@@ -195,3 +195,11 @@ def test_text_and_graph_stay_in_step_both_ways(design):
     designer.press("Del")
     assert designer.text.toPlainText() == designer.model.file.document.text
     assert "wait" not in designer.text.toPlainText()
+
+
+def test_renaming_a_route_in_its_table_renames_it_once(design):
+    shape = "route R { point 0 0 0 }; tree { patrol R }"
+    designer = design(shape.replace("R", "a"))
+    designer.control("Route name").setFocus()
+    designer.fill("Route name", "longer")
+    assert designer.body == shape.replace("R", "longer") and designer.notices == []

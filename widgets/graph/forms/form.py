@@ -26,6 +26,7 @@ class Form(QWidget, Generic[Subject]):
         self.model, self.subject = model, subject
         self.operands = model.session.model(Operands).names
         self.refreshers: list[Callable[[Subject], object]] = []
+        self._is_retired = False
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(theme.GAP)
@@ -38,8 +39,15 @@ class Form(QWidget, Generic[Subject]):
             refresh(subject)
 
     def attempt(self, action: Callable[[], object]) -> None:
-        with self.model.session.complaining():
-            action()
+        if not self._is_retired:
+            with self.model.session.complaining():
+                action()
+
+    def retire(self) -> None:
+        """Its subject may be of an older text, so a field that loses the keyboard must write nothing."""
+        self._is_retired = True
+        self.hide()
+        self.deleteLater()  # one of its own controls may have caused this
 
     def edit(self, change: Callable[[], Change], gesture: Hashable = None) -> None:
         """The selection stays, and so does this form."""

@@ -108,8 +108,7 @@ class BehaviourPage(QWidget):
 
     def _rebuild(self, subject: Part | Behaviour) -> None:
         if self.form:
-            self.form.hide()
-            self.form.deleteLater()  # one of its own controls may have caused this
+            self.form.retire()
         self.form, self._stops = _FORMS[type(subject)](self._model, subject), {}
         if not isinstance(subject, Behaviour):
             _add_comment(self.form)

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
 from engine.audio import laws
@@ -21,7 +23,7 @@ from engine.audio.components import (
 )
 from engine.audio.control.tables import NOISE
 from engine.audio.loudness import explain
-from engine.ogt.schema import BadValue
+from engine.ogt.schema import BadValue, Kind
 from engine.world.components import TRANSFORM, VELOCITY
 from tests.engine.audio.signals import (
     CENTRE,
@@ -310,3 +312,32 @@ def test_a_rebuilt_world_takes_over_the_playheads(tmp_path):
     new.world.clock[:] = old.world.clock
     system.adopt(old.system, {moved: hum})
     assert np.array_equal(new.run(3)[256:], old.run(3)[256:]) and not events(new, "started")
+
+
+def any_value(field):
+    if field.kind is Kind.BOOL:
+        return st.booleans()
+    if field.kind.is_whole:
+        return st.integers(
+            0, 2 if field.name == "sound" else len(field.choices) - 1 if field.choices else 255
+        )
+    ends = [field.low, field.high or 3e38]
+    return st.sampled_from(ends) | st.floats(field.low, min(ends[1], field.default + 0.02))
+
+
+CHANGES = st.fixed_dictionaries({}, optional={field.name: any_value(field) for field in AUDIO_SOURCE.fields})
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(CHANGES, min_size=1, max_size=6), st.integers(1, 3000), st.sampled_from([1000, 44_100, 768_000])
+)
+def test_whatever_the_fields_the_mixer_is_where_the_world_says(changes, frames, rate):
+    booth = Booth()
+    entity = booth.source(Clip.of(np.full(frames, 0.1), rate), (1, 0, 0), loop=True)
+    booth.bank.add(Clip.of(np.full((frames, 2), 0.1), rate))
+    for fields in changes:
+        booth.system.change({entity: {"playing": True, **fields}})
+        assert np.abs(booth.run(2)).max() <= 0.8 * len(changes)
+        mixed = {voice["id"]: voice["cursor"] for voice in booth.mixer.voices}
+        assert all(mixed[voice["id"]] == voice["cursor"] for voice in booth.system.voices)

@@ -41,6 +41,8 @@ class TopBar(QWidget):
         names = ("add", "tables", "find", "turn", "arrange", "fit", "heat", "try")
         self.buttons = {name: command_button(name, run) for name in names}
         self.buttons["heat"].setCheckable(True)
+        self.buttons["try"].setText("Try it")
+        self.buttons["try"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
         layout.setStretchFactor(self.place, 1)

@@ -27,9 +27,11 @@ class Edge(NamedTuple):
     label: Box
 
 
-def route_edges(cards: Sequence[Box], links: Sequence[Link], labels: Sequence[Size]) -> list[Edge]:
+def route_edges(
+    cards: Sequence[Box], links: Sequence[Link], labels: Sequence[Size], most: int = MOST_LINKS_TO_ROUTE
+) -> list[Edge]:
     """An edge for each link. Links that join the same two states each keep to their own right."""
-    if len(links) > MOST_LINKS_TO_ROUTE:
+    if len(links) > most:
         return [_plain_edge(cards[a], cards[b], label) for (a, b), label in zip(links, labels, strict=True)]
     router = _Router(cards)
     company = Counter(frozenset(link) for link in links)

@@ -34,11 +34,6 @@ class Box(NamedTuple):
         xs, ys = [point.real for point in points], [point.imag for point in points]
         return cls(min(xs), min(ys), max(xs), max(ys))
 
-    @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
-        lefts, tops, rights, bottoms = zip(*(list(boxes) or [cls(0, 0, 0, 0)]), strict=True)
-        return cls(min(lefts), min(tops), max(rights), max(bottoms))
-
     @property
     def size(self) -> Size:
         return Size(self.right - self.left, self.bottom - self.top)

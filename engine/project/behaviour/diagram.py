@@ -1,13 +1,13 @@
 """The cards of a tree, a machine or one of its states, each in its place."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from engine.ai.behaviour import Behaviour, State
 from engine.ai.editing.structure import HOOKS, ancestors, members
-from engine.ai.layout.edges import route_edges
+from engine.ai.layout.edges import MOST_LINKS_TO_ROUTE, route_edges
 from engine.ai.layout.geometry import Box, Curve, Point
 from engine.ai.layout.states import place_states
 from engine.ai.layout.tree import Direction, branch, place_tree
@@ -15,8 +15,10 @@ from engine.arrays import Array
 from engine.ogt.document import Entry
 from engine.project.behaviour import cards
 from engine.project.behaviour.cards import Card, Measure
+from engine.project.behaviour.positions import Positions
 
 _EDGE_REACH = 7
+_MOST_LINKS_TO_ROUTE_IN_A_DRAG = 30
 
 
 class Diagram:
@@ -122,7 +124,7 @@ def _child_cards(behaviour: Behaviour, parent: Card, entries: Sequence[Entry]) -
     return made
 
 
-def machine_diagram(behaviour: Behaviour, corners: Mapping[str, Point], measure: Measure) -> Diagram:
+def machine_diagram(behaviour: Behaviour, positions: Positions, measure: Measure) -> Diagram:
     """States with no corner given are placed automatically."""
     states = [cards.state_card(behaviour, state) for state in behaviour.states]
     labels, links = [], []
@@ -131,11 +133,13 @@ def machine_diagram(behaviour: Behaviour, corners: Mapping[str, Point], measure:
             if way.target is not None:
                 labels.append(cards.transition_card(way, rank if len(state.transitions) > 1 else 0))
                 links.append((way.source, way.target))
-    firsts = {state.name: state.index for state in reversed(behaviour.states)}
+    corners, firsts = positions.corners, {state.name: state.index for state in reversed(behaviour.states)}
     pinned = {index: corners[name] for name, index in firsts.items() if name in corners}
     boxes = place_states([card.size(measure) for card in states], links, behaviour.initial, pinned)
     for card, box in zip(states, boxes, strict=True):
         card.box = box
-    for card, edge in zip(labels, route_edges(boxes, links, [c.size(measure) for c in labels]), strict=True):
+    most = _MOST_LINKS_TO_ROUTE_IN_A_DRAG if positions.dragged else MOST_LINKS_TO_ROUTE
+    edges = route_edges(boxes, links, [card.size(measure) for card in labels], most)
+    for card, edge in zip(labels, edges, strict=True):
         card.curve, card.box = edge
     return Diagram([*states, *labels])

@@ -95,7 +95,7 @@ class BehaviourModel:
             if not (self.behaviour and self.positions):
                 self._diagram = Diagram((), self.direction)
             elif self.behaviour.is_machine and not self.opened:
-                self._diagram = machine_diagram(self.behaviour, self.positions.corners, self.measure)
+                self._diagram = machine_diagram(self.behaviour, self.positions, self.measure)
             else:
                 self._diagram = tree_diagram(
                     self.behaviour, self.opened, self.folded, self.direction, self.measure
@@ -276,9 +276,15 @@ class BehaviourModel:
             self.selection_changed.emit()
 
     def _gather_problems(self) -> None:
-        if self.file and not self.fault:
-            by_line = defaultdict(list)
-            for problem in self.session.problems.of(self.file.path):
+        """A route has no card, so its problems also go to the patrols that walk it."""
+        if self.file and self.behaviour and not self.fault:
+            found, by_line = self.session.problems.of(self.file.path), defaultdict(list)
+            for problem in found:
                 by_line[problem.line].append(problem)
+            for node in self.behaviour.nodes if found else ():
+                if node.kind is grammar.PATROL and (route := self.behaviour.routes.get(node.name)):
+                    lines = range(route.entry.line, route.entry.last_line + 1)
+                    if of_route := [problem for problem in found if problem.line in lines]:
+                        by_line[node.entry.line] += of_route
             self.problems = dict(by_line)
             self.problems_changed.emit()

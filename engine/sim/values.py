@@ -61,8 +61,9 @@ class Values:
     def place(self, place: Reference | tuple[float, ...], depth: float = 0.0) -> Vec3:
         """An entity's position in the world, or a point, with `depth` for a z that is left out."""
         if isinstance(place, Reference):
-            place = self.world.poses[self.living(place)]["position"].tolist()
-        x, y, z, *_ = *place, depth
+            x, y, z = self.world.poses[self.living(place)]["position"].tolist()
+        else:
+            x, y, z, *_ = *place, depth
         return x, y, z
 
     def living(self, reference: Reference) -> int:

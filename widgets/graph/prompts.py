@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import (
-    QApplication,
     QFrame,
     QHeaderView,
     QLineEdit,
@@ -19,7 +18,12 @@ from engine.project.behaviour.palette import Offer
 from widgets import theme
 from widgets.parts import column, configured, label, restyle
 
-_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_LIST_STEPS: dict[int, int] = {
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Down: 1,
+    Qt.Key.Key_PageUp: -8,
+    Qt.Key.Key_PageDown: 8,
+}
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CHOOSER_WIDTH = 380
 _MOST_ROWS = 9
@@ -116,8 +120,11 @@ class Chooser(Prompt):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
             self._choose(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
-        elif event.key() in _LIST_KEYS:
-            QApplication.sendEvent(self.rows, QKeyEvent(event.type(), event.key(), event.modifiers()))
+        elif event.key() in _LIST_STEPS:
+            index = min(
+                max(self.rows.currentIndex().row() + _LIST_STEPS[event.key()], 0), len(self.shown) - 1
+            )
+            self.rows.setCurrentIndex(self.rows.model().index(index, 0))
         elif event.key() == Qt.Key.Key_Escape:
             self.close()
 

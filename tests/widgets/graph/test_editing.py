@@ -203,3 +203,9 @@ def test_renaming_a_route_in_its_table_renames_it_once(design):
     designer.control("Route name").setFocus()
     designer.fill("Route name", "longer")
     assert designer.body == shape.replace("R", "longer") and designer.notices == []
+
+
+def test_arrows_choose_among_the_offers_and_stop_at_the_first(design):
+    designer = design("tree {;}")
+    designer.press("Ins", "Up", "Up", "Down", "Return")
+    assert designer.body == "tree { sequence { } }"

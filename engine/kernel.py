@@ -14,19 +14,20 @@ from engine.kernel_cache import cache_folder, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Each decorator also states `forceinline`, because Numba would hand a caller's choice down to its callees.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, for Python and other kernels to call."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(forceinline=False, **_OPTIONS)(function)
     compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
 
 def subkernel(function: Function) -> Function:
     """A part of a kernel. It compiles faster, because **only kernels can call it**."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -171,9 +171,6 @@ class AudioSystem:
         self.bank.clips[handle] = clip
         self.tables.sounds[handle] = clip.frames, clip.rate, 0
 
-    def play_ui(self, event: str) -> None:
-        self.perform("ui", event)
-
     def perform(self, verb: str, *words: object) -> None:
         """One of the mix's actions, from the next tick. A bad one raises `BadValue` and does nothing."""
         self.director.perform(parse_action(self.mix, verb, words))

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Array, Quat, Table, Vec3
-from engine.audio.components import AUDIO_BUS_FX, RATE
+from engine.audio.components import AUDIO_BUS_FX, MAX_BUSES, RATE
 from engine.audio.control.tables import EAR
 from engine.audio.listening import Listening
-from engine.audio.mix.description import Mix
+from engine.audio.mix.description import Bus, Mix
 from engine.audio.mixer.feed import CUE, PAGED_SOUND, PLAYHEAD, TICKS
 from engine.audio.mixer.outlet import Outlet, send
 from engine.audio.mixer.pager import Pager
@@ -162,7 +162,7 @@ class Mixer:
         """Fill the half of the settings that the kernel is not reading, and then hand it over whole."""
         mix, listening, settings = self.mix, self.listening, self.rack.settings
         half = (self._state["revision"] + 1) % 2
-        buses = [*mix.buses, *[Mix().buses[-1]] * (settings.bus_effects.shape[1] - len(mix.buses))]
+        buses = [*mix.buses, *[Bus("")] * (MAX_BUSES - len(mix.buses))]
         names = [field.name for field in AUDIO_BUS_FX.fields[1:]]
         in_effect = [bus.in_effect for bus in buses]
         settings.bus_effects[half][names] = [tuple(values[name] for name in names) for values in in_effect]

@@ -234,8 +234,8 @@ def test_a_sounds_own_limit_stops_its_oldest_voice(tmp_path):
 def test_a_ui_event_has_one_voice_on_the_ui_bus(tmp_path):
     booth = booth_of('ui { press "click.wav" }', tmp_path, click=np.stack([counting(RATE)] * 2, axis=1))
     for _ in range(2):
-        booth.system.play_ui("press")
-        booth.system.play_ui("hover")
+        booth.system.perform("ui", "press")
+        booth.system.perform("ui", "hover")
         assert frame_numbers(booth.run(2))[-1] == 2 * TICK - 1
     assert [event.bus for event in events(booth, "started")] == [UI_BUS] * 2
 

@@ -49,8 +49,10 @@ class _LatePanel(QWidget):
     def built(self) -> QWidget:
         if self._built is None:
             self._built = self._panel.build(self._session)
-            self.setLayout(column(self._built))
+            layout = column(self._built)
+            self.setLayout(layout)
             self._built.show()
+            layout.activate()
         return self._built
 
     def showEvent(self, event: QShowEvent) -> None:

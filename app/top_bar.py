@@ -29,7 +29,5 @@ class TopBar(QFrame):
         for workspace in workspaces:
             if workspace.top_bar:
                 layout.addLayout(row(STRETCH, workspace.top_bar(host.session)), 1)
-        if layout.count() == len(self.tabs):
-            layout.addStretch()
         layout.setContentsMargins(theme.GAP, 2, theme.GAP, theme.GAP - 2)
         self.setLayout(layout)

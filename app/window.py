@@ -2,8 +2,6 @@
 
 import time
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +14,8 @@ from app.actions import all_actions
 from app.docks import Docks
 from app.menus import Menus
 from app.top_bar import TopBar
-from app.workspace import Panel, Workspace
+from app.workspace import Panel
+from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.ogt.assets import Assets
 from engine.project.listing import is_ogt, is_shown
 from engine.project.session import Session
@@ -27,11 +26,7 @@ from widgets.project.problems import ProblemsPanel
 from widgets.project.status import StatusBar
 from widgets.project.tree import ProjectPanel
 
-WORKSPACES: tuple[Workspace, ...] = tuple(
-    import_module(f"app.workspaces.{name}").WORKSPACE
-    for name in ("behaviour", "navmesh", "simulate", "mix")
-    if find_spec(f"app.workspaces.{name}")
-)
+WORKSPACES = behaviour.WORKSPACE, navmesh.WORKSPACE, simulate.WORKSPACE, mix.WORKSPACE
 PAGES = [page for workspace in WORKSPACES for page in workspace.pages]
 PANELS = (
     Panel("project", "Project", ProjectPanel),
@@ -89,7 +84,7 @@ class Window(QMainWindow):
 
     def show_workspace(self, workspace_id: str) -> None:
         by_id = {workspace.id: workspace for workspace in WORKSPACES}
-        self.workspace = by_id.get(workspace_id) or by_id.get("simulate", WORKSPACES[0])
+        self.workspace = by_id.get(workspace_id, simulate.WORKSPACE)
         self.session.show_layers(self.workspace.layers)
         self.docks.arrange(self.workspace, self.size())
         self.top_bar.tabs[self.workspace.id].setChecked(True)
@@ -112,7 +107,7 @@ class Window(QMainWindow):
         editor = next((workspace for workspace in WORKSPACES if kind in workspace.opens), None)
         if editor and kind not in self.workspace.opens:
             self.show_workspace(editor.id)
-        elif not editor and is_ogt(path) and "text" in self.docks.holders:
+        elif not editor and is_ogt(path):
             self.show_panel("text")
 
     def _add_recent_menu(self) -> None:

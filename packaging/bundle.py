@@ -17,10 +17,10 @@ ROOT = HERE.parent
 ICON = ROOT / "build" / "playbench.png"
 BUNDLE = ROOT / "dist" / "playbench"
 
-PREAMBLE = """Playbench is under the MIT licence (see LICENSE). This bundle also holds Python and the packages below.
-Qt, PySide6, the Qt Advanced Docking System, libsndfile and libsoxr are under the LGPL: they are separate
-shared libraries in _internal/, which you may replace, and their sources are at each package's home page.
-System libraries copied from the machine that built the bundle keep their own licences.
+PREAMBLE = """Playbench is under the MIT licence (see LICENSE). This bundle also holds Python and the
+packages below. Qt, PySide6, the Qt Advanced Docking System and libsndfile are under the LGPL. They are
+separate shared libraries in _internal/, which you may replace, and their sources are at each package's home
+page. System libraries copied from the machine that built the bundle keep their own licences.
 """
 
 

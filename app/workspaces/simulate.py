@@ -1,6 +1,9 @@
 """The Simulate workspace: the stage, the clock and the debugger."""
 
 from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
 from engine.project.debugging.layers.actors import ActorLayer
@@ -47,6 +50,11 @@ def _new_stage(host: Host) -> None:
     host.session.open(host.session.model(Staging).new_stage().path)
 
 
+def _collect(host: Host) -> None:
+    if folder := QFileDialog.getExistingDirectory(host.window(), "Choose or make an empty folder"):
+        host.session.model(SimulationModel).collect(Path(folder))
+
+
 def _run_playtests(host: Host) -> None:
     host.show_workspace("simulate")
     host.show_panel("playtests")
@@ -55,6 +63,13 @@ def _run_playtests(host: Host) -> None:
 
 ACTIONS = (
     Action("new.stage", "Stage", _new_stage, menu="File/New", icon="movie-open-outline"),
+    Action(
+        "export.stage",
+        "Collect the stage and all that it uses…",
+        _collect,
+        menu="File/Export",
+        enabled=_is_running,
+    ),
     _clock("play", "Play or pause", "Space", "play-pause", SimulationModel.toggle),
     _clock("forward", "Forward a tick", ".", "step-forward", SimulationModel.step),
     _clock("back", "Back a tick", ",", "step-backward", lambda run: run.step(-1)),

@@ -27,6 +27,7 @@ MAX_HITS = 256
 """Breakpoints that one tick reports."""
 
 _SPARE_NOISES = 64
+_ECHOES = 16
 
 
 def place_agents(world: World, compiled: Compiled) -> Table:
@@ -59,6 +60,7 @@ def allocate_senses(world: World, agents: Table, rays: Rays) -> SenseTables:
         candidates=candidates,
         sensed=sensed,
         noises=noises,
+        echoes=world.allocate("ai.echoes", records.NOISE, _ECHOES),
         watchers=buckets_for(len(agents), world.flat),
         eyes=buckets_for(len(candidates), world.flat),
         sounds=buckets_for(len(noises), world.flat),

@@ -29,6 +29,12 @@ from engine.world.records import NOBODY
 from engine.world.world import World
 
 
+class Noise(NamedTuple):
+    tick: int
+    position: Point
+    loudness: float
+
+
 class Command(NamedTuple):
     entity: int
     name: str
@@ -91,6 +97,14 @@ class AiSystem:
         if not len(free):
             raise ValueError(f"There are already {len(self.noises)} noises waiting to be heard.")
         self.noises[free[0]] = self.world.tick + 1, position, LOUDNESS.checked(loudness), source
+
+    def recent_noises(self) -> list[Noise]:
+        """The latest few, and those that are yet to be heard."""
+        rows = [row for table in (self.senses.echoes, self.noises) for row in table[table["due"] != 0]]
+        return [
+            Noise(int(row["due"]) - 1, tuple(row["position"].tolist()), float(row["loudness"]))
+            for row in rows
+        ]
 
     def restart(self, entity: int) -> None:
         """Make the agent's next think a first one. It forgets at once when it saw and heard."""

@@ -86,6 +86,8 @@ def _read_header(document: Document) -> None:
 
 
 def _read_type(document: Document, line: int, tokens: tuple[Token, ...]) -> str | None:
+    if faulty := next((token.fault for token in tokens if token.fault), None):
+        return f"{faulty.message} {faulty.fix}"
     if [token.kind for token in tokens[1:]] != [TokenKind.WORD]:
         return "`type` takes one word, without quotes."
     document.type = tokens[1].spelling

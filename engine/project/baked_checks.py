@@ -5,6 +5,7 @@ from pathlib import Path
 from engine.arrays import Vec3
 from engine.nav.bake.baker import Bake, bake_recipe
 from engine.nav.bake.findings import review
+from engine.nav.bake.summary import report_findings
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.recipe import read_recipe
 from engine.ogt.assets import Assets
@@ -40,11 +41,8 @@ def check_bake(path: Path, assets: Assets) -> list[Problem]:
     """Bake a navmesh file, and warn of what its report would."""
     report = Report()
     try:
-        for finding in review(
-            bake_recipe(read_recipe(assets.document(path), assets, report), assets, report)
-        ):
-            if finding.is_warning:
-                report.warning(Place(str(path)), finding.code, finding.message, finding.fix)
+        bake = bake_recipe(read_recipe(assets.document(path), assets, report), assets, report)
+        report_findings(review(bake), Place(str(path)), report)
     except Refused as refusal:
         report += refusal.problems
     return report

@@ -72,7 +72,8 @@ class ProjectPanel(QWidget):
         was_open = {folder: item.isExpanded() for folder, item in self._folders.items()}
         self.tree.clear()
         self.items, self._folders = {}, {}
-        paths = [path for path in project.files() if wanted in path.name.casefold()]
+        listed = (path for path in project.files() if project.kind(path) != "layout")  # where states stand
+        paths = [path for path in listed if wanted in path.name.casefold()]
         for path in paths:
             item = self.items[path] = QTreeWidgetItem(self._folder_item(path.parent))
             item.setData(0, _PATH, str(path))

@@ -94,8 +94,18 @@ def _sort_noises(senses: SenseTables, tick: int) -> float:
         if noises[noise].due == tick:
             put(senses.sounds, noise, load(noises[noise].position))
             loudest = max(loudest, noises[noise].loudness)
+            _keep_echo(senses.echoes, noises[noise])
     sort(senses.sounds)
     return loudest
+
+
+@inlined
+def _keep_echo(echoes: Table, noise: Row) -> None:
+    oldest = 0
+    for place in range(len(echoes)):
+        if echoes[place].due < echoes[oldest].due:
+            oldest = place
+    echoes[oldest] = noise
 
 
 @subkernel

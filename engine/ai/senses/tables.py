@@ -25,6 +25,8 @@ class SenseTables(Tables):
 
     sensed: Table
     noises: Table
+    echoes: Table
+    """The latest noises, kept only so that a view of any tick can show them."""
 
     watchers: Buckets
     eyes: Buckets

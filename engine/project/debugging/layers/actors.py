@@ -118,7 +118,9 @@ class ActorLayer(LiveLayer):
             if animation := simulation.animation(index):
                 rig, pose = self._rigs[animation.model], simulation.world.poses[index]
                 posed = rig.pose(
-                    choose_clip(rig.clips_of(), animation.clip), animation.seconds, animation.loop
+                    choose_clip(rig.clips_of(animation.node or None), animation.clip),
+                    animation.seconds,
+                    animation.loop,
                 )
                 corners.append(rotate(pose["quaternion"], posed.corners * pose["scale"]) + pose["position"])
                 colours.append(posed.colours)

@@ -98,7 +98,7 @@ class SenseLayer(LiveLayer):
         yield Label(chosen.last_seen, "last seen", "yellow")
 
     def _ripples(self, simulation: "Simulation") -> Iterator[Drawing]:
-        for noise in getattr(simulation.ai, "recent_noises", list)():
+        for noise in simulation.ai.recent_noises():
             age = (simulation.tick - noise.tick) / simulation.stage.rate / _RIPPLE_SECONDS
             if 0 <= age < 1:
                 radius = (0.1 + 0.9 * age) * noise.loudness * _RIPPLE_METRES

@@ -1,0 +1,52 @@
+"""Takes the manual's pictures from the real window. It needs a screen of at least 1600 × 1000."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import resources
+from app.launch import Launcher, make_application, settle
+from app.window import Window
+from engine.project.navigation.view import ViewModel
+from engine.project.simulation.model import SimulationModel
+from engine.project.starters import copy_of_demo
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+CHASE_TICK = 640
+"""The guard has just followed the hero onto the stairs."""
+
+
+def save(window: Window, name: str) -> None:
+    window.session.model(ViewModel).frame_all()
+    settle(window)
+    path = IMAGES / f"{name}.png"
+    window.grab().save(str(path))
+    Image.open(path).convert("RGB").save(path, optimize=True)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=f"{home}/config", XDG_STATE_HOME=f"{home}/state")
+        demo = copy_of_demo(resources.DEMO, Path(home, "keep"))
+        window = Launcher(make_application()).open(demo, "simulate")
+        settle(window)
+        run = window.session.model(SimulationModel)
+        run.step(CHASE_TICK)
+        save(window, "simulate")
+        for name, file in (("behaviour", "assets/ai/imp.ogt"), ("navmesh", "assets/nav/keep.ogt")):
+            window.session.selection.pick_entity("imp")
+            window.session.open(demo / file)
+            save(window, name)
+        window.session.open(demo / "assets/audio/alarm.wav")
+        window.show_workspace("mix")
+        settle(window)
+        run.play()
+        save(window, "mix")
+        window.shut_down()
+
+
+if __name__ == "__main__":
+    main()

@@ -79,7 +79,6 @@ class Chooser(Prompt):
         )
         self.rows.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.rows.setFixedHeight(min(max(len(offers("")), 2), _MOST_ROWS) * theme.ROW_HEIGHT)
         self.rows.itemClicked.connect(lambda: self._choose(False))
         self.rows.currentItemChanged.connect(self._explain)
         self.help = label("", "dim", wrap=True)
@@ -105,7 +104,9 @@ class Chooser(Prompt):
             item.setForeground(1, theme.colour("dim"))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.rows.setCurrentIndex(self.rows.model().index(0, 0))
+        self.rows.setFixedHeight(min(max(len(self.shown), 1), _MOST_ROWS) * theme.ROW_HEIGHT)
         self._explain()
+        self.adjustSize()
 
     def _explain(self) -> None:
         offer = self.current

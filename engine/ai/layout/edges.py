@@ -58,11 +58,10 @@ class _Router:
         """Ever wider arcs, and last a way round whatever is between."""
         right = unit(target.centre - source.centre) * 1j
         least = Box.at(0, label).reach(right) + CLEARANCE if has_company else 0
-        for step in range(_BENDS):
-            bend = least + step * _BEND_STEP
+        bends = [least + step * _BEND_STEP for step in range(_BENDS)]
+        bends += [least - step * _BEND_STEP for step in range(1, _BENDS)]
+        for bend in bends if has_company else sorted(bends, key=abs):
             yield _arc(source, target, right * bend)
-            if step and not has_company:
-                yield _arc(source, target, -right * bend)
         yield self._detour(source, target)
 
     def take(self, curves: Iterator[Curve], label: Size, ends: tuple[Box, Box]) -> Edge:

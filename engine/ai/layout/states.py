@@ -3,15 +3,18 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
+from operator import add
 
-from engine.ai.layout.geometry import Box, Obstacles, Point, Size, side
+from engine.ai.layout.geometry import Box, Obstacles, Point, Size, side, unit
 
-GAP = Size(200, 150)
-"""Room between cards for the labels of their edges."""
+LEAST_GAP = Size(160, 150)
+_ROOM_ROUND_LABELS = Size(72, 100)
 
 _MOST_STATES_TO_POLISH = 12
 _CROSSING_COST = 4
 _BLOCKED_COST = 8
+_NARROW_ANGLE_COST = 1
+_NARROW_COSINE = 0.6
 _NEW_STATE_MARGIN = 32
 _CELL = Size(0.7, 0.7)
 _MOST_ANCHORS = 3
@@ -21,13 +24,18 @@ Link = tuple[int, int]
 
 
 def place_states(
-    sizes: Sequence[Size], links: Sequence[Link], initial: int, pinned: Mapping[int, Point]
+    sizes: Sequence[Size],
+    links: Sequence[Link],
+    initial: int,
+    pinned: Mapping[int, Point],
+    labels: Sequence[Size] = (),
 ) -> list[Box]:
     """A box for each state. `pinned` holds the top left corners that the user has chosen."""
     if not sizes:
         return []
-    largest = Size(max(size.width for size in sizes), max(size.height for size in sizes))
-    pitch = complex(*largest) + complex(*GAP)
+    largest = _largest(sizes)
+    gaps = (Size(*map(add, label, _ROOM_ROUND_LABELS)) for label in labels)
+    pitch = complex(*largest) + complex(*_largest([LEAST_GAP, *gaps]))
     boxes = {state: Box.at(corner, sizes[state]) for state, corner in pinned.items()}
     if len(boxes) < len(sizes):
         taken = Obstacles(boxes.values())
@@ -40,6 +48,10 @@ def place_states(
                 taken.add(box)
                 boxes[state] = box
     return [boxes[state] for state in range(len(sizes))]
+
+
+def _largest(sizes: Sequence[Size]) -> Size:
+    return Size(max(size.width for size in sizes), max(size.height for size in sizes))
 
 
 class _Grid:
@@ -91,6 +103,10 @@ class _Grid:
         cost += _BLOCKED_COST * sum(Box.centred(cell, _CELL).is_crossed(*edge) for edge in drawn)
         for other in neighbours:
             cost += _CROSSING_COST * sum(_cross((cell, other), edge) for edge in drawn)
+            onward = [a + b - 2 * other for a, b in drawn if other in (a, b)]
+            cost += _NARROW_ANGLE_COST * sum(
+                unit(way / (cell - other)).real > _NARROW_COSINE for way in onward
+            )
             between = (Box.centred(taken, _CELL) for taken in self._taken if taken != other)
             cost += _BLOCKED_COST * sum(box.is_crossed(cell, other) for box in between)
         return cost

@@ -135,11 +135,12 @@ def machine_diagram(behaviour: Behaviour, positions: Positions, measure: Measure
                 links.append((way.source, way.target))
     corners, firsts = positions.corners, {state.name: state.index for state in reversed(behaviour.states)}
     pinned = {index: corners[name] for name, index in firsts.items() if name in corners}
-    boxes = place_states([card.size(measure) for card in states], links, behaviour.initial, pinned)
+    rooms = [card.size(measure) for card in labels]
+    boxes = place_states([card.size(measure) for card in states], links, behaviour.initial, pinned, rooms)
     for card, box in zip(states, boxes, strict=True):
         card.box = box
     most = _MOST_LINKS_TO_ROUTE_IN_A_DRAG if positions.dragged else MOST_LINKS_TO_ROUTE
-    edges = route_edges(boxes, links, [card.size(measure) for card in labels], most)
+    edges = route_edges(boxes, links, rooms, most)
     for card, edge in zip(labels, edges, strict=True):
         card.curve, card.box = edge
     return Diagram([*states, *labels])

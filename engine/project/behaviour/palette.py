@@ -1,6 +1,7 @@
 """What the user may add, found by typing. Words after a keyword become its values."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.ai import grammar, wording
@@ -35,12 +36,17 @@ class Offer(NamedTuple):
 
 
 def node_offer(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> Offer:
-    text, report = new_node(kind, behaviour, values), Report()
+    return _offer(kind, new_node(kind, behaviour, values), values is not None)
+
+
+@lru_cache(maxsize=1024)
+def _offer(kind: NodeKind, text: str, has_values: bool) -> Offer:
+    report = Report()
     node = read_behaviour(loads(new_file(grammar.FILE_TYPE, block("tree", text))), report).roots[0]
     fault = next((f"{p.message} {p.fix}" for p in report.errors if p.code not in _MENDED_LATER), "")
     head = text.partition("\n")[0].removesuffix(" {")
     role = FAMILY_ROLES[kind.family]
-    return Offer(text, wording.title(node), head, kind.icon, role, kind.help, fault, values is not None)
+    return Offer(text, wording.title(node), head, kind.icon, role, kind.help, fault, has_values)
 
 
 def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -> list[Offer]:
@@ -61,7 +67,11 @@ def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -
         words = typed.casefold().split()
         others = [node_offer(kind, behaviour) for kind in grammar.KINDS]
         offers += [o for o in others if all(w in o.title.casefold() for w in words)]
-        offers += [o for o in others if len(word) >= _SHORTEST_HELP_WORD and all(w in o.help.casefold() for w in words)]
+        offers += [
+            o
+            for o in others
+            if len(word) >= _SHORTEST_HELP_WORD and all(w in o.help.casefold() for w in words)
+        ]
     offers += (
         hook
         for hook in _hooks(behaviour)

@@ -57,7 +57,7 @@ def test_a_chain_deeper_than_the_call_stack_is_placed():
 def test_edges_keep_clear_of_automatically_placed_states(states, data):
     state = st.integers(0, states - 1)
     links = data.draw(st.lists(st.tuples(state, state), max_size=10))
-    cards = place_states([CARD] * states, links, 0, {})
+    cards = place_states([CARD] * states, links, 0, {}, [LABEL])
     assert not any(a.overlaps(b) for a, b in combinations(cards, 2))
     for (source, target), edge in zip(links, route_edges(cards, links, [LABEL] * len(links)), strict=True):
         assert cards[source].distance(edge.curve.controls[0]) < 1e-6
@@ -67,7 +67,7 @@ def test_edges_keep_clear_of_automatically_placed_states(states, data):
 
 def test_two_way_repeated_and_self_transitions_keep_their_labels_apart():
     links = [(0, 1), (1, 0), (0, 1), (0, 0), (0, 0), (1, 2), (2, 1), (2, 0)]
-    edges = route_edges(place_states([CARD] * 3, links, 0, {}), links, [LABEL] * len(links))
+    edges = route_edges(place_states([CARD] * 3, links, 0, {}, [LABEL]), links, [LABEL] * len(links))
     assert not any(a.label.overlaps(b.label) for a, b in combinations(edges, 2))
 
 

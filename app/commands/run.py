@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
 
 MAX_TICKS = 2**31 - 1
+MAX_AUDIO_SECONDS = 3600
 _SILENT = "null"
 
 
@@ -80,11 +81,11 @@ def _run(
     from engine.audio.wav import WavWriter
     from engine.sim.script.runner import ScriptRun
 
-    try:
-        writer = WavWriter(wav) if wav else None
-    except OSError as error:
-        message = f"The file cannot be written: {error.strerror}."
-        raise Refused.file(wav, "unwritable", message, "Check its folder and permissions.") from error
+    seconds = script[-1].seconds if ticks is None else ticks / simulation.stage.rate
+    if wav and seconds > MAX_AUDIO_SECONDS:
+        message = f"At most {MAX_AUDIO_SECONDS:,} s of sound can be written."
+        raise Refused.file(wav, "too-large", message, "End the run sooner with --ticks.")
+    writer = WavWriter(wav) if wav else None
     run = ScriptRun(
         simulation, script, out, lambda line: typer.echo(line, err=True), writer.write if writer else None
     )

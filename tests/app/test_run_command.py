@@ -61,7 +61,13 @@ def test_a_faulty_stage_names_its_line_and_the_rest_runs(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "words",
-    [["missing.ogt"], ["assets/ai/guard.ogt"], ["assets"], ["playbench/stage.ogt", "--audio", "no/a.wav"]],
+    [
+        ["missing.ogt"],
+        ["assets/ai/guard.ogt"],
+        ["assets"],
+        ["playbench/stage.ogt", "--audio", "playbench/stage.ogt/a.wav"],
+        ["playbench/stage.ogt", "--audio", "a.wav", "--ticks", "999999"],
+    ],
 )
 def test_what_cannot_run_is_refused(tmp_path, capsys, monkeypatch, words):
     make_stage(tmp_path, YARD)

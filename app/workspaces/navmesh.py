@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 from app.workspace import Action, Host, Layout, Panel, Workspace
 from engine.project.navigation import adoption
 from engine.project.navigation.export import export_mesh
+from engine.project.navigation.ground import OPENED_KINDS
 from engine.project.navigation.layers.agent import AgentLayer
 from engine.project.navigation.layers.grid import GridLayer
 from engine.project.navigation.layers.level import LevelLayer
@@ -14,7 +15,7 @@ from engine.project.navigation.layers.parts import PartsLayer
 from engine.project.navigation.layers.probes import ProbeLayer
 from engine.project.navigation.layers.review import ChangesLayer, FindingsLayer
 from engine.project.navigation.layers.stages import StagesLayer
-from engine.project.navigation.model import OPENED_KINDS, NavigationModel
+from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.parts import PartsModel
 from engine.project.navigation.view import ViewModel
 from engine.project.session import Session
@@ -38,7 +39,7 @@ def _new_navmesh(host: Host) -> None:
 
 def _new_grid(host: Host) -> None:
     host.show_workspace("navmesh")
-    _navigation(host.session).run_stage(adoption.new_grid_stage(host.session.project))
+    _navigation(host.session).ground.run_stage(adoption.new_grid_stage(host.session.project))
 
 
 def _bake_model(host: Host) -> None:
@@ -51,7 +52,7 @@ def _bake_model(host: Host) -> None:
 
 
 def _export(host: Host) -> None:
-    source = _navigation(host.session).path
+    source = _navigation(host.session).ground.path
     offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
     name, kind = QFileDialog.getSaveFileName(
         host.window(), "Export the navmesh", str(offered), ";;".join(_EXPORT_FILTERS)
@@ -90,7 +91,7 @@ ACTIONS = (
         menu="Navmesh",
         group="bake",
         icon="refresh",
-        enabled=lambda session: _navigation(session).path,
+        enabled=lambda session: _navigation(session).ground.path,
     ),
     _tool_action("path", "Test a path", ProbeLayer, "ask"),
     _tool_action("why", "Why not here?", ProbeLayer, "ask"),
@@ -103,7 +104,7 @@ ACTIONS = (
         lambda host: host.session.model(PartsModel).add_bounds(),
         menu="Navmesh",
         group="add",
-        enabled=lambda session: _navigation(session).file,
+        enabled=lambda session: _navigation(session).ground.file,
     ),
     Action(
         "view.frame_selection",

@@ -70,11 +70,6 @@ def split_quads(quads: Array) -> Array:
     return quads.reshape(-1, 4, 3)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
 
 
-def quad_edges(count: int) -> Array:
-    """The `edges` that outline each of `count` split quads."""
-    return np.tile([[True, True, False], [False, True, True]], (count, 1))
-
-
 def fan(centre: ArrayLike, rim: ArrayLike) -> Array:
     """Triangles from a centre to each step of a rim. Many centres (n, 3) take as many rims (n, m, 3)."""
     rim = np.asarray(rim, float)

@@ -58,8 +58,5 @@ BOX = faceted(figures.box_faces(Pose((0, 0, 0))))
 SPHERE = lathe(_round_profile(0.5, 0, -90, 90, 8))
 CYLINDER = lathe([(0, -0.5), (0.5, -0.5), (0.5, 0.5), (0, 0.5)])
 CONE = lathe([(0, -0.5), (0.5, -0.5), (0, 0.5)])
-DISC = lathe([(0.5, 0), (0, 0)])
-ARROW = lathe([(0, 0), (0.035, 0), (0.035, 0.72), (0.11, 0.72), (0, 1)])
-"""From the origin to one metre up."""
 PIN = lathe([(0, 0), *_round_profile(0.22, 0.78, -20, 90, 5)])
 """A map pin a metre tall, with its tip on the origin."""

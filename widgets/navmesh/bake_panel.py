@@ -10,6 +10,7 @@ from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.parts import PartsModel
 from engine.project.navigation.view import ViewModel
 from engine.project.navigation.wording import effort, refusal
+from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
 from engine.sim.stage.schemas import FLOOR, TILEMAP
@@ -22,6 +23,7 @@ from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, 
 _NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
 _MAP = "Its solid tiles are blocked. Painting costs copies it into a stage, and leaves the map as it is."
 _LOOSE_MODEL = "This model bakes with the default settings. Open it to give it a navmesh file of its own."
+_TWO_EMPTY_LINES = " \n "  # keeps the settings in place while there is no bake to speak of
 
 
 class _Slot(QWidget):
@@ -66,7 +68,7 @@ class BakePanel(QWidget):
         self.setLayout(column(scrolling(holding(content)), footing, gap=0))
         for signal in (
             self._navigation.changed,
-            self._navigation.stage_changed,
+            self._navigation.ground.changed,
             self._navigation.site_changed,
         ):
             follow(self, signal, self._show_ground)
@@ -78,32 +80,30 @@ class BakePanel(QWidget):
         self._show_staleness()
 
     def _show_ground(self) -> None:
-        navigation = self._navigation
-        path, bake, grid, problem = navigation.path, navigation.bake, navigation.site.grid, navigation.refusal
-        self.title.setText(path.name if path else "")
+        navigation, ground = self._navigation, self._navigation.ground
+        bake, grid = navigation.bake, navigation.site.grid
+        self.title.setText(ground.path.name if ground.path else "")
         cells = f"{grid.width:,} × {grid.height:,} cells of {grid.cell_size:g} m" if grid else ""
-        self.effort.setText(effort(bake) if bake else cells or " \n ")
-        self.refusal.show_answer(refusal(problem) if problem else None)
-        ground = navigation.stage and navigation.stage.ground
-        self.settings.hold((path, type(ground), navigation.file, bool(grid)), self._make_settings)
+        self.effort.setText(effort(bake) if bake else cells or _TWO_EMPTY_LINES)
+        self.refusal.show_answer(refusal(navigation.refusal) if navigation.refusal else None)
+        self.settings.hold((ground.path, type(ground.line), ground.file, bool(grid)), self._make_settings)
 
     def _make_settings(self) -> QWidget:
-        navigation, session = self._navigation, self._session
-        stage = navigation.stage_file
-        ground = navigation.stage and navigation.stage.ground
-        if navigation.file:
-            return RecipeForm(navigation.file, navigation)
-        if stage and isinstance(ground, GridGround):
-            return Section("Grid", GridForm(stage, session.model(GridEditor)))
-        if stage and isinstance(ground, FloorGround):
-            return Section("Floor", BlockForm(stage, FLOOR, ["floor"]))
-        if stage and isinstance(ground, TilemapGround):
-            form = BlockForm(stage, TILEMAP, ["tilemap"])
-            return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
-        if navigation.site.grid or ground:
+        navigation, ground, session = self._navigation, self._navigation.ground, self._session
+        if ground.file:
+            return RecipeForm(ground.file, navigation)
+        match ground.stage_file, ground.line:
+            case OpenFile() as stage, GridGround():
+                return Section("Grid", GridForm(stage, session.model(GridEditor)))
+            case OpenFile() as stage, FloorGround():
+                return Section("Floor", BlockForm(stage, FLOOR, ["floor"]))
+            case OpenFile() as stage, TilemapGround():
+                form = BlockForm(stage, TILEMAP, ["tilemap"])
+                return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
+        if navigation.site.grid or ground.line:
             return label(_MAP if navigation.site.grid else _LOOSE_MODEL, "dim", wrap=True)
         navmesh = button("New navmesh", lambda: session.open(adoption.new_navmesh(session.project)))
-        grid = button("New grid", lambda: navigation.run_stage(adoption.new_grid_stage(session.project)))
+        grid = button("New grid", lambda: ground.run_stage(adoption.new_grid_stage(session.project)))
         return EmptyState("vector-polygon", _NOTHING, navmesh, grid)
 
     def _show_selected(self) -> None:

@@ -45,7 +45,7 @@ class PartsPanel(QWidget):
     def _refresh(self) -> None:
         self.box.setEnabled(self._layer.box_tool in self._layer.tools)
         self.obstacle.setEnabled(self._layer.obstacle_tool in self._layer.tools)
-        self.bounds.setEnabled(self._navigation.file is not None)
+        self.bounds.setEnabled(self._navigation.ground.file is not None)
         parts, selected = list(self._model.parts.values()), self._model.selected
         self.list.blockSignals(True)
         if (rows := [(part.id, part.title) for part in parts]) != self._rows:

@@ -97,7 +97,7 @@ class PartsModel:
         self._session, self._navigation = session, session.model(NavigationModel)
         self._selected: PartId | None = None
         self._documents: list[Document] = []
-        self._navigation.stage_changed.connect(self._read)
+        self._navigation.ground.changed.connect(self._read)
         self._navigation.moved.connect(self.deselect)
         session.project.file_changed.connect(self._read)
         self._read()
@@ -138,13 +138,13 @@ class PartsModel:
             self._add(file, key, block(key, *self._standing(ground, NEW_BOX_SIZE)))
 
     def add_obstacle(self, ground: Vec3) -> None:
-        if file := self._navigation.require_stage():
+        if file := self._navigation.ground.require_stage():
             name = _free_name(file.document, "obstacle")
             self._add(file, "obstacle", block(f"obstacle {name}", *self._standing(ground, NEW_OBSTACLE_SIZE)))
 
     def add_bounds(self) -> None:
         """Around the whole level, to be pulled in from there."""
-        file, level = self._navigation.file, self._navigation.site.level.bounds
+        file, level = self._navigation.ground.file, self._navigation.site.level.bounds
         if PartId("bounds", 0) in self.parts:
             self.select(PartId("bounds", 0))
         elif file and level:
@@ -185,13 +185,13 @@ class PartsModel:
         return _line("center", ground + up * size[1] / 2), _line("size", size)
 
     def _box_holder(self) -> tuple[OpenFile, str] | None:
-        if file := self._navigation.file:
+        if file := self._navigation.ground.file:
             return file, "box"
-        stage = self._navigation.stage_file
+        stage = self._navigation.ground.stage_file
         return (stage, "wall") if stage and stage.document.root.first("floor") else None
 
     def _read(self) -> None:
-        homes = ((self._navigation.file, _IN_NAVMESH), (self._navigation.stage_file, _IN_STAGE))
+        homes = ((self._navigation.ground.file, _IN_NAVMESH), (self._navigation.ground.stage_file, _IN_STAGE))
         documents = [file.document for file, _ in homes if file]
         if documents == self._documents:
             return

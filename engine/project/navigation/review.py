@@ -54,7 +54,7 @@ class ReviewModel:
         self._asked: tuple[Bake | None, dict[str, Vec3]] | None = None
         self._navigation.site_changed.connect(self._give_way)
         self._navigation.changed.connect(self._review)
-        self._navigation.stage_changed.connect(self._review)
+        self._navigation.ground.changed.connect(self._review)
         self._review()
 
     @property
@@ -81,8 +81,8 @@ class ReviewModel:
 
     def _review(self) -> None:
         navigation = self._navigation
-        bake, points = navigation.bake, points_of(navigation.stage)
-        if not navigation.at_workbench or (bake, points) == self._asked:
+        bake, points = navigation.bake, points_of(navigation.ground.stage)
+        if not navigation.ground.at_workbench or (bake, points) == self._asked:
             return
         self._asked = bake, points
         if bake:
@@ -122,7 +122,7 @@ class ChangesModel:
         self.dismiss()
 
     def _current_edit(self) -> object:
-        file = self._navigation.file
+        file = self._navigation.ground.file
         return file.history.done[-1].serial if file and file.history.done else None
 
     def _compare(self) -> None:

@@ -1,6 +1,8 @@
 """Loading whatever agents walk on: a navmesh file, a stage's floor, a map or a grid. It needs no kernel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +17,10 @@ from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.project.listing import is_ogt
 from engine.project.navigation.cells import on_plane
+from engine.project.navigation.ground import MAP_KINDS, Ground
 from engine.project.navigation.level import Level
-from engine.sim.stage.description import FloorGround, TilemapGround
+from engine.project.project import Project
+from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,24 @@ class Site:
     files: frozenset[Path] = frozenset()
 
 
-def navmesh_site(path: Path, assets: Assets, report: Report, previous: Level) -> Site:
+def loader(ground: Ground, project: Project, previous: Level) -> Callable[[Report], Site]:
+    """What loads a ground as it reads now, on any thread."""
+    path, assets = ground.path, project.assets
+    match ground.line:
+        case FloorGround() as floor:
+            return lambda report: _floor_site(floor)
+        case GridGround(grid):
+            return lambda report: Site(grid=grid)
+        case TilemapGround(file, position, layers, inflate):
+            return partial(_map_site, file, (on_plane(position, ground.key.flat), layers, inflate), assets)
+    if path is None or project.kind(path) == "stage":
+        return lambda report: Site()
+    if project.kind(path) in MAP_KINDS:
+        return partial(_map_site, path, (), assets)
+    return partial(_navmesh_site, path, previous, assets)
+
+
+def _navmesh_site(path: Path, previous: Level, assets: Assets, report: Report) -> Site:
     """A navmesh file, or a model with the default settings."""
     if is_ogt(path):
         document = assets.document(path)
@@ -48,7 +69,7 @@ def navmesh_site(path: Path, assets: Assets, report: Report, previous: Level) ->
     return Site(level, None, recipe, triangles, geometry.files)
 
 
-def floor_site(floor: FloorGround) -> Site:
+def _floor_site(floor: FloorGround) -> Site:
     from engine.nav.bake.baker import FLAT_SETTINGS
 
     triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
@@ -56,7 +77,6 @@ def floor_site(floor: FloorGround) -> Site:
     return Site(Level().changed_to([triangles]), None, recipe, triangles)
 
 
-def map_site(path: Path, assets: Assets, report: Report, placed: TilemapGround | None, flat: bool) -> Site:
+def _map_site(path: Path, placement: tuple, assets: Assets, report: Report) -> Site:
     tilemap = load_tilemap(path, assets, report)
-    placement = (on_plane(placed.position, flat), placed.layers, placed.inflate) if placed else ()
     return Site(grid=tilemap.grid(*placement), files=frozenset(tilemap.files))

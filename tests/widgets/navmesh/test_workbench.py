@@ -61,10 +61,10 @@ def test_dragging_the_radius_rebakes_shows_lost_floor_and_is_one_undo_step(bench
         QTest.mouseMove(field, QPoint(x, 10))
         hands.settle()
     QTest.mouseRelease(field, LEFT)
-    assert hands.navigation.file.document.text == ROOMS.replace("0.40", "1.1")
+    assert hands.navigation.ground.file.document.text == ROOMS.replace("0.40", "1.1")
     assert blueness(hands.colour((5, 0, 8.9))) < -50
     hands.window.menus.run("undo")
-    assert hands.navigation.file.document.text == ROOMS
+    assert hands.navigation.ground.file.document.text == ROOMS
 
 
 def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
@@ -101,18 +101,18 @@ def test_a_box_is_placed_dragged_picked_and_deleted(bench):
     hands.session.model(AgentLayer).shown.set(False)
     QTest.mouseClick(hands.window.panel("parts").box, LEFT)
     hands.click((5, 0, 5))
-    placed = hands.navigation.file.document.root.all("box")[-1].first("center").numbers
+    placed = hands.navigation.ground.file.document.root.all("box")[-1].first("center").numbers
     assert placed == pytest.approx((5, 0.5, 5), abs=0.1) and hands.view.tool is None
     hands.drag(placed, (5, 0.5, -4))
     hands.settle()
     assert hands.navigation.snap((5, 0.2, -4))[1] == pytest.approx(1.1, abs=0.11)
-    assert [step.label for step in hands.navigation.file.history.done] == ["Add box", "Change box"]
+    assert [step.label for step in hands.navigation.ground.file.history.done] == ["Add box", "Change box"]
     hands.click(QPoint(hands.panel.width() - 100, 60))
     assert hands.window.panel("bake").selected.isHidden()
     hands.click((5, 1, -4))
     assert hands.window.panel("parts").list.currentItem().text() == "Box 4"
     hands.press(Qt.Key.Key_Delete)
-    assert hands.navigation.file.document.text == ROOMS
+    assert hands.navigation.ground.file.document.text == ROOMS
 
 
 def test_dragging_an_obstacle_out_of_the_door_opens_it(bench):
@@ -138,14 +138,11 @@ def test_a_model_dropped_on_the_view_of_an_empty_project_is_baked(bench, tmp_pat
     (tmp_path / "hall.obj").write_text(quad_obj(30))
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "hall.obj")])
-    details = (
-        QPointF(hands.panel.mapTo(hands.window, QPoint(200, 200))),
-        Qt.DropAction.CopyAction,
-        data,
-        LEFT,
-        PLAIN,
+    at, details = (
+        hands.panel.mapTo(hands.window, QPoint(200, 200)),
+        (Qt.DropAction.CopyAction, data, LEFT, PLAIN),
     )
-    for event in (QDragEnterEvent(*details), QDropEvent(*details)):
+    for event in (QDragEnterEvent(at, *details), QDropEvent(QPointF(at), *details)):
         QApplication.sendEvent(hands.window.windowHandle(), event)
     hands.settle()
     assert hands.window.panel("bake").title.text() == "hall.ogt"
@@ -167,7 +164,7 @@ def test_the_brush_paints_a_2d_grid(bench):
     hands.settle()
     assert hands.navigation.site.grid.costs[2].tolist() == [1, 0, 0, 0, 0, 0, 1, 1]
     assert hands.colour((3.5, 2.5, 0)).sum() > before.sum() * 1.5
-    assert len(hands.navigation.stage_file.history.done) == 1
+    assert len(hands.navigation.ground.stage_file.history.done) == 1
 
 
 @pytest.mark.parametrize("name", ["ogt/levels/ai-nav/assets/nav/yard.ogt", "meshes/dungeon.obj"])

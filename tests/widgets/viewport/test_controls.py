@@ -189,6 +189,14 @@ def test_the_cut_away_hides_surfaces_from_the_pointer_too(show, qtbot):
     assert hands.view.pointer((240, 180)).point == pytest.approx((0, 0, 0), abs=1e-6)
 
 
+def test_revealing_a_floor_cuts_only_what_hides_it(show):
+    view = show(Deck()).view
+    view.reveal((0, 0, 0))
+    assert 0 < view.cut < 2
+    view.reveal((0, 2, 0))
+    assert view.cut is None
+
+
 def test_layers_get_keys_before_the_views_shortcuts(show):
     deck = Deck()
     hands = show(deck)
@@ -222,6 +230,6 @@ def test_a_dropped_file_lands_on_the_surface(show, tmp_path, name, is_taken):
     data, at = QMimeData(), hands.pixel((3, 2, 1))
     data.setUrls([QUrl.fromLocalFile(tmp_path / name)])
     details = Qt.DropAction.CopyAction, data, LEFT, PLAIN
-    for event in (QDragEnterEvent(QPointF(at), *details), QDropEvent(QPointF(at), *details)):
+    for event in (QDragEnterEvent(at, *details), QDropEvent(QPointF(at), *details)):
         QApplication.sendEvent(hands.panel, event)
     assert deck.heard == [(Path(tmp_path / name), pytest.approx((3, 2, 1), abs=0.1))] * is_taken

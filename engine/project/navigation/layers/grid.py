@@ -51,13 +51,13 @@ class GridLayer(Layer):
         self._stroke: tuple[Hashable, Vec3] | None = None
         self._asked: object = None
         self._made: list[Drawing] = []
-        for signal in (self._navigation.stage_changed, self._navigation.site_changed):
+        for signal in (self._navigation.ground.changed, self._navigation.site_changed):
             signal.connect(self._follow_stage)
         self._follow_stage()
 
     @property
     def flow(self) -> Flow | None:
-        stage = self._navigation.stage
+        stage = self._navigation.ground.stage
         return stage.flows[self._field.index] if stage and self._field.index < len(stage.flows) else None
 
     def draw(self) -> Iterator[Drawing]:
@@ -91,7 +91,7 @@ class GridLayer(Layer):
         self._editor.paint(start, pointer.point, cost, gesture)
 
     def _follow_stage(self) -> None:
-        stage, has_grid, had_grid = self._navigation.stage, self._navigation.site.grid, self.tools
+        stage, has_grid, had_grid = self._navigation.ground.stage, self._navigation.site.grid, self.tools
         names = [flow.name for flow in stage.flows] if stage else []
         if names != self._field.options:
             self._field = Choice(self._field.label, names)

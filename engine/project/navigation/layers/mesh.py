@@ -10,7 +10,7 @@ from engine.project.navigation.model import NavigationModel
 from engine.project.session import Session
 from engine.view import figures
 from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
-from engine.view.geometry import Box, Pose
+from engine.view.geometry import Box
 from engine.view.layer import Layer, Toggle
 
 if TYPE_CHECKING:
@@ -47,12 +47,9 @@ class MeshLayer(Layer):
 
     def _draw_obstacles(self) -> Iterator[Drawing]:
         """Closed ones as boxes, and open ones as dashed outlines."""
-        stage, closed = self._navigation.stage, self._navigation.obstacles
-        for obstacle in stage.obstacles if stage else ():
-            if obstacle.name not in closed:
-                pose = Pose(obstacle.box.center, size=obstacle.box.size)
-                yield Lines(figures.box_edges(pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
-        for low, high in closed.values():
+        for low, high in self._navigation.open_obstacles.values():
+            yield Lines(figures.box_edges(Box(low, high).pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
+        for low, high in self._navigation.obstacles.values():
             pose = Box(low, high).pose
             yield Triangles(figures.box_faces(pose), OBSTACLE_ROLE, opacity=0.25)
             yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)

@@ -43,7 +43,7 @@ class PartsLayer(Layer):
         return [tool for tool, is_offered in offered.items() if is_offered]
 
     def set_shown(self, shown: bool) -> None:
-        self._navigation.set_at_workbench(shown)
+        self._navigation.ground.set_at_workbench(shown)
 
     def draw(self) -> Iterator[Drawing]:
         selected = self._model.selected

@@ -10,14 +10,15 @@ from engine.project.navigation.layers.mesh import SLOPE_BIAS, polygons
 from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.probes import END, START, NearestProbe, PathTest, Probe, WhyProbe
 from engine.project.session import Session
-from engine.view import figures
-from engine.view.drawing import Depth, Drawing, Label, Lines, Points
-from engine.view.geometry import Pose
+from engine.view import figures, shapes
+from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Shapes
+from engine.view.geometry import Pose, up_axis
 from engine.view.handles import Handle
 from engine.view.layer import Action, Layer, Tool
 from engine.view.pointer import Pointer
 
 _PINS = (("Start", "green"), ("End", "pink"))
+_PIN_METRES = 1.4
 _NEAREST_REACH = 4.0, 4.0, 4.0
 
 
@@ -89,10 +90,14 @@ class ProbeLayer(Layer):
 
     def _draw_path(self) -> Iterator[Drawing]:
         pins, path, answer = self._test.pins, self._test.path, self._test.answer
+        head = up_axis(self._navigation.flat) * _PIN_METRES
         if pins:
-            yield Label(pins[START], "Start", _PINS[START][1])
+            roles = Shades([role for _, role in _PINS], range(len(pins)))
+            yield Label(pins[START] + head, *_PINS[START])
+            if not self._navigation.flat:
+                yield Shapes(shapes.PIN, pins, roles, _PIN_METRES, depth=Depth.GHOSTED)
         if answer:
-            yield Label(pins[END], answer.title, answer.role)
+            yield Label(pins[END] + head, answer.title, answer.role)
         if path is None:
             return
         if navigator := self._navigation.navigator:

@@ -14,7 +14,7 @@ def workbench(tmp_path):
         files = ({"assets/nav/rooms.ogt": rooms} if rooms else {}) | (files or {})
         session = Session(project_with(tmp_path / "game", files))
         sessions.append(session)
-        session.model(NavigationModel).set_at_workbench(True)
+        session.model(NavigationModel).ground.set_at_workbench(True)
         session.jobs.wait()
         return session, session.model(NavigationModel)
 

@@ -26,7 +26,7 @@ def test_a_stroke_is_one_undo_step_and_paths_go_round_it(maze):
     ]
     assert test.path.complete and test.path.points[:, 1].max() == 5.5
     session.project.undo()
-    assert navigation.stage_file.document.text == MAZE
+    assert navigation.ground.stage_file.document.text == MAZE
 
 
 def test_resizing_keeps_the_painted_costs(maze):
@@ -51,11 +51,11 @@ def test_arrows_lead_to_a_flow_target_that_is_added_moved_and_removed(maze):
         return np.diff(next(layer.draw()).segments[::3], axis=1).mean()
 
     editor.add_target(None, (7.2, 5.9, 0))
-    assert heading() > 0 and navigation.stage.flows[0].targets == ((7.5, 5.5, 0),)
+    assert heading() > 0 and navigation.ground.stage.flows[0].targets == ((7.5, 5.5, 0),)
     editor.move_target("goal", 0, (0.1, 0.1, 0))
     assert heading() < 0
     editor.remove_target("goal", 0)
-    assert navigation.stage_file.document.text == MAZE
+    assert navigation.ground.stage_file.document.text == MAZE
 
 
 def test_painting_a_map_copies_it_into_one_new_stage(workbench):

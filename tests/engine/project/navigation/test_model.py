@@ -29,7 +29,7 @@ def test_the_newest_of_many_edits_is_the_one_that_stays(workbench):
     session, navigation = workbench()
     assert crosses(navigation)
     for radius in ("0.1", "0.2", "0.3", "0.9"):
-        put(navigation.file, ["agent", "radius"], radius)
+        put(navigation.ground.file, ["agent", "radius"], radius)
     session.jobs.wait()
     assert navigation.bake.settings.radius == 0.9 and not crosses(navigation)
 
@@ -37,7 +37,7 @@ def test_the_newest_of_many_edits_is_the_one_that_stays(workbench):
 def test_a_cancelled_bake_leaves_the_old_mesh_and_says_so(workbench):
     session, navigation = workbench()
     before = navigation.bake
-    put(navigation.file, "cellSize", "0.15")
+    put(navigation.ground.file, "cellSize", "0.15")
     for key in (LOADING, BAKING):
         session.jobs.cancel(key)
     session.jobs.wait()
@@ -51,7 +51,9 @@ def test_a_new_box_rebakes_its_own_tiles_and_keeps_the_models_drawing(workbench)
     text = new_file("navmesh", 'model "floor.obj"', box("9 1.5 9", "1 3 1"))
     session, navigation = workbench({"assets/floor.obj": quad_obj(20)}, text)
     model = navigation.site.level.pieces[0]
-    navigation.file.edit("Add", edits.insert(navigation.file.document.root, box("-11 0.5 -11", "1 1 1")))
+    navigation.ground.file.edit(
+        "Add", edits.insert(navigation.ground.file.document.root, box("-11 0.5 -11", "1 1 1"))
+    )
     session.jobs.wait()
     assert 0 < navigation.bake.rebuilt_tiles <= 4 < len(navigation.bake.tiles)
     assert navigation.site.level.pieces[0] is model
@@ -74,7 +76,7 @@ def test_a_model_changed_on_disk_rebakes(workbench):
 )
 def test_a_refusal_is_listed_and_goes_when_it_is_undone(workbench, line, code):
     session, navigation = workbench()
-    navigation.file.set_text("Type", f"{ROOMS}{line}\n")
+    navigation.ground.file.set_text("Type", f"{ROOMS}{line}\n")
     session.jobs.wait()
     assert code in navigation.refusal.code and navigation.refusal in session.problems.all
     assert navigation.refusal.line == ROOMS.count("\n") + 1
@@ -110,10 +112,14 @@ def test_an_opened_navmesh_shows_at_the_workbench_and_the_stages_elsewhere(workb
     )
     session.open(session.project.assets.root / "nav/yard.ogt")
     session.jobs.wait()
-    assert (navigation.path.name, len(navigation.bake.triangles), navigation.stage) == ("yard.ogt", 12, None)
-    navigation.set_at_workbench(False)
+    assert (navigation.ground.path.name, len(navigation.bake.triangles), navigation.ground.stage) == (
+        "yard.ogt",
+        12,
+        None,
+    )
+    navigation.ground.set_at_workbench(False)
     session.jobs.wait()
-    assert (navigation.path.name, len(navigation.bake.triangles)) == ("rooms.ogt", 36)
+    assert (navigation.ground.path.name, len(navigation.bake.triangles)) == ("rooms.ogt", 36)
 
 
 def test_a_model_from_outside_is_copied_in_and_gets_one_navmesh_file(workbench, tmp_path):
@@ -123,7 +129,7 @@ def test_a_model_from_outside_is_copied_in_and_gets_one_navmesh_file(workbench, 
         session.open(tmp_path / "Hall é.OBJ")
         session.jobs.wait()
     assert [path.name for path in session.project.files("navmesh")] == ["Hall é.ogt", "rooms.ogt"]
-    assert 'model "models/Hall é-2/Hall é.OBJ"' in navigation.file.document.text
+    assert 'model "models/Hall é-2/Hall é.OBJ"' in navigation.ground.file.document.text
     assert (session.project.assets.root / "models/Hall é.OBJ").read_text() == quad_obj(2)
     assert area(navigation.bake.mesh) == pytest.approx(10.8**2, rel=0.05)
 

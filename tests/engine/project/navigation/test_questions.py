@@ -15,7 +15,7 @@ from tests.engine.project.navigation.levels import stage
 
 
 def set_radius(session, navigation, radius, gesture=None):
-    file = navigation.file
+    file = navigation.ground.file
     file.edit("Radius", edits.put(file.document.root, ["agent", "radius"], [radius]), gesture=gesture)
     session.jobs.wait()
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from engine.nav.grid.navigator import GridNavigator
     from engine.nav.mesh.navigator import Navigator
 
-Ready: TypeAlias = "Navigator | GridNavigator | None"
+Navigators: TypeAlias = "tuple[Navigator | None, GridNavigator | None]"
 
 QUICK_MILLISECONDS = 250
 """A bake this quick finishes before the next begins, so that the mesh follows a drag."""
@@ -110,7 +110,7 @@ class NavigationModel:
             self._session.jobs.start(BAKING, title, work, done, self._take_refusal, interrupt=is_slow)
         else:
             self._session.jobs.cancel(BAKING)
-            self._take_ready(site, None)
+            self._take_ready(site, (None, None))
 
     def _show(self, site: Site) -> None:
         stage = self.ground.stage
@@ -124,10 +124,10 @@ class NavigationModel:
             self.moved.emit()
             self.changed.emit()
 
-    def _take_ready(self, site: Site, ready: Ready) -> None:
+    def _take_ready(self, site: Site, navigators: Navigators) -> None:
         self._session.problems.publish(BAKING, ())
         self._ready_site, self.refusal = site, None
-        self.navigator, self.grid_navigator = (None, ready) if site.grid else (ready, None)
+        self.navigator, self.grid_navigator = navigators
         self._place_obstacles()
         self.changed.emit()
 
@@ -168,7 +168,7 @@ def _read(load: Callable[[Report], Site], progress: Progress) -> tuple[Site, Rep
     return load(report), report
 
 
-def _make_ready(site: Site, flat: bool, progress: Progress) -> Ready:
+def _make_ready(site: Site, flat: bool, progress: Progress) -> Navigators:
     for piece in site.level.pieces:
         piece.prepare_rays()
     if recipe := site.recipe:
@@ -179,7 +179,7 @@ def _make_ready(site: Site, flat: bool, progress: Progress) -> Ready:
         bake = shared_bake(
             site.triangles, recipe.settings, recipe.bounds, file=file, line=line, progress=progress
         )
-        return Navigator(bake)
+        return Navigator(bake), None
     from engine.nav.grid.navigator import GridNavigator
 
-    return GridNavigator(site.grid, flat) if site.grid else None
+    return None, GridNavigator(site.grid, flat) if site.grid else None

@@ -89,7 +89,8 @@ class PathTest:
 
     @property
     def _corners(self) -> str:
-        return count(max(len(self.path.points) - 2, 0), "corner")
+        corners = len(self.path.points) - 2
+        return count(corners, "corner") if corners > 0 else "A straight line"
 
     def _outcome(self, message: str, fix: str = "") -> Answer:
         path = self.path
@@ -101,7 +102,7 @@ class PathTest:
     def _search(self) -> None:
         navigator = self._navigation.navigator
         finder = navigator or self._navigation.grid_navigator
-        self.path = finder.find_path(*self.pins) if finder and len(self.pins) == 2 else None
+        self.path = finder.find_path(self.pins[START], self.pins[END]) if finder and self.pins[END:] else None
         if navigator and self.path and not self.path.complete:
             work = partial(
                 _find_gap, navigator.bake, dict(navigator.obstacles), self.pins[START], self.pins[END]

@@ -56,7 +56,8 @@ def effort(bake: "Bake") -> str:
 
 
 def refusal(problem: Problem) -> Answer:
-    title = f"Not baked: {Path(problem.file).name}, line {problem.line}"
+    line = f", line {problem.line}" if problem.line > 1 else ""
+    title = f"Not baked: {Path(problem.file).name}{line}"
     return Answer(title, "error", problem.message, problem.fix)
 
 

@@ -10,7 +10,8 @@ from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.waveforms import Waveforms
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import Chip, flat_list
+from widgets.mixer.chips import Chip
+from widgets.mixer.lists import flat_list
 from widgets.mixer.watching import Watcher
 from widgets.parts import column, describe, label, row, tip
 

@@ -1,13 +1,13 @@
 """The sound check."""
 
-from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QListWidgetItem, QStackedLayout
 
 from engine.project.mixing.rendering import SoundCheck
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import flat_list, shrinking
+from widgets.mixer.lists import message_list, shrinking
 from widgets.mixer.watching import Watcher
-from widgets.parts import EmptyState, button, column, label, restyle, row, tip
+from widgets.parts import EmptyState, button, column, label, restyle, row
 
 _PURPOSE = (
     "It renders test scenes with no speakers and measures them: left and right, near and far, "
@@ -21,9 +21,7 @@ class SoundCheckPanel(Watcher):
         self._check = session.model(SoundCheck)
         self.run = button("Run the sound check", self._check.run, primary=True)
         self.verdict = shrinking(label())
-        self.results = flat_list("Checks", QTreeWidget(), 2)
-        self.results.header().setStretchLastSection(True)
-        self.results.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self.results = message_list("Checks")
         self._pages = QStackedLayout()
         self._pages.addWidget(EmptyState("stethoscope", _PURPOSE))
         self._pages.addWidget(self.results)
@@ -35,12 +33,10 @@ class SoundCheckPanel(Watcher):
         self._pages.setCurrentIndex(bool(checks))
         self.results.clear()
         for check in checks:
-            item = QTreeWidgetItem(self.results, [check.name, check.measured])
-            item.setIcon(
-                0,
-                theme.icon("check-circle", "success") if check.ok else theme.icon("close-circle", "failure"),
+            icon = (
+                theme.icon("check-circle", "success") if check.ok else theme.icon("close-circle", "failure")
             )
-            item.setToolTip(1, tip(check.measured))
+            QListWidgetItem(icon, f"{check.name.capitalize()}. {check.measured}", self.results)
         passed = sum(check.ok for check in checks)
         self.verdict.setText(f"{passed} of {len(checks)} checks pass." if checks else "")
         restyle(self.verdict, role="success" if passed == len(checks) else "failure")

@@ -1,4 +1,4 @@
-"""Small buttons that light up, and the prompt for a new name."""
+"""Small buttons that light up."""
 
 from collections.abc import Callable
 
@@ -6,22 +6,12 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QFrame,
-    QHeaderView,
-    QLabel,
-    QLayout,
-    QLineEdit,
-    QMenu,
     QSizePolicy,
-    QToolButton,
-    QTreeWidget,
-    QWidget,
 )
 
-from engine.ogt.schema import BadValue
 from widgets import theme
 from widgets.mixer.painting import CENTRE, fill_rounded, pen, smooth
-from widgets.parts import column, describe, icon_button, label, restyle
+from widgets.parts import describe
 
 _HEIGHT = 22
 _GLYPH = 14
@@ -93,83 +83,3 @@ class PlayButton(Chip):
     def show_playing(self, playing: bool) -> None:
         self.glyph = "stop" if playing else "play"
         self.light(playing)
-
-
-def flat_list(name: str, view: QTreeWidget, columns: int) -> QTreeWidget:
-    """Set a tree up as rows of columns, of which the first takes the spare width."""
-    view.setAccessibleName(name)
-    view.setColumnCount(columns)
-    view.setHeaderHidden(True)
-    view.setRootIsDecorated(False)
-    view.setUniformRowHeights(True)
-    view.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
-    view.header().setStretchLastSection(False)
-    view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    return view
-
-
-def shrinking(text: QLabel) -> QLabel:
-    """A label that takes the spare room of its row, and never makes a panel wider."""
-    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    policy.setHorizontalStretch(1)
-    text.setSizePolicy(policy)
-    return text
-
-
-def menu_button(glyph: str, name: str, fill: Callable[[QMenu], object], *, text: bool = True) -> QToolButton:
-    """A button whose menu is filled each time that it opens."""
-    button = icon_button(glyph, name)
-    menu = QMenu(button, toolTipsVisible=True)
-
-    def refill() -> None:
-        menu.clear()
-        fill(menu)
-
-    menu.aboutToShow.connect(refill)
-    button.setMenu(menu)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    if text:
-        button.setText(name)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return button
-
-
-def pop_up(anchor: QWidget, content: QWidget) -> None:
-    """Show something under a button, and inside the screen, until the user clicks elsewhere."""
-    frame = QFrame(anchor, Qt.WindowType.Popup)
-    frame.setObjectName("popup")
-    frame.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    layout = column(content, margin=theme.GAP + theme.GAP // 2)
-    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows with a message
-    frame.setLayout(layout)
-    frame.adjustSize()
-    corner, window = anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.window().geometry()
-    frame.move(
-        min(corner.x(), window.right() - frame.width()), min(corner.y(), window.bottom() - frame.height())
-    )
-    frame.show()
-    content.setFocus()
-
-
-class NamePrompt(QWidget):
-    """`take` may raise `BadValue`, whose text is then shown in place."""
-
-    def __init__(self, question: str, take: Callable[[str], object]) -> None:
-        super().__init__()
-        self._take = take
-        self.line = QLineEdit(placeholderText="Type a name and press Enter")
-        self.line.setAccessibleName(question)
-        self.line.returnPressed.connect(self._finish)
-        self.message = label(question, "dim", wrap=True)
-        self.setMinimumWidth(260)
-        self.setLayout(column(self.message, self.line))
-        self.setFocusProxy(self.line)
-
-    def _finish(self) -> None:
-        try:
-            self._take(self.line.text().strip())
-        except BadValue as error:
-            self.message.setText(str(error))
-            restyle(self.message, role="error")
-        else:
-            self.window().close()

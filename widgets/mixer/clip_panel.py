@@ -14,7 +14,8 @@ from engine.project.mixing.model import MixingModel
 from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.number_field import NumberField
-from widgets.mixer.chips import Chip, PlayButton, shrinking
+from widgets.mixer.chips import Chip, PlayButton
+from widgets.mixer.lists import shrinking
 from widgets.mixer.watching import Watcher
 from widgets.mixer.wave_painting import clock_text
 from widgets.mixer.wave_view import WaveView
@@ -137,7 +138,7 @@ class ClipPanel(Watcher):
             jump = level_text(decibels(editor.seam_click))
             role, text = (
                 "warning",
-                f"⚠ The seam will click: it jumps by {jump} dB. Snap both ends to zero crossings.",
+                f"⚠ The seam will click: it jumps by {jump} dB. Move a flag.",
             )
         else:
             role, text = (

@@ -13,8 +13,10 @@ from engine.project.mixing.recipes import RECIPES
 from engine.project.mixing.subjects import MixSettings
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import Chip, NamePrompt, menu_button, pop_up, shrinking
+from widgets.mixer.chips import Chip
 from widgets.mixer.deck import Deck
+from widgets.mixer.lists import shrinking
+from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.states import StateBar
 from widgets.mixer.strips import STRIP_WIDTH, LoudnessReadout, Strip
 from widgets.mixer.watching import Watcher, refill

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from engine.project.mixing.model import MixingModel
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import pop_up
 from widgets.mixer.meter import MeterBar
 from widgets.mixer.output import OutputPanel
+from widgets.mixer.popups import pop_up
 from widgets.mixer.watching import Watcher
 from widgets.parts import describe, icon_button, row
 

@@ -13,8 +13,10 @@ from engine.project.mixing.waveforms import Waveforms
 from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.forms import FieldForm
-from widgets.mixer.chips import Chip, NamePrompt, PlayButton, menu_button, pop_up, shrinking
+from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.lanes import Lanes, lane_role
+from widgets.mixer.lists import shrinking
+from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
 from widgets.mixer.wave_painting import RULER_HEIGHT

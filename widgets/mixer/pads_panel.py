@@ -13,8 +13,10 @@ from engine.project.mixing.pads import Pads
 from engine.project.mixing.score import ScoreEditor
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import Chip, PlayButton, menu_button, shrinking
+from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.controls import Knob
+from widgets.mixer.lists import shrinking
+from widgets.mixer.popups import menu_button
 from widgets.mixer.scales import COUNT, FACTOR, Scale
 from widgets.mixer.sound_menu import ask_for_wav, fill_with_sounds
 from widgets.mixer.watching import Watcher

@@ -1,7 +1,7 @@
 """Rendering a range of the timeline, and what the result measures."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QListWidgetItem, QStackedLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidgetItem, QStackedLayout
 
 from engine.audio.analysis.levels import level_text
 from engine.audio.analysis.report import SAFE_TRUE_PEAK, Answers, RenderReport
@@ -11,7 +11,7 @@ from engine.project.mixing.rendering import Renderer
 from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.number_field import NumberField
-from widgets.mixer.chips import shrinking
+from widgets.mixer.lists import message_list, shrinking
 from widgets.mixer.sound_menu import ask_for_wav
 from widgets.mixer.watching import Watcher
 from widgets.mixer.wave_view import WavePreview
@@ -61,12 +61,7 @@ class RenderPanel(Watcher):
         self.figures: dict[str, QLabel] = {}
         self._figures = QGridLayout()
         self._figures.setVerticalSpacing(2)
-        self.findings = QListWidget()
-        self.findings.setWordWrap(True)
-        self.findings.setIconSize(QSize(theme.ICON_SIZE, theme.ICON_SIZE))
-        describe(self.findings, "Findings", "Click one to go to its tick.")
-        self.findings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.findings.setMinimumHeight(theme.ROW_HEIGHT)
+        self.findings = message_list("Findings", "Click one to go to its tick.")
         self.findings.itemClicked.connect(self._go_to)
         self._empty = EmptyState("file-music-outline", "")
         self._pages = QStackedLayout()

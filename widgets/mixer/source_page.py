@@ -15,8 +15,9 @@ from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
 from widgets import theme
 from widgets.inspector.forms import FieldForm, title_of
-from widgets.mixer.chips import PlayButton, menu_button
+from widgets.mixer.chips import PlayButton
 from widgets.mixer.falloff import FalloffPicture
+from widgets.mixer.popups import menu_button
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
 from widgets.parts import STRETCH, Section, column, describe, extension_badge, label, row

@@ -14,7 +14,8 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.editors import Editor, make_editor
 from widgets.inspector.forms import FieldForm, title_of
-from widgets.mixer.chips import Chip, NamePrompt, pop_up
+from widgets.mixer.chips import Chip
+from widgets.mixer.popups import NamePrompt, pop_up
 from widgets.mixer.watching import Watcher, refill
 from widgets.parts import STRETCH, Section, button, column, extension_badge, holding, icon_button, label, row
 

@@ -12,7 +12,7 @@ from engine.project.mixing.hearing import Hearing
 from engine.project.mixing.scene import SoundScene
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.chips import flat_list
+from widgets.mixer.lists import flat_list
 from widgets.mixer.painting import LEFT, RIGHT, caption, fill_rounded, smooth
 from widgets.mixer.scales import DECIBELS, Scale
 from widgets.mixer.strips import bus_role

@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Array
 
 _CONTEXT = 256
+_ORDER = 4
 _QUIETEST_CLICK = 0.002
 _STANDS_OUT = 2.0
 
@@ -25,8 +26,17 @@ def nearest_zero_crossing(read: Callable[[int, int], Array], frame: int, reach: 
 def seam_click(read: Callable[[int, int], Array], start: int, end: int) -> float:
     """The size of the jump from a loop's end back to its start, or 0 if the sound around it hides it."""
     tail, head = read(max(end - _CONTEXT, start), end), read(start, min(start + _CONTEXT, end))
-    if len(tail) < 3:
+    if len(tail) <= _ORDER:
         return 0.0
-    jump = np.abs(head[0] - tail[-1])
-    usual_step = np.maximum(*(np.abs(np.diff(side, axis=0)).max(axis=0) for side in (tail, head)))
-    return float(np.max(jump * (jump > np.maximum(_STANDS_OUT * usual_step, _QUIETEST_CLICK))))
+    slopes = np.array([tail[-1] - tail[-2], head[1] - head[0]])
+    jump = np.abs(head[0] - tail[-1] - slopes.mean(axis=0))
+    # A cut may miss by up to one sample's rise even on zero crossings, and noise is as rough as any seam.
+    is_off = jump > np.maximum(np.abs(slopes).max(axis=0), _QUIETEST_CLICK)
+    seam = np.concatenate([tail[-_ORDER:], head[:_ORDER]])
+    stands_out = _roughness(seam) > _STANDS_OUT * np.maximum(_roughness(tail), _roughness(head))
+    return float(np.max(jump * (is_off & stands_out)))
+
+
+def _roughness(samples: Array) -> Array:
+    """Repeated differences all but cancel a tone, and leave a click."""
+    return np.abs(np.diff(samples, _ORDER, axis=0)).max(axis=0)

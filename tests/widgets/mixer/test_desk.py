@@ -13,11 +13,11 @@ from engine.project.mixing.model import MixingModel
 from engine.project.mixing.subjects import GameState
 from tests.engine.project.mixing.studio import RATE, heard, run_until, text_of, tone, wait_for_level
 from tests.widgets.mixer.mouse import choose, click, drag, drag_grip, turn, type_line
-from widgets.mixer.chips import NamePrompt
 from widgets.mixer.desk import DeskPanel
 from widgets.mixer.master_meter import MasterMeter
 from widgets.mixer.output import OutputPanel
 from widgets.mixer.pages import sound_page
+from widgets.mixer.popups import NamePrompt
 from widgets.mixer.scales import FADER, FREQUENCY, TIME, Scale
 
 MIX = "playbench/desk.ogt"

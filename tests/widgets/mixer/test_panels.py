@@ -178,5 +178,5 @@ def test_the_sound_check_lists_what_it_measured(studio, show):
     panel = show(SoundCheckPanel(studio))
     click(panel.run)
     studio.jobs.wait()
-    count = panel.results.topLevelItemCount()
+    count = panel.results.count()
     assert count > 8 and panel.verdict.text() == f"{count} of {count} checks pass."

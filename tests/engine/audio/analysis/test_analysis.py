@@ -130,6 +130,12 @@ def test_loop_points_on_zero_crossings_do_not_click():
     assert nearest_zero_crossing(read, 1000, 20) is None
 
 
+def test_a_click_is_found_in_a_bright_tone_too():
+    read = reader(sine(2400))
+    assert seam_click(read, 5, 2005) == 0
+    assert seam_click(read, 5, 2003) > 0.2
+
+
 def test_noise_hides_a_seam():
     fire = render(SfxRecipe("fire"))[:, None] / np.float32(32768)
     assert seam_click(reader(fire), 0, len(fire)) == 0

@@ -7,7 +7,7 @@ from PySide6.QtGui import QTransform
 from engine.ai.layout.geometry import Box, Point, Size
 
 FARTHEST, NEAREST = 0.002, 3.0
-MARGIN = 36
+MARGIN = 32
 
 
 class Camera(NamedTuple):

@@ -37,7 +37,7 @@ class PalettePanel(QWidget):
             _Rows(columnCount=2), headerHidden=True, rootIsDecorated=False, accessibleName="Nodes"
         )
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rows.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.rows.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.rows.itemActivated.connect(lambda item: self._add(item.data(0, _TEXT)))
         self.setLayout(column(self.search, self.rows, margin=theme.GAP // 2, gap=theme.GAP // 2))

@@ -1,14 +1,14 @@
 """A first place for each state of a machine: on a grid, near its neighbours, with few edges crossing."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, count, product
 from operator import add
 
 from engine.ai.layout.geometry import Box, Obstacles, Point, Size, side, unit
 
-LEAST_GAP = Size(160, 150)
-_ROOM_ROUND_LABELS = Size(72, 100)
+LEAST_GAP = Size(160, 120)
+_ROOM_ROUND_LABELS = Size(72, 96)
 
 _MOST_STATES_TO_POLISH = 12
 _CROSSING_COST = 4
@@ -31,27 +31,28 @@ def place_states(
     labels: Sequence[Size] = (),
 ) -> list[Box]:
     """A box for each state. `pinned` holds the top left corners that the user has chosen."""
-    if not sizes:
-        return []
-    largest = _largest(sizes)
-    gaps = (Size(*map(add, label, _ROOM_ROUND_LABELS)) for label in labels)
-    pitch = complex(*largest) + complex(*_largest([LEAST_GAP, *gaps]))
     boxes = {state: Box.at(corner, sizes[state]) for state, corner in pinned.items()}
     if len(boxes) < len(sizes):
-        taken = Obstacles(boxes.values())
-        for state, cell in _Grid(len(sizes), links, initial).cells.items():
+        gaps = [LEAST_GAP, *(Size(*map(add, label, _ROOM_ROUND_LABELS)) for label in labels)]
+        gap = Size(max(size.width for size in gaps), max(size.height for size in gaps))
+        cells, taken = _Grid(len(sizes), links, initial).cells, Obstacles(boxes.values())
+        xs = _middles(((cell.real, sizes[state].width) for state, cell in cells.items()), gap.width)
+        ys = _middles(((cell.imag, sizes[state].height) for state, cell in cells.items()), gap.height)
+        for state, cell in cells.items():
             if state not in boxes:
-                centre = complex(cell.real * pitch.real, cell.imag * pitch.imag)
-                box = Box.centred(centre + complex(*largest) / 2, sizes[state])
+                box = Box.centred(complex(xs[cell.real], ys[cell.imag]), sizes[state])
                 while taken.within(box.grown(_NEW_STATE_MARGIN)):
-                    box = box.moved(pitch.imag * 1j)
+                    box = box.moved(gap.height * 1j)
                 taken.add(box)
                 boxes[state] = box
     return [boxes[state] for state in range(len(sizes))]
 
 
-def _largest(sizes: Sequence[Size]) -> Size:
-    return Size(max(size.width for size in sizes), max(size.height for size in sizes))
+def _middles(extents: Iterable[tuple[float, float]], gap: float) -> dict[float, float]:
+    """Of each row or column, which is as large as the largest card in it."""
+    largest = dict(sorted(extents))
+    starts = accumulate((extent + gap for extent in largest.values()), initial=0.0)
+    return {track: start + largest[track] / 2 for track, start in zip(largest, starts, strict=False)}
 
 
 class _Grid:

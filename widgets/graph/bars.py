@@ -14,7 +14,7 @@ from widgets.graph.commands import COMMANDS
 from widgets.graph.prompts import ENTER_KEYS
 from widgets.parts import configured, describe, follow, icon_button, label, restyle, row, tip
 
-_WHY_LINES = 2
+_WHY_LINES, _NARROW_WHY_LINES = 2, 4
 _HINTS = {
     False: "Type to add a node. Drag cards to reorder them. Right-click for more.",
     True: "Type to add a state. Drag one state onto another for a transition. Double-click to open it.",
@@ -146,9 +146,9 @@ class WhyBar(QWidget):
         self.sentence.setAccessibleName("Why")
         self.sentence.setFont(theme.font(theme.TEXT_PIXELS - 1))
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.sentence.setFixedHeight(_WHY_LINES * self.sentence.fontMetrics().lineSpacing() + 2)
         self._steps = [command_button("step_back", run), label("node", "dim"), command_button("step", run)]
         layout = row(self.sentence, *self._steps, gap=2)
+        layout.setStretchFactor(self.sentence, 1)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
         self.setLayout(layout)
         for signal in (self._model.changed, self._model.selection_changed, self._live.changed):
@@ -160,6 +160,8 @@ class WhyBar(QWidget):
     def _show(self) -> None:
         if not self.isVisible():
             return
+        lines = _NARROW_WHY_LINES if self._model.is_narrow else _WHY_LINES  # fixed, so the graph stays still
+        self.sentence.setFixedHeight(lines * self.sentence.fontMetrics().lineSpacing() + 2)
         fault, told = self._model.fault, self._live.sentence()
         if fault:
             told = f"Line {fault.line}: {fault.message} The graph shows the file's last good form."

@@ -73,7 +73,8 @@ def _mark_initial(model: BehaviourModel) -> None:
 
 
 def _turn(model: BehaviourModel) -> None:
-    model.set_direction(next(other for other in Direction if other is not model.direction))
+    directions = list(Direction)
+    model.set_direction(directions[(directions.index(model.direction) + 1) % len(directions)])
 
 
 def _select_all(model: BehaviourModel) -> None:
@@ -181,7 +182,14 @@ GROUPS = {
         Command(
             "zoom_out", "Zoom out", "Ctrl+-", "magnify-minus-outline", lambda e: e.canvas.zoom(1 / _ZOOM_STEP)
         ),
-        Command("turn", "Top-down or left-right", "Ctrl+L", "sitemap-outline", _on_model(_turn), _in_tree),
+        Command(
+            "turn",
+            "Left-right, top-down or outline",
+            "Ctrl+L",
+            "sitemap-outline",
+            _on_model(_turn),
+            lambda m: _in_tree(m) and not m.is_narrow,
+        ),
         Command(
             "arrange",
             "Arrange the states",

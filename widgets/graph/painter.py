@@ -227,17 +227,15 @@ class DiagramPainter:
         painter, direction = self._painter, self._diagram.direction
         plain = self._colour("panel"), self._colour("text", 0.8), self._colour("faint")
         if card.rank:
-            at = {
-                Direction.LEFT_RIGHT: complex(box.left - 10, box.centre.imag),
-                Direction.TOP_DOWN: complex(box.centre.real, box.top - 10),
-                None: box.corner - 2,
-            }
-            ink.pill(painter, str(card.rank), at[direction], *plain)
+            at = {Direction.TOP_DOWN: complex(box.centre.real, box.top - 10), None: box.corner - 2}
+            ink.pill(
+                painter, str(card.rank), at.get(direction, complex(box.left - 10, box.centre.imag)), *plain
+            )
         if card.hidden:
             ink.pill(
                 painter,
                 f"+{card.hidden}",
-                port(box, direction) + (14 if direction is Direction.LEFT_RIGHT else 8j),
+                port(box, direction) + (8j if direction is Direction.TOP_DOWN else 14),
                 *plain,
             )
 
@@ -246,10 +244,18 @@ class DiagramPainter:
         heat = self._look.heat.get(card.line) if self._look.heat else None
         tested = [mark for row in card.rows if (mark := self._mark(row.line)) and mark.note]
         if heat or tested:
-            text, role = (_runs(heat), "orange") if heat else (tested[-1].note, _ANSWERS[tested[-1].answer][0])
+            text, role = (
+                (_runs(heat), "orange") if heat else (tested[-1].note, _ANSWERS[tested[-1].answer][0])
+            )
             box, ends = card.box, curve.controls[0] + curve.controls[-1]
             y = box.top - 10 if box.centre.imag < ends.imag / 2 - 1 else box.bottom + 10
-            ink.pill(self._painter, text, complex(box.centre.real, y), theme.colour("sunken", 0.9), self._colour(role))
+            ink.pill(
+                self._painter,
+                text,
+                complex(box.centre.real, y),
+                theme.colour("sunken", 0.9),
+                self._colour(role),
+            )
 
     def _badges(self, card: Card, box: Box) -> None:
         painter, look = self._painter, self._look

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.ai.layout.geometry import Box, Point, Size
+from engine.ai.layout.tree import Direction
 from engine.ogt.problems import Problem
 from engine.project.behaviour.diagram import Diagram
 from engine.project.behaviour.live import LiveModel
@@ -20,7 +21,10 @@ from widgets.graph.camera import FARTHEST, Camera
 from widgets.graph.painter import DETAIL_ZOOM, DiagramPainter, Look, draw_blocks
 from widgets.parts import follow
 
+NARROW_WIDTH = 560
+
 _READABLE_ZOOM = 0.5
+_READABLE_OUTLINE_ZOOM = 0.7
 _GLIDE_MILLISECONDS = 160
 _DOT_SPACING = 32
 _OVERHANG = 60
@@ -125,6 +129,7 @@ class DiagramView(QWidget):
             self.draw_over(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.model.set_narrow(self.width() < NARROW_WIDTH)
         self.look_through(self._fitting() if self._fits else self.camera, fits=self._fits)
 
     def _draw_dots(self, painter: QPainter, camera: Camera) -> None:
@@ -162,7 +167,8 @@ class DiagramView(QWidget):
 
     def _fitting(self) -> Camera:
         diagram = self.model.diagram
-        camera = Camera.fitting(diagram.bounds, self.extent, _READABLE_ZOOM)
+        least = _READABLE_OUTLINE_ZOOM if diagram.direction is Direction.OUTLINE else _READABLE_ZOOM
+        camera = Camera.fitting(diagram.bounds, self.extent, least)
         return camera.showing(diagram.cards[0].box, self.extent) if diagram.cards else camera
 
     def _follow_diagram(self) -> None:

@@ -10,11 +10,14 @@ from engine.ai.layout.geometry import Box, Curve, Size
 SIBLING_GAP = 10
 COUSIN_GAP = 22
 LEVEL_GAP = 52
+OUTLINE_INDENT = 38
 
 
 class Direction(Enum):
     LEFT_RIGHT = "left-right"
     TOP_DOWN = "top-down"
+    OUTLINE = "outline"
+    """Each node on a row of its own, indented under its parent. It suits a narrow page."""
 
     def upright(self, box: Box) -> Box:
         """A box as it would be in a top-down tree, and back."""
@@ -49,10 +52,12 @@ _Flanks = tuple[_Contour, _Contour]
 
 
 def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Direction) -> list[Box]:
-    """A box for each node. The root is first, and every other node comes after its parent and elder siblings.
+    """A box for each node. They come in file order: the root, then each of its subtrees in turn.
 
     Left to right, the cards of a level share the width of the widest, and read as a column.
     """
+    if direction is Direction.OUTLINE:
+        return _outline(parents, sizes)
     is_top_down = direction is Direction.TOP_DOWN
     breadths = [size.width if is_top_down else size.height for size in sizes]
     depths = [size.height if is_top_down else size.width for size in sizes]
@@ -67,13 +72,19 @@ def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Directi
     if not is_top_down:
         depths = [level_depths[level] for level in levels]
     return [
-        direction.upright(Box(centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + depth))
+        direction.upright(
+            Box(centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + depth)
+        )
         for centre, breadth, level, depth in zip(centres, breadths, levels, depths, strict=True)
     ]
 
 
 def branch(parent: Box, child: Box, direction: Direction) -> Curve:
     """The edge to a child. It turns only in the gap between their levels, so it crosses no card."""
+    if direction is Direction.OUTLINE:
+        bend = complex(parent.left + SIBLING_GAP, child.centre.imag)
+        turn = bend - SIBLING_GAP * 1j, bend, bend + SIBLING_GAP
+        return Curve((complex(bend.real, parent.bottom), *turn, complex(child.left, bend.imag)))
     parent, child = direction.upright(parent), direction.upright(child)
     start, end = complex(parent.centre.real, parent.bottom), complex(child.centre.real, child.top)
     half = LEVEL_GAP / 2
@@ -81,6 +92,17 @@ def branch(parent: Box, child: Box, direction: Direction) -> Curve:
     first, second = complex(start.real, end.imag - half), end - half * 1j
     controls = (start, first - half * 1j, first, first + turn, second - turn, second, end)
     return Curve(tuple(map(direction.upright_point, controls)))
+
+
+def _outline(parents: Sequence[int], sizes: Sequence[Size]) -> list[Box]:
+    lefts = [0.0] * len(parents)
+    for node in range(1, len(parents)):
+        lefts[node] = lefts[parents[node]] + OUTLINE_INDENT
+    right = max(left + size.width for left, size in zip(lefts, sizes, strict=True))
+    tops = accumulate((size.height + SIBLING_GAP for size in sizes), initial=0.0)
+    return [
+        Box(left, top, right, top + size.height) for left, top, size in zip(lefts, tops, sizes, strict=False)
+    ]
 
 
 def _offsets_from_parents(parents: Sequence[int], breadths: Sequence[float]) -> list[float]:

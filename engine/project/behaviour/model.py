@@ -56,11 +56,8 @@ class BehaviourModel:
         self.behaviour: Behaviour | None = None
         """The file's last form with no syntax error."""
         self.positions: Positions | None = None
-        self.direction = (
-            Direction.TOP_DOWN
-            if session.preferences.get(_DIRECTION, "") == "top-down"
-            else Direction.LEFT_RIGHT
-        )
+        self.is_narrow = False
+        """Whether the page has room for an outline only."""
         self.measure: Measure = lambda text, style: len(text) * _ROUGH_LETTER_WIDTH
         self.folded: set[int] = set()
         self.problems: Mapping[int, list[Problem]] = {}
@@ -82,6 +79,12 @@ class BehaviourModel:
     def fault(self) -> Problem | None:
         """The syntax error that keeps the graph at its last good form."""
         return next(iter(self.file.document.problems.errors), None) if self.file else None
+
+    @property
+    def direction(self) -> Direction:
+        preferred = self.session.preferences.get(_DIRECTION, "")
+        chosen = next((each for each in Direction if each.value == preferred), Direction.LEFT_RIGHT)
+        return Direction.OUTLINE if self.is_narrow else chosen
 
     @property
     def opened(self) -> State | None:
@@ -170,9 +173,13 @@ class BehaviourModel:
             self._turn_page()
 
     def set_direction(self, direction: Direction) -> None:
-        self.direction = direction
         self.session.preferences.set(_DIRECTION, direction.value)
         self._turn_page()
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        if is_narrow != self.is_narrow:
+            self.is_narrow = is_narrow
+            self._turn_page()
 
     def set_measure(self, measure: Measure) -> None:
         self.measure = measure

@@ -45,7 +45,7 @@ class StateForm(Form[State]):
             self.add_heading(title, self._action_adder(title, on_exit))
             for index, action in enumerate(state.exit if on_exit else state.enter):
                 self._add_action(action, on_exit, index)
-        self.add_heading("Transitions, first wins", self._transition_adder())
+        self.add_heading("Transitions, by priority", self._transition_adder())
         for index in range(len(state.transitions)):
             self._add_transition(index)
 

@@ -15,7 +15,11 @@ sizes = st.builds(Size, st.integers(40, 260), st.integers(30, 110))
 
 @st.composite
 def trees(draw):
-    parents = [-1] + [draw(st.integers(0, node - 1)) for node in range(1, draw(st.integers(1, 30)))]
+    parents, path = [-1], [0]
+    for node in range(1, draw(st.integers(1, 30))):
+        del path[draw(st.integers(1, len(path))) :]
+        parents.append(path[-1])
+        path.append(node)
     return parents, [draw(sizes) for _ in parents]
 
 
@@ -35,6 +39,7 @@ def test_a_tree_is_tidy(tree, direction):
         row = [direction.upright(boxes[child]) for child, parent in enumerate(parents) if parent == node]
         if row:
             assert all(a.right < b.left for a, b in pairwise(row))
+        if row and direction is not Direction.OUTLINE:
             assert direction.upright(box).centre.real == pytest.approx(
                 (row[0].centre + row[-1].centre).real / 2
             )

@@ -79,6 +79,9 @@ class Docks:
         remembered = "" if afresh else self._preferences.get(_key(workspace), "")
         if not (remembered and self.manager.restoreState(QByteArray(remembered.encode()))):
             self.manager.restoreState(QByteArray(dock_state(workspace.layout, size.width(), size.height())))
+        # Not left to `showEvent`: a GL view replaces the native window, which Qt cannot bear in mid-show.
+        for area in self.manager.openedDockAreas():
+            self.holders[area.currentDockWidget().objectName()].built()
 
     def remember(self) -> None:
         if self._workspace and self.manager.isVisible():

@@ -27,7 +27,8 @@ _log = logging.getLogger("playbench")
 
 _LOG_BYTES = 1 << 20
 _COMPILER_POLL_MILLISECONDS = 100
-_QUIET_SECONDS = 0.4
+_TURN_SECONDS = 0.02
+_QUIET_TURNS = 20
 """With no job for this long, all is loaded."""
 
 
@@ -122,13 +123,11 @@ def launch(
 
 def settle(window: Window) -> None:
     """Run the event loop until nothing is loading."""
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < _QUIET_SECONDS:
+    jobs, quiet_turns = window.session.jobs, 0
+    while quiet_turns < _QUIET_TURNS:
         QApplication.processEvents()
-        time.sleep(0.005)
-        jobs = window.session.jobs
-        if not jobs.kernels_ready or jobs.keys - {SURVEY}:
-            quiet_since = time.monotonic()
+        time.sleep(_TURN_SECONDS)
+        quiet_turns = 0 if not jobs.kernels_ready or jobs.keys - {SURVEY} else quiet_turns + 1
 
 
 def _start_log() -> Path:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -36,7 +36,7 @@ PANELS = (
 )
 
 _FRAME_MILLISECONDS = 16
-_FIRST_SIZE = 1600, 960
+_FIRST_SIZE = QSize(1600, 960)
 
 
 class Window(QMainWindow):
@@ -70,7 +70,6 @@ class Window(QMainWindow):
         follow(self, session.panel_wanted, self.show_panel)
         follow(self, session.project.state_changed, self._show_title)
         self._show_title()
-        centre.setFocus()  # else the first button would have it, and take Space
         self._last_beat = time.monotonic()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
@@ -87,6 +86,7 @@ class Window(QMainWindow):
         self.workspace = by_id.get(workspace_id, simulate.WORKSPACE)
         self.session.show_layers(self.workspace.layers)
         self.docks.arrange(self.workspace, self.size())
+        self.centralWidget().setFocus()  # else the first button would have it, and take Space
         self.top_bar.tabs[self.workspace.id].setChecked(True)
         self.session.preferences.set("workspace", self.workspace.id)
 
@@ -120,7 +120,9 @@ class Window(QMainWindow):
         remembered = self.session.preferences.get("geometry", "")
         if not self.restoreGeometry(QByteArray.fromBase64(remembered.encode())):
             room = self.screen().availableSize()
-            self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+            self.resize(room.boundedTo(_FIRST_SIZE))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _show_title(self) -> None:
         project = self.session.project

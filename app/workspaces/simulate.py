@@ -115,7 +115,7 @@ WORKSPACE = Workspace(
         centre=(("graph", "text"), ("view",)),
         right=(("inspector",), ("senses", "blackboard")),
         bottom=(("timeline", "rules", "playtests", "breakpoints", "console", "problems"),),
-        centre_shares=(2, 3),
+        centre_shares=(9, 11),
         right_shares=(7, 3),
         bottom_height=0.27,
     ),

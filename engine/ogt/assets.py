@@ -44,8 +44,8 @@ class Assets:
 
     @property
     def own_folder(self) -> Path:
-        """Where stages, mixes and graph positions go. Origin's cook never looks there."""
-        return self.project / OWN_FOLDER
+        """Where stages and mixes go, which Origin's cook never sees. Loose files keep them beside them."""
+        return self.root if self.root == self.project else self.project / OWN_FOLDER
 
     def document(self, path: Path) -> Document:
         """An `.ogt` file with any unsaved edits. Raises `Refused` if it cannot be read."""

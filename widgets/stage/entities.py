@@ -55,6 +55,7 @@ class EntitiesPanel(QStackedWidget):
         self.rows.setAccessibleName("Entities")
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.rows.itemSelectionChanged.connect(self._pick)
+        self.rows.itemClicked.connect(self._pick)
         self.rows.itemActivated.connect(self._fly_to_selection)
         text = "A stage stands in for the game. Make one, or open a behaviour and choose Try."
         self.addWidget(EmptyState("movie-open-outline", text, button("New stage", self._staging.new_stage)))

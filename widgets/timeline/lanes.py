@@ -109,6 +109,10 @@ class Lanes(QAbstractScrollArea):
             painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
             painter.fillRect(area.adjusted(0, RULER_HEIGHT, 0, 0), theme.colour("sunken"))
             if (timeline := run.timeline) is None:
+                painter.setPen(theme.colour("dim"))
+                painter.drawText(
+                    area, Qt.AlignmentFlag.AlignCenter, "A lane for each agent appears once a stage runs."
+                )
                 return
             strip = Strip(painter, self.shown, area, self._colours.role)
             painter.setClipRect(area)

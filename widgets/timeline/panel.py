@@ -16,7 +16,7 @@ from widgets.stage.live import keep_fresh
 from widgets.stage.pickers import Picker, menu_button
 from widgets.timeline.lanes import Lanes
 
-_MAX_FLAGS = 30
+_MAX_LISTED = 30
 _PICKER_WIDTH = 220
 
 
@@ -33,6 +33,7 @@ class TimelinePanel(QWidget):
         self.flags = menu_button("", self._flags, "alert")
         self.flags.setIcon(theme.icon("alert", "warning"))
         describe(self.flags, "Flags", "Agents that were stuck, jittered or flipped between branches.")
+        self.forget = menu_button("Remove an input", self._inputs, "close")
         self.parting = label(role="dim")
         self.save_inputs = button("", run.save_inputs)
         describe(
@@ -49,6 +50,7 @@ class TimelinePanel(QWidget):
             self.flags,
             self.parting,
             STRETCH,
+            self.forget,
             self.save_inputs,
             *zooms,
             gap=theme.GAP // 2,
@@ -97,10 +99,21 @@ class TimelinePanel(QWidget):
         timeline = self._run.timeline
         if timeline is None:
             return {}
-        flags = timeline.flags()[:_MAX_FLAGS]
+        flags = timeline.flags()[:_MAX_LISTED]
         return {
             f"{flag.start / timeline.rate:.1f} s: {flag.sentence}": partial(self._go_to, flag)
             for flag in flags
+        }
+
+    def _inputs(self) -> dict[str, Callable[[], object]]:
+        """Those nearest to the cursor."""
+        inputs, run = self._run.inputs, self._run
+        nearest = sorted(range(len(inputs)), key=lambda place: abs(inputs[place].tick - run.tick))[
+            :_MAX_LISTED
+        ]
+        return {
+            f"Tick {inputs[at].tick}: {inputs[at].step}": partial(run.remove_input, at)
+            for at in sorted(nearest)
         }
 
     def _go_to(self, flag: Flag) -> None:
@@ -116,6 +129,7 @@ class TimelinePanel(QWidget):
         self.save_inputs.setText(
             f"Save {len(run.inputs)} input{'' if len(run.inputs) == 1 else 's'} into the stage"
         )
+        self.forget.setVisible(bool(run.inputs))
         self.save_inputs.setVisible(bool(run.inputs))
         parting = run.history.parting_tick if run.history else None
         self.parting.setText("" if parting is None else f"Parts from the earlier run at tick {parting}")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from engine.ai.layout.geometry import Point
+from engine.ogt.assets import OWN_FOLDER
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import new_file, spell_name
 from engine.project.open_file import OpenFile
@@ -18,7 +19,7 @@ class Positions:
     def __init__(self, project: Project, behaviour: Path) -> None:
         self._project = project
         parts = [part for part in Path(project.assets.name_of(behaviour)).parts if part != ".."]
-        self.path = project.assets.own_folder.joinpath("layouts", *parts).resolve()
+        self.path = project.folder.joinpath(OWN_FOLDER, "layouts", *parts).resolve()
         self._held: dict[str, Point] = {}
         """Places that were never chosen by hand, so that cards stay still while the machine is edited."""
         self.dragged: dict[str, Point] = {}

@@ -76,7 +76,7 @@ def make_trial(path: Path, assets: Assets, navmeshes: Sequence[Path] = ()) -> Tr
             "AudioListener",
         ),
     )
-    folder = assets.root if assets.root == assets.project else assets.own_folder
+    folder = assets.own_folder
     return Trial(folder / f"try-{path.stem}.ogt", text, agent, guessed)
 
 

@@ -54,6 +54,7 @@ class EntitiesPanel(QStackedWidget):
         )
         self.rows.setAccessibleName("Entities")
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows.itemSelectionChanged.connect(self._pick)
         self.rows.itemClicked.connect(self._pick)
         self.rows.itemActivated.connect(self._fly_to_selection)

@@ -39,6 +39,7 @@ class Lanes(QAbstractScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("Timeline")
+        self.setFrameShape(self.Shape.NoFrame)
         self._session, self._staging = session, session.model(Staging)
         self._run, self._colours = self._staging.run, session.model(StateColours)
         self.shown = TimeWindow()

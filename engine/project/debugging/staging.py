@@ -46,6 +46,7 @@ class Staging:
         self.run.stage_changed.connect(self._announce)
         session.project.file_changed.connect(self._follow_file)
         session.selection.entity_changed.connect(self._follow_entity)
+        self._follow_entity()
 
     def _follow_entity(self) -> None:
         """The inspector follows the selected entity, unless the user is looking at something else."""

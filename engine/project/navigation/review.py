@@ -154,14 +154,14 @@ def points_of(stage: Stage | None) -> dict[str, Vec3]:
     if stage is None:
         return {}
     points = {
-        f"The spawn of {entity.name}": entity.components["Transform"].get("position", (0.0, 0.0, 0.0))
+        f"{entity.name}'s spawn": entity.components["Transform"].get("position", (0.0, 0.0, 0.0))
         for entity in stage.entities
         if "NavAgent" in entity.components and entity.parent == NOBODY
     }
     for path, behaviour in stage.behaviours.items():
         for route in behaviour.routes.values():
             for number, point in enumerate(route.points, 1):
-                points[f"Point {number} of the route {route.name} in {path.name}"] = point
+                points[f"{route.name} {number} ({path.name})"] = point
     return points
 
 

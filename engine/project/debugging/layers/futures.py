@@ -59,10 +59,8 @@ class FutureLayer(LiveLayer):
     def _ghost(self, earlier: Timeline) -> Iterator[Drawing]:
         tick = self.run.tick
         if tick <= earlier.last_tick and (positions := list(earlier.positions(tick).values())):
-            yield Shapes(
-                _GHOST_BODY, positions, "white", rotations=upright(self.flat), opacity=0.3, cut=False
-            )
+            yield Shapes(_GHOST_BODY, positions, "text", rotations=upright(self.flat), opacity=0.3, cut=False)
             tracks = earlier.tracks(tick - _GHOST_TRAIL_SECONDS * earlier.rate, tick).values()
             trails = np.concatenate([figures.polyline(self.above_floor(track.positions)) for track in tracks])
-            yield Lines(trails, "white", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
-            yield Note("the earlier run", "white")
+            yield Lines(trails, "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
+            yield Note("the earlier run", "text")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 MAX_CONES = 256
 
-_MOODS = {"idle": "white", "remembering": "yellow", "seeing": "red"}
+_MOODS = {"idle": "text", "remembering": "yellow", "seeing": "red"}
 _RAYS = 48
 _RAY_BUDGET = 2400
 """A crowd's cones share this many rays."""

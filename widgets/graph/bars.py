@@ -146,7 +146,7 @@ class WhyBar(QWidget):
         self.sentence.setAccessibleName("Why")
         self.sentence.setFont(theme.font(theme.TEXT_PIXELS - 1))
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._steps = [command_button("step_back", run), label("node", "dim"), command_button("step", run)]
+        self._steps = [command_button("step_back", run), label("Step", "dim"), command_button("step", run)]
         layout = row(self.sentence, *self._steps, gap=2)
         layout.setStretchFactor(self.sentence, 1)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)

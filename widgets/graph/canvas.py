@@ -1,6 +1,5 @@
 """The diagram under the mouse: picking, dragging, knobs, drops and tooltips."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
@@ -17,22 +16,17 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.ai.behaviour import Node
-from engine.ai.editing.structure import has_room
 from engine.ai.editing.values import comment_of
 from engine.ai.layout.geometry import Point
-from engine.ai.layout.tree import Direction
 from engine.ogt.problems import Refused
-from engine.project.behaviour import actions, cards
+from engine.project.behaviour import actions
 from engine.project.behaviour.cards import Card
 from engine.project.behaviour.drops import Drop
 from engine.project.session import Session
-from widgets import theme
-from widgets.graph import gestures, ink
-from widgets.graph.painter import DETAIL_ZOOM, Look, port
+from widgets.graph import gestures, ink, knobs
+from widgets.graph.painter import DETAIL_ZOOM, Look
 from widgets.graph.view import DiagramView
 from widgets.parts import follow, tip
-
-KNOB_RADIUS = 9
 
 _ZOOM_PER_NOTCH = 1.15
 _NOTCH = 120
@@ -65,11 +59,14 @@ class GraphCanvas(DiagramView):
         self.setAcceptDrops(True)
         self.setAccessibleName("Behaviour graph")
         follow(self, self.model.selection_changed, self._describe_selection)
+        follow(self, self.model.page_changed, self.cancel_gesture)
         follow(self, self.model.edited, lambda _: self.cancel_gesture())
 
-    def knob_of(self, card: Card) -> Point:
-        direction = self.model.diagram.direction
-        return port(card.box, direction) + (2j if direction is Direction.TOP_DOWN else 2)
+    def shown_knobs(self) -> list[knobs.Knob]:
+        current, is_near = self.model.current, self.camera.zoom >= DETAIL_ZOOM
+        return (
+            knobs.knobs(self.model.diagram, self._hovered, current.line if current else 0) if is_near else []
+        )
 
     def cancel_gesture(self) -> bool:
         gesture = self._end_gesture()
@@ -87,41 +84,16 @@ class GraphCanvas(DiagramView):
             self.gesture.draw(painter)
         elif self.pending_drop:
             gestures.draw_drop(painter, self.pending_drop, 0, "")
-        elif self.camera.zoom >= DETAIL_ZOOM:
-            for card in self._cards_with_knobs():
-                if not card.hidden:
-                    icon = (
-                        "arrow-right"
-                        if self.model.diagram.is_machine
-                        else "minus"
-                        if card.has_children
-                        else "plus"
-                    )
-                    role = "dim" if card.has_children else "accent"
-                    ink.stamp(
-                        painter, "circle", theme.colour("sunken"), self.knob_of(card), 2.4 * KNOB_RADIUS
-                    )
-                    ink.stamp(
-                        painter, f"{icon}-circle", theme.colour(role), self.knob_of(card), 2 * KNOB_RADIUS
-                    )
+        else:
+            for knob in self.shown_knobs():
+                knob.draw(painter)
 
-    def _cards_with_knobs(self) -> Iterator[Card]:
-        """A knob leads from a state, folds a node's children, or adds its first."""
-        diagram, current = self.model.diagram, self.model.current
-        if hovered := diagram.by_line.get(self._hovered):
-            yield from (
-                [hovered] if not hovered.curve and (hovered.has_children or has_room(hovered.entry)) else []
-            )
-        for card in filter(None, (diagram.by_line.get(current.line if current else 0), *diagram.cards[:1])):
-            is_inviting = card.entry is current if diagram.is_machine else not card.has_children
-            if is_inviting and not card.curve and has_room(card.entry):
-                yield card
+    def _knob_at(self, point: Point) -> knobs.Knob | None:
+        return next((knob for knob in self.shown_knobs() if knob.holds(point)), None)
 
-    def _knob_at(self, point: Point) -> Card | None:
-        for card in self._cards_with_knobs():
-            if abs(point - self.knob_of(card)) <= KNOB_RADIUS * (3 if card.hidden else 1):
-                return card
-        return None
+    def _card_at(self, point: Point, margin: float = 0) -> Card | None:
+        knob = self._knob_at(point)
+        return knob.card if knob else self.model.diagram.card_at(point, margin)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._pointer = event.position()
@@ -129,16 +101,11 @@ class GraphCanvas(DiagramView):
         self._hover(point)
         if event.button() is not Qt.MouseButton.LeftButton:
             return
-        card, lines = (
-            self._knob_at(point) or self.model.diagram.card_at(point),
-            [e.line for e in self.model.selected],
-        )
+        card, lines = self._card_at(point), [entry.line for entry in self.model.selected]
         if event.modifiers() & _ADDING:
-            self.model.select(
-                [line for line in lines if line != card.line] + [card.line] * (card.line not in lines)
-                if card
-                else lines
-            )
+            if card:
+                others = [line for line in lines if line != card.line]
+                self.model.select(others if card.line in lines else [*others, card.line])
         elif not card or card.line not in lines:
             self.model.select([card.line] if card else [])
 
@@ -166,14 +133,12 @@ class GraphCanvas(DiagramView):
         point = self.point_at(event.position())
         if event.button() is not Qt.MouseButton.LeftButton or self._knob_at(point):
             self.mousePressEvent(event)
-        elif card := self.model.diagram.card_at(point):
+        elif card := self._card_at(point):
             self.model.select([card.line])
-            is_on_comment = (
-                card.comment_height
-                and 0 < point.imag - card.box.top - cards.HEAD_HEIGHT < card.comment_height
-            )
-            is_nameable = not self.model.diagram.is_machine and card.entry.key != "state"
-            self.command_wanted.emit("comment" if is_on_comment else "rename" if is_nameable else "open")
+            if card.is_comment_at(point):
+                self.command_wanted.emit("comment")
+            else:
+                self.command_wanted.emit("open" if card.entry.key in ("state", "to") else "rename")
         elif self.model.diagram.is_machine:
             self.state_wanted.emit(point, False)
         else:
@@ -220,7 +185,7 @@ class GraphCanvas(DiagramView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            card = self.model.diagram.card_at(self.point_at(QPointF(event.pos())), KNOB_RADIUS)
+            card = self.model.diagram.card_at(self.point_at(QPointF(event.pos())), knobs.RADIUS)
             QToolTip.showText(event.globalPos(), tip(self.explanation(card)) if card else "", self)
             return True
         return super().event(event)
@@ -239,28 +204,22 @@ class GraphCanvas(DiagramView):
         return "\n".join(filter(None, lines))
 
     def _hover(self, point: Point) -> None:
-        card = self._knob_at(point) or self.model.diagram.card_at(point, KNOB_RADIUS / 2)
+        card = self._card_at(point, knobs.RADIUS / 2)
         if (line := card.line if card else 0) != self._hovered:
             self._hovered = line
             self.update()
 
     def _click(self, event: QMouseEvent) -> None:
         point = self.point_at(event.position())
-        knob, card = self._knob_at(point), self.model.diagram.card_at(point)
+        knob, card = self._knob_at(point), self._card_at(point)
         if event.button() is Qt.MouseButton.RightButton:
             if not card or card.entry not in self.model.selected:
                 self.model.select([card.line] if card else [])
             self.menu_wanted.emit(event.globalPosition().toPoint())
-        elif (
-            event.button() is Qt.MouseButton.LeftButton
-            and not event.modifiers() & _ADDING
-            and (card := knob or card)
-        ):
+        elif card and event.button() is Qt.MouseButton.LeftButton and not event.modifiers() & _ADDING:
             self.model.select([card.line])
             if knob:
-                self.command_wanted.emit(
-                    "connect" if self.model.diagram.is_machine else "fold" if knob.has_children else "add"
-                )
+                self.command_wanted.emit(knob.command)
 
     def _begin_drag(self, event: QMouseEvent, pressed: QPointF) -> None:
         if (
@@ -278,14 +237,13 @@ class GraphCanvas(DiagramView):
             self._drag()
 
     def _gesture_from(self, point: Point) -> gestures.Gesture:
-        model, knob = self.model, self._knob_at(point)
-        card = knob or model.diagram.card_at(point)
+        model, card = self.model, self._card_at(point)
         if card is None:
             return gestures.Band(model, point)
         if not model.diagram.is_machine:
             return gestures.MoveNodes(model, point, card)
-        if knob:
-            return gestures.Connect(model, point, knob, lambda end: self.state_wanted.emit(end, True))
+        if self._knob_at(point):
+            return gestures.Connect(model, point, card, lambda end: self.state_wanted.emit(end, True))
         if card.curve:
             return gestures.Redirect(model, point, card)
         self.look_through(self.camera)

@@ -106,7 +106,7 @@ GROUPS = {
             lambda e: e.add_state(None, True),
             _on_state,
         ),
-        Command("open", "Open", "Return; Enter", "open-in-app", GraphEditor.open, _on_any),
+        Command("open", "Open or inspect", "Return; Enter", "open-in-app", GraphEditor.open, _on_any),
         Command(
             "initial",
             "Mark as the initial state",
@@ -119,7 +119,7 @@ GROUPS = {
     "change": (
         Command(
             "rename",
-            "Rename or retype…",
+            "Edit its name or values…",
             "F2",
             "form-textbox",
             GraphEditor.rename,

@@ -47,6 +47,7 @@ class Look:
     problems: Mapping[int, Sequence[Problem]] = field(default_factory=dict)
     marks: Mapping[int, Mark] | None = None
     heat: Mapping[int, Heat] | None = None
+    roles: Mapping[int, str] = field(default_factory=dict)
     gliding: Mapping[int, Box] = field(default_factory=dict)
     """Cards that are on their way to a new place."""
 
@@ -187,14 +188,12 @@ class DiagramPainter:
 
     def _head(self, card: Card, box: Box) -> None:
         painter, mark = self._painter, self._mark(card.line)
-        middle = box.top + cards.HEAD_HEIGHT / 2
+        middle, tint = box.top + cards.HEAD_HEIGHT / 2, self._look.roles.get(card.line, card.role)
         tile = complex(box.left + cards.TEXT_INSET / 2 + 1, middle)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(card.role, 0.17 * self._fade))
+        painter.setBrush(theme.colour(tint, 0.17 * self._fade))
         painter.drawRoundedRect(ink.rect(Box.centred(tile, _TILE)), theme.RADIUS, theme.RADIUS)
-        ink.stamp(
-            painter, "flag-variant" if card.is_initial else card.icon, self._colour(card.role), tile, 18
-        )
+        ink.stamp(painter, "flag-variant" if card.is_initial else card.icon, self._colour(tint), tile, 18)
         start, width = complex(box.left + cards.TEXT_INSET, middle), box.size.width - cards.TEXT_INSET
         ink.write(
             painter, card.title, Style.TITLE, self._colour("text"), start - 7.5j, width - cards.STATUS_WIDTH

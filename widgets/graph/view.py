@@ -107,6 +107,7 @@ class DiagramView(QWidget):
             problems=self.problems_by_card(),
             marks=self.live.marks(),
             heat=self.live.heat(),
+            roles=self.live.state_roles(),
         )
 
     def draw_over(self, painter: QPainter) -> None:

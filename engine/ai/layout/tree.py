@@ -83,8 +83,8 @@ def branch(parent: Box, child: Box, direction: Direction) -> Curve:
     """The edge to a child. It turns only in the gap between their levels, so it crosses no card."""
     if direction is Direction.OUTLINE:
         bend = complex(parent.left + SIBLING_GAP, child.centre.imag)
-        turn = bend - SIBLING_GAP * 1j, bend, bend + SIBLING_GAP
-        return Curve((complex(bend.real, parent.bottom), *turn, complex(child.left, bend.imag)))
+        elbow = bend - SIBLING_GAP * 1j, bend, bend + SIBLING_GAP
+        return Curve((complex(bend.real, parent.bottom), *elbow, complex(child.left, bend.imag)))
     parent, child = direction.upright(parent), direction.upright(child)
     start, end = complex(parent.centre.real, parent.bottom), complex(child.centre.real, child.top)
     half = LEVEL_GAP / 2

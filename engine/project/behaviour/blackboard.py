@@ -62,7 +62,9 @@ class Blackboard:
         line = self._live.line_of(trace.behaviour, slot.writer) if slot.writer else None
         is_fresh = changed is not None and self._simulation.tick - changed <= FRESH_SECONDS * trace.rate
         is_void = slot.built_in and slot.value == grammar.FAR
-        return KeyRow(name, "none (1e6)" if is_void else self._show(slot.value), writer, line, is_fresh, slot.built_in)
+        return KeyRow(
+            name, "none (1e6)" if is_void else self._show(slot.value), writer, line, is_fresh, slot.built_in
+        )
 
     def _seen_to_change(self, trace: Trace, name: str, value: Value) -> int | None:
         """The engine keeps no record of its own keys, so flags and the target are watched as time runs on."""
@@ -81,7 +83,13 @@ class Blackboard:
             return simulation.world.names[value & INDEX_MASK] if value else "nobody"
         if isinstance(value, tuple):
             return " ".join(spell_term(round(lane, 1) + 0.0) for lane in value)
-        return spell_term(value if isinstance(value, bool) else float(f"{value:.4g}") if abs(value) < 1 else round(float(value), 2))
+        return spell_term(
+            value
+            if isinstance(value, bool)
+            else float(f"{value:.4g}")
+            if abs(value) < 1
+            else round(float(value), 2)
+        )
 
 
 def parse_value(typed: str) -> Value:

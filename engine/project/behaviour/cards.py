@@ -11,7 +11,7 @@ from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour, Node, State, Transition
 from engine.ai.editing.values import comment_of
 from engine.ai.grammar import Family, Takes
-from engine.ai.layout.geometry import Box, Curve, Size
+from engine.ai.layout.geometry import Box, Curve, Point, Size
 from engine.ogt.document import Entry
 from engine.view.drawing import SERIES
 
@@ -94,11 +94,10 @@ class Card:
     def text(self) -> str:
         return "\n".join(filter(None, (self.title, self.subtitle, *(row.text for row in self.rows))))
 
-    @property
-    def comment_height(self) -> float:
-        """Of the comment's rows, which are the first under a title."""
-        rows = takewhile(lambda row: row.icon in ("", COMMENT_ICON), self.rows)
-        return sum(ROW_HEIGHT for _ in rows)
+    def is_comment_at(self, point: Point) -> bool:
+        """A comment's rows are the first under a title."""
+        rows = sum(1 for _ in takewhile(lambda row: row.icon in ("", COMMENT_ICON), self.rows))
+        return 0 < point.imag - self.box.top - HEAD_HEIGHT < rows * ROW_HEIGHT
 
     def size(self, measure: Measure) -> Size:
         width = max(

@@ -8,9 +8,9 @@ import numpy as np
 from engine.ai.behaviour import Behaviour, State
 from engine.ai.editing.structure import HOOKS, ancestors, members
 from engine.ai.layout.edges import MOST_LINKS_TO_ROUTE, route_edges
-from engine.ai.layout.geometry import Box, Curve, Point
+from engine.ai.layout.geometry import Box, Point
 from engine.ai.layout.states import place_states
-from engine.ai.layout.tree import Direction, branch, place_tree
+from engine.ai.layout.tree import Direction, place_tree
 from engine.arrays import Array
 from engine.ogt.document import Entry
 from engine.project.behaviour import cards
@@ -70,13 +70,6 @@ class Diagram:
         """An entry's card, or that of the nearest block around it that has one."""
         return next(
             filter(None, (self.by_line.get(e.line) for e in (entry, *ancestors(entry)) if e.parent)), None
-        )
-
-    def edge_to(self, card: Card) -> Curve | None:
-        return (
-            branch(card.parent.box, card.box, self.direction)
-            if card.parent and self.direction
-            else card.curve
         )
 
 

@@ -16,6 +16,7 @@ from engine.ogt.document import Document, Entry
 from engine.project.behaviour import marks
 from engine.project.behaviour.marks import Mark
 from engine.project.behaviour.model import BehaviourModel
+from engine.project.debugging.colours import StateColours
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
 from engine.sim.history.breakpoints import Stop
@@ -98,6 +99,15 @@ class LiveModel:
         }
         return {lines[line]: Heat(n, math.log1p(n) / most) for line, n in runs.items() if line in lines}
 
+    def state_roles(self) -> dict[int, str]:
+        """By line, the colours that the timeline and the 3D view give the states."""
+        behaviour, colours = self._editor.behaviour, self._session.model(StateColours)
+        return (
+            {s.entry.line: colours.role(s.name) for s in behaviour.states}
+            if behaviour and self.agents
+            else {}
+        )
+
     def set_shows_heat(self, shown: bool) -> None:
         self.shows_heat = shown
         self.changed.emit()
@@ -174,17 +184,16 @@ class LiveModel:
 
     def _show_stop(self, stop: Stop) -> None:
         point = stop.breakpoint
-        if isinstance(point, Breakpoint):
-            self._editor.show(Path(point.file))
-            if trace := self.trace:
-                for step, event in enumerate(trace.events):
-                    if (
-                        self.line_of(trace.behaviour, event.part) == point.line
-                        and marks.trigger(event) & point.on
-                    ):
-                        return self._step_to(trace, step)
-            self._editor.reveal(point.line)
-        return None
+        if not isinstance(point, Breakpoint):
+            return
+        self._editor.show(Path(point.file))
+        self._editor.reveal(point.line)
+        if trace := self.trace:
+            for step, event in enumerate(trace.events):
+                is_there = self.line_of(trace.behaviour, event.part) == point.line
+                if is_there and marks.trigger(event) & point.on:
+                    self._step_to(trace, step)
+                    return
 
     def _lines(self, running: Behaviour) -> dict[int, int]:
         old, new = running.document, (self._editor.behaviour or running).document

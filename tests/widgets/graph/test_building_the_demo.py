@@ -12,7 +12,13 @@ from engine.ogt.problems import Report
 from tests.widgets.graph.designer import HEADER, LEFT, Designer
 
 TICKS = 1800
-FIELDS = {Takes.LABEL: "Label", Takes.SECONDS: "seconds", Takes.PLACE: "Place", Takes.ROUTE: "Route", Takes.COMMAND: "Command"}
+FIELDS = {
+    Takes.LABEL: "Label",
+    Takes.SECONDS: "seconds",
+    Takes.PLACE: "Place",
+    Takes.ROUTE: "Route",
+    Takes.COMMAND: "Command",
+}
 
 
 def start(designer, typed, path):

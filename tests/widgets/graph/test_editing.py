@@ -1,6 +1,7 @@
+from itertools import pairwise
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QMimeData, QPointF, Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -77,7 +78,7 @@ def test_a_band_selects_several_and_they_are_cut_and_pasted_as_text(design):
 def test_text_dragged_in_from_the_palette_lands_where_it_is_dropped(design):
     designer, data = design(TREE), QMimeData()
     data.setText("wander")
-    at = QPointF(designer.pixel("a"))
+    at = designer.pixel("a")
     for kind in (QDragEnterEvent, QDropEvent):
         QApplication.sendEvent(designer.canvas, kind(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     assert "chase; wander }" in designer.body
@@ -93,9 +94,9 @@ def test_a_comment_is_edited_on_its_card(design):
 def test_transitions_are_drawn_redirected_and_looped(design):
     designer = design(MACHINE)
     designer.click("b")
-    designer.drag(designer.canvas.knob_of(designer.card("b")), "c")
+    designer.drag(designer.canvas.shown_knobs()[0].centre, "c")
     designer.click("c")
-    designer.drag(designer.canvas.knob_of(designer.card("c")), "c")
+    designer.drag(designer.canvas.shown_knobs()[0].centre, "c")
     designer.drag("Sees", "c")
     assert (
         designer.body
@@ -209,3 +210,13 @@ def test_arrows_choose_among_the_offers_and_stop_at_the_first(design):
     designer = design("tree {;}")
     designer.press("Ins", "Up", "Up", "Down", "Return")
     assert designer.body == "tree { sequence { } }"
+
+
+def test_a_narrow_panel_shows_the_tree_as_an_outline(design):
+    designer = design(TREE)
+    designer.panel.setFixedWidth(420)
+    QApplication.processEvents()
+    boxes = [card.box for card in designer.model.diagram.cards]
+    assert all(above.bottom < below.top for above, below in pairwise(boxes))
+    designer.drag("Stand still", "a")
+    assert "chase; stop }" in designer.body

@@ -1,15 +1,19 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine.ai.grammar import Answer
+from engine.ogt.spelling import block, new_file
 from engine.project.simulation.model import SimulationModel
 from tests.widgets.graph.designer import LEFT, PLAIN, write_behaviour
-from PySide6.QtWidgets import QApplication
 from widgets.graph.blackboard import NAME, VALUE, WRITER
 
-STAGE = 'type stage\nversion 1\n---\nentity "one" {\n  behaviour "a.ogt"\n}\nentity "two" {\n  behaviour "b.ogt"\n}\n'
-TREE = "key hp 42; tree { selector { sequence hurt { check hp below 30; wait 9 }; steps idle { wait 0.5; set hp 10 } } }"
+STAGE = new_file(
+    "stage", block('entity "one"', 'behaviour "a.ogt"'), block('entity "two"', 'behaviour "b.ogt"')
+)
+HURT, IDLE = "sequence hurt { check hp below 30; wait 9 }", "steps idle { wait 0.5; set hp 10 }"
+TREE = f"key hp 42; tree {{ selector {{ {HURT}; {IDLE} }} }}"
 MACHINE = "machine { state a { to b { after 0.5 } }; state b { stop } }"
 
 
@@ -82,7 +86,7 @@ def test_stepping_walks_through_one_think_and_into_the_next(running):
     for _ in range(11):
         running.press("F10")
         keys.append(running.model.current.key)
-    assert keys == "selector sequence check check sequence steps wait wait steps selector selector".split()
+    assert " ".join(keys) == "selector sequence check check sequence steps wait wait steps selector selector"
     assert running.simulation.tick == 6 and mark(running, "hurt") is None
     running.press("Shift+F10")
     assert running.simulation.tick == 5 and mark(running, "hurt").answer is Answer.FAILURE

@@ -209,7 +209,7 @@ def _heading(subject: Part | Behaviour, behaviour: Behaviour) -> tuple[str, str,
             )
         case State():
             help_text = "The agent runs this state's tree until one of its transitions is taken."
-            return cards.STATE_ICON, theme.hue(subject.index), subject.name, help_text
+            return cards.STATE_ICON, "accent", subject.name, help_text
         case Transition():
             title = f"{behaviour.states[subject.source].name} → {subject.entry.name}"
             return (

@@ -208,7 +208,11 @@ HABITS = [
     lambda text: text.replace("\n  ", "\n\t").replace("\t  ", "\t\t"),
     lambda text: text.rstrip(),
     lambda text: "\ufeff" + text,
-    lambda text: text.replace("selector", "ReactiveFallback").replace("sequence", "ReactiveSequence").replace("enter", "entry"),
+    lambda text: (
+        text.replace("selector", "ReactiveFallback")
+        .replace("sequence", "ReactiveSequence")
+        .replace("enter", "entry")
+    ),
 ]
 STEPS = 8
 

@@ -20,7 +20,9 @@ def read(shorthand):
 
 
 def find(behaviour, start):
-    return next(e for e in behaviour.document.root.walk() if " ".join((e.key, *e.spellings)).startswith(start))
+    return next(
+        e for e in behaviour.document.root.walk() if " ".join((e.key, *e.spellings)).startswith(start)
+    )
 
 
 def assert_gives(behaviour, change, shorthand):
@@ -64,8 +66,14 @@ def test_renaming_a_key_reaches_every_use_and_nothing_else():
 def test_renaming_a_route_or_a_state_quotes_a_name_that_needs_it():
     shape = "route R { point 0 0 0 }; machine { initial S; state S { patrol R; to S } }"
     behaviour = read(shape.replace("R", "a").replace("S", "a"))
-    assert_gives(behaviour, names.rename(find(behaviour, "route"), "é"), shape.replace("R", '"é"').replace("S", "a"))
-    assert_gives(behaviour, names.rename(find(behaviour, "state"), "b c"), shape.replace("R", "a").replace("S", '"b c"'))
+    assert_gives(
+        behaviour, names.rename(find(behaviour, "route"), "é"), shape.replace("R", '"é"').replace("S", "a")
+    )
+    assert_gives(
+        behaviour,
+        names.rename(find(behaviour, "state"), "b c"),
+        shape.replace("R", "a").replace("S", '"b c"'),
+    )
 
 
 @pytest.mark.parametrize("name", ["b", "sees", "two words", ""])
@@ -89,7 +97,9 @@ def test_duplicated_states_get_free_names_and_lead_to_each_other():
     behaviour = read("machine { state a { to b }; state b { to c }; state c }")
     change = nodes.duplicate(behaviour, [find(behaviour, "state a"), find(behaviour, "state b")])
     copies = "state a2 { to b2 }; state b2 { to c }"
-    assert_gives(behaviour, change, f"machine {{ state a {{ to b }}; state b {{ to c }}; {copies}; state c }}")
+    assert_gives(
+        behaviour, change, f"machine {{ state a {{ to b }}; state b {{ to c }}; {copies}; state c }}"
+    )
 
 
 def test_a_states_parts_go_in_their_customary_order():
@@ -115,7 +125,13 @@ def test_a_dragged_point_keeps_the_spelling_of_lanes_that_stay():
 
 def test_lines_are_followed_through_a_move_a_rewrite_and_a_deletion():
     old = read("tree { selector { wait 1; chase; stop } }").document
-    assert follow_lines(old, read("tree { selector { chase; wait 2; stop } }").document) == {4: 4, 5: 5, 6: 7, 7: 6, 8: 8}
+    assert follow_lines(old, read("tree { selector { chase; wait 2; stop } }").document) == {
+        4: 4,
+        5: 5,
+        6: 7,
+        7: 6,
+        8: 8,
+    }
     assert follow_lines(old, read("tree { selector { wait 1; stop } }").document) == {4: 4, 5: 5, 6: 6, 8: 7}
 
 

@@ -63,7 +63,9 @@ class Editor:
         canvas.look_through(Camera().centred_on(model.diagram.by_line[self._line].box.centre, canvas.extent))
         QApplication.processEvents()
         times = {"pan": self._time(self._pan)}
-        times["change a value"] = self._time(lambda: model.apply(values.set_values(model.selected[0], ["sees"])))
+        times["change a value"] = self._time(
+            lambda: model.apply(values.set_values(model.selected[0], ["sees"]))
+        )
         undo()
         times["add a node"] = self._time(lambda: actions.add(model, "wait 1"))
         times["undo"] = self._time(undo)

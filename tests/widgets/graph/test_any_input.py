@@ -8,10 +8,14 @@ from PySide6.QtWidgets import QApplication
 from widgets.graph.commands import COMMANDS
 
 FILES = {
-    "tree": "key k 1; route r { point 0 0 0 }; tree { selector { steps a { check k; patrol r }; invert { stop } } }",
-    "faulty tree": 'route; tree { wait x; selecter { stop }; check a b c; parallel "" { policy; use "a" }; repeat 1e30; set }',
-    "machine": "machine { initial b; state a { enter { command x }; wait 1; to b { check sees }; to a }; state b { stop } }",
-    "faulty machine": "machine { odd; state { to }; state a { enter { steps { stop } }; to z { check }; to a }; state a }",
+    "tree": "key k 1; route r { point 0 0 0 }; "
+    "tree { selector { steps a { check k; patrol r }; invert { stop } } }",
+    "faulty tree": "route; tree { wait x; selecter { stop }; check a b c; "
+    'parallel "" { policy; use "a" }; repeat 1e30; set }',
+    "machine": "machine { initial b; state a { enter { command x }; wait 1; "
+    "to b { check sees }; to a }; state b { stop } }",
+    "faulty machine": "machine { odd; state { to }; "
+    "state a { enter { steps { stop } }; to z { check }; to a }; state a }",
 }
 KEYS = [c.shortcut.partition("; ")[0] for c in COMMANDS.values() if c.shortcut]
 WORDS = ["wait 2", "sel", "inv", "patrol", "enter", "after 1", "sees", "a", 'x" {']

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.ai.editing import values
-from engine.ogt.parser import loads
 from engine.ai.reader import read_behaviour
+from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
 from engine.project.behaviour import actions, drops, palette, walking
 from engine.project.behaviour.model import BehaviourModel

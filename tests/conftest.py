@@ -32,13 +32,14 @@ def corpus():
 def display():
     """A private virtual screen: real GL, and no window opens on the desktop."""
     if not shutil.which("Xvfb"):
-        yield os.environ.get("DISPLAY")
-        return
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-terminate"]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        return os.environ.get("DISPLAY")
+    # The server ends when this process does and its pipe closes. Any sooner, it would take Qt down with it.
+    script = "Xvfb -displayfd 1 -screen 0 1920x1200x24 -nolisten tcp -noreset & read _; kill $!"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    server = subprocess.Popen(["sh", "-c", script], text=True, **pipes)
+    os.dup(server.stdin.fileno())  # outlives `server`
     os.environ.update(DISPLAY=f":{server.stdout.readline().strip()}", QT_QPA_PLATFORM="xcb")
-    # The server leaves with its last client; ending it sooner would kill this process with it.
-    yield os.environ["DISPLAY"]
+    return os.environ["DISPLAY"]
 
 
 @pytest.fixture(scope="session")

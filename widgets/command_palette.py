@@ -6,7 +6,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QFrame,
     QHeaderView,
     QLineEdit,
@@ -77,6 +76,7 @@ class CommandPalette(QFrame):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._run()
         elif event.key() in _LIST_KEYS:
-            QApplication.sendEvent(self.rows, QKeyEvent(event.type(), event.key(), event.modifiers()))
+            self.rows.keyPressEvent(event)
+            event.accept()
         else:
             super().keyPressEvent(event)

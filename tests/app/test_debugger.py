@@ -65,7 +65,7 @@ def test_a_behaviour_dropped_on_the_level_becomes_an_agent_on_the_mesh(window, r
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(demo / "assets/ai/imp.ogt"))])
     at, plain = hands.pixel((-10, 0, 6)), (Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
-    QApplication.sendEvent(hands.panel, QDragEnterEvent(QPointF(at), *plain))
+    QApplication.sendEvent(hands.panel, QDragEnterEvent(at, *plain))
     QApplication.sendEvent(hands.panel, QDropEvent(QPointF(at), *plain))
     settle(window)
     assert run.simulation.get("imp2.Transform.position") == pytest.approx((-10, 0.1, 6), abs=0.2)

@@ -115,6 +115,7 @@ def test_the_palette_finds_commands_and_files(window):
         window.menus.run("palette")
         palette = QApplication.activePopupWidget()
         QTest.keyClicks(palette.search, typed)
+        QTest.keyClick(palette.search, Qt.Key_Up)
         QTest.keyClick(palette.search, Qt.Key_Return)
     assert (theme.name(), window.session.selection.file.name) == ("light", "guard.ogt")
     theme.apply("dark")

@@ -65,7 +65,7 @@ def test_the_report_names_spawns_and_route_points_that_are_off_the_mesh_or_cut_o
     review = session.model(ReviewModel)
     set_radius(session, navigation, "0.7")
     said = {finding.code: finding.message for finding in review.warnings}
-    assert "hero" in said["cut-off"] and "2 of the route beat" in said["off-mesh"]
+    assert "hero" in said["cut-off"] and "beat 2" in said["off-mesh"]
     assert review.figures.islands == 2
 
 

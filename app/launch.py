@@ -1,5 +1,6 @@
 """Starting the application, and moving from one project's window to the next."""
 
+import contextlib
 import logging
 import sys
 import time
@@ -131,12 +132,11 @@ def settle(window: Window) -> None:
 
 
 def _start_log() -> Path:
-    path = platformdirs.user_log_path("playbench", ensure_exists=True) / "playbench.log"
-    handlers: list[logging.Handler] = [
-        RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8", delay=True),
-        logging.StreamHandler(),
-    ]
-    for handler in handlers:
+    path = platformdirs.user_log_path("playbench") / "playbench.log"
+    _log.handlers = [logging.StreamHandler()]
+    with contextlib.suppress(OSError):  # a full or read-only home is no reason not to start
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _log.addHandler(RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8"))
+    for handler in _log.handlers:
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    _log.handlers = handlers
     return path

@@ -33,9 +33,8 @@ class Minimap(QWidget):
     def _follow(self) -> None:
         view, diagram = self._view, self._view.model.diagram
         self.move(view.width() - self.width() - theme.GAP, view.height() - self.height() - theme.GAP)
-        self.setVisible(
-            bool(diagram.cards) and not all(map(view.camera.area(view.extent).holds, diagram.bounds.corners))
-        )
+        shows_all = all(map(view.camera.area(view.extent).holds, diagram.bounds.corners))
+        self.setVisible(bool(diagram.cards) and not shows_all and view.width() > 3 * self.width())
         self.update()
 
     def _blocks(self) -> QPixmap:

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import sys
 import time
+from functools import cached_property
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -40,7 +41,6 @@ class Launcher:
         self.preferences = Preferences()
         self.window: Window | None = None
         self.has_failed = False
-        self._compiler = Compiler()
         self._poller = QTimer(interval=_COMPILER_POLL_MILLISECONDS)
         self._poller.timeout.connect(self._poll_compiler)
         self._log_file = _start_log()
@@ -67,6 +67,11 @@ class Launcher:
             old.close()
             old.deleteLater()
         return window
+
+    @cached_property
+    def _compiler(self) -> Compiler:
+        """Made once the window is up, since it reads the engine's sources."""
+        return Compiler()
 
     def _poll_compiler(self) -> None:
         assert self.window

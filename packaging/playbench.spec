@@ -1,7 +1,7 @@
 # PyInstaller's description of the bundle. Build it with packaging/bundle.py.
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 root = Path(SPECPATH).parent
 ours = [
@@ -12,7 +12,12 @@ ours = [
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
-    datas=[(str(root / "resources"), "resources"), *copy_metadata("numba")],
+    datas=[
+        (str(root / "resources"), "resources"),
+        *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"]),
+        *copy_metadata("numba"),
+        *copy_metadata("qtawesome"),
+    ],
     hiddenimports=[*ours, "OpenGL.platform.egl", "PySide6.QtSvg"],
     excludes=["hypothesis", "mypy", "pytest", "tkinter"],
     module_collection_mode={"engine": "py"},  # the kernel cache is keyed by these sources

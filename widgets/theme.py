@@ -1,6 +1,9 @@
 """Every colour, size, font and icon of the window. Widgets ask by role, when they paint."""
 
+import json
 from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 from string import Template
 
 from psygnal import SignalInstance
@@ -103,7 +106,7 @@ def font(pixels: int = TEXT_PIXELS, *, bold: bool = False, mono: bool = False) -
 @cache
 def icon(glyph: str, role: str = "text") -> QIcon:
     """A Material Design icon, such as `play` or `mdi6.play`, that follows the theme."""
-    return QIcon(_ThemedIcon(glyph if "." in glyph else f"mdi6.{glyph}", role))
+    return QIcon(_ThemedIcon(glyph, role))
 
 
 def apply(theme: str) -> None:
@@ -142,10 +145,22 @@ def _palette() -> QPalette:
 
 
 @cache
-def _glyph(glyph: str, rgb: str) -> QIcon:
-    import qtawesome
+def _icon_font() -> tuple[str, dict[str, str]]:
+    """Its family, and each glyph's code. QtAwesome ships the font, but is slow to import."""
+    fonts = Path(str(distribution("qtawesome").locate_file("qtawesome/fonts")))
+    loaded = QFontDatabase.addApplicationFont(str(next(fonts.glob("materialdesignicons6-*.ttf"))))
+    codes = json.loads(next(fonts.glob("materialdesignicons6-*.json")).read_bytes())
+    return QFontDatabase.applicationFontFamilies(loaded)[0], codes
 
-    return qtawesome.icon(glyph, color=rgb, scale_factor=1.1)
+
+def lettering(glyph: str, pixels: int) -> tuple[QFont, str]:
+    """The font and the character that draw an icon."""
+    family, codes = _icon_font()
+    glyphs = QFont(family)
+    glyphs.setPixelSize(pixels)
+    glyphs.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    glyphs.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return glyphs, chr(int(codes[glyph.removeprefix("mdi6.")], 16))
 
 
 class _ThemedIcon(QIconEngine):
@@ -158,7 +173,12 @@ class _ThemedIcon(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         role = "faint" if mode is QIcon.Mode.Disabled else self._role
-        _glyph(self._glyph, colour(role).name()).paint(painter, rect)
+        glyphs, character = lettering(self._glyph, max(min(rect.width(), rect.height()), 1))
+        painter.save()
+        painter.setFont(glyphs)
+        painter.setPen(colour(role))
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, character)
+        painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)

@@ -66,10 +66,8 @@ def write(painter: QPainter, text: str, style: Style, colour: QColor, start: Poi
 
 @cache
 def _glyph(name: str, size: float) -> QPainterPath:
-    import qtawesome
-
-    path, icons = QPainterPath(), qtawesome.font("mdi6", _GLYPH_PIXELS)
-    path.addText(0, 0, icons, qtawesome.charmap(name if "." in name else f"mdi6.{name}"))
+    path = QPainterPath()
+    path.addText(0, 0, *theme.lettering(name, _GLYPH_PIXELS))
     centre, scale = path.boundingRect().center(), size / _GLYPH_PIXELS
     return QTransform.fromScale(scale, scale).translate(-centre.x(), -centre.y()).map(path)
 

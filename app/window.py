@@ -49,8 +49,8 @@ class Window(QMainWindow):
         self.session = session
         self.workspace = WORKSPACES[0]
         self._may_close = False
-        centre = QWidget()
-        self.docks = Docks(centre, session, PANELS)
+        self._centre = QWidget()
+        self.docks = Docks(self._centre, session, PANELS)
         self.top_bar, self.banners, self.status = (
             TopBar(self, WORKSPACES),
             Banners(session),
@@ -58,8 +58,8 @@ class Window(QMainWindow):
         )
         layout = column(self.top_bar, self.banners, gap=0)
         layout.addWidget(self.docks.manager, 1)
-        centre.setLayout(layout)
-        self.setCentralWidget(centre)
+        self._centre.setLayout(layout)
+        self.setCentralWidget(self._centre)
         self.setStatusBar(self.status)
         self.menus = Menus(self, self.menuBar(), all_actions(WORKSPACES, PANELS), self.docks.holders)
         self._add_recent_menu()
@@ -86,7 +86,7 @@ class Window(QMainWindow):
         self.workspace = by_id.get(workspace_id, simulate.WORKSPACE)
         self.session.show_layers(self.workspace.layers)
         self.docks.arrange(self.workspace, self.size())
-        self.centralWidget().setFocus()  # else the first button would have it, and take Space
+        self._centre.setFocus()  # else the first button would have it, and take Space
         self.top_bar.tabs[self.workspace.id].setChecked(True)
         self.session.preferences.set("workspace", self.workspace.id)
 

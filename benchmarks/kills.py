@@ -79,9 +79,7 @@ def main(kills: int = 100, victim: Annotated[Path | None, typer.Option(hidden=Tr
             recovery = Recovery(Project(folder))
             offered += is_whole(recovery.lost_edits().get(folder / NEVER_SAVED, ""))
             recovery.discard()
-    print(
-        f"{kills} kills, {mid_save} inside a save: {damaged} damaged a file; edits offered back {offered} times"
-    )
+    print(f"{kills} kills, {mid_save} inside a save: {damaged} damaged a file, {offered} offered edits back")
     raise typer.Exit(1 if damaged else 0)
 
 

@@ -62,8 +62,8 @@ def milestones(program: str, **environment: str) -> dict[str, float]:
     start = time.monotonic()
     command = [sys.executable, "-c", program]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as child:
-        lines = ((*line.split(), time.monotonic() - start) for line in child.stdout or ())
-        return {str(line[0]): float(line[1]) for line in lines}
+        lines = (line.strip().partition(" ") for line in child.stdout or ())
+        return {name: float(number or time.monotonic() - start) for name, _, number in lines}
 
 
 def main() -> None:

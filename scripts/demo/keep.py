@@ -83,9 +83,9 @@ def upper_walk() -> Iterator[Mesh]:
     yield slab((-15, 15), WALK, (-12, -8.6))
     for x in (-9, -5, -1, 8.5):
         yield pillar(x, (0, WALK - SLAB), -9)
-    for x in ((-15, -11.6), (11.6, 15)):
-        for z, y in treads((-1.1, -8.6), (0, WALK)):
-            yield block(x, y, z)
+    for across in ((-15, -11.6), (11.6, 15)):
+        for along, rise in treads((-1.1, -8.6), (0, WALK)):
+            yield block(across, rise, along)
     yield slab((2.2, 5), WALK, (-8.6, -2))  # the bridge
     yield slab((0.8, 6.4), WALK, (-2, 3))  # and the lookout that it leads to
     for x in (1.2, 6):

@@ -33,7 +33,7 @@ class TextPane(CodeView):
         self.file: OpenFile | None = None
         self._shown = ""
         self._is_following = False
-        self._typing: tuple[Hashable, float] = None, 0.0
+        self._typing: tuple[Hashable, float] = object(), time.monotonic()
         self._picked = 0
         self._highlighter = Highlighter(self.document())
         self.setAccessibleName("Text of the file")

@@ -79,8 +79,8 @@ def test_text_dragged_in_from_the_palette_lands_where_it_is_dropped(design):
     designer, data = design(TREE), QMimeData()
     data.setText("wander")
     at = designer.pixel("a")
-    for kind, place in ((QDragEnterEvent, at.toPoint()), (QDropEvent, at)):
-        QApplication.sendEvent(designer.canvas, kind(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(designer.canvas, kind(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     assert "chase; wander }" in designer.body
 
 

@@ -1,17 +1,11 @@
-"""Vector arithmetic for kernels, on tuples of 32-bit floats as in Origin.
-
-Numba widens `float32 * 0.5` to 64 bits, so write constants as `f32(0.5)` where the last bit matters.
-"""
+"""Vector arithmetic for kernels, on tuples of 32-bit floats as in Origin."""
 
 import math
-from typing import Any
-
-import numpy as np
 
 from engine.arrays import Array, Quat, Vec3
 from engine.kernel import inlined
+from engine.scalars import f32
 
-f32: Any = np.float32
 ZERO = (f32(0), f32(0), f32(0))
 
 
@@ -87,3 +81,14 @@ def rotate(q: Quat, v: Vec3) -> Vec3:
 @inlined
 def unrotate(q: Quat, v: Vec3) -> Vec3:
     return rotate((-q[0], -q[1], -q[2], q[3]), v)
+
+
+@inlined
+def lesser(a: float, b: float) -> float:
+    """One instruction, which `min` is not. If `a` is not a number, it answers `b`."""
+    return a if a < b else b
+
+
+@inlined
+def greater(a: float, b: float) -> float:
+    return a if a > b else b

@@ -1,16 +1,11 @@
 """The layouts of compiled behaviours and of agents' state, and the codes that fill them."""
 
 from enum import IntFlag
-from typing import Any
-
-import numpy as np
 
 from engine.ai import grammar
 from engine.ai.grammar import Answer, NodeKind
+from engine.scalars import i64
 from engine.world.records import record
-
-i64: Any = np.int64
-"""Widens an index or a count, so that kernels see one type of integer."""
 
 
 def code(number: int) -> int:

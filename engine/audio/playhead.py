@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from engine.audio.scalars import i64
 from engine.kernel import inlined
+from engine.scalars import i64
 
 FRACTION_BITS = 32
 ONE_FRAME = 1 << FRACTION_BITS

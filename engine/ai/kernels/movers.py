@@ -4,11 +4,12 @@ import math
 
 from engine.ai.kernels.operands import read, read_point
 from engine.ai.kernels.tables import Minds
-from engine.ai.records import FAILURE, NONE, RUNNING, SUCCESS, UNKNOWN, code, i64
+from engine.ai.records import FAILURE, NONE, RUNNING, SUCCESS, UNKNOWN, code
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.components import NAV_AGENT, Status
-from engine.vectors import ZERO, add, distance, f32, load, scale, store, sub, vec
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, add, distance, load, scale, store, sub, vec
 from engine.world.kernels import FNV_START, fnv1a
 
 _ARRIVED, _UNREACHABLE = code(Status.ARRIVED), code(Status.UNREACHABLE)

@@ -7,10 +7,11 @@ import numpy as np
 from engine.ai import records
 from engine.ai.grammar import FAR
 from engine.ai.kernels.tables import Fields, Minds
-from engine.ai.records import BOOLEAN, BUILT_IN_SLOTS, HANDLE, NONE, NUMBER, POINT, UNKNOWN, i64
+from engine.ai.records import BOOLEAN, BUILT_IN_SLOTS, HANDLE, NONE, NUMBER, POINT, UNKNOWN
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.vectors import ZERO, distance, f32, length, load, store
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, distance, length, load, store
 from engine.world.kernels import index_of
 from engine.world.records import NOBODY
 

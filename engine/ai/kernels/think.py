@@ -4,12 +4,13 @@ from engine.ai.kernels.interpreter import run
 from engine.ai.kernels.life import reset
 from engine.ai.kernels.operands import write_built_in_keys
 from engine.ai.kernels.tables import Minds
-from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS, i64
+from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS
 from engine.arrays import Row
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.components import NAV_AGENT
+from engine.scalars import f32, i64
 from engine.tables import invoke
-from engine.vectors import f32, load, store
+from engine.vectors import load, store
 
 _DEFAULT_SPEED = f32(NAV_AGENT.by_name["speed"].default)
 

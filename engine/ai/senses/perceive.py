@@ -3,13 +3,14 @@
 import math
 
 from engine.ai.grammar import FAR
-from engine.ai.records import NEVER, NONE, i64
+from engine.ai.records import NEVER, NONE
 from engine.ai.senses.buckets import clear, gather, put, sort
 from engine.ai.senses.sight import SEEN, eye_at, heading_of, judge, walking_heading
 from engine.ai.senses.tables import SenseTables
 from engine.arrays import Row, Table, Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.vectors import ZERO, f32, load, store
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, load, store
 from engine.world.records import NOBODY
 
 

@@ -2,12 +2,13 @@
 
 import math
 
-from engine.ai.records import code, i64
+from engine.ai.records import code
 from engine.ai.senses.tables import SenseTables
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.level.rays.queries import is_blocked
-from engine.vectors import ZERO, dot, f32, flatten, length, load, load_quat, rotate, scale, sub, vec
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, dot, flatten, length, load, load_quat, rotate, scale, sub, vec
 
 SEEN, TOO_FAR, OUTSIDE_CONE, BLOCKED = map(code, range(4))
 

@@ -2,13 +2,13 @@
 
 import math
 
-from engine.ai.records import i64
 from engine.ai.senses.sight import SEEN, TOO_FAR, eye_at, heading_of, judge
 from engine.ai.senses.tables import SenseTables
 from engine.arrays import Array
 from engine.kernel import kernel
 from engine.level.rays.queries import first_hit
-from engine.vectors import ZERO, add, f32, load, scale, store, vec
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, add, load, scale, store, vec
 
 _OFF_THE_FLOOR = f32(0.05)
 

@@ -10,9 +10,8 @@ from engine.audio.control.tables import CULLED, ENDED, Control
 from engine.audio.control.voices import end_voice, is_out_of_range, mark_culled, start_voice
 from engine.audio.memory import copy_row
 from engine.audio.playhead import frame_at
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
-from engine.vectors import f32
+from engine.scalars import boolean, f32, i64
 
 _NO_VOICE = i64(-1)
 
@@ -51,7 +50,7 @@ def _consider(control: Control, emitter: int) -> None:
         hear(control, control.ear[0], emitter, control.heard[0])
         _contend(control, emitter, _NO_VOICE, control.heard[0].gain)
     elif not (source.loop and control.emitters[emitter].out_of_range):
-        _refuse(control, emitter, flag(True))
+        _refuse(control, emitter, boolean(True))
 
 
 @inlined
@@ -85,9 +84,9 @@ def _contend(control: Control, emitter: int, voice: int, gain: float) -> None:
 def _evict(control: Control, place: int) -> None:
     scratch, loser = control.scratch[0], control.contenders[place]
     if loser.voice == _NO_VOICE:
-        _refuse(control, loser.emitter, flag(False))
+        _refuse(control, loser.emitter, boolean(False))
     else:
-        mark_culled(control, loser.emitter, flag(False))
+        mark_culled(control, loser.emitter, boolean(False))
         end_voice(control, control.voices[loser.voice], CULLED, f32(0), control.state[0].frame)
     scratch.contenders -= 1
     for later in range(place, scratch.contenders):

@@ -6,10 +6,10 @@ from engine.arrays import Row, Vec3
 from engine.audio.control.emitters import is_participant, position_of, source_of
 from engine.audio.control.tables import Control
 from engine.audio.laws import HIGHEST_CUTOFF
-from engine.audio.scalars import i64
 from engine.kernel import inlined, kernel, subkernel
+from engine.scalars import f32, i64
 from engine.tables import invoke
-from engine.vectors import add, cross, dot, f32, length, load, load_quat, scale, store, sub, unrotate, vec
+from engine.vectors import add, cross, dot, length, load, load_quat, scale, store, sub, unrotate, vec
 from engine.world.records import NOBODY
 
 SPEED_OF_SOUND = 343.0

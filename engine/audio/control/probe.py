@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from engine.arrays import Table
-from engine.audio.scalars import i64
 from engine.kernel import kernel
 from engine.level.rays.queries import is_blocked
 from engine.level.rays.tables import Rays
+from engine.scalars import i64
 from engine.tables import Tables
 from engine.vectors import load
 from engine.world.records import NOBODY

@@ -15,8 +15,8 @@ from engine.audio.control.surroundings import (
 )
 from engine.audio.control.tables import BEAT, EVENTS_BEFORE_NOTICE, Control
 from engine.audio.control.voices import advance_voices, review_voices
-from engine.audio.scalars import flag, i64
 from engine.kernel import kernel, subkernel
+from engine.scalars import boolean, i64
 from engine.tables import invoke
 from engine.world.records import NOBODY
 
@@ -32,7 +32,7 @@ def step(control: Control) -> int:
     state.frames = (clock.tick + 1) * RATE // clock.rate - state.frame
     place_ear(control)
     follow_entities(control)
-    weigh_zones(control, control.ear[0], flag(True))
+    weigh_zones(control, control.ear[0], boolean(True))
     count_participants(control)
     take_steps(control)
     review_voices(control)

@@ -5,8 +5,8 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.audio.control.hearing import hits, travel_velocity
 from engine.audio.control.tables import Control
-from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
+from engine.scalars import i64
 from engine.vectors import (
     ZERO,
     add,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from engine.arrays import Table
 from engine.audio.components import MAX_BUSES, MAX_STATES, MAX_VOICES, EndReason
-from engine.audio.scalars import i64
+from engine.scalars import i64
 from engine.tables import Tables
 from engine.world.records import record
 

@@ -26,9 +26,9 @@ from engine.audio.playhead import (
     stride_of,
     wrapped,
 )
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
-from engine.vectors import distance, f32, load, store
+from engine.scalars import boolean, f32, i64
+from engine.vectors import distance, load, store
 from engine.world.kernels import draw
 
 _SLOWEST, _FASTEST = 1 / 16, 16.0
@@ -79,7 +79,7 @@ def review_voices(control: Control) -> None:
         elif control.emitters[emitter].retrigger:
             end_voice(control, voice, STOPPED, _NO_FADE, now)
         elif is_out_of_range(control, emitter):
-            mark_culled(control, emitter, flag(True))
+            mark_culled(control, emitter, boolean(True))
             end_voice(control, voice, CULLED, _NO_FADE, now)
         else:
             _steer(control, voice)

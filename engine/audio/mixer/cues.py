@@ -10,9 +10,8 @@ from engine.audio.mixer.dsp import limited_cutoff
 from engine.audio.mixer.feed import CUES, Feed
 from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
 from engine.audio.playhead import DEFAULT_RAMP, FRACTION_BITS, ramp_frames, stride_of, wrapped
-from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
-from engine.vectors import f32
+from engine.scalars import f32, i64
 
 _NOT_FOUND = -1
 

@@ -10,8 +10,8 @@ from engine.audio.control.tables import MAX_LIVE_VOICES, Control
 from engine.audio.control.voices import level_at, runs_out
 from engine.audio.memory import copy_row, fence
 from engine.audio.mixer.feed import CUES, TICKS, Feed
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel
+from engine.scalars import boolean, i64
 from engine.tables import Tables
 from engine.world.records import NOBODY
 
@@ -73,7 +73,7 @@ def _describe_room(outlet: Outlet, tick: Row) -> None:
     control = outlet.control
     ear = outlet.camera[0] if outlet.camera[0].placed else control.ear[0]
     tick.room, tick.damping = control.audio[0].reverbRoom, control.audio[0].reverbDamping
-    strongest, tick.zone_weight = weigh_zones(control, ear, flag(False))
+    strongest, tick.zone_weight = weigh_zones(control, ear, boolean(False))
     if strongest != NOBODY:
         zone = control.zones[strongest]
         tick.zone_bus, tick.zone_send = zone.bus, zone.send

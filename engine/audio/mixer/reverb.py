@@ -5,8 +5,8 @@ import numpy as np
 from engine.arrays import Array, Row, Table
 from engine.audio.memory import doubles_at
 from engine.audio.mixer.tables import ALL_PASSES, COMBS, SLICE, STEREO_SPREAD, TUNING_RATE, Rack
-from engine.audio.scalars import i64
 from engine.kernel import inlined, subkernel
+from engine.scalars import i64
 
 INPUT_GAIN = 0.015
 _IDLE_SECONDS = 8

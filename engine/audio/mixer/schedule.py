@@ -10,8 +10,8 @@ from engine.audio.mixer.strips import forget_tails
 from engine.audio.mixer.tables import SIMULATION, SLICE, Rack
 from engine.audio.mixer.tuning import tune
 from engine.audio.playhead import DEFAULT_RAMP
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
+from engine.scalars import boolean, i64
 
 _AT_ONCE = i64(0)
 _LATE_TICKS_BEFORE_SLIP = 120
@@ -52,7 +52,7 @@ def _notice_break(rack: Rack, number: int) -> None:
         if number == SIMULATION and lane.sounding:
             aim(rack.state[0].hush, 0.0, DEFAULT_RAMP)
         elif lane.sounding:
-            _release(rack, number, flag(False))
+            _release(rack, number, boolean(False))
             _fall_silent(rack, number)
 
 
@@ -126,7 +126,7 @@ def _lateness(rack: Rack, number: int, feed: Feed, tick: Row) -> int:
     is_early = newest_stamp + lane.offset - state.frame > flow.lead + _EARLIEST_SECONDS * state.rate
     if flow.lead and (is_early or lane.late_ticks >= _LATE_TICKS_BEFORE_SLIP):
         lane.offset, lane.late_ticks = state.frame + flow.lead - newest_stamp, 0
-        _release(rack, number, flag(True))
+        _release(rack, number, boolean(True))
     return state.frame - stamp - lane.offset
 
 

@@ -9,8 +9,8 @@ from engine.audio.mixer.dsp import add_into, apply_biquad, apply_ramp, flushed, 
 from engine.audio.mixer.reverb import INPUT_GAIN, add_reverb, silence_reverb
 from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, Rack
 from engine.audio.mixer.voice_effects import apply_effects
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
+from engine.scalars import boolean, i64
 
 _KEY_DECAY = 0.9995
 _DUCK_SETTLED = 1e-9
@@ -21,7 +21,7 @@ _LIMITER_RELEASE = 0.1
 @kernel
 def mix_buses(rack: Rack) -> None:
     """Leaves the finished slice in master's block."""
-    master, state, is_sent_to = rack.buses[MASTER_BUS], rack.state[0], flag(False)
+    master, state, is_sent_to = rack.buses[MASTER_BUS], rack.state[0], boolean(False)
     frames = state.slice
     for bus in range(len(rack.strips)):
         if rack.strips[bus].awake:

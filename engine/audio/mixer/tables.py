@@ -13,7 +13,7 @@ import numpy as np
 from engine.arrays import Array, Table
 from engine.audio.components import AUDIO_BUS_FX, EFFECTS, MAX_BUSES, MAX_STATES
 from engine.audio.mixer.feed import PLAYHEAD, SAMPLES, TICK, Feed
-from engine.audio.scalars import i64
+from engine.scalars import i64
 from engine.tables import Tables
 from engine.world.records import layout, record
 

@@ -11,9 +11,8 @@ from engine.audio.mixer.dsp import aim, gain_of, retention, tune_biquad
 from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, Rack
 from engine.audio.mixer.voice_effects import choose_effect
 from engine.audio.playhead import DEFAULT_RAMP, ramp_frames
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, subkernel
-from engine.vectors import f32
+from engine.scalars import boolean, f32, i64
 
 _DEFAULT_ROOM = np.float32(AUDIO.by_name["reverbRoom"].default)
 _DEFAULT_DAMPING = np.float32(AUDIO.by_name["reverbDamping"].default)
@@ -83,8 +82,8 @@ def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, rate: i
             lowpass += weight * math.log(np.float64(low) if low > 0 else HIGHEST_CUTOFF)
             highpass += weight * math.log(np.float64(high) if high > 0 else LOWEST_CUTOFF)
             send += weight * (effects.reverb if snapshot.reverb == UNCHANGED else snapshot.reverb)
-    tune_biquad(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, flag(False), rate)
-    tune_biquad(strip.highpass, math.exp(highpass) if has_highpass else 0.0, flag(True), rate)
+    tune_biquad(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, boolean(False), rate)
+    tune_biquad(strip.highpass, math.exp(highpass) if has_highpass else 0.0, boolean(True), rate)
     strip.send = send
 
 

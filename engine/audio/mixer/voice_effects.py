@@ -9,8 +9,8 @@ from engine.arrays import Array, Row, Table
 from engine.audio.components import EFFECTS
 from engine.audio.mixer.dsp import add_into, aim, apply_biquad, apply_ramp, clear, forget, tune_biquad
 from engine.audio.mixer.tables import ECHO_FRAMES, Rack
-from engine.audio.scalars import flag
 from engine.kernel import inlined, subkernel
+from engine.scalars import boolean
 
 _FAINTEST_ECHO = 1e-12
 
@@ -86,8 +86,8 @@ def apply_effects(rack: Rack, bus: int, frames: int) -> None:
         if _is_heard(unit):
             clear(rack.wet, frames)
             add_into(rack.wet, rack.dry, frames)
-            tune_biquad(unit.highpass, recipe.highpass, flag(True), rate)
-            tune_biquad(unit.lowpass, recipe.lowpass, flag(False), rate)
+            tune_biquad(unit.highpass, recipe.highpass, boolean(True), rate)
+            tune_biquad(unit.lowpass, recipe.lowpass, boolean(False), rate)
             apply_biquad(unit.highpass, rack.wet, frames)
             apply_biquad(unit.lowpass, rack.wet, frames)
             _colour(unit, recipe, rack.echoes[bus, number], rack.wet, frames, rate)

@@ -7,8 +7,8 @@ from engine.audio.memory import addresses_at, copy_row, doubles_at, floats_at
 from engine.audio.mixer.dsp import clear, flushed
 from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
 from engine.audio.playhead import FRACTION_BITS, ONE_FRAME, wrapped
-from engine.audio.scalars import flag, i64
 from engine.kernel import inlined, kernel, subkernel
+from engine.scalars import boolean, i64
 
 _FRACTION = np.float32(1 / ONE_FRAME)
 
@@ -49,9 +49,9 @@ def _mix_run(rack: Rack, voice: Row, at: int, frames: int) -> int:
         if voice.channels == 2:
             _mix_stereo(voice, samples, position, stride, out, frames, ramping)
         elif ramping:
-            _mix_mono(voice, samples, position, stride, out, frames, flag(True))
+            _mix_mono(voice, samples, position, stride, out, frames, boolean(True))
         else:
-            _mix_mono(voice, samples, position, stride, out, frames, flag(False))
+            _mix_mono(voice, samples, position, stride, out, frames, boolean(False))
     voice.cursor = wrapped(voice.cursor + frames * voice.stride, voice.loop_start, voice.loop_end)
     voice.spent = voice.cursor >> FRACTION_BITS >= voice.frames
     voice.hold = max(voice.hold - frames, 0)

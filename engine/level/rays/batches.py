@@ -5,7 +5,8 @@ from engine.kernel import kernel
 from engine.level.rays.queries import first_hit
 from engine.level.rays.tables import Rays
 from engine.level.rays.tree import highest, lowest
-from engine.vectors import add, f32, load, store, sub
+from engine.scalars import f32
+from engine.vectors import add, load, store, sub
 from engine.world.records import record
 
 RAY = record(

@@ -7,7 +7,8 @@ from engine.kernel import inlined, kernel
 from engine.level.rays.shapes import BOX, CAPSULE, CYLINDER, SPHERE
 from engine.level.rays.tables import Rays
 from engine.level.rays.tree import build_tree, refit_tree
-from engine.vectors import add, cross, dot, f32, length, load, load_quat, rotate, scale, store, sub, vec
+from engine.scalars import f32
+from engine.vectors import add, cross, dot, length, load, load_quat, rotate, scale, store, sub, vec
 
 REBUILD_AGE = 120
 """The tree is only refitted for this many ticks, while its bodies drift apart."""

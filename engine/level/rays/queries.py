@@ -5,8 +5,8 @@ from engine.kernel import inlined, subkernel
 from engine.level.rays.shapes import MISS, body_normal, enter_body, enter_triangle, enter_walls
 from engine.level.rays.tables import END, LEVEL, LEVEL_LAYER, NO_TRIANGLE, Rays, Scenery
 from engine.level.rays.tree import next_leaf, reciprocal
-from engine.level.scalars import boolean, i64, lesser
-from engine.vectors import ZERO, add, cross, dot, f32, length, load, scale
+from engine.scalars import boolean, f32, i64
+from engine.vectors import ZERO, add, cross, dot, length, lesser, load, scale
 from engine.world.records import NOBODY
 
 

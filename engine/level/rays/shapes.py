@@ -9,8 +9,8 @@ from engine.kernel import inlined, subkernel
 from engine.level.grid import BLOCKED
 from engine.level.rays.tables import Walls
 from engine.level.rays.tree import box_span, reciprocal
-from engine.level.scalars import greater, lesser
-from engine.vectors import ZERO, add, cross, dot, f32, load, scale, sub, vec
+from engine.scalars import f32
+from engine.vectors import ZERO, add, cross, dot, greater, lesser, load, scale, sub, vec
 from engine.world.components import SHAPES
 
 MISS = f32(np.inf)

@@ -5,8 +5,8 @@ import numpy as np
 from engine.arrays import Row, Table, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.level.rays.tables import BINS, END, Tree
-from engine.level.scalars import greater, i64, lesser
-from engine.vectors import add, f32, load, store, sub
+from engine.scalars import f32, i64
+from engine.vectors import add, greater, lesser, load, store, sub
 
 _LEAF_SIZE = 4
 _NOTHING_LOW = (f32(np.inf), f32(np.inf), f32(np.inf))

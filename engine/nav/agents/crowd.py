@@ -4,10 +4,10 @@ import math
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import i64
 from engine.nav.agents.plane import TINY, capped, lower
 from engine.nav.agents.tables import Crowd, Walking
-from engine.vectors import ZERO, add, dot, f32, flatten, load, scale, store, sub, vec
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub, vec
 
 _LEAST_RANGE, _MOST_RANGE = f32(0.01), f32(1e4)
 _WIDEST_SPAN = f32(8)  # cells that the largest range may reach across

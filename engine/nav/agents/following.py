@@ -2,14 +2,14 @@
 
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import i64
 from engine.nav.agents.plane import resized, towards
 from engine.nav.agents.planning import path_length
 from engine.nav.agents.tables import Walking
 from engine.nav.components import FIRST_FLOW, Status
 from engine.nav.grid.flows import flow_at
 from engine.nav.grid.tables import STRAIGHT_COST, UNREACHED
-from engine.vectors import ZERO, add, dot, f32, length, load, scale, store
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, add, dot, length, load, scale, store
 
 _LEAST_REACH = f32(0.05)
 _LEAST_STOP = f32(0.001)

@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import i64
 from engine.nav.agents.plane import capped, lower, towards
 from engine.nav.agents.tables import GRID, NAVMESH, Walking
 from engine.nav.components import STAGE_NAV
@@ -15,7 +14,8 @@ from engine.nav.grid.tables import NO_CELL, Cells
 from engine.nav.mesh.locate import holds, nearest
 from engine.nav.mesh.slide import slide
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
-from engine.vectors import add, dot, f32, length, load, load_quat, rotate, scale, store, sub, vec
+from engine.scalars import f32, i64
+from engine.vectors import add, dot, length, load, load_quat, rotate, scale, store, sub, vec
 
 _SLOWEST_TO_FACE = f32(0.05)
 

@@ -2,7 +2,8 @@
 
 from engine.arrays import Vec3
 from engine.kernel import inlined
-from engine.vectors import ZERO, f32, flatten, length, scale, sub
+from engine.scalars import f32
+from engine.vectors import ZERO, flatten, length, scale, sub
 
 TINY = f32(1e-6)
 

@@ -2,13 +2,13 @@
 
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import boolean, i64
 from engine.nav.agents.plane import TINY, towards
 from engine.nav.agents.tables import NAVMESH, OPEN_GROUND, Walking
 from engine.nav.components import NO_NAV, STAGE_NAV, Status
 from engine.nav.grid.paths import find_grid_path
 from engine.nav.mesh.paths import find_path
-from engine.vectors import distance, dot, f32, length, load, scale, store, sub
+from engine.scalars import boolean, f32, i64
+from engine.vectors import distance, dot, length, load, scale, store, sub
 
 _LEAST_STRAY = f32(1.5)
 

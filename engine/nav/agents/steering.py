@@ -7,12 +7,12 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.level.rays.queries import first_hit
-from engine.level.scalars import i64
 from engine.nav.agents.crowd import separation
 from engine.nav.agents.plane import TINY, lift, lower, resized, towards
 from engine.nav.agents.tables import Walking
 from engine.nav.components import Status
-from engine.vectors import ZERO, add, dot, f32, flatten, length, load, scale, sub
+from engine.scalars import f32, i64
+from engine.vectors import ZERO, add, dot, flatten, length, load, scale, sub
 from engine.world.kernels import FNV_START, fnv1a, index_of
 from engine.world.records import NOBODY
 

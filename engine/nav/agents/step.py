@@ -2,7 +2,6 @@
 
 from engine.arrays import Vec3
 from engine.kernel import inlined, kernel
-from engine.level.scalars import i64
 from engine.nav.agents.crowd import hash_crowd
 from engine.nav.agents.following import follow_flow, follow_path
 from engine.nav.agents.moving import accelerate, face, is_steered, move
@@ -10,6 +9,7 @@ from engine.nav.agents.planning import needs_plan, plan
 from engine.nav.agents.steering import steer
 from engine.nav.agents.tables import MAX_PLANS_A_TICK, Walking
 from engine.nav.components import FIRST_FLOW, Status
+from engine.scalars import i64
 from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub
 
 

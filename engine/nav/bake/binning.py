@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.kernel import inlined, kernel
 from engine.nav.bake.workspace import Rules
-from engine.vectors import f32
+from engine.scalars import f32
 
 
 @kernel

@@ -4,8 +4,8 @@ from engine.arrays import Row, Table
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import NO_CELL, NO_RUN, SKY, Fate, Workspace
-from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, WEST
+from engine.scalars import i64, u32, u64
 
 _SIDE_STEP, _DIAGONAL_STEP = 2, 3  # in half cells
 _NOT_FLOOR, _FAR_FROM_EDGES = -1, 30_000

@@ -5,8 +5,8 @@ from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.plane import after, before, segments_touch, turn
 from engine.nav.bake.workspace import NO_REGION, Fate, Workspace
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.tables import EAST, NORTH, SEAM, SOUTH, STEP_X, STEP_Z, WALL, WEST
+from engine.scalars import i64
 
 _FINEST_ERROR = 0.25
 

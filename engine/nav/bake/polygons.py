@@ -7,8 +7,8 @@ from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.plane import after, before, segments_touch, turn
 from engine.nav.bake.workspace import Workspace
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.tables import MAX_CORNERS, WALL
+from engine.scalars import i64
 
 _LONG_OUTLINE = 32  # past this, only one corner's cuts are weighed at a time
 

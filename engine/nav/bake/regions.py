@@ -4,8 +4,8 @@ from engine.arrays import Row
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import NO_REGION, NO_RUN, Fate, Workspace
-from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.tables import NORTH, WEST
+from engine.scalars import i64, u32, u64
 
 _SEVERAL = -2
 

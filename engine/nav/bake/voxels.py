@@ -13,8 +13,7 @@ from engine.arrays import Array, Table, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.workspace import Rules, Workspace
-from engine.nav.mesh.integers import u64
-from engine.vectors import f32
+from engine.scalars import f32, u64
 
 Line = tuple[float, float]
 """A height at x 0 and its rise per column."""

@@ -7,9 +7,8 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
 from engine.level.grid import BLOCKED, MAX_SIDE
-from engine.level.scalars import i64
 from engine.nav.grid.tables import NO_CELL, Cells
-from engine.vectors import f32
+from engine.scalars import f32, i64
 
 SNAP_RINGS = 4
 

@@ -4,11 +4,11 @@ import math
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel
-from engine.level.scalars import i64
 from engine.nav.grid.cells import can_step, cell_under, in_cells, is_open, place_of
 from engine.nav.grid.frontier import begin, offer, take
 from engine.nav.grid.routes import step_cost
 from engine.nav.grid.tables import MOVE_X, MOVE_Y, MOVES, NO_CELL, NO_MOVE, UNREACHED, Flows, GridSearch
+from engine.scalars import i64
 from engine.vectors import ZERO, load, vec
 
 _CANCELLED = 1e-5

@@ -2,8 +2,8 @@
 
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import i64
 from engine.nav.grid.tables import CLOSED, GridSearch
+from engine.scalars import i64
 
 
 @inlined

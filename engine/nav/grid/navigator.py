@@ -10,7 +10,7 @@ from engine.level.grid import MAX_COST, Grid
 from engine.nav.grid.flows import fill_flow, flow_at
 from engine.nav.grid.paths import find_grid_path, nearest_open
 from engine.nav.grid.tables import MOVE_X, MOVE_Y, NO_MOVE, UNREACHED, Cells, Flows, GridSearch
-from engine.vectors import f32
+from engine.scalars import f32
 
 _MOVES = np.stack([MOVE_X, MOVE_Y], axis=1)
 _DIRECTIONS = np.vstack([_MOVES / np.linalg.norm(_MOVES, axis=1, keepdims=True), (0, 0)], dtype=np.float32)

@@ -4,10 +4,10 @@ import math
 
 from engine.arrays import Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.level.scalars import i64
 from engine.nav.grid.cells import cell_under, centre_of, in_cells, in_sight, snap
 from engine.nav.grid.routes import find_route, heading_into
 from engine.nav.grid.tables import NO_CELL, Cells, GridSearch
+from engine.scalars import i64
 from engine.vectors import load, store
 
 _WIDEST_MARGIN = 0.45  # of a cell, so that a radius never closes a gap

@@ -4,10 +4,10 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.kernel import inlined, subkernel
-from engine.level.scalars import i64
 from engine.nav.grid.cells import can_step, is_open, place_of
 from engine.nav.grid.frontier import begin, offer, take
 from engine.nav.grid.tables import DIAGONAL_COST, MOVE_X, MOVE_Y, MOVES, STRAIGHT_COST, GridSearch
+from engine.scalars import i64
 
 
 @subkernel

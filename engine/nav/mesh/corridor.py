@@ -4,10 +4,10 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
-from engine.nav.mesh.integers import i64, u32, u64
 from engine.nav.mesh.slide import link_on_line
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, Search
-from engine.vectors import distance, f32, load
+from engine.scalars import f32, i64, u32, u64
+from engine.vectors import distance, load
 
 _ZIGZAG = f32(1.15)
 """About how much longer a route is through the middles of edges than taut. An estimate that leaves this

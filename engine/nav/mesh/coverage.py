@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_polygon, nearest, squared_gap
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
+from engine.scalars import i64
 from engine.vectors import store, vec
 
 _OFF_CENTRE = 0.507  # so that no sample lies on a diagonal edge, and counts for two polygons

@@ -2,9 +2,9 @@
 
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.mesh.integers import u32
 from engine.nav.mesh.tables import EAST, NORTH, SEAM, SOUTH, STEP_X, STEP_Z, WEST, NavMesh
-from engine.vectors import add, f32, load, scale, store, sub
+from engine.scalars import f32, u32
+from engine.vectors import add, load, scale, store, sub
 
 _NO_ISLAND = -1
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.linking import next_corner
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
-from engine.vectors import f32, load, vec
+from engine.scalars import f32, i64
+from engine.vectors import load, vec
 
 TOLERANCE = 1e-3
 """Metres within which two points in plan count as one."""

@@ -3,9 +3,9 @@
 from engine.arrays import Array, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.mesh.corridor import find_corridor, follow_line
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, nearest, squared_gap, turn
 from engine.nav.mesh.tables import NO_POLYGON, Search
+from engine.scalars import i64
 from engine.vectors import distance, load, store, vec
 
 SNAP = 2.0

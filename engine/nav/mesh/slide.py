@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.arrays import Vec3
 from engine.kernel import kernel, subkernel
-from engine.nav.mesh.integers import i64
 from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, squared_gap, turn
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, NavMesh
+from engine.scalars import i64
 from engine.vectors import add, load, scale, sub
 
 _FIRST_STEP = 0.02  # metres; enough to tell which of the polygons at a corner a move sets out into

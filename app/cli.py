@@ -1,5 +1,6 @@
 """The `playbench` command. A sub-command loads only its own module, so `check` stays free of Qt and Numba."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,9 +12,13 @@ from app.console import refusals
 
 COMMANDS = ("check", "bake", "run", "test", "sfx", "doctor")
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's own 700, the garbage collector takes a tenth of a start."""
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     freeze_support()  # in a bundle, a worker process starts here too
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else ""
     command = import_module(f"app.commands.{name or 'window'}").command

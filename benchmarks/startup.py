@@ -1,6 +1,6 @@
 """Seconds from starting a process to a usable window and to the first tick, beside a bare GL window.
 
-Needs a display. The cold run compiles every kernel into an empty cache.
+Needs a display. A window counts from its first frame. The cold run compiles every kernel into an empty cache.
 """
 
 import os
@@ -29,29 +29,29 @@ application.exec()
 
 OURS = """
 import os, time
-import app.cli, resources
+from app.cli import main
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
-from app.launch import Launcher, make_application
-from engine.project.simulation.model import SimulationModel
-from engine.project.starters import copy_of_demo
 
-launcher = Launcher(make_application())
-window = launcher.open(copy_of_demo(resources.DEMO))
-while not window.windowHandle().isExposed():
-    QApplication.processEvents()
-QApplication.processEvents()
-print("window", flush=True)
-model = window.session.model(SimulationModel)
-longest = 0
-while not model.simulation:
-    before = time.monotonic()
-    QApplication.processEvents()
-    longest = max(longest, time.monotonic() - before)
-    time.sleep(0.005)
-model.step()
-print("tick", flush=True)
-print("stall", longest, flush=True)
-os._exit(0)
+def watch(application):
+    from engine.project.simulation.model import SimulationModel
+
+    window = next(each for each in application.topLevelWidgets() if each.inherits("QMainWindow"))
+    shown, model, longest = [], window.session.model(SimulationModel), 0
+    announce = lambda: shown.append(print("window", flush=True))
+    window.panel("view").canvas.frameSwapped.connect(announce, Qt.SingleShotConnection)
+    while not model.simulation:
+        before, was_shown = time.monotonic(), bool(shown)
+        application.processEvents()
+        longest = max(longest, was_shown * (time.monotonic() - before))
+        time.sleep(0.005)
+    model.step()
+    print("tick", flush=True)
+    print("stall", longest, flush=True)
+    os._exit(0)
+
+QApplication.exec = watch
+main([])
 """
 
 RUNS = 5

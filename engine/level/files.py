@@ -4,13 +4,15 @@ import io
 import json
 import warnings
 from pathlib import Path, PureWindowsPath
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
-from PIL import Image
 
 from engine.ogt.problems import Refused
 from engine.ogt.tokens import excerpt
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MAX_FILE_BYTES = 512 << 20
 MAX_JSON_VALUES = 20_000_000
@@ -67,8 +69,10 @@ def parse_json(path: Path, data: bytes, shape: type[Shape]) -> Shape:
         raise Refused.file(path, "bad-json", f"A value is wrong. {error}.", EXPORT_AGAIN) from error
 
 
-def decode_image(path: Path, data: bytes, formats: tuple[str, ...] = ("PNG",)) -> Image.Image:
+def decode_image(path: Path, data: bytes, formats: tuple[str, ...] = ("PNG",)) -> "Image.Image":
     """Its size is checked before any pixel is decoded."""
+    from PIL import Image  # slow to import, and most levels have no image
+
     message = f"The image is over the limit of {MAX_IMAGE_SIDE:,} pixels a side."
     too_large = Refused.file(path, "too-large", message, "Scale it down.")
     try:

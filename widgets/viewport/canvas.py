@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from engine.view.controls import Controls
@@ -30,6 +30,7 @@ class Canvas(QOpenGLWidget):
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self.update)
         self.setFormat(surface_format())
+        self.frameSwapped.connect(self._start_drawing, Qt.ConnectionType.SingleShotConnection)
         follow(self, view.changed, self._outdate)
         follow(self, theme.changed, self._recolour)
 
@@ -60,6 +61,8 @@ class Canvas(QOpenGLWidget):
         functions = self.context().functions()
         functions.glClearColor(*rgba("horizon"))
         functions.glClear(_COLOUR_BUFFER)
+
+    def _start_drawing(self) -> None:
         self._may_draw = True
         QTimer.singleShot(0, self, self.update)
 

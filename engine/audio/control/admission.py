@@ -3,11 +3,12 @@
 Contenders are listed oldest first, so of two equals the earlier one is the weaker.
 """
 
+from engine.arrays import Row
 from engine.audio.components import MAX_VOICES, RATE
 from engine.audio.control.emitters import entity_of, new_event, source_of
 from engine.audio.control.hearing import hear
 from engine.audio.control.tables import CULLED, ENDED, Control
-from engine.audio.control.voices import end_voice, is_out_of_range, mark_culled, start_voice
+from engine.audio.control.voices import end_voice, is_out_of_range, mark_culled, runs_out, start_voice
 from engine.audio.memory import copy_row
 from engine.audio.playhead import frame_at
 from engine.kernel import inlined, subkernel
@@ -22,7 +23,7 @@ def admit_voices(control: Control) -> None:
     scratch.contenders = 0
     for slot in range(control.state[0].voices):
         voice = control.voices[slot]
-        if not voice.fading:
+        if not (voice.fading or _is_finishing(control, voice)):
             _contend(control, i64(voice.emitter), slot, voice.gain)
     for emitter in range(len(control.emitters)):
         control.emitters[emitter].retrigger = False
@@ -31,6 +32,12 @@ def admit_voices(control: Control) -> None:
     for place in range(scratch.contenders):
         if control.contenders[place].voice == _NO_VOICE:
             start_voice(control, control.contenders[place].emitter)
+
+
+@inlined
+def _is_finishing(control: Control, voice: Row) -> bool:
+    """A one-shot in its last tick takes no place from another."""
+    return voice.loop_end == 0 and runs_out(control, voice)
 
 
 @inlined

@@ -79,6 +79,15 @@ def test_a_new_sound_starts_in_the_tick_that_replaces_the_old(booth):
     assert [(e.tick, e.kind, e.voice) for e in booth.events][1:] == [(1, "ended", 1), (1, "started", 2)]
 
 
+@pytest.mark.parametrize(("tick", "reason"), [(1, EndReason.CULLED), (2, EndReason.FINISHED)])
+def test_a_voice_in_its_last_tick_does_not_count_towards_the_cap(booth, tick, reason):
+    booth.world.insert(0, AUDIO, maxVoices=1)
+    first = booth.source(steady(0.1, 3 * TICK / RATE))
+    booth.source(steady(0.1), startAt=tick * TICK / RATE)
+    booth.run(5)
+    assert [(event.entity, event.reason) for event in events(booth, "ended")] == [(first, reason)]
+
+
 def test_offsets_past_the_end(booth):
     booth.source(counting(1000), loop=True, loopStart=500 / RATE, startOffset=1700 / RATE, pan=-1)
     booth.source(steady(0.5), startOffset=1e30, pan=1)

@@ -1,6 +1,7 @@
 """What can be known of a sound file without decoding it: its header, its import settings, its faults."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -27,6 +28,10 @@ _STREAM_ABOVE_BYTES = 1 << 20
 _LATER_KEYS = ("codec", "bitrate")
 _ID3_HEADER_BYTES = 10
 _GAPLESS_TAGS = (b"LAME", b"Lavc", b"Lavf")
+_SHORT_WAV_NOTE = re.compile(r"^data : (\d+) \(should be", re.MULTILINE)
+_SHORT_OGG_NOTE = "lacks an end-of-stream bit"
+_UNKNOWN_WAV_SIZE = 0x7FFF_0000
+"""A recorder that writes to a pipe cannot know the size, and claims at least this."""
 
 IMPORT = Schema(
     "sound",
@@ -45,8 +50,8 @@ class ImportSettings:
     chunk: float = IMPORT.by_name["chunk"].default
 
     def chunk_frames(self, frames: int, rate: int, channels: int) -> int:
-        """The frames in each chunk of a sound, or 0 if it is kept whole."""
-        cooked_bytes = 8 + math.ceil(frames / _BLOCK_FRAMES) * (8 + 2064 * channels)
+        """The frames in each chunk of a sound, or 0 if it is kept whole. `channels` are the file's."""
+        cooked_bytes = 8 + math.ceil(frames / _BLOCK_FRAMES) * (8 + 2064 * min(channels, 2))
         streams = cooked_bytes > _STREAM_ABOVE_BYTES if self.stream is None else self.stream
         if streams or frames * channels * 4 > MAX_WHOLE_BYTES:
             return math.ceil(self.chunk * rate / _BLOCK_FRAMES) * _BLOCK_FRAMES
@@ -95,17 +100,23 @@ def read_header(path: Path, assets: Assets, report: Report) -> SoundHeader:
     """Raises `Refused` for a file that is no sound or is past a limit."""
     with open_sound(path) as file:
         rate, frames, channels, kind = file.samplerate, file.frames, file.channels, file.format
-    _check_limits(path, rate, frames, channels)
+        if not file.seekable():
+            message = f"Its encoding, {file.subtype_info}, cannot be played."
+            raise Refused.file(path, "bad-sound", message, "Export it again as 16-bit WAV.")
+        _check_limits(path, rate, frames, channels)
+        is_cut_short = _is_cut_short(file)
     place = Place(str(path))
+    if is_cut_short:
+        message = "The file is cut short, so the end of the sound is missing."
+        report.warning(place, "cut-short", message, "Copy or export it again.")
     if channels > 2:
         message = f"Only the first two of its {channels} channels play."
         report.warning(place, "extra-channels", message, "Mix it down to stereo.")
     if kind == "MP3" and not _has_gapless_tag(path):
         message = "This MP3 has no LAME tag, so the encoder's padding plays and a loop of it will gap."
         report.warning(place, "mp3-gap", message, "Export it again with LAME, or as WAV, FLAC or Ogg.")
-    channels = min(channels, 2)
     chunk_frames = _settings_of(path, assets).chunk_frames(frames, rate, channels)
-    return SoundHeader(path, rate, frames, channels, chunk_frames)
+    return SoundHeader(path, rate, frames, min(channels, 2), chunk_frames)
 
 
 def settings_path(sound: Path) -> Path:
@@ -122,7 +133,7 @@ def open_sound(path: Path) -> Iterator[soundfile.SoundFile]:
         message = f"The sound cannot be read: {error.strerror}."
         raise Refused.file(path, "unreadable", message, "Check its path and permissions.") from error
     except soundfile.LibsndfileError as error:
-        message = f"This is not a sound that can be decoded: {error.error_string.rstrip('.')}."
+        message = "The file is damaged, or is not a sound."
         raise Refused.file(path, "bad-sound", message, "Export it again as WAV, FLAC, Ogg or MP3.") from error
 
 
@@ -138,6 +149,19 @@ def _check_limits(path: Path, rate: int, frames: int, channels: int) -> None:
     if frames > min(MAX_SECONDS * rate, MAX_FRAMES):
         message = f"The sound is cut short or is over the limit of {min(MAX_SECONDS, MAX_FRAMES // rate)} s."
         raise Refused.file(path, "too-large", message, "Export it again, in parts if it is that long.")
+
+
+def _is_cut_short(file: soundfile.SoundFile) -> bool:
+    """libsndfile shortens a WAV or an Ogg to what is there, and logs it. Others keep their claimed length."""
+    if claim := _SHORT_WAV_NOTE.search(file.extra_info):
+        return int(claim[1]) < _UNKNOWN_WAV_SIZE
+    if file.format == "OGG":
+        return _SHORT_OGG_NOTE in file.extra_info
+    try:
+        file.seek(file.frames - 1)
+        return not len(file.read(1))
+    except soundfile.LibsndfileError:
+        return True
 
 
 def _settings_of(sound: Path, assets: Assets) -> ImportSettings:

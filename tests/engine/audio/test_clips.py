@@ -12,7 +12,7 @@ from engine.audio.booth import Booth
 from engine.audio.clips import bank as banks
 from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
-from engine.audio.clips.files import check_sound, read_import
+from engine.audio.clips.files import ImportSettings, check_sound, read_import
 from engine.audio.clips.loading import load_clip
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_SOURCE, SFX_BUS
 from engine.audio.wav import write_wav
@@ -65,7 +65,8 @@ def test_odd_chunks_and_an_unfinished_header_do_not_matter(tmp_path):
     layout = b"fmt " + struct.pack("<IHHIIHH", 16, 1, 1, RATE, 2 * RATE, 2, 16)
     body = b"WAVEJUNK\3\0\0\0abc\0" + layout + b"data\xff\xff\xff\xff" + samples.tobytes()
     (tmp_path / "piped.wav").write_bytes(b"RIFF\xff\xff\xff\xff" + body)
-    assert np.array_equal(load(tmp_path / "piped.wav")[0].read()[:, 0] * 32768, samples)
+    clip, codes = load(tmp_path / "piped.wav")
+    assert np.array_equal(clip.read()[:, 0] * 32768, samples) and codes == []
 
 
 def test_channels_past_the_second_are_ignored_with_a_warning(tmp_path):
@@ -125,14 +126,26 @@ def test_a_bad_file_is_listed_and_silent_while_the_rest_plays(tmp_path, content,
 
 
 @pytest.mark.parametrize("suffix", ["wav", "flac", "ogg", "mp3"])
-def test_a_file_cut_short_plays_what_it_has_or_is_refused(tmp_path, suffix):
+def test_a_file_cut_short_is_listed_and_plays_what_it_has_or_is_refused(tmp_path, suffix):
     path = tmp_path / f"cut.{suffix}"
-    soundfile.write(path, noise(1.5), RATE)
+    soundfile.write(path, noise(4), RATE)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     for stream in ("false", "true"):
         bank = SoundBank()
         clip = bank.clip(bank.load(with_settings(path, f"stream {stream}", "chunk 1")))
+        assert bank.problems[0].code == "cut-short"
         assert bank.problems.errors if clip is None else clip.read().shape == (clip.frames, 1)
+
+
+def test_an_encoding_that_cannot_be_sought_in_is_refused(tmp_path):
+    soundfile.write(tmp_path / "phone.wav", noise(0.1), 8000, "GSM610")
+    with pytest.raises(Refused, match="GSM"):
+        load(tmp_path / "phone.wav")
+
+
+def test_the_channels_that_do_not_play_count_towards_what_is_read_whole():
+    whole, frames = ImportSettings(stream=False), 300 * RATE
+    assert whole.chunk_frames(frames, RATE, 2) == 0 < whole.chunk_frames(frames, RATE, 8)
 
 
 def test_limits_refuse_the_one_sound_too_many(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
 
 _ROUNDING = 1e-6
+_DECIMALS = 6
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "below": operator.lt,
     "above": operator.gt,
@@ -100,4 +101,4 @@ def _equal(left: Any, right: Any) -> bool:
 def _spell(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(map(_spell, value))
-    return f"{value:g}" if isinstance(value, float) else as_argument(value)
+    return f"{round(value, _DECIMALS) + 0:g}" if isinstance(value, float) else as_argument(value)

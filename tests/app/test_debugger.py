@@ -6,9 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.project.debugging.layers.blind_spots import BlindSpotLayer
+from engine.project.debugging.playtests import Playtests
 from engine.project.debugging.staging import Staging, Thing
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
-from widgets.stage.pickers import PhraseEditor
+from widgets.stage.new_field import NewFieldDialog
+from widgets.stage.pickers import PhraseEditor, Picker
 from widgets.timeline.lanes import NAMES_WIDTH
 
 HERO_START = (0, 0.8, 16)
@@ -200,6 +202,50 @@ def test_a_new_name_is_followed_by_expectations_and_stays_text(window, run):
     assert window.session.problems.all == []
     assert name in run.simulation.stage.indices
     assert window.panel("entities").rows.currentItem().text(0) == name
+
+
+def test_every_fact_offered_by_expect_this_holds(window, run):
+    run.step(700)
+    select(window, "guard")
+    panel, playtests = show(window, "playtests"), window.session.model(Playtests)
+    before = len(run.stage.expectations)
+    for phrase in playtests.candidates():
+        choose(panel.expect, phrase.as_condition())
+        settle(window)
+    click(panel.start)
+    settle(window)
+    assert panel.summary.text() == f"{before + 3} passed, 0 failed."
+    assert not panel.form.findChildren(PhraseEditor)[-1].visibleRegion().isEmpty()
+
+
+def test_a_field_of_ones_own_and_a_link_are_made_in_forms(window, run):
+    page = select(window, "guard")
+    choose(button_named(page, "Add a component"), "A field of your own…")
+    dialog = window.findChild(NewFieldDialog)
+    QTest.keyClicks(dialog.record, "tuning")
+    type_into(dialog.field, "nerve")
+    assert dialog.fault.text().startswith("The name Tuning is taken.")
+    type_into(dialog.record, "morale")
+    settle(window)
+    window.activateWindow()
+    type_into(page.forms["Morale"].editors["nerve"].widget, "3")
+    click(button_named(page, "Steering"))
+    pursue = next(p for p in page.findChildren(Picker) if p.accessibleName() == "pursue" and p.isVisible())
+    pursue.showPopup()
+    QTest.keyClick(pursue.view(), Qt.Key_Down)
+    QTest.keyClick(pursue.view(), Qt.Key_Return)
+    settle(window)
+    assert run.simulation.get("guard.Morale.nerve") == 3
+    assert 'pursue "hero"' in stage_text(window)
+
+
+def test_removing_what_a_behaviour_reads_offers_it_back(window, run):
+    page = select(window, "imp")
+    click(button_named(page, "Remove Foe"))
+    settle(window)
+    click(button_named(page, "Add them"))
+    settle(window)
+    assert run.simulation.get("imp.Foe.hp") > 0
 
 
 def test_the_blind_spots_are_where_no_patrol_looks(window):

@@ -66,6 +66,12 @@ class FieldForm(QWidget):
         self._grid.addWidget(editor.widget, at, 1)
         self._grid.addWidget(note, at + 1, 1, Qt.AlignmentFlag.AlignTop)
 
+    def add_control(self, name: str, control: QWidget) -> None:
+        """A last row, for a field that needs a control of its own."""
+        at = self._grid.rowCount()
+        self._grid.addWidget(field_title(name), at, 0)
+        self._grid.addWidget(control, at, 1)
+
     def _report(self, name: str, value: Any, gesture: Hashable) -> None:
         self.edited.emit(name, value, gesture)
 

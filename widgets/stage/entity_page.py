@@ -18,6 +18,7 @@ from engine.project.debugging.staging import SOUND_KINDS, Thing
 from engine.project.debugging.vocabulary import ENGINE_RECORDS
 from engine.project.session import Session
 from engine.project.simulation.game_records import declared_records
+from engine.project.simulation.guesses import guess_fields
 from engine.sim.script.steps import step
 from engine.sim.stage import schemas
 from engine.sim.stage.entity_reader import component_blocks
@@ -38,6 +39,7 @@ from widgets.parts import (
     label,
     row,
 )
+from widgets.stage import new_field
 from widgets.stage.live_fields import LiveFields
 from widgets.stage.pickers import Picker, menu_button
 from widgets.stage.rebuilding import StageForm
@@ -70,7 +72,7 @@ class _ThingPage(StageForm):
 
     def head(self) -> QLayout:
         name = self.name = configured(QLineEdit(self.thing.name), font=theme.font(bold=True))
-        describe(name, "Name", "Rules, steps and expectations follow a new name.")
+        describe(name, "Name", "Whatever names it follows a new name.")
         name.editingFinished.connect(lambda: self.staging.rename(self.thing, name.text().strip()))
         duplicate = icon_button("content-copy", "Duplicate", partial(self.staging.duplicate, self.thing))
         delete = icon_button("trash-can-outline", "Delete", partial(self.staging.delete, self.thing))
@@ -117,7 +119,11 @@ class EntityPage(_ThingPage):
 
     def shape(self) -> Hashable:
         has_model = self.entry and bool(self.entry.first("model"))
-        return self._is_live, has_model, tuple(self._schemas().items())
+        stage = self.staging.run.stage
+        index = stage.indices.get(self.thing.name) if stage else None
+        behaviour = stage.behaviour_of(index) if stage and index is not None else None
+        read = (*guess_fields(behaviour), *stage.records.resources.values()) if stage and behaviour else ()
+        return self._is_live, has_model, read, tuple(self._schemas().items())
 
     def build(self) -> QWidget:
         if self.entry is None:
@@ -145,31 +151,37 @@ class EntityPage(_ThingPage):
             sections.append(Section("Animation", self.block_form(schemas.MODEL, "model"), folded=True))
         sections.append(Section("Varied by seeds", self.block_form(schemas.VARY, "vary"), folded=True))
         add = row(menu_button("Add a component", self._additions), STRETCH)
-        return holding(column(self._files(), self._place(), *sections, add, gap=theme.GAP // 2))
+        return holding(
+            column(self._files(), *self._needs(), self._place(), *sections, add, gap=theme.GAP // 2)
+        )
 
     def _files(self) -> QLayout:
         rows = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.GAP // 2)
         for key, kinds in _FILES.items():
             picker = Picker(key, partial(self._offer_files, kinds), is_open=False)
             picker.picked.connect(partial(self._set_file, key))
-            self.refreshers.append(partial(self._show_file, key, picker))
+            self.refreshers.append(partial(self._show_name, picker, key))
             rows.addRow(field_title(key), picker)
         return rows
 
     def _offer_files(self, kinds: tuple[str, ...]) -> list[str]:
         return [_NONE, *self.staging.asset_names(*kinds)]
 
-    def _show_file(self, key: str, picker: Picker) -> None:
-        line = self.entry and self.entry.first(key)
+    def _show_name(self, picker: Picker, *keys: str) -> None:
+        line = self.entry
+        for key in keys:
+            line = line and line.first(key)
         picker.show_value((line and line.name) or _NONE)
 
     def _set_file(self, key: str, name: str) -> None:
-        def change(entry: Entry) -> edits.Edit:
-            if line := entry.first(key):
-                return edits.remove(line) if name == _NONE else edits.set_values(line, [quote(name)])
-            return edits.insert(entry, f"{key} {quote(name)}", 0)
+        self.staging.set_file(self.thing, key, None if name == _NONE else name)
 
-        self.edit(f"Change {key}", change)
+    def _needs(self) -> list[QWidget]:
+        paths = ", ".join(need.path for need in self.staging.unmet_needs(self.thing))
+        if not paths:
+            return []
+        warning = label(f"Its behaviour reads what it does not have: {paths}.", "warning", wrap=True)
+        return [warning, button("Add them", partial(self.staging.supply_needs, self.thing), "plus")]
 
     def _place(self) -> QWidget:
         form = self.forms[TRANSFORM.name] = FieldForm([TRANSFORM.by_name["position"], _HEADING])
@@ -200,13 +212,30 @@ class EntityPage(_ThingPage):
         shown = Schema(schema.name, schema.help, tuple(f for f in schema.fields if f.name not in hidden))
         form = self.forms[schema.name] = self.block_form(shown, key)
         remove = partial(self.edit, f"Remove {key}", lambda e: edits.remove(b) if (b := e.first(key)) else ())
-        beside = [
-            *([extension_badge()] if schema.extension else []),
-            icon_button("close", f"Remove {key}", remove),
-        ]
+        remover = icon_button("close", f"Remove {key}", remove)
+        self.refreshers.append(lambda: remover.setVisible(bool(self.entry and self.entry.first(key))))
+        beside = [*([extension_badge()] if schema.extension else []), remover]
+        self._add_links(form, key, schema)
         section = Section(schema.name, form, *beside, folded=is_engines and schema is not PERCEPTION)
         describe(section.head, schema.name, schema.help)
         return section
+
+    def _add_links(self, form: FieldForm, key: str, schema: Schema) -> None:
+        """The fields that hold an entity."""
+        for field in (field for field in schema.fields if field.kind is Kind.ENTITY and not field.output):
+            picker = Picker(field.name, self._offer_entities, is_open=False)
+            picker.picked.connect(partial(self._set_link, key, field.name))
+            describe(picker, field.name, field.help)
+            self.refreshers.append(partial(self._show_name, picker, key, field.name))
+            form.add_control(field.name, picker)
+
+    def _offer_entities(self) -> list[str]:
+        stage = self.staging.run.stage
+        return [_NONE, *(each.name for each in (stage.entities if stage else ()) if each.name)]
+
+    def _set_link(self, key: str, field: str, name: str) -> None:
+        value = "0" if name == _NONE else quote(name)
+        self.edit(f"Change {field}", partial(edits.put, keys=[key, field], spellings=[value]))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
         stage, present = self.staging.run.stage, {schema.name for schema in self._schemas().values()}
@@ -215,4 +244,7 @@ class EntityPage(_ThingPage):
             *declared_records(self.session.project.assets).components,
         }
         names = sorted(known - present - {AUDIO_PLAYBACK.name})
-        return {name: partial(self.edit, f"Add {name}", partial(edits.insert, text=name)) for name in names}
+        return {
+            **{name: partial(self.edit, f"Add {name}", partial(edits.insert, text=name)) for name in names},
+            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.staging, self.thing),
+        }

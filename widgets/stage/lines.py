@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QScrollBar, QWidget
 
 from engine.ogt import edits
 from engine.ogt.document import Entry
@@ -18,7 +18,18 @@ from engine.sim.stage.conditions import COMPARE, FORMS, Timing
 from engine.sim.stage.schemas import TIME
 from widgets import theme
 from widgets.inspector.number_field import NumberField
-from widgets.parts import STRETCH, EmptyState, column, describe, follow, holding, icon_button, label, row
+from widgets.parts import (
+    STRETCH,
+    EmptyState,
+    column,
+    describe,
+    follow,
+    holding,
+    icon_button,
+    label,
+    row,
+    scrolling,
+)
 from widgets.stage.pickers import PhraseEditor, Picker, menu_button
 from widgets.stage.rebuilding import StageForm
 
@@ -32,12 +43,32 @@ _TIGHT = theme.GAP // 2
 
 
 class _LinesForm(StageForm):
+    key: str
+    """Of the stage's entries that it shows."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         follow(self, session.problems.changed, self.refresh)
+        follow(self, self.staging.added, self._note_addition)
+        self._has_grown = False
 
-    def lines(self, key: str) -> list[Entry]:
-        return self.staging.file.document.root.all(key)[:MAX_LINES] if self.staging.file else []
+    def scrolling(self) -> QScrollArea:
+        """It shows a line that was just added."""
+        area = scrolling(self)
+        area.verticalScrollBar().rangeChanged.connect(partial(self._follow_growth, area.verticalScrollBar()))
+        self.refresh()
+        return area
+
+    def _note_addition(self, key: str) -> None:
+        self._has_grown = key == self.key
+
+    def _follow_growth(self, bar: QScrollBar, low: int, high: int) -> None:
+        if self._has_grown and high:
+            self._has_grown = False
+            bar.setValue(high)
+
+    def lines(self) -> list[Entry]:
+        return self.staging.file.document.root.all(self.key)[:MAX_LINES] if self.staging.file else []
 
     def entry(self, address: Address) -> Entry:
         found = self.staging.file and self.staging.file.document.at(address)
@@ -85,8 +116,10 @@ class _LinesForm(StageForm):
 class RulesForm(_LinesForm):
     """What the game does when a behaviour raises a command."""
 
+    key = "on"
+
     def shape(self) -> Hashable:
-        rules = self.lines("on")
+        rules = self.lines()
         verbs = [
             (line.address, line.key, phrases.rule_phrase(line)) for rule in rules for line in rule.children
         ]
@@ -98,9 +131,9 @@ class RulesForm(_LinesForm):
         add = menu_button(
             "Add a rule", lambda: {name: partial(self._add_rule, name) for name in self._commands()}
         )
-        if not self.lines("on"):
+        if not self.lines():
             return EmptyState("lightning-bolt-outline", "A rule says what a behaviour's command does.", add)
-        rules = [self._rule(rule) for rule in self.lines("on")]
+        rules = [self._rule(rule) for rule in self.lines()]
         return holding(
             column(row(label("Rules", bold=True), STRETCH, add), *rules, STRETCH, margin=theme.GAP)
         )
@@ -154,8 +187,10 @@ class RulesForm(_LinesForm):
 class StepsForm(_LinesForm):
     """What happens at set times."""
 
+    key = "at"
+
     def _steps(self) -> dict[Address, tuple[float, Phrase]]:
-        return {line.address: found for line in self.lines("at") if (found := phrases.step_phrase(line))}
+        return {line.address: found for line in self.lines() if (found := phrases.step_phrase(line))}
 
     def shape(self) -> Hashable:
         return tuple((address, phrase.verb.name) for address, (_, phrase) in self._steps().items())
@@ -194,12 +229,10 @@ class StepsForm(_LinesForm):
 class ExpectationsForm(_LinesForm):
     """What should happen."""
 
+    key = "expect"
+
     def _expectations(self) -> dict[Address, tuple[Timing, float, Phrase]]:
-        return {
-            line.address: found
-            for line in self.lines("expect")
-            if (found := phrases.expectation_phrase(line))
-        }
+        return {line.address: found for line in self.lines() if (found := phrases.expectation_phrase(line))}
 
     def shape(self) -> Hashable:
         return tuple((address, phrase.verb.name) for address, (_, _, phrase) in self._expectations().items())

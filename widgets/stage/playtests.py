@@ -19,7 +19,6 @@ from widgets.parts import (
     holding,
     label,
     row,
-    scrolling,
     tip,
 )
 from widgets.stage.lines import ExpectationsForm
@@ -36,7 +35,6 @@ class PlaytestPanel(QSplitter):
         self._playtests = playtests = session.model(Playtests)
         self._findings: list[Finding] = []
         self.form = ExpectationsForm(session)
-        self.form.refresh()
         self.expect = menu_button(
             "Expect this",
             lambda: {
@@ -48,7 +46,7 @@ class PlaytestPanel(QSplitter):
         head = row(
             label("Expectations", bold=True), STRETCH, self.expect, menu_button("Add", self.form.additions)
         )
-        self.addWidget(holding(column(head, scrolling(self.form), margin=theme.GAP, gap=theme.GAP // 2)))
+        self.addWidget(holding(column(head, self.form.scrolling(), margin=theme.GAP, gap=theme.GAP // 2)))
         self.seeds = NumberField(1, _MAX_SEEDS, "seeds", whole=True)
         self.seeds.setFixedWidth(12 * theme.GAP)
         self.seeds.show_value(playtests.seeds)
@@ -69,7 +67,7 @@ class PlaytestPanel(QSplitter):
 
     def _show_results(self) -> None:
         self._findings = list(islice(self._playtests.findings(), _MAX_ROWS))
-        self.summary.setText(self._playtests.summary)
+        self.summary.setText(self._playtests.summary or "Plays every stage, saved or not.")
         self.results.clear()
         for finding in self._findings:
             item = QListWidgetItem(

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QSplitter
 
 from engine.project.session import Session
-from widgets.parts import scrolling
 from widgets.stage.lines import RulesForm, StepsForm
 
 
@@ -12,6 +11,5 @@ class RulesPanel(QSplitter):
         super().__init__(childrenCollapsible=False)
         self.rules, self.steps = RulesForm(session), StepsForm(session)
         for form in (self.rules, self.steps):
-            form.refresh()
-            self.addWidget(scrolling(form))
+            self.addWidget(form.scrolling())
         self.setSizes([1000, 1000])

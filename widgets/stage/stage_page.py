@@ -6,18 +6,19 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.ogt import edits
-from engine.ogt.document import Document, Entry
+from engine.ogt.document import Entry
 from engine.ogt.schema import Schema
 from engine.ogt.spelling import quote
 from engine.project.debugging import stage_edits
+from engine.project.debugging.own_fields import find_record
 from engine.project.debugging.staging import Staging
 from engine.project.session import Session
 from engine.sim.stage.ground_reader import GROUND_KEYS
-from engine.sim.stage.records import record_name
 from engine.sim.stage.schemas import FLOOR, SETTINGS
 from widgets import theme
 from widgets.inspector.forms import BlockForm, field_title
 from widgets.parts import STRETCH, Section, column, holding, icon_button, label, row
+from widgets.stage import new_field
 from widgets.stage.pickers import Picker, menu_button
 from widgets.stage.rebuilding import StageForm
 
@@ -32,15 +33,11 @@ def stage_page(session: Session, subject: object) -> QWidget | None:
     return page
 
 
-def _find_resource(name: str, document: Document) -> Entry | None:
-    return next((e for e in document.root.all("resource") if record_name(e.name or "") == name), None)
-
-
 class StagePage(StageForm):
     def _resources(self) -> list[Schema]:
         stage, file = self.staging.run.stage, self.staging.file
         known = stage.records.resources.values() if stage else ()
-        return [schema for schema in known if file and _find_resource(schema.name, file.document)]
+        return [schema for schema in known if file and find_record(file.document, schema.name)]
 
     def shape(self) -> Hashable:
         file = self.staging.file
@@ -56,7 +53,7 @@ class StagePage(StageForm):
             [Section("Floor", BlockForm(file, FLOOR, ["floor"]))] if file.document.root.first("floor") else []
         )
         self.forms = {
-            s.name: BlockForm(file, s, find=partial(_find_resource, s.name)) for s in self._resources()
+            s.name: BlockForm(file, s, find=partial(find_record, name=s.name)) for s in self._resources()
         }
         for name, form in self.forms.items():
             sections.append(
@@ -94,10 +91,13 @@ class StagePage(StageForm):
         return picker
 
     def _remove(self, name: str) -> None:
-        if (file := self.staging.file) and (block := _find_resource(name, file.document)):
+        if (file := self.staging.file) and (block := find_record(file.document, name)):
             file.edit(f"Remove {name}", edits.remove(block))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
         stage, present = self.staging.run.stage, {schema.name for schema in self._resources()}
         names = sorted((stage.records.resources.keys() if stage else set()) - present)
-        return {name: partial(self.staging.add_line, f"Add {name}", f"resource {name}") for name in names}
+        return {
+            **{name: partial(self.staging.add_line, f"Add {name}", f"resource {name}") for name in names},
+            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.staging, None),
+        }

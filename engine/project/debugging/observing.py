@@ -77,7 +77,7 @@ def facts(simulation: "Simulation", index: int) -> list[Phrase]:
         if world.has(index, PERCEPTION):
             sees = as_argument(bool(world.table(PERCEPTION)[index]["sees"]))
             found.append(Phrase(FORMS[COMPARE], (f"{name}.sees", "is", sees)))
-    place = as_argument(round(lane, 1) for lane in world.poses[index]["position"].tolist())
+    place = as_argument([round(lane, 1) for lane in world.poses[index]["position"].tolist()])
     return [*found, Phrase(FORMS["distance"], (name, place, "below", _POSITION_TOLERANCE))]
 
 

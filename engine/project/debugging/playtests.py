@@ -70,7 +70,7 @@ class Playtests:
                 for flag in played.stuck:
                     text = f"{flag.sentence} (seed {played.seed}, tick {flag.start})"
                     yield Finding("warning", text, result.path, seed=played.seed, tick=flag.start)
-            if result.passed:
+            if result.passed and not result.failures:
                 yield Finding("success", f"{result.name}: {result.passed} passed", result.path)
         for part in never_ran(self.results):
             yield Finding(

@@ -9,9 +9,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.edits import Edit
 from engine.ogt.parser import loads
-from engine.ogt.spelling import block, new_file, quote, spell_name, spell_point
-from engine.sim.script.steps import parse_step
-from engine.sim.script.verbs import Mistake
+from engine.ogt.spelling import block, new_file, quote, spell_point
 
 ENTITY, OBSTACLE = "entity", "obstacle"
 
@@ -82,25 +80,3 @@ def duplicate(entry: Entry, name: str) -> Edit:
     renamed = edits.apply(copy, edits.set_values(copy.root.children[0], [quote(name)]))
     assert entry.parent
     return edits.insert(entry.parent, edits.source(renamed.root.children[0]), entry.index + 1)
-
-
-def rename(entry: Entry, name: str) -> list[Edit]:
-    """Steps, rules and expectations that name the entity or obstacle follow it."""
-    old, changes = entry.name or "", [edits.set_values(entry, [quote(name)])]
-
-    def follow(word: str) -> str:
-        return name + word.removeprefix(old) if word == old or word.startswith(f"{old}.") else word
-
-    top = entry.document.root
-    for line in [*top.all("expect"), *(line for rule in top.all("on") for line in rule.children)]:
-        for index, token in enumerate(line.values):
-            if token.name and follow(token.name) != token.name:
-                changes.append(edits.set_value(line, index, spell_name(follow(token.name))))
-    for line in filter(lambda line: len(line.values) == 2, top.all("at")):
-        try:
-            step = parse_step(line.values[1].text)
-        except Mistake:
-            continue
-        if (followed := step._replace(arguments=tuple(map(follow, step.arguments)))) != step:
-            changes.append(edits.set_value(line, 1, quote(str(followed))))
-    return changes

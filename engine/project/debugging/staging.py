@@ -11,12 +11,14 @@ from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused, Severity
 from engine.ogt.spelling import block, new_file, quote, spell_point
-from engine.project.debugging import stage_edits
+from engine.project.debugging import mentions, own_fields, stage_edits
 from engine.project.debugging.stage_edits import ENTITY, OBSTACLE
 from engine.project.debugging.vocabulary import Vocabulary
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
+from engine.project.simulation.needs import Need, guesses_notice
+from engine.sim.stage.description import Records
 from engine.sim.stage.references import entity_id
 from engine.view.geometry import as_point, rotate
 
@@ -39,6 +41,8 @@ class Thing(NamedTuple):
 class Staging:
     changed = Signal()
     """The stage's text or description is another."""
+    added = Signal(str)
+    """The key of an entry that the user has added."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -110,9 +114,10 @@ class Staging:
         self.run.choose_stage(file.path)
         return file
 
-    def add_line(self, label: str, text: str) -> None:
+    def add_line(self, label: str, text: str, gesture: Hashable = None) -> None:
         file = self.file or self.new_stage()
-        file.edit(label, stage_edits.add(file.document, text))
+        file.edit(label, stage_edits.add(file.document, text), gesture=gesture)
+        self.added.emit(text.split()[0])
 
     def add_file(self, path: Path, point: Vec3) -> None:
         """An agent that runs a behaviour, or a source that plays a sound."""
@@ -120,7 +125,9 @@ class Staging:
         name = quote(project.assets.name_of(path))
         if project.kind(path) == "behaviour":
             eyes = "Perception" if self._is_flat else block("Perception", _EYE_HEIGHT)
-            self._add_entity(path.stem, point, f"behaviour {name}", _WALKER, eyes)
+            gesture = object()
+            agent = self._add_entity(path.stem, point, f"behaviour {name}", _WALKER, eyes, gesture=gesture)
+            self.supply_needs(agent, gesture)
         else:
             self._add_entity(
                 path.stem, point, f"sound {name}", block("AudioSource", "spatial true", "loop true")
@@ -142,10 +149,45 @@ class Staging:
         self.add_line("Add an obstacle", block(f"{OBSTACLE} {quote(name)}", *fields))
         self.select(Thing(OBSTACLE, name))
 
-    def _add_entity(self, wanted: str, point: Vec3, *lines: str) -> None:
-        name = stage_edits.free_name((self.file or self.new_stage()).document, wanted)
-        self.add_line(f"Add {name}", stage_edits.entity_text(name, point, *lines))
-        self.select(Thing(ENTITY, name))
+    def _add_entity(self, wanted: str, point: Vec3, *lines: str, gesture: Hashable = None) -> Thing:
+        thing = Thing(ENTITY, stage_edits.free_name((self.file or self.new_stage()).document, wanted))
+        self.add_line(f"Add {thing.name}", stage_edits.entity_text(thing.name, point, *lines), gesture)
+        self.select(thing)
+        return thing
+
+    def set_file(self, thing: Thing, key: str, name: str | None) -> None:
+        """An entity's behaviour, sound or model."""
+        entry, file, gesture = self.entry(thing), self.file, object()
+        if entry and file:
+            if line := entry.first(key):
+                change = edits.set_values(line, [quote(name)]) if name else edits.remove(line)
+            else:
+                change = edits.insert(entry, f"{key} {quote(name)}" if name else "", 0)
+            file.edit(f"Change {key}", change, gesture=gesture)
+            self.supply_needs(thing, gesture)
+
+    def unmet_needs(self, thing: Thing) -> list[Need]:
+        entry = self.entry(thing)
+        return own_fields.unmet(entry, self._session.project.assets) if entry else []
+
+    def supply_needs(self, thing: Thing, gesture: Hashable = None) -> None:
+        needs, gesture = self.unmet_needs(thing), gesture or object()
+        for need in needs:
+            self._supply(thing, need, gesture)
+        if notice := guesses_notice(needs):
+            self._session.notify(notice)
+
+    def add_field(self, thing: Thing | None, record: str, field: str, value: str) -> None:
+        """To one of the game's own components, or with no entity to a resource. Raises `Mistake`."""
+        need = Need(record[:1].upper() + record[1:], field, value, is_resource=thing is None)
+        own_fields.check_names(need, self.run.stage.records if self.run.stage else Records())
+        self._supply(thing, need)
+
+    def _supply(self, thing: Thing | None, need: Need, gesture: Hashable = None) -> None:
+        if file := self.file:
+            file.edit(
+                f"Add {need.path}", own_fields.supply(file.document, self.entry(thing), need), gesture=gesture
+            )
 
     @property
     def _is_flat(self) -> bool:
@@ -180,16 +222,21 @@ class Staging:
         self.select(copy)
 
     def delete(self, thing: Thing) -> None:
-        if (entry := self.entry(thing)) and self.file:
+        if (entry := self.entry(thing)) and self.file and self.run.stage:
+            dependants = mentions.dependants(self.run.stage, entry)
             self.select(None)
-            self.file.edit(f"Delete {thing.name}", edits.remove(entry))
+            self.file.edit(f"Delete {thing.name}", *map(edits.remove, [entry, *dependants]))
+            if dependants:
+                self._session.notify(
+                    f"Deleted {thing.name}, and the rules, steps and expectations that named it."
+                )
 
     def rename(self, thing: Thing, name: str) -> None:
         entry, file = self.entry(thing), self.file
-        if not (entry and file) or name == thing.name:
+        if not (entry and file and self.run.stage) or name == thing.name:
             return
         if not name or stage_edits.free_name(file.document, name) != name:
             self._session.notify("Give it a name that nothing else on the stage has.", Severity.WARNING)
             return
-        file.edit(f"Rename {thing.name}", *stage_edits.rename(entry, name))
+        file.edit(f"Rename {thing.name}", *mentions.renamed(self.run.stage, entry, name))
         self.select(Thing(thing.key, name))

@@ -110,6 +110,8 @@ class StageSource:
         elif len(report.errors) <= self._errors_in_use:
             self._errors_in_use, self._used = len(report.errors), blueprint.files
             self.revised.emit(blueprint)
+        else:
+            self._session.notify("The run keeps its last good files until the error in Problems is mended.")
 
     def _run(self, key: str, title: str, work: Callable, done: Callable, report: Report) -> None:
         def refused(refusal: Refused) -> None:

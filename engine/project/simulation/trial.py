@@ -6,26 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.ai.behaviour import Behaviour, spell_term
+from engine.ai.behaviour import Behaviour
 from engine.ai.reader import read_behaviour
 from engine.arrays import Array
-from engine.audio.components import BUSES
 from engine.nav.bake.gather import gather
 from engine.nav.recipe import read_recipe
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import project_settings
-from engine.ogt.schema import Schema
 from engine.ogt.spelling import block, new_file, quote, spell_point
-from engine.project.simulation.game_records import game_fields
-from engine.project.simulation.guesses import guess_fields
+from engine.project.simulation.needs import blocks_for, guesses_notice, needs_of
 from engine.sim.stage.reader import FILE_TYPE
-from engine.sim.stage.records import RECORD_NAME, engine_records
 
 HERO = "hero"
-CHECK_THIS = "# a guess: check this value"
 
-_USUAL_RESOURCES = ("Tuning", "Game", "Prefs")
 _MARGIN = 12.0
 _HERO_DISTANCE = 6.0
 _MOST_RISE = 1.0
@@ -37,12 +31,7 @@ class Trial(NamedTuple):
     path: Path
     text: str
     agent: str
-    guessed: tuple[str, ...]
-
-    @property
-    def notice(self) -> str:
-        guessed = f" Check the values guessed for {', '.join(self.guessed)}." if self.guessed else ""
-        return f"Made the stage {self.path.name}.{guessed}"
+    notice: str
 
 
 def make_trial(path: Path, assets: Assets, navmeshes: Sequence[Path] = ()) -> Trial:
@@ -55,7 +44,7 @@ def make_trial(path: Path, assets: Assets, navmeshes: Sequence[Path] = ()) -> Tr
     flat = _lies_flat(points, project_settings(assets).flat)
     agent = behaviour.name if behaviour.name not in ("", "behaviour", HERO) else "agent"
     start, hero = _spawn_points(points, flat)
-    components, resources, guessed = _game_blocks(behaviour, assets)
+    needs = needs_of(behaviour, assets)
     eyes = [] if flat else [f"eyeHeight {_EYE_HEIGHT}"]
     mind = [
         f"behaviour {quote(assets.name_of(path))}",
@@ -66,8 +55,13 @@ def make_trial(path: Path, assets: Assets, navmeshes: Sequence[Path] = ()) -> Tr
         FILE_TYPE,
         f"profile {quote('2d' if flat else '3d')}",
         *_ground(np.vstack([points, start, hero]), flat, assets, navmeshes if len(points) else ()),
-        *resources,
-        block(f"entity {quote(agent)}", *mind, _component("Perception", eyes), *components),
+        *blocks_for(needs, resources=True),
+        block(
+            f"entity {quote(agent)}",
+            *mind,
+            _component("Perception", eyes),
+            *blocks_for(needs, resources=False),
+        ),
         block(
             f"entity {quote(HERO)}",
             _placed(hero),
@@ -76,8 +70,10 @@ def make_trial(path: Path, assets: Assets, navmeshes: Sequence[Path] = ()) -> Tr
             "AudioListener",
         ),
     )
-    folder = assets.own_folder
-    return Trial(folder / f"try-{path.stem}.ogt", text, agent, guessed)
+    name = f"try-{path.stem}.ogt"
+    return Trial(
+        assets.own_folder / name, text, agent, f"Made the stage {name}. {guesses_notice(needs)}".strip()
+    )
 
 
 def _points_of(behaviour: Behaviour) -> Array:
@@ -127,31 +123,6 @@ def _covers(navmesh: Path, low: Array, high: Array, assets: Assets) -> bool:
     return bool(
         (corners.min(axis=0) - _MOST_RISE <= low).all() and (high <= corners.max(axis=0) + _MOST_RISE).all()
     )
-
-
-def _game_blocks(behaviour: Behaviour, assets: Assets) -> tuple[list[str], list[str], tuple[str, ...]]:
-    """The agent's components and the stage's resources that the behaviour reads, and the guessed fields."""
-    game, origins = game_fields(assets), engine_records(BUSES)
-    declared: dict[str, Schema] = {schema.name: schema for schema in game.schemas}
-    lines: dict[str, list[str]] = {}
-    guessed = []
-    for (record, name), guess in guess_fields(behaviour).items():
-        field = declared[record].by_name.get(name) if record in declared else None
-        if record in origins.components or record in origins.resources or not RECORD_NAME.fullmatch(record):
-            continue
-        if field and f"{record}.{name}" not in game.unknown_defaults:
-            lines.setdefault(record, []).append(" ".join([name, *field.spell(field.default)]))
-        else:
-            guessed.append(f"{record}.{name}")
-            value = " ".join(field.spell(field.default)) if field else spell_term(guess)
-            lines.setdefault(record, []).append(f"{name} {value}  {CHECK_THIS}")
-    resources = {
-        *(name for name in _USUAL_RESOURCES if name not in declared),
-        *(each.name for each in game.resources),
-    }
-    components = [block(record, *fields) for record, fields in lines.items() if record not in resources]
-    shared = [block(f"resource {record}", *fields) for record, fields in lines.items() if record in resources]
-    return components, shared, tuple(guessed)
 
 
 def _line(key: str, lanes: Iterable[float]) -> str:

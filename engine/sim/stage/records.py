@@ -18,8 +18,8 @@ from engine.world import components as world
 from engine.world.records import PRESENT
 
 RECORD_NAME = re.compile(r"[A-Z][A-Za-z0-9_]*")
+FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
-_FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _KINDS_BY_COUNT = {1: Kind.F32, 2: Kind.VEC2, 3: Kind.VEC3, 4: Kind.QUAT}
 
 
@@ -107,7 +107,7 @@ def _widened(schema: Schema, block: Entry, is_declared: bool, report: Report) ->
     for entry in block.children:
         is_new = entry.key not in schema.by_name and entry.key not in added
         has_room = len(schema.fields) + len(added) < MAX_FIELDS
-        if is_new and has_room and entry.key != PRESENT and _FIELD_NAME.fullmatch(entry.key):
+        if is_new and has_room and entry.key != PRESENT and FIELD_NAME.fullmatch(entry.key):
             added[entry.key] = _field_like(entry)
             if is_declared:
                 message = f"The game declares no `{entry.key}` in {schema.name}."

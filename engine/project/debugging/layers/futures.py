@@ -38,7 +38,8 @@ class FutureLayer(LiveLayer):
         if self.run.outlook.forecast and not self.run.playing:
             yield from self._forecast(self.run.outlook.forecast)
         history = self.run.history
-        if history and history.ghost and self.ghost.on and self.run.tick >= (history.parting_tick or np.inf):
+        parting = history.parting_tick if history else None
+        if history and history.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:
             yield from self._ghost(history.ghost)
 
     def _forecast(self, future: Timeline) -> Iterator[Drawing]:

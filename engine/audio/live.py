@@ -62,10 +62,6 @@ class LiveAudio:
             raise ValueError(f"The buffer must be one of {', '.join(map(str, BUFFER_SIZES))} frames.")
         self._wanted = _Request(device, buffer)
 
-    def shut(self) -> None:
-        """Give the device back."""
-        self._wanted = None
-
     def close(self) -> None:
         """Stop for good, and free every voice and sample."""
         self._closing.set()
@@ -75,11 +71,8 @@ class LiveAudio:
 
     @property
     def status(self) -> OutputStatus:
-        stream, rate, buffer = (
-            self._stream,
-            self.mixer.rate,
-            (self._wanted or _Request(None, DEFAULT_BUFFER)).buffer,
-        )
+        stream, rate = self._stream, self.mixer.rate
+        buffer = self._wanted.buffer if self._wanted else DEFAULT_BUFFER
         if stream is None:
             return OutputStatus(None, rate, buffer, 0.0, 0, self._notice)
         latency = stream.latency + TICK_LEAD_SECONDS + buffer / rate

@@ -228,10 +228,8 @@ class AudioSystem:
         sounds = {handle: self.bank.handles.get(path, SILENT) for path, handle in old.bank.handles.items()}
         new.state[:], new.ear[:] = was.state, was.ear
         new.walks[list(origins)] = was.walks[list(origins.values())]
-        new.own_sources[:kept_own], new.anchors[:kept_own] = (
-            was.own_sources[:kept_own],
-            was.anchors[:kept_own],
-        )
+        new.own_sources[:kept_own] = was.own_sources[:kept_own]
+        new.anchors[:kept_own] = was.anchors[:kept_own]
         for source, anchor in zip(new.own_sources[:kept_own], new.anchors, strict=False):
             source["sound"] = sounds.get(source["sound"], SILENT)
             anchor["follows"] = emitters.get(anchor["follows"], NOBODY)
@@ -242,6 +240,13 @@ class AudioSystem:
             self.director.begin()
         new.emitters[list(emitters.values())] = was.emitters[list(emitters)]
         self._adopt_voices(old.voices.copy(), emitters, sounds)
+
+    def carries_on_from(self, old: "AudioSystem") -> bool:
+        """Whether it stands at the same moment, with each voice that the two share at the same place."""
+        if (self.world.tick, self.world.rate) != (old.world.tick, old.world.rate):
+            return False
+        cursors = dict(old.voices[["id", "cursor"]].tolist())
+        return all(cursors.get(voice, at) == at for voice, at in self.voices[["id", "cursor"]].tolist())
 
     def _adopt_voices(self, voices: Table, emitters: Mapping[int, int], sounds: Mapping[int, int]) -> None:
         voices["emitter"] = [emitters.get(emitter, NOBODY) for emitter in voices["emitter"]]

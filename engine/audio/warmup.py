@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.audio.booth import Booth
-from engine.audio.loudness import explain
+from engine.audio.explanation import explain
 from engine.level.rays.caster import RayCaster
 
 

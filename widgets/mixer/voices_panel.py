@@ -20,7 +20,7 @@ from widgets.mixer.watching import Watcher
 from widgets.parts import EmptyState, column, describe, holding, label, row, tip
 
 if TYPE_CHECKING:
-    from engine.audio.loudness import Loudness
+    from engine.audio.explanation import Loudness
 
 _MOST_ROWS = 300
 _MOST_LISTENERS = 200

@@ -10,7 +10,7 @@ from engine.arrays import Array
 LOUDEST_SAMPLE = 64.0
 """Float files may go past full scale. This bound keeps every sum and filter finite."""
 
-_BLOCK_FRAMES = 1 << 18
+_BLOCK_FRAMES = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Clip:
         return self._fetch(start, self.frames if stop is None else min(max(stop, start), self.frames))
 
     def blocks(self) -> Iterator[Array]:
-        """The whole clip, a few seconds at a time."""
+        """The whole clip, a block at a time."""
         return (self.read(start, start + _BLOCK_FRAMES) for start in range(0, self.frames, _BLOCK_FRAMES))
 
 

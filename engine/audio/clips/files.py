@@ -14,8 +14,6 @@ from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Place, Refused, Report, Severity
 from engine.ogt.schema import Field, Kind, Schema
 
-SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3")
-
 MAX_SECONDS = 2 * 3600
 MAX_FRAMES = 1 << 30
 MAX_CHANNELS = 8

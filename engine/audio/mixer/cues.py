@@ -22,7 +22,7 @@ def follow_cues(rack: Rack, feed: Feed, lane: int, count: int, late: int) -> Non
     state, slot = rack.state[0], i64(0)
     for number in range(count):
         cue = feed.cues[(feed.flow[0].cues_read + number) % CUES]
-        found = _find(rack, lane, cue.id, slot)
+        found = _find(rack, lane, cue, slot)
         if found != _NOT_FOUND:
             _steer(rack.voices[found], cue, state.rate)
         elif state.voices < len(rack.voices):
@@ -40,13 +40,16 @@ def follow_cues(rack: Rack, feed: Feed, lane: int, count: int, late: int) -> Non
 
 
 @inlined
-def _find(rack: Rack, lane: int, voice_id: int, likeliest: int) -> int:
-    """Cues and voices are both oldest first, so the search rarely takes a second step."""
+def _find(rack: Rack, lane: int, cue: Row, likeliest: int) -> int:
+    """Cues and voices are both oldest first, so the search rarely takes a second step.
+
+    A voice whose file has been edited has other samples, and counts as another voice.
+    """
     count = rack.state[0].voices
     for slot in range(likeliest, likeliest + count):
         slot = slot if slot < count else slot - count
         voice = rack.voices[slot]
-        if voice.id == voice_id and voice.lane == lane and not voice.orphan:
+        if voice.id == cue.id and voice.pages == cue.pages and voice.lane == lane and not voice.orphan:
             return slot
     return _NOT_FOUND
 
@@ -131,6 +134,5 @@ def _set_coefficients(out: Array, voice: Row, cue: Row, gain: float, rate: int) 
         out[RIGHT], out[RIGHT_INTO_LEFT] = math.sin((1 - leftward) * quarter), math.sin(leftward * quarter)
     for coefficient in range(SMOOTHING):
         out[coefficient] *= gain
-    out[SMOOTHING] = (
-        1 - math.exp(-2 * math.pi * limited_cutoff(np.float64(cue.cutoff), rate) / rate) if cue.cutoff else 1
-    )
+    cutoff = limited_cutoff(np.float64(cue.cutoff), rate)
+    out[SMOOTHING] = 1 - math.exp(-2 * math.pi * cutoff / rate) if cue.cutoff else 1

@@ -49,9 +49,7 @@ class Mixer:
         self._pager = Pager(self.rack.state)
         self._links: dict[int, _Link] = {}
         self._lock = threading.RLock()
-        self._settings_lock = (
-            threading.Lock()
-        )  # its own, so that a fader never waits for a chunk to be decoded
+        self._settings_lock = threading.Lock()  # so that a fader never waits for a chunk to be decoded
         self._state["hush"]["value"] = self._state["hush"]["goal"] = 1
         for feed in self._feeds:
             feed.flow["open"] = feed.flow["real_time"] = True
@@ -97,13 +95,18 @@ class Mixer:
         """Make a lane live: its ticks sound this long after they run, so that uneven arrival is not heard."""
         self._feeds[lane].flow["lead"] = frames
 
-    def connect(self, system: AudioSystem | None, lane: int = SIMULATION) -> None:
-        """Listen to a world from its next tick, in place of any other. Call it between that world's ticks."""
+    def connect(self, system: AudioSystem | None, lane: int = SIMULATION, mix: Mix | None = None) -> None:
+        """Listen to a world from its next tick, in place of any other. Call it between that world's ticks.
+
+        A world that carries on from the last, as one does after an edit, is heard without a break.
+        `mix` gives the faders and effects, in place of the world's own.
+        """
         with self._lock:
             if old := self._links.pop(lane, None):
                 old.system.send_to(None)
                 old.system.on_restore = None
-            self._interrupt(lane)
+            if not (old and system and system.carries_on_from(old.system)):
+                self._interrupt(lane)
             if system:
                 sounds = np.zeros(len(system.tables.sounds), PAGED_SOUND)
                 self._links[lane] = _Link(
@@ -113,7 +116,7 @@ class Mixer:
                 system.send_to(send, self._links[lane].outlet)
                 system.on_restore = partial(self._interrupt, lane)
                 if lane == SIMULATION:
-                    self.set_mix(system.mix)
+                    self.set_mix(mix or system.mix)
 
     def refresh_sounds(self, lane: int) -> None:
         """Look again at which clip each of a world's handles stands for."""
@@ -175,10 +178,8 @@ class Mixer:
         gates = [listening.passes_solo(bus.name) * listening.gain_of(bus.name) for bus in buses]
         patch = settings.patches[half]
         patch["gates"] = [listening.passes_solo("master"), *gates[1:]]
-        patch["main_gate"], patch["level"] = (
-            listening.gain_of("master"),
-            listening.level * (not listening.muted),
-        )
+        patch["main_gate"] = listening.gain_of("master")
+        patch["level"] = listening.level * (not listening.muted)
         patch["room"], patch["damping"] = mix.reverb["room"], mix.reverb["damping"]
         patch["initial_state"] = mix.state_names.index(mix.initial)
         self._state["revision"] += 1
@@ -230,9 +231,7 @@ class Mixer:
         with self._lock:
             for lane, feed in enumerate(self._feeds):
                 self.connect(None, lane)
-                feed.flow["ticks_read"], feed.flow["cues_read"] = (
-                    feed.flow["ticks_written"],
-                    feed.flow["cues_written"],
-                )
+                feed.flow["ticks_read"] = feed.flow["ticks_written"]
+                feed.flow["cues_read"] = feed.flow["cues_written"]
             self._state["voices"] = 0
             self.serve_streams()

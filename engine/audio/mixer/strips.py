@@ -103,18 +103,18 @@ def _compress(strip: Row, block: Array, frames: int) -> None:
 
 @subkernel
 def _limit(state: Row, block: Array, frames: int) -> None:
-    envelope, release, gain = state.limiter, retention(_LIMITER_RELEASE, state.rate), 1.0
+    envelope, release = state.limiter, retention(_LIMITER_RELEASE, state.rate)
     for frame in range(frames):
         if not math.isfinite(block[2 * frame] + block[2 * frame + 1]):
             block[2 * frame] = block[2 * frame + 1] = 0
-        peak, gain = _peak(block, frame), 1.0
+        peak = _peak(block, frame)
         envelope = max(peak, envelope * release + peak * (1 - release))
         if envelope > _LIMITER_KNEE:
             room = 1 - _LIMITER_KNEE
             gain = (_LIMITER_KNEE + room * math.tanh((envelope - _LIMITER_KNEE) / room)) / envelope
             block[2 * frame] *= gain
             block[2 * frame + 1] *= gain
-    state.limiter, state.limiter_gain = flushed(envelope), gain
+    state.limiter = flushed(envelope)
 
 
 @subkernel

@@ -129,7 +129,6 @@ STATE = record(
     revision="i8",  # of the settings, written by Python
     tuned_revision="i8",
     limiter="f8",
-    limiter_gain="f8",
     hush=RAMP,
     main_gate=RAMP,
     level=RAMP,

@@ -1,26 +1,14 @@
 """What the mixer has lately played, for meters and pictures. Reading takes no lock and delays no sound."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, Rack
 
-CLIP_LEVEL = 0.999
 KEPT_FRAMES = TAP_FRAMES - 8192
 """The rest of the ring may be being written."""
-
-
-class Meter(NamedTuple):
-    peak: tuple[float, float]
-    rms: tuple[float, float]
-    clipped: bool
-    reduction: float
-    """How many dB the bus's compressor, or the output's limiter, is taking off."""
-    duck: float
-    """The duck's gain."""
 
 
 class Taps:
@@ -45,15 +33,8 @@ class Taps:
         samples, _ = self.since(self.frame - frames, bus)
         return samples[max(len(samples) - frames, 0) :]
 
-    def meter(self, bus: int | None = None, frames: int = 2048) -> Meter:
-        samples = self.recent(frames, bus).astype(np.float64)
-        peak = np.abs(samples).max(axis=0, initial=0)
-        rms = np.sqrt(np.square(samples).sum(axis=0) / max(len(samples), 1))
-        if bus is None:
-            gain, duck = self._rack.state[0]["limiter_gain"], 1.0
-        else:
-            gain, duck = self._rack.strips[bus]["reduction"], 1 - float(self._rack.strips[bus]["duck_dip"])
-        reduction = -20 * math.log10(gain) if 0 < gain < 1 else 0.0
-        return Meter(
-            tuple(peak.tolist()), tuple(rms.tolist()), bool(peak.max() >= CLIP_LEVEL), reduction, duck
-        )
+    def dynamics(self, bus: int) -> tuple[float, float]:
+        """The decibels that a bus's compressor is taking off, and its duck's gain."""
+        strip = self._rack.strips[bus]
+        gain = float(strip["reduction"])
+        return -20 * math.log10(gain) if 0 < gain < 1 else 0.0, 1 - float(strip["duck_dip"])

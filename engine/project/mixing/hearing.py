@@ -14,7 +14,7 @@ from engine.view.geometry import Pose, as_point
 from engine.world.records import NOBODY
 
 if TYPE_CHECKING:
-    from engine.audio.loudness import Loudness
+    from engine.audio.explanation import Loudness
 
 _BEATS_A_READING = 4
 
@@ -42,7 +42,7 @@ class Hearing:
     def voices(self) -> list["Loudness"]:
         running, live = self._simulation.simulation, self._mixing.live
         if self._voices is None and running:
-            from engine.audio.loudness import explain
+            from engine.audio.explanation import explain
 
             self._voices = explain(running.audio, live.mixer if live else None)
         return self._voices or []

@@ -48,10 +48,7 @@ class Metering:
 
     def dynamics(self, bus: int) -> tuple[float, float]:
         """The decibels that the compressor takes off, and the duck's gain."""
-        if self._mixer is None:
-            return 0.0, 1.0
-        reading = self._mixer.taps.meter(bus, 1)
-        return reading.reduction, reading.duck
+        return self._mixer.taps.dynamics(bus) if self._mixer else (0.0, 1.0)
 
     def spectrum(self, bus: int) -> Array | None:
         """None while the bus is silent."""

@@ -153,7 +153,7 @@ class MixingModel:
     def _join(self) -> None:
         if self.live:
             running = self.simulation.simulation
-            self.live.mixer.connect(running.audio if running else None)
+            self.live.mixer.connect(running.audio if running else None, mix=self.editor.mix)
             self._send_mix()
 
     def _resume(self) -> None:

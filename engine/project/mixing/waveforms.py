@@ -23,7 +23,6 @@ SOUND_KINDS = ("sound", "sfx")
 
 _KEPT_BYTES = 128 << 20
 _KEPT_AT_LEAST = 4
-_READ_FRAMES = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +110,11 @@ def export_wav(session: Session, clip: Clip, path: Path) -> None:
 
 
 def _blocks(clip: Clip, progress: Progress) -> Iterator[Array]:
-    for start in range(0, clip.frames, _READ_FRAMES):
-        progress.report(start / clip.frames)
-        yield clip.read(start, start + _READ_FRAMES)
+    done = 0
+    for block in clip.blocks():
+        progress.report(done / clip.frames)
+        done += len(block)
+        yield block
 
 
 def _read(path: Path, assets: Assets, progress: Progress) -> Waveform:

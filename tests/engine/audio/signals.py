@@ -43,6 +43,11 @@ def rms(samples):
     return float(np.sqrt(np.mean(np.square(samples, dtype=np.float64))))
 
 
+def tapped(mixer, bus=None, frames=2048):
+    """The peak of each channel of a bus, or of the output, over the last frames."""
+    return np.abs(mixer.taps.recent(frames, bus)).max(axis=0).tolist()
+
+
 def decibels(gain):
     return 20 * np.log10(gain)
 

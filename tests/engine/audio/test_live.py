@@ -19,7 +19,17 @@ from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
 from engine.ogt.schema import BadValue
 from tests import pulse
-from tests.engine.audio.signals import RATE, counting, frame_numbers, mix_of, noise, pitch_of, sine, steady
+from tests.engine.audio.signals import (
+    RATE,
+    counting,
+    frame_numbers,
+    mix_of,
+    noise,
+    pitch_of,
+    sine,
+    steady,
+    tapped,
+)
 from tests.pulse import wait_until
 
 sink = pulse.null_sink
@@ -40,7 +50,7 @@ def test_auditioning_while_paused_goes_through_the_mix_and_leaves_the_world_alon
     before, audition = booth.world.hash(), Audition(booth.mixer)
     audition.play(Clip.of(steady((0.4, 0.2), 0.5), RATE))
     assert (listen(booth.mixer, audition, 0.2) == np.float32((0.2, 0.1))).all()
-    assert audition.playhead() == approx(0.2) and booth.mixer.taps.meter(SFX_BUS).peak == approx((0.2, 0.1))
+    assert audition.playhead() == approx(0.2) and tapped(booth.mixer, SFX_BUS) == approx((0.2, 0.1))
     assert not listen(booth.mixer, audition, 0.4)[-4800:].any() and audition.playhead() is None
     assert booth.world.hash() == before
 
@@ -83,7 +93,7 @@ def test_music_states_effects_and_ui_sounds_can_be_auditioned(tmp_path):
     audition.perform("effect", "music", "radio", 0)
     audition.perform("ui", "error")
     listen(mixer, audition, 0.1)
-    assert [mixer.taps.meter(bus).peak[0] for bus in (MUSIC_BUS, UI_BUS)] == approx([0, 0.4], abs=1e-6)
+    assert [tapped(mixer, bus)[0] for bus in (MUSIC_BUS, UI_BUS)] == approx([0, 0.4], abs=1e-6)
     assert audition.status().seconds == approx(0.2)
 
 
@@ -101,7 +111,7 @@ def start_tone(live):
 def meters_move(live):
     start = live.mixer.taps.frame
     wait_until(lambda: live.mixer.taps.frame > start + 4800)
-    return live.mixer.taps.meter().peak[0] == approx(0.25, abs=0.01)
+    return tapped(live.mixer)[0] == approx(0.25, abs=0.01)
 
 
 def recorded_pitch(sink):

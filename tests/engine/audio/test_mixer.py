@@ -18,13 +18,12 @@ from engine.audio.components import (
     SFX_BUS,
     UI_BUS,
 )
+from engine.audio.explanation import explain
 from engine.audio.listening import Listening
-from engine.audio.loudness import explain
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
 from engine.world.components import VELOCITY
 from tests.engine.audio.signals import (
-    CENTRE,
     RATE,
     TICK,
     counting,
@@ -36,6 +35,7 @@ from tests.engine.audio.signals import (
     rms,
     sine,
     steady,
+    tapped,
     with_boxes,
 )
 
@@ -256,7 +256,7 @@ def test_mute_solo_and_listening_levels(listening, heard, metered):
     booth.run(1)
     booth.mixer.set_listening(listening)
     assert booth.run(4)[-1, 0] == approx(heard)
-    assert booth.mixer.taps.meter().peak == approx((metered, 0))
+    assert tapped(booth.mixer) == approx((metered, 0))
 
 
 def test_bad_levels_are_rejected_before_the_mixer_is_touched():
@@ -287,10 +287,8 @@ def test_taps_hold_each_bus_and_two_seconds_of_output():
     heard, taps = booth.run(200), booth.mixer.taps
     assert np.array_equal(taps.recent(2 * RATE), heard[-2 * RATE :])
     assert np.array_equal(taps.since(len(heard) - 7)[0], heard[-7:])
-    effects = taps.meter(SFX_BUS, 2000)
-    assert (*effects.peak, *effects.rms, effects.clipped) == (2, 0, approx(2 * CENTRE), 0, True)
-    assert taps.meter(MUSIC_BUS)[:3] == (approx((0, 0.1)), approx((0, 0.1)), False)
-    assert taps.meter(UI_BUS).peak == (0, 0) and taps.meter().reduction == approx(6, abs=0.3)
+    peaks = [tapped(booth.mixer, bus) for bus in (SFX_BUS, MUSIC_BUS, UI_BUS)]
+    assert peaks == [[2, 0], approx([0, 0.1]), [0, 0]]
 
 
 def test_the_reverb_idles_after_eight_quiet_seconds():

@@ -195,7 +195,7 @@ def test_18_the_compressor_settles(booth):
     booth.add(AUDIO_BUS_FX, bus=SFX_BUS, threshold=-20)
     booth.source(steady((0.5, 0.5)))
     assert everywhere(booth.run(10)[-TICK:], 0.1495)
-    assert booth.mixer.taps.meter(SFX_BUS).reduction == approx(10.48, abs=0.01)
+    assert booth.mixer.taps.dynamics(SFX_BUS)[0] == approx(10.48, abs=0.01)
 
 
 def test_19_makeup_alone_does_nothing(booth):

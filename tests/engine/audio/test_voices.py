@@ -16,13 +16,16 @@ from engine.audio.components import (
     CHAT_PARTICIPANT,
     FOOTSTEPS,
     REVERB_ZONE,
+    SFX_BUS,
     UI_BUS,
     VOICE_BUS,
     VOICE_CHAT,
     EndReason,
 )
 from engine.audio.control.tables import NOISE
-from engine.audio.loudness import explain
+from engine.audio.explanation import explain
+from engine.audio.mix.description import Mix
+from engine.audio.system import AudioSystem
 from engine.ogt.schema import BadValue, Kind
 from engine.world.components import TRANSFORM, VELOCITY
 from tests.engine.audio.signals import (
@@ -33,10 +36,12 @@ from tests.engine.audio.signals import (
     counting,
     events,
     frame_numbers,
+    noise,
     pitch_of,
     rms,
     sine,
     steady,
+    tapped,
     with_boxes,
 )
 
@@ -298,7 +303,7 @@ def test_voice_chat_has_its_own_distances_and_saves_bandwidth_in_a_crowd(booth):
     for entity in (speaker, hissing):
         booth.world.insert(entity, CHAT_PARTICIPANT)
     few = booth.run(3)[TICK:]
-    assert few[-1, 0] == approx(0.1) == booth.mixer.taps.meter(VOICE_BUS, TICK).peak[0]
+    assert few[-1, 0] == approx(0.1) == tapped(booth.mixer, VOICE_BUS, TICK)[0]
     assert booth.world.read(0, VOICE_CHAT)["tier"] == 1
     for _ in range(7):
         booth.add(CHAT_PARTICIPANT)
@@ -321,6 +326,32 @@ def test_a_rebuilt_world_takes_over_the_playheads(tmp_path):
     new.world.clock[:] = old.world.clock
     system.adopt(old.system, {moved: hum})
     assert np.array_equal(new.run(3)[256:], old.run(3)[256:]) and not events(new, "started")
+
+
+def rebuilt(old, sound):
+    """A booth that takes over another's first entity, its voice and its mixer, as after an edit."""
+    new = Booth(old.mix)
+    new.mixer, new.bank.handles = old.mixer, old.bank.handles
+    new.source(sound, loop=True, pan=-1)
+    new._system = AudioSystem(new.world, new.bank, new.mix)
+    new.world.clock[:] = old.world.clock
+    new.system.adopt(old.system, {0: 0})
+    old.mixer.connect(new.system)
+    return new
+
+
+def test_an_edit_leaves_voices_and_tails_unbroken_and_an_edited_sound_is_heard(tmp_path):
+    clip = Clip.of(noise(), RATE)
+    edited, unedited = (Booth(Mix().with_bus("sfx", reverb=0.5)) for _ in range(2))
+    for booth in (edited, unedited):
+        booth.source(clip, loop=True, pan=-1)
+        booth.bank.handles[tmp_path] = 1
+        booth.run(10)
+    edited = rebuilt(edited, clip)
+    assert np.array_equal(edited.run(5), unedited.run(5))
+    edited = rebuilt(edited, steady(0.3))
+    edited.run(2)
+    assert tapped(edited.mixer, SFX_BUS, TICK) == approx([0.3, 0])
 
 
 def any_value(field):

@@ -1,6 +1,7 @@
 """`playbench bake`."""
 
 import math
+import os
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -45,7 +46,7 @@ def command(
         bool, typer.Option("--monotone", help="Changes nothing: regions always are.")
     ] = False,
     threads: Annotated[
-        int | None, typer.Option(min=1, max=256, help="One for each core unless given.")
+        int | None, typer.Option(min=1, help="At most one for each core, which is the default.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write the mesh: .glb, .gltf or .obj.")
@@ -61,6 +62,7 @@ def command(
     point = None if why is None else _read_point(why)
     ends = None if pairs is None else _read_pairs(pairs)
     flags = radius, height, climb, slope, cell_size, cell_height, tile_size, max_error
+    threads = threads and min(threads, os.cpu_count() or 1)
     file, problems = file.resolve(), Report()
     assets = Assets.around(file)
     recipe = _overridden(_read(file, assets, problems), flags)

@@ -155,7 +155,7 @@ def _quad(west: float, north: float, east: float, south: float, y: float) -> Arr
 def extent_of(triangles: Array, file: str = "") -> Bounds:
     """The box around read-only triangles. Raises `Refused` if there are none, or one is not finite."""
     if not len(triangles):
-        fix = "Add a `box`, `model`, `scene` or `terrain` line."
+        fix = "Export the model with its faces, or give the navmesh a `box`, `model`, `scene` or `terrain`."
         raise Refused.file(file, "no-triangles", "There are no triangles to bake.", fix)
     extent = np.empty((2, 3), "f4")
     if not measure(triangles, extent):

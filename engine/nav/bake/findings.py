@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,14 @@ from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
-from engine.nav.bake.doors import Pinch, find_pinches
-from engine.nav.bake.gaps import find_gap
+from engine.nav.bake.gaps import find_gap, islands_at
 from engine.nav.bake.lattice import Window
 from engine.nav.bake.oven import Oven, map_windows
+from engine.nav.bake.pinches import Pinch, find_filled_doors, merge_pinches, pinches_in
 from engine.nav.bake.probe import UP, Probe
 from engine.nav.bake.reasons import metres
 from engine.nav.bake.survey import Survey
-from engine.nav.bake.why import measure_passage, why_not
+from engine.nav.bake.why import Inquiry, find_doorway, why_not
 from engine.nav.bake.workspace import Fate
 from engine.nav.mesh import surface
 from engine.nav.mesh.navigator import Navigator
@@ -29,6 +30,7 @@ MAX_ROWS = 100
 """Of each kind; the largest or worst are kept."""
 
 _LEAST_SLOPE_AREA = 1.0  # m²; less is the odd cell on a bump
+_LEAST_ROOM = 1.0  # m²; a door to less leads nowhere
 _DETOUR = 4.0  # metres of extra walking that make a closed door worth a row
 
 
@@ -64,10 +66,12 @@ def review(
         return [_about_level(bake, "empty-bake", f"The bake is empty. {message}", fix)]
     oddity = diagnosis.oddity(sum(island.area for island in islands))
     navigator, probe = Navigator(bake), Probe(bake.triangles)
+    pinches = [pinch for note in notes for pinch in note.pinches]
+    pinches += find_filled_doors(bake.level, progress=progress)
     findings = [
         *([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else []),
         *_stray_points(navigator, points or {}, progress or Progress()),
-        *_doors(navigator, probe, [pinch for note in notes for pinch in note.pinches]),
+        *islice(_doors(navigator, probe, pinches, islands), MAX_ROWS),
         *_hidden_slopes(bake, notes),
         *_islands(bake, probe, islands),
     ]
@@ -76,7 +80,7 @@ def review(
 
 def _take_notes(oven: Oven, window: Window) -> _Notes:
     lattice = oven.level.lattice
-    survey = Survey.of(oven, lattice.widened(window, min(2 * lattice.border + 4, 64)))
+    survey = Survey.with_margin(oven, window)
     cells, own = survey.cells, survey.is_own
     steep = np.flatnonzero(own & (cells["fate"] == Fate.HIDDEN_SLOPE))
     around = cells[cells["beside"][steep]]
@@ -86,7 +90,7 @@ def _take_notes(oven: Oven, window: Window) -> _Notes:
     return _Notes(
         fates=np.bincount(cells["fate"][own], minlength=len(Fate)),
         widest=clearance + 1,
-        pinches=find_pinches(survey, own),
+        pinches=pinches_in(survey),
         slope_tops=survey.tops(steep),
         slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1)
         * lattice.settings.cell_height,
@@ -131,22 +135,23 @@ def _stray_points(navigator: Navigator, points: Mapping[str, Vec3], progress: Pr
     return findings
 
 
-def _doors(navigator: Navigator, probe: Probe, pinches: list[Pinch]) -> list[Finding]:
+def _doors(
+    navigator: Navigator, probe: Probe, pinches: list[Pinch], islands: list[surface.Island]
+) -> Iterator[Finding]:
     """Passages that the agent would fit through but for rounding, and that it must go round."""
-    bake, findings = navigator.bake, []
-    middles = np.array([pinch.middle for pinch in pinches]).reshape(-1, 3)
-    for group in clusters(middles, bake.lattice.border * bake.settings.cell_size):
-        pinch = min((pinches[index] for index in group), key=lambda pinch: pinch.width)
-        width = measure_passage(probe, bake, pinch.middle)
-        if width is None or width < 2 * bake.settings.radius:
-            continue
-        path = navigator.find_path(*pinch.ends)
-        if path is None or (path.complete and path.length < math.dist(*pinch.ends) + _DETOUR):
-            continue
-        _, message, fix = reasons.too_narrow(bake.settings, pinch.width, true_width=width)
-        message += f" The way round is {path.length:.1f} m." if path.complete else " There is no other way."
-        findings.append(_at("narrow-door", message, fix, [pinch.middle, *pinch.ends], not path.complete))
-    return sorted(findings, key=lambda finding: not finding.is_warning)[:MAX_ROWS]
+    bake, rooms = navigator.bake, {island.number for island in islands if island.area >= _LEAST_ROOM}
+    detours = [
+        (path.length if path.complete else math.inf, pinch)
+        for pinch in merge_pinches(pinches, bake.lattice.border * bake.settings.cell_size)
+        if islands_at(navigator, pinch.ends) <= rooms and (path := navigator.find_path(*pinch.ends))
+    ]
+    for length, (floor, _, ends) in sorted(detours, key=lambda detour: -detour[0]):
+        doorway = find_doorway(probe, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
+        if doorway and reasons.fits(bake.settings, doorway):
+            _, message, fix = Inquiry(bake, tuple(floor), {}).narrow(floor, doorway)
+            is_only_way = length == math.inf
+            message += " There is no other way." if is_only_way else f" The way round is {length:.1f} m."
+            yield _at("narrow-door", message, fix, np.vstack([doorway.middle(floor[1]), ends]), is_only_way)
 
 
 def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
@@ -168,7 +173,7 @@ def _islands(bake: Bake, probe: Probe, islands: list[surface.Island]) -> Iterato
         size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"
         if probe.is_inside_solid(island.point + lift):
             message = f"{size} is sealed inside a solid, where `nearest` and the ends of paths can land."
-            fix = "Solids bake hollow. Fill this one with a lower `box`, less than the agent's height tall."
+            fix = "Solids bake hollow. Build this one from layers that are each lower than the agent."
             yield Finding("sealed-floor", message, fix, island.point, island.bounds, True)
         elif rank:
             fix = "Join it with a step or a ramp if agents should get there."

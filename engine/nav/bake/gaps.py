@@ -8,9 +8,9 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
-from engine.nav.bake.doors import find_pinches
+from engine.nav.bake.pinches import find_filled_doors, find_pinches, merge_pinches
 from engine.nav.bake.reasons import Cause, Reason, metres
-from engine.nav.bake.why import Inquiry, blocked_by
+from engine.nav.bake.why import Inquiry, blocked_by, find_doorway
 from engine.nav.bake.workspace import NO_CELL, Fate
 from engine.nav.mesh import surface
 from engine.nav.mesh.navigator import Navigator
@@ -38,13 +38,13 @@ def find_gap(navigator: Navigator, start: Vec3, end: Vec3) -> Gap | None:
     ours, theirs = navigator.mesh.polygons["island"][[first.polygon, last.polygon]]
     if ours == theirs:
         return None
-    shores = _shore(navigator.mesh, ours), _shore(navigator.mesh, theirs)
-    if blocked := _obstacle_between(navigator, first.point, last.point):
-        cause, where = blocked
-        near, far = (shore[np.linalg.norm(shore - where, axis=1).argmin()] for shore in shores)
+    pairs = _closest_pairs(_shore(navigator.mesh, ours), _shore(navigator.mesh, theirs))
+    if found := _obstacle_between(navigator, start, end) or _door_between(navigator, pairs, {ours, theirs}):
+        cause, where = found
+        near, far = pairs[(_lengths(pairs) + np.linalg.norm(pairs.mean(axis=1) - where, axis=1)).argmin()]
     else:
-        near, far = _closest_pair(*shores, np.add(first.point, last.point) / 2)
-        cause = _what_parts(navigator, near, far)
+        near, far = _closest_of(pairs, np.add(first.point, last.point) / 2)
+        cause = _first_hindrance(navigator, *sorted((near, far), key=lambda point: point[1]))
     return Gap(tuple(near.tolist()), tuple(far.tolist()), math.dist(near, far), *cause)
 
 
@@ -63,14 +63,26 @@ def _along(starts: Array, ends: Array, spacing: float) -> Array:
     return np.repeat(starts, counts, axis=0) + np.repeat(ends - starts, counts, axis=0) * shares[:, None]
 
 
-def _closest_pair(ours: Array, theirs: Array, towards: Array) -> tuple[Array, Array]:
-    """Of pairs that are equally close, as along a wall, the one nearest to `towards`."""
+def _closest_pairs(ours: Array, theirs: Array) -> Array:
+    """Each point of the shorter shore with the nearest of the other, as (pair, ours or theirs, axis)."""
     if len(ours) > len(theirs):
-        return _closest_pair(theirs, ours, towards)[::-1]
-    distances, partners = KDTree(theirs).query(ours)
-    tied = np.flatnonzero(distances <= distances.min() + 1e-3)
-    best = tied[np.linalg.norm(ours[tied] - towards, axis=1).argmin()]
-    return ours[best], theirs[partners[best]]
+        return _closest_pairs(theirs, ours)[:, ::-1]
+    return np.stack([ours, theirs[KDTree(theirs).query(ours)[1]]], axis=1)
+
+
+def _lengths(pairs: Array) -> Array:
+    return np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1)
+
+
+def _about_closest(pairs: Array, slack: float) -> Array:
+    lengths = _lengths(pairs)
+    return pairs[lengths <= lengths.min() + slack]
+
+
+def _closest_of(pairs: Array, towards: Array) -> Array:
+    """Of pairs that are equally close, as along a wall, the one nearest to `towards`."""
+    tied = _about_closest(pairs, 1e-3)
+    return tied[np.linalg.norm(tied.mean(axis=1) - towards, axis=1).argmin()]
 
 
 def _obstacle_between(navigator: Navigator, start: Vec3, end: Vec3) -> tuple[Cause, Array] | None:
@@ -88,23 +100,31 @@ def _obstacle_between(navigator: Navigator, start: Vec3, end: Vec3) -> tuple[Cau
     return blocked_by(navigator.bake, name), points[misses[name] <= misses[name].min()].mean(axis=0)
 
 
-def _what_parts(navigator: Navigator, near: Array, far: Array) -> Cause:
-    low, high = sorted((near, far), key=lambda point: point[1])
-    inquiry = Inquiry(navigator.bake, tuple(low), navigator.obstacles)
-    islands = _islands_at(navigator, np.array([near, far]))
-    for pinch in find_pinches(inquiry.survey):
-        if _islands_at(navigator, pinch.ends) == islands:
-            return inquiry.narrow(pinch.cell)
-    return _first_hindrance(inquiry, low, high)
+def _door_between(navigator: Navigator, pairs: Array, islands: set[int]) -> tuple[Cause, Array] | None:
+    """The widest passage that would join two islands about where they come closest, and its middle."""
+    bake = navigator.bake
+    spacing = bake.lattice.border * bake.settings.cell_size
+    close = _about_closest(pairs, spacing)
+    near = np.concatenate([close[:, 0], close[:, 1], close.mean(axis=1)])
+    pinches = find_pinches(bake.level, near) + find_filled_doors(bake.level, near)
+    joining = [
+        pinch for pinch in merge_pinches(pinches, spacing) if islands_at(navigator, pinch.ends) == islands
+    ]
+    if not joining:
+        return None
+    middle = max(joining, key=lambda pinch: pinch.width).middle
+    inquiry = Inquiry(bake, tuple(middle), navigator.obstacles)
+    return inquiry.narrow(middle, find_doorway(inquiry.probe, bake.settings, middle)), middle
 
 
-def _islands_at(navigator: Navigator, points: Array) -> set[int]:
+def islands_at(navigator: Navigator, points: Array) -> set[int]:
     spots = filter(None, map(navigator.snap, points))
     return {int(navigator.mesh.polygons["island"][spot.polygon]) for spot in spots}
 
 
-def _first_hindrance(inquiry: Inquiry, low: Array, high: Array) -> Cause:
+def _first_hindrance(navigator: Navigator, low: Array, high: Array) -> Cause:
     """Walk the cells from the lower shore towards the higher until something is in the way."""
+    inquiry = Inquiry(navigator.bake, tuple(low), navigator.obstacles)
     survey, settings = inquiry.survey, inquiry.settings
     goal = survey.lattice.to_cells(high)
     cell, eroded = _shore_cell(inquiry, low), []
@@ -126,6 +146,8 @@ def _first_hindrance(inquiry: Inquiry, low: Array, high: Array) -> Cause:
         cell, walked = onward, walked + np.array([STEP_X[side], 0, STEP_Z[side]])
     if eroded and high[1] - low[1] < settings.height:
         return inquiry.explain(min(eroded, key=lambda cell: len(survey.narrowest(cell))))
+    if high[1] - low[1] <= settings.climb:
+        return reasons.too_narrow(settings, 2 * settings.radius_cells + 1, None)
     message = (
         f"One floor is {metres(high[1] - low[1])} above the other, and nothing leads from one to the other."
     )

@@ -1,8 +1,10 @@
 """Measuring a level's own triangles, to set true sizes beside the rounded ones."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from engine.arrays import Array, Vec3
 from engine.level.mesh import Mesh
@@ -12,8 +14,28 @@ UP = (0.0, 1.0, 0.0)
 
 _SIDEWAYS = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
 _FAN = np.array([(math.cos(angle), 0, math.sin(angle)) for angle in np.radians(range(0, 360, 3))])
-_OPPOSITE = math.cos(math.radians(135))
 _COINCIDENT = 1e-3
+_CLEAR = 0.47  # of a doorway's width: how far its middle is from any wall, with some slack for the fan
+
+
+class Doorway(NamedTuple):
+    """The shortest line from wall to wall."""
+
+    left: Array
+    right: Array
+
+    @property
+    def width(self) -> float:
+        return math.dist(self.left, self.right)
+
+    def middle(self, y: float) -> Array:
+        x, _, z = (self.left + self.right) / 2
+        return np.array([x, y, z])
+
+    @property
+    def is_turned(self) -> bool:
+        """Off the lattice's axes."""
+        return bool(np.abs(self.left - self.right)[::2].min() > 0.06 * self.width)
 
 
 class Probe:
@@ -41,14 +63,23 @@ class Probe:
     def is_covered(self, point: Vec3 | Array, reach: float) -> bool:
         return self._caster.cast(point, UP, reach) is not None
 
-    def width_at(self, point: Vec3 | Array, reach: float) -> float | None:
-        """The least distance between walls on opposite sides of a point, if it is less than `reach`."""
+    def doorway_at(self, point: Array, reach: float) -> Doorway | None:
+        """The narrowest that a point is in, if any is less than `reach` wide."""
+        seen = self._doorway_seen_from(point, reach)
+        return seen and (self._doorway_seen_from(seen.middle(point[1]), reach) or seen)
+
+    def _doorway_seen_from(self, point: Array, reach: float) -> Doorway | None:
+        """A circle on a doorway holds the point and no wall. One across the corner of a room cuts both."""
         distances = self._caster.distances(point, _FAN, reach)
-        is_hit = distances < np.float32(reach)
-        directions, hits = _FAN[is_hit], (_FAN * distances[:, None])[is_hit]
-        ours, theirs = np.nonzero(directions @ directions.T < _OPPOSITE)
-        width = float(np.linalg.norm(hits[ours] - hits[theirs], axis=1).min(initial=reach))
-        return width if width < reach else None
+        hits = (_FAN * distances[:, None])[distances < np.float32(reach)]
+        lefts, rights = (hits[ends] for ends in np.nonzero(np.triu(hits @ hits.T < 0)))
+        widths = np.linalg.norm(lefts - rights, axis=1)
+        clearances = KDTree(hits).query((lefts + rights) / 2)[0]
+        doorways = np.flatnonzero((clearances >= _CLEAR * widths) & (widths < reach))
+        if not len(doorways):
+            return None
+        best = doorways[widths[doorways].argmin()]
+        return Doorway(point + lefts[best], point + rights[best])
 
     def is_inside_solid(self, point: Vec3 | Array) -> bool:
         """Whether the back of a face is seen above, and on most sides: solids may overlap."""

@@ -4,7 +4,11 @@ import math
 from enum import StrEnum
 from typing import NamedTuple
 
+from engine.nav.bake.probe import Doorway
 from engine.nav.recipe import Settings
+
+_ROUND_CELL_SIZES = 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.05, 0.04, 0.025, 0.02, 0.01
+_FINEST_ADVISED = 1 / 8  # of the radius; finer cells cost more than a door is worth
 
 
 class Reason(StrEnum):
@@ -62,8 +66,9 @@ def too_steep(settings: Settings, degrees: float) -> Cause:
 
 
 def faces_down() -> Cause:
-    message = "This triangle faces down: its corners run clockwise seen from above, so it only blocks."
-    return Cause(Reason.FACING, message, "If it is a floor, flip its faces, or undo a scale that mirrors it.")
+    message = "This faces down, so it only blocks. It is a solid's underside, or a floor wound clockwise."
+    fix = "Try the solid's top. For a floor, flip its faces, or undo a scale that mirrors it."
+    return Cause(Reason.FACING, message, fix)
 
 
 def hidden_slope(settings: Settings, rise: float) -> Cause:
@@ -140,18 +145,44 @@ def straightened(settings: Settings) -> Cause:
     return Cause(Reason.ERODED, message, "Lower `maxError`.")
 
 
-def too_narrow(settings: Settings, width: int, what: str = "door", true_width: float | None = None) -> Cause:
-    """For floor that many cells wide, and where known that many metres."""
-    needed = 2 * settings.radius_cells + 1
-    message = f"This {what} is {cells(width)} wide; {rounded_radius(settings)} and needs {needed}."
-    if width >= needed:
-        message = f"This {what} is too narrow on the diagonal; {rounded_radius(settings)} on each side."
-    fix = f"Widen it by {metres(max(needed - width, 1) * settings.cell_size)}"
-    if true_width is not None and (finer := _cell_size_for(settings, true_width)):
-        message += f" It measures {metres(round(true_width, 2))}, so the agent would fit but for rounding."
-        return Cause(Reason.ERODED, message, f"{fix}, or lower `cellSize` to {finer:g}.")
-    spare = min((width - 1) // 2, settings.radius_cells - 1)
-    return Cause(Reason.ERODED, message, f"{fix}, or lower `radius` to {_radius_for(settings, spare)}.")
+def too_narrow(settings: Settings, free: int, doorway: Doorway | None) -> Cause:
+    """For floor that many cells wide, between walls or not."""
+    needed, radius = 2 * settings.radius_cells + 1, rounded_radius(settings)
+    what = "door" if doorway else "strip of floor"
+    if free >= needed:
+        message = f"This {what} is too narrow on the diagonal; {radius} on each side."
+    elif free:
+        message = f"This {what} is {cells(free)} wide; {radius} and needs {needed}."
+    else:
+        message = f"The walls fill every column of this {what}; {radius} and needs {needed} free."
+    if doorway:
+        message += f" It measures {metres(round(doorway.width, 2))}"
+        message += ", so the agent would fit but for rounding." if fits(settings, doorway) else "."
+    return Cause(Reason.ERODED, message, _widening(settings, free, doorway))
+
+
+def _widening(settings: Settings, free: int, doorway: Doorway | None) -> str:
+    lacking = max(2 * settings.radius_cells + 1 - free, 1) * settings.cell_size
+    radius_cells = min((free - 1) // 2, settings.radius_cells - 1)
+    if doorway and doorway.is_turned:
+        short = _sure_width(settings, doorway) - doorway.width
+        lacking = max(math.ceil(20 * short) / 20, settings.cell_size)
+        radius_cells = min(radius_cells, settings.radius_cells - math.ceil(short / settings.cell_size / 2))
+    fix = f"Widen it by {metres(lacking)}"
+    if doorway and (finer := _cell_size_for(settings, doorway)):
+        return f"{fix}, or lower `cellSize` to {finer:g}."
+    if doorway and radius_cells < 1:
+        size = next((size for size in _ROUND_CELL_SIZES if 8 * size <= doorway.width), None)
+        if size is None:
+            return f"{fix}."
+        radius_cells = math.floor((doorway.width / size - _spare_cells(doorway)) / 2)
+        radius = _radius_for(Settings(cell_size=size), radius_cells)
+        return f"{fix}, or set `radius` to {radius} and `cellSize` to {size:g}."
+    return f"{fix}, or lower `radius` to {_radius_for(settings, max(radius_cells, 0))}."
+
+
+def fits(settings: Settings, doorway: Doorway) -> bool:
+    return round(doorway.width, 3) >= 2 * settings.radius
 
 
 def _radius_for(settings: Settings, radius_cells: int) -> str:
@@ -160,10 +191,20 @@ def _radius_for(settings: Settings, radius_cells: int) -> str:
     return number(radius - 0.001 * rounds_over)
 
 
-def _cell_size_for(settings: Settings, width: float) -> float | None:
-    """The largest round cell size at which a gap is open wherever the lattice falls."""
-    for size in (0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.05, 0.04, 0.025, 0.02, 0.01):
-        needed = 2 * Settings(radius=settings.radius, cell_size=size).radius_cells + 1
-        if size < settings.cell_size and math.floor(width / size + 1e-3) - 1 >= needed:
+def _sure_width(settings: Settings, doorway: Doorway) -> float:
+    """At which a door of that angle is open wherever the lattice falls."""
+    return (2 * settings.radius_cells + _spare_cells(doorway)) * settings.cell_size
+
+
+def _spare_cells(doorway: Doorway) -> float:
+    """What the walls' own columns and a way through take. Along a turned wall they are staircases."""
+    return 3.5 if doorway.is_turned else 2
+
+
+def _cell_size_for(settings: Settings, doorway: Doorway) -> float | None:
+    for size in _ROUND_CELL_SIZES:
+        finer = Settings(radius=settings.radius, cell_size=size)
+        is_sensible = _FINEST_ADVISED * settings.radius <= size < settings.cell_size
+        if is_sensible and _sure_width(finer, doorway) <= doorway.width + 1e-4:
             return size
     return None

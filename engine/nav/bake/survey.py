@@ -11,7 +11,7 @@ from engine.nav.bake.oven import NO_BLOCKERS, Oven, SortedLevel
 from engine.nav.bake.workspace import NO_CELL, Fate, Workspace
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, WEST
 
-_BEFORE_EROSION = (Fate.FLOOR, Fate.ERODED, Fate.OBSTACLE)
+BEFORE_EROSION = (Fate.FLOOR, Fate.ERODED, Fate.OBSTACLE)
 """The fates of cells that were floor until the agent's radius came into it."""
 
 
@@ -26,6 +26,12 @@ class Survey:
     @classmethod
     def of(cls, oven: Oven, window: Window) -> "Survey":
         return cls(oven.level, window, oven.bake(window))
+
+    @classmethod
+    def with_margin(cls, oven: Oven, window: Window) -> "Survey":
+        """Wide enough to see the far end of a door in the window's own tiles."""
+        lattice = oven.level.lattice
+        return cls.of(oven, lattice.widened(window, min(2 * lattice.border + 4, 64)))
 
     @classmethod
     def around(cls, level: SortedLevel, point: Vec3, blockers: Table = NO_BLOCKERS) -> "Survey":
@@ -86,7 +92,7 @@ class Survey:
 
     def _stretch(self, cell: int, side: int) -> list[int]:
         beside, fates, found = self.cells["beside"], self.cells["fate"], []
-        while fates.item(cell := beside.item(cell, side)) in _BEFORE_EROSION:
+        while fates.item(cell := beside.item(cell, side)) in BEFORE_EROSION:
             found.append(cell)
         return found
 

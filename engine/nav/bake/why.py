@@ -10,16 +10,16 @@ from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.lattice import Lattice
-from engine.nav.bake.probe import UP, Probe
+from engine.nav.bake.probe import UP, Doorway, Probe
 from engine.nav.bake.reasons import Cause, Reason, metres, number
-from engine.nav.bake.survey import Survey, column_of
+from engine.nav.bake.survey import BEFORE_EROSION, Survey, column_of
 from engine.nav.bake.workspace import NO_CELL, Fate
 from engine.nav.mesh.locate import TOLERANCE
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.obstacles import blocked_cells, blocker_table
 from engine.nav.mesh.paths import SNAP
 from engine.nav.mesh.tables import STEP_X, STEP_Z
-from engine.nav.recipe import Bounds
+from engine.nav.recipe import Bounds, Settings
 
 _WALKABLE = Cause(Reason.NONE, "This is on the navmesh.", "")
 
@@ -117,7 +117,7 @@ class Inquiry:
             case Fate.OBSTACLE:
                 return self._obstacle(cell)
             case _:
-                return self._eroded(cell)
+                return self._eroded(cell, spot)
 
     def _is_on_mesh(self, point: Vec3, fate: Fate) -> bool:
         """Outlines stray from the cells, either way, so the polygons have the last word."""
@@ -144,7 +144,7 @@ class Inquiry:
             return cause
         if self.probe.is_covered(spot + np.multiply(UP, TOLERANCE), self.settings.height):
             return reasons.low_headroom(self.settings, 0)
-        return reasons.beside_wall(self.settings)
+        return self._closed_door(spot) or reasons.beside_wall(self.settings)
 
     def _headroom(self, cell: int, point: Array) -> Cause:
         record, top = self.survey.cells[cell], self.survey.tops(cell)[1]
@@ -172,25 +172,37 @@ class Inquiry:
         """The highest cell of a column whose solid starts under a level."""
         return max((cell for cell in column if self.survey.cells["bottom"][cell] < level), default=NO_CELL)
 
-    def _eroded(self, cell: int) -> Cause:
-        if len(self.survey.narrowest(cell)) <= 2 * self.settings.radius_cells:
-            return self.narrow(cell)
+    def _eroded(self, cell: int, point: Array) -> Cause:
+        if door := self._closed_door(point):
+            return door
+        if (free := len(self.survey.narrowest(cell))) <= 2 * self.settings.radius_cells:
+            return reasons.too_narrow(self.settings, free, None)
         return reasons.near_edge(self.settings, self.survey.cells["clearance"][cell] / 2)
 
-    def narrow(self, cell: int) -> Cause:
-        """For a cell in a passage that erosion closed."""
-        across = self.survey.narrowest(cell)
-        is_straight = len(across) <= 2 * self.settings.radius_cells
-        middle = across[len(across) // 2] if is_straight else cell
-        true_width = measure_passage(self.probe, self.bake, self.survey.tops(middle))
-        what = (
-            "strip of floor"
-            if true_width is None
-            else "door"
-            if true_width >= self.settings.radius
-            else "gap"
-        )
-        return reasons.too_narrow(self.settings, len(across), what, true_width)
+    def _closed_door(self, floor: Array) -> Cause | None:
+        doorway = find_doorway(self.probe, self.settings, floor)
+        return self.narrow(floor, doorway) if doorway and not self._is_open(doorway, floor[1]) else None
+
+    def _is_open(self, doorway: Doorway, y: float) -> bool:
+        """Floor in a doorway may be only a speck, or a tip that does not reach the other side."""
+        if Fate.FLOOR not in map(self.survey.fate, self._free_cells(doorway, y)):
+            return False
+        middle, through = doorway.middle(y), np.cross(doorway.left - doorway.right, UP)
+        path = Navigator(self.bake).find_path(tuple(middle - through), tuple(middle + through))
+        return path is not None and path.complete and path.length < 4 * doorway.width
+
+    def narrow(self, floor: Array, doorway: Doorway | None) -> Cause:
+        """For a spot in a passage that erosion closed."""
+        across = self._free_cells(doorway, floor[1]) if doorway else [self.cell_at(tuple(floor))]
+        free = len(self.survey.narrowest(across[len(across) // 2])) if across else 0
+        return reasons.too_narrow(self.settings, free, doorway)
+
+    def _free_cells(self, doorway: Doorway, y: float) -> list[int]:
+        """Those across a doorway that were floor before erosion, in order."""
+        spots = np.linspace(*doorway, 2 + int(3 * doorway.width / self.settings.cell_size))
+        cells = dict.fromkeys(self.cell_at((x, y, z)) for x, _, z in spots)
+        free = (cell for cell in cells if self.survey.fate(cell) in BEFORE_EROSION)
+        return [cell for cell in free if self.survey.tops(cell)[1] <= doorway.left[1]]
 
     def _obstacle(self, cell: int) -> Cause:
         place = self.survey.places[cell]
@@ -200,11 +212,10 @@ class Inquiry:
         return blocked_by(self.bake, name)
 
 
-def measure_passage(probe: Probe, bake: Bake, floor: Array) -> float | None:
-    """The true width between the walls beside a spot of floor, just above what the agent steps over."""
-    settings = bake.settings
+def find_doorway(probe: Probe, settings: Settings, floor: Array) -> Doorway | None:
+    """Between the walls beside a spot of floor, just above what the agent steps over."""
     knee = floor + np.multiply(UP, min(settings.climb + settings.cell_height, settings.height / 2))
-    return probe.width_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)
+    return probe.doorway_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)
 
 
 def blocked_by(bake: Bake, name: object) -> Cause:

@@ -19,6 +19,11 @@ STEP = box((2.5, 0.3125, 0), (5, 0.625, 10))
 GATE = {"gate": Bounds((-0.5, 0, -5), (0.5, 1, 5))}
 
 
+def advice_of(fix):
+    advice = re.findall(r"`(\w+)` to (\d+\.?\d*\d|\d)", fix)
+    return {name.replace("cellSize", "cell_size"): float(value) for name, value in advice}
+
+
 @pytest.mark.parametrize(
     ("parts", "point", "reason", "words"),
     [
@@ -83,8 +88,7 @@ def test_why_knows_bounds_and_obstacles():
 )
 def test_the_fix_that_why_gives_works(parts, changes, point):
     why = why_not(baked(*parts, **changes), point)
-    advice = re.findall(r"`(\w+)` to (\d+\.?\d*\d|\d)", why.fix)
-    mended = changes | {name.replace("cellSize", "cell_size"): float(value) for name, value in advice}
+    mended = changes | advice_of(why.fix)
     assert not why.walkable
     assert why_not(baked(*parts, **mended), point).walkable
 
@@ -166,15 +170,30 @@ def test_the_report_finds_the_hidden_slope_limit():
     assert -5 < finding.point[0] < -2
 
 
-@pytest.mark.parametrize("degrees", [0, 20, 45])
-def test_a_door_closed_by_rounding_is_found_however_it_is_turned(degrees):
+@pytest.mark.parametrize("degrees", [0, 10, 30, 45])
+@pytest.mark.parametrize(
+    ("width", "thickness", "cell_size", "radius"),
+    [(1.1, 0.5, 0.25, 0.4), (0.9, 0.1, 0.1, 0.4), (0.7, 0.5, 0.5, 0.2), (1.3, 0.1, 0.5, 0.3)],
+)
+def test_every_question_finds_a_door_closed_by_rounding(degrees, width, thickness, cell_size, radius):
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    level = np.concatenate([SLAB, wall_with_door(1, 2.1)]) @ np.array(
-        [(cos, 0, sin), (0, 1, 0), (-sin, 0, cos)]
-    )
-    (door,) = (finding for finding in review(baked(level)) if finding.code == "narrow-door")
-    assert door.is_warning
-    assert door.point[::2] == approx((-1.55 * sin, 1.55 * cos), abs=0.4)
+    turn = np.array([(cos, 0, sin), (0, 1, 0), (-sin, 0, cos)])
+    level = np.concatenate([SLAB, wall_with_door(1.03, 1.03 + width, thickness)]) @ turn
+    start, end, middle, by_jamb = [(-3, 0, 0), (3, 0, 0), (0, 0, 1.03 + width / 2), (0, 0, 1.1)] @ turn
+    result = baked(level, settings=DEFAULTS, cell_size=cell_size, radius=radius)
+    (row,) = (finding for finding in review(result) if finding.code == "narrow-door")
+    assert row.is_warning
+    assert row.point[::2] == approx(middle[::2], abs=2 * cell_size)
+    for answer in row, find_gap(Navigator(result), start, end), why_not(result, by_jamb):
+        measured = re.search(r"door.* It measures ([\d.]+) m, so the agent would fit", answer.message)
+        assert float(measured[1]) == approx(width, abs=0.02)
+    mended = baked(level, settings=result.settings, **advice_of(row.fix))
+    assert Navigator(mended).find_path(start, end).complete
+
+
+def test_the_corner_of_a_room_is_no_door():
+    result = baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10)), box((0, 1.5, 0), (10, 3, 0.5)))
+    assert "from the floor's edge" in why_not(result, (0.7, 0, 0.7)).message
 
 
 def test_a_closed_door_with_a_way_round_is_only_noted():

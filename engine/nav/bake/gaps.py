@@ -112,9 +112,10 @@ def _door_between(navigator: Navigator, pairs: Array, islands: set[int]) -> tupl
     ]
     if not joining:
         return None
-    middle = max(joining, key=lambda pinch: pinch.width).middle
-    inquiry = Inquiry(bake, tuple(middle), navigator.obstacles)
-    return inquiry.narrow(middle, find_doorway(inquiry.probe, bake.settings, middle)), middle
+    floor = max(joining, key=lambda pinch: pinch.width).middle
+    inquiry = Inquiry(bake, tuple(floor), navigator.obstacles)
+    doorway = find_doorway(inquiry.probe, bake.settings, floor)
+    return inquiry.narrow(floor, doorway), doorway.middle(floor[1]) if doorway else floor
 
 
 def islands_at(navigator: Navigator, points: Array) -> set[int]:

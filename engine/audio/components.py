@@ -204,7 +204,7 @@ AUDIO = Schema(
         number("occlusionCutoff", 900, 20, 20_000, "Hz", "The cutoff of a source behind a wall."),
         number("reverbRoom", 0.6, 0, 1, "", "How long the shared reverb rings."),
         number("reverbDamping", 0.4, 0, 1, "", "How fast the reverb's highs die."),
-        number("outputLatency", 0, 0, None, "s", "How far the speakers lag the mix. 0 with no device."),
+        number("outputLatency", 0, 0, None, "s", "How far the speakers lag the mix. No device sets it here."),
         *_extensions(
             number("cullDistance", 0, 0, None, "m", "Spatial sources past this get no voice. 0 is off."),
             Field("activeSources", Kind.U32, 0, "How many sources have a voice.", output=True),

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QListWidgetItem, QStackedLayout
 from engine.project.mixing.rendering import SoundCheck
 from engine.project.session import Session
 from widgets import theme
-from widgets.mixer.lists import message_list, shrinking
+from widgets.mixer.lists import ShrinkingLabel, message_list
 from widgets.mixer.watching import Watcher
-from widgets.parts import EmptyState, button, column, label, restyle, row
+from widgets.parts import EmptyState, button, column, restyle, row
 
 _PURPOSE = (
     "It renders test scenes with no speakers and measures them: left and right, near and far, "
@@ -20,7 +20,7 @@ class SoundCheckPanel(Watcher):
         super().__init__()
         self._check = session.model(SoundCheck)
         self.run = button("Run the sound check", self._check.run, primary=True)
-        self.verdict = shrinking(label())
+        self.verdict = ShrinkingLabel()
         self.results = message_list("Checks")
         self._pages = QStackedLayout()
         self._pages.addWidget(EmptyState("stethoscope", _PURPOSE))

@@ -15,7 +15,7 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.number_field import NumberField
 from widgets.mixer.chips import Chip, PlayButton
-from widgets.mixer.lists import shrinking
+from widgets.mixer.lists import ShrinkingLabel
 from widgets.mixer.watching import Watcher
 from widgets.mixer.wave_painting import clock_text
 from widgets.mixer.wave_view import WaveView
@@ -51,7 +51,7 @@ class ClipPanel(Watcher):
         editor = self._editor
         self.wave = WaveView(editor)
         self.play = PlayButton("Play the sound", editor.toggle_play)
-        self.title, self.facts, self.seam = label(bold=True), shrinking(label("", "dim")), shrinking(label())
+        self.title, self.facts, self.seam = label(bold=True), ShrinkingLabel("", "dim"), ShrinkingLabel()
         self.spectrogram = Chip("Spectrogram", self._toggle_spectrogram)
         self.scroller = QScrollBar(Qt.Orientation.Horizontal)
         self.scroller.actionTriggered.connect(
@@ -136,10 +136,7 @@ class ClipPanel(Watcher):
             role, text = "dim", "Drag a flag to set a loop. What comes before it plays once."
         elif editor.seam_click:
             jump = level_text(decibels(editor.seam_click))
-            role, text = (
-                "warning",
-                f"⚠ The seam will click: it jumps by {jump} dB. Move a flag.",
-            )
+            role, text = "warning", f"⚠ The seam will click: it jumps by {jump} dB. Move a flag."
         else:
             role, text = (
                 "success",

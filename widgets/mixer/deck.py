@@ -17,7 +17,12 @@ from widgets.mixer.controls import Knob
 from widgets.mixer.effect_pictures import SCALES, CompressorPicture, DuckPicture, FilterPicture
 from widgets.mixer.scales import SHARE
 from widgets.mixer.watching import Watcher
-from widgets.parts import STRETCH, column, describe, extension_badge, label, row
+from widgets.parts import STRETCH, column, describe, extension_badge, holding, label, row
+
+_PAGES = {"Tone": "The voice effect, filters and reverb.", "Dynamics": "The compressor and the duck."}
+_CARDS = (("Tone", 0), ("Tone", 5), ("Dynamics", 4), ("Dynamics", 4), ("Tone", 0))
+"""Each card's page, and its share of the spare width."""
+_GAP = theme.GAP // 2
 
 
 def card(title: str, beside: list[QWidget], *body: QWidget | QLayout | None) -> QFrame:
@@ -29,6 +34,8 @@ def card(title: str, beside: list[QWidget], *body: QWidget | QLayout | None) -> 
 
 
 class Deck(Watcher):
+    """Where the cards do not all fit they are shown a page at a time, and `pager` turns the pages."""
+
     def __init__(self, mixing: MixingModel) -> None:
         super().__init__()
         self._mixing, self._editor = mixing, mixing.editor
@@ -50,12 +57,29 @@ class Deck(Watcher):
         }
         for name, knob in self.room.items():
             knob.edited.connect(partial(self._set_room, name))
-        layout = row(gap=theme.GAP // 2)
-        for made, share in zip(self._cards(), (0, 5, 4, 4, 0), strict=True):
-            layout.addWidget(made, share)
+        self.pages = {
+            page: Chip(page, partial(self._turn_to, page), help_text=holds) for page, holds in _PAGES.items()
+        }
+        self.pager = holding(row(*self.pages.values(), gap=2))
+        self._page, self._is_paged = next(iter(_PAGES)), False
+        self._frames, layout = self._cards(), row(gap=_GAP)
+        for frame, (_, share) in zip(self._frames, _CARDS, strict=True):
+            layout.addWidget(frame, share)
         self.setLayout(layout)
         self.watch(self._show_settings, self._editor.changed)
         self.watch(self._show_readings, mixing.beat)
+
+    def fit(self, width: int) -> None:
+        self._is_paged = width < sum(frame.minimumSizeHint().width() + _GAP for frame in self._frames) - _GAP
+        self.pager.setVisible(self._is_paged)
+        self._turn_to(self._page)
+
+    def _turn_to(self, page: str) -> None:
+        self._page = page
+        for name, chip in self.pages.items():
+            chip.light(name == page)
+        for frame, (own, _) in zip(self._frames, _CARDS, strict=True):
+            frame.setVisible(own == page or not self._is_paged)
 
     def _cards(self) -> list[QFrame]:
         for name, chip in self.voice_effects.items():

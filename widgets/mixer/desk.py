@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QWidget
 
 from engine.audio.mix.export import scene_blocks, typescript
 from engine.project.mixing.editor import SIDES
@@ -15,12 +15,12 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.mixer.chips import Chip
 from widgets.mixer.deck import Deck
-from widgets.mixer.lists import shrinking
+from widgets.mixer.lists import ShrinkingLabel
 from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.states import StateBar
 from widgets.mixer.strips import STRIP_WIDTH, LoudnessReadout, Strip
 from widgets.mixer.watching import Watcher, refill
-from widgets.parts import STRETCH, button, column, describe, holding, icon_button, label, row, scrolling, tip
+from widgets.parts import STRETCH, button, column, describe, holding, icon_button, row, scrolling, tip
 
 COPY_FORMS = {"Origin scene blocks": scene_blocks, "TypeScript": typescript}
 
@@ -35,7 +35,7 @@ def copy_mix(session: Session, form: str) -> None:
 class MixBar(Watcher):
     """Which mix is on the desk, and what is done to it as a whole."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, pager: QWidget) -> None:
         super().__init__()
         self._session, self._editor = session, session.model(MixingModel).editor
         help_text = "Switch between two mixes while they play. B starts as a copy of A."
@@ -54,12 +54,11 @@ class MixBar(Watcher):
         self.copy = menu_button("content-copy", "Copy as", self._fill_forms)
         settings = icon_button("cog-outline", "Voice limits and occlusion", self._inspect)
         self.states = StateBar(session)
-        self.heading = shrinking(label("", "dim"))
-        self.heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.heading = ShrinkingLabel("", "dim")
+        self.heading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         sides = row(*self.sides.values(), gap=2)
-        self.setLayout(
-            row(sides, self.files, self.use, self.recipes, self.copy, settings, self.heading, self.states)
-        )
+        whole = sides, self.files, self.use, self.recipes, self.copy, settings
+        self.setLayout(row(*whole, self.heading, pager, self.states))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watch(self._refresh, self._editor.changed, session.project.listing_changed)
 
@@ -96,7 +95,9 @@ class DeskPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._mixing = mixing = session.model(MixingModel)
-        self.bar, self.deck, self.loudness = MixBar(session), Deck(mixing), LoudnessReadout(mixing)
+        self.deck, self.loudness = Deck(mixing), LoudnessReadout(mixing)
+        self.bar, self._effects = MixBar(session, self.deck.pager), scrolling(self.deck)
+        self._effects.installEventFilter(self)
         self.strips: dict[str, Strip] = {}
         self._shown: object = None
         self.add = icon_button("plus", "Add a bus", self._ask_for_bus)
@@ -104,12 +105,7 @@ class DeskPanel(Watcher):
         self._scroller = scrolling(holding(row(self._buses, STRETCH, gap=0)))
         self._scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         strips = row(
-            self._scroller,
-            column(self.add, STRETCH),
-            self._master,
-            self.loudness,
-            scrolling(self.deck),
-            gap=_GAP,
+            self._scroller, column(self.add, STRETCH), self._master, self.loudness, self._effects, gap=_GAP
         )
         self.setLayout(column(self.bar, strips, margin=theme.GAP - 2, gap=theme.GAP - 2))
         self.watch(self._show_buses, mixing.editor.changed, mixing.monitor.changed)
@@ -140,6 +136,11 @@ class DeskPanel(Watcher):
         wanted = (len(self.strips) - 1) * (STRIP_WIDTH + _GAP) - _GAP
         self._scroller.setMaximumWidth(max(wanted, 0))
         self._scroller.setMinimumWidth(max(min(wanted, self.width() * 2 // 5), 0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize:
+            self.deck.fit(self._effects.width())
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_strips()

@@ -25,7 +25,7 @@ class MeterBar(QWidget):
     def __init__(self, name: str, orientation: Qt.Orientation = Qt.Orientation.Vertical) -> None:
         super().__init__()
         self._upright = orientation is Qt.Orientation.Vertical
-        self._ground, self._trough = ("raised", "sunken") if self._upright else ("window", "hover")
+        self._ground, self._trough = ("raised", "sunken") if self._upright else ("window", "line")
         self.lengths = [[0, 0]] * 3
         """The pixels that RMS, peak and held peak reach in each channel."""
         self.clipped = False

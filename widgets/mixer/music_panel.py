@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
-from engine.audio.mix.description import MAIN_SECTION, SCORE, STEM, Section, Stem
+from engine.audio.mix.description import MAIN_SECTION, SCORE, SECTION, STEM, STINGER, Section, Stem, Values
 from engine.ogt.schema import Schema
 from engine.project.mixing.model import MixingModel
 from engine.project.mixing.score import ScoreEditor
@@ -15,7 +15,7 @@ from widgets import theme
 from widgets.inspector.forms import FieldForm
 from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.lanes import Lanes, lane_role
-from widgets.mixer.lists import shrinking
+from widgets.mixer.lists import ShrinkingLabel
 from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
@@ -28,16 +28,12 @@ _HEAD_WIDTH = 116
 class MusicPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._mixing, self._score = (
-            session,
-            session.model(MixingModel),
-            session.model(ScoreEditor),
-        )
-        mixing = self._mixing
+        self._session, self._score = session, session.model(ScoreEditor)
+        self._mixing = mixing = session.model(MixingModel)
         self.play = PlayButton(
             "Play the music", lambda: mixing.perform("music", "off" if mixing.is_music_heard else "on")
         )
-        self.position, self.tempo = label(bold=True), shrinking(label("", "dim"))
+        self.position, self.tempo = label(bold=True), ShrinkingLabel("", "dim")
         self.position.setMinimumWidth(108)
         self.lanes = Lanes(session.model(Waveforms))
         self.layers: dict[str, Chip] = {}
@@ -51,15 +47,19 @@ class MusicPanel(Watcher):
         self.clock = icon_button("metronome", "Tempo, metre and fades", self._edit_clock)
         self.add = menu_button("plus", "Add", self._fill_additions)
         head = row(self.play, self.position, self.tempo, self.clock, self.add)
-        cues = row(
-            label("Sections", "dim"), self._sections, label("Stingers", "dim"), self._stingers, STRETCH
+        self.edit_cues = menu_button(
+            "pencil-outline", "Edit sections and stingers", self._fill_cues, text=False
         )
+        self._stingers_title = label("Stingers", "dim")
+        cues = row(label("Sections", "dim"), self._sections, self._stingers_title, self._stingers, STRETCH)
         cue_strip = scrolling(holding(cues))
         cue_strip.setFixedHeight(theme.ROW_HEIGHT + theme.GAP)
         lanes = scrolling(holding(row(self._heads, self.lanes, gap=theme.GAP // 2)))
         first_stem = menu_button("plus", "Add a stem", partial(self._fill_stems, MAIN_SECTION))
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(holding(column(head, lanes, cue_strip, margin=theme.GAP, gap=theme.GAP - 2)))
+        self._pages.addWidget(
+            holding(column(head, lanes, row(cue_strip, self.edit_cues), margin=theme.GAP, gap=theme.GAP - 2))
+        )
         self._pages.addWidget(
             EmptyState("music", "Music is made of stems: loops that play in step.", first_stem)
         )
@@ -80,11 +80,30 @@ class MusicPanel(Watcher):
         question = "A new section: stems that take over from the others on a bar line."
         menu.addAction("Section…", lambda: pop_up(self.add, NamePrompt(question, add_section)))
 
+    def _fill_cues(self, menu: QMenu) -> None:
+        score = self._score.score
+        for section in score.sections:
+            if (heads := self._score.heads_of(section.name)) != ["music"]:
+                self._add_cue(menu, heads, "Crossfade…", SECTION, {"crossfade": section.crossfade})
+        for stinger in score.stingers:
+            heads = ["music", f"stinger {stinger.name}"]
+            self._add_cue(menu, heads, "Volume and Timing…", STINGER, stinger.settings)
+        if menu.isEmpty():
+            menu.addAction("Add a section or a stinger first").setEnabled(False)
+
+    def _add_cue(self, menu: QMenu, heads: list[str], title: str, schema: Schema, values: Values) -> None:
+        cue = menu.addMenu(heads[-1].replace(schema.name, schema.name.title(), 1))
+        cue.addAction(title, partial(self._edit_block, heads, schema, values, self.edit_cues))
+        cue.addAction("Remove", partial(self._score.remove, heads))
+
     def _edit_clock(self) -> None:
-        form = FieldForm(SCORE.fields)
-        form.show_values(self._score.score.settings)
-        form.edited.connect(partial(self._set_field, ["music"], SCORE))
-        pop_up(self.clock, form)
+        self._edit_block(["music"], SCORE, self._score.score.settings, self.clock)
+
+    def _edit_block(self, heads: list[str], schema: Schema, values: Values, anchor: QWidget) -> None:
+        form = FieldForm(schema.fields)
+        form.show_values(values)
+        form.edited.connect(partial(self._set_field, heads, schema))
+        pop_up(anchor, form)
 
     def _set_field(
         self, heads: list[str], schema: Schema, name: str, value: object, gesture: Hashable
@@ -110,16 +129,10 @@ class MusicPanel(Watcher):
                 partial(self._mixing.perform_in_music, "crossfade", other, stem.layer),
             )
         menu.addSeparator()
-        menu.addAction("Volume and Loop…", partial(self._edit_stem, stem))
-        menu.addAction("Remove Stem", partial(self._score.remove_stem, self._section.name, stem.layer))
-
-    def _edit_stem(self, stem: Stem) -> None:
-        form = FieldForm(STEM.fields)
-        form.show_values(next(other for other in self._section.stems if other.layer == stem.layer).settings)
-        form.edited.connect(
-            partial(self._set_field, [*self._score.heads_of(self._section.name), f"stem {stem.layer}"], STEM)
-        )
-        pop_up(self.add, form)
+        heads = [*self._score.heads_of(self._section.name), f"stem {stem.layer}"]
+        edit = partial(self._edit_block, heads, STEM, stem.settings, self.clock)
+        menu.addAction("Volume and Loop…", edit)
+        menu.addAction("Remove Stem", partial(self._score.remove, heads))
 
     def _lane_head(self, index: int, stem: Stem) -> QWidget:
         chip = Chip(
@@ -165,6 +178,7 @@ class MusicPanel(Watcher):
         }
         refill(self._sections, *self.sections.values())
         refill(self._stingers, *self.stingers.values())
+        self._stingers_title.setVisible(bool(self.stingers))
 
     def _show_progress(self) -> None:
         music, is_heard = self._mixing.music, self._mixing.is_music_heard

@@ -15,7 +15,7 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.controls import Knob
-from widgets.mixer.lists import shrinking
+from widgets.mixer.lists import ShrinkingLabel
 from widgets.mixer.popups import menu_button
 from widgets.mixer.scales import COUNT, FACTOR, Scale
 from widgets.mixer.sound_menu import ask_for_wav, fill_with_sounds
@@ -84,7 +84,7 @@ class PadsPanel(Watcher):
             knob.edited.connect(partial(self._tune, name))
         self.wave = WavePreview("The take", lambda seconds: pads.hit(pads.recipe.preset))
         self.play = PlayButton("Play the take", pads.toggle_play)
-        self.note = shrinking(label("", "dim"))
+        self.note = ShrinkingLabel("", "dim")
         self.file = QComboBox()
         self.file.setFixedWidth(150)
         self.file.activated.connect(lambda: pads.choose(self.file.currentData()))

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from engine.audio.clips.files import IMPORT, settings_path
 from engine.audio.mix.description import SOUND, VOICES
-from engine.ogt.spelling import new_file
 from engine.project.mixing.editor import MixEditor
 from engine.project.mixing.score import ScoreEditor
 from engine.project.mixing.subjects import GameState, MixSettings, SoundEntity
@@ -64,7 +63,9 @@ class SoundPage(Watcher):
             if path in project.files("import"):
                 body: QWidget = BlockForm(project.open(path), IMPORT, ["sound"])
             else:
-                body = button("Add import settings", partial(project.create, path, new_file("import")))
+                body = button(
+                    "Add import settings", partial(self._session.model(Waveforms).add_settings, self._path)
+                )
             refill(self._import, Section("Streaming", body))
 
 

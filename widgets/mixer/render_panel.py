@@ -5,13 +5,12 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QListWidgetItem, QStackedLayo
 
 from engine.audio.analysis.levels import level_text
 from engine.audio.analysis.report import SAFE_TRUE_PEAK, Answers, RenderReport
-from engine.audio.components import MASTER_BUS
 from engine.project.mixing.model import MixingModel
 from engine.project.mixing.rendering import Renderer
 from engine.project.session import Session
 from widgets import theme
 from widgets.inspector.number_field import NumberField
-from widgets.mixer.lists import message_list, shrinking
+from widgets.mixer.lists import ShrinkingLabel, message_list
 from widgets.mixer.sound_menu import ask_for_wav
 from widgets.mixer.watching import Watcher
 from widgets.mixer.wave_view import WavePreview
@@ -22,11 +21,9 @@ _FIGURES_IN_ROW = 3
 
 
 def _share(answers: Answers) -> tuple[str, bool]:
-    text = (
-        f"{answers.answered} of {answers.total} ({answers.answered / answers.total:.0%})"
-        if answers.total
-        else "none"
-    )
+    if not answers.total:
+        return "none to answer", False
+    text = f"{answers.answered} of {answers.total} ({answers.answered / answers.total:.0%})"
     return text, bool(answers.unanswered)
 
 
@@ -45,11 +42,8 @@ def figures(report: RenderReport) -> dict[str, tuple[str, bool]]:
 class RenderPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._mixing, self._renderer = (
-            session,
-            session.model(MixingModel),
-            session.model(Renderer),
-        )
+        self._session = session
+        self._mixing, self._renderer = session.model(MixingModel), session.model(Renderer)
         self.start, self.stop = NumberField(0, None, "s"), NumberField(0, None, "s")
         for field, name in ((self.start, "From"), (self.stop, "To")):
             describe(field, name, "A time on the timeline. It may lie ahead of what has run.")
@@ -83,7 +77,7 @@ class RenderPanel(Watcher):
         if self.wave.playhead is not None:
             self._mixing.stop_audition()
         elif take := self._renderer.take:
-            self._mixing.audition(take.waveform.clip, bus=MASTER_BUS, startOffset=seconds)
+            self._mixing.play_render(take.waveform.clip, seconds)
 
     def _export(self) -> None:
         stage_path, take = self._mixing.simulation.stage_path, self._renderer.take
@@ -128,7 +122,7 @@ class RenderPanel(Watcher):
 
     def _add_figure(self, title: str) -> QLabel:
         line, place = divmod(len(self.figures), _FIGURES_IN_ROW)
-        self.figures[title], heading = shrinking(label(bold=True)), shrinking(label(title, "dim"))
+        self.figures[title], heading = ShrinkingLabel(bold=True), ShrinkingLabel(title, "dim")
         heading.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self._figures.addWidget(heading, 2 * line, place)
         self._figures.addWidget(self.figures[title], 2 * line + 1, place)

@@ -17,20 +17,47 @@ from widgets.inspector.forms import FieldForm, title_of
 from widgets.mixer.chips import Chip
 from widgets.mixer.popups import NamePrompt, pop_up
 from widgets.mixer.watching import Watcher, refill
-from widgets.parts import STRETCH, Section, button, column, extension_badge, holding, icon_button, label, row
+from widgets.parts import (
+    STRETCH,
+    Section,
+    button,
+    column,
+    describe,
+    extension_badge,
+    holding,
+    icon_button,
+    label,
+    row,
+)
 
 _UNCHANGED = "(unchanged)"
+_MOST_CHIPS = 5
+_HELP = "Blend to a state, and edit it in the inspector."
 
 
 class StateBar(Watcher):
+    """A few states are chips. More would crowd the desk's bar, and are a list."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._mixing = session, session.model(MixingModel)
         self.chips: dict[str, Chip] = {}
+        self._names: tuple[str, ...] = ()
         self._row = row(gap=2)
+        self.list = QComboBox()
+        self.list.setFixedWidth(160)
+        self.list.activated.connect(lambda: self._switch(self.list.currentText()))
+        describe(self.list, "Game state", _HELP)
         self.add = icon_button("plus", "Add a game state", self._ask_for_state)
         self.setLayout(
-            row(label("Game state", "dim"), extension_badge(), self._row, self.add, gap=theme.GAP - 2)
+            row(
+                label("Game state", "dim"),
+                extension_badge(),
+                self._row,
+                self.list,
+                self.add,
+                gap=theme.GAP - 2,
+            )
         )
         self.watch(self._show_states, self._mixing.editor.changed)
         self.watch(self._show_current, self._mixing.beat)
@@ -48,11 +75,12 @@ class StateBar(Watcher):
 
     def _show_states(self) -> None:
         names = self._mixing.editor.mix.state_names
-        if names != tuple(self.chips):
-            help_text = "Blend to this state, and edit it in the inspector."
-            self.chips = {
-                name: Chip(name, partial(self._switch, name), "green", "", help_text) for name in names
-            }
+        if names != self._names:
+            self._names, few = names, names if len(names) <= _MOST_CHIPS else ()
+            self.chips = {name: Chip(name, partial(self._switch, name), "green", "", _HELP) for name in few}
+            self.list.clear()
+            self.list.addItems(names)
+            self.list.setVisible(not few)
             refill(self._row, *self.chips.values())
 
     def _show_current(self) -> None:
@@ -60,6 +88,8 @@ class StateBar(Watcher):
         state, blend = (music.state, music.blend) if music else (self._mixing.editor.mix.initial, 1)
         for name, chip in self.chips.items():
             chip.light(max(blend, 0.02) if name == state else 0)
+        if not self.list.view().isVisible():
+            self.list.setCurrentText(state)
 
 
 class BusOverrides(QWidget):

@@ -48,8 +48,8 @@ class WhyChart(QWidget):
         self.setFixedHeight(0)
 
     def show_voice(self, voice: "Loudness | None") -> None:
-        levels = {name: round(decibels(gain), 1) for name, gain in voice.factors.items()} if voice else {}
-        steps = [(name, level) for name, level in levels.items() if level or name in self._ALWAYS]
+        levels = {name: round(decibels(gain), 3) for name, gain in voice.factors.items()} if voice else {}
+        steps = [(name, level) for name, level in levels.items() if round(level, 1) or name in self._ALWAYS]
         if steps != self.steps:
             self.steps = steps
             self.setToolTip(tip(voice.sentence if voice else ""))
@@ -99,7 +99,7 @@ class VoicesPanel(Watcher):
         self.why = WhyChart()
         self._pages = QStackedLayout()
         self._pages.addWidget(holding(column(self.list, self.why, gap=theme.GAP // 2)))
-        self._pages.addWidget(EmptyState("volume-low", "Play the stage to see its voices."))
+        self._pages.addWidget(EmptyState("volume-low", "Play a stage to see its voices."))
         head = row(label("Listener", "dim"), self.listener)
         head.setStretch(1, 1)
         self.setLayout(column(head, self.census, self._pages, margin=theme.GAP - 2, gap=theme.GAP // 2))

@@ -10,7 +10,7 @@ from engine.ogt.spelling import block, quote
 
 def scene_blocks(mix: Mix) -> str:
     """Entities to paste into a scene. Each lists every field, as a cook without schemas demands."""
-    lines = [f"# Left out, as Origin 0.1.0 lacks it: {what}." for what in _left_out(mix)]
+    lines = [f"# {note}" for note in _notes(mix)]
     if audio := _audio(mix):
         lines.append("# If the cook refuses this block, set og.Audio from code.")
         lines.append(_scene_block("resource Audio", AUDIO, audio))
@@ -21,7 +21,7 @@ def scene_blocks(mix: Mix) -> str:
 
 def typescript(mix: Mix) -> str:
     """Statements for the game's `start`."""
-    lines = [f"// Left out, as Origin 0.1.0 lacks it: {what}." for what in _left_out(mix)]
+    lines = [f"// {note}" for note in _notes(mix)]
     if audio := _audio(mix):
         lines.append(f"world.setResource(og.Audio, {_object(AUDIO, audio)});")
     for name, schema, values in _entities(mix):
@@ -57,6 +57,14 @@ def _entities(mix: Mix) -> Iterator[tuple[str, Schema, Values]]:
             yield f"{bus.name} bus", AUDIO_BUS_FX, {"bus": index, **effects}
     if mix.music:
         yield "music clock", MUSIC, _origin_fields(MUSIC, mix.music.settings)
+
+
+def _notes(mix: Mix) -> Iterator[str]:
+    yield from (f"Left out, as Origin 0.1.0 lacks it: {what}." for what in _left_out(mix))
+    if mix.music and (mix.music.stems or mix.music.stingers):
+        yield "Left to the game's code: starting the stems and stingers, as AudioSources on the music bus."
+    if mix.ui:
+        yield "Left to the game's code: the UI sounds, which og.ui.configure or the skin sets."
 
 
 def _left_out(mix: Mix) -> Iterator[str]:

@@ -10,9 +10,10 @@ from engine.arrays import Array
 from engine.audio.analysis.seams import nearest_zero_crossing, seam_click
 from engine.audio.analysis.spectrum import spectrogram
 from engine.audio.clips.clip import Clip
-from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, SFX_BUS
+from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, SFX_BUS, UI_BUS
 from engine.audio.mix.description import STEM, Stem
 from engine.ogt.spelling import block, spell_number
+from engine.project.mixing.editor import played_bus
 from engine.project.mixing.model import MixingModel
 from engine.project.mixing.scene import SoundScene
 from engine.project.mixing.score import ScoreEditor
@@ -189,9 +190,24 @@ class ClipEditor:
             (section.name, stem) for section in sections for stem in section.stems if stem.path == self.path
         ]
 
+    def _bus(self) -> int:
+        """The bus of the desk that the game plays this sound on."""
+        mix, stage = self._mixing.editor.mix, self._mixing.simulation.stage
+        if self.path in mix.ui.values():
+            return UI_BUS
+        if self._stems() or self.path in (stinger.path for stinger in self._score.score.stingers):
+            return MUSIC_BUS
+        for index in self._scene.playing(self.path):
+            if (
+                stage
+                and (name := stage.mix.bus_names[played_bus(self._scene.entities[index])]) in mix.bus_names
+            ):
+                return mix.bus_names.index(name)
+        return SFX_BUS
+
     def _play(self) -> None:
         if self.clip:
-            bus, offset = MUSIC_BUS if self._stems() else SFX_BUS, self.cursor / self.clip.rate
+            bus, offset = self._bus(), self.cursor / self.clip.rate
             self._mixing.audition(
                 self.clip, bus=bus, loop=self.looping, startOffset=offset, **self.loop_fields
             )

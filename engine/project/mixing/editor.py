@@ -14,7 +14,9 @@ from engine.audio.components import (
     CHAT_PARTICIPANT,
     MAX_BUSES,
     MAX_STATES,
+    MUSIC_BUS,
     ORIGIN_BUSES,
+    SFX_BUS,
     VOICE_BUS,
     with_buses,
 )
@@ -31,7 +33,7 @@ from engine.project.mixing.recipes import MixRecipe
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
-from engine.sim.stage.description import Stage
+from engine.sim.stage.description import Stage, StageEntity
 
 SIDES = ("A", "B")
 
@@ -49,7 +51,7 @@ class MixEditor:
         self.side = SIDES[0]
         self.document: Document | None = None
         self.mix = Mix()
-        self._selected = "music"
+        self._selected = ""
         self._staged: tuple[Path | None, frozenset[str]] = (None, frozenset())
         """The stage's mix, and the buses that its sources play on."""
         session.opened.connect(self._on_opened)
@@ -72,8 +74,9 @@ class MixEditor:
 
     @property
     def bus(self) -> Bus:
-        """The one whose effects are shown."""
-        return next((bus for bus in self.mix.buses if bus.name == self._selected), self.mix.buses[0])
+        """The one whose effects are shown. Until one is chosen, the likeliest to be heard."""
+        likeliest = self.mix.buses[MUSIC_BUS if self.mix.music else SFX_BUS]
+        return next((bus for bus in self.mix.buses if bus.name == self._selected), likeliest)
 
     @property
     def bus_schema(self) -> Schema:
@@ -221,9 +224,11 @@ def check_name(kind: str, name: str, taken: Collection[str]) -> None:
         raise BadValue(f"There already is a {kind} called {name}.")
 
 
+def played_bus(entity: StageEntity) -> int:
+    """The number of its source's bus in the stage's mix."""
+    bus = int(entity.components.get(AUDIO_SOURCE.name, {}).get("bus", SFX_BUS))
+    return VOICE_BUS if bus == SFX_BUS and CHAT_PARTICIPANT.name in entity.components else bus
+
+
 def _buses_played_on(stage: Stage) -> frozenset[str]:
-    sources = [entity.components.get(AUDIO_SOURCE.name, {}) for entity in stage.entities]
-    numbers = {source["bus"] for source in sources if "bus" in source}
-    if any(CHAT_PARTICIPANT.name in entity.components for entity in stage.entities):
-        numbers.add(VOICE_BUS)
-    return frozenset(stage.mix.bus_names[number] for number in numbers)
+    return frozenset(stage.mix.bus_names[bus] for bus in set(map(played_bus, stage.entities)))

@@ -242,6 +242,8 @@ class SoundLayer(Layer):
     def _add_zone(self, pointer: Pointer) -> None:
         if self._world:
             self._scene.add_zone(_raised(pointer.point, pointer.flat))
+        else:
+            self._session.notify("A reverb zone needs an open stage.")
 
 
 def _raised(point: Vec3, flat: bool) -> Vec3:

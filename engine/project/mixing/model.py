@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from psygnal import Signal
 
 from engine.audio.clips.clip import Clip
+from engine.audio.components import MASTER_BUS
 from engine.audio.device import output_devices
 from engine.audio.mix.description import Mix
 from engine.ogt.assets import Assets
@@ -14,6 +15,7 @@ from engine.ogt.schema import BadValue
 from engine.project.mixing.editor import MixEditor
 from engine.project.mixing.metering import Metering
 from engine.project.mixing.monitor import Monitor
+from engine.project.mixing.opening import Opening
 from engine.project.session import Session
 from engine.project.simulation.model import SimulationModel
 from engine.sim.script.steps import step
@@ -38,6 +40,7 @@ class MixingModel:
         self.simulation = session.model(SimulationModel)
         self.editor = session.model(MixEditor)
         self.monitor = session.model(Monitor)
+        session.model(Opening)
         self.metering = Metering()
         self.live: LiveAudio | None = None
         """None until its kernels are loaded."""
@@ -46,6 +49,7 @@ class MixingModel:
         self.is_previewing = False
         self.auditioned: Clip | None = None
         self._sent = Mix()
+        self._is_bypassed = False
         self._tick = self.simulation.tick
         self._since_beat = 0.0
         self.editor.changed.connect(self._send_mix)
@@ -92,6 +96,19 @@ class MixingModel:
             self.auditioned = clip
             audition.play(clip, **fields)
 
+    def play_render(self, clip: Clip, seconds: float) -> None:
+        """Play finished sound alone, and past the desk, whose work it holds already."""
+        self.simulation.pause()
+        self._end_preview()
+        self.audition(clip, bus=MASTER_BUS, startOffset=seconds)
+        if self.live:
+            self._is_bypassed = True
+            self.live.mixer.set_mix(Mix())
+
+    def _end_bypass(self) -> None:
+        if self._is_bypassed:
+            self._send_mix()
+
     def stop_audition(self) -> None:
         self.auditioned = None
         if self.live:
@@ -131,6 +148,7 @@ class MixingModel:
 
     def _start_auditioning(self) -> "Audition | None":
         self.ask_for_sound()
+        self._end_bypass()
         if self.live is None:
             self._session.notify("The mixer is still loading.")
         return self.live.audition if self.live else None
@@ -159,6 +177,7 @@ class MixingModel:
     def _resume(self) -> None:
         self.ask_for_sound()
         self._end_preview()
+        self._end_bypass()
         if self.live:
             self.live.mixer.play(self.simulation.speed)
 
@@ -180,6 +199,9 @@ class MixingModel:
 
     def _send_mix(self, *, reload: bool = False) -> None:
         self.monitor.forget_buses_except(self.editor.mix.bus_names)
+        if self._is_bypassed:
+            self._is_bypassed = False
+            self.stop_audition()
         if self.live:
             mix, is_new = self.editor.mix, reload or not self.editor.mix.plays_like(self._sent)
             restarts = is_new and self.is_previewing and self.is_music_heard
@@ -201,6 +223,8 @@ class MixingModel:
         self._since_beat += seconds
         if self.live and self._since_beat >= _BEAT_SECONDS:
             self._since_beat = 0
+            if self._is_bypassed and self.playhead(self.auditioned) is None:
+                self._send_mix()
             if notice := self.live.take_notice():
                 self._session.notify(notice, Severity.WARNING)
                 self.output_changed.emit()

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from engine.audio.mix.description import MAIN_SECTION, SOUND, STATE_BUS, Score, State
+from engine.audio.mix.reader import read_mix
 from engine.ogt import edits
 from engine.ogt.document import Document
+from engine.ogt.problems import Report
 from engine.ogt.spelling import block, is_word, quote
 from engine.project.mixing import blocks
 from engine.project.mixing.editor import MixEditor, check_name
@@ -44,19 +46,22 @@ class ScoreEditor:
             f"Add section {name}", lambda document: blocks.with_entry(document, ["music"], text)
         )
 
-    def remove_stem(self, section: str, layer: str) -> None:
-        """With its layer's last stem, the states stop naming the layer too."""
-        heads = [*self.heads_of(section), f"stem {layer}"]
-        is_last = sum(stem.layer == layer for stem in self.score.stems) == 1
+    def remove(self, heads: blocks.Heads) -> None:
+        """Take out a stem, a section or a stinger. The states stop naming whatever goes with it."""
 
         def change(document: Document) -> Document:
-            for state in self._editor.mix.states:
-                if is_last and state.layers and layer in state.layers:
-                    kept = [other for other in state.layers if other != layer]
-                    document = blocks.with_line(document, [f"state {state.name}"], "layers", kept)
-            return blocks.without(document, heads)
+            document = blocks.without(document, heads)
+            left = read_mix(document, self._session.project.assets, Report())
+            for was, now in zip(self._editor.mix.states, left.states, strict=True):
+                state = [f"state {was.name}"]
+                if was.layers != now.layers:
+                    document = blocks.with_line(document, state, "layers", now.layers)
+                for key in ("section", "stinger"):
+                    if getattr(was, key) != getattr(now, key):
+                        document = blocks.without(document, [*state, key])
+            return document
 
-        self._editor.edit(f"Remove stem {layer}", change)
+        self._editor.edit(f"Remove {heads[-1]}", change)
 
     def state(self, name: str) -> State | None:
         return next((state for state in self._editor.mix.states if state.name == name), None)

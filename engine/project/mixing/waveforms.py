@@ -10,12 +10,13 @@ from psygnal import Signal
 from engine.arrays import Array
 from engine.audio.analysis.pyramid import Pyramid
 from engine.audio.clips.clip import Clip
-from engine.audio.clips.files import settings_path
+from engine.audio.clips.files import IMPORT, settings_path
 from engine.audio.clips.loading import load_clip
 from engine.audio.mix.description import Values
 from engine.audio.wav import WavWriter
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
+from engine.ogt.spelling import block, new_file
 from engine.progress import Progress
 from engine.project.session import Session
 
@@ -64,6 +65,12 @@ class Waveforms:
         known = self._known.get(path) if path else None
         return f"{known.problems[0].message} {known.problems[0].fix}" if isinstance(known, Refused) else ""
 
+    def add_settings(self, path: Path) -> None:
+        """Make a sound's import settings, which begin by saying what it does already."""
+        waveform = self.get(path)
+        stream = "stream true" if waveform and waveform.clip.chunks else "stream false"
+        self._session.project.create(settings_path(path), new_file("import", block(IMPORT.name, stream)))
+
     def trim(self) -> None:
         """Let go of the sounds loaded longest ago, once they take much memory."""
         sizes = {path: w.clip.resident_bytes for path, w in self._known.items() if isinstance(w, Waveform)}
@@ -99,8 +106,8 @@ def clip_loop(clip: Clip, fields: Values) -> range:
 def export_wav(session: Session, clip: Clip, path: Path) -> None:
     def write(progress: Progress) -> None:
         writer = WavWriter(path, clip.rate, clip.channels)
-        for block in _blocks(clip, progress):
-            writer.write(block)
+        for samples in _blocks(clip, progress):
+            writer.write(samples)
         writer.close()
 
     def tell(_: None) -> None:
@@ -111,10 +118,10 @@ def export_wav(session: Session, clip: Clip, path: Path) -> None:
 
 def _blocks(clip: Clip, progress: Progress) -> Iterator[Array]:
     done = 0
-    for block in clip.blocks():
+    for samples in clip.blocks():
         progress.report(done / clip.frames)
-        done += len(block)
-        yield block
+        done += len(samples)
+        yield samples
 
 
 def _read(path: Path, assets: Assets, progress: Progress) -> Waveform:

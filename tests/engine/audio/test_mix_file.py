@@ -99,6 +99,8 @@ def test_scene_blocks_hold_what_origin_has_and_name_what_it_lacks(tmp_path):
     audio = {line.key: line.numbers[0] for line in scene.root.first("resource").children}
     assert audio == {"music": 0.8, "maxVoices": 12, "reverbRoom": 0.9}
     assert all(what in text for what in ("`effect` on the sfx bus", "the barks bus", "the stealth state"))
+    assert "starting the stems" in text and "the UI sounds" not in text
+    assert "the UI sounds" in scene_blocks(mix_of('ui { press "a.wav" }', tmp_path))
 
 
 def test_the_typescript_parses_and_sets_only_what_differs(tmp_path):

@@ -185,3 +185,22 @@ def test_a_hidden_desk_measures_nothing(studio, mixing, desk, sounding):
     measured, until = dict(mixing.metering.read_to), mixing.live.mixer.taps.frame + RATE // 10
     run_until(studio, lambda: mixing.metering.read_to.get(None, 0) > until)
     assert mixing.metering.read_to | {None: 0} == measured | {None: 0}
+
+
+def test_a_narrow_desk_shows_its_effects_in_two_pages_that_need_no_scrolling(studio, show, desk):
+    assert desk.deck.duck.isVisible() and desk.deck.filters.isVisible() and not desk.deck.pager.isVisible()
+    narrow = show(DeskPanel(studio), 1000, 300)
+    deck = narrow.deck
+    assert deck.filters.isVisible() and not deck.duck.isVisible()
+    click(deck.pages["Dynamics"])
+    assert deck.duck.isVisible() and not deck.filters.isVisible()
+    assert deck.minimumSizeHint().width() <= deck.parentWidget().width()
+
+
+def test_many_states_are_chosen_from_a_list(studio, mixing, desk):
+    for name in ("stealth", "boss"):
+        mixing.editor.add_state(name)
+    states = desk.bar.states
+    assert states.list.isVisible() and not states.chips
+    QTest.keyClick(states.list, Qt.Key.Key_End)
+    assert mixing.music.state == "boss"

@@ -3,18 +3,30 @@ import pytest
 import soundfile
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
+from engine.audio.clips.clip import Clip
+from engine.audio.components import AUDIO_SOURCE
 from engine.audio.synth.recipe import SfxRecipe
 from engine.project.mixing.clip_editor import ClipEditor
 from engine.project.mixing.model import MixingModel
 from engine.project.mixing.pads import Pads
 from engine.project.mixing.rendering import Renderer
+from engine.project.mixing.scene import SoundScene
 from engine.project.mixing.score import ScoreEditor
 from engine.project.mixing.subjects import SoundEntity
 from engine.project.simulation.model import SimulationModel
-from tests.engine.project.mixing.studio import RATE, heard, note_heard, run_until, text_of
+from tests.engine.project.mixing.studio import (
+    RATE,
+    heard,
+    note_heard,
+    run_until,
+    text_of,
+    tone,
+    wait_for_level,
+)
 from tests.widgets.mixer.mouse import choose, click, drag, drag_grip, turn, type_line
+from widgets.inspector.number_field import NumberField
 from widgets.mixer.browser import SoundBrowser
 from widgets.mixer.check_panel import SoundCheckPanel
 from widgets.mixer.clip_panel import ClipPanel
@@ -145,7 +157,7 @@ def test_a_voice_says_why_it_is_this_loud(studio, show):
     studio.model(SimulationModel).step(2)
     run_until(studio, lambda: panel.list.topLevelItemCount())
     click_row(panel.list, 0)
-    assert dict(panel.why.steps).items() >= {"distance": -12, "bus": -6}.items()
+    assert dict(panel.why.steps).items() >= {"distance": -12.041, "bus": -6.021}.items()
     assert panel.list.topLevelItem(0).text(1) == "−18.1"
     assert studio.selection.subject == SoundEntity("radio")
     assert panel.census.text() == "1 of 32 voices"
@@ -180,3 +192,47 @@ def test_the_sound_check_lists_what_it_measured(studio, show):
     studio.jobs.wait()
     count = panel.results.count()
     assert count > 8 and panel.verdict.text() == f"{count} of {count} checks pass."
+
+
+def test_a_render_is_played_as_it_is_and_not_through_the_master_again(studio, show):
+    mixing, panel = studio.model(MixingModel), show(RenderPanel(studio))
+    mixing.editor.set_bus("master", {"volume": 0.5})
+    studio.jobs.wait()
+    type_line(panel.stop, "30")
+    click(panel.render_button)
+    studio.jobs.wait()
+    click(panel.wave, QPointF(5, 40))
+    wait_for_level(studio, 0.125 / 2)
+    mixing.audition(Clip.of(tone(1000, 0.5), RATE), loop=True, pan=-1)
+    wait_for_level(studio, 0.5 / 2)
+
+
+def test_a_sound_is_auditioned_on_the_bus_of_its_source(studio, editor):
+    studio.model(ScoreEditor).remove(["music", "section bridge"])
+    studio.model(SoundScene).set_fields(1, AUDIO_SOURCE, {"bus": "ambience"})
+    studio.jobs.wait()
+    editor.choose(sound(studio, "tone.wav"))
+    studio.jobs.wait()
+    editor.toggle_play()
+    run_until(studio, lambda: heard(studio, "ambience").any())
+
+
+def test_sections_and_stingers_are_tuned_and_removed_in_the_music_panel(studio, show):
+    panel = show(MusicPanel(studio))
+    choose(panel.edit_cues, "Section bridge", "Crossfade…")
+    type_line(panel.edit_cues.findChild(NumberField), "2")
+    assert studio.model(ScoreEditor).score.sections[1].crossfade == 2
+    panel.edit_cues.findChild(NumberField).window().close()
+    choose(panel.edit_cues, "Section bridge", "Remove")
+    choose(panel.edit_cues, "Stinger win", "Remove")
+    assert (list(panel.sections), list(panel.stingers)) == (["main"], [])
+
+
+def test_new_import_settings_say_that_a_long_track_streams(studio, show):
+    path = sound(studio, "long.wav")
+    soundfile.write(path, np.zeros((1_400_000, 2)), RATE)
+    studio.project.follow_disk(studio.project.survey_disk())
+    page = show(sound_page(studio, path))
+    studio.jobs.wait()
+    click(next(each for each in page.findChildren(QPushButton) if each.text() == "Add import settings"))
+    assert "stream true" in text_of(studio, "assets/audio/long.wav.ogt")

@@ -66,3 +66,13 @@ def test_play_reaches_the_speakers_and_the_speaker_button_mutes_them(null_sink, 
         click(master.speaker)
         run_until(studio, lambda: level() == 0 and mixing.metering.output.peak.max() > 0.1)
     studio.close()
+
+
+def test_an_opened_sound_is_shown_in_its_own_panel(open_window, tmp_path):
+    sounds = build(tmp_path / "studio") / "assets" / "audio"
+    window = open_window(sounds / "low.wav")
+    settle(window)
+    assert window.panel("waveform").isVisible()
+    window.session.open(sounds / "coin.ogt")
+    settle(window)
+    assert window.panel("presets").isVisible()

@@ -132,7 +132,7 @@ def test_an_invalid_change_is_rejected_whole(studio):
     assert not studio.project.modified
 
 
-def test_removing_a_bus_a_stem_or_a_state_leaves_nothing_that_names_it(studio):
+def test_removing_a_bus_a_state_or_a_part_of_the_music_leaves_nothing_that_names_it(studio):
     editor, score = studio.model(MixEditor), studio.model(ScoreEditor)
     editor.add_bus("weather")
     editor.set_bus("music", {"duck": True, "duckBus": "weather"})
@@ -141,10 +141,15 @@ def test_removing_a_bus_a_stem_or_a_state_leaves_nothing_that_names_it(studio):
     score.set_initial("boss")
     studio.model(Monitor).toggle_solo("weather")
     editor.remove_bus("weather")
-    score.remove_stem("main", "high")
+    score.remove(["music", "stem high"])
+    for key, name in (("section", "bridge"), ("stinger", "win")):
+        score.set_state_line("combat", key, [name])
+        score.remove(["music", f"{key} {name}"])
     score.remove_state("boss")
     assert not problems_of_mix(studio) and not studio.model(Monitor).soloed
-    assert not {"weather", "high", "boss"} & set(text_of(studio, "playbench/desk.ogt").split())
+    assert not {"weather", "high", "boss", "bridge", "win"} & set(
+        text_of(studio, "playbench/desk.ogt").split()
+    )
 
 
 def test_the_first_edit_makes_a_mix_and_puts_it_on_the_stage(tmp_path):

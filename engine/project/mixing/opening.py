@@ -1,0 +1,25 @@
+"""Brings to the front the panel that edits a sound, when one is opened."""
+
+from pathlib import Path
+
+from engine.project.session import Session
+
+_PANELS = {"sound": "waveform", "sfx": "presets"}
+
+
+class Opening:
+    """It waits for the next frame, by when the window stands and has changed to the Mix workspace."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._opened = session.last_opened(*_PANELS)
+        session.opened.connect(self._on_opened)
+        session.frame.connect(self._on_frame)
+
+    def _on_opened(self, path: Path) -> None:
+        self._opened = path
+
+    def _on_frame(self) -> None:
+        path, self._opened = self._opened, None
+        if path and (panel := _PANELS.get(self._session.project.kind(path))):
+            self._session.panel_wanted.emit(panel)

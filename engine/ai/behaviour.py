@@ -11,6 +11,8 @@ from engine.ai.grammar import Dialect, Family, NodeKind
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Problem
 
+DEFAULT_NAME = "behaviour"
+
 Point: TypeAlias = tuple[float, float, float]
 Value: TypeAlias = bool | float | Point
 Term: TypeAlias = Value | str
@@ -125,19 +127,19 @@ class Behaviour:
 
     document: Document
     errors: tuple[Problem, ...]
-    name: str
-    dialect: Dialect
-    keys: Mapping[str, Key]
-    routes: Mapping[str, Route]
-    entry: Entry | None
+    name: str = DEFAULT_NAME
+    dialect: Dialect = Dialect.ORIGINAL
+    keys: Mapping[str, Key] = field(default_factory=dict)
+    routes: Mapping[str, Route] = field(default_factory=dict)
+    entry: Entry | None = None
     """The `tree` or `machine` entry."""
-    roots: tuple[Node, ...]
+    roots: tuple[Node, ...] = ()
     """What `tree` holds: one node in a sound file."""
-    states: tuple[State, ...]
-    initial: int
-    nodes: tuple[Node, ...]
+    states: tuple[State, ...] = ()
+    initial: int = 0
+    nodes: tuple[Node, ...] = ()
     """The nodes of the tree or of the states' bodies, children before their parent."""
-    every_node: tuple[Node, ...]
+    every_node: tuple[Node, ...] = ()
     """`nodes`, then the contents of `enter`, `exit` and `to`."""
 
     @property

@@ -317,11 +317,15 @@ LATER_NODES = {
 """Nodes of later releases, which load as inert ones."""
 
 ENTER = {Dialect.ORIGINAL: "enter", Dialect.LATER: "entry"}
+ENTER_HOOKS = tuple(ENTER.values())
 EXIT = "exit"
+HOOKS = (*ENTER_HOOKS, EXIT)
 
 RENAMES = {kind.keyword: kind.later for kind in KINDS if kind.later} | {"enter": "entry"}
 RENAMED = dict.fromkeys(RENAMES, Dialect.ORIGINAL) | dict.fromkeys(RENAMES.values(), Dialect.LATER)
 """The keywords that give a file's dialect away."""
+TRANSLATIONS = {Dialect.LATER: RENAMES, Dialect.ORIGINAL: {later: old for old, later in RENAMES.items()}}
+"""For each dialect, its own word for each of the other's."""
 
 OPERATORS = {
     "is": "is",

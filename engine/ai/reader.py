@@ -1,10 +1,11 @@
 """A `type behaviour` document to a `Behaviour`: all that Origin refuses is reported, and the rest is kept."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import Any
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Key, Node, Route, State, Transition
+from engine.ai.behaviour import DEFAULT_NAME, Behaviour, Key, Node, Route, State, Transition
 from engine.ai.grammar import Dialect, Family, NodeKind
 from engine.ai.node_reader import (
     VALUE_FIX,
@@ -23,12 +24,20 @@ from engine.ogt.spelling import spell_name
 from engine.ogt.tokens import TokenKind, excerpt
 
 MAX_PARTS = 16_000
+MAX_ENTRIES = 64_000
+TOO_LARGE = "too-large"
 MAX_SUGGESTIONS = 50
 """Finding the nearest name is slow, so a file full of faults gets this many."""
 
 _TOP_LEVEL = ("name", "key", "route", "tree", "machine")
-_ENTER = tuple(grammar.ENTER.values())
-_STATE_PARTS = (*_ENTER, grammar.EXIT, "to")
+_STATE_PARTS = (*grammar.HOOKS, "to")
+_HOMES = {
+    **{option.name: "in the block of the node that it is for" for k in grammar.KINDS for option in k.options},
+    **dict.fromkeys(("key", "route"), "above the tree or the machine"),
+    grammar.AFTER.name: "in the block of a `to`",
+    "state": "directly in a `machine`",
+}
+"""Where entries belong that are often written among the nodes."""
 
 
 def read_behaviour(document: Document, report: Report) -> Behaviour:
@@ -52,6 +61,8 @@ class _Reader:
 
     def behaviour(self) -> Behaviour:
         top = self.document.root
+        if next(islice(top.walk(), MAX_ENTRIES, None), None):
+            return self.too_large(f"{MAX_ENTRIES:,} entries")
         if self.document.type not in (grammar.FILE_TYPE, ""):
             message = f"This is a `type {self.document.type}` file, not a behaviour."
             self.report.error(Place(top.file), "wrong-type", message, "Name a `type behaviour` file.")
@@ -66,10 +77,9 @@ class _Reader:
         roots = self.tree(root) if root and not is_machine else ()
         states, initial = self.machine(root) if root and is_machine else ((), 0)
         named = top.first("name")
-        name = "behaviour" if named is None or named.name is None else named.name
+        name = DEFAULT_NAME if named is None or named.name is None else named.name
         if len(self.nodes) + self.transition_count + len(states) > MAX_PARTS:
-            message = f"The behaviour is over the limit of {MAX_PARTS:,} nodes, states and transitions."
-            self.report.error(Place(top.file), "too-large", message, "Split it into several behaviours.")
+            return self.too_large(f"{MAX_PARTS:,} nodes, states and transitions")
         return Behaviour(
             document=self.document,
             errors=tuple(self.report.errors),
@@ -84,6 +94,12 @@ class _Reader:
             nodes=tuple(self.nodes[: self.body_node_count]),
             every_node=tuple(self.nodes),
         )
+
+    def too_large(self, limit: str) -> Behaviour:
+        """An empty behaviour, so that nothing is spent on linting or drawing it."""
+        message, self.report = f"The behaviour is over the limit of {limit}.", Report()
+        self.report.error(Place(self.document.file), TOO_LARGE, message, "Split it into several behaviours.")
+        return Behaviour(self.document, tuple(self.report))
 
     def keys(self, entries: Sequence[Entry]) -> dict[str, Key]:
         keys: dict[str, Key] = {}
@@ -176,6 +192,9 @@ class _Reader:
                 f"`{entry.key}` {purpose} in later releases. Origin 0.1.0 refuses it; here it always fails."
             )
             self.report.warning(entry, "later-node", message, "Its text is kept as it is.")
+        elif entry.key in (*_STATE_PARTS, *_HOMES):
+            home = _HOMES.get(entry.key, "directly in a `state`")
+            self.report.error(entry, "unknown-entry", f"`{entry.key}` is not a node.", f"Put it {home}.")
         else:
             self.unknown(entry, "a node", [kind.spelt(self.dialect) for kind in grammar.KINDS])
 
@@ -197,9 +216,8 @@ class _Reader:
         initial_index = (initial and self.state_named_by(initial)) or 0
         bodies = [self.body(entry) for entry in entries]
         self.body_node_count = len(self.nodes)
-        return tuple(
-            self.state(index, entry, bodies[index]) for index, entry in enumerate(entries)
-        ), initial_index
+        states = tuple(self.state(index, entry, bodies[index]) for index, entry in enumerate(entries))
+        return states, initial_index
 
     def body(self, state: Entry) -> Node | None:
         nodes = tuple(self.node(entry) for entry in state.children if entry.key not in _STATE_PARTS)
@@ -208,7 +226,8 @@ class _Reader:
         return nodes[0] if nodes else None
 
     def state(self, index: int, entry: Entry, body: Node | None) -> State:
-        on_enter, on_exit = self.actions(entry.all(*_ENTER)), self.actions(entry.all(grammar.EXIT))
+        on_enter = self.actions(entry.all(*grammar.ENTER_HOOKS))
+        on_exit = self.actions(entry.all(grammar.EXIT))
         transitions = tuple(self.transition(index, to) for to in entry.all("to"))
         return State(index, entry, entry.name or "", body, on_enter, on_exit, transitions)
 

@@ -3,6 +3,7 @@
 from engine.ai import grammar
 from engine.ai.behaviour import Comparison, Node, Term, Transition, spell_term
 
+_LONGEST_MENTION = 60
 _FLAGS = {
     "sees": ("Sees the target", "Does not see the target"),
     "heard": ("Hears a noise", "Hears nothing"),
@@ -49,7 +50,10 @@ def title(node: Node) -> str:
 
 def mention(part: Node | Transition) -> str:
     """A node or a transition as a sentence names it."""
-    name = f"“{title(part)}”" if isinstance(part, Node) else f"the transition to {part.entry.name}"
+    words = " ".join((title(part) if isinstance(part, Node) else part.entry.name or "?").split())
+    if len(words) > _LONGEST_MENTION:
+        words = words[:_LONGEST_MENTION] + "…"
+    name = f"“{words}”" if isinstance(part, Node) else f"the transition to {words}"
     return f"{name} (line {part.entry.line})"
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from engine.ogt.problems import Place, Report
+from engine.ogt.spelling import INDENT
 from engine.ogt.tokens import Token, TokenKind, tokenize
 
 BOM = "\ufeff"
@@ -62,6 +63,10 @@ class Entry:
         return line
 
     @property
+    def indentation(self) -> str:
+        return self.document.lines[self.line - 1][: self.column - 1]
+
+    @property
     def comment_above(self) -> str:
         lines = range(self.first_line, self.line)
         return "\n".join(_comment_text(self.document.tokens(line)[0]) for line in lines)
@@ -110,6 +115,11 @@ class Document:
     def newline(self) -> str:
         """The line ending that new lines get."""
         return "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
+
+    @property
+    def indentation_step(self) -> str:
+        """What each level of new lines is indented by: tabs stay tabs."""
+        return next((top.children[0].indentation for top in self.root.children if top.children), INDENT)
 
     @cached_property
     def _offsets(self) -> list[int]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from engine.ogt.document import Document, Entry
 from engine.ogt.parser import loads
 from engine.ogt.problems import Splice
-from engine.ogt.spelling import INDENT, block
+from engine.ogt.spelling import block
 from engine.ogt.tokens import NUMBER, Token, TokenKind
 
 Edit = Sequence[Splice]
@@ -73,7 +73,7 @@ def insert(parent: Entry, text: str, index: int | None = None) -> Edit:
     if parent.has_block:
         return _replace_lines(document, parent.last_line, 0, lines)
     end = _span(parent, document.tokens(parent.line)[len(parent.values)])[1]
-    closed = [*lines, _indentation(parent) + "}"]
+    closed = [*lines, parent.indentation + "}"]
     return [Splice(end, end, " {"), *_replace_lines(document, parent.line + 1, 0, closed)]
 
 
@@ -85,7 +85,7 @@ def remove(entry: Entry) -> Edit:
 def replace(entry: Entry, text: str) -> Edit:
     """Swap an entry, its block and its comments for other entries."""
     first = entry.first_line
-    lines = _indented(text, _indentation(entry))
+    lines = _indented(text, entry.indentation)
     return _replace_lines(entry.document, first, entry.last_line - first + 1, lines)
 
 
@@ -96,8 +96,16 @@ def drop_block(entry: Entry) -> Edit:
     return [Splice(_span(entry, before)[1], _span(entry, brace)[1], ""), *inside]
 
 
+def remove_children(entry: Entry, children: Sequence[Entry]) -> Edit:
+    """Take out some of an entry's children, and its braces if nothing else stands between them."""
+    own_lines = sum(child.last_line - child.first_line + 1 for child in children)
+    if children and own_lines == entry.last_line - entry.line - 1:
+        return drop_block(entry)
+    return [splice for child in children for splice in remove(child)]
+
+
 def set_comment_above(entry: Entry, comment: str) -> Edit:
-    lines = [f"{_indentation(entry)}# {line}".rstrip() for line in comment.splitlines()]
+    lines = [f"{entry.indentation}# {line}".rstrip() for line in comment.splitlines()]
     return _replace_lines(entry.document, entry.first_line, entry.line - entry.first_line, lines)
 
 
@@ -112,7 +120,7 @@ def set_comment_beside(entry: Entry, comment: str) -> Edit:
 
 def source(entry: Entry) -> str:
     """An entry with its block and comments as unindented text, ready for `insert` or the clipboard."""
-    margin = _indentation(entry)
+    margin = entry.indentation
     lines = range(entry.first_line, entry.last_line + 1)
     return "\n".join(entry.document.content(line).removeprefix(margin) for line in lines)
 
@@ -122,18 +130,10 @@ def _span(entry: Entry, token: Token) -> tuple[int, int]:
     return start, start + len(token.spelling)
 
 
-def _indentation(entry: Entry) -> str:
-    return entry.document.lines[entry.line - 1][: entry.column - 1]
-
-
 def _child_indentation(parent: Entry) -> str:
-    """Follow the siblings, or else the file's own step: tabs stay tabs."""
     if parent.children:
-        return _indentation(parent.children[0])
-    if parent.parent is None:
-        return ""
-    steps = (_indentation(top.children[0]) for top in parent.document.root.children if top.children)
-    return _indentation(parent) + next(steps, INDENT)
+        return parent.children[0].indentation
+    return parent.indentation + parent.document.indentation_step if parent.parent else ""
 
 
 def _indented(text: str, margin: str) -> list[str]:

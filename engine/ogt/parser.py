@@ -41,9 +41,11 @@ def dumps(document: Document) -> str:
 def load(path: Path) -> Document:
     """Parse a file. Raises `Refused` if it cannot be read as UTF-8 text within the limits."""
     try:
-        if path.stat().st_size > MAX_CHARACTERS:
+        with path.open("rb") as stream:
+            content = stream.read(MAX_CHARACTERS + 1)
+        if len(content) > MAX_CHARACTERS:
             raise _too_large(path)
-        return loads(path.read_bytes().decode(), str(path))
+        return loads(content.decode(), str(path))
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
         raise Refused.file(path, "unreadable", message, "Check its path and permissions.") from error
@@ -112,7 +114,7 @@ def _read_body(document: Document) -> None:
     for line, tokens in _meaningful_lines(document, document.header_end + 1):
         fault = _line_fault(tokens, inside_block=len(blocks) > 1)
         if fault and len(document.problems) < MAX_PROBLEMS:
-            document.problems.error(Place(document.file, line, fault[0].column), *fault[1])
+            _report(document, line, *fault)
         if tokens[0].kind is TokenKind.CLOSE and len(blocks) > 1:
             blocks.pop().last_line = line
         # A faulty line that means to open a block still does, so that its `}` is no second fault.
@@ -135,21 +137,26 @@ def _read_body(document: Document) -> None:
         document.problems.error(blocks[-1], "open-block", message, "Add a line with `}` where it ends.")
 
 
+def _report(document: Document, line: int, token: Token, fault: Fault) -> None:
+    code, message, fix, meant = fault
+    start = document.offset(line, token.column)
+    repair = [Splice(start, start + len(token.spelling), meant)] if meant else []
+    document.problems.error(Place(document.file, line, token.column), code, message, fix, *repair)
+
+
 def _line_fault(tokens: tuple[Token, ...], inside_block: bool) -> tuple[Token, Fault] | None:
     for token in tokens:
         if token.fault:
             return token, token.fault
     first, last = tokens[0], tokens[-1]
     if first.kind is TokenKind.CLOSE and first is last:
-        return (
-            None if inside_block else (first, Fault("stray-brace", "This `}` closes no block.", "Remove it."))
-        )
+        stray = Fault("stray-brace", "This `}` closes no block.", "Remove it.")
+        return None if inside_block else (first, stray)
     for token in tokens:
         if token.kind in _BRACES and (token is first or token is not last or token.kind is TokenKind.CLOSE):
             fix = "Put `{` at the end of its entry's line, and `}` on a line of its own."
             return token, Fault("misplaced-brace", f"`{token.spelling}` cannot stand here.", fix)
     if first.kind is not TokenKind.WORD:
-        return first, Fault(
-            "bad-key", f"A line cannot start with {excerpt(first.spelling)}.", "Start it with a word."
-        )
+        message = f"A line cannot start with {excerpt(first.spelling)}."
+        return first, Fault("bad-key", message, "Start it with a word.")
     return None

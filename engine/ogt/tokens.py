@@ -9,6 +9,15 @@ from typing import NamedTuple
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 ESCAPES = {'"': '"', "\\": "\\", "n": "\n", "r": "\r", "t": "\t"}
+COMPARISON_WORDS = {
+    "=": "is",
+    "==": "is",
+    "!=": "not",
+    "<": "below",
+    ">": "above",
+    "<=": "atMost",
+    ">=": "atLeast",
+}
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _PIECE = re.compile(rf'#.*|{_STRING.pattern}[^ \t]*|".*|[^ \t]+')
@@ -33,6 +42,8 @@ class Fault(NamedTuple):
     code: str
     message: str
     fix: str
+    meant: str = ""
+    """The spelling that mends it, where that is certain."""
 
 
 class Token(NamedTuple):
@@ -113,6 +124,8 @@ def _string_fault(spelling: str) -> Fault | None:
 
 def _bare_fault(spelling: str) -> Fault:
     shown = excerpt(spelling)
+    if word := COMPARISON_WORDS.get(spelling):
+        return Fault("bad-token", f"{shown} must be written as a word.", f"Change it to `{word}`.", word)
     if any(mark in spelling for mark in "{}#"):
         fix = "Put spaces around braces and before #. A block's braces go on different lines."
         return Fault("bad-token", f"{shown} runs several things together.", fix)

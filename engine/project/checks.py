@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -25,12 +26,16 @@ from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Problem, Refused, Report
 from engine.ogt.project_file import project_settings, read_project
+from engine.ogt.schema import Schema
 from engine.project.debugging.vocabulary import ENGINE_RECORDS
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.listing import is_ogt, kind_on_disk, walk_files
 from engine.project.simulation.game_records import declared_records
 from engine.sim.stage.description import Records, Stage
 from engine.sim.stage.reader import read_stage
+
+MAX_LISTED = 500
+"""Of one file's problems."""
 
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
 
@@ -69,7 +74,7 @@ class Checker:
                 self._check_other(path, report)
         except Refused as refusal:
             report += refusal.problems
-        return list(dict.fromkeys(report))
+        return _shortened(list(dict.fromkeys(report)))
 
     def _check_other(self, path: Path, report: Report) -> None:
         kind = kind_on_disk(path)
@@ -102,20 +107,21 @@ class Checker:
 
     def _check_behaviour(self, document: Document, report: Report) -> None:
         """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""
-        behaviour, path = read_behaviour(document, report), Path(document.file)
-        known = [self._declared, *(stage.records for stage in self._stages)]
-        records = [
-            s for each in known for kind in each for s in kind.values() if s.name not in ENGINE_RECORDS
-        ]
-        uses = {stage: [e for e in stage.entities if e.behaviour == path] for stage in self._stages}
-        for stage, agents in uses.items():
-            if agents:
+        behaviour = read_behaviour(document, report)
+        for surroundings in self._surroundings(Path(document.file)):
+            lint_behaviour(behaviour, report, surroundings)
+        report.sort(key=lambda problem: (problem.line, problem.column))
+
+    def _surroundings(self, behaviour: Path) -> list[Surroundings]:
+        declared = _game_records(self._declared)
+        records = declared + [record for stage in self._stages for record in _game_records(stage.records)]
+        found = []
+        for stage in self._stages:
+            if agents := [entity for entity in stage.entities if entity.behaviour == behaviour]:
                 pace = max(agent.components[AI_AGENT.name].get("thinkEvery", 1) for agent in agents)
-                lint_behaviour(
-                    behaviour, report, Surroundings(records, pace, self._ground_of(stage), stage.rate)
-                )
-        if not any(uses.values()):
-            lint_behaviour(behaviour, report, Surroundings(records, rate=project_settings(self._assets).rate))
+                found.append(Surroundings(records, pace, self._ground_of(stage), stage.rate))
+        rate = project_settings(self._assets).rate
+        return found or [Surroundings(records, rate=rate, are_records_partial=not declared)]
 
     @cached_property
     def _declared(self) -> Records:
@@ -130,3 +136,16 @@ class Checker:
             with suppress(Refused):  # checking the stage itself says why
                 stages.append(read_stage(self._assets.document(path), self._assets, Report(), self._declared))
         return stages
+
+
+def _game_records(records: Records) -> list[Schema]:
+    return [record for kind in records for record in kind.values() if record.name not in ENGINE_RECORDS]
+
+
+def _shortened(problems: list[Problem]) -> list[Problem]:
+    """Errors are the last to be left out."""
+    if len(problems) <= MAX_LISTED:
+        return problems
+    *listed, first_cut = sorted(problems, key=lambda problem: problem.severity)[: MAX_LISTED + 1]
+    message = f"{len(problems) - MAX_LISTED:,} more problems are not listed."
+    return [*listed, replace(first_cut, code="too-many", message=message, fix="Fix these first.", repair=())]

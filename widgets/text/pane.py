@@ -11,7 +11,6 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QToolTip
 
 from engine.ai import grammar
-from engine.ai.editing.fragments import indentation_step
 from engine.ogt.problems import Problem, Refused
 from engine.project.behaviour.shown_text import difference, retyped, shown_text
 from engine.project.open_file import OpenFile
@@ -102,7 +101,7 @@ class TextPane(CodeView):
             self.mark_lines(range(0))
         self._shown, self._is_following = text, False
         if file:
-            self.indentation_step = indentation_step(file.document)
+            self.indentation_step = file.document.indentation_step
         self._gather_problems()
 
     def _take_typing(self) -> None:

@@ -11,14 +11,10 @@ from engine.ogt import edits
 from engine.ogt.document import BOM, Document, Entry
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused
-from engine.ogt.spelling import INDENT, block, new_file, spell_name
+from engine.ogt.spelling import block, new_file, spell_name
 from engine.ogt.tokens import TokenKind, tokenize
 
 _HEADER_LINES = new_file(grammar.FILE_TYPE).count("\n")
-_KEYWORDS = {
-    Dialect.LATER: grammar.RENAMES,
-    Dialect.ORIGINAL: {later: original for original, later in grammar.RENAMES.items()},
-}
 
 
 class Clip(NamedTuple):
@@ -62,19 +58,14 @@ def parse_fragment(text: str, dialect: Dialect) -> Document:
     if faults := document.problems.errors:
         message = f"That is not `.ogt` text. On its line {faults[0].line - skipped}: {faults[0].message}"
         raise Refused.file("", "bad-paste", message, faults[0].fix)
-    keywords = _KEYWORDS[dialect]
+    keywords = grammar.TRANSLATIONS[dialect]
     renames = (edits.set_key(e, keywords[e.key]) for e in document.root.walk() if e.key in keywords)
     return edits.apply(document, *renames)
 
 
-def indentation_step(document: Document) -> str:
-    inner = (top.children[0] for top in document.root.children if top.children)
-    return next((document.lines[entry.line - 1][: entry.column - 1] for entry in inner), INDENT)
-
-
 def reindent(text: str, document: Document) -> str:
     """Indent each block by the file's own step."""
-    step, depth, lines = indentation_step(document), 0, []
+    step, depth, lines = document.indentation_step, 0, []
     for line in text.split("\n"):
         kinds = [token.kind for token in tokenize(line)]
         depth -= TokenKind.CLOSE in kinds

@@ -5,7 +5,7 @@ from engine.ai.behaviour import Behaviour
 from engine.ai.editing.change import Change
 from engine.ai.editing.names import check_name
 from engine.ai.editing.nodes import insert, remove
-from engine.ai.editing.structure import ENTER_HOOKS, Slot, members, parent_of
+from engine.ai.editing.structure import Slot, members, parent_of
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.spelling import block, spell_name
@@ -36,7 +36,7 @@ def retarget(transition: Entry, target: str) -> Change:
 
 def add_action(behaviour: Behaviour, state: Entry, text: str, *, on_exit: bool) -> Change:
     """Add to the state's last `enter` or `exit` block, which is made if there is none."""
-    if blocks := state.all(grammar.EXIT) if on_exit else state.all(*ENTER_HOOKS):
+    if blocks := state.all(grammar.EXIT) if on_exit else state.all(*grammar.ENTER_HOOKS):
         return insert(behaviour, Slot.last_in(blocks[-1]), text)
     hook = grammar.EXIT if on_exit else grammar.ENTER[behaviour.dialect]
     return insert(behaviour, Slot.last_in(state, hook), block(hook, text))

@@ -6,7 +6,7 @@ from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.change import Change, outermost, refusal
 from engine.ai.editing.declarations import declare
-from engine.ai.editing.fragments import indentation_step, parse_fragment, reindent, source_of
+from engine.ai.editing.fragments import parse_fragment, reindent, source_of
 from engine.ai.editing.names import free_name, respell
 from engine.ai.editing.structure import Holds, Slot, admit, ancestors, holds, members, parent_of, peers
 from engine.ogt import edits
@@ -85,7 +85,7 @@ def wrap(entries: Iterable[Entry], head: str) -> Change:
     if any(holds(entry) in (Holds.STATE_PARTS, Holds.ACTIONS, Holds.CHECKS) for entry in chosen):
         raise refusal(first, "Only nodes can be wrapped.")
     admit(holder, [keyword], leaving=chosen)
-    step = indentation_step(first.document)
+    step = first.document.indentation_step
     inside = [line and step + line for line in source_of(chosen).split("\n")]
     edit = edits.replace(first, "\n".join([f"{head} {{", *inside, "}"]))
     return Change(
@@ -100,7 +100,7 @@ def unwrap(entry: Entry) -> Change:
         raise refusal(entry, "Only a composite or a decorator with children can be unwrapped.")
     admit(parent_of(entry), [child.key for child in children], leaving=[entry])
     document = entry.document
-    margin = document.content(children[0].line)[: children[0].column - 1]
+    margin = children[0].indentation
     options = {option.line for option in entry.children if option not in children}
     lines = (line for line in range(entry.line + 1, entry.last_line) if line not in options)
     edit = edits.replace(entry, "\n".join(document.content(line).removeprefix(margin) for line in lines))

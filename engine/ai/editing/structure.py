@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from engine.ai import grammar
 from engine.ai.editing.change import refusal
-from engine.ai.grammar import Family
+from engine.ai.grammar import ENTER_HOOKS, HOOKS, Family
 from engine.ogt.document import Entry
-
-ENTER_HOOKS = tuple(grammar.ENTER.values())
-HOOKS = (*ENTER_HOOKS, grammar.EXIT)
 
 _ORDER_IN_STATE = {**dict.fromkeys(ENTER_HOOKS, -1), grammar.EXIT: 1, "to": 2}
 """The customary order of a state's parts; its nodes are 0."""

@@ -40,7 +40,7 @@ def set_option(entry: Entry, name: str, spellings: Sequence[str] | None) -> Chan
     """None takes the option out, and with it braces that would be left empty."""
     written = entry.all(name)
     if spellings is None:
-        return Change(f"Reset {name}", _drop(entry, written))
+        return Change(f"Reset {name}", edits.remove_children(entry, written))
     if not written:
         text = " ".join([name, *spellings])
         return Change(f"Change {name}", edits.insert(entry, text, 0 if name == grammar.POLICY.name else None))
@@ -71,7 +71,7 @@ def change_kind(behaviour: Behaviour, entry: Entry, text: str, *, keep_values: b
     edit = [*edits.set_key(entry, wanted.key)]
     if not (keep_values and old.takes is new.takes):
         edit += [*edits.set_values(entry, wanted.spellings), *missing_declarations(behaviour, fragment)]
-    return Change(f"Change to {wanted.key}", [*edit, *_drop(entry, stale)])
+    return Change(f"Change to {wanted.key}", [*edit, *edits.remove_children(entry, stale)])
 
 
 def comment_of(entry: Entry) -> str:
@@ -88,10 +88,3 @@ def set_comment(entry: Entry, comment: str) -> Change:
     if beside != entry.comment_beside:
         edit = [*edit, *edits.set_comment_beside(entry, beside)]
     return Change("Edit comment", edit)
-
-
-def _drop(entry: Entry, children: Sequence[Entry]) -> edits.Edit:
-    own_lines = sum(child.last_line - child.first_line + 1 for child in children)
-    if children and own_lines == entry.last_line - entry.line - 1:
-        return edits.drop_block(entry)
-    return [splice for child in children for splice in edits.remove(child)]

@@ -32,6 +32,10 @@ class Lint(Enum):
     NOT_A_PLACE = "A move's operand is neither a point nor an entity.", ""
     CHASE_UNSEEN = "Nothing ends a `chase` when the target is lost, so it sees through walls.", ""
     NEGATIVE = "A time, distance or speed is below zero.", ""
+    INLINE_OPTION = (
+        "An option stands on its node's line, where it is not read.",
+        "Move it into a block",
+    )
     IGNORED = "Origin does not read a surplus value, a repeated entry or a check's block.", "Remove it"
     LATER_KEYWORDS = "The file uses keywords that Origin 0.1.0 refuses.", "Rename them"
 

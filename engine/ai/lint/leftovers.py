@@ -1,17 +1,21 @@
 """Text that Origin loads but ignores or reads as zero, and keywords of other releases."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node
 from engine.ai.grammar import Dialect, Takes
+from engine.ai.inline_options import split_options
 from engine.ai.lint.catalogue import Lint
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
+from engine.ogt.schema import Field
 from engine.ogt.tokens import excerpt
 
-_ORIGINAL_KEYWORDS = {later: original for original, later in grammar.RENAMES.items()}
+_ORIGINAL_KEYWORDS = grammar.TRANSLATIONS[Dialect.ORIGINAL]
+_NAMED_FIRST = (Takes.PLACE, Takes.ROUTE, Takes.COMMAND)
+"""These need a first value, which is no option even if it is spelt like one."""
 
 
 def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
@@ -20,29 +24,54 @@ def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
     _repeats(top.all("route"), report, lambda route: f"route {route.name}")
     if behaviour.entry and behaviour.is_machine:
         _repeats(behaviour.entry.all("initial"), report)
+        for entry in behaviour.entry.all("initial", "state"):
+            _surplus(entry, 1, report)
     for node in behaviour.every_node:
         if node.kind not in (grammar.INERT, grammar.BODY):
             _node(node, report)
     for way in behaviour.transitions:
         delays = way.entry.all(grammar.AFTER.name)
-        _repeats(delays[::-1], report)
-        _negatives(delays[-1:], report)
+        _options(delays[::-1], report)
+        if not _inline_options(way.entry, [grammar.AFTER], 1, report):
+            _surplus(way.entry, 1, report)
     _dialect(behaviour, report)
 
 
 def _node(node: Node, report: Report) -> None:
-    entry = node.entry
-    options = entry.all(*(option.name for option in node.kind.options))
-    _repeats(options, report)
-    _negatives([entry, *options] if node.kind.takes is Takes.SECONDS else options, report)
-    for line, count in ((entry, _values_read(node)), *((option, 1) for option in options)):
-        if len(line.values) > count:
-            message = f"`{line.key}` does not read {excerpt(' '.join(line.spellings[count:]))}."
-            repair = edits.set_values(line, line.spellings[:count])
-            Lint.IGNORED.warn(report, line.value_place(count), message, "Remove it.", *repair)
-    if node.kind is grammar.CHECK and entry.children:
+    entry, kind = node.entry, node.kind
+    _options(entry.all(*(option.name for option in kind.options)), report)
+    if not _inline_options(entry, kind.options, int(kind.takes in _NAMED_FIRST), report):
+        _surplus(entry, _values_read(node), report)
+    if kind.takes is Takes.SECONDS:
+        _negative(entry, report)
+    if kind is grammar.CHECK and entry.children:
         message = "A check's block is not read, so nothing in it runs."
         Lint.IGNORED.warn(report, entry.children[0], message, "Put it after the check, in a sequence.")
+
+
+def _options(entries: Sequence[Entry], report: Report) -> None:
+    _repeats(entries, report)
+    for entry in entries:
+        _negative(entry, report)
+        _surplus(entry, 1, report)
+
+
+def _inline_options(entry: Entry, options: Sequence[Field], first: int, report: Report) -> bool:
+    """Whether the values from `first` on end with options; if so, they are reported."""
+    values, lines = split_options(options, entry.spellings[first:])
+    if lines:
+        kept = [*entry.spellings[:first], *values]
+        message = f"{excerpt(lines[0])} is an option only inside the block of `{entry.key}`, not on its line."
+        repair = *edits.set_values(entry, kept), *edits.insert(entry, "\n".join(lines), 0)
+        Lint.INLINE_OPTION.warn(report, entry.value_place(len(kept)), message, "Move it there.", *repair)
+    return bool(lines)
+
+
+def _surplus(entry: Entry, count: int, report: Report) -> None:
+    if len(entry.values) > count:
+        message = f"`{entry.key}` does not read {excerpt(' '.join(entry.spellings[count:]))}."
+        repair = edits.set_values(entry, entry.spellings[:count])
+        Lint.IGNORED.warn(report, entry.value_place(count), message, "Remove it.", *repair)
 
 
 def _values_read(node: Node) -> int:
@@ -69,11 +98,10 @@ def _repeats(
             Lint.IGNORED.warn(report, entry, message, "Remove this one.", *edits.remove(entry))
 
 
-def _negatives(entries: Iterable[Entry], report: Report) -> None:
-    for entry in entries:
-        if entry.values and (entry.values[0].number or 0) < 0:
-            message = f"`{entry.key}` is negative. A time then acts as 0, and later releases refuse it."
-            Lint.NEGATIVE.warn(report, entry.value_place(), message, "Write 0 or more.")
+def _negative(entry: Entry, report: Report) -> None:
+    if entry.values and (entry.values[0].number or 0) < 0:
+        message = f"`{entry.key}` is negative. A time then acts as 0, and later releases refuse it."
+        Lint.NEGATIVE.warn(report, entry.value_place(), message, "Write 0 or more.")
 
 
 def _dialect(behaviour: Behaviour, report: Report) -> None:
@@ -91,4 +119,4 @@ def _dialect(behaviour: Behaviour, report: Report) -> None:
 def _keyword_entries(behaviour: Behaviour) -> Iterator[Entry]:
     yield from (node.entry for node in behaviour.nodes if node.kind is not grammar.INERT)
     for state in behaviour.states:
-        yield from state.entry.all(*grammar.ENTER.values())
+        yield from state.entry.all(*grammar.ENTER_HOOKS)

@@ -13,13 +13,17 @@ from engine.ogt.problems import Report
 
 def lint_behaviour(behaviour: Behaviour, report: Report, surroundings: Surroundings | None = None) -> None:
     """Adds warnings in the order of their lines. The behaviour may have errors."""
-    surroundings, traits, found = surroundings or Surroundings(), traits_of(behaviour), Report()
+    if behaviour.entry is None:
+        return
+    surroundings, found = surroundings or Surroundings(), Report()
     lint_operands(behaviour, surroundings, found)
-    lint_declarations(behaviour, found)
-    lint_branches(behaviour, traits, found)
-    lint_machine(behaviour, found)
-    lint_traps(behaviour, traits, found)
     lint_leftovers(behaviour, found)
+    if not behaviour.document.problems.errors:  # these would draw false conclusions from a line left out
+        traits = traits_of(behaviour)
+        lint_declarations(behaviour, found)
+        lint_branches(behaviour, traits, found)
+        lint_machine(behaviour, found)
+        lint_traps(behaviour, traits, found)
     if surroundings.ground:
         lint_places(behaviour, surroundings.ground, found)
     report += sorted(found, key=lambda problem: problem.line)

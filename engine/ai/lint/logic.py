@@ -11,7 +11,7 @@ from engine.ai.behaviour import Behaviour, Comparison, Node
 from engine.ai.grammar import Answer, Family
 
 LOOKBACK = 24
-"""How many earlier siblings a branch or a transition is compared with."""
+"""How many earlier siblings a branch or a transition is compared with, and by how many of its checks."""
 
 SEQUENCES = (grammar.SEQUENCE, grammar.BODY)
 
@@ -103,8 +103,9 @@ def guards_of(node: Node) -> list[Node]:
 
 def entails(checks: Sequence[Node], consequences: Sequence[Node]) -> bool:
     """Whether all of `consequences` hold whenever all of `checks` do."""
-    return all(
-        any(check.test and wanted.test and _implies(check.test, wanted.test) for check in checks)
+    first = checks[:LOOKBACK]
+    return len(consequences) <= LOOKBACK and all(
+        any(check.test and wanted.test and _implies(check.test, wanted.test) for check in first)
         for wanted in consequences
     )
 

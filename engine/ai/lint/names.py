@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -23,15 +24,17 @@ from engine.world import components as world
 _ENGINE_RECORDS = (*world.COMPONENTS, *nav.COMPONENTS, *components.COMPONENTS)
 _ENGINE_NAMES = {record.name for record in _ENGINE_RECORDS}
 _POINTS = (Kind.VEC2, Kind.VEC3, Kind.QUAT)
+_SLIP_LIKENESS = 0.9
 
 
 def lint_operands(behaviour: Behaviour, surroundings: Surroundings, report: Report) -> None:
     records = list(surroundings.records)
     kinds = operand_kinds(behaviour, (*_ENGINE_RECORDS, *records))
     knows_game = any(record.name not in _ENGINE_NAMES for record in records)
+    is_complete = knows_game and not surroundings.are_records_partial
     readers: dict[str, list[Node]] = defaultdict(list)
     for node in behaviour.every_node:
-        for name in dict.fromkeys(node.operands):
+        for name in dict.fromkeys(_meant_as_operands(node)):
             readers[name].append(node)
         if node.test:
             _comparison(node, node.test, kinds, report)
@@ -41,11 +44,21 @@ def lint_operands(behaviour: Behaviour, surroundings: Surroundings, report: Repo
             Lint.NOT_A_PLACE.warn(
                 report, node.entry.value_place(), message, "Name a place, such as `lastSeen`."
             )
-    unknown = [
-        name for name in readers if name not in kinds and (knows_game or not _may_be_field(name, kinds))
-    ]
-    for count, name in enumerate(unknown):
-        _unknown(name, readers[name], kinds if count < MAX_SUGGESTIONS else {}, report)
+    for count, name in enumerate(name for name in readers if name not in kinds):
+        candidates = kinds if count < MAX_SUGGESTIONS else {}
+        if is_complete or not _may_be_field(name, kinds) or _is_slip(name, candidates):
+            _unknown(name, readers[name], candidates, report)
+
+
+def _meant_as_operands(node: Node) -> Sequence[str]:
+    """The `speed` of `chase speed 4` has a warning of its own."""
+    is_option = len(node.entry.values) > 1 and node.kind.option(str(node.subject))
+    return () if is_option else node.operands
+
+
+def _is_slip(name: str, kinds: Mapping[str, Kind | None]) -> bool:
+    meant = _meant(name, kinds) or ""
+    return SequenceMatcher(None, name.casefold(), meant.casefold()).ratio() >= _SLIP_LIKENESS
 
 
 def _may_be_field(name: str, kinds: Mapping[str, Kind | None]) -> bool:

@@ -16,14 +16,6 @@ def move_before(entry: Entry, sibling: Entry) -> list[Splice]:
     return [*edits.insert(parent, edits.source(entry), sibling.index), *edits.remove(entry)]
 
 
-def remove_line(entry: Entry) -> edits.Edit:
-    """Take out an entry, and its parent's braces if it was all that an action's block held."""
-    parent = entry.parent
-    is_only_option = parent is not None and parent.key in grammar.BY_KEYWORD and len(parent.children) == 1
-    is_bare = parent is not None and parent.last_line - parent.line == 2
-    return edits.drop_block(parent) if parent and is_only_option and is_bare else edits.remove(entry)
-
-
 def run_as_steps(sequence: Node, nodes: Sequence[Node], dialect: Dialect) -> list[Splice]:
     """Make the last children of a sequence resume. The guards before them are still checked."""
     keyword = grammar.STEPS.spelt(dialect)

@@ -23,3 +23,5 @@ class Surroundings:
     """The largest among the agents that run the behaviour."""
     ground: Ground | None = None
     rate: int = 60
+    are_records_partial: bool = False
+    """They were written down for other behaviours, so only a name very like one of them is doubted."""

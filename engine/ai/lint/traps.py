@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, State
-from engine.ai.grammar import Answer
+from engine.ai.grammar import Answer, Dialect
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.logic import SEQUENCES, Traits
-from engine.ai.lint.repairs import remove_line, run_as_steps
+from engine.ai.lint.repairs import run_as_steps
 from engine.ai.wording import mention
 from engine.ogt import edits
 from engine.ogt.problems import Report
@@ -18,7 +18,7 @@ _SIGHT = {"sees", "sinceSeen"}
 def lint_traps(behaviour: Behaviour, traits: Mapping[Node, Traits], report: Report) -> None:
     for node in behaviour.nodes:
         if node.kind in SEQUENCES:
-            _sequence(behaviour, node, traits, report)
+            _sequence(node, behaviour.dialect, traits, report)
         elif node.kind is grammar.PARALLEL:
             _parallel_moves(node, traits, report)
             _parallel_timers(node, traits, report)
@@ -30,7 +30,7 @@ def lint_traps(behaviour: Behaviour, traits: Mapping[Node, Traits], report: Repo
         _chases(behaviour.root, report)
 
 
-def _sequence(behaviour: Behaviour, sequence: Node, traits: Mapping[Node, Traits], report: Report) -> None:
+def _sequence(sequence: Node, dialect: Dialect, traits: Mapping[Node, Traits], report: Report) -> None:
     """One warning is enough, as its fix covers every later child."""
     children = sequence.children
     last_runner = next((child for child in children[::-1] if traits[child].can_run), None)
@@ -39,19 +39,9 @@ def _sequence(behaviour: Behaviour, sequence: Node, traits: Mapping[Node, Traits
         later = last_mover if child.kind is grammar.MOVE_TO else last_runner
         if later and later.index > child.index and (trap := _rerun_trap(child)):
             lint, effect = trap
-            message = (
-                f"While {mention(later)} runs, the sequence starts from the top on every think, so {effect}."
-            )
-            fix = (
-                f"Run these nodes as `{grammar.STEPS.spelt(behaviour.dialect)}`, which resumes where it was."
-            )
-            lint.warn(
-                report,
-                child.entry,
-                message,
-                fix,
-                *run_as_steps(sequence, children[place:], behaviour.dialect),
-            )
+            message = f"While {mention(later)} runs, the sequence starts over on every think, so {effect}."
+            fix = f"Run these nodes as `{grammar.STEPS.spelt(dialect)}`, which resumes where it was."
+            lint.warn(report, child.entry, message, fix, *run_as_steps(sequence, children[place:], dialect))
             return
 
 
@@ -109,7 +99,8 @@ def _hooks(state: State, traits: Mapping[Node, Traits], report: Report) -> None:
         cooldown = action.entry.first("cooldown")
         if cooldown and action.options.get("cooldown"):
             message = "A cooldown is ignored in `enter` and `exit`: the command is raised every time."
-            Lint.COOLDOWN_IGNORED.warn(report, cooldown, message, "Remove it.", *remove_line(cooldown))
+            repair = edits.remove_children(action.entry, [cooldown])
+            Lint.COOLDOWN_IGNORED.warn(report, cooldown, message, "Remove it.", *repair)
     mover = traits[state.body].mover if state.body else None
     for action in state.enter:
         if action.kind is grammar.STOP and mover:

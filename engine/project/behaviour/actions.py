@@ -7,9 +7,9 @@ from engine.ai import grammar
 from engine.ai.behaviour import Node
 from engine.ai.editing import fragments, machines, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
-from engine.ai.editing.structure import HOOKS, Holds, Slot, admit, has_room, holds, members, parent_of, peers
+from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.editing.templates import TEMPLATES
-from engine.ai.grammar import Takes
+from engine.ai.grammar import HOOKS, Takes
 from engine.ai.layout.geometry import Point
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.ai.behaviour import Behaviour, State
-from engine.ai.editing.structure import HOOKS, ancestors, members
+from engine.ai.editing.structure import ancestors, members
+from engine.ai.grammar import HOOKS
 from engine.ai.layout.edges import MOST_LINKS_TO_ROUTE, route_edges
 from engine.ai.layout.geometry import Box, Point
 from engine.ai.layout.states import place_states

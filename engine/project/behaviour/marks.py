@@ -5,8 +5,8 @@ from typing import NamedTuple
 from engine.ai import explain, wording
 from engine.ai.behaviour import Behaviour, Node, Part, State, Transition
 from engine.ai.breakpoints import Trigger
-from engine.ai.editing.structure import HOOKS, parent_of
-from engine.ai.grammar import Answer
+from engine.ai.editing.structure import parent_of
+from engine.ai.grammar import HOOKS, Answer
 from engine.ai.trace import Event, Happening, Trace
 
 _TRIGGERS = {Answer.SUCCESS: Trigger.SUCCEEDED, Answer.FAILURE: Trigger.FAILED}

@@ -139,6 +139,15 @@ CASES = [
     (Lint.CHASE_UNSEEN, tree("selector { chase; wander }"), "chase", None),
     (Lint.CHASE_UNSEEN, machine("chase", "to b { after 9 }"), "chase", None),
     (Lint.NEGATIVE, tree("wait -1"), "wait", None),
+    (Lint.INLINE_OPTION, tree("flee speed 4 distance 2"), "flee", tree("flee { speed 4; distance 2 }")),
+    (Lint.INLINE_OPTION, tree("command a 1 cooldown 2"), "command", tree("command a 1 { cooldown 2 }")),
+    (
+        Lint.INLINE_OPTION,
+        machine("to b after 2 { check sees }"),
+        "to b",
+        machine("to b { after 2; check sees }"),
+    ),
+    (Lint.IGNORED, machine("to b sees"), "to b", machine("to b")),
     (Lint.IGNORED, tree("wander 5"), "wander", tree("wander")),
     (Lint.IGNORED, tree("flee { speed 1; speed 2 }"), "speed 2", tree("flee { speed 1 }")),
     (Lint.IGNORED, machine("to b { after 1; after 2 }"), "after 1", machine("to b { after 2 }")),
@@ -181,6 +190,7 @@ def test_the_catalogue_says_which_lints_have_a_repair():
         ROUTE + tree(f"selector {{ {BITE}; {CHASE}; patrol r }}"),
         tree("sequence { check sees; wait 0.25; command bite }"),
         tree("sequence { move_to 1 0 0; wait 1 }"),
+        tree("sequence { command cooldown 2; command say cooldown over }"),
         tree("steps { command a; wait 1; move_to 1 0 0; move_to 2 0 0 }"),
         tree(
             "selector { sequence { check Foe.hp below 9; stop }; sequence { check Foe.hp below 50; stop } }"
@@ -198,6 +208,11 @@ def test_sound_behaviours_are_left_alone(text):
 def test_fields_are_trusted_when_the_game_is_unknown():
     text = tree("sequence { check Slime.hp; check Perception.sigt; check lastSeen.x; check heard }")
     assert [problem.line for problem in lint(document(text), None)[1]] == [7, 8]
+
+
+def test_a_line_that_does_not_parse_does_not_make_its_neighbours_look_wrong():
+    text = "key k 0;" + tree("selector { sequence { check k < 1; wander }; flee }")
+    assert lint(document(text))[1] == []
 
 
 def test_the_repair_for_heard_catches_each_noise_once():

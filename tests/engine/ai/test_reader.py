@@ -4,7 +4,7 @@ import pytest
 
 from engine.ai import grammar, wording
 from engine.ai.lint.lint import lint_behaviour
-from engine.ai.reader import MAX_PARTS, read_behaviour
+from engine.ai.reader import MAX_ENTRIES, MAX_PARTS, read_behaviour
 from engine.ogt import edits
 from engine.ogt.parser import MAX_DEPTH, loads
 from engine.ogt.problems import Report
@@ -144,8 +144,17 @@ def test_every_kinds_example_loads():
         assert (report, behaviour.root.kind) == ([], kind)
 
 
+@pytest.mark.parametrize(("entry", "home"), [("after 2", "`to`"), ("reach 1", "block"), ("to a", "`state`")])
+def test_a_misplaced_entry_is_told_where_it_belongs(entry, home):
+    (error,) = read(f"machine {{ state a {{ steps {{ chase; {entry} }} }} }}")[1]
+    assert home in error.fix
+
+
 def test_limits():
     assert [error.code for error in read(f"tree {{ steps {{ {'stop;' * MAX_PARTS} }} }}")[1]] == ["too-large"]
+    behaviour, report = read("key a 0;" * MAX_ENTRIES + "tree { stop }")
+    lint_behaviour(behaviour, report)
+    assert [error.code for error in report] == ["too-large"]
     deepest = alone(f"tree {{ {'succeed {' * (MAX_DEPTH - 1)} chase {'}' * MAX_DEPTH}")
     lint_behaviour(deepest.behaviours[0], Report())
     assert (deepest.statuses(1), len(deepest.ai.trace(0).events)) == ("s", 2 * MAX_DEPTH)

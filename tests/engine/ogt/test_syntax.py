@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.ogt import Refused, dumps, load, loads
+from engine.ogt import Refused, dumps, edits, load, loads
 from engine.ogt.spelling import quote, spell_number
 
 HEADER = "type thing\nversion 1\n---\n"
@@ -54,6 +54,11 @@ def test_a_faulty_line_is_one_error_with_a_fix_and_the_rest_loads(line):
         (5, "error", True)
     ]
     assert [entry.key for entry in document.root.children] == ["before", "after"]
+
+
+def test_a_comparison_sign_is_mended_into_its_word():
+    document = loads(f"\ufeff{HEADER}check hp <= 3\n")
+    assert edits.apply(document, document.problems.errors[0].repair).text.endswith("\ncheck hp atMost 3\n")
 
 
 def test_a_faulty_opening_line_does_not_blame_its_closing_brace():

@@ -218,7 +218,9 @@ class Controls:
         return [handle for handle in self._view.handles() if isinstance(handle, Handle)]
 
     def _gizmos(self) -> list[Gizmo]:
-        return [gizmo for gizmo in self._view.handles() if isinstance(gizmo, Gizmo)]
+        """None while a tool is chosen, whose clicks their grips would take."""
+        offered = () if self._view.tool else self._view.handles()
+        return [gizmo for gizmo in offered if isinstance(gizmo, Gizmo)]
 
     def _grips(self) -> list[tuple[Gizmo, Grip]]:
         mode, camera = self._view.gizmo_mode, self._view.camera

@@ -11,7 +11,7 @@ from engine.nav.mesh.tables import NO_POLYGON, NavMesh
 from engine.scalars import i64
 from engine.vectors import store, vec
 
-_OFF_CENTRE = 0.507  # so that no sample lies on a diagonal edge, and counts for two polygons
+_OFF_CENTRE = 0.618  # so that no sample lies on or by a slanting edge, where it would count for both sides
 
 
 @kernel

@@ -86,7 +86,9 @@ class Ground:
             return self.stage_file
         stage = self._required = adoption.stage_for(path, project, is_map=project.kind(path) in MAP_KINDS)
         self.run_stage(stage)
-        self._session.notify(f"That is kept in the stage {stage.name}, which now runs on {path.name}.")
+        self._session.notify(
+            f"Obstacles, costs and flow targets are kept in a stage: {stage.parent.name}/{stage.name}."
+        )
         return project.open(stage)
 
     def run_stage(self, stage: Path) -> None:

@@ -39,7 +39,7 @@ def rounding(settings: Settings) -> dict[str, Remark]:
         "radius": radius._replace(text=f"{radius.text}; door {door:.3g} m"),
         "height": _rounded(settings.height, settings.height_cells, height),
         "climb": _rounded(settings.climb, settings.climb_cells, height),
-        "slope": Remark(f"Climb and cell size stop ramps at {ramp:.0f}°" if is_limited else "", is_limited),
+        "slope": Remark(f"Climb and cells limit it to {ramp:.0f}°" if is_limited else "", is_limited),
         "tileSize": Remark(f"{settings.tile_size * size:.3g} m a side"),
         "maxError": Remark(f"{settings.max_error * size:.3g} m"),
     }

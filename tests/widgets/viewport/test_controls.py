@@ -179,6 +179,14 @@ def test_clicks_pick_deselect_or_use_the_chosen_tool(show):
     assert hands.view.tool is None
 
 
+def test_a_gizmo_does_not_take_the_clicks_of_a_tool(show):
+    deck = Deck()
+    hands = show(deck, Crate())
+    QTest.mouseClick(named(hands, "Mark"), LEFT)
+    hands.click(START.position)
+    assert len(deck.heard) == 1
+
+
 def test_the_cut_away_hides_surfaces_from_the_pointer_too(show, qtbot):
     hands = show(Deck())
     QTest.mouseClick(named(hands, "Cut away"), LEFT)

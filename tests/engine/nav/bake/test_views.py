@@ -47,6 +47,13 @@ def test_a_smaller_radius_only_gains_floor():
     assert floor_changes(slim, wide).lost.tolist() == changes.gained.tolist()
 
 
+def test_floor_lost_along_slanting_edges_is_all_counted():
+    slab = box((0, -0.5, 0), (10, 1, 10), 45)
+    before, after = baked(slab, cell_size=0.2), baked(slab, cell_size=0.2, radius=1)
+    lost = surface.area(before.mesh) - surface.area(after.mesh)
+    assert floor_changes(before, after).lost_area == approx(lost, rel=0.02)
+
+
 def test_floor_that_moves_upstairs_is_both_lost_and_gained():
     before, after = baked(SLAB), baked(SLAB, box((0, 0.75, 0), (4, 1.5, 4)), max_error=0, cell_size=0.125)
     changes = floor_changes(before, after)

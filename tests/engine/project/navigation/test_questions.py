@@ -98,5 +98,5 @@ def test_settings_say_what_they_round_to():
     remarks = rounding(Settings(radius=0.3, climb=0.3, cell_size=0.25))
     assert remarks["radius"] == ("2 cells, 0.5 m; door 1.25 m", True)
     assert remarks["climb"] == ("3 cells, 0.3 m", False)
-    assert remarks["slope"] == ("Climb and cell size stop ramps at 31°", True)
+    assert remarks["slope"] == ("Climb and cells limit it to 31°", True)
     assert rounding(Settings())["slope"].text == ""

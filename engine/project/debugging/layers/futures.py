@@ -62,6 +62,6 @@ class FutureLayer(LiveLayer):
         if tick <= earlier.last_tick and (positions := list(earlier.positions(tick).values())):
             yield Shapes(_GHOST_BODY, positions, "text", rotations=upright(self.flat), opacity=0.3, cut=False)
             tracks = earlier.tracks(tick - _GHOST_TRAIL_SECONDS * earlier.rate, tick).values()
-            trails = np.concatenate([figures.polyline(self.above_floor(track.positions)) for track in tracks])
-            yield Lines(trails, "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
+            if trails := [figures.polyline(self.above_floor(track.positions)) for track in tracks]:
+                yield Lines(np.concatenate(trails), "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
             yield Note("the earlier run", "text")

@@ -15,6 +15,7 @@ from engine.nav.agents.tables import GRID, NAVMESH, OPEN_GROUND, WALKER, Crowd, 
 from engine.nav.bake.baker import Bake
 from engine.nav.components import NAV_AGENT, STATUSES, STEERING
 from engine.nav.grid.navigator import GridNavigator
+from engine.nav.grid.obstacles import with_obstacles
 from engine.nav.grid.tables import Flows
 from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.tables import NO_POLYGON, empty_search
@@ -157,7 +158,8 @@ class NavSystem:
         walls = self._caster.tables.walls.costs
         if walls.shape == navigator.costs.shape:
             walls[:] = self._changes.with_costs(navigator.grid.costs)
-        costs = self._changes.walking_costs(navigator.grid, self._world.flat)
+        changed = self._changes.with_costs(navigator.grid.walking_costs)
+        costs = with_obstacles(changed, navigator.grid, self.obstacles.values(), self._world.flat)
         if np.array_equal(costs, navigator.costs):
             return False
         navigator.set_costs(costs)

@@ -11,7 +11,7 @@ from engine.arrays import Array
 from engine.level.files import file_beside, parse_json, read_bytes
 from engine.level.tilemaps.imports import ImportSettings
 from engine.level.tilemaps.ogt import load_tileset
-from engine.level.tilemaps.tilemap import Layer, MapObject, Tilemap, check_size
+from engine.level.tilemaps.tilemap import Layer, Tilemap, check_size
 from engine.level.tilemaps.tileset import NO_TILE, Shape, Tileset
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Refused, Report
@@ -26,14 +26,6 @@ class _Tile(msgspec.Struct):
     t: _Whole
 
 
-class _Entity(msgspec.Struct):
-    identifier: str = field(name="__identifier")
-    px: tuple[float, float]
-    width: float = 0
-    height: float = 0
-    pivot: tuple[float, float] = field(name="__pivot", default=(0, 0))
-
-
 class _Layer(msgspec.Struct, rename="camel"):
     identifier: str = field(name="__identifier")
     type: str = field(name="__type")
@@ -45,7 +37,6 @@ class _Layer(msgspec.Struct, rename="camel"):
     int_grid_csv: tuple[_Whole, ...] = ()
     grid_tiles: tuple[_Tile, ...] = ()
     auto_layer_tiles: tuple[_Tile, ...] = ()
-    entity_instances: tuple[_Entity, ...] = ()
 
 
 class _Level(msgspec.Struct, rename="camel"):
@@ -75,19 +66,19 @@ def load_ldtk(path: Path, settings: ImportSettings, assets: Assets, report: Repo
     check_size(path, main.width, main.height, len(level.layer_instances))
     values = Tileset(max(settings.solid) + 1, dict.fromkeys(settings.solid, Shape()))
     tileset = load_tileset(settings.tileset, assets, report) if settings.tileset else Tileset(0, {})
-    layers, objects = [], list[MapObject]()
+    layers = []
     for layer in level.layer_instances:
         offset = layer.offset_x / main.grid_size, layer.offset_y / main.grid_size
         if layer.type == "Entities":
-            objects += (_object(entity, layer, main.grid_size) for entity in layer.entity_instances)
-        elif (layer.width, layer.height, layer.grid_size) != (main.width, main.height, main.grid_size):
+            continue
+        if (layer.width, layer.height, layer.grid_size) != (main.width, main.height, main.grid_size):
             message = f"Layer {excerpt(layer.identifier)} is left out: its grid size differs from the map's."
             report.warning(Place(str(path)), "layer-grid", message, f"Give it {main.grid_size} px cells.")
         elif layer.type == "IntGrid":
             layers.append(Layer(layer.identifier, _values(path, layer), values, True, offset))
         else:
             layers.append(Layer(layer.identifier, _tiles(layer), tileset, False, offset))
-    return Tilemap(main.width, main.height, settings.unit, 1.0, tuple(layers), tuple(objects), files)
+    return Tilemap(main.width, main.height, settings.unit, 1.0, tuple(layers), files)
 
 
 def _choose_level(path: Path, wanted: str | None) -> _Level:
@@ -115,10 +106,3 @@ def _tiles(layer: _Layer) -> Array:
         if 0 <= column < layer.width and 0 <= row < layer.height:
             tiles[row, column] = tile.t
     return tiles
-
-
-def _object(entity: _Entity, layer: _Layer, cell: int) -> MapObject:
-    left = layer.offset_x + entity.px[0] - entity.pivot[0] * entity.width
-    top = layer.offset_y + entity.px[1] - entity.pivot[1] * entity.height
-    area = Shape.from_pixels((left, top, entity.width, entity.height), cell, cell)
-    return MapObject(entity.identifier, entity.identifier, *area)

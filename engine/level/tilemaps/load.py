@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.level.tilemaps.imports import load_import_settings
 from engine.level.tilemaps.ldtk import load_ldtk
-from engine.level.tilemaps.ogt import read_tilemap
+from engine.level.tilemaps.ogt import load_whole, read_tilemap
 from engine.level.tilemaps.tiled import load_tiled
 from engine.level.tilemaps.tilemap import Tilemap
 from engine.ogt.assets import Assets
@@ -20,21 +20,11 @@ def load_tilemap(path: Path, assets: Assets, report: Report) -> Tilemap:
     if suffix in _IMPORTERS:
         tilemap = _IMPORTERS[suffix](path, load_import_settings(path, assets, report), assets, report)
     elif suffix == ".ogt":
-        tilemap = _load_own(path, assets, report)
+        tilemap = load_whole(read_tilemap, path, assets, report)
     else:
         message = "This is not a kind of map that can be read."
         raise Refused.file(path, "map-format", message, f"Save it as {', '.join(TILEMAP_SUFFIXES)}.")
     if tilemap.aspect != 1:
         message = "The tiles are not square, so the grid's square cells will not line up with them."
         report.warning(Place(str(path)), "oblong-tiles", message, "Use square tiles for navigation.")
-    return tilemap
-
-
-def _load_own(path: Path, assets: Assets, report: Report) -> Tilemap:
-    document = assets.document(path)
-    problems = Report(document.problems)
-    tilemap = read_tilemap(document, assets, problems)
-    if tilemap is None or problems.errors:
-        raise Refused(*problems.errors)
-    report += problems
     return tilemap

@@ -1,13 +1,15 @@
 """`type tilemap`: Origin's own maps."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.level.grid import MAX_SIDE
 from engine.level.lines import has_type, read_fields, required_sizes, whole_numbers
-from engine.level.tilemaps.tilemap import UNIT, Layer, MapObject, Tilemap, check_size
+from engine.level.tilemaps.tilemap import UNIT, Layer, Tilemap, check_size
 from engine.level.tilemaps.tileset import NO_TILE, Tileset, read_tileset
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
@@ -34,6 +36,8 @@ _OBJECT = Schema(
 _DRAWING = ("z", "parallax", "repeat", "opacity", "visible", "lit", "colliderLayers", "colliderMask")
 _LOWEST_ID = -(2**31)
 
+Value = TypeVar("Value")
+
 
 def read_tilemap(document: Document, assets: Assets, report: Report) -> Tilemap | None:
     """Nothing if the map or one of its tilesets is faulty."""
@@ -55,20 +59,27 @@ def read_tilemap(document: Document, assets: Assets, report: Report) -> Tilemap 
         return None
     aspect, tilesets = tile[1] / tile[0], [by_path[path] for path in paths if path]
     layers = _read_layers(root, (size[1], size[0]), (unit, unit * aspect), tilesets, report)
-    objects = tuple(_read_object(block, report) for block in root.all("object"))
-    tilemap = Tilemap(size[0], size[1], unit, aspect, layers, objects, list(by_path))
+    for block in root.all("object"):  # only checked, since they do not collide
+        read_fields(_OBJECT, block, report, others=("prop",))
+    tilemap = Tilemap(size[0], size[1], unit, aspect, layers, list(by_path))
     return None if len(report.errors) > errors else tilemap
 
 
-def load_tileset(path: Path, assets: Assets, report: Report) -> Tileset:
-    """Raises `Refused` with its errors; warnings go to the report."""
+def load_whole(
+    read: Callable[[Document, Assets, Report], Value | None], path: Path, assets: Assets, report: Report
+) -> Value:
+    """Raises `Refused` with the file's errors; warnings go to the report."""
     document = assets.document(path)
     problems = Report(document.problems)
-    tileset = read_tileset(document, assets, problems)
-    if tileset is None or problems.errors:
+    value = read(document, assets, problems)
+    if value is None or problems.errors:
         raise Refused(*problems.errors)
     report += problems
-    return tileset
+    return value
+
+
+def load_tileset(path: Path, assets: Assets, report: Report) -> Tileset:
+    return load_whole(read_tileset, path, assets, report)
 
 
 def _read_layers(
@@ -146,8 +157,3 @@ def _read_legend(layer: Entry, highest: int, report: Report) -> dict[str, int]:
             message = f"`legend` takes one character and an id up to {highest}."
             report.error(line.value_place(), "bad-tile", message, 'For example: `legend "#" 1`.')
     return legend
-
-
-def _read_object(block: Entry, report: Report) -> MapObject:
-    values = read_fields(_OBJECT, block, report, others=("prop",))
-    return MapObject(block.name or "", values["kind"], *values["rect" if block.first("rect") else "at"])

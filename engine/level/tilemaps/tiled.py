@@ -12,7 +12,7 @@ from engine.arrays import Array
 from engine.level.files import file_beside, parse_json, read_bytes
 from engine.level.tilemaps.imports import ImportSettings
 from engine.level.tilemaps.ogt import load_tileset
-from engine.level.tilemaps.tilemap import Layer, MapObject, Tilemap, check_size
+from engine.level.tilemaps.tilemap import Layer, Tilemap, check_size
 from engine.level.tilemaps.tileset import NO_TILE, Shape, Tileset
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
@@ -38,9 +38,6 @@ class _Annotated(msgspec.Struct):
 
 
 class _Object(msgspec.Struct):
-    name: str = ""
-    type: str = ""
-    class_: str = msgspec.field(name="class", default="")
     x: float = 0
     y: float = 0
     width: float = 0
@@ -94,19 +91,14 @@ def load_tiled(path: Path, settings: ImportSettings, assets: Assets, report: Rep
     sources = {each.firstgid: _ogt_beside(path, each.source) for each in tiled.tilesets if each.source}
     tilesets = {each.firstgid: _embedded(each) for each in tiled.tilesets}
     tilesets |= {first: load_tileset(source, assets, report) for first, source in sources.items()}
-    layers, objects, across, down = [], list[MapObject](), tiled.tilewidth, tiled.tileheight
+    layers, across, down = [], tiled.tilewidth, tiled.tileheight
     for layer, x, y in flat:
         if layer.type == "tilelayer":
             tiles, tileset = _tiles(path, layer, _read_ids(path, layer, tiled), tilesets)
             collides = layer.property("collision") is True
             layers.append(Layer(layer.name, tiles, tileset, collides, (x / across, y / down)))
-        for each in layer.objects:
-            area = Shape.from_pixels((x + each.x, y + each.y, each.width, each.height), across, down)
-            objects.append(MapObject(each.name, each.type or each.class_, *area))
     files = [*settings.files, *sources.values()]
-    return Tilemap(
-        tiled.width, tiled.height, settings.unit, down / across, tuple(layers), tuple(objects), files
-    )
+    return Tilemap(tiled.width, tiled.height, settings.unit, down / across, tuple(layers), files)
 
 
 def _flatten(layers: tuple[_Layer, ...], x: float, y: float) -> Iterator[tuple[_Layer, float, float]]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,17 +17,6 @@ MAX_CELLS = 64_000_000
 """Over all of a map's layers."""
 
 UNIT = Field("unit", Kind.F32, 1.0, "The width of a tile.", low=0.01, high=100, unit="m")
-
-
-class MapObject(NamedTuple):
-    """A point or a rectangle, in cells from the map's top left, y down."""
-
-    name: str
-    kind: str
-    x: float
-    y: float
-    width: float = 0
-    height: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +59,6 @@ class Tilemap:
     aspect: float
     """A tile's height over its width."""
     layers: tuple[Layer, ...]
-    objects: tuple[MapObject, ...]
     files: list[Path]
     """The other files that it was read from."""
 

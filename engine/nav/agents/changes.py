@@ -1,11 +1,8 @@
 """Obstacles and changed cell costs. They are world state, and the ground is always derived from them."""
 
-import math
-
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.level.grid import BLOCKED, Grid
 from engine.level.mesh import MAX_COORDINATE
 from engine.nav.recipe import Bounds
 from engine.world.records import record
@@ -66,20 +63,6 @@ class GroundChanges:
         changed, rows = costs.copy(), self._cells[self._cells["used"]]
         changed[rows["y"], rows["x"]] = rows["cost"]
         return changed
-
-    def walking_costs(self, grid: Grid, flat: bool) -> Array:
-        """With the changed cells, and with every cell that an obstacle overlaps blocked."""
-        costs, across = self.with_costs(grid.walking_costs), 1 if flat else 2
-        for low, high in self.obstacles.values():
-            columns = _overlapped(low[0], high[0], grid.origin[0], grid.cell_size)
-            costs[_overlapped(low[across], high[across], grid.origin[1], grid.cell_size), columns] = BLOCKED
-        return costs
-
-
-def _overlapped(low: float, high: float, origin: float, cell_size: float) -> slice:
-    first = math.floor(round((low - origin) / cell_size, 4))
-    stop = max(math.ceil(round((high - origin) / cell_size, 4)), first + 1)
-    return slice(max(first, 0), max(stop, 0))
 
 
 def _fill(table: Array, rows: list[tuple[object, ...]]) -> None:

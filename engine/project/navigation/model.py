@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from psygnal import Signal
 
 from engine.arrays import Vec3
+from engine.nav.grid.obstacles import with_obstacles
 from engine.nav.recipe import Bounds
 from engine.ogt.problems import Problem, Refused, Report
 from engine.progress import Progress
@@ -41,8 +42,8 @@ class NavigationModel:
         self.site = Site()
         self.flat = self._is_2d_project = session.project.settings.flat
         self.navigator: Navigator | None = None
-        """On the mesh as the stage's obstacles leave it."""
         self.grid_navigator: GridNavigator | None = None
+        """Each is on the ground as the stage's obstacles leave it."""
         self.obstacles: dict[str, Bounds] = {}
         """Those that are closed at the tick under the cursor."""
         self.open_obstacles: dict[str, Bounds] = {}
@@ -128,7 +129,7 @@ class NavigationModel:
         self._session.problems.publish(BAKING, ())
         self._ready_site, self.refusal = site, None
         self.navigator, self.grid_navigator = navigators
-        self._place_obstacles()
+        self._place_obstacles(is_new=True)
         self.changed.emit()
 
     def _take_unreadable(self, refusal: Refused) -> None:
@@ -148,7 +149,7 @@ class NavigationModel:
         if self._place_obstacles():
             self.changed.emit()
 
-    def _place_obstacles(self) -> bool:
+    def _place_obstacles(self, is_new: bool = False) -> bool:
         """Say whether any has changed. They are where the file has them, so the mesh follows a drag."""
         running, stage = self._simulation.simulation, self.ground.stage
         written = stage.obstacles if stage else ()
@@ -160,7 +161,11 @@ class NavigationModel:
         self.open_obstacles = {name: box for name, box in boxes.items() if not is_closed[name]}
         if self.navigator and self.navigator.obstacles != self.obstacles:
             self.navigator.set_obstacles(self.obstacles)
-        return (self.obstacles, self.open_obstacles) != before
+        has_changed = (self.obstacles, self.open_obstacles) != before
+        if (cells := self.grid_navigator) and (has_changed or is_new):
+            grid = cells.grid
+            cells.set_costs(with_obstacles(grid.walking_costs, grid, self.obstacles.values(), self.flat))
+        return has_changed
 
 
 def _read(load: Callable[[Report], Site], progress: Progress) -> tuple[Site, Report]:

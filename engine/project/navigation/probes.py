@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from psygnal import Signal
 
-from engine.arrays import Vec3
+from engine.arrays import Array, Vec3
 from engine.level.grid import BLOCKED, Grid
 from engine.progress import Progress
 from engine.project.navigation.cells import on_plane
@@ -160,8 +160,8 @@ class WhyProbe(Probe):
             self._jobs.start(self, "", work, self._take, interrupt=False)
             self.changed.emit()
         else:
-            grid = navigation.site.grid
-            self._take(_about_cell(grid, *on_plane(point, navigation.flat)) if grid else None)
+            cells, place = navigation.grid_navigator, on_plane(point, navigation.flat)
+            self._take(_about_cell(cells.grid, cells.costs, *place) if cells else None)
 
 
 class NearestProbe(Probe):
@@ -201,7 +201,7 @@ def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> A
     return Answer(_REASONS[why.reason], "failure", why.message, why.fix)
 
 
-def _about_cell(grid: Grid, u: float, v: float) -> Answer:
+def _about_cell(grid: Grid, costs_now: Array, u: float, v: float) -> Answer:
     x, y, inside = grid.cell_at(u, v)
     if not inside:
         message = f"The grid has {grid.width} × {grid.height} cells, and this would be cell {x}, {y}."
@@ -211,4 +211,8 @@ def _about_cell(grid: Grid, u: float, v: float) -> Answer:
     if grid.walking_costs[y, x] == BLOCKED:
         message = f"Cell {x}, {y} is within {count(grid.inflate, 'cell')} of a blocked one."
         return Answer("Too near a wall", "failure", message, "Lower `inflate`.")
+    if costs_now[y, x] == BLOCKED:
+        return Answer(
+            _REASONS["obstacle"], "failure", f"One overlaps cell {x}, {y}.", "Move it or remove it."
+        )
     return Answer("Walkable", "success", f"Cell {x}, {y} costs {grid.costs[y, x]} to enter.")

@@ -14,7 +14,7 @@ from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
 from engine.nav.recipe import Bounds, Box, Recipe, read_recipe, recipe_for_model
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Report
+from engine.ogt.problems import Place, Report
 from engine.project.listing import is_ogt
 from engine.project.navigation.cells import on_plane
 from engine.project.navigation.ground import MAP_KINDS, Ground
@@ -79,4 +79,8 @@ def _floor_site(floor: FloorGround) -> Site:
 
 def _map_site(path: Path, placement: tuple, assets: Assets, report: Report) -> Site:
     tilemap = load_tilemap(path, assets, report)
-    return Site(grid=tilemap.grid(*placement), files=frozenset(tilemap.files))
+    grid = tilemap.grid(*placement)
+    if grid.costs.all():
+        fix = "Set `collision` on the walls' layer, and mark their tiles `solid`."
+        report.warning(Place(str(path)), "nothing-solid", "No cell of this map is blocked.", fix)
+    return Site(grid=grid, files=frozenset(tilemap.files))

@@ -7,6 +7,8 @@ import numpy as np
 
 from engine.arrays import Vec3
 from engine.level.grid import BLOCKED, Grid
+from engine.nav.grid.obstacles import with_obstacles
+from engine.nav.recipe import Bounds
 from engine.progress import Progress
 from engine.project.navigation import cells
 from engine.project.navigation.grids import GridEditor
@@ -19,7 +21,10 @@ from engine.view.handles import Handle, Slide
 from engine.view.layer import Action, Choice, Layer, Toggle, Tool
 from engine.view.pointer import Pointer
 
-BRUSHES = {"Wall": BLOCKED, "Open": 1, **{f"Cost {cost}": cost for cost in (2, 3, 5, 10, 20, 50, 255)}}
+_OPEN = 1
+BRUSHES = {"Paint walls": BLOCKED, "Paint open": _OPEN} | {
+    f"Paint cost {cost}": cost for cost in (2, 3, 5, 10, 20, 50, 255)
+}
 MOST_ARROWS = 20_000
 """A larger field shows every few cells."""
 _NEAR_TO_FAR = ("green", "teal", "blue", "purple")
@@ -51,7 +56,11 @@ class GridLayer(Layer):
         self._stroke: tuple[Hashable, Vec3] | None = None
         self._asked: object = None
         self._made: list[Drawing] = []
-        for signal in (self._navigation.ground.changed, self._navigation.site_changed):
+        for signal in (
+            self._navigation.ground.changed,
+            self._navigation.site_changed,
+            self._navigation.changed,
+        ):
             signal.connect(self._follow_stage)
         self._follow_stage()
 
@@ -87,7 +96,7 @@ class GridLayer(Layer):
     def _paint(self, pointer: Pointer, gesture: Hashable) -> None:
         start = self._stroke[1] if self._stroke and self._stroke[0] is gesture else pointer.point
         self._stroke = gesture, pointer.point
-        cost = BRUSHES["Open" if pointer.shift else self.brush.chosen]
+        cost = _OPEN if pointer.shift else BRUSHES[self.brush.chosen]
         self._editor.paint(start, pointer.point, cost, gesture)
 
     def _follow_stage(self) -> None:
@@ -102,9 +111,10 @@ class GridLayer(Layer):
             self.redraw()
 
     def _ask(self, grid: Grid, targets: Sequence[Vec3]) -> None:
-        if self._asked != (grid, targets):
-            self._asked = grid, targets
-            work = partial(_draw_flow, grid, targets, self._navigation.flat)
+        obstacles = list(self._navigation.obstacles.values())
+        if self._asked != (grid, targets, obstacles):
+            self._asked = grid, targets, obstacles
+            work = partial(_draw_flow, grid, targets, obstacles, self._navigation.flat)
             self._jobs.start(_JOB, "", work, self._take, interrupt=False)
 
     def _take(self, made: list[Drawing]) -> None:
@@ -112,10 +122,14 @@ class GridLayer(Layer):
         self.redraw()
 
 
-def _draw_flow(grid: Grid, targets: Sequence[Vec3], flat: bool, progress: Progress) -> list[Drawing]:
+def _draw_flow(
+    grid: Grid, targets: Sequence[Vec3], obstacles: list[Bounds], flat: bool, progress: Progress
+) -> list[Drawing]:
     from engine.nav.grid.navigator import GridNavigator
 
-    field = GridNavigator(grid, flat).flow_field(targets)
+    navigator = GridNavigator(grid, flat)
+    navigator.set_costs(with_obstacles(grid.walking_costs, grid, obstacles, flat))
+    field = navigator.flow_field(targets)
     stride = int(np.ceil(np.sqrt(grid.costs.size / MOST_ARROWS)))
     rows, columns = (lanes * stride for lanes in np.nonzero(field.costs[::stride, ::stride] > 0))
     centres = (np.stack([columns, rows], axis=1) + 0.5) * grid.cell_size + grid.origin

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from engine.level.tilemaps.load import load_tilemap
-from engine.level.tilemaps.tilemap import MapObject
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import block
@@ -49,7 +48,6 @@ def test_19_the_courtyard(corpus):
     grid = tilemap.grid(inflate=1)
     assert (grid.width, grid.height, grid.origin) == (34, 24, (0, -24))
     assert ((grid.costs == 0).sum(), (grid.walking_costs == 0).sum()) == (315, 504)
-    assert MapObject("canal", "hazard", 2, 8, 30, 1) in tilemap.objects
 
 
 @pytest.mark.parametrize("name", ["game-2d/assets/maps/level.ogt", "procgen/assets/maps/dungeon.ogt"])
@@ -164,7 +162,6 @@ AUTOTILED = [{"name": "collision", "value": True}, {"name": "autotile", "value":
 def test_tiled_maps(tmp_path, document, expected):
     tilemap = load_json(tmp_path / "map.TMJ", document, ["unit 0.5"])
     assert (picture(tilemap.grid()), tilemap.unit) == ([expected], 0.5)
-    assert tilemap.objects == (MapObject("door", "exit", 2, 0.5, 2, 1),)
 
 
 @pytest.mark.parametrize(
@@ -214,10 +211,7 @@ def ldtk():
 def test_ldtk_levels(tmp_path, settings, layers, expected):
     (tmp_path / "cave.ldtkl").write_text(json.dumps(ldtk_level("Cave", [0, 1, 0, 1])))
     tilemap = load_json(tmp_path / "world.ldtk", ldtk(), settings)
-    assert (picture(tilemap.grid(layers=layers)), tilemap.objects) == (
-        expected,
-        (("Chest", "Chest", 1, 1, 1, 1),),
-    )
+    assert picture(tilemap.grid(layers=layers)) == expected
 
 
 def test_an_unknown_ldtk_level_lists_the_known(tmp_path):

@@ -3,6 +3,7 @@ import pytest
 
 from engine.project.navigation.grids import GridEditor
 from engine.project.navigation.layers.grid import GridLayer
+from engine.project.navigation.parts import PartsModel
 from engine.project.navigation.probes import END, START, PathTest, WhyProbe
 from tests.engine.project.navigation.levels import MAP, MAZE, TILESET
 
@@ -27,6 +28,32 @@ def test_a_stroke_is_one_undo_step_and_paths_go_round_it(maze):
     assert test.path.complete and test.path.points[:, 1].max() == 5.5
     session.project.undo()
     assert navigation.ground.stage_file.document.text == MAZE
+
+
+def test_paths_arrows_and_why_all_know_of_an_obstacle(maze):
+    session, _, editor = maze
+    test, why, layer = session.model(PathTest), session.model(WhyProbe), session.model(GridLayer)
+    test.place(START, (0.5, 3, 0))
+    test.place(END, (7.5, 3, 0))
+    why.place((4, 3, 0))
+    editor.add_target(None, (7.5, 0.5, 0))
+    session.model(PartsModel).add_obstacle((4, 3, 0))
+    session.jobs.wait()
+    list(layer.draw())
+    session.jobs.wait()
+    assert len(test.path.points) > 2 and why.answer.title == "Under an obstacle"
+    assert len(next(layer.draw()).segments) == 3 * (8 * 6 - 2 * 2 - 1)
+    session.project.undo()
+    session.jobs.wait()
+    assert len(test.path.points) == 2 and why.answer.title == "Walkable"
+
+
+def test_a_map_with_nothing_solid_says_what_collides(workbench):
+    bare = MAP.replace("collision true", "")
+    session, _ = workbench({"assets/cell.ogt": bare, "assets/tiles.ogt": TILESET}, rooms=None)
+    session.open(session.project.assets.root / "cell.ogt")
+    session.jobs.wait()
+    assert [problem.code for problem in session.problems.all] == ["nothing-solid"]
 
 
 def test_resizing_keeps_the_painted_costs(maze):

@@ -13,8 +13,8 @@ _DIGITS = 4
 _EDITED = "the agent has not thought since it was edited"
 
 
-def check_values(trace: Trace, node: Node) -> str:
-    """Such as "Foe.hp 42 below 30: no". Empty unless the node is a check that this think ticked."""
+def check_values(trace: Trace, node: Node, *, named: bool = True) -> str:
+    """Such as "Foe.hp 42 below 30: no", or "42 below 30: no". Empty unless this think ticked the check."""
     visit = trace.visits.get(node)
     if visit is None or node.test is None:
         return ""
@@ -25,12 +25,11 @@ def check_values(trace: Trace, node: Node) -> str:
         return f"{left} is unknown: no"
     verdict = "yes" if visit.answer is Answer.SUCCESS else "no"
     if right is None:
-        return (
-            f"{left}: {verdict}" if isinstance(visit.left, bool) else f"{left} {_show(visit.left)}: {verdict}"
-        )
+        tested = left if isinstance(visit.left, bool) else _side(left, visit.left, False, named)
+        return f"{tested}: {verdict}"
     # Rounding must not make two different numbers look the same.
     exact = visit.left != visit.right and _show(visit.left) == _show(visit.right)
-    sides = _side(left, visit.left, exact), _side(right, visit.right, exact)
+    sides = _side(left, visit.left, exact, named), _side(right, visit.right, exact, named)
     return f"{sides[0]} {grammar.OPERATORS[operator]} {sides[1]}: {verdict}"
 
 
@@ -52,9 +51,9 @@ def why(trace: Trace, part: Part) -> str:
     return sentence
 
 
-def _side(term: Term, value: Value | None, exact: bool) -> str:
+def _side(term: Term, value: Value | None, exact: bool, named: bool) -> str:
     if isinstance(term, str | tuple):
-        return f"{spell_term(term)} {_show(value, exact)}"
+        return f"{spell_term(term)} {_show(value, exact)}" if named else _show(value, exact)
     return spell_term(term)
 
 

@@ -82,17 +82,8 @@ class FindBar(QWidget):
         self.count = label("", "dim")
         earlier = icon_button("chevron-up", "Previous match", lambda: self._advance(-1))
         later = icon_button("chevron-down", "Next match", lambda: self._advance(1))
-        self.setLayout(
-            row(
-                self.search,
-                self.count,
-                earlier,
-                later,
-                icon_button("close", "Close", self._close),
-                margin=4,
-                gap=4,
-            )
-        )
+        close = icon_button("close", "Close", self._close)
+        self.setLayout(row(self.search, self.count, earlier, later, close, margin=4, gap=4))
         follow(self, self._model.changed, self._search)
 
     def open(self) -> None:

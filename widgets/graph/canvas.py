@@ -23,11 +23,13 @@ from engine.project.behaviour import actions
 from engine.project.behaviour.cards import Card
 from engine.project.behaviour.drops import Drop
 from engine.project.session import Session
+from widgets import theme
 from widgets.graph import gestures, ink, knobs
 from widgets.graph.painter import DETAIL_ZOOM, Look
 from widgets.graph.view import DiagramView
 from widgets.parts import follow, tip
 
+_NO_STATE = "Double-click here, or type a name, to add the first state."
 _ZOOM_PER_NOTCH = 1.15
 _NOTCH = 120
 _SCROLL_MARGIN = 16
@@ -84,6 +86,10 @@ class GraphCanvas(DiagramView):
             self.gesture.draw(painter)
         elif self.pending_drop:
             gestures.draw_drop(painter, self.pending_drop, 0, "")
+        elif self.model.diagram.is_machine and not self.model.diagram.cards:
+            painter.resetTransform()
+            painter.setPen(theme.colour("dim"))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _NO_STATE)
         else:
             for knob in self.shown_knobs():
                 knob.draw(painter)
@@ -134,8 +140,9 @@ class GraphCanvas(DiagramView):
         if event.button() is not Qt.MouseButton.LeftButton or self._knob_at(point):
             self.mousePressEvent(event)
         elif card := self._card_at(point):
-            self.model.select([card.line])
-            if card.is_comment_at(point):
+            commented = card.commented_at(point)
+            self.model.select([commented or card.line])
+            if commented:
                 self.command_wanted.emit("comment")
             else:
                 self.command_wanted.emit("open" if card.entry.key in ("state", "to") else "rename")

@@ -23,6 +23,8 @@ from widgets.parts import follow
 
 DECLARATIONS_TYPE = "application/x-playbench-declarations"
 
+_CONDITION_HINT = "Add a condition, such as sees or after 2"
+_NODE_HINT = "Add a node. Shift+Enter adds it beside"
 _COMMENT_LINES = 4
 _NUDGE = 2 * actions.GRID
 _NEW_STATE_CENTRE = complex(64, cards.HEAD_HEIGHT / 2)
@@ -42,38 +44,27 @@ class GraphEditor:
     def add(self, typed: str = "") -> None:
         """A node, or in a machine a state, or on a transition a check."""
         model, current = self.model, self.model.current
-        behaviour = model.editable()
+        model.editable()
         is_on_transition = current is not None and holds(current) is Holds.CHECKS
         if model.diagram.is_machine and not is_on_transition:
             return self.add_state(None, False, typed)
 
         def offers(text: str) -> list[Offer]:
-            found = palette.node_offers(text, behaviour, self._operands.names())
-            if is_on_transition:
-                return palette.condition_offers(text, found)
-            return sorted(
-                (actions.judged(model, offer) for offer in found), key=lambda offer: bool(offer.fault)
-            )
+            found = self._nodes(text)
+            return palette.condition_offers(text, found) if is_on_transition else actions.judged(model, found)
+
+        def chosen(offer: Offer, beside: bool) -> None:
+            actions.add(model, offer.text, beside=beside)
 
         with suppress(Refused):
-            self.canvas.pending_drop = drops.drop_for(
-                model.diagram, actions.slot_for(model, [grammar.CHECK.keyword])
-            )
-        hint = (
-            "Add a condition, such as sees or after 2"
-            if is_on_transition
-            else "Add a node. Shift+Enter adds it beside"
-        )
-        return self._choose(
-            hint, offers, lambda offer, beside: actions.add(model, offer.text, beside=beside), typed
-        )
+            slot = actions.slot_for(model, [grammar.CHECK.keyword])
+            self.canvas.pending_drop = drops.drop_for(model.diagram, slot)
+        return self._choose(_CONDITION_HINT if is_on_transition else _NODE_HINT, offers, chosen, typed)
 
     def add_state(self, point: Point | None, connected: bool, typed: str = "") -> None:
         model, behaviour = self.model, self.model.editable()
-        source, corner = (
-            model.current if connected else None,
-            None if point is None else point - _NEW_STATE_CENTRE,
-        )
+        source = model.current if connected else None
+        corner = None if point is None else point - _NEW_STATE_CENTRE
 
         def chosen(offer: Offer, _: bool) -> None:
             if source:
@@ -90,8 +81,8 @@ class GraphEditor:
         actions.chosen(self.model)
         self._choose(
             "Wrap in",
-            lambda text: [o for o in self._kinds(text) if "{" in o.text],
-            lambda o, _: actions.wrap(self.model, o.text),
+            lambda text: palette.kind_offers(self._nodes(text), parents_only=True),
+            lambda offer, _: actions.wrap(self.model, offer.detail),
         )
 
     def change_kind(self) -> None:
@@ -99,7 +90,7 @@ class GraphEditor:
             actions.change_kind(self.model, offer.text, keep_values=not offer.has_values)
 
         actions.chosen(self.model)
-        self._choose("Change into", self._kinds, chosen)
+        self._choose("Change into", lambda text: palette.kind_offers(self._nodes(text)), chosen)
 
     def rename(self) -> None:
         if entry := self.model.current:
@@ -186,9 +177,8 @@ class GraphEditor:
                 export(self.model.diagram, path)
                 self.model.session.notify(f"Exported {path.name}.")
 
-    def _kinds(self, typed: str) -> list[Offer]:
-        found = palette.node_offers(typed, self.model.editable(), self._operands.names())
-        return [offer for offer in found if offer.text.split()[0] in grammar.BY_KEYWORD]
+    def _nodes(self, typed: str) -> list[Offer]:
+        return palette.node_offers(typed, self.model.editable(), self._operands.names())
 
     def area_of_card(self) -> QRect:
         """On the screen; with no selection, a point in the canvas."""

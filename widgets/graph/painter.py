@@ -25,6 +25,7 @@ DETAIL_ZOOM = 0.3
 
 _FADED = 0.52
 _ARROW = 9
+_NOTE_OVERHANG = 48
 _TILE = Size(26, 26)
 _ANSWERS = {
     Answer.IDLE: ("accent", "dots-horizontal-circle"),
@@ -142,17 +143,10 @@ class DiagramPainter:
     def _card(self, card: Card, box: Box) -> None:
         self._begin(card)
         self._frame(card, box)
-        top = box.top + (cards.HEAD_HEIGHT if card.title else 0) + cards.PADDING / 2
         if card.title:
             self._head(card, box)
-        for index, row in enumerate(card.rows):
-            self._row(
-                row,
-                card,
-                Box(
-                    box.left, top + index * cards.ROW_HEIGHT, box.right, top + (index + 1) * cards.ROW_HEIGHT
-                ),
-            )
+        for row, place in card.placed_rows(box):
+            self._row(row, card, place)
         self._numbers(card, box)
         if card.curve:
             self._verdict(card, card.curve)
@@ -202,7 +196,8 @@ class DiagramPainter:
         if mark:
             role, icon = _PREEMPTED if mark.was_preempted else _ANSWERS[mark.answer]
             ink.stamp(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
-            subtitle, subtitle_role = (mark.note, role) if mark.note else (subtitle, "dim")
+            if mark.note:
+                subtitle, subtitle_role = _note(mark, width - 4), role
         elif heat := self._look.heat and self._look.heat.get(card.line):
             subtitle, subtitle_role = _runs(heat), "orange" if heat.runs else "dim"
         ink.write(painter, subtitle, Style.SMALL, self._colour(subtitle_role), start + 8.5j, width - 4)
@@ -214,7 +209,7 @@ class DiagramPainter:
         start = complex(box.left + cards.ROW_INSET + cards.INDENT * row.depth, box.centre.imag)
         if icon:
             ink.stamp(self._painter, icon, self._colour(role), start - 10, 12)
-        is_aside = not row.line and (card.title or row.icon in ("", cards.COMMENT_ICON))
+        is_aside = row.commented or (card.title and not row.line)
         is_idle = card.title and self._marks is not None and card.line in self._marks and not mark
         text_role = "running" if role == "running" else "dim" if is_aside or is_idle else "text"
         ink.write(
@@ -231,30 +226,20 @@ class DiagramPainter:
                 painter, str(card.rank), at.get(direction, complex(box.left - 10, box.centre.imag)), *plain
             )
         if card.hidden:
-            ink.pill(
-                painter,
-                f"+{card.hidden}",
-                port(box, direction) + (8j if direction is Direction.TOP_DOWN else 14),
-                *plain,
-            )
+            beyond = 8j if direction is Direction.TOP_DOWN else 14
+            ink.pill(painter, f"+{card.hidden}", port(box, direction) + beyond, *plain)
 
     def _verdict(self, card: Card, curve: Curve) -> None:
         """The values that decided a transition, or its heat, on the side that its line bends to."""
         heat = self._look.heat.get(card.line) if self._look.heat else None
         tested = [mark for row in card.rows if (mark := self._mark(row.line)) and mark.note]
         if heat or tested:
-            text, role = (
-                (_runs(heat), "orange") if heat else (tested[-1].note, _ANSWERS[tested[-1].answer][0])
-            )
             box, ends = card.box, curve.controls[0] + curve.controls[-1]
+            text = _runs(heat) if heat else _note(tested[-1], box.size.width + _NOTE_OVERHANG)
+            role = "orange" if heat else _ANSWERS[tested[-1].answer][0]
             y = box.top - 10 if box.centre.imag < ends.imag / 2 - 1 else box.bottom + 10
-            ink.pill(
-                self._painter,
-                text,
-                complex(box.centre.real, y),
-                theme.colour("sunken", 0.9),
-                self._colour(role),
-            )
+            fill = theme.colour("sunken", 0.9)
+            ink.pill(self._painter, text, complex(box.centre.real, y), fill, self._colour(role))
 
     def _badges(self, card: Card, box: Box) -> None:
         painter, look = self._painter, self._look
@@ -270,6 +255,10 @@ class DiagramPainter:
             entry = complex(box.left, box.top + cards.HEAD_HEIGHT / 2)
             draw_arrow(painter, Curve((entry - 26, entry)), theme.colour("dim"), 1.4)
             ink.stamp(painter, "circle", theme.colour("dim"), entry - 26, 11)
+
+
+def _note(mark: Mark, room: float) -> str:
+    return mark.note if ink.measure(mark.note, Style.SMALL) <= room else mark.short_note or mark.note
 
 
 def _runs(heat: Heat) -> str:

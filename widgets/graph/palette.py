@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.ai import grammar
 from engine.project.behaviour import actions, palette
 from engine.project.behaviour.model import BehaviourModel
 from engine.project.behaviour.operands import Operands
@@ -38,6 +37,7 @@ class PalettePanel(QWidget):
         )
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.rows.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.rows.header().setStretchLastSection(False)  # or it would keep a least width, and scroll sideways
         self.rows.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.rows.itemActivated.connect(lambda item: self._add(item.data(0, _TEXT)))
         self.setLayout(column(self.search, self.rows, margin=theme.GAP // 2, gap=theme.GAP // 2))
@@ -54,8 +54,7 @@ class PalettePanel(QWidget):
         self._offers, heading = offers, ""
         self.rows.clear()
         for offer in offers:
-            kind = grammar.BY_KEYWORD.get(offer.text.split()[0])
-            if not typed and (family := kind.family.value if kind else "In a state") != heading:
+            if not typed and (family := offer.kind.family.value if offer.kind else "In a state") != heading:
                 heading = family
                 title = QTreeWidgetItem(self.rows, [family])
                 title.setFlags(Qt.ItemFlag.NoItemFlags)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.ai.editing import declarations
 from engine.ai.editing.templates import TEMPLATES
+from engine.ai.reader import TOO_LARGE
 from engine.project.behaviour import actions
 from engine.project.session import Session
 from widgets import theme
@@ -39,8 +40,13 @@ class GraphPanel(QStackedWidget):
         }
         layout = column(self.top_bar, self.find_bar, canvas, self.why_bar, gap=0)
         layout.setStretchFactor(canvas, 1)
-        self._pages = self._no_file_page(), self._no_root_page(), holding(layout)
-        for page in self._pages:
+        self._no_file, self._no_root, self._graph = (
+            self._no_file_page(),
+            self._no_root_page(),
+            holding(layout),
+        )
+        self._too_large = EmptyState("file-alert-outline", "This behaviour is too large to draw or to run.")
+        for page in (self._no_file, self._no_root, self._too_large, self._graph):
             self.addWidget(page)
         self.setFocusProxy(canvas)
         canvas.installEventFilter(self)
@@ -119,6 +125,9 @@ class GraphPanel(QStackedWidget):
 
     def _choose_page(self) -> None:
         behaviour = self.model.behaviour
-        self.setCurrentWidget(
-            self._pages[0 if behaviour is None else 2 if behaviour.entry or self.model.fault else 1]
-        )
+        if behaviour is None:
+            self.setCurrentWidget(self._no_file)
+        elif any(error.code == TOO_LARGE for error in behaviour.errors):
+            self.setCurrentWidget(self._too_large)
+        else:
+            self.setCurrentWidget(self._graph if behaviour.entry or self.model.fault else self._no_root)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.ai.layout.geometry import Box, Point, Size
-from engine.ai.layout.tree import Direction
 from engine.ogt.problems import Problem
 from engine.project.behaviour.diagram import Diagram
 from engine.project.behaviour.live import LiveModel
@@ -24,7 +23,8 @@ from widgets.parts import follow
 NARROW_WIDTH = 560
 
 _READABLE_ZOOM = 0.5
-_READABLE_OUTLINE_ZOOM = 0.7
+_READABLE_TREE_ZOOM = 0.7
+"""A tree reads well in part, and a machine only whole."""
 _GLIDE_MILLISECONDS = 160
 _DOT_SPACING = 32
 _OVERHANG = 60
@@ -168,7 +168,7 @@ class DiagramView(QWidget):
 
     def _fitting(self) -> Camera:
         diagram = self.model.diagram
-        least = _READABLE_OUTLINE_ZOOM if diagram.direction is Direction.OUTLINE else _READABLE_ZOOM
+        least = _READABLE_ZOOM if diagram.is_machine else _READABLE_TREE_ZOOM
         camera = Camera.fitting(diagram.bounds, self.extent, least)
         return camera.showing(diagram.cards[0].box, self.extent) if diagram.cards else camera
 

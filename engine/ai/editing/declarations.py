@@ -6,9 +6,11 @@ from engine.ai.behaviour import Behaviour, Route, Value
 from engine.ai.editing.change import Change
 from engine.ai.editing.fragments import reindent
 from engine.ai.editing.names import check_name
+from engine.ai.grammar import FILE_TYPE
 from engine.ogt import edits
-from engine.ogt.document import Document, Entry
-from engine.ogt.spelling import block, quote, spell_name, spell_number, spell_point
+from engine.ogt.document import BOM, Document, Entry
+from engine.ogt.problems import Splice
+from engine.ogt.spelling import block, new_file, quote, spell_name, spell_number, spell_point
 
 _ORDER = ("name", "key", "route")
 
@@ -26,9 +28,16 @@ def declare(document: Document, sort: str, text: str) -> edits.Edit:
     return edits.insert(document.root, reindent(text, document), alike[-1].index + 1 if alike else 0)
 
 
+def is_blank(document: Document) -> bool:
+    return not document.text.removeprefix(BOM).strip()
+
+
 def start(behaviour: Behaviour, root: str) -> Change:
-    """Give a file that has neither a `tree` or a `machine`."""
-    return Change(f"Start a {root}", edits.insert(behaviour.document.root, block(root)))
+    """Give a `tree` or a `machine` to a file that has neither, and a header too if it is blank."""
+    document = behaviour.document
+    if is_blank(document):
+        return Change(f"Start a {root}", [Splice(0, len(document.text), new_file(FILE_TYPE, block(root)))])
+    return Change(f"Start a {root}", edits.insert(document.root, block(root)))
 
 
 def set_name(behaviour: Behaviour, name: str) -> Change:

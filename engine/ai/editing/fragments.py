@@ -37,8 +37,13 @@ def source_of(entries: Iterable[Entry]) -> str:
     return "\n".join(map(edits.source, entries))
 
 
-def new_node(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> str:
-    """The text of a node, by default with values that make sense in this file."""
+def new_node(kind: NodeKind, behaviour: Behaviour) -> str:
+    head = node_head(kind, behaviour)
+    return block(head) if kind.has_children else head
+
+
+def node_head(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> str:
+    """A node's own line, by default with values that make sense in this file."""
     if values is None:
         values = kind.example
         if kind is grammar.PATROL and behaviour.routes:
@@ -46,8 +51,7 @@ def new_node(kind: NodeKind, behaviour: Behaviour, values: str | None = None) ->
         elif kind is grammar.SET and behaviour.keys:
             key = next(iter(behaviour.keys.values()))
             values = " ".join(key.entry.spellings)
-    head = f"{kind.spelt(behaviour.dialect)} {values}".rstrip()
-    return block(head) if kind.has_children else head
+    return f"{kind.spelt(behaviour.dialect)} {values}".rstrip()
 
 
 def parse_fragment(text: str, dialect: Dialect) -> Document:

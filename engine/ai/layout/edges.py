@@ -25,6 +25,8 @@ _LABEL_SHARES = (0.5, 0.42, 0.58, 0.33, 0.67, 0.25, 0.75)
 class Edge(NamedTuple):
     curve: Curve
     label: Box
+    is_cramped: bool = False
+    """No way was found on which it and its label hide nothing."""
 
 
 def route_edges(
@@ -74,7 +76,7 @@ class _Router:
             places = (Box.centred(_along(points, share), label) for share in _LABEL_SHARES)
             place = min(places, key=self._hidden_by)
             cost = 1000 * cards + self._hidden_by(place) + len(self._labels.crossed_by(points))
-            tried.append((cost, Edge(curve, place)))
+            tried.append((cost, Edge(curve, place, bool(cost))))
             if not cost:
                 break
         edge = min(tried, key=lambda attempt: attempt[0])[1]

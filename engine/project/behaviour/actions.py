@@ -1,7 +1,7 @@
 """What the editor's commands do to the selection. Each raises `Refused`, with the reason, if it cannot."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from engine.ai import grammar
 from engine.ai.behaviour import Node
@@ -65,13 +65,17 @@ def keys_in(model: BehaviourModel, text: str) -> list[str]:
     return keys
 
 
-def judged(model: BehaviourModel, offer: Offer) -> Offer:
-    """With a fault, if there is no place for it near the selection."""
-    try:
-        slot_for(model, offer.text.split()[:1])
-    except Refused as reason:
-        return offer._replace(fault=f"{reason.problems[0].message} {reason.problems[0].fix}".strip())
-    return offer
+def judged(model: BehaviourModel, offers: Iterable[Offer]) -> list[Offer]:
+    """Those with no place near the selection come last, with that as their fault."""
+
+    def judge(offer: Offer) -> Offer:
+        try:
+            slot_for(model, offer.text.split()[:1])
+        except Refused as reason:
+            return offer._replace(fault=f"{reason.problems[0].message} {reason.problems[0].fix}".strip())
+        return offer
+
+    return sorted(map(judge, offers), key=lambda offer: bool(offer.fault))
 
 
 def add(
@@ -131,8 +135,8 @@ def move_in(model: BehaviourModel) -> None:
     model.apply(nodes.move(entries, Slot.last_in(earlier[-1])))
 
 
-def wrap(model: BehaviourModel, text: str) -> None:
-    model.apply(nodes.wrap(chosen(model), text.partition("\n")[0].removesuffix(" {")))
+def wrap(model: BehaviourModel, head: str) -> None:
+    model.apply(nodes.wrap(chosen(model), head))
 
 
 def unwrap(model: BehaviourModel) -> None:

@@ -83,13 +83,9 @@ class Blackboard:
             return simulation.world.names[value & INDEX_MASK] if value else "nobody"
         if isinstance(value, tuple):
             return " ".join(spell_term(round(lane, 1) + 0.0) for lane in value)
-        return spell_term(
-            value
-            if isinstance(value, bool)
-            else float(f"{value:.4g}")
-            if abs(value) < 1
-            else round(float(value), 2)
-        )
+        if isinstance(value, bool):
+            return spell_term(value)
+        return spell_term(float(f"{value:.4g}") if abs(value) < 1 else round(float(value), 2))
 
 
 def parse_value(typed: str) -> Value:

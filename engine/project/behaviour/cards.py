@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from engine.ai import grammar, wording
@@ -35,7 +35,7 @@ FAMILY_ROLES = {
 STATE_ICON, ENTER_ICON, EXIT_ICON, TRANSITION_ICON = "circle-double", "login", "logout", "arrow-right-thin"
 COMMENT_ICON = "comment-text-outline"
 
-_NARROWEST, _WIDEST = 128, 280
+_NARROWEST, _WIDEST = 128, 340
 _MOST_COMMENT_ROWS = 3
 _COMMENT_COLUMNS = 34
 _MOST_BODY_ROWS = 7
@@ -62,6 +62,8 @@ class Row(NamedTuple):
     role: str = "dim"
     line: int = 0
     depth: int = 0
+    commented: int = 0
+    """For a row of a comment, the line of the entry that it belongs to."""
 
 
 @dataclass(eq=False, slots=True)
@@ -94,10 +96,14 @@ class Card:
     def text(self) -> str:
         return "\n".join(filter(None, (self.title, self.subtitle, *(row.text for row in self.rows))))
 
-    def is_comment_at(self, point: Point) -> bool:
-        """A comment's rows are the first under a title."""
-        rows = sum(1 for _ in takewhile(lambda row: row.icon in ("", COMMENT_ICON), self.rows))
-        return 0 < point.imag - self.box.top - HEAD_HEIGHT < rows * ROW_HEIGHT
+    def placed_rows(self, box: Box) -> Iterator[tuple[Row, Box]]:
+        top = box.top + (HEAD_HEIGHT if self.title else 0) + PADDING / 2
+        for index, row in enumerate(self.rows):
+            yield row, Box(box.left, top + index * ROW_HEIGHT, box.right, top + (index + 1) * ROW_HEIGHT)
+
+    def commented_at(self, point: Point) -> int:
+        """The line of the entry whose comment is at a point, or 0."""
+        return next((row.commented for row, place in self.placed_rows(self.box) if place.holds(point)), 0)
 
     def size(self, measure: Measure) -> Size:
         width = max(
@@ -161,8 +167,8 @@ def transition_card(transition: Transition, rank: int) -> Card:
     texts = wording.conditions(transition)
     waits = len(texts) - len(transition.checks)
     rows = [Row(text, "timer-outline" if transition.after > 0 else "infinity") for text in texts[:waits]]
-    rows += [_node_row(check) for check in transition.checks]
-    return Card(transition.entry, "", rows=[*rows, *_comment_rows(transition.entry)], rank=rank)
+    rows += [row for check in transition.checks for row in (_node_row(check), *_comment_rows(check.entry))]
+    return Card(transition.entry, "", rows=[*_comment_rows(transition.entry), *rows], rank=rank)
 
 
 def _summary(state: State) -> Iterator[Row]:
@@ -194,7 +200,7 @@ def _comment_rows(entry: Entry) -> list[Row]:
     texts = [text for line in comment_of(entry).splitlines() for text in _wrapped(line)]
     if len(texts) > _MOST_COMMENT_ROWS:
         texts[_MOST_COMMENT_ROWS - 1 :] = [texts[_MOST_COMMENT_ROWS - 1] + " …"]
-    return [Row(text, "" if index else COMMENT_ICON) for index, text in enumerate(texts)]
+    return [Row(text, "" if n else COMMENT_ICON, commented=entry.line) for n, text in enumerate(texts)]
 
 
 def _wrapped(line: str) -> list[str]:

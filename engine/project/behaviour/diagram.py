@@ -9,7 +9,7 @@ from engine.ai.behaviour import Behaviour, State
 from engine.ai.editing.structure import ancestors, members
 from engine.ai.grammar import HOOKS
 from engine.ai.layout.edges import MOST_LINKS_TO_ROUTE, route_edges
-from engine.ai.layout.geometry import Box, Point
+from engine.ai.layout.geometry import Box, Obstacles, Point
 from engine.ai.layout.states import place_states
 from engine.ai.layout.tree import Direction, place_tree
 from engine.arrays import Array
@@ -23,11 +23,14 @@ _MOST_LINKS_TO_ROUTE_IN_A_DRAG = 30
 
 
 class Diagram:
-    def __init__(self, placed: Sequence[Card] = (), direction: Direction | None = None) -> None:
+    def __init__(
+        self, placed: Sequence[Card] = (), direction: Direction | None = None, *, is_cramped: bool = False
+    ) -> None:
         self.cards = placed
         """Parents come before their children, and states before transitions."""
         self.direction = direction
         """None for a machine."""
+        self.is_cramped = is_cramped
         self.by_line = {card.line: card for card in placed}
 
     @property
@@ -136,5 +139,7 @@ def machine_diagram(behaviour: Behaviour, positions: Positions, measure: Measure
     most = _MOST_LINKS_TO_ROUTE_IN_A_DRAG if positions.dragged else MOST_LINKS_TO_ROUTE
     edges = route_edges(boxes, links, rooms, most)
     for card, edge in zip(labels, edges, strict=True):
-        card.curve, card.box = edge
-    return Diagram([*states, *labels])
+        card.curve, card.box = edge.curve, edge.label
+    taken = Obstacles(boxes)
+    states_overlap = any(len(taken.within(box)) > 1 for box in boxes)
+    return Diagram([*states, *labels], is_cramped=states_overlap or any(edge.is_cramped for edge in edges))

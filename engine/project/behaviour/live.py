@@ -79,8 +79,8 @@ class LiveModel:
         return self._trace
 
     def marks(self) -> Mapping[int, Mark] | None:
-        """By line; None while no agent has thought with this behaviour."""
-        if not (trace := self.trace):
+        """By line; None while no agent has thought with this behaviour, or this shape of it."""
+        if not ((trace := self.trace) and (trace.visits or trace.state)):
             return None
         found = marks.of_think(trace) if self.step is None else marks.up_to(trace, self.step)
         lines = self._lines(trace.behaviour)
@@ -203,11 +203,8 @@ class LiveModel:
 
     def _follow_agent(self) -> None:
         """Only a change of agent turns the page, so that a rebuild leaves the file being edited in front."""
-        simulation, index, name = (
-            self._simulation.simulation,
-            self._simulation.agent,
-            self._session.selection.entity,
-        )
+        simulation, index = self._simulation.simulation, self._simulation.agent
+        name = self._session.selection.entity
         path = simulation.stage.entities[index].behaviour if simulation and index is not None else None
         if path and name != self._followed:
             is_first, self._followed = self._followed is None, name

@@ -18,6 +18,8 @@ class Mark(NamedTuple):
     answer: Answer
     note: str = ""
     """A check's live values."""
+    short_note: str = ""
+    """The same without the operands' names, for a card that has no room for those."""
     was_preempted: bool = False
 
 
@@ -45,11 +47,16 @@ def up_to(trace: Trace, step: int) -> dict[int, Mark]:
         elif isinstance(part, State):
             marks[line] = Mark(Answer.SUCCESS, "left") if kind is Happening.LEFT else Mark(Answer.RUNNING)
         elif part.entry.key != "state":
-            note = explain.check_values(trace, part) if answer and isinstance(part, Node) else ""
-            marks[line] = Mark(answer, note)
+            marks[line] = _answered(trace, part, answer)
             if parent_of(part.entry).key in HOOKS:
                 marks[parent_of(part.entry).line] = Mark(Answer.SUCCESS)
     return marks
+
+
+def _answered(trace: Trace, part: Part, answer: Answer) -> Mark:
+    if answer and isinstance(part, Node):
+        return Mark(answer, explain.check_values(trace, part), explain.check_values(trace, part, named=False))
+    return Mark(answer)
 
 
 def trigger(event: Event) -> Trigger:

@@ -11,6 +11,7 @@ from psygnal import Signal
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Part, State
 from engine.ai.editing.change import Change, follow_lines, refusal
+from engine.ai.editing.declarations import is_blank
 from engine.ai.editing.structure import Holds, ancestors, holds, members
 from engine.ai.layout.tree import Direction
 from engine.ai.reader import read_behaviour
@@ -69,16 +70,15 @@ class BehaviourModel:
         session.project.file_changed.connect(self._follow_file)
         session.selection.line_picked.connect(self._follow_pick)
         session.problems.changed.connect(self._gather_problems)
-        first = session.last_opened(grammar.FILE_TYPE) or next(
-            iter(session.project.files(grammar.FILE_TYPE)), None
-        )
-        if first:
+        wanted = session.last_opened(grammar.FILE_TYPE, ""), *session.project.files(grammar.FILE_TYPE)
+        if first := next((path for path in wanted if path and self._can_show(path)), None):
             self.show(first)
 
     @property
     def fault(self) -> Problem | None:
         """The syntax error that keeps the graph at its last good form."""
-        return next(iter(self.file.document.problems.errors), None) if self.file else None
+        document = self.file and self.file.document
+        return next(iter(document.problems.errors), None) if document and not is_blank(document) else None
 
     @property
     def direction(self) -> Direction:
@@ -99,6 +99,8 @@ class BehaviourModel:
                 self._diagram = Diagram((), self.direction)
             elif self.behaviour.is_machine and not self.opened:
                 self._diagram = machine_diagram(self.behaviour, self.positions, self.measure)
+                if self._diagram.is_cramped and self.positions.release():
+                    self._diagram = machine_diagram(self.behaviour, self.positions, self.measure)
             else:
                 self._diagram = tree_diagram(
                     self.behaviour, self.opened, self.folded, self.direction, self.measure
@@ -247,8 +249,12 @@ class BehaviourModel:
         if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
             self.behaviour = replace(self.behaviour, dialect=before.dialect)
 
+    def _can_show(self, path: Path) -> bool:
+        file = self.session.project.open_files.get(path)
+        return self.session.project.kind(path) == grammar.FILE_TYPE or bool(file and is_blank(file.document))
+
     def _follow_opened(self, path: Path) -> None:
-        if self.session.project.kind(path) == grammar.FILE_TYPE:
+        if self._can_show(path):
             self.show(path)
 
     def _follow_pick(self, path: Path, line: int, picker: object) -> None:
@@ -267,9 +273,12 @@ class BehaviourModel:
                 self._take(self.file.document, follow_lines(self.behaviour.document, self.file.document))
 
     def _take(self, document: Document, moves: dict[int, int]) -> None:
-        was_opened = bool(self.opened)
+        was_opened, around = bool(self.opened), list(ancestors(self.current))[:-1] if self.current else []
+        heirs = [entry.line for entry in around if entry.line in moves and entry.key != "machine"]
         self._read(document)
-        self._lines = [moves[line] for line in self._lines if line in moves]
+        # When an undo takes the selection away, the keyboard keeps its place at the parent.
+        kept = [line for line in self._lines if line in moves] or heirs[:1]
+        self._lines = [moves[line] for line in kept]
         self.folded = {moves[line] for line in self.folded if line in moves}
         self.problems = {moves[line]: found for line, found in self.problems.items() if line in moves}
         self._opened_line = moves.get(self._opened_line, 0)

@@ -5,6 +5,7 @@ from pathlib import Path
 from engine.ai.operands import operand_names
 from engine.ogt.schema import Field, Schema
 from engine.project.behaviour.model import BehaviourModel
+from engine.project.game_fields.reader import is_typescript
 from engine.project.session import Session
 from engine.project.simulation.game_records import game_fields
 from engine.project.simulation.model import SimulationModel
@@ -35,7 +36,7 @@ class Operands:
         return {name: _describe(fields[name]) if name in fields else text for name, text in names.items()}
 
     def _follow_file(self, path: Path) -> None:
-        if path.suffix.lower() == ".ts":
+        if is_typescript(path):
             self._learn()
 
     def _learn(self) -> None:

@@ -1,24 +1,29 @@
-"""What the user may add, found by typing. Words after a keyword become its values."""
+"""What the user may add, found by typing. Words after a keyword become its values and options."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour
-from engine.ai.editing.fragments import new_node
+from engine.ai.editing.fragments import node_head
 from engine.ai.editing.values import spell_typed
 from engine.ai.grammar import NodeKind, Takes
+from engine.ai.inline_options import split_options
 from engine.ai.reader import read_behaviour
 from engine.ogt.parser import loads
 from engine.ogt.problems import Report
-from engine.ogt.spelling import block, new_file, spell_name
-from engine.ogt.tokens import NUMBER
+from engine.ogt.spelling import block, is_word, new_file, spell_name
+from engine.ogt.tokens import COMPARISON_WORDS, NUMBER
 from engine.project.behaviour.cards import ENTER_ICON, EXIT_ICON, FAMILY_ROLES, STATE_ICON
 
 _MOST_OPERANDS = 12
 _SHORTEST_HELP_WORD = 4
 _MENDED_LATER = ("no-child", "unknown-route")
+_OPERATORS = COMPARISON_WORDS | {f" {plain} ": word for word, plain in grammar.OPERATORS.items()}
+_TYPED_TEST = re.compile(rf"^((?:check )?[\w.]+) *?({'|'.join(sorted(_OPERATORS, key=len, reverse=True))})")
+"""The start of a check whose operator is a sign or plain words."""
 
 
 class Offer(NamedTuple):
@@ -33,72 +38,78 @@ class Offer(NamedTuple):
     """Why it cannot be chosen."""
     has_values: bool = False
     """Whether the user typed its values."""
+    kind: NodeKind | None = None
 
 
-def node_offer(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> Offer:
-    return _offer(kind, new_node(kind, behaviour, values), values is not None)
+def node_offer(kind: NodeKind, behaviour: Behaviour, spellings: Sequence[str] = ()) -> Offer:
+    values, options = split_options(kind.options, spellings)
+    head = node_head(kind, behaviour, " ".join(values) or None)
+    return _offer(kind, head, tuple(options), bool(values))
 
 
 @lru_cache(maxsize=1024)
-def _offer(kind: NodeKind, text: str, has_values: bool) -> Offer:
-    report = Report()
+def _offer(kind: NodeKind, head: str, options: tuple[str, ...], has_values: bool) -> Offer:
+    text, report = block(head, *options) if options or kind.has_children else head, Report()
     node = read_behaviour(loads(new_file(grammar.FILE_TYPE, block("tree", text))), report).roots[0]
     fault = next((f"{p.message} {p.fix}" for p in report.errors if p.code not in _MENDED_LATER), "")
-    head = text.partition("\n")[0].removesuffix(" {")
-    role = FAMILY_ROLES[kind.family]
-    return Offer(text, wording.title(node), head, kind.icon, role, kind.help, fault, has_values)
+    detail, role = " ".join([head, *options]), FAMILY_ROLES[kind.family]
+    return Offer(text, wording.title(node), detail, kind.icon, role, kind.help, fault, has_values, kind)
 
 
 def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -> list[Offer]:
     """The best match first."""
-    word, _, rest = typed.strip().partition(" ")
-    values = " ".join(spell_typed(rest))
+    typed = _TYPED_TEST.sub(lambda test: f"{test[1]} {_OPERATORS[test[2]]} ", typed.strip()).strip()
+    word, _, rest = typed.partition(" ")
+    values = spell_typed(rest)
     named = [kind for kind in grammar.KINDS if any(k.startswith(word.casefold()) for k in _keywords(kind))]
     named.sort(
         key=lambda kind: (word != kind.spelt(behaviour.dialect), word.casefold() not in _keywords(kind))
     )
-    offers = [
-        node_offer(kind, behaviour, values or None)
-        for kind in named
-        if not (values and kind.takes is Takes.NOTHING)
-    ]
+    offers = [node_offer(kind, behaviour, values) for kind in named]
+    offers = [o for o in offers if not (o.kind and o.kind.takes is Takes.NOTHING and o.has_values)]
+    if grammar.PATROL in named and word:
+        routes = (spell_name(name) for name in behaviour.routes if name.startswith(rest))
+        offers += (node_offer(grammar.PATROL, behaviour, [route]) for route in routes)
     if word:
-        offers += _completions(named, word, values, behaviour, operands)
-        words = typed.casefold().split()
-        others = [node_offer(kind, behaviour) for kind in grammar.KINDS]
-        offers += [o for o in others if all(w in o.title.casefold() for w in words)]
-        offers += [
-            o
-            for o in others
-            if len(word) >= _SHORTEST_HELP_WORD and all(w in o.help.casefold() for w in words)
-        ]
-    offers += (
-        hook
-        for hook in _hooks(behaviour)
-        if typed.strip().casefold() in f"{hook.title} {hook.detail}".casefold()
-    )
-    unique = {offer.text: offer for offer in reversed(offers)}
-    return sorted(
-        (unique[text] for text in dict.fromkeys(o.text for o in offers)), key=lambda o: bool(o.fault)
-    )
+        offers += _checks(values if grammar.CHECK in named else [word, *values], behaviour, operands)
+        offers += _described(typed.casefold().split(), behaviour)
+    offers += (o for o in _hooks(behaviour) if typed.casefold() in f"{o.title} {o.detail}".casefold())
+    unique: dict[str, Offer] = {}
+    for offer in offers:
+        unique.setdefault(offer.text, offer)
+    return sorted(unique.values(), key=lambda offer: bool(offer.fault))
 
 
 def _keywords(kind: NodeKind) -> list[str]:
     return [kind.spelt(dialect).casefold() for dialect in grammar.Dialect]
 
 
-def _completions(
-    named: list[NodeKind], word: str, values: str, behaviour: Behaviour, operands: Mapping[str, str]
-) -> Iterator[Offer]:
-    """Patrols of each route, and checks of the operands that contain what was typed."""
-    if grammar.PATROL in named:
-        routes = (spell_name(name) for name in behaviour.routes if name.startswith(values))
-        yield from (node_offer(grammar.PATROL, behaviour, route) for route in routes)
-    part, _, test = values.partition(" ") if grammar.CHECK in named else (word, "", values)
+def _checks(spellings: Sequence[str], behaviour: Behaviour, operands: Mapping[str, str]) -> Iterator[Offer]:
+    """Of the operands that contain what was typed, then of that itself if it reads as one."""
+    part, *test = spellings or [""]
     found = sorted((name for name in operands if part and part.casefold() in name.casefold()), key=len)
     for name in found[:_MOST_OPERANDS]:
-        offer = node_offer(grammar.CHECK, behaviour, f"{spell_name(name)} {test}".strip())
+        offer = node_offer(grammar.CHECK, behaviour, [spell_name(name), *test])
         yield offer._replace(help=operands[name] or offer.help)
+    if is_word(part) and ("." in part.rstrip(".") or grammar.OPERATORS.keys() & test[:1]):
+        yield node_offer(grammar.CHECK, behaviour, spellings)._replace(help=f"{part} is not declared yet.")
+
+
+def _described(words: Sequence[str], behaviour: Behaviour) -> Iterator[Offer]:
+    """The kinds whose titles hold every word, then those whose help does."""
+    offers = [node_offer(kind, behaviour) for kind in grammar.KINDS]
+    yield from (offer for offer in offers if all(word in offer.title.casefold() for word in words))
+    if len(words[0]) >= _SHORTEST_HELP_WORD:
+        yield from (offer for offer in offers if all(word in offer.help.casefold() for word in words))
+
+
+def kind_offers(nodes: Iterable[Offer], *, parents_only: bool = False) -> list[Offer]:
+    """Those that a node can be changed into, or wrapped in."""
+    return [
+        offer._replace(fault="Set its options afterwards.") if offer.text.count("\n") > 1 else offer
+        for offer in nodes
+        if offer.kind and (offer.kind.has_children or not parents_only)
+    ]
 
 
 def _hooks(behaviour: Behaviour) -> Iterator[Offer]:
@@ -110,19 +121,15 @@ def _hooks(behaviour: Behaviour) -> Iterator[Offer]:
 
 def condition_offers(typed: str, nodes: list[Offer]) -> list[Offer]:
     """What a transition can wait for: the checks among some nodes, and time."""
-    checks = [offer for offer in nodes if offer.icon == grammar.CHECK.icon]
+    checks = [offer for offer in nodes if offer.kind is grammar.CHECK]
     word, _, seconds = typed.strip().partition(" ")
     if not grammar.AFTER.name.startswith(word.casefold()):
         return checks
     seconds = seconds.strip() or "1"
-    text, fault = (
-        f"{grammar.AFTER.name} {seconds}",
-        "" if NUMBER.fullmatch(seconds) else "Give a number of seconds.",
-    )
-    return [
-        Offer(text, f"After {seconds} s", text, "timer-outline", "dim", grammar.AFTER.help, fault),
-        *checks,
-    ]
+    text = f"{grammar.AFTER.name} {seconds}"
+    fault = "" if NUMBER.fullmatch(seconds) else "Give a number of seconds."
+    delay = Offer(text, f"After {seconds} s", text, "timer-outline", "dim", grammar.AFTER.help, fault)
+    return [delay, *checks]
 
 
 def state_offers(typed: str, behaviour: Behaviour, *, existing: bool) -> list[Offer]:

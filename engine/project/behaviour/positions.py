@@ -46,6 +46,13 @@ class Positions:
     def hold(self, corners: Mapping[str, Point]) -> None:
         self._held |= corners
 
+    def release(self) -> bool:
+        """Let the states be placed afresh, unless the user has placed any. Answers whether they will be."""
+        if not self._held or self.dragged or self._stored():
+            return False
+        self._held = {}
+        return True
+
     def store(self, label: str, corners: Mapping[str, Point]) -> None:
         """An undo step of its own."""
         file = self._file or self._project.create(self.path, _text({}))

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from engine.project.upkeep import Upkeep
 from tests.widgets.graph.designer import LEFT, PLAIN
@@ -89,6 +89,24 @@ def test_a_comment_is_edited_on_its_card(design):
     designer.double_click(designer.card("Wait").box.corner + 60 + 52j)
     designer.type(" and new\n")
     assert designer.body == "tree { wait 1  # Old and new }"
+
+
+def test_the_comment_of_a_transitions_check_is_edited_on_its_label(design):
+    designer = design("machine { state a { to a { check sees  # Old } } }")
+    label = designer.card("Sees the target\nOld")
+    designer.double_click(complex(label.box.centre.real, label.box.bottom - 12))
+    designer.type(" and new\n")
+    assert "check sees  # Old and new" in designer.body
+
+
+def test_a_file_with_nothing_in_it_can_become_a_behaviour(design, tmp_path):
+    designer, blank = design("tree { stop }"), tmp_path / "assets/blank.ogt"
+    blank.touch()
+    designer.session.open(blank)
+    start = next(b for b in designer.panel.findChildren(QPushButton) if b.text() == "Start a tree")
+    QTest.mouseClick(start, LEFT)
+    designer.type("flee distance 9\n")
+    assert (designer.model.file.path, designer.body) == (blank, "tree { flee { distance 9 } }")
 
 
 def test_transitions_are_drawn_redirected_and_looped(design):

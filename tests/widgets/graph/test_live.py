@@ -123,3 +123,16 @@ def test_an_edit_reaches_the_running_agent(running):
     running.session.jobs.wait()
     running.simulation.step(1)
     assert mark(running, "hp below").note == "hp 42 below 50: yes"
+
+
+def test_a_check_has_a_form_of_its_values_that_fits_any_card(running):
+    assert mark(running, "hp below").short_note == "42 below 30: no"
+
+
+def test_a_tree_that_was_reshaped_while_paused_is_not_faded(running):
+    running.click("Wait 9")
+    running.press("Ctrl+D")
+    running.session.jobs.wait()
+    assert running.canvas.look().marks is None
+    running.simulation.step(1)
+    assert mark(running, "hp below").answer is Answer.FAILURE

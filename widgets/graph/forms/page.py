@@ -54,20 +54,14 @@ def behaviour_page(session: Session, subject: object) -> QWidget | None:
 class BehaviourPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._model, self._live = (
-            session,
-            session.model(BehaviourModel),
-            session.model(LiveModel),
-        )
+        self._session = session
+        self._model, self._live = session.model(BehaviourModel), session.model(LiveModel)
         self.form: Form[Any] | None = None
         self._shape: Hashable = None
         self._problems: list[Problem] = []
         self._stops: dict[Trigger, QCheckBox] = {}
-        self._icon, self._title, self._help = (
-            QLabel(),
-            label(bold=True, wrap=True),
-            label("", "dim", wrap=True),
-        )
+        self._icon, self._title = QLabel(), label(bold=True, wrap=True)
+        self._help = label("", "dim", wrap=True)
         self._title.setFont(theme.font(theme.TITLE_PIXELS, bold=True))
         self._help.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self._faults = holding(column())
@@ -201,26 +195,14 @@ def _heading(subject: Part | Behaviour, behaviour: Behaviour) -> tuple[str, str,
     """Its icon, the icon's colour, its title and its help."""
     match subject:
         case Node():
-            return (
-                subject.kind.icon,
-                cards.FAMILY_ROLES[subject.kind.family],
-                wording.title(subject),
-                subject.kind.help,
-            )
+            kind = subject.kind
+            return kind.icon, cards.FAMILY_ROLES[kind.family], wording.title(subject), kind.help
         case State():
             help_text = "The agent runs this state's tree until one of its transitions is taken."
             return cards.STATE_ICON, "accent", subject.name, help_text
         case Transition():
             title = f"{behaviour.states[subject.source].name} → {subject.entry.name}"
-            return (
-                cards.TRANSITION_ICON,
-                "accent",
-                title,
-                "Tested on every think, before the state's tree runs.",
-            )
-    return (
-        "state-machine" if behaviour.is_machine else "file-tree",
-        "accent",
-        behaviour.name,
-        "Select a card to edit it.",
-    )
+            help_text = "Tested on every think, before the state's tree runs."
+            return cards.TRANSITION_ICON, "accent", title, help_text
+    icon = "state-machine" if behaviour.is_machine else "file-tree"
+    return icon, "accent", behaviour.name, "Select a card to edit it."

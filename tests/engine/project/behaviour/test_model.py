@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,6 +114,14 @@ def test_a_drop_goes_beside_or_inside_by_where_it_points(edit):
         ("sequence flee", "sequence flee {\n}"),
         ("reactivef", "selector {\n}"),
         ("hp below 3", "check Foe.hp below 3"),
+        ("hp<=3", "check Foe.hp atMost 3"),
+        ("check Foe.hp is not 3", "check Foe.hp not 3"),
+        ("hp at least 3", "check Foe.hp atLeast 3"),
+        ("Slime.hp below 30", "check Slime.hp below 30"),
+        ("alert is true", "check alert is true"),
+        ("chase speed Foe.pace reach 2", "chase {\n  speed Foe.pace\n  reach 2\n}"),
+        ("wander radius 9", "wander {\n  radius 9\n}"),
+        ("com bite 2 cooldown 1", "command bite 2 {\n  cooldown 1\n}"),
         ("stand still", "stop"),
         ("steps é", 'steps "é" {\n}'),
     ],
@@ -121,7 +131,7 @@ def test_typing_offers_the_node_that_is_meant(edit, typed, text):
     assert (best.text, best.fault) == (text, "")
 
 
-@given(st.text(alphabet='wait check"{}#\\ 1.-é\t', max_size=14))
+@given(st.text(alphabet='wait check"{}#\\ 1.-é\t<=', max_size=14))
 def test_any_typing_gives_offers_that_parse(typed):
     behaviour = read_behaviour(loads(TREE), Report())
     for offer in palette.node_offers(typed, behaviour, {"sees": ""}):
@@ -148,6 +158,29 @@ def test_states_stay_where_they_are_while_the_machine_is_edited(edit):
     before = model.corners()
     actions.connect(model, model.behaviour.states[1].entry, "a very long name for a state")
     assert before.items() < model.corners().items()
+
+
+def test_states_make_room_for_their_transitions_unless_the_user_placed_them(edit):
+    def connect_all(model):
+        for source, target in permutations(range(2)):
+            actions.connect(model, model.behaviour.states[source].entry, "ab"[target])
+            actions.add(model, "check targetDistance below Tuning.aLongNameForADistance")
+        return model
+
+    states = HEADER + "machine {\n  state a\n  state b\n}\n"
+    cards = connect_all(edit(states)).diagram.cards
+    assert not any(one.box.overlaps(other.box) for one, other in permutations(cards, 2))
+    placed = edit(states, "b.ogt")
+    actions.place_states(placed, {"a": 0, "b": 200})
+    assert connect_all(placed).corners() == {"a": 0, "b": 200}
+
+
+def test_undoing_an_addition_leaves_its_parent_selected(edit):
+    model = edit(TREE)
+    model.select([7])
+    actions.add(model, "flee")
+    model.file.undo()
+    assert model.current.key == "steps"
 
 
 def test_a_line_inside_a_state_opens_it_and_a_transition_leads_back(edit):

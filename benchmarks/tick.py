@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,7 @@ TICKS = 600
 PLANS_A_TICK = 25
 """Origin makes at most 32. Agents replan rarely enough to stay under that, or the last would never move."""
 AGENTS_PER_HERO = 20
+COPIES_IN_A_ROW, GAP_BETWEEN_COPIES = 5, 20
 MOST_PAIRS = 2000
 HISTORY_AGENTS, HISTORY_TICKS, SEEKS = 100, 10 * 60 * 60, 40
 
@@ -42,20 +43,38 @@ BITE = block("sequence bite", "check targetDistance below 1.5", block("command b
 HUNTER = block("selector", BITE, block("sequence hunt", "check sees", "chase"), ERRAND)
 
 
-class Arena:
-    """A level with a crowd on it, and the peer's program for the same level."""
+class Conditions(NamedTuple):
+    repath_ticks: int
+    repath_distance: float = NAV_AGENT.by_name["repathDistance"].default
+    cell_size: float = 0.2
 
-    def __init__(self, peer: Path, level: Path, count: int, folder: Path) -> None:
-        self.peer, self.level, self.count = peer, level, count
-        self.folder = folder / f"{level.stem}-{count}"
-        self.folder.mkdir()
+
+FOR_TEN_TOWNS = Conditions(repath_ticks=0, repath_distance=8, cell_size=0.22)
+"""What fits under the caps on plans and on columns."""
+
+
+class Arena:
+    """Copies of a level with the same crowd on each, and the peer's program for that level."""
+
+    def __init__(
+        self,
+        peer: Path,
+        level: Path,
+        count: int,
+        folder: Path,
+        copies: int = 1,
+        conditions: Conditions | None = None,
+    ) -> None:
+        self.peer, self.level, self.count, self.copies = peer, level, count, copies
+        self.folder = Path(tempfile.mkdtemp(dir=folder))
         (self.folder / level.name).write_bytes(level.read_bytes())
         for name, root in (("hunter", HUNTER), ("hero", ERRAND)):
             (self.folder / f"{name}.ogt").write_text(new_file("behaviour", block("tree", root)))
-        self.repath_ticks = max(NAV_AGENT.by_name["repathTicks"].default, count // PLANS_A_TICK)
+        self.start_ticks = max(NAV_AGENT.by_name["repathTicks"].default, count * copies // PLANS_A_TICK)
+        self.conditions = conditions or Conditions(self.start_ticks)
         self.blueprint = self._load(self._reachable_pairs())
         self._simulation = Simulation(self.blueprint)
-        self._simulation.advance(self.repath_ticks)
+        self._simulation.advance(self.start_ticks)
         self._under_way = self._simulation.snapshot()
 
     def under_way(self) -> Simulation:
@@ -66,20 +85,26 @@ class Arena:
     def ask(self, job: str, *words: object) -> dict[str, Any]:
         return json.loads(subprocess.check_output([self.peer, job, self.level, *map(str, words)]))
 
-    def _reachable_pairs(self) -> list[list[float]]:
+    def _reachable_pairs(self) -> Array:
         """As the peer's crowd chooses its journeys."""
         file = self.folder / "pairs.txt"
         pairs = self.ask("pairs", 4 * self.count, "--out", file)["pairs"]
         reached = (result["reached"] for result in self.ask("paths", file)["results"])
         kept = list(compress(pairs, reached))[: self.count]
         assert len(kept) == self.count, "too little of the level is connected"
-        return kept
+        return np.reshape(kept, (-1, 2, 3))
 
-    def _load(self, pairs: list[list[float]]) -> Blueprint:
+    def _load(self, pairs: Array) -> Blueprint:
         path, report = self.folder / "stage.ogt", Report()
-        entities = [_entity(index, pair, self.repath_ticks) for index, pair in enumerate(pairs)]
+        pitch = np.ptp(pairs, axis=(0, 1)) + GAP_BETWEEN_COPIES
+        offsets = [pitch * (n % COPIES_IN_A_ROW, 0, n // COPIES_IN_A_ROW) for n in range(self.copies)]
+        models = (block(f'model "{self.level.name}"', f"position {_spelt(at)}") for at in offsets)
+        ground = new_file("navmesh", f"cellSize {self.conditions.cell_size}", *models)
+        (self.folder / "ground.ogt").write_text(ground)
+        journeys = np.concatenate([pairs + offset for offset in offsets])
+        entities = [_entity(index, *pair, self.conditions) for index, pair in enumerate(journeys)]
         rule = block("on bite", "add target.Hero.hp -1")
-        path.write_text(new_file("stage", f'navmesh "{self.level.name}"', *entities, rule))
+        path.write_text(new_file("stage", 'navmesh "ground.ogt"', *entities, rule))
         assets = Assets.around(path)
         blueprint = load_blueprint(open_stage(path, assets, report), assets, report)
         report.refuse_errors()
@@ -104,8 +129,11 @@ class Arena:
         return self.ask("paths", pairs)["us_per_query"] * len(plans) / TICKS / 1000
 
 
-def _entity(index: int, pair: list[float], repath_ticks: int) -> str:
-    start, goal = " ".join(spell_point(*pair[:3])), " ".join(spell_point(*pair[3:]))
+def _spelt(point: Array) -> str:
+    return " ".join(spell_point(*point.tolist()))
+
+
+def _entity(index: int, start: Array, goal: Array, conditions: Conditions) -> str:
     if index % AGENTS_PER_HERO:
         role = 'behaviour "hunter.ogt"', block("Perception", "eyeHeight 1.6")
     else:
@@ -113,10 +141,15 @@ def _entity(index: int, pair: list[float], repath_ticks: int) -> str:
     return block(
         f'entity "agent-{index}"',
         *role,
-        block("Transform", f"position {start}"),
-        block("NavAgent", "acceleration 8", f"repathTicks {repath_ticks}"),
+        block("Transform", f"position {_spelt(start)}"),
+        block(
+            "NavAgent",
+            "acceleration 8",
+            f"repathTicks {conditions.repath_ticks}",
+            f"repathDistance {conditions.repath_distance}",
+        ),
         block("Steering", "separation 2"),
-        block("Errand", f"there {goal}", f"back {start}"),
+        block("Errand", f"there {_spelt(goal)}", f"back {_spelt(start)}"),
     )
 
 
@@ -134,13 +167,13 @@ def compare(arena: Arena, rounds: int, with_peer: bool = True) -> float:
     for _ in range(rounds):
         ours.append(milliseconds(arena.under_way().advance, TICKS) / TICKS)
         history = History(arena.blueprint)
-        history.advance(arena.repath_ticks)
+        history.advance(arena.start_ticks)
         recorded.append(milliseconds(history.advance, TICKS) / TICKS)
         if with_peer:
             crowd.append(arena.ask("crowd", arena.count, "--ticks", TICKS)["ms_per_tick"])
             planning.append(arena.peer_planning_ms(plans))
     best, with_history = min(ours), min(recorded)
-    print(f"{arena.count:,} agents on the {arena.level.stem}")
+    print(f"{arena.count * arena.copies:,} agents on {arena.copies} × {arena.level.stem}")
     print(f"  {len(plans) / TICKS:.1f} plans a tick, {moving:.0%} moving")
     print(
         f"  ours  {best:.4f} ms a tick, median {statistics.median(ours):.4f}, with history {with_history:.4f}"
@@ -171,7 +204,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, required=True, help="holds recast_peer and town.obj")
     parser.add_argument("--dungeon", type=Path, default=DUNGEON)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=("small", "large", "history"))
+    parser.add_argument("--only", choices=("small", "large", "growth", "history"))
     options = parser.parse_args()
     peer, town = options.peers / "recast_peer", options.peers / "town.obj"
     with tempfile.TemporaryDirectory() as name:
@@ -179,8 +212,14 @@ def main() -> None:
         if options.only in (None, "small"):
             compare(Arena(peer, options.dungeon, 20, folder), options.rounds)
         if options.only in (None, "large"):
-            thousand = compare(Arena(peer, town, 1000, folder), options.rounds)
-            many = compare(Arena(peer, town, 10_000, folder), 1, with_peer=False)
+            compare(Arena(peer, town, 1000, folder), options.rounds)
+        if options.only in (None, "growth"):
+            thousand, many = (
+                compare(
+                    Arena(peer, town, 1000, folder, copies, FOR_TEN_TOWNS), options.rounds, with_peer=False
+                )
+                for copies in (1, 10)
+            )
             print(f"  {many / thousand:.1f}× the cost of 1,000 (about 10 is wanted)")
         if options.only in (None, "history"):
             measure_history(Arena(peer, town, HISTORY_AGENTS, folder))

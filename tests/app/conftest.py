@@ -1,8 +1,25 @@
+from collections import namedtuple
+
 import pytest
 
+from app.cli import main
 from engine.project.simulation.model import SimulationModel
 from tests.app.driving import settle
 from tests.widgets.viewport.hands import Hands
+
+Ended = namedtuple("Ended", "code out err")
+
+
+@pytest.fixture
+def playbench(capsys):
+    """Runs the command line in this process."""
+
+    def playbench(*words):
+        with pytest.raises(SystemExit) as end:
+            main(list(map(str, words)))
+        return Ended(end.value.code, *capsys.readouterr())
+
+    return playbench
 
 
 @pytest.fixture

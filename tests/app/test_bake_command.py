@@ -3,7 +3,6 @@ import json
 import pytest
 from pytest import approx
 
-from app.cli import main
 from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import Mesh
 from tests.engine.nav.levels import SLAB, quad
@@ -31,12 +30,10 @@ def recipe(tmp_path):
 
 
 @pytest.fixture
-def run(capsys):
+def run(playbench):
     def run(*arguments, code=0):
-        with pytest.raises(SystemExit) as end:
-            main(["bake", *map(str, arguments)])
-        out, err = capsys.readouterr()
-        assert end.value.code == code, err
+        ended, out, err = playbench("bake", *arguments)
+        assert ended == code, err
         return json.loads(out) if "--json" in arguments else out + err
 
     return run

@@ -4,41 +4,32 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PIL import Image
-
-from app.cli import main
 
 MAIN = Path(__file__).parents[2] / "main.py"
 
 
-def playbench(capsys, *arguments):
-    with pytest.raises(SystemExit) as ended:
-        main([str(argument) for argument in arguments])
-    return ended.value.code, capsys.readouterr().out
-
-
-def test_the_demo_is_clean_even_on_its_mesh(capsys, demo):
-    code, printed = playbench(capsys, "check", demo, "--bake", "--json")
+def test_the_demo_is_clean_even_on_its_mesh(playbench, demo):
+    code, printed, _ = playbench("check", demo, "--bake", "--json")
     assert (code, json.loads(printed)["problems"]) == (0, [])
 
 
-def test_check_names_each_fault_and_only_bake_finds_a_route_off_the_mesh(capsys, demo):
+def test_check_names_each_fault_and_only_bake_finds_a_route_off_the_mesh(playbench, demo):
     guard = demo / "assets/ai/guard.ogt"
     guard.write_text(guard.read_text().replace("point -9 0 -5", "point -90 0 -5"))
-    assert json.loads(playbench(capsys, "check", guard, "--json")[1])["problems"] == []
-    code, printed = playbench(capsys, "check", guard, "--bake", "--json")
+    assert json.loads(playbench("check", guard, "--json")[1])["problems"] == []
+    code, printed, _ = playbench("check", guard, "--bake", "--json")
     assert (code, [(p["line"], p["severity"]) for p in json.loads(printed)["problems"]]) == (
         0,
         [(7, "warning")],
     )
     guard.write_text(guard.read_text().replace("wait 1", "wait 1s"))
-    code, printed = playbench(capsys, "check", guard)
+    code, printed, _ = playbench("check", guard)
     assert (code, "guard.ogt:18:12: error" in printed) == (1, True)
 
 
-def test_wrong_usage_exits_with_2(capsys):
-    assert playbench(capsys, "check", "no-such-file")[0] == 2
+def test_wrong_usage_exits_with_2(playbench):
+    assert playbench("check", "no-such-file")[0] == 2
 
 
 def test_check_loads_neither_qt_nor_numba(demo):

@@ -3,20 +3,17 @@ import json
 import pytest
 import soundfile
 
-from app.cli import main
 from engine.audio.synth.recipe import SfxRecipe
 from engine.audio.synth.render import render
 
 
 @pytest.fixture
-def sfx(capsys, tmp_path, monkeypatch):
+def sfx(playbench, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def sfx(*words):
-        with pytest.raises(SystemExit) as end:
-            main(["sfx", *words])
-        printed = capsys.readouterr()
-        return end.value.code, printed.out + printed.err
+        code, out, err = playbench("sfx", *words)
+        return code, out + err
 
     return sfx
 

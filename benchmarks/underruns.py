@@ -4,6 +4,8 @@ python -m benchmarks.underruns [--seconds N] [--buffer FRAMES]
 """
 
 import ctypes
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,6 +25,15 @@ HOLD_SECONDS = 0.25
 FREE_SECONDS = 1 / 60
 HERTZ = 440
 _ANGLE = 2 * np.pi * HERTZ / RATE
+_BYSTANDER = """
+import sys, time
+began = woke = time.monotonic()
+while woke < began + float(sys.argv[1]):
+    time.sleep(0.002)
+    slept, woke = woke, time.monotonic()
+    print(woke - slept)
+"""
+"""A process that only sleeps. When it oversleeps, the machine has stalled, and no mixer could have played."""
 
 
 def tone_booth(folder: Path) -> Booth:
@@ -66,15 +77,20 @@ def main(seconds: float = 60, buffer: int = DEFAULT_BUFFER) -> None:
         wait_until(lambda: live.status.device)
         time.sleep(1)
         settled = live.status.underruns
+        with Path(folder, "naps").open("w") as naps:
+            bystander = subprocess.Popen([sys.executable, "-c", _BYSTANDER, str(seconds)], stdout=naps)
         share = hold_the_gil(booth, seconds)
         status, samples = live.status, recording.samples[:, 0]
         live.close()
+        bystander.wait()
+        longest_nap = np.loadtxt(naps.name).max()
     heard = samples[np.flatnonzero(samples)[0] :].astype(np.float64)
     print(f"{seconds:g} s with the GIL held {share:.0%} of the time, {HOLD_SECONDS * 1000:g} ms at once.")
     print(
         f"Buffer {buffer} frames, latency {status.latency * 1000:.0f} ms, recorded {len(heard) / RATE:.1f} s."
     )
     print(f"Underruns: {status.underruns - settled}. Breaks in the recorded tone: {count_breaks(heard)}.")
+    print(f"The machine itself stalled for up to {longest_nap * 1000:.0f} ms.")
 
 
 if __name__ == "__main__":

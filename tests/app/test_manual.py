@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and its examples work. Those of the API and of stages are tested with them."""
+"""The manual's links lead somewhere, and its examples work. The API and stages test their own."""
 
 import json
 import re

@@ -9,6 +9,7 @@ from PIL import Image
 import resources
 from app.launch import Launcher, make_application, settle
 from app.window import Window
+from engine.project.navigation.probes import END, START, PathTest, WhyProbe
 from engine.project.navigation.view import ViewModel
 from engine.project.simulation.model import SimulationModel
 from engine.project.starters import copy_of_demo
@@ -16,6 +17,7 @@ from engine.project.starters import copy_of_demo
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 CHASE_TICK = 640
 """The guard has just followed the hero onto the stairs."""
+IN_THE_CRYPT, ON_THE_TOWER, BESIDE_THE_CART = (21, -2.4, 9), (3.6, 3, 1), (2, 0, 8.2)
 
 
 def save(window: Window, name: str) -> None:
@@ -36,10 +38,15 @@ def main() -> None:
         run = window.session.model(SimulationModel)
         run.step(CHASE_TICK)
         save(window, "simulate")
-        for name, file in (("behaviour", "assets/ai/imp.ogt"), ("navmesh", "assets/nav/keep.ogt")):
-            window.session.selection.pick_entity("imp")
-            window.session.open(demo / file)
-            save(window, name)
+        window.session.selection.pick_entity("imp")
+        window.session.open(demo / "assets/ai/imp.ogt")
+        save(window, "behaviour")
+        window.session.open(demo / "assets/nav/keep.ogt")
+        settle(window)
+        window.session.model(PathTest).place(START, IN_THE_CRYPT)
+        window.session.model(PathTest).place(END, ON_THE_TOWER)
+        window.session.model(WhyProbe).place(BESIDE_THE_CART)
+        save(window, "navmesh")
         window.session.open(demo / "assets/audio/alarm.wav")
         window.show_workspace("mix")
         settle(window)

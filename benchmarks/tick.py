@@ -102,7 +102,7 @@ class Arena:
         ground = new_file("navmesh", f"cellSize {self.conditions.cell_size}", *models)
         (self.folder / "ground.ogt").write_text(ground)
         journeys = np.concatenate([pairs + offset for offset in offsets])
-        entities = [_entity(index, *pair, self.conditions) for index, pair in enumerate(journeys)]
+        entities = [_entity(index, pair, self.conditions) for index, pair in enumerate(journeys)]
         rule = block("on bite", "add target.Hero.hp -1")
         path.write_text(new_file("stage", 'navmesh "ground.ogt"', *entities, rule))
         assets = Assets.around(path)
@@ -133,7 +133,8 @@ def _spelt(point: Array) -> str:
     return " ".join(spell_point(*point.tolist()))
 
 
-def _entity(index: int, start: Array, goal: Array, conditions: Conditions) -> str:
+def _entity(index: int, journey: Array, conditions: Conditions) -> str:
+    start, goal = map(_spelt, journey)
     if index % AGENTS_PER_HERO:
         role = 'behaviour "hunter.ogt"', block("Perception", "eyeHeight 1.6")
     else:
@@ -141,7 +142,7 @@ def _entity(index: int, start: Array, goal: Array, conditions: Conditions) -> st
     return block(
         f'entity "agent-{index}"',
         *role,
-        block("Transform", f"position {_spelt(start)}"),
+        block("Transform", f"position {start}"),
         block(
             "NavAgent",
             "acceleration 8",
@@ -149,7 +150,7 @@ def _entity(index: int, start: Array, goal: Array, conditions: Conditions) -> st
             f"repathDistance {conditions.repath_distance}",
         ),
         block("Steering", "separation 2"),
-        block("Errand", f"there {_spelt(goal)}", f"back {_spelt(start)}"),
+        block("Errand", f"there {goal}", f"back {start}"),
     )
 
 

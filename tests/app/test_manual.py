@@ -26,7 +26,7 @@ def examples(language, start):
         pytest.param(text, id=page.stem)
         for page in PAGES
         for found, text in FENCE.findall(page.read_text(encoding="utf-8"))
-        if found == language and text.startswith(start)
+        if found == language and re.match(start, text)
     ]
 
 
@@ -49,7 +49,7 @@ def test_commands_succeed_in_the_demo(example, demo, monkeypatch, playbench):
         assert playbench(*shlex.split(line, comments=True)[1:]).code == 0, line
 
 
-@pytest.mark.parametrize("example", examples("text", ("type mix", "type import", "type layout")))
+@pytest.mark.parametrize("example", examples("text", "type (?!stage)"))
 def test_files_lack_nothing_but_the_assets_that_they_name(example, tmp_path, playbench):
     path = tmp_path / "example.ogt"
     path.write_text(example, encoding="utf-8")

@@ -6,10 +6,6 @@ import pytest
 
 from engine.ai import components, grammar
 from engine.ai.lint.catalogue import Lint
-from engine.ai.lint.lint import lint_behaviour
-from engine.ai.reader import read_behaviour
-from engine.ogt.parser import loads
-from engine.ogt.problems import Report
 
 PAGE = Path(__file__).parents[3] / "docs" / "behaviour-language.md"
 
@@ -52,13 +48,3 @@ TABLES = {
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_matches_the_declarations(name):
     assert f"\n{TABLES[name]}\n" in PAGE.read_text(encoding="utf-8"), TABLES[name]
-
-
-def test_the_examples_load_without_a_warning():
-    examples = PAGE.read_text(encoding="utf-8").split("```")[1::2]
-    assert examples
-    for example in examples:
-        document = loads(example)
-        report = Report(document.problems)
-        lint_behaviour(read_behaviour(document, report), report)
-        assert report == []

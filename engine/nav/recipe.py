@@ -200,7 +200,7 @@ def read_recipe(document: Document, assets: Assets, report: Report) -> Recipe:
     settings, bounds = _read_settings(root, report), _read_bounds(root.first("bounds"), report)
     entries = [entry for key in _SOURCE_ORDER for entry in root.all(key)[: 1 if key == "scene" else None]]
     sources = tuple(filter(None, (_read_source(entry, assets, report) for entry in entries)))
-    if not sources and not Report(report[reported:]).errors:
+    if document.type and not sources and not Report(report[reported:]).errors:
         fix = "Add a `box`, `model`, `scene` or `terrain` line."
         report.error(Place(document.file), "no-triangles", "There are no triangles to bake.", fix)
     return Recipe(document.file, settings, bounds, sources, (root.first("cellSize") or root).line)

@@ -24,7 +24,7 @@ _TOP_LEVEL = ("bus", "voices", "reverb", "sound", "ui", "music", "state", "initi
 
 
 def read_mix(document: Document, assets: Assets, report: Report) -> Mix:
-    if document.type != "mix":
+    if document.type not in ("mix", ""):  # with no type, the header's own problem says so
         message = f"This is a file of type {excerpt(document.type)}, not a mix."
         report.error(Place(document.file), "wrong-type", message, "Begin it with `type mix`.")
         return Mix()

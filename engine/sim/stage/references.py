@@ -128,6 +128,8 @@ def _into_entity(stage: Stage, whole: Reference, parts: list[str]) -> Reference:
         return _into_record(whole._replace(record=records[parts[0]]), parts[1:])
     keys = keys_of(behaviours_of(stage, whole.entity))
     name, rest = (".".join(parts), []) if ".".join(parts) in keys else (parts[0], parts[1:])
+    if not keys and whole.entity not in ROLES.values() and stage.entities[whole.entity].behaviour:
+        raise Mistake(f"{excerpt(name)} is unknown while that entity's behaviour has errors.", "Mend those.")
     look_up(name, dict.fromkeys([*records, *keys]), "a component or a key of that entity")
     return _into_field(whole._replace(field=keys[name]), rest)
 

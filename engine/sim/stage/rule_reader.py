@@ -39,6 +39,7 @@ class RuleReader:
         self.files = files
         self.report = report
         self.commands = commands_of(stage)
+        self._knows_every_command = {each.behaviour for each in stage.entities} <= {*stage.behaviours, None}
 
     def rule(self, entry: Entry) -> Rule | None:
         found, conditions, lines = Report(), [], []
@@ -107,7 +108,7 @@ class RuleReader:
         bind(self.stage, phrase, in_rule=in_rule)
 
     def _warn_if_never_raised(self, entry: Entry, command: str) -> None:
-        if command not in self.commands:
+        if self._knows_every_command and command not in self.commands:
             meant = nearest_name(command, self.commands)
             fix = f"Did you mean `{meant}`?" if meant else "Add a `command` node, or remove the rule."
             message = f"No behaviour on this stage raises {excerpt(command)}."

@@ -133,6 +133,13 @@ def test_a_faulty_behaviour_is_reported_in_its_own_file(tmp_path):
     assert (stage.behaviour_of(2), stage.behaviour_of(1).is_machine) == (None, True)
 
 
+def test_a_faulty_behaviour_is_not_blamed_on_the_lines_that_use_it(tmp_path):
+    body = f"{CAST} on bite {{ add target.Hero.hp -1 }} expect 1 guard.state is alert"
+    _, report = read(make_stage(tmp_path, body, guard="machine { state alert { wiat 1 } }"))
+    assert [problem.code for problem in report][1:] == ["bad-expectation"]
+    assert "behaviour has errors" in report[1].message
+
+
 def test_a_models_node_and_clip_are_checked(tmp_path, corpus):
     shutil.copytree(next((corpus / "gltf/Fox").rglob("Fox.gl*")).parent, tmp_path / "assets")
     fox = next((tmp_path / "assets").glob("Fox.gl*")).name

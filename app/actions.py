@@ -53,13 +53,13 @@ def _save(window: "Window") -> None:
 def _undo(window: "Window") -> None:
     if file := window.session.project.next_undo:
         window.session.notify(f"Undid “{file.history.done[-1].label}” in {file.path.name}.")
-        file.undo()
+        window.session.project.undo()
 
 
 def _redo(window: "Window") -> None:
     if file := window.session.project.next_redo:
         window.session.notify(f"Redid “{file.history.undone[-1].label}” in {file.path.name}.")
-        file.redo()
+        window.session.project.redo()
 
 
 def _switch_theme(window: "Window") -> None:

@@ -12,12 +12,17 @@ MAX_REMEMBERED_CHARACTERS = 64 << 20
 _serials = count()
 
 
+class Joint:
+    """A gesture whose edits, to however many files, are undone as one."""
+
+
 class Step(NamedTuple):
     label: str
     text: str
     """The text on the other side of this step."""
     serial: int
     """Rises with time, across all stacks, so that one Undo can serve several files."""
+    joint: Joint | None
 
 
 class UndoStack:
@@ -34,7 +39,8 @@ class UndoStack:
         if document.text == self.document.text:
             return
         if gesture is None or gesture != self._gesture:
-            self.done.append(Step(label, self.document.text, next(_serials)))
+            joint = gesture if isinstance(gesture, Joint) else None
+            self.done.append(Step(label, self.document.text, next(_serials), joint))
         self.document, self._gesture = document, gesture
         self.undone.clear()
         if self.done[-1].text == document.text:  # the gesture ended where it began
@@ -51,6 +57,6 @@ class UndoStack:
 
     def _cross(self, source: list[Step], target: list[Step]) -> None:
         if source:
-            label, text, _ = source.pop()
-            target.append(Step(label, self.document.text, next(_serials)))
-            self.document, self._gesture = loads(text, self.document.file), None
+            step = source.pop()
+            target.append(step._replace(text=self.document.text, serial=next(_serials)))
+            self.document, self._gesture = loads(step.text, self.document.file), None

@@ -126,12 +126,17 @@ class Project:
         return max(filter(steps, self.open_files.values()), key=lambda f: steps(f)[-1].serial, default=None)
 
     def undo(self) -> None:
-        if file := self.next_undo:
-            file.undo()
+        self._cross(lambda file: file.history.done, OpenFile.undo)
 
     def redo(self) -> None:
-        if file := self.next_redo:
-            file.redo()
+        self._cross(lambda file: file.history.undone, OpenFile.redo)
+
+    def _cross(self, steps: Callable[[OpenFile], list[Step]], cross: Callable[[OpenFile], None]) -> None:
+        if file := self._latest(steps):
+            joint = steps(file)[-1].joint
+            cross(file)
+            while joint and (file := self._latest(steps)) and steps(file)[-1].joint is joint:
+                cross(file)
 
     def survey_disk(self) -> Stamps:
         """Only reads, so it may run in the background."""

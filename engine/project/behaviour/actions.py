@@ -14,8 +14,10 @@ from engine.ai.layout.geometry import Point
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import spell_name
+from engine.ogt.undo import Joint
 from engine.project.behaviour.model import BehaviourModel
 from engine.project.behaviour.palette import Offer
+from engine.project.behaviour.stage_uses import Renaming
 from engine.project.session import Session
 
 GRID = 8
@@ -174,7 +176,11 @@ def rename(model: BehaviourModel, declaration: Entry, name: str) -> None:
         known = model.positions.corners | (model.corners() if model.diagram.is_machine else {})
         if declaration.name in known:
             model.positions.amend({name: known[declaration.name or ""]})
-    model.apply(change)
+    project, joint = model.session.project, Joint()
+    renaming = Renaming(model.editable(), declaration, name, change.edit)
+    for path, edit in renaming.stage_edits(project).items():
+        project.open(path).edit(change.label, edit, gesture=joint)
+    model.apply(change, joint)
 
 
 def add_state(model: BehaviourModel, name: str, corner: Point | None = None) -> None:

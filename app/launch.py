@@ -55,12 +55,10 @@ class Launcher:
         session = Session(path, self.preferences)
         session.jobs.kernels_ready = False
         self.preferences.note_project(path.resolve())
-        if path.is_file():
-            session.open(path)
-        window = self.window = Window(session, workspace)
+        if file := path.resolve() if path.is_file() else None:
+            session.open(file)
+        window = self.window = Window(session, workspace, file)
         window.project_wanted.connect(self.open)
-        if path.is_file() and not workspace:
-            window.show_editor(path.resolve())
         window.show()
         self._poller.start()
         if old:

@@ -14,7 +14,7 @@ from app.actions import all_actions
 from app.docks import Docks
 from app.menus import Menus
 from app.top_bar import TopBar
-from app.workspace import Panel
+from app.workspace import Panel, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.ogt.assets import Assets
 from engine.project.listing import is_ogt, is_shown
@@ -43,7 +43,8 @@ class Window(QMainWindow):
     project_wanted = Signal(Path)
     """The user opened something outside this project, and has dealt with unsaved work."""
 
-    def __init__(self, session: Session, workspace_id: str | None = None) -> None:
+    def __init__(self, session: Session, workspace_id: str | None = None, file: Path | None = None) -> None:
+        """With no workspace, it shows the one that edits `file`, or else the last one used."""
         super().__init__()
         self.setAcceptDrops(True)
         self.session = session
@@ -64,8 +65,12 @@ class Window(QMainWindow):
         self.menus = Menus(self, self.menuBar(), all_actions(WORKSPACES, PANELS), self.docks.holders)
         self._add_recent_menu()
         self._restore_geometry()
-        last = session.preferences.get("workspace", "")
-        self.show_workspace(workspace_id or last)
+        editor = _editor_of(session.project.kind(file)) if file else None
+        self.show_workspace(
+            workspace_id or (editor.id if editor else session.preferences.get("workspace", ""))
+        )
+        if file and not workspace_id:
+            self.show_editor(file)
         follow(self, session.opened, self.show_editor)
         follow(self, session.panel_wanted, self.show_panel)
         follow(self, session.project.state_changed, self._show_title)
@@ -104,7 +109,7 @@ class Window(QMainWindow):
 
     def show_editor(self, path: Path) -> None:
         kind = self.session.project.kind(path)
-        editor = next((workspace for workspace in WORKSPACES if kind in workspace.opens), None)
+        editor = _editor_of(kind)
         if editor and kind not in self.workspace.opens:
             self.show_workspace(editor.id)
         elif not editor and is_ogt(path):
@@ -153,6 +158,10 @@ class Window(QMainWindow):
             self.docks.manager.hideManagerAndFloatingWidgets()
             self.session.preferences.set("geometry", self.saveGeometry().toBase64().toStdString())
             self.session.close()
+
+
+def _editor_of(kind: str) -> Workspace | None:
+    return next((workspace for workspace in WORKSPACES if kind in workspace.opens), None)
 
 
 def _dropped(event: QDropEvent) -> list[Path]:

@@ -85,12 +85,10 @@ def open_window(qtbot, themed):
 
     def open_window(path, workspace=None):
         session = Session(path)
-        if path.is_file():
-            session.open(path)
-        window = Window(session, workspace)
+        if file := path.resolve() if path.is_file() else None:
+            session.open(file)
+        window = Window(session, workspace, file)
         windows.append(window)
-        if path.is_file() and not workspace:
-            window.show_editor(path.resolve())
         with qtbot.waitExposed(window):
             window.show()
         with qtbot.waitActive(window):

@@ -38,6 +38,7 @@ class RouteLayer(Layer):
         hint = "Click the level to add points to the route. Esc ends."
         self.tools = [Tool("Place route points", "mdi6.map-marker-plus-outline", hint, click=self._place)]
         self._editor.changed.connect(self.redraw)
+        self._editor.page_changed.connect(session.model(ViewModel).frame_if_bare)
         self._editor.problems_changed.connect(self.redraw)
         self._editor.selection_changed.connect(self._follow_selection)
 

@@ -30,8 +30,15 @@ class ViewModel(View):
         level = self._navigation.site.level
         return level.outline if level.pieces else super().outline()
 
+    def frame_if_bare(self) -> None:
+        """With no level and no stage to hold the camera, it follows whatever else is drawn."""
+        site = self._navigation.site
+        if not (site.level.pieces or site.grid or self._navigation.ground.stage):
+            self._frame_level()
+
     def _show_layers(self) -> None:
         self.show([self._session.model(kind) for kind in self._session.layers])
+        self.frame_if_bare()
 
     def _frame_level(self) -> None:
         navigation, bounds = self._navigation, self.bounds() or OPEN_GROUND

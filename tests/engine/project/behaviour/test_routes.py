@@ -4,6 +4,8 @@ from engine.project.behaviour.model import BehaviourModel
 from engine.project.behaviour.routes import RouteLayer
 from engine.project.navigation.model import NavigationModel
 from engine.project.navigation.view import ViewModel
+from engine.project.session import Session
+from tests.engine.sim.projects import write
 
 
 @pytest.fixture
@@ -38,3 +40,16 @@ def test_a_click_adds_a_point_and_delete_takes_one_away(session, layer):
     next(layer.handles()).press()
     assert layer.key("Delete", True)
     assert points(session)[:-1] == before[1:]
+
+
+def test_with_no_level_the_camera_goes_to_each_behaviours_routes(tmp_path):
+    far = {
+        x: write(tmp_path / f"{x}.ogt", "behaviour", f"route r {{ point {x} 0 0 }} tree") for x in (100, 900)
+    }
+    session = Session(tmp_path)
+    view = session.model(ViewModel).start()
+    session.show_layers((RouteLayer,))
+    for x, path in far.items():
+        session.open(path)
+        assert view.camera.lens.target[0] == pytest.approx(x, abs=2)
+    session.close()

@@ -1,9 +1,9 @@
 import sys
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from app.launch import Launcher
 from app.window import PANELS, WORKSPACES
@@ -144,3 +144,25 @@ def test_an_unexpected_exception_is_logged_and_shown_and_work_is_still_saved(
     window.menus.run("save")
     assert "after 2" in file.path.read_text()
     window.close()
+
+
+def test_an_idle_window_paints_nothing(window, hands, qapp, qtbot):
+    painted = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Paint:
+                painted.append(watched)
+            return False
+
+    def paints_in_some_frames():
+        painted.clear()
+        for _ in range(3):
+            window.session.advance(60)
+            qapp.processEvents()
+        return painted
+
+    watcher = Watcher(window)
+    for widget in (window, *window.findChildren(QWidget)):
+        widget.installEventFilter(watcher)
+    qtbot.waitUntil(lambda: paints_in_some_frames() == [], timeout=20_000)

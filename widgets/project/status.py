@@ -50,7 +50,7 @@ class StatusBar(QStatusBar):
     def _beat(self, seconds: float) -> None:
         self._notice_left -= seconds
         if self._notice_left < 0:
-            self.notice.clear()
+            self.notice.setText("")  # `clear` repaints even an empty label, and with it the whole window
         job = next(iter(self._session.jobs.shown.values()), None)
         self._work.setVisible(bool(job) or self.compiled < 1)
         self.cancel.setVisible(bool(job))

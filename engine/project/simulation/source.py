@@ -110,7 +110,7 @@ class StageSource:
         elif len(report.errors) <= self._errors_in_use:
             self._errors_in_use, self._used = len(report.errors), blueprint.files
             self.revised.emit(blueprint)
-        else:
+        elif not self.is_busy:  # a later edit may have mended it already
             self._session.notify("The run keeps its last good files until the error in Problems is mended.")
 
     def _run(self, key: str, title: str, work: Callable, done: Callable, report: Report) -> None:

@@ -3,6 +3,7 @@ import pytest
 from engine.project.behaviour import actions
 from engine.project.behaviour.model import BehaviourModel
 from engine.project.session import Session
+from engine.project.simulation.model import SimulationModel
 from tests.engine.sim.projects import make_stage, ogt
 
 MIND = """
@@ -41,3 +42,14 @@ def test_a_stage_follows_a_rename_in_the_same_undo_step(tmp_path, name):
     project.redo()
     assert (project.open(path).document.text, len(project.modified)) == (renamed, 2)
     session.close()
+
+
+def test_the_run_takes_a_rename_without_complaint(session, demo):
+    run, notices = session.model(SimulationModel), []
+    session.open(demo / "assets/ai/guard.ogt")
+    session.jobs.wait()
+    session.noticed.connect(lambda text: notices.append(text))
+    model = session.model(BehaviourModel)
+    actions.rename(model, model.behaviour.states[0].entry, "rounds")
+    session.jobs.wait()
+    assert (notices, str(run.simulation.stage.expectations[0].condition)) == ([], "guard.state is rounds")

@@ -8,7 +8,17 @@ from string import Template
 
 from psygnal import SignalInstance
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QIcon,
+    QIconEngine,
+    QPainter,
+    QPalette,
+    QPixmap,
+    QPixmapCache,
+)
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -181,8 +191,11 @@ class _ThemedIcon(QIconEngine):
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size.expandedTo(QSize(1, 1)))
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
+        key, pixmap = f"{self._glyph} {self._role} {name()} {mode} {size.toTuple()}", QPixmap()
+        if not QPixmapCache.find(key, pixmap):
+            pixmap = QPixmap(size.expandedTo(QSize(1, 1)))
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                self.paint(painter, QRect(QPoint(), size), mode, state)
+            QPixmapCache.insert(key, pixmap)
         return pixmap

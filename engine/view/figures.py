@@ -3,11 +3,13 @@
 `flat` says that the ground is XY, as in a 2D project, rather than XZ.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
-from engine.view.geometry import Pose, X, Y, Z, as_points, perpendiculars, unit, up_axis
+from engine.arrays import Array, Vec3
+from engine.view.geometry import Pose, X, Y, Z, as_point, as_points, perpendiculars, unit, up_axis
 
 CIRCLE_STEPS = 48
 BOX_QUADS = np.array([(0, 4, 6, 2), (1, 3, 7, 5), (0, 1, 5, 4), (2, 6, 7, 3), (0, 2, 3, 1), (4, 5, 7, 6)])
@@ -23,11 +25,16 @@ def polyline(points: ArrayLike, closed: bool = False) -> Array:
 
 def circles(centres: ArrayLike, radii: ArrayLike, axis: ArrayLike) -> Array:
     """`CIRCLE_STEPS` segments about an axis for each centre."""
-    first, second = perpendiculars(axis)
-    angles = np.linspace(0, 2 * np.pi, CIRCLE_STEPS + 1)[:, None]
-    circle = polyline(np.cos(angles) * first + np.sin(angles) * second)
+    circle = _unit_circle(as_point(axis))
     sized = circle * np.asarray(radii, float).reshape(-1, 1, 1, 1)
     return (sized + as_points(centres)[:, None, None]).reshape(-1, 2, 3)
+
+
+@lru_cache(maxsize=16)
+def _unit_circle(axis: Vec3) -> Array:
+    first, second = perpendiculars(axis)
+    angles = np.linspace(0, 2 * np.pi, CIRCLE_STEPS + 1)[:, None]
+    return polyline(np.cos(angles) * first + np.sin(angles) * second)
 
 
 def rings(centres: ArrayLike, radii: ArrayLike, flat: bool = False) -> Array:

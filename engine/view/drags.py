@@ -1,5 +1,6 @@
 """What a held mouse button does from its press to its release."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 
 import numpy as np
@@ -16,8 +17,9 @@ from engine.view.pointer import Pointer
 class Drag:
     """A drag is its own undo gesture."""
 
+    @abstractmethod
     def move(self, pointer: Pointer) -> None:
-        raise NotImplementedError
+        """The pointer moved with the button held."""
 
     def finish(self) -> None:
         """The button was let go."""

@@ -1,5 +1,7 @@
 """The base of the desk's pictures."""
 
+from abc import abstractmethod
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -18,8 +20,9 @@ class Backdrop(QWidget):
         self.setMinimumHeight(60)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+    @abstractmethod
     def draw_backdrop(self, painter: QPainter) -> None:
-        raise NotImplementedError
+        """What is kept between paints."""
 
     def draw_marks(self, painter: QPainter) -> None:
         """What changes too often to be kept."""

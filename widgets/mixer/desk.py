@@ -16,11 +16,11 @@ from widgets import theme
 from widgets.mixer.chips import Chip
 from widgets.mixer.deck import Deck
 from widgets.mixer.lists import ShrinkingLabel
-from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.states import StateBar
 from widgets.mixer.strips import STRIP_WIDTH, LoudnessReadout, Strip
 from widgets.mixer.watching import Watcher, refill
 from widgets.parts import STRETCH, button, column, describe, holding, icon_button, row, scrolling, tip
+from widgets.popups import NamePrompt, menu_button, pop_up
 
 COPY_FORMS = {"Origin scene blocks": scene_blocks, "TypeScript": typescript}
 

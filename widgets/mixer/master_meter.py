@@ -7,9 +7,9 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.mixer.meter import MeterBar
 from widgets.mixer.output import OutputPanel
-from widgets.mixer.popups import pop_up
 from widgets.mixer.watching import Watcher
 from widgets.parts import describe, icon_button, row
+from widgets.popups import pop_up
 
 
 class MasterMeter(Watcher):

@@ -16,11 +16,11 @@ from widgets.inspector.forms import FieldForm
 from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.lanes import Lanes, lane_role
 from widgets.mixer.lists import ShrinkingLabel
-from widgets.mixer.popups import NamePrompt, menu_button, pop_up
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
 from widgets.mixer.wave_painting import RULER_HEIGHT
 from widgets.parts import STRETCH, EmptyState, column, holding, icon_button, label, row, scrolling
+from widgets.popups import NamePrompt, menu_button, pop_up
 
 _HEAD_WIDTH = 116
 

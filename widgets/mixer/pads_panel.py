@@ -16,12 +16,12 @@ from widgets import theme
 from widgets.mixer.chips import Chip, PlayButton
 from widgets.mixer.controls import Knob
 from widgets.mixer.lists import ShrinkingLabel
-from widgets.mixer.popups import menu_button
 from widgets.mixer.scales import COUNT, FACTOR, Scale
 from widgets.mixer.sound_menu import ask_for_wav, fill_with_sounds
 from widgets.mixer.watching import Watcher
 from widgets.mixer.wave_view import WavePreview
 from widgets.parts import STRETCH, button, column, describe, icon_button, label, restyle, row
+from widgets.popups import menu_button
 
 _PADS_IN_ROW = 7
 _SCALES = {

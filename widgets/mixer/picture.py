@@ -1,6 +1,7 @@
 """A small plot whose settings are changed by dragging grips on it."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -46,12 +47,13 @@ class Picture(Backdrop):
         self.setMinimumSize(120, 40)
         describe(self, name, help_text)
 
+    @abstractmethod
     def grips(self) -> dict[str, Grip]:
-        raise NotImplementedError
+        """What can be dragged, by name."""
 
+    @abstractmethod
     def draw_readings(self, painter: QPainter) -> None:
         """What moves with the sound."""
-        raise NotImplementedError
 
     def show_settings(self, settings: Mapping[str, Any], *, active: bool = True) -> None:
         self.settings, self.is_active = settings, active

@@ -17,10 +17,10 @@ from widgets import theme
 from widgets.inspector.forms import FieldForm, title_of
 from widgets.mixer.chips import PlayButton
 from widgets.mixer.falloff import FalloffPicture
-from widgets.mixer.popups import menu_button
 from widgets.mixer.sound_menu import fill_with_sounds
 from widgets.mixer.watching import Watcher, refill
 from widgets.parts import STRETCH, Section, column, describe, extension_badge, label, row
+from widgets.popups import menu_button
 
 _COMPONENTS = (AUDIO_SOURCE, FOOTSTEPS, CHAT_PARTICIPANT, REVERB_ZONE)
 

@@ -15,7 +15,6 @@ from widgets import theme
 from widgets.inspector.editors import Editor, make_editor
 from widgets.inspector.forms import FieldForm, title_of
 from widgets.mixer.chips import Chip
-from widgets.mixer.popups import NamePrompt, pop_up
 from widgets.mixer.watching import Watcher, refill
 from widgets.parts import (
     STRETCH,
@@ -29,6 +28,7 @@ from widgets.parts import (
     label,
     row,
 )
+from widgets.popups import NamePrompt, pop_up
 
 _UNCHANGED = "(unchanged)"
 _MOST_CHIPS = 5

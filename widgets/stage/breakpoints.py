@@ -15,7 +15,7 @@ from engine.sim.stage.binding import commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, LISTENING_FORMS
 from widgets import theme
 from widgets.parts import STRETCH, button, column, follow, holding, icon_button, label, row
-from widgets.stage.pickers import PhraseEditor, menu_button
+from widgets.stage.pickers import PhraseEditor, choices_button
 from widgets.stage.rebuilding import StageForm
 
 _FORMS = {name: form for name, form in FORMS.items() if name not in LISTENING_FORMS}
@@ -47,7 +47,7 @@ class BreakpointsPanel(StageForm):
         self.condition.show_phrase(draft)
         self.condition.edited.connect(self._keep_draft)
         self.add = button("Break on this", self._add_condition, "plus")
-        head = row(self.condition, self.add, menu_button("Break on a command", self._commands))
+        head = row(self.condition, self.add, choices_button("Break on a command", self._commands))
         head.setStretch(0, 1)
         rows = [
             row(

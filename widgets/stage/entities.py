@@ -19,7 +19,7 @@ from engine.view.geometry import Box, as_point
 from widgets import theme
 from widgets.parts import EmptyState, button, column, configured, follow, holding, icon_button, row
 from widgets.stage.live import keep_fresh
-from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.pickers import Picker, choices_button
 
 _NAME, _DOING = range(2)
 _FOCUS_METRES = 4
@@ -41,7 +41,7 @@ class EntitiesPanel(QStackedWidget):
         self._things: list[Thing] = []
         self.stages = Picker("Stage", lambda: [path.stem for path in self._run.stages], is_open=False)
         self.stages.picked.connect(lambda: session.open(self._run.stages[self.stages.currentIndex()]))
-        self.add = menu_button("Add", self._additions)
+        self.add = choices_button("Add", self._additions)
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         head = row(
             self.stages,

@@ -41,7 +41,7 @@ from widgets.parts import (
 )
 from widgets.stage import new_field
 from widgets.stage.live_fields import LiveFields
-from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.pickers import Picker, choices_button
 from widgets.stage.rebuilding import StageForm
 
 _NONE = "none"
@@ -150,7 +150,7 @@ class EntityPage(_ThingPage):
         if self.entry and self.entry.first("model"):
             sections.append(Section("Animation", self.block_form(schemas.MODEL, "model"), folded=True))
         sections.append(Section("Varied by seeds", self.block_form(schemas.VARY, "vary"), folded=True))
-        add = row(menu_button("Add a component", self._additions), STRETCH)
+        add = row(choices_button("Add a component", self._additions), STRETCH)
         return holding(
             column(self._files(), *self._needs(), self._place(), *sections, add, gap=theme.GAP // 2)
         )

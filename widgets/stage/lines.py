@@ -30,7 +30,7 @@ from widgets.parts import (
     row,
     scrolling,
 )
-from widgets.stage.pickers import PhraseEditor, Picker, menu_button
+from widgets.stage.pickers import PhraseEditor, Picker, choices_button
 from widgets.stage.rebuilding import StageForm
 
 Address = tuple[int, ...]
@@ -128,7 +128,7 @@ class RulesForm(_LinesForm):
         )
 
     def build(self) -> QWidget:
-        add = menu_button(
+        add = choices_button(
             "Add a rule", lambda: {name: partial(self._add_rule, name) for name in self._commands()}
         )
         if not self.lines():
@@ -153,7 +153,7 @@ class RulesForm(_LinesForm):
             )
         )
         self.refreshers.append(lambda: command.show_value(self.entry(address).name or ""))
-        add = menu_button("Add", partial(self._additions, address))
+        add = choices_button("Add", partial(self._additions, address))
         head = self.line_row(address, label("On", bold=True), command, add, STRETCH)
         lines = [self._line(line, found) for line in rule.children if (found := phrases.rule_phrase(line))]
         card = holding(column(head, *lines, margin=_TIGHT + 2, gap=_TIGHT))
@@ -196,7 +196,7 @@ class StepsForm(_LinesForm):
         return tuple((address, phrase.verb.name) for address, (_, phrase) in self._steps().items())
 
     def build(self) -> QWidget:
-        add = menu_button(
+        add = choices_button(
             "Add a step",
             lambda: {f"{name}\t{verb.help}": partial(self._add, verb) for name, verb in CHANGES.items()},
         )

@@ -10,7 +10,8 @@ from engine.project.debugging.phrases import Phrase
 from engine.project.debugging.vocabulary import Vocabulary
 from engine.sim.script.verbs import Parameter, Takes, Verb
 from widgets import theme
-from widgets.parts import describe, icon_button, row
+from widgets.parts import describe, row
+from widgets.popups import menu_button
 
 _WIDE = (Takes.FIELD, Takes.SOUND)
 
@@ -115,23 +116,15 @@ class PhraseEditor(QWidget):
             self.edited.emit(vocabulary.example(self._verbs[name]))
 
 
-def menu_button(
+def choices_button(
     text: str, choices: Callable[[], Mapping[str, Callable[[], object]]], glyph: str = "plus"
 ) -> QToolButton:
-    """A button whose menu is made when it opens."""
-    made = icon_button(glyph, text)
-    made.setText(text)
-    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    menu = QMenu(made)
+    """A button whose menu has an action for each of the choices that there are when it opens."""
 
-    def fill() -> None:
-        menu.clear()
+    def fill(menu: QMenu) -> None:
         for title, choose in choices().items():
             menu.addAction(title.replace("&", "&&"), choose)
         if menu.isEmpty():
             menu.addAction("Nothing to offer here").setEnabled(False)
 
-    menu.aboutToShow.connect(fill)
-    made.setMenu(menu)
-    return made
+    return menu_button(glyph, text, fill)

@@ -22,7 +22,7 @@ from widgets.parts import (
     tip,
 )
 from widgets.stage.lines import ExpectationsForm
-from widgets.stage.pickers import menu_button
+from widgets.stage.pickers import choices_button
 
 _MAX_ROWS = 300
 _MAX_SEEDS = 10_000
@@ -35,7 +35,7 @@ class PlaytestPanel(QSplitter):
         self._playtests = playtests = session.model(Playtests)
         self._findings: list[Finding] = []
         self.form = ExpectationsForm(session)
-        self.expect = menu_button(
+        self.expect = choices_button(
             "Expect this",
             lambda: {
                 each.as_condition(): partial(playtests.expect_this, each) for each in playtests.candidates()
@@ -44,7 +44,7 @@ class PlaytestPanel(QSplitter):
         )
         describe(self.expect, "Expect this", "Keep what the selected entity is doing at this tick.")
         head = row(
-            label("Expectations", bold=True), STRETCH, self.expect, menu_button("Add", self.form.additions)
+            label("Expectations", bold=True), STRETCH, self.expect, choices_button("Add", self.form.additions)
         )
         self.addWidget(holding(column(head, self.form.scrolling(), margin=theme.GAP, gap=theme.GAP // 2)))
         self.seeds = NumberField(1, _MAX_SEEDS, "seeds", whole=True)

@@ -1,5 +1,6 @@
 """A form whose rows come and go with the stage's text."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable
 
 from PySide6.QtWidgets import QWidget
@@ -23,11 +24,13 @@ class StageForm(QWidget):
         self.setLayout(self._frame)
         follow(self, self.staging.changed, self.refresh)
 
+    @abstractmethod
     def shape(self) -> Hashable:
-        raise NotImplementedError
+        """Whatever decides which controls there are."""
 
+    @abstractmethod
     def build(self) -> QWidget:
-        raise NotImplementedError
+        """The controls for the present shape."""
 
     def refresh(self) -> None:
         if (shape := self.shape()) != self._shape:

@@ -19,7 +19,7 @@ from widgets import theme
 from widgets.inspector.forms import BlockForm, field_title
 from widgets.parts import STRETCH, Section, column, holding, icon_button, label, row
 from widgets.stage import new_field
-from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.pickers import Picker, choices_button
 from widgets.stage.rebuilding import StageForm
 
 _NONE = "none"
@@ -60,7 +60,7 @@ class StagePage(StageForm):
                 Section(name, form, icon_button("close", f"Remove {name}", partial(self._remove, name)))
             )
         sections.append(Section("Settings", BlockForm(file, SETTINGS), folded=True))
-        add = row(menu_button("Add a resource", self._additions), STRETCH)
+        add = row(choices_button("Add a resource", self._additions), STRETCH)
         return holding(column(label(file.path.name, bold=True), rows, *sections, add, gap=theme.GAP // 2 + 2))
 
     def _grounds(self) -> dict[str, str]:

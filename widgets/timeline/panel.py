@@ -13,7 +13,7 @@ from engine.sim.script.verbs import Mistake
 from widgets import theme
 from widgets.parts import STRETCH, button, column, describe, icon_button, label, row
 from widgets.stage.live import keep_fresh
-from widgets.stage.pickers import Picker, menu_button
+from widgets.stage.pickers import Picker, choices_button
 from widgets.timeline.lanes import Lanes
 
 _MAX_LISTED = 30
@@ -29,11 +29,11 @@ class TimelinePanel(QWidget):
         self.plot = Picker("Plot a key or field…", self._plottable)
         self.plot.setFixedWidth(_PICKER_WIDTH)
         self.plot.picked.connect(self._add_plot)
-        self.unplot = menu_button("Remove a plot", self._plots, "close")
-        self.flags = menu_button("", self._flags, "alert")
+        self.unplot = choices_button("Remove a plot", self._plots, "close")
+        self.flags = choices_button("", self._flags, "alert")
         self.flags.setIcon(theme.icon("alert", "warning"))
         describe(self.flags, "Flags", "Agents that were stuck, jittered or flipped between branches.")
-        self.forget = menu_button("Remove an input", self._inputs, "close")
+        self.forget = choices_button("Remove an input", self._inputs, "close")
         self.parting = label(role="dim")
         self.save_inputs = button("", run.save_inputs)
         describe(

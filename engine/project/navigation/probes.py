@@ -1,6 +1,7 @@
 """Questions about the ground: a path between two pins, the nearest point, and why there is no floor."""
 
 import math
+from abc import abstractmethod
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -144,8 +145,9 @@ class Probe:
         else:
             self._ask(self.point)
 
+    @abstractmethod
     def _ask(self, point: Vec3) -> None:
-        raise NotImplementedError
+        """Work out the answer, and give it to `_take`."""
 
     def _take(self, answer: Answer | None) -> None:
         self.answer = answer

@@ -17,8 +17,8 @@ from widgets.mixer.desk import DeskPanel
 from widgets.mixer.master_meter import MasterMeter
 from widgets.mixer.output import OutputPanel
 from widgets.mixer.pages import sound_page
-from widgets.mixer.popups import NamePrompt
 from widgets.mixer.scales import FADER, FREQUENCY, TIME, Scale
+from widgets.popups import NamePrompt
 
 MIX = "playbench/desk.ogt"
 CENTRED = 0.5 * 0.5**0.5

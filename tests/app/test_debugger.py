@@ -3,12 +3,15 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.project.debugging.layers.blind_spots import BlindSpotLayer
 from engine.project.debugging.playtests import Playtests
 from engine.project.debugging.staging import Staging, Thing
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
+from widgets.inspector.forms import BlockForm
+from widgets.stage.line_options import OptionsButton
+from widgets.stage.lines import MAX_LINES
 from widgets.stage.new_field import NewFieldDialog
 from widgets.stage.pickers import PhraseEditor, Picker
 from widgets.timeline.lanes import NAMES_WIDTH
@@ -150,6 +153,69 @@ def test_a_rule_is_built_in_its_form(window, run):
     assert set(stage_text(window).splitlines()) - set(before.splitlines()) == {"  noise 3"}
     settle(window)
     assert run.stage.rules[0].lines[-1].step.arguments == ("3",)
+
+
+def set_option(form, name, text):
+    """In the last line that has options."""
+    click([each for each in form.findChildren(OptionsButton) if each.isVisible()][-1])
+    popup = QApplication.activePopupWidget()
+    type_into(popup.findChild(BlockForm).editors[name].widget, text)
+
+
+def pick(picker, text):
+    picker.showPopup()
+    QTest.qWait(QApplication.doubleClickInterval())  # a list ignores the release of the click that opened it
+    click_row(picker.view(), picker.findText(text))
+
+
+def test_a_rules_sound_is_tuned_and_reset_in_its_options(window, run):
+    form, before = show(window, "rules").rules, stage_text(window)
+    set_option(form, "volume", "0.25")
+    settle(window)
+    assert 'play "audio/bite.ogt" {\n    volume 0.25\n  }\n' in stage_text(window)
+    assert run.stage.rules[-1].lines[-1].options == {"volume": 0.25}
+    click([each for each in form.findChildren(OptionsButton) if each.isVisible()][-1])
+    assert QApplication.activePopupWidget().findChild(BlockForm).editors["spatial"].widget.isChecked()
+    click(button_named(QApplication.activePopupWidget(), "Reset"))
+    QApplication.activePopupWidget().close()
+    assert stage_text(window) == before
+
+
+def test_an_expectation_is_narrowed_and_loses_what_a_new_timing_cannot_use(window, run):
+    form = show(window, "playtests").form
+    set_option(form, "from", "2")
+    set_option(form, "until", "8")
+    settle(window)
+    assert (run.stage.expectations[-1].start, run.stage.expectations[-1].until) == (2, 8)
+    timing = [p for p in form.findChildren(Picker) if p.accessibleName() == "When" and p.isVisible()][-1]
+    pick(timing, "by")
+    assert stage_text(window).endswith("hero.Hero.hp above 0 {\n  from 2\n}\n")
+    pick(timing, "at")
+    assert stage_text(window).endswith("hero.Hero.hp above 0\n")
+
+
+def test_steps_vary_by_their_options_and_those_past_the_limit_are_counted(window, run):
+    staging, form = window.session.model(Staging), show(window, "rules").steps
+    staging.add_line("Add a step", 'at 1 "restart:guard"')
+    settle(window)
+    set_option(form, "vary", "0.5")
+    assert 'at 1 "restart:guard" {\n  vary 0.5\n}\n' in stage_text(window)
+    staging.add_line("Add steps", 'at 2 "restart:guard"\n' * MAX_LINES)
+    settle(window)
+    shown = [each.text() for each in form.findChildren(QLabel) if each.isVisible()]
+    assert any(text.startswith(f"The first {MAX_LINES} of {MAX_LINES + 1}.") for text in shown)
+
+
+def test_a_models_clips_are_offered_in_the_inspector_and_in_rules(window, run):
+    page = select(window, "guard")
+    click(button_named(page, "Animation"))
+    pick(next(p for p in page.findChildren(Picker) if p.accessibleName() == "autoplay"), "Run")
+    settle(window)
+    assert run.simulation.animation(run.stage.indices["guard"]).clip == "Run"
+    form = show(window, "rules").rules
+    line = next(e for e in form.findChildren(PhraseEditor) if e.phrase.arguments == ("self", "Run"))
+    pick(line.arguments[1], "Walk")
+    assert 'clip self "Run"' not in stage_text(window)
 
 
 def test_a_moment_becomes_a_playtest_and_its_failure_opens_at_its_tick(window, run):

@@ -1,6 +1,7 @@
 """The inspector's pages for an entity and for an obstacle."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -148,12 +149,28 @@ class EntityPage(_ThingPage):
             self._section(key, schema) for key, schema in self._schemas().items() if schema is not TRANSFORM
         ]
         if self.entry and self.entry.first("model"):
-            sections.append(Section("Animation", self.block_form(schemas.MODEL, "model"), folded=True))
+            sections.append(Section("Animation", self._animation(), folded=True))
         sections.append(Section("Varied by seeds", self.block_form(schemas.VARY, "vary"), folded=True))
         add = row(choices_button("Add a component", self._additions), STRETCH)
         return holding(
             column(self._files(), *self._needs(), self._place(), *sections, add, gap=theme.GAP // 2)
         )
+
+    def _animation(self) -> QWidget:
+        typed = tuple(field for field in schemas.MODEL.fields if field is not schemas.AUTOPLAY)
+        form = self.block_form(replace(schemas.MODEL, fields=typed), "model")
+        keys, picker = ("model", schemas.AUTOPLAY.name), Picker(schemas.AUTOPLAY.name, self._offer_clips)
+        describe(picker, schemas.AUTOPLAY.name, schemas.AUTOPLAY.help)
+        picker.picked.connect(
+            lambda clip: self.edit("Change the clip", partial(edits.put, keys=keys, spellings=[quote(clip)]))
+        )
+        self.refreshers.append(partial(self._show_name, picker, *keys, unset=""))
+        form.add_control(schemas.AUTOPLAY.name, picker)
+        return form
+
+    def _offer_clips(self) -> list[str]:
+        vocabulary = self.staging.vocabulary()
+        return vocabulary.clips(self.thing.name) if vocabulary else []
 
     def _files(self) -> QLayout:
         rows = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.GAP // 2)
@@ -167,11 +184,11 @@ class EntityPage(_ThingPage):
     def _offer_files(self, kinds: tuple[str, ...]) -> list[str]:
         return [_NONE, *self.staging.asset_names(*kinds)]
 
-    def _show_name(self, picker: Picker, *keys: str) -> None:
+    def _show_name(self, picker: Picker, *keys: str, unset: str = _NONE) -> None:
         line = self.entry
         for key in keys:
             line = line and line.first(key)
-        picker.show_value((line and line.name) or _NONE)
+        picker.show_value((line and line.name) or unset)
 
     def _set_file(self, key: str, name: str) -> None:
         self.staging.set_file(self.thing, key, None if name == _NONE else name)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QScrollBar, QWidget
 
 from engine.ogt import edits
 from engine.ogt.document import Entry
+from engine.ogt.schema import Schema
 from engine.ogt.spelling import spell_name
 from engine.project.debugging import phrases
 from engine.project.debugging.phrases import CHANGES, Phrase
@@ -15,7 +16,8 @@ from engine.sim.script.actions import EFFECTS
 from engine.sim.script.verbs import Verb
 from engine.sim.stage.binding import commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, Timing
-from engine.sim.stage.schemas import TIME
+from engine.sim.stage.rule_reader import play_options, window_options
+from engine.sim.stage.schemas import STEP, TIME
 from widgets import theme
 from widgets.inspector.number_field import NumberField
 from widgets.parts import (
@@ -30,6 +32,7 @@ from widgets.parts import (
     row,
     scrolling,
 )
+from widgets.stage.line_options import OptionsButton
 from widgets.stage.pickers import PhraseEditor, Picker, choices_button
 from widgets.stage.rebuilding import StageForm
 
@@ -70,6 +73,18 @@ class _LinesForm(StageForm):
     def lines(self) -> list[Entry]:
         return self.staging.file.document.root.all(self.key)[:MAX_LINES] if self.staging.file else []
 
+    def overflow(self) -> QWidget:
+        """Says how many lines are not shown."""
+        notice = label(role="dim", wrap=True)
+
+        def show() -> None:
+            count = len(self.staging.file.document.root.all(self.key)) if self.staging.file else 0
+            notice.setText(f"The first {MAX_LINES} of {count:,}. The rest are in the stage's text.")
+            notice.setVisible(count > MAX_LINES)
+
+        self.refreshers.append(show)
+        return notice
+
     def entry(self, address: Address) -> Entry:
         found = self.staging.file and self.staging.file.document.at(address)
         assert found, "the form is rebuilt when lines come or go"
@@ -92,8 +107,10 @@ class _LinesForm(StageForm):
         describe(field, "Time", TIME.help)
         return field
 
-    def line_row(self, address: Address, *controls: QWidget | None) -> QLayout:
-        """The controls, a button that removes the line, and under them whatever is wrong with it."""
+    def line_row(
+        self, address: Address, *controls: QWidget | None, options: Callable[[], Schema | None] | None = None
+    ) -> QLayout:
+        """The controls and the line's own buttons, and under them whatever is wrong with it."""
         remove = icon_button("close", "Remove", partial(self._remove, address))
         fault = label(role="error", wrap=True)
 
@@ -104,7 +121,9 @@ class _LinesForm(StageForm):
             fault.setVisible(bool(fault.text()))
 
         self.refreshers.append(show_fault)
-        line = row(*controls, remove, gap=_TIGHT)
+        openers = [OptionsButton(self.staging, address, options)] if options else []
+        self.refreshers += [opener.refresh for opener in openers]
+        line = row(*controls, *openers, remove, gap=_TIGHT)
         line.setStretch(len(controls) - 1, 1)
         return column(line, fault, gap=0)
 
@@ -135,7 +154,13 @@ class RulesForm(_LinesForm):
             return EmptyState("lightning-bolt-outline", "A rule says what a behaviour's command does.", add)
         rules = [self._rule(rule) for rule in self.lines()]
         return holding(
-            column(row(label("Rules", bold=True), STRETCH, add), *rules, STRETCH, margin=theme.GAP)
+            column(
+                row(label("Rules", bold=True), STRETCH, add),
+                *rules,
+                self.overflow(),
+                STRETCH,
+                margin=theme.GAP,
+            )
         )
 
     def _commands(self) -> list[str]:
@@ -181,7 +206,12 @@ class RulesForm(_LinesForm):
             )
         )
         self.refreshers.append(lambda: editor.show_phrase(phrases.rule_phrase(self.entry(address)) or phrase))
-        return self.line_row(address, *([label("when", "dim")] if is_condition else []), editor)
+        if is_condition:
+            return self.line_row(address, label("when", "dim"), editor)
+        return self.line_row(address, editor, options=self._play_options if line.key == "play" else None)
+
+    def _play_options(self) -> Schema | None:
+        return play_options(self.staging.run.stage.records) if self.staging.run.stage else None
 
 
 class StepsForm(_LinesForm):
@@ -206,7 +236,14 @@ class StepsForm(_LinesForm):
             )
         rows = [self._row(address, phrase) for address, (_, phrase) in self._steps().items()]
         return holding(
-            column(row(label("Steps", bold=True), STRETCH, add), *rows, STRETCH, margin=theme.GAP, gap=_TIGHT)
+            column(
+                row(label("Steps", bold=True), STRETCH, add),
+                *rows,
+                self.overflow(),
+                STRETCH,
+                margin=theme.GAP,
+                gap=_TIGHT,
+            )
         )
 
     def _add(self, verb: Verb) -> None:
@@ -223,7 +260,7 @@ class StepsForm(_LinesForm):
                 editor.show_phrase(found[1])
 
         self.refreshers.append(show)
-        return self.line_row(address, time, editor)
+        return self.line_row(address, time, editor, options=lambda: STEP)
 
 
 class ExpectationsForm(_LinesForm):
@@ -243,7 +280,7 @@ class ExpectationsForm(_LinesForm):
             return EmptyState(
                 "flask-outline", "Select an agent at a moment that matters, then choose Expect this."
             )
-        return holding(column(*rows, STRETCH, gap=_TIGHT))
+        return holding(column(*rows, self.overflow(), STRETCH, gap=_TIGHT))
 
     def additions(self) -> dict[str, Callable[[], object]]:
         def add(verb: Verb) -> None:
@@ -258,7 +295,11 @@ class ExpectationsForm(_LinesForm):
         time, editor = self.time_field(), self.editor(phrase.verb, FORMS)
 
         def write(new: Phrase) -> None:
-            self.write(address, new.as_expectation(Timing(timing.currentText()), time.value))
+            if self.staging.file:
+                change = phrases.rewrite_expectation(
+                    self.entry(address), Timing(timing.currentText()), time.value, new
+                )
+                self.staging.file.edit("Change a line", change)
 
         def show() -> None:
             if found := phrases.expectation_phrase(self.entry(address)):
@@ -271,4 +312,6 @@ class ExpectationsForm(_LinesForm):
         time.edited.connect(lambda: write(editor.phrase))
         editor.edited.connect(write)
         self.refreshers.append(show)
-        return self.line_row(address, timing, time, editor)
+        return self.line_row(
+            address, timing, time, editor, options=lambda: window_options(Timing(timing.currentText()))
+        )

@@ -11,6 +11,8 @@ from engine.sim.script.actions import ACTIONS, EFFECTS
 from engine.sim.script.steps import Step, parse_step
 from engine.sim.script.verbs import Mistake, Verb, spell_arguments
 from engine.sim.stage.conditions import Condition, Timing, read_condition
+from engine.sim.stage.rule_reader import window_options
+from engine.sim.stage.schemas import WINDOW
 
 CHANGES = {name: verb for name, verb in ACTIONS.items() if verb.changes}
 
@@ -70,6 +72,12 @@ def rewrite(line: Entry, text: str) -> edits.Edit:
     key, *values = [token.spelling for token in tokenize(text)]
     dropped = edits.drop_block(line) if line.has_block and key != line.key else ()
     return [*edits.set_key(line, key), *edits.set_values(line, values), *dropped]
+
+
+def rewrite_expectation(line: Entry, timing: Timing, seconds: float, phrase: Phrase) -> edits.Edit:
+    """A `from` or an `until` goes if the new timing has no use for it."""
+    surplus = line.all(*WINDOW.by_name.keys() - window_options(timing).by_name.keys())
+    return [*rewrite(line, phrase.as_expectation(timing, seconds)), *edits.remove_children(line, surplus)]
 
 
 def _condition_phrase(line: Entry, first: int) -> Phrase | None:

@@ -62,6 +62,13 @@ class Vocabulary:
         ranks = {path: self._rank(path, writable) for path in paths}
         return sorted((path for path in ranks if ranks[path] >= 0), key=ranks.__getitem__)
 
+    def clips(self, entity: str) -> list[str]:
+        """Those of its model. A rule's `self` or `target` could be anyone, and so could its clip."""
+        stage = self._stage
+        indices = [stage.indices[entity]] if entity in stage.indices else self._indices
+        models = filter(None, (stage.entities[index].model for index in indices))
+        return list(dict.fromkeys(clip for model in models for clip in model.clips))
+
     def _rank(self, path: str, writable: bool) -> int:
         try:
             found = resolve(self._stage, path, in_rule=self._in_rule)
@@ -93,6 +100,8 @@ class Vocabulary:
         if what == "node" and before and before[0] in stage.indices:
             behaviour = stage.behaviour_of(stage.indices[before[0]])
             return list(dict.fromkeys(node.dump_name for node in behaviour.nodes)) if behaviour else []
+        if what == "clip" and before:
+            return self.clips(before[0])
         if what == "command":
             return sorted(commands_of(stage))
         if what == "state":

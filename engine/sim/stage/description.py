@@ -75,6 +75,7 @@ class Model(NamedTuple):
     autoplay: str
     loop: bool
     speed: float
+    clips: tuple[str, ...]
     entry: Entry
 
 

@@ -135,7 +135,7 @@ class EntityReader:
             message = f"No clip is called {excerpt(wanted)}, so the first plays."
             fix = f"Use one of: {', '.join(excerpt(clip.name) for clip in clips)}."
             self.report.warning(entry.first("autoplay") or entry, "unknown-clip", message, fix)
-        return Model(path, **values, entry=entry)
+        return Model(path, **values, clips=tuple(clip.name for clip in clips), entry=entry)
 
 
 def _holds_entity(schema: Schema, name: str) -> bool:

@@ -26,9 +26,16 @@ _WINDOW_KEYS = {Timing.AT: (), Timing.BY: ("from",)}
 
 def play_options(records: Records) -> Schema:
     """What the block of a `play` line may hold."""
-    fields = records.components[AUDIO_SOURCE.name].fields
-    kept = [field for field in fields if field.name not in ("sound", "playing")]
+    fields = dict(records.components[AUDIO_SOURCE.name].by_name)
+    fields["spatial"] = replace(fields["spatial"], default=True)  # a rule's sound always has a place
+    kept = [field for name, field in fields.items() if name not in ("sound", "playing")]
     return Schema("play", "How a rule's sound plays.", (*kept, PITCH_SPREAD))
+
+
+def window_options(timing: Timing) -> Schema:
+    """What the block of an `expect` line may hold."""
+    keys = _WINDOW_KEYS.get(timing, WINDOW.by_name)
+    return replace(WINDOW, fields=tuple(WINDOW.by_name[key] for key in keys))
 
 
 class RuleReader:
@@ -77,7 +84,7 @@ class RuleReader:
         with reporting(entry, "bad-expectation", self.report):
             timing, time, tokens = _read_timing(entry.values)
             window = WINDOW.read(entry, self.report)
-            if surplus := window.keys() - _WINDOW_KEYS.get(timing, WINDOW.by_name):
+            if surplus := window.keys() - window_options(timing).by_name.keys():
                 raise Mistake(f"Its time leaves no use for `{min(surplus)}`.", "Remove that line.")
             start = window.get("from", time if timing is Timing.AT else None) or 0.0
             until = window.get("until", time)

@@ -76,12 +76,16 @@ OBSTACLE = Schema(
     ),
 )
 
+AUTOPLAY = Field(
+    "autoplay", Kind.TEXT, "", "The clip of this name, else one that contains it, else the first."
+)
+
 MODEL = Schema(
     "model",
     "How a glTF model is animated.",
     (
         Field("node", Kind.TEXT, "", "The entity has the clips that move this node; with none, all of them."),
-        Field("autoplay", Kind.TEXT, "", "The clip of this name, else one that contains it, else the first."),
+        AUTOPLAY,
         Field("loop", Kind.BOOL, True, "Whether the clip repeats."),
         Field("speed", Kind.F32, 1.0, "How fast clips play.", low=0, high=100, unit="×"),
     ),

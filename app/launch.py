@@ -16,13 +16,13 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from app.window import Window
+from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Refused, Severity
 from engine.project.compiling import Compiler
+from engine.project.file_watcher import SURVEY
 from engine.project.preferences import Preferences
 from engine.project.session import Session
-from engine.project.simulation.model import SimulationModel
 from engine.project.starters import copy_of_demo
-from engine.project.upkeep import SURVEY
 from widgets import theme
 
 _log = logging.getLogger("playbench")

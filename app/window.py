@@ -17,9 +17,12 @@ from app.top_bar import TopBar
 from app.workspace import Panel, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.ogt.assets import Assets
+from engine.project.autosave import Autosave
+from engine.project.file_watcher import FileWatcher
 from engine.project.listing import is_ogt, is_shown
 from engine.project.session import Session
-from widgets.inspector.panel import InspectorPanel
+from engine.project.validation import Validation
+from widgets.forms.inspector import InspectorPanel
 from widgets.parts import column, follow
 from widgets.project.banners import Banners
 from widgets.project.problems import ProblemsPanel
@@ -48,6 +51,8 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.session = session
+        for service in (Validation, FileWatcher, Autosave):
+            session.model(service)
         self.workspace = WORKSPACES[0]
         self._may_close = False
         self._centre = QWidget()

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeAlias
 from PySide6.QtWidgets import QWidget
 
 from engine.project.session import Session
-from widgets.inspector.panel import Page
+from widgets.forms.inspector import Page
 
 Tabs: TypeAlias = tuple[str, ...]
 """The ids of panels that share one place; the first is in front."""

@@ -26,8 +26,8 @@ from engine.nav.bake.baker import Bake, bake
 from engine.nav.bake.summary import summarise_paths
 from engine.nav.bake.warmup import warm_up
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from engine.ogt.problems import Report
 
 _ROOT = Path(__file__).parents[1]
@@ -60,7 +60,7 @@ def main(
             peer, triangles = Peer(peers, level), _load(level)
             print(f"{level.stem}: {len(triangles):,} triangles")
             _compare_bakes(peer, triangles, rounds)
-            _compare_paths(peer, bake(triangles, Settings()), Path(folder) / "pairs.txt", rounds)
+            _compare_paths(peer, bake(triangles, BakeSettings()), Path(folder) / "pairs.txt", rounds)
         print(f"{town.stem}, on its own")
         _time_obstacles(_load(town), rounds)
         _time_growth(_load(_make_town(Path(folder), _TOWN_SIDE / 10**0.5)), _load(town), rounds)
@@ -92,7 +92,7 @@ def _compare_bakes(peer: Peer, triangles: Array, rounds: int) -> None:
         _race(
             f"bake, threads {threads}",
             "ms",
-            lambda: bake(triangles, Settings(), threads=threads).milliseconds,
+            lambda: bake(triangles, BakeSettings(), threads=threads).milliseconds,
             lambda: peer.run("bake", "--monotone", "--threads", threads)["ms"],
             rounds,
         )
@@ -128,16 +128,18 @@ def _compare_paths(peer: Peer, baked: Bake, file: Path, rounds: int) -> None:
 
 
 def _best_bake(triangles: Array, rounds: int) -> Bake:
-    return min((bake(triangles, Settings(), threads=1) for _ in range(rounds)), key=lambda b: b.milliseconds)
+    return min(
+        (bake(triangles, BakeSettings(), threads=1) for _ in range(rounds)), key=lambda b: b.milliseconds
+    )
 
 
 def _time_obstacles(triangles: Array, rounds: int) -> None:
     """A crate set down at random on the floor. The first also copies the mesh."""
     baked, times = _best_bake(triangles, rounds), []
-    navigator = Navigator(baked)
+    query = MeshQuery(baked)
     for centre in np.random.default_rng(1).choice(baked.mesh.polygons["centre"], _OBSTACLES):
         began = time.perf_counter()
-        navigator.set_obstacle("crate", Bounds(centre - 0.5, centre + 0.5))
+        query.set_obstacle("crate", Bounds(centre - 0.5, centre + 0.5))
         times.append(1000 * (time.perf_counter() - began))
     for title, taken in ("the first obstacle", times[0]), ("moving it", statistics.median(times[1:])):
         print(f"  {title}: {taken:.2f} ms, {taken / baked.milliseconds:.2%} of the bake")

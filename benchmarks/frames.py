@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from app.launch import Launcher, make_application, settle
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.stage_edits import entity_text
 from engine.ogt.spelling import block, new_file
-from engine.project.debugging.stage_edits import entity_text
-from engine.project.simulation.model import SimulationModel
 from engine.project.starters import copy_of_demo
 
 CROWDS = (1, 200)

@@ -19,13 +19,13 @@ import typer
 from PySide6.QtWidgets import QApplication
 
 from engine.ai.editing import values
+from engine.editor.behaviour import actions
 from engine.ogt.spelling import block, new_file
-from engine.project.behaviour import actions
 from engine.project.preferences import Preferences
 from engine.project.session import Session
 from widgets import theme
-from widgets.graph.camera import Camera
-from widgets.graph.panel import GraphPanel
+from widgets.behaviour.camera import Camera
+from widgets.behaviour.panel import GraphPanel
 from widgets.parts import holding, row
 from widgets.text.pane import TextPane
 

@@ -12,8 +12,8 @@ import soundfile
 import typer
 
 from engine.audio.analysis.pyramid import Pyramid
-from engine.audio.booth import Booth
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE
+from engine.audio.offline_scene import OfflineScene
 
 SECONDS = 600
 TARGET_MB = 30
@@ -34,16 +34,16 @@ def main(suffix: str = "flac") -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"theme.{suffix}"
         write_track(path)
-        warm, booth = Booth(), Booth()
-        booth.mixer = warm.mixer
+        warm, offline = OfflineScene(), OfflineScene()
+        offline.mixer = warm.mixer
         warm.source(np.zeros(RATE), bus=MUSIC_BUS, loop=True)
         warm.run(600)
         Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
         before = megabytes("VmRSS")
-        handle = booth.bank.load(path)
-        waveform = Pyramid.build(booth.bank.clips[handle].blocks(), 2)
-        booth.add(AUDIO_SOURCE, sound=handle, bus=MUSIC_BUS)
-        quietest = min(np.abs(booth.run(6)).max() for _ in range(10 * SECONDS))
+        handle = offline.bank.load(path)
+        waveform = Pyramid.build(offline.bank.clips[handle].blocks(), 2)
+        offline.add(AUDIO_SOURCE, sound=handle, bus=MUSIC_BUS)
+        quietest = min(np.abs(offline.run(6)).max() for _ in range(10 * SECONDS))
         peak, kept = megabytes("VmHWM") - before, megabytes("VmRSS") - before
     assert waveform and quietest > 0.1
     whole = SECONDS * RATE * 8 / 1e6

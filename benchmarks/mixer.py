@@ -15,10 +15,10 @@ import numpy as np
 import typer
 
 from engine.arrays import Array, Table
-from engine.audio.booth import Booth
 from engine.audio.clips.clip import Clip
 from engine.audio.components import AUDIO, AUDIO_SOURCE, RATE
 from engine.audio.mix.description import Mix
+from engine.audio.offline_scene import OfflineScene
 from engine.kernel import kernel
 from engine.tables import Call, invoke
 from engine.world.components import TRANSFORM
@@ -32,17 +32,17 @@ BLOCK = RATE // TICK_RATE
 TARGET, GOAL = 1.5, 4
 
 
-def crowded_booth(voices: int) -> Booth:
+def crowded_scene(voices: int) -> OfflineScene:
     """The peer's scene. Nothing that Origin lacks is switched on."""
-    booth = Booth(Mix().with_bus("sfx", reverb=0.3), capacity=voices, tick_rate=TICK_RATE)
-    booth.world.insert(0, AUDIO, maxVoices=voices)
+    offline = OfflineScene(Mix().with_bus("sfx", reverb=0.3), capacity=voices, tick_rate=TICK_RATE)
+    offline.world.insert(0, AUDIO, maxVoices=voices)
     random, times = np.random.default_rng(1), np.arange(RATE) / RATE
     tones = (0.4 * np.sin(2 * np.pi * (110 + 55 * number) * times) for number in range(16))
-    sounds = [booth.bank.add(Clip.of(tone + random.uniform(-0.1, 0.1, RATE), RATE)) for tone in tones]
+    sounds = [offline.bank.add(Clip.of(tone + random.uniform(-0.1, 0.1, RATE), RATE)) for tone in tones]
     for number in range(voices):
         tuning: dict[str, Any] = {"pitch": random.uniform(0.75, 1.25), "lowpass": random.uniform(500, 8000)}
-        booth.add(AUDIO_SOURCE, sound=sounds[number % 16], spatial=True, loop=True, volume=0.2, **tuning)
-    return booth
+        offline.add(AUDIO_SOURCE, sound=sounds[number % 16], spatial=True, loop=True, volume=0.2, **tuning)
+    return offline
 
 
 @kernel
@@ -70,15 +70,15 @@ def _play(
 
 def time_ours(voices: int) -> float:
     """Times real time, for moving the entities, the tick's audio step and the mixer together."""
-    booth = crowded_booth(voices)
-    world, out = booth.world, np.ones((SECONDS * TICK_RATE, BLOCK, 2), np.float32)
-    scene = world.clock, world.entities, world.table(TRANSFORM), world.poses, booth.mixer.rack.order
-    calls = booth.system.call(), booth.mixer.call()
+    offline = crowded_scene(voices)
+    world, out = offline.world, np.ones((SECONDS * TICK_RATE, BLOCK, 2), np.float32)
+    scene = world.clock, world.entities, world.table(TRANSFORM), world.poses, offline.mixer.tables.order
+    calls = offline.system.call(), offline.mixer.call()
     _play(*scene, out[: TICK_RATE // 2], *calls)
     began = time.perf_counter()
     _play(*scene, out, *calls)
     elapsed = time.perf_counter() - began
-    assert len(booth.mixer.voices) == voices and booth.mixer.rack.reverb[0]["ringing"]
+    assert len(offline.mixer.voices) == voices and offline.mixer.tables.reverb[0]["ringing"]
     assert 0.01 < out[-TICK_RATE:].std() < 0.5
     return SECONDS / elapsed
 

@@ -34,7 +34,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 def watch(application):
-    from engine.project.simulation.model import SimulationModel
+    from engine.editor.simulate.model import SimulationModel
 
     window = next(each for each in application.topLevelWidgets() if each.inherits("QMainWindow"))
     shown, model, longest = [], window.session.model(SimulationModel), 0

@@ -23,8 +23,8 @@ from engine.nav.components import NAV_AGENT
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.ogt.spelling import block, new_file, spell_point
-from engine.sim.blueprint import Blueprint, load_blueprint
 from engine.sim.history.history import History
+from engine.sim.loaded_stage import LoadedStage, prepare_stage
 from engine.sim.simulation import Simulation
 from engine.sim.stage.reader import open_stage
 from engine.world.components import TRANSFORM
@@ -72,8 +72,8 @@ class Arena:
             (self.folder / f"{name}.ogt").write_text(new_file("behaviour", block("tree", root)))
         self.start_ticks = max(NAV_AGENT.by_name["repathTicks"].default, count * copies // PLANS_A_TICK)
         self.conditions = conditions or Conditions(self.start_ticks)
-        self.blueprint = self._load(self._reachable_pairs())
-        self._simulation = Simulation(self.blueprint)
+        self.loaded = self._load(self._reachable_pairs())
+        self._simulation = Simulation(self.loaded)
         self._simulation.advance(self.start_ticks)
         self._under_way = self._simulation.snapshot()
 
@@ -94,7 +94,7 @@ class Arena:
         assert len(kept) == self.count, "too little of the level is connected"
         return np.reshape(kept, (-1, 2, 3))
 
-    def _load(self, pairs: Array) -> Blueprint:
+    def _load(self, pairs: Array) -> LoadedStage:
         path, report = self.folder / "stage.ogt", Report()
         pitch = np.ptp(pairs, axis=(0, 1)) + GAP_BETWEEN_COPIES
         offsets = [pitch * (n % COPIES_IN_A_ROW, 0, n // COPIES_IN_A_ROW) for n in range(self.copies)]
@@ -106,9 +106,9 @@ class Arena:
         rule = block("on bite", "add target.Hero.hp -1")
         path.write_text(new_file("stage", 'navmesh "ground.ogt"', *entities, rule))
         assets = Assets.around(path)
-        blueprint = load_blueprint(open_stage(path, assets, report), assets, report)
+        loaded = prepare_stage(open_stage(path, assets, report), assets, report)
         report.refuse_errors()
-        return blueprint
+        return loaded
 
     def rehearse(self) -> tuple[Array, float]:
         """The start and goal of every plan that the timed run will make, and the share of agents moving."""
@@ -167,7 +167,7 @@ def compare(arena: Arena, rounds: int, with_peer: bool = True) -> float:
     ours, recorded, crowd, planning = [], [], [], []
     for _ in range(rounds):
         ours.append(milliseconds(arena.under_way().advance, TICKS) / TICKS)
-        history = History(arena.blueprint)
+        history = History(arena.loaded)
         history.advance(arena.start_ticks)
         recorded.append(milliseconds(history.advance, TICKS) / TICKS)
         if with_peer:
@@ -187,7 +187,7 @@ def compare(arena: Arena, rounds: int, with_peer: bool = True) -> float:
 
 
 def measure_history(arena: Arena) -> None:
-    history, replayed, dice = History(arena.blueprint), list[int](), random.Random(1)
+    history, replayed, dice = History(arena.loaded), list[int](), random.Random(1)
     history.advance(HISTORY_TICKS)
     assert history.timeline.first_tick == 0, "the cap was reached"
     history.simulation.listeners.append(lambda stretch: replayed.append(replayed.pop() + len(stretch.ticks)))

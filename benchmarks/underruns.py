@@ -15,10 +15,10 @@ import soundfile
 import typer
 
 from engine.arrays import Array
-from engine.audio.booth import Booth
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE
 from engine.audio.device import DEFAULT_BUFFER
 from engine.audio.live import LiveAudio
+from engine.audio.offline_scene import OfflineScene
 from tests.pulse import private_sink, wait_until
 
 HOLD_SECONDS = 0.25
@@ -36,16 +36,16 @@ while woke < began + float(sys.argv[1]):
 """A process that only sleeps. When it oversleeps, the machine has stalled, and no mixer could have played."""
 
 
-def tone_booth(folder: Path) -> Booth:
+def tone_scene(folder: Path) -> OfflineScene:
     """One tone from 31 looping voices and a streamed track, so that any gap in any of them shows."""
-    booth, tone = Booth(capacity=32), np.sin(_ANGLE * np.arange(60 * RATE))
+    offline, tone = OfflineScene(capacity=32), np.sin(_ANGLE * np.arange(60 * RATE))
     soundfile.write(folder / "track.wav", 0.3 * tone, RATE, "FLOAT")
-    track = booth.bank.load(folder / "track.wav")
-    assert booth.bank.clips[track].chunks
-    booth.add(AUDIO_SOURCE, sound=track, bus=MUSIC_BUS, loop=True)
+    track = offline.bank.load(folder / "track.wav")
+    assert offline.bank.clips[track].chunks
+    offline.add(AUDIO_SOURCE, sound=track, bus=MUSIC_BUS, loop=True)
     for _ in range(31):
-        booth.source(0.01 * tone[:RATE], loop=True)
-    return booth
+        offline.source(0.01 * tone[:RATE], loop=True)
+    return offline
 
 
 def count_breaks(channel: Array) -> int:
@@ -54,13 +54,13 @@ def count_breaks(channel: Array) -> int:
     return len(np.unique(np.flatnonzero(errors > 1e-4) // (RATE // 100)))
 
 
-def hold_the_gil(booth: Booth, seconds: float) -> float:
+def hold_the_gil(offline: OfflineScene, seconds: float) -> float:
     """Stall and catch up, as a window would. Answers the share of the time for which the GIL was held."""
     sleep_holding_the_gil = ctypes.PyDLL(None).usleep
     began, held = time.monotonic(), 0.0
     while (elapsed := time.monotonic() - began) < seconds:
-        while booth.world.tick <= elapsed * booth.world.rate:
-            booth.tick()
+        while offline.world.tick <= elapsed * offline.world.rate:
+            offline.tick()
         time.sleep(FREE_SECONDS)
         sleep_holding_the_gil(int(HOLD_SECONDS * 1e6))
         held += HOLD_SECONDS
@@ -69,9 +69,9 @@ def hold_the_gil(booth: Booth, seconds: float) -> float:
 
 def main(seconds: float = 60, buffer: int = DEFAULT_BUFFER) -> None:
     with tempfile.TemporaryDirectory() as folder, private_sink() as sink, sink.record() as recording:
-        booth, live = tone_booth(Path(folder)), LiveAudio()
-        system = booth.system
-        booth.mixer.close()
+        offline, live = tone_scene(Path(folder)), LiveAudio()
+        system = offline.system
+        offline.mixer.close()
         live.mixer.connect(system)
         live.open(buffer=buffer)
         wait_until(lambda: live.status.device)
@@ -79,7 +79,7 @@ def main(seconds: float = 60, buffer: int = DEFAULT_BUFFER) -> None:
         settled = live.status.underruns
         with Path(folder, "naps").open("w") as naps:
             bystander = subprocess.Popen([sys.executable, "-c", _BYSTANDER, str(seconds)], stdout=naps)
-        share = hold_the_gil(booth, seconds)
+        share = hold_the_gil(offline, seconds)
         status, samples = live.status, recording.samples[:, 0]
         live.close()
         bystander.wait()

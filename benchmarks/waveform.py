@@ -16,10 +16,10 @@ import soundfile
 
 from engine.audio.analysis.spectrum import spectrogram
 from engine.audio.clips.loading import load_clip
+from engine.editor.mix.waveforms import Waveform
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.progress import Progress
-from engine.project.mixing.waveforms import Waveform
 
 RATE, SECONDS, COLUMNS = 48_000, 600, 1600
 

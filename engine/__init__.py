@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from engine.project.simulation.api import Command, Mistake, Refused, Run, load_stage
+    from engine.api import Command, Mistake, Refused, Run, load_stage
 
 __all__ = ["Command", "Mistake", "Refused", "Run", "load_stage"]
 
@@ -13,4 +13,4 @@ def __getattr__(name: str) -> Any:
     """The API is imported on first use, since it loads the kernels' compiler."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("engine.project.simulation.api"), name)
+    return getattr(import_module("engine.api"), name)

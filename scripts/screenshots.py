@@ -9,9 +9,9 @@ from PIL import Image
 import resources
 from app.launch import Launcher, make_application, settle
 from app.window import Window
-from engine.project.navigation.probes import END, START, PathTest, WhyProbe
-from engine.project.navigation.view import ViewModel
-from engine.project.simulation.model import SimulationModel
+from engine.editor.navmesh.probes import END, START, PathTest, WhyProbe
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport import ViewModel
 from engine.project.starters import copy_of_demo
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

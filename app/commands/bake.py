@@ -13,7 +13,7 @@ import typer
 from app.console import JsonFlag, print_json, print_problems, progress_bar
 from engine.arrays import Array, Vec3
 from engine.nav.bake.gather import gather
-from engine.nav.recipe import AGENT, CELLS, Recipe, Settings, read_recipe, recipe_for_model
+from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, read_navmesh, recipe_for_model
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Refused, Report
 
@@ -27,7 +27,9 @@ def _finite(value: float | None) -> float | None:
 def _setting(name: str) -> Any:
     field = (AGENT.by_name | CELLS.by_name)[name]
     text = f"{field.help} In {field.unit.replace('°', 'degrees')}; else the file's, or {field.default:g}."
-    return typer.Option(help=text, min=0, callback=_finite, rich_help_panel="Settings", show_default=False)
+    return typer.Option(
+        help=text, min=0, callback=_finite, rich_help_panel="BakeSettings", show_default=False
+    )
 
 
 def command(
@@ -90,13 +92,13 @@ def command(
         typer.echo("\n".join(_in_words(result)))
 
 
-def _overridden(recipe: Recipe, flags: tuple[float | None, ...]) -> Recipe:
+def _overridden(recipe: NavmeshFile, flags: tuple[float | None, ...]) -> NavmeshFile:
     """`flags` has a value or None for each setting, in order."""
     values: list[Any] = [
         written if flag is None else flag
         for written, flag in zip(astuple(recipe.settings), flags, strict=True)
     ]
-    return replace(recipe, settings=Settings(*values))
+    return replace(recipe, settings=BakeSettings(*values))
 
 
 def _in_words(result: dict[str, Any]) -> Iterator[str]:
@@ -138,9 +140,9 @@ def _read_pairs(path: Path) -> Array:
     return np.array(pairs, "f4").reshape(-1, 2, 3)
 
 
-def _read(file: Path, assets: Assets, problems: Report) -> Recipe:
+def _read(file: Path, assets: Assets, problems: Report) -> NavmeshFile:
     if file.suffix.lower() != ".ogt":
         return recipe_for_model(file)
     document = assets.document(file)
     problems += document.problems
-    return read_recipe(document, assets, problems)
+    return read_navmesh(document, assets, problems)

@@ -56,12 +56,12 @@ def _offline_checks() -> Iterator[Check]:
 def _rewind_check() -> Check:
     from engine.ogt.assets import Assets
     from engine.ogt.problems import Report
-    from engine.sim.blueprint import load_blueprint
+    from engine.sim.loaded_stage import prepare_stage
     from engine.sim.simulation import Simulation
     from engine.sim.stage.reader import open_stage
 
     assets, report = Assets.around(resources.DEMO), Report()
-    simulation = Simulation(load_blueprint(open_stage(resources.DEMO_STAGE, assets, report), assets, report))
+    simulation = Simulation(prepare_stage(open_stage(resources.DEMO_STAGE, assets, report), assets, report))
     start, hashes = simulation.snapshot(), []
     for _ in range(2):
         simulation.restore(start)

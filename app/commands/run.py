@@ -62,17 +62,17 @@ def _read_script(commands: str) -> list[TimedStep]:
 
 
 def _load(path: Path, seed: int | None, report: Report) -> "Simulation":
-    from engine.project.simulation.game_records import declared_records
+    from engine.project.game_fields.records import declared_records
     from engine.sim.stage.reader import open_stage
 
     assets = Assets.around(path)
     stage = open_stage(path, assets, report, declared_records(assets))
 
-    from engine.sim.blueprint import load_blueprint
+    from engine.sim.loaded_stage import prepare_stage
     from engine.sim.simulation import Simulation
 
     with progress_bar("Loading") as progress:
-        return Simulation(load_blueprint(stage, assets, report, progress), seed)
+        return Simulation(prepare_stage(stage, assets, report, progress), seed)
 
 
 def _run(

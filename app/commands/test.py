@@ -54,7 +54,7 @@ def _find_stages(path: Path) -> list[Path]:
 
 
 def _play(stage: Path, seeds: int) -> StageResult:
-    from engine.project.simulation.game_records import declared_records
+    from engine.project.game_fields.records import declared_records
     from engine.sim.playtest.soak import soak
 
     assets = Assets.around(stage)

@@ -8,21 +8,21 @@ from PySide6.QtWidgets import QInputDialog
 from app.workspace import Action, Host, Layout, Panel, Workspace
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import FILE_TYPE
-from engine.project.behaviour.actions import new_behaviour
-from engine.project.behaviour.live import LiveModel
-from engine.project.behaviour.model import BehaviourModel
-from engine.project.behaviour.routes import RouteLayer
-from engine.project.debugging.layers.actors import ActorLayer
-from engine.project.debugging.layers.senses import SenseLayer
-from engine.project.debugging.layers.staging import StagingLayer
-from engine.project.navigation.layers.level import LevelLayer
-from engine.project.navigation.layers.mesh import MeshLayer
+from engine.editor.behaviour.actions import new_behaviour
+from engine.editor.behaviour.live import LiveModel
+from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.routes import RouteLayer
+from engine.editor.navmesh.layers.level import LevelLayer
+from engine.editor.navmesh.layers.mesh import MeshLayer
+from engine.editor.simulate.layers.actors import ActorLayer
+from engine.editor.simulate.layers.senses import SenseLayer
+from engine.editor.simulate.layers.staging import StagingLayer
 from engine.project.session import Session
-from widgets.graph.blackboard import BlackboardPanel
-from widgets.graph.commands import GROUPS, Command
-from widgets.graph.forms.page import behaviour_page
-from widgets.graph.palette import PalettePanel
-from widgets.graph.panel import GraphPanel
+from widgets.behaviour.blackboard import BlackboardPanel
+from widgets.behaviour.commands import GROUPS, Command
+from widgets.behaviour.forms.page import behaviour_page
+from widgets.behaviour.palette import PalettePanel
+from widgets.behaviour.panel import GraphPanel
 from widgets.text.pane import TextPane
 
 _MENUS = {"clipboard": "Edit", "export": "File/Export"}

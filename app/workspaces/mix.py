@@ -3,24 +3,24 @@
 from functools import partial
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
-from engine.project.debugging.layers.actors import ActorLayer
-from engine.project.mixing.editor import SIDES, MixEditor
-from engine.project.mixing.hearing import Hearing
-from engine.project.mixing.layer import SoundLayer
-from engine.project.mixing.model import MixingModel
-from engine.project.mixing.recipes import RECIPES, MixRecipe
-from engine.project.mixing.rendering import SoundCheck
-from engine.project.navigation.layers.level import LevelLayer
-from widgets.mixer.browser import SoundBrowser
-from widgets.mixer.check_panel import SoundCheckPanel
-from widgets.mixer.clip_panel import ClipPanel
-from widgets.mixer.desk import COPY_FORMS, DeskPanel, copy_mix
-from widgets.mixer.master_meter import MasterMeter
-from widgets.mixer.music_panel import MusicPanel
-from widgets.mixer.pads_panel import PadsPanel
-from widgets.mixer.pages import sound_page
-from widgets.mixer.render_panel import RenderPanel
-from widgets.mixer.voices_panel import VoicesPanel
+from engine.editor.mix.editor import SIDES, MixEditor
+from engine.editor.mix.layer import SoundLayer
+from engine.editor.mix.listener import Listener
+from engine.editor.mix.model import MixModel
+from engine.editor.mix.recipes import RECIPES, MixRecipe
+from engine.editor.mix.rendering import SoundCheck
+from engine.editor.navmesh.layers.level import LevelLayer
+from engine.editor.simulate.layers.actors import ActorLayer
+from widgets.mix.browser import SoundBrowser
+from widgets.mix.check_panel import SoundCheckPanel
+from widgets.mix.clip_panel import ClipPanel
+from widgets.mix.desk import COPY_FORMS, DeskPanel, copy_mix
+from widgets.mix.master_meter import MasterMeter
+from widgets.mix.music_panel import MusicPanel
+from widgets.mix.pads_panel import PadsPanel
+from widgets.mix.pages import sound_page
+from widgets.mix.render_panel import RenderPanel
+from widgets.mix.voices_panel import VoicesPanel
 
 
 def _show(panel: str, host: Host) -> None:
@@ -39,7 +39,7 @@ def _compare(host: Host) -> None:
 
 
 def _listen_from_camera(host: Host) -> None:
-    hearing = host.session.model(Hearing)
+    hearing = host.session.model(Listener)
     hearing.use_camera(not hearing.from_camera)
 
 
@@ -78,17 +78,17 @@ ACTIONS = (
     Action(
         "mix.sound",
         "Sound on",
-        lambda host: host.session.model(MixingModel).toggle_sound(),
+        lambda host: host.session.model(MixModel).toggle_sound(),
         menu="Mix",
         shortcut="Ctrl+M",
-        checked=lambda session: session.model(MixingModel).is_audible,
+        checked=lambda session: session.model(MixModel).is_audible,
     ),
     Action(
         "mix.camera",
         "Listen from the camera",
         _listen_from_camera,
         menu="Mix",
-        checked=lambda session: session.model(Hearing).from_camera,
+        checked=lambda session: session.model(Listener).from_camera,
     ),
     Action("mix.compare", "Switch between mix A and B", _compare, menu="Mix", shortcut="Ctrl+Shift+B"),
     *map(_recipe_action, RECIPES),

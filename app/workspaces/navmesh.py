@@ -5,19 +5,19 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
-from engine.project.navigation import adoption
-from engine.project.navigation.export import export_mesh
-from engine.project.navigation.ground import OPENED_KINDS
-from engine.project.navigation.layers.agent import AgentLayer
-from engine.project.navigation.layers.grid import GridLayer
-from engine.project.navigation.layers.level import LevelLayer
-from engine.project.navigation.layers.parts import PartsLayer
-from engine.project.navigation.layers.probes import ProbeLayer
-from engine.project.navigation.layers.review import ChangesLayer, FindingsLayer
-from engine.project.navigation.layers.stages import StagesLayer
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.parts import PartsModel
-from engine.project.navigation.view import ViewModel
+from engine.editor.navmesh import new_files
+from engine.editor.navmesh.export import export_mesh
+from engine.editor.navmesh.ground import OPENED_KINDS
+from engine.editor.navmesh.layers.agent import AgentLayer
+from engine.editor.navmesh.layers.bake_report import ChangesLayer, FindingsLayer
+from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
+from engine.editor.navmesh.layers.grid import GridLayer
+from engine.editor.navmesh.layers.level import LevelLayer
+from engine.editor.navmesh.layers.parts import PartsLayer
+from engine.editor.navmesh.layers.probes import ProbeLayer
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.parts import PartsModel
+from engine.editor.viewport import ViewModel
 from engine.project.session import Session
 from widgets.navmesh.answers_panel import AnswersPanel
 from widgets.navmesh.bake_panel import BakePanel
@@ -29,17 +29,17 @@ VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel
 _EXPORT_FILTERS = {"glTF binary (*.glb)": ".glb", "glTF (*.gltf)": ".gltf", "Wavefront OBJ (*.obj)": ".obj"}
 
 
-def _navigation(session: Session) -> NavigationModel:
-    return session.model(NavigationModel)
+def _navigation(session: Session) -> NavmeshModel:
+    return session.model(NavmeshModel)
 
 
 def _new_navmesh(host: Host) -> None:
-    host.session.open(adoption.new_navmesh(host.session.project))
+    host.session.open(new_files.new_navmesh(host.session.project))
 
 
 def _new_grid(host: Host) -> None:
     host.show_workspace("navmesh")
-    _navigation(host.session).ground.run_stage(adoption.new_grid_stage(host.session.project))
+    _navigation(host.session).ground.run_stage(new_files.new_grid_stage(host.session.project))
 
 
 def _bake_model(host: Host) -> None:
@@ -81,7 +81,7 @@ ACTIONS = (
         "Navmesh as glTF or OBJ…",
         _export,
         menu="File/Export",
-        enabled=lambda session: _navigation(session).navigator,
+        enabled=lambda session: _navigation(session).query,
     ),
     Action("navmesh.bake_model", "Bake a glTF or OBJ…", _bake_model, menu="Navmesh", group="bake"),
     Action(
@@ -147,7 +147,7 @@ WORKSPACE = Workspace(
     actions=ACTIONS,
     layers=(
         LevelLayer,
-        StagesLayer,
+        BakeStepsLayer,
         ChangesLayer,
         GridLayer,
         AgentLayer,

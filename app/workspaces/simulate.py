@@ -6,29 +6,29 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
-from engine.project.debugging.layers.actors import ActorLayer
-from engine.project.debugging.layers.blind_spots import BlindSpotLayer
-from engine.project.debugging.layers.futures import FutureLayer
-from engine.project.debugging.layers.inputs import InputLayer
-from engine.project.debugging.layers.senses import SenseLayer
-from engine.project.debugging.layers.staging import StagingLayer
-from engine.project.debugging.playtests import Playtests
-from engine.project.debugging.staging import Staging
-from engine.project.navigation.layers.level import LevelLayer
-from engine.project.navigation.layers.mesh import MeshLayer
+from engine.editor.navmesh.layers.level import LevelLayer
+from engine.editor.navmesh.layers.mesh import MeshLayer
+from engine.editor.simulate.layers.actors import ActorLayer
+from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
+from engine.editor.simulate.layers.futures import FutureLayer
+from engine.editor.simulate.layers.inputs import InputLayer
+from engine.editor.simulate.layers.senses import SenseLayer
+from engine.editor.simulate.layers.staging import StagingLayer
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.playtests import Playtests
+from engine.editor.stage.editor import StageEditor
 from engine.project.session import Session
-from engine.project.simulation.model import SimulationModel
 from widgets.parts import scrolling
-from widgets.stage.breakpoints import BreakpointsPanel
-from widgets.stage.console import ConsolePanel
+from widgets.simulate.breakpoints import BreakpointsPanel
+from widgets.simulate.console import ConsolePanel
+from widgets.simulate.playtests import PlaytestPanel
+from widgets.simulate.senses import SensesPanel
+from widgets.simulate.timeline import TimelinePanel
+from widgets.simulate.transport import Transport
 from widgets.stage.entities import EntitiesPanel
 from widgets.stage.entity_page import thing_page
-from widgets.stage.playtests import PlaytestPanel
 from widgets.stage.rules import RulesPanel
-from widgets.stage.senses import SensesPanel
 from widgets.stage.stage_page import stage_page
-from widgets.timeline.panel import TimelinePanel
-from widgets.timeline.transport import Transport
 
 
 def _is_running(session: Session) -> bool:
@@ -47,7 +47,7 @@ def _clock(
 
 
 def _new_stage(host: Host) -> None:
-    host.session.open(host.session.model(Staging).new_stage().path)
+    host.session.open(host.session.model(StageEditor).new_stage().path)
 
 
 def _collect(host: Host) -> None:

@@ -5,10 +5,10 @@ import numpy as np
 from engine.ai import grammar, records
 from engine.ai.compiler import Compiled
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
-from engine.ai.kernels.tables import Fields, Minds
+from engine.ai.perception.buckets import buckets_for
+from engine.ai.perception.tables import PerceptionTables
 from engine.ai.records import NEVER
-from engine.ai.senses.buckets import buckets_for
-from engine.ai.senses.tables import SenseTables
+from engine.ai.runtime.tables import AiTables, Fields
 from engine.arrays import Array, Table
 from engine.level.rays.tables import Rays
 from engine.nav.components import NAV_AGENT
@@ -47,12 +47,12 @@ def place_agents(world: World, compiled: Compiled) -> Table:
     return agents
 
 
-def allocate_senses(world: World, agents: Table, rays: Rays) -> SenseTables:
+def allocate_senses(world: World, agents: Table, rays: Rays) -> PerceptionTables:
     candidates = np.array(world.having(PERCEIVABLE), np.int64)
     sensed = world.allocate("ai.sensed", records.SENSED, len(agents))
     sensed["seen"] = sensed["heard"] = NEVER
     noises = world.allocate("ai.noises", records.NOISE, world.capacity + _SPARE_NOISES)
-    return SenseTables(
+    return PerceptionTables(
         **_world_tables(world),
         perceivables=world.table(PERCEIVABLE),
         rays=rays,
@@ -67,12 +67,12 @@ def allocate_senses(world: World, agents: Table, rays: Rays) -> SenseTables:
     )
 
 
-def allocate_minds(world: World, agents: Table, compiled: Compiled, perceive: Call) -> Minds:
+def allocate_minds(world: World, agents: Table, compiled: Compiled, perceive: Call) -> AiTables:
     rows, slots = len(compiled.instructions), compiled.blackboards.shape[1]
     minds = world.allocate("ai.minds", records.MIND, len(agents))
     minds["thought"] = NEVER
     views = (world.memory.view(kind) for kind in ("u1", "f4", "f8", "i4", "u4", "i8"))
-    return Minds(
+    return AiTables(
         **_world_tables(world),
         fields=Fields(*views),
         programs=compiled.programs,

@@ -1,11 +1,11 @@
 """The components of minds and senses."""
 
-from engine.ai.grammar import FAR, Answer
+from engine.ai.grammar import FAR, Status
 from engine.ogt.schema import Field, Kind, Schema
 
 _ORIGIN = (0.0, 0.0, 0.0)
 _EYE_HEIGHT = Field("eyeHeight", Kind.F32, 0.0, "How far up its eyes are.", low=-10, high=10, unit="m")
-_ANSWERS = tuple(answer.name.lower() for answer in Answer)
+_ANSWERS = tuple(answer.name.lower() for answer in Status)
 
 AI_AGENT = Schema(
     "AiAgent",

@@ -35,7 +35,7 @@ def dump_mind(behaviour: Behaviour, mind: Row, board: Mapping[str, Slot]) -> dic
         "state": behaviour.states[mind["state"]].name if behaviour.states else "",
         "node": node.dump_name if node else "",
         "path": " > ".join(step.dump_name for step in path),
-        "status": grammar.Answer(mind["answer"]).name.lower(),
+        "status": grammar.Status(mind["answer"]).name.lower(),
         "blackboard": {name: as_json(slot.value) for name, slot in board.items()},
     }
 

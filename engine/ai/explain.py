@@ -2,13 +2,13 @@
 
 from engine.ai import grammar
 from engine.ai.behaviour import Node, Part, State, Term, Transition, Value, spell_term
-from engine.ai.grammar import Answer, Family
+from engine.ai.grammar import Family, Status
 from engine.ai.trace import Length, Trace, Visit
 from engine.ai.values import Handle
 from engine.ai.wording import mention
 from engine.world.records import INDEX_MASK
 
-_OUTCOMES = {Answer.RUNNING: "is running", Answer.SUCCESS: "succeeded", Answer.FAILURE: "failed"}
+_OUTCOMES = {Status.RUNNING: "is running", Status.SUCCESS: "succeeded", Status.FAILURE: "failed"}
 _DIGITS = 4
 _EDITED = "the agent has not thought since it was edited"
 
@@ -23,7 +23,7 @@ def check_values(trace: Trace, node: Node, *, named: bool = True) -> str:
         return f"{right} is unknown: no"
     if visit.left is None:
         return f"{left} is unknown: no"
-    verdict = "yes" if visit.answer is Answer.SUCCESS else "no"
+    verdict = "yes" if visit.answer is Status.SUCCESS else "no"
     if right is None:
         tested = left if isinstance(visit.left, bool) else _side(left, visit.left, False, named)
         return f"{tested}: {verdict}"
@@ -79,17 +79,17 @@ def _outcome(trace: Trace, node: Node) -> str:
 
 def _reason(trace: Trace, node: Node, visit: Visit) -> str:
     ticked = [child for child in node.children if child in trace.visits]
-    has_failed = visit.answer is Answer.FAILURE
+    has_failed = visit.answer is Status.FAILURE
     if node.kind.family is Family.MOVEMENT:
         return _movement(trace, node, visit)
     match node.kind:
-        case grammar.WAIT if visit.answer is Answer.RUNNING:
+        case grammar.WAIT if visit.answer is Status.RUNNING:
             return f"{_seconds(trace, trace.tick - visit.since)} of {spell_term(node.amount)} s have passed"
         case grammar.COMMAND | grammar.COOLDOWN if has_failed and not ticked:
             return f"it cools down for another {_seconds(trace, visit.until - trace.tick)}"
         case grammar.TIMEOUT if not ticked:
             return f"its {spell_term(node.amount)} s ran out"
-        case grammar.REPEAT if visit.answer is Answer.RUNNING:
+        case grammar.REPEAT if visit.answer is Status.RUNNING:
             return f"its child has succeeded {visit.cursor} times so far"
         case grammar.SELECTOR if has_failed:
             return "every child failed"
@@ -103,7 +103,7 @@ def _reason(trace: Trace, node: Node, visit: Visit) -> str:
 def _decided(trace: Trace, node: Node) -> str:
     """Names the node that gave a branch its answer, skipping the levels that only passed it on."""
     while node.kind in (grammar.SEQUENCE, grammar.STEPS, grammar.BODY) or (
-        node.kind is grammar.SELECTOR and trace.answer_of(node) is not Answer.FAILURE
+        node.kind is grammar.SELECTOR and trace.answer_of(node) is not Status.FAILURE
     ):
         node = next(child for child in node.children[::-1] if child in trace.visits)
     return f"{mention(node)} {_outcome(trace, node)}"
@@ -124,9 +124,9 @@ def _movement(trace: Trace, node: Node, visit: Visit) -> str:
             return f"it is {gap} away, and its reach is {spell_term(node.option('reach'))} m"
         case grammar.FLEE:
             return f"it is {gap} away, and wants {spell_term(node.option('distance'))} m"
-        case grammar.PATROL if visit.answer is Answer.RUNNING:
+        case grammar.PATROL if visit.answer is Status.RUNNING:
             return f"it heads for point {visit.cursor + 1} of {node.name}"
-    endings = {Answer.SUCCESS: "it has arrived", Answer.FAILURE: f"there is no way to its goal, {gap} off"}
+    endings = {Status.SUCCESS: "it has arrived", Status.FAILURE: f"there is no way to its goal, {gap} off"}
     return endings.get(visit.answer, f"its goal is {gap} away")
 
 

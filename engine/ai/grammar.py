@@ -13,7 +13,7 @@ class Dialect(Enum):
     LATER = auto()
 
 
-class Answer(IntEnum):
+class Status(IntEnum):
     """What a node says when it is ticked, numbered as in `AiAgent.status`."""
 
     IDLE = 0

@@ -3,7 +3,7 @@
 from enum import IntFlag
 
 from engine.ai import grammar
-from engine.ai.grammar import Answer, NodeKind
+from engine.ai.grammar import NodeKind, Status
 from engine.scalars import i64
 from engine.world.records import record
 
@@ -35,7 +35,7 @@ NONE = code(-1)
 NEVER = code(-1)
 """No tick."""
 
-IDLE, RUNNING, SUCCESS, FAILURE = map(code, Answer)
+IDLE, RUNNING, SUCCESS, FAILURE = map(code, Status)
 RAISED, WARNED, BROKE = map(code, Notice)
 ENTERED, SUCCEEDED, FAILED, PREEMPTED = map(code, Trigger)
 

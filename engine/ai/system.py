@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.ai import grammar
-from engine.ai.adoption import Side, adopt_commands, adopt_minds
-from engine.ai.alarms import Alarms
 from engine.ai.allocation import allocate_minds, allocate_senses, place_agents
 from engine.ai.behaviour import Behaviour, Node, Part, Point, Transition, Value
 from engine.ai.breakpoints import Breakpoint, Hit, Trap, traps_for
 from engine.ai.compiler import Unit, compile_behaviours
 from engine.ai.components import AI_AGENT, LOUDNESS
 from engine.ai.dump import dump_components, dump_mind, read_blackboard
-from engine.ai.kernels.think import step
+from engine.ai.hot_reload import Side, adopt_commands, adopt_minds
+from engine.ai.perception.perceive import perceive
 from engine.ai.records import NEVER, NONE, Notice
-from engine.ai.senses.perceive import perceive
+from engine.ai.runtime.think import step
+from engine.ai.runtime_warnings import RuntimeWarnings
 from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot, checked_value, encode
 from engine.level.rays.caster import RayCaster
@@ -65,7 +65,7 @@ class AiSystem:
         self.tables = allocate_minds(world, agents, self.compiled, bind(perceive, self.senses))
         self._places = {entity: place for place, entity in enumerate(self.agents)}
         self._spawned_speeds = world.table(NAV_AGENT)["speed"][self.agents]
-        self._alarms = Alarms(world, self.compiled, self.tables)
+        self._alarms = RuntimeWarnings(world, self.compiled, self.tables)
         self._traps: list[Trap] = []
 
     def call(self) -> Call:

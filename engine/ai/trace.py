@@ -17,7 +17,7 @@ import numpy as np
 from engine.ai import records
 from engine.ai.behaviour import Behaviour, Node, Part, State, Transition, Value
 from engine.ai.compiler import Compiled, Unit
-from engine.ai.grammar import Answer
+from engine.ai.grammar import Status
 from engine.ai.records import NEVER, NONE
 from engine.ai.values import as_type
 from engine.arrays import Row, Table
@@ -34,7 +34,7 @@ class Happening(Enum):
 class Event(NamedTuple):
     kind: Happening
     part: Part
-    answer: Answer = Answer.IDLE
+    answer: Status = Status.IDLE
     cause: Node | Transition | None = None
 
 
@@ -43,7 +43,7 @@ class Length(float):
 
 
 class Visit(NamedTuple):
-    answer: Answer
+    answer: Status
     started: bool
     since: int
     """The tick that it started on."""
@@ -67,7 +67,7 @@ class Trace:
     tick: int
     rate: int
     is_first: bool
-    answer: Answer
+    answer: Status
     state: State | None
     previous_state: State | None
     """The state that the think began in."""
@@ -83,11 +83,11 @@ class Trace:
     @cached_property
     def taken(self) -> Transition | None:
         ways = self.previous_state.transitions if self.previous_state else ()
-        return next((way for way in ways if self.answer_of(way) is Answer.SUCCESS), None)
+        return next((way for way in ways if self.answer_of(way) is Status.SUCCESS), None)
 
-    def answer_of(self, part: Node | Transition) -> Answer:
+    def answer_of(self, part: Node | Transition) -> Status:
         """`IDLE` if it was not ticked."""
-        return self.visits[part].answer if part in self.visits else Answer.IDLE
+        return self.visits[part].answer if part in self.visits else Status.IDLE
 
     @cached_property
     def events(self) -> list[Event]:
@@ -149,7 +149,7 @@ def read_trace(compiled: Compiled, mind: Row, memories: Table, blackboard: Table
         tick=tick,
         rate=rate,
         is_first=tick == mind["started"],
-        answer=Answer(mind["answer"]),
+        answer=Status(mind["answer"]),
         state=behaviour.states[mind["state"]] if behaviour.states else None,
         previous_state=behaviour.states[mind["previous_state"]] if behaviour.states else None,
         entered=int(mind["entered"]),
@@ -167,7 +167,7 @@ def _visit(compiled: Compiled, unit: Unit, part: Node | Transition, memory: Row,
         left_type = _type_of(compiled, instruction["operand"], blackboard)
         right_type = _type_of(compiled, instruction["value"], blackboard)
     return Visit(
-        answer=Answer(memory["answer"]),
+        answer=Status(memory["answer"]),
         started=bool(memory["since"] == memory["ticked"]),
         since=int(memory["since"]),
         until=int(memory["until"]),

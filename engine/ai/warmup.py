@@ -1,7 +1,7 @@
 """Compiles the kernels of minds and senses ahead of their first use."""
 
 from engine.ai.components import AI_AGENT, COMPONENTS, PERCEPTION
-from engine.ai.senses.inspect import cone_outlines, ever_seen, senses
+from engine.ai.perception.inspect import cone_outlines, ever_seen, senses
 from engine.ai.system import AiSystem
 from engine.level.rays.caster import RayCaster
 from engine.nav.components import NAV_AGENT

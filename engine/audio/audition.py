@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.audio.booth import sound_world
 from engine.audio.clips.bank import SoundBank
 from engine.audio.clips.clip import Clip
 from engine.audio.components import RATE
-from engine.audio.control.director import MusicStatus
+from engine.audio.control.mix_controller import MusicStatus
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
 from engine.audio.mixer.tables import AUDITION
+from engine.audio.offline_scene import sound_world
 from engine.audio.playhead import ONE_FRAME
 from engine.audio.system import AudioSystem
 from engine.ogt.assets import Assets
@@ -105,7 +105,7 @@ class Audition:
 
     def status(self) -> MusicStatus:
         with self._lock:
-            return self._system.director.status()
+            return self._system.controller.status()
 
     def close(self) -> None:
         """Let go of every clip."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.audio.components import MASTER_BUS, ORIGIN_BUSES, RATE
-from engine.audio.control.director import voice_level
-from engine.audio.control.hearing import hear
+from engine.audio.control.mix_controller import voice_level
+from engine.audio.control.spatialize import hear
 from engine.audio.control.tables import HEARD
 from engine.audio.mixer.mixer import Mixer
 from engine.audio.playhead import ONE_FRAME
@@ -107,11 +107,11 @@ class _Explainer:
     def __init__(self, system: AudioSystem, mixer: Mixer | None) -> None:
         self._system, self._mixer = system, mixer
         self._mix = mixer.mix if mixer else system.mix
-        self._weights = system.director.state_weights().tolist()
+        self._weights = system.controller.state_weights().tolist()
         self._ear = mixer.camera[0] if mixer and mixer.camera[0]["placed"] else system.tables.ear[0]
 
     def of_voice(self, voice: Row) -> Loudness:
-        level, bus_gain = voice_level(voice, self._system.director.frame), float(voice["bus_gain"])
+        level, bus_gain = voice_level(voice, self._system.controller.frame), float(voice["bus_gain"])
         goal, sound = float(voice["gain"]) * bus_gain, int(voice["sound"])
         if voice["fading"] or (goal == 0 and level > 0):
             own = {"fade": level / bus_gain if bus_gain else 0.0}
@@ -160,7 +160,7 @@ class _Explainer:
                 listening = self._mixer.listening
                 factors["bus"] *= listening.gain_of(name) * (number != bus or listening.passes_solo(name))
             if self._mixer and self._mixer.is_playing:
-                strip = self._mixer.rack.strips[number]
+                strip = self._mixer.tables.strips[number]
                 factors["compressor"] *= (
                     float(strip["reduction"] * strip["makeup"]) if strip["threshold"] else 1
                 )

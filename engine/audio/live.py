@@ -130,7 +130,7 @@ class LiveAudio:
             self._render_unheard()
             self.mixer.set_rate(stream.rate)
             self._set_leads(request.buffer)
-            stream.start(self.mixer.call(), self.mixer.rack.order)
+            stream.start(self.mixer.call(), self.mixer.tables.order)
         except NoDevice:
             stream.close()
             raise

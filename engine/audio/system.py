@@ -11,9 +11,9 @@ from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
 from engine.audio.components import AUDIO_SOURCE, MAX_VOICES, EndReason, with_buses
 from engine.audio.control import tables as rows
-from engine.audio.control.director import ONE_SHOTS, Director, own_emitters
+from engine.audio.control.mix_controller import ONE_SHOTS, MixController, own_emitters
 from engine.audio.control.step import step
-from engine.audio.control.tables import Control
+from engine.audio.control.tables import ControlTables
 from engine.audio.mix.actions import parse_action
 from engine.audio.mix.description import Mix
 from engine.ogt.schema import BadValue
@@ -58,17 +58,17 @@ class AudioSystem:
         self.world, self.bank, self.mix = world, bank, mix or Mix()
         self.on_restore: Callable[[], None] | None = None
         self._source_schema = with_buses(AUDIO_SOURCE, self.mix.bus_names)
-        self._outlet: Tables | None = None
+        self._writer: Tables | None = None
         self._probe: Tables | None = None
         self.tables = self._lay_out(rays, np.zeros(0, rows.NOISE) if noises is None else noises)
         self.tables.sources["playing"] &= ~self.tables.footsteps[PRESENT]
-        self.director = Director(self.tables, bank, self.mix)
+        self.controller = MixController(self.tables, bank, self.mix)
 
-    def _lay_out(self, rays: "RayCaster | None", noises: Table) -> Control:
+    def _lay_out(self, rays: "RayCaster | None", noises: Table) -> ControlTables:
         world, own, ray = self.world, own_emitters(self.mix), np.zeros(1, rows.RAY)
         emitters = world.capacity + own
         cast = self._bind_probe(rays, ray) if rays else _NO_CALL
-        return Control(
+        return ControlTables(
             clock=world.clock,
             entities=world.entities,
             poses=world.poses,
@@ -104,9 +104,12 @@ class AudioSystem:
         )
 
     def _bind_probe(self, rays: "RayCaster", ray: Table) -> Call:
-        from engine.audio.control.probe import Probe, cast  # only a world with walls loads the ray kernels
+        from engine.audio.control.occlusion_ray import (  # only a world with walls loads the ray kernels
+            OcclusionRay,
+            cast,
+        )
 
-        self._probe = Probe(rays.tables, ray)
+        self._probe = OcclusionRay(rays.tables, ray)
         return bind(cast, self._probe)
 
     def _describe_sounds(self) -> Table:
@@ -130,11 +133,11 @@ class AudioSystem:
         if self.on_restore:
             self.on_restore()
 
-    def send_to(self, send: Callable[[Any], int] | None, outlet: Tables | None = None) -> None:
+    def send_to(self, send: Callable[[Any], int] | None, writer: Tables | None = None) -> None:
         """Have each step run a kernel once its voices are settled. A mixer connects itself by this."""
-        call = bind(send, outlet) if send and outlet else _NO_CALL
-        self.tables.scratch["outlet_code"], self.tables.scratch["outlet_data"] = call
-        self._outlet = outlet
+        call = bind(send, writer) if send and writer else _NO_CALL
+        self.tables.scratch["writer_code"], self.tables.scratch["writer_data"] = call
+        self._writer = writer
 
     def take_events(self) -> list[SoundEvent]:
         """The events since this was last called, in order."""
@@ -164,7 +167,7 @@ class AudioSystem:
         if entity != NOBODY:
             self._check_entity(entity)
             position = self.world.poses[entity]["position"]
-        return self.director.play_once(entity, (0, 0, 0) if position is None else position, **values)
+        return self.controller.play_once(entity, (0, 0, 0) if position is None else position, **values)
 
     def replace_sound(self, handle: int, clip: Clip) -> None:
         """Let a handle stand for another clip. Only for a bank that no other world shares."""
@@ -173,7 +176,7 @@ class AudioSystem:
 
     def perform(self, verb: str, *words: object) -> None:
         """One of the mix's actions, from the next tick. A bad one raises `BadValue` and does nothing."""
-        self.director.perform(parse_action(self.mix, verb, words))
+        self.controller.perform(parse_action(self.mix, verb, words))
 
     def change(self, changes: Mapping[int, Mapping[str, Any]]) -> None:
         """Set AudioSource fields of several emitters: all of them or, raising `BadValue`, none."""
@@ -237,7 +240,7 @@ class AudioSystem:
             new.direction[:], new.score_clock[:] = was.direction, was.score_clock
         else:
             new.score_clock[PRESENT] = False
-            self.director.begin()
+            self.controller.begin()
         new.emitters[list(emitters.values())] = was.emitters[list(emitters)]
         self._adopt_voices(old.voices.copy(), emitters, sounds)
 

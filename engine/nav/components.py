@@ -11,7 +11,7 @@ FIRST_FLOW = 2
 """The handle of the first flow field; the others follow it."""
 
 
-class Status(IntEnum):
+class NavStatus(IntEnum):
     IDLE = 0
     MOVING = 1
     ARRIVED = 2
@@ -19,7 +19,7 @@ class Status(IntEnum):
     PARTIAL = 4
 
 
-STATUSES = tuple(status.name.lower() for status in Status)
+STATUSES = tuple(status.name.lower() for status in NavStatus)
 
 _ORIGIN = (0.0, 0.0, 0.0)
 

@@ -11,15 +11,15 @@ from engine.level.grid import NO_GRID, Grid
 from engine.level.rays.caster import RayCaster
 from engine.nav.agents.changes import Box, GroundChanges
 from engine.nav.agents.step import step_agents
-from engine.nav.agents.tables import GRID, NAVMESH, OPEN_GROUND, WALKER, Crowd, Walking
+from engine.nav.agents.tables import GRID, NAVMESH, OPEN_GROUND, WALKER, AgentTables, Crowd
 from engine.nav.bake.baker import Bake
 from engine.nav.components import NAV_AGENT, STATUSES, STEERING
-from engine.nav.grid.navigator import GridNavigator
 from engine.nav.grid.obstacles import with_obstacles
+from engine.nav.grid.query import GridQuery
 from engine.nav.grid.tables import Flows
-from engine.nav.mesh.navigator import Navigator
+from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import NO_POLYGON, empty_search
-from engine.nav.recipe import Bounds
+from engine.nav.navmesh_file import Bounds
 from engine.tables import Call, bind
 from engine.world.components import TRANSFORM, VELOCITY
 from engine.world.world import World
@@ -43,15 +43,15 @@ class NavSystem:
         flows: Sequence[Sequence[Vec3]] = (),
     ) -> None:
         self._world, self._caster, self._flow_targets = world, caster, flows
-        cells = GridNavigator(ground if isinstance(ground, Grid) else NO_GRID, world.flat)
+        cells = GridQuery(ground if isinstance(ground, Grid) else NO_GRID, world.flat)
         self.grid = cells if isinstance(ground, Grid) else None
-        self.navmesh = Navigator(ground) if isinstance(ground, Bake) else None
+        self.navmesh = MeshQuery(ground) if isinstance(ground, Bake) else None
         self._changes = GroundChanges(world, cells.costs.size)
         self._applied = self._changes.stamp
         members = world.having(NAV_AGENT)
         self._slots = {entity: slot for slot, entity in enumerate(members)}
         corners = min(max(CORNER_BUDGET // max(len(members), 1), FEWEST_CORNERS), MOST_CORNERS)
-        self.tables = Walking(
+        self.tables = AgentTables(
             clock=world.clock,
             entities=world.entities,
             transforms=world.table(TRANSFORM),
@@ -154,16 +154,16 @@ class NavSystem:
             return True
         return self.grid is not None and self._derive_grid(self.grid)
 
-    def _derive_grid(self, navigator: GridNavigator) -> bool:
+    def _derive_grid(self, query: GridQuery) -> bool:
         walls = self._caster.tables.walls.costs
-        if walls.shape == navigator.costs.shape:
-            walls[:] = self._changes.with_costs(navigator.grid.costs)
-        changed = self._changes.with_costs(navigator.grid.walking_costs)
-        costs = with_obstacles(changed, navigator.grid, self.obstacles.values(), self._world.flat)
-        if np.array_equal(costs, navigator.costs):
+        if walls.shape == query.costs.shape:
+            walls[:] = self._changes.with_costs(query.grid.costs)
+        changed = self._changes.with_costs(query.grid.walking_costs)
+        costs = with_obstacles(changed, query.grid, self.obstacles.values(), self._world.flat)
+        if np.array_equal(costs, query.costs):
             return False
-        navigator.set_costs(costs)
-        navigator.flow_fields(self.tables.flows, self._flow_targets)
+        query.set_costs(costs)
+        query.flow_fields(self.tables.flows, self._flow_targets)
         return True
 
 

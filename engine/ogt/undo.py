@@ -16,7 +16,7 @@ class Joint:
     """A gesture whose edits, to however many files, are undone as one."""
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     label: str
     text: str
     """The text on the other side of this step."""
@@ -30,8 +30,8 @@ class UndoStack:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[UndoStep] = []
+        self.undone: list[UndoStep] = []
         self._gesture: Hashable = None
 
     def commit(self, label: str, document: Document, gesture: Hashable = None) -> None:
@@ -40,7 +40,7 @@ class UndoStack:
             return
         if gesture is None or gesture != self._gesture:
             joint = gesture if isinstance(gesture, Joint) else None
-            self.done.append(Step(label, self.document.text, next(_serials), joint))
+            self.done.append(UndoStep(label, self.document.text, next(_serials), joint))
         self.document, self._gesture = document, gesture
         self.undone.clear()
         if self.done[-1].text == document.text:  # the gesture ended where it began
@@ -55,7 +55,7 @@ class UndoStack:
     def redo(self) -> None:
         self._cross(self.undone, self.done)
 
-    def _cross(self, source: list[Step], target: list[Step]) -> None:
+    def _cross(self, source: list[UndoStep], target: list[UndoStep]) -> None:
         if source:
             step = source.pop()
             target.append(step._replace(text=self.document.text, serial=next(_serials)))

@@ -1,1 +1,1 @@
-"""What the editor has open: files, selection, problems, and the models behind its panels."""
+"""An open project: its files, its problems, its background jobs, and the session that panels share."""

@@ -6,11 +6,11 @@ from engine.arrays import Vec3
 from engine.nav.bake.baker import Bake, bake_recipe
 from engine.nav.bake.findings import review
 from engine.nav.bake.summary import report_findings
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import read_recipe
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Problem, Refused, Report
-from engine.sim.blueprint import load_blueprint
+from engine.sim.loaded_stage import prepare_stage
 from engine.sim.stage.description import Stage
 
 
@@ -18,20 +18,20 @@ class MeshGround:
     """A bake as the behaviour lint asks about it."""
 
     def __init__(self, bake: Bake) -> None:
-        self._navigator = Navigator(bake)
+        self._query = MeshQuery(bake)
 
     def nearest(self, point: Vec3) -> Vec3 | None:
-        spot = self._navigator.nearest(point)
+        spot = self._query.nearest(point)
         return spot.point if spot else None
 
     def connects(self, start: Vec3, end: Vec3) -> bool:
-        path = self._navigator.find_path(start, end)
+        path = self._query.find_path(start, end)
         return path is not None and path.complete
 
 
 def baked_ground(assets: Assets, stage: Stage) -> MeshGround | None:
     try:
-        ground = load_blueprint(stage, assets, Report()).ground
+        ground = prepare_stage(stage, assets, Report()).ground
     except Refused:  # checking the navmesh itself says why
         return None
     return MeshGround(ground) if isinstance(ground, Bake) else None
@@ -41,7 +41,7 @@ def check_bake(path: Path, assets: Assets) -> list[Problem]:
     """Bake a navmesh file, and warn of what its report would."""
     report = Report()
     try:
-        bake = bake_recipe(read_recipe(assets.document(path), assets, report), assets, report)
+        bake = bake_recipe(read_navmesh(assets.document(path), assets, report), assets, report)
         report_findings(review(bake), Place(str(path)), report)
     except Refused as refusal:
         report += refusal.problems

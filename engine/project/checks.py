@@ -21,18 +21,18 @@ from engine.level.tilemaps.load import load_tilemap
 from engine.level.tilemaps.ogt import read_tilemap
 from engine.level.tilemaps.tileset import read_tileset
 from engine.nav.bake.gather import gather
-from engine.nav.recipe import read_recipe
+from engine.nav.navmesh_file import read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Problem, Refused, Report
 from engine.ogt.project_file import project_settings, read_project
 from engine.ogt.schema import Schema
-from engine.project.debugging.vocabulary import ENGINE_RECORDS
 from engine.project.game_fields.reader import is_typescript, read_game_fields
+from engine.project.game_fields.records import declared_records
 from engine.project.listing import is_ogt, kind_on_disk, walk_files
-from engine.project.simulation.game_records import declared_records
 from engine.sim.stage.description import Records, Stage
 from engine.sim.stage.reader import read_stage
+from engine.sim.stage.records import ENGINE_RECORDS
 
 MAX_LISTED = 500
 """Of one file's problems."""
@@ -99,7 +99,7 @@ class Checker:
         elif document.type == "stage":
             read_stage(document, self._assets, report, self._declared)
         elif document.type == "navmesh":
-            recipe = read_recipe(document, self._assets, report)
+            recipe = read_navmesh(document, self._assets, report)
             if self._load_models and not report.errors:
                 gather(recipe, self._assets, report)
         elif document.type in _READERS:

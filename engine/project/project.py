@@ -12,7 +12,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.parser import load, loads
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import ProjectSettings, project_settings
-from engine.ogt.undo import Step
+from engine.ogt.undo import UndoStep
 from engine.project.listing import is_ogt, is_shown, kind_on_disk, walk_files
 from engine.project.open_file import OpenFile
 
@@ -122,7 +122,7 @@ class Project:
     def next_redo(self) -> OpenFile | None:
         return self._latest(lambda file: file.history.undone)
 
-    def _latest(self, steps: Callable[[OpenFile], list[Step]]) -> OpenFile | None:
+    def _latest(self, steps: Callable[[OpenFile], list[UndoStep]]) -> OpenFile | None:
         return max(filter(steps, self.open_files.values()), key=lambda f: steps(f)[-1].serial, default=None)
 
     def undo(self) -> None:
@@ -131,7 +131,7 @@ class Project:
     def redo(self) -> None:
         self._cross(lambda file: file.history.undone, OpenFile.redo)
 
-    def _cross(self, steps: Callable[[OpenFile], list[Step]], cross: Callable[[OpenFile], None]) -> None:
+    def _cross(self, steps: Callable[[OpenFile], list[UndoStep]], cross: Callable[[OpenFile], None]) -> None:
         if file := self._latest(steps):
             joint = steps(file)[-1].joint
             cross(file)

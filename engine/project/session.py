@@ -31,6 +31,8 @@ class Session:
     """Asks the window to bring a panel to the front."""
     focus_changed = Signal(bool)
     """The application came to the front, or left it."""
+    ground_baked = Signal(str, object)
+    """The running stage's file and its bake, on which routes can be checked."""
     layers_changed = Signal()
     closing = Signal()
     """Time to let go of devices and threads."""

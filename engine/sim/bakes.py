@@ -7,7 +7,7 @@ import xxhash
 
 from engine.arrays import Array
 from engine.nav.bake.baker import Bake, bake
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from engine.progress import Progress
 
 KEPT = 3
@@ -18,7 +18,7 @@ _bakes: dict[Hashable, Bake] = {}
 
 def shared_bake(
     triangles: Array,
-    settings: Settings,
+    settings: BakeSettings,
     bounds: Bounds | None,
     *,
     file: str = "",

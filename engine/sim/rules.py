@@ -44,7 +44,7 @@ class Rules:
         for effect, line in rule.lines:
             try:
                 if cast := self._cast(effect, roles):
-                    simulation.effects.check(cast)
+                    simulation.actions.check(cast)
             except Mistake as mistake:
                 simulation.warn(
                     line.entry, "rule-failed", f"The rule did not run. {mistake.message}", mistake.fix
@@ -52,7 +52,7 @@ class Rules:
                 return
         for effect, line in rule.lines:
             if cast := self._cast(effect, roles):
-                simulation.effects.apply(cast, line.options)
+                simulation.actions.apply(cast, line.options)
 
     def _cast(self, phrase: Bound, roles: dict[int, int | None]) -> Bound | None:
         """A phrase with entities in place of its roles; None if it is about someone who is not there."""

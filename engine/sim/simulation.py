@@ -13,14 +13,14 @@ from engine.level.grid import Grid
 from engine.level.rays.caster import RayCaster
 from engine.nav.system import NavSystem
 from engine.ogt.problems import Located, Problem, Report
-from engine.sim.blueprint import Blueprint
-from engine.sim.carrying import carry_over
-from engine.sim.casting import cast, step_times, vary_spawns
-from engine.sim.effects import Animation, Effects
-from engine.sim.judging import Judge
+from engine.sim.actions import Actions, Animation
+from engine.sim.conditions import Judge
+from engine.sim.hot_reload import carry_over
+from engine.sim.loaded_stage import LoadedStage
 from engine.sim.rules import Rules
 from engine.sim.script.steps import Step, tick_at
 from engine.sim.script.verbs import Mistake
+from engine.sim.spawning import cast, step_times, vary_spawns
 from engine.sim.stage.binding import bind
 from engine.sim.stage.description import Obstacle, Stage, StageStep
 from engine.sim.stage.references import resolve
@@ -56,22 +56,22 @@ class Simulation:
     """At tick t, the earlier ticks and the stage's steps for t have run, but no rule for t − 1's commands."""
 
     def __init__(
-        self, blueprint: Blueprint, seed: int | None = None, *, after: "Simulation | None" = None
+        self, loaded: LoadedStage, seed: int | None = None, *, after: "Simulation | None" = None
     ) -> None:
-        """It begins at tick 0, or carries on from `after`, a run of an earlier blueprint."""
-        stage = blueprint.stage
-        self.blueprint = blueprint
+        """It begins at tick 0, or carries on from `after`, a run of an earlier version of the stage."""
+        stage = loaded.stage
+        self.loaded = loaded
         self.seed = stage.seed if seed is None else seed
-        self.world = world = cast(blueprint, self.seed)
-        grid = blueprint.ground if isinstance(blueprint.ground, Grid) else None
-        self.rays = RayCaster(blueprint.level, world=world, grid=grid)
+        self.world = world = cast(loaded, self.seed)
+        grid = loaded.ground if isinstance(loaded.ground, Grid) else None
+        self.rays = RayCaster(loaded.level, world=world, grid=grid)
         self.nav = NavSystem(
-            world, self.rays, blueprint.ground, [flow.targets for flow in stage.flows] if grid else []
+            world, self.rays, loaded.ground, [flow.targets for flow in stage.flows] if grid else []
         )
         self.ai = AiSystem(world, list(stage.behaviours.values()), self.rays)
-        self.audio = AudioSystem(world, blueprint.sounds, stage.mix, self.rays, self.ai.noises)
+        self.audio = AudioSystem(world, loaded.sounds, stage.mix, self.rays, self.ai.noises)
         self.values = Values(world, self.ai)
-        self.effects = Effects(self)
+        self.actions = Actions(self)
         self.judge = Judge(self)
         self.listeners: list[Callable[[Stretch], None]] = []
         self.handlers: list[Callable[[int, str, tuple[str, ...]], None]] = []
@@ -91,7 +91,7 @@ class Simulation:
         self._systems["heeded"] = _ANY_ANSWER
         self.heed_commands(False)
         for slot, obstacle in enumerate(self.stage.obstacles):
-            self.effects.obstacle(slot, "close" if obstacle.closed else "open")
+            self.actions.obstacle(slot, "close" if obstacle.closed else "open")
         vary_spawns(self.stage, self.seed, self.world, self.nav.nearest)
         if earlier:
             carry_over(earlier, self)
@@ -102,7 +102,7 @@ class Simulation:
 
     @property
     def stage(self) -> Stage:
-        return self.blueprint.stage
+        return self.loaded.stage
 
     @property
     def tick(self) -> int:
@@ -115,10 +115,10 @@ class Simulation:
     @property
     def obstacles(self) -> list[tuple[Obstacle, bool]]:
         """Each of the stage's obstacles, and whether it is closed now."""
-        return list(zip(self.stage.obstacles, self.effects.closed.tolist(), strict=True))
+        return list(zip(self.stage.obstacles, self.actions.closed.tolist(), strict=True))
 
     def animation(self, index: int) -> Animation | None:
-        return self.effects.animation(index)
+        return self.actions.animation(index)
 
     def advance(self, ticks: int) -> None:
         end = self.tick + ticks
@@ -143,8 +143,8 @@ class Simulation:
         if not step.verb.changes:
             raise Mistake(f"`{step.action}` does not change the world.", "Use it in a script or the console.")
         effect = bind(self.stage, step)
-        self.effects.check(effect)
-        self.effects.apply(effect, {})
+        self.actions.check(effect)
+        self.actions.apply(effect, {})
 
     def get(self, path: str) -> Any:
         """A field, key, record or entity, with enums by name. Raises `Mistake`."""

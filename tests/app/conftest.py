@@ -3,7 +3,7 @@ from collections import namedtuple
 import pytest
 
 from app.cli import main
-from engine.project.simulation.model import SimulationModel
+from engine.editor.simulate.model import SimulationModel
 from tests.app.driving import settle
 from tests.widgets.viewport.hands import Hands
 

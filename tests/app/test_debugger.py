@@ -5,26 +5,26 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from engine.project.debugging.layers.blind_spots import BlindSpotLayer
-from engine.project.debugging.playtests import Playtests
-from engine.project.debugging.staging import Staging, Thing
+from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
+from engine.editor.simulate.playtests import Playtests
+from engine.editor.stage.editor import StageEditor, StageItem
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
-from widgets.inspector.forms import BlockForm
+from widgets.forms.forms import BlockForm
+from widgets.simulate.lanes import NAMES_WIDTH
 from widgets.stage.line_options import OptionsButton
 from widgets.stage.lines import MAX_LINES
 from widgets.stage.new_field import NewFieldDialog
 from widgets.stage.pickers import PhraseEditor, Picker
-from widgets.timeline.lanes import NAMES_WIDTH
 
 HERO_START = (0, 0.8, 16)
 
 
 def stage_text(window):
-    return window.session.model(Staging).file.document.text
+    return window.session.model(StageEditor).file.document.text
 
 
 def select(window, name):
-    window.session.model(Staging).select(Thing("entity", name))
+    window.session.model(StageEditor).select(StageItem("entity", name))
     settle(window)
     return window.panel("inspector").page
 
@@ -195,12 +195,12 @@ def test_an_expectation_is_narrowed_and_loses_what_a_new_timing_cannot_use(windo
 
 
 def test_steps_vary_by_their_options_and_those_past_the_limit_are_counted(window, run):
-    staging, form = window.session.model(Staging), show(window, "rules").steps
-    staging.add_line("Add a step", 'at 1 "restart:guard"')
+    stage_editor, form = window.session.model(StageEditor), show(window, "rules").steps
+    stage_editor.add_line("Add a step", 'at 1 "restart:guard"')
     settle(window)
     set_option(form, "vary", "0.5")
     assert 'at 1 "restart:guard" {\n  vary 0.5\n}\n' in stage_text(window)
-    staging.add_line("Add steps", 'at 2 "restart:guard"\n' * MAX_LINES)
+    stage_editor.add_line("Add steps", 'at 2 "restart:guard"\n' * MAX_LINES)
     settle(window)
     shown = [each.text() for each in form.findChildren(QLabel) if each.isVisible()]
     assert any(text.startswith(f"The first {MAX_LINES} of {MAX_LINES + 1}.") for text in shown)

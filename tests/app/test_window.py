@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from app.launch import Launcher
 from app.window import PANELS, WORKSPACES
-from engine.project.navigation.model import NavigationModel
-from engine.project.simulation.model import SimulationModel
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.simulate.model import SimulationModel
+from engine.project.file_watcher import FileWatcher
 from engine.project.starters import new_project
-from engine.project.upkeep import Upkeep
 from tests.app.driving import button_named, click, click_row, settle
 from widgets import theme
 
@@ -84,7 +84,7 @@ def test_a_real_level_opens_by_path_and_bakes(open_window, corpus, name):
     window = open_window(corpus / name)
     settle(window)
     assert window.workspace.id == "navmesh"
-    assert len(window.session.model(NavigationModel).bake.mesh.polygons) > 0
+    assert len(window.session.model(NavmeshModel).bake.mesh.polygons) > 0
 
 
 def test_closing_with_changes_asks_and_a_failed_save_keeps_the_window(window):
@@ -104,7 +104,7 @@ def test_closing_with_changes_asks_and_a_failed_save_keeps_the_window(window):
 def test_an_outside_change_to_an_edited_file_asks(window):
     file = edit_guard(window)
     file.path.write_text(file.saved_text.replace("after 0.8", "after 3.5"))
-    window.session.model(Upkeep).survey()
+    window.session.model(FileWatcher).survey()
     settle(window)
     click(button_named(window.banners, "Reload"))
     assert ("after 3.5" in file.document.text, file.modified, window.banners.shown) == (True, False, {})

@@ -6,8 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from engine.nav.recipe import Settings
-from engine.project.navigation.layers.agent import ROLE
+from engine.editor.navmesh.layers.agent import ROLE
+from engine.nav.navmesh_file import BakeSettings
 from widgets import theme
 from widgets.parts import describe
 
@@ -19,13 +19,13 @@ _FINEST_RULING = 3.5
 class AgentDiagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._settings = Settings()
+        self._settings = BakeSettings()
         self.setFixedHeight(_HEIGHT)
         describe(
             self, "The agent to scale", "Dashed: the cells that it needs. Beside it: its step and its ramp."
         )
 
-    def show_settings(self, settings: Settings) -> None:
+    def show_settings(self, settings: BakeSettings) -> None:
         self._settings = settings
         self.update()
 

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from engine.project.navigation.layers.probes import ProbeLayer
-from engine.project.navigation.probes import NearestProbe, PathTest, Probe, WhyProbe
-from engine.project.navigation.review import ReviewModel
-from engine.project.navigation.view import ViewModel
+from engine.editor.navmesh.bake_report import ReviewModel
+from engine.editor.navmesh.layers.probes import ProbeLayer
+from engine.editor.navmesh.probes import NearestProbe, PathTest, Probe, WhyProbe
+from engine.editor.viewport import ViewModel
 from engine.project.session import Session
 from engine.view.layer import Tool
 from widgets import theme

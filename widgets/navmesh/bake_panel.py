@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.project.navigation import adoption
-from engine.project.navigation.grids import GridEditor
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.parts import PartsModel
-from engine.project.navigation.view import ViewModel
-from engine.project.navigation.wording import effort, refusal
+from engine.editor.navmesh import new_files
+from engine.editor.navmesh.grids import GridEditor
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.parts import PartsModel
+from engine.editor.navmesh.wording import effort, refusal
+from engine.editor.viewport import ViewModel
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
 from engine.sim.stage.schemas import FLOOR, TILEMAP
 from widgets import theme
-from widgets.inspector.forms import BlockForm
+from widgets.forms.forms import BlockForm
 from widgets.navmesh.cards import AnswerCard
 from widgets.navmesh.forms import GridForm, RecipeForm, part_section
 from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, holding, label, scrolling
@@ -54,7 +54,7 @@ class BakePanel(QWidget):
         session.model(
             ViewModel
         ).start()  # its layers say that this is the workbench, even with the view closed
-        self._navigation, self._parts = session.model(NavigationModel), session.model(PartsModel)
+        self._navigation, self._parts = session.model(NavmeshModel), session.model(PartsModel)
         self.title, self.effort = label(bold=True, wrap=True), label(role="dim", wrap=True)
         self.effort.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), _Slot()
@@ -102,8 +102,8 @@ class BakePanel(QWidget):
                 return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
         if navigation.site.grid or ground.line:
             return label(_MAP if navigation.site.grid else _LOOSE_MODEL, "dim", wrap=True)
-        navmesh = button("New navmesh", lambda: session.open(adoption.new_navmesh(session.project)))
-        grid = button("New grid", lambda: ground.run_stage(adoption.new_grid_stage(session.project)))
+        navmesh = button("New navmesh", lambda: session.open(new_files.new_navmesh(session.project)))
+        grid = button("New grid", lambda: ground.run_stage(new_files.new_grid_stage(session.project)))
         return EmptyState("vector-polygon", _NOTHING, navmesh, grid)
 
     def _show_selected(self) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from engine.project.navigation.wording import Answer
+from engine.editor.navmesh.wording import Answer
 from widgets import theme
 from widgets.parts import column, label, restyle
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.navmesh.grids import GridEditor
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.parts import Part, PartsModel
+from engine.editor.navmesh.wording import rounding
 from engine.level.grid import GRID
-from engine.nav.recipe import AGENT, CELLS
-from engine.project.navigation.grids import GridEditor
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.parts import Part, PartsModel
-from engine.project.navigation.wording import rounding
+from engine.nav.navmesh_file import AGENT, CELLS
 from engine.project.open_file import OpenFile
-from widgets.inspector.forms import BlockForm, FieldForm
-from widgets.inspector.number_field import NumberField
+from widgets.forms.forms import BlockForm, FieldForm
+from widgets.forms.number_field import NumberField
 from widgets.navmesh.agent_diagram import AgentDiagram
 from widgets.parts import Section, column, follow, holding, icon_button, label
 
@@ -24,7 +24,7 @@ _NARROWEST_LANE = 36
 
 
 class RecipeForm(QWidget):
-    def __init__(self, file: OpenFile, navigation: NavigationModel) -> None:
+    def __init__(self, file: OpenFile, navigation: NavmeshModel) -> None:
         super().__init__()
         self._navigation, self._diagram = navigation, AgentDiagram()
         self.agent, self.cells = BlockForm(file, AGENT, ["agent"]), BlockForm(file, CELLS)

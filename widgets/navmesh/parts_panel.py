@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from engine.project.navigation.layers.parts import PartsLayer
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.parts import KINDS, PartId, PartsModel
-from engine.project.navigation.view import ViewModel
+from engine.editor.navmesh.layers.parts import PartsLayer
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.parts import KINDS, PartId, PartsModel
+from engine.editor.viewport import ViewModel
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import STRETCH, column, follow, icon_button, label, row
@@ -17,7 +17,7 @@ class PartsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model, self._layer = session.model(PartsModel), session.model(PartsLayer)
-        self._navigation, view = session.model(NavigationModel), session.model(ViewModel)
+        self._navigation, view = session.model(NavmeshModel), session.model(ViewModel)
         self._rows: list[tuple[PartId, str]] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Parts of the level")

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.project.navigation.review import ReviewModel, title_of
-from engine.project.navigation.wording import count
+from engine.editor.navmesh.bake_report import ReviewModel, title_of
+from engine.editor.navmesh.wording import count
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import column, follow, label, tip

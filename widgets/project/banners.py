@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from engine.ogt.problems import Severity
+from engine.project.autosave import Autosave
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.project.upkeep import Upkeep
 from widgets import theme
 from widgets.parts import button, column, configured, follow, label, row
 
@@ -24,7 +24,7 @@ class Banners(QWidget):
         self.setLayout(self._stack)
         follow(self, session.noticed, self._show_error)
         follow(self, session.project.state_changed, self._show_conflicts)
-        recovery = session.model(Upkeep).recovery
+        recovery = session.model(Autosave).recovery
         if lost := recovery.lost_edits():
             text = f"Playbench stopped with unsaved edits to {', '.join(path.name for path in lost)}."
             self._add("lost", "history", text, {"Restore": recovery.restore, "Discard": recovery.discard})

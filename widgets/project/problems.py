@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWid
 
 from engine.ogt.problems import Problem, Severity
 from engine.project.session import Session
-from engine.project.upkeep import Upkeep
+from engine.project.validation import Validation
 from widgets import theme
 from widgets.parts import EmptyState, button, configured, describe, follow, tip
 
@@ -52,7 +52,7 @@ class ProblemsPanel(QStackedWidget):
         item.setToolTip(_WHERE, tip(f"{problem.file}\n{problem.severity}: {problem.code}"))
         item.setToolTip(_WHAT, tip(sentence))
         if problem.repair:
-            fix = button("Fix", lambda: self._session.model(Upkeep).repair(self.shown[index]), "auto-fix")
+            fix = button("Fix", lambda: self._session.model(Validation).repair(self.shown[index]), "auto-fix")
             fix.setFixedHeight(theme.ROW_HEIGHT)
             describe(fix, "Fix", problem.fix)
             self.rows.setItemWidget(item, _REPAIR, fix)

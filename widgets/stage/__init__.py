@@ -1,1 +1,1 @@
-"""A stage in forms and lists: entities, rules, expectations, breakpoints and the console."""
+"""A stage in forms and lists: its entities, rules, steps and expectations."""

@@ -6,19 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem
 
 from engine.ai.components import PERCEIVABLE
-from engine.project.debugging.colours import StateColours
-from engine.project.debugging.observing import doing
-from engine.project.debugging.stage_edits import ENTITY, OBSTACLE
-from engine.project.debugging.staging import Staging, Thing
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.view import ViewModel
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.simulate.colours import StateColours
+from engine.editor.simulate.describe import doing
+from engine.editor.stage.editor import StageEditor, StageItem
+from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
+from engine.editor.viewport import ViewModel
 from engine.project.session import Session
 from engine.sim.stage.description import StageEntity
 from engine.sim.stage.references import entity_id
 from engine.view.geometry import Box, as_point
 from widgets import theme
 from widgets.parts import EmptyState, button, column, configured, follow, holding, icon_button, row
-from widgets.stage.live import keep_fresh
+from widgets.simulate.live import keep_fresh
 from widgets.stage.pickers import Picker, choices_button
 
 _NAME, _DOING = range(2)
@@ -36,16 +36,16 @@ def _icon_of(entity: StageEntity) -> tuple[str, str]:
 class EntitiesPanel(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._staging = session, session.model(Staging)
-        self._run, self._colours = self._staging.run, session.model(StateColours)
-        self._things: list[Thing] = []
+        self._session, self._stage_editor = session, session.model(StageEditor)
+        self._run, self._colours = self._stage_editor.run, session.model(StateColours)
+        self._things: list[StageItem] = []
         self.stages = Picker("Stage", lambda: [path.stem for path in self._run.stages], is_open=False)
         self.stages.picked.connect(lambda: session.open(self._run.stages[self.stages.currentIndex()]))
         self.add = choices_button("Add", self._additions)
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         head = row(
             self.stages,
-            icon_button("cog-outline", "Stage settings", partial(self._staging.select, None)),
+            icon_button("cog-outline", "Stage settings", partial(self._stage_editor.select, None)),
             self.add,
             gap=2,
         )
@@ -59,9 +59,11 @@ class EntitiesPanel(QStackedWidget):
         self.rows.itemClicked.connect(self._pick)
         self.rows.itemActivated.connect(self._fly_to_selection)
         text = "A stage stands in for the game. Make one, or open a behaviour and choose Try."
-        self.addWidget(EmptyState("movie-open-outline", text, button("New stage", self._staging.new_stage)))
+        self.addWidget(
+            EmptyState("movie-open-outline", text, button("New stage", self._stage_editor.new_stage))
+        )
         self.addWidget(holding(column(head, self.rows, margin=theme.GAP // 2, gap=theme.GAP // 2)))
-        follow(self, self._staging.changed, self._rebuild)
+        follow(self, self._stage_editor.changed, self._rebuild)
         follow(self, session.selection.entity_changed, self._show_selection)
         follow(self, session.selection.subject_changed, self._show_selection)
         scrolled = self.rows.verticalScrollBar().valueChanged
@@ -70,15 +72,18 @@ class EntitiesPanel(QStackedWidget):
         self._rebuild()
 
     def _additions(self) -> dict[str, partial[None]]:
-        point = self._session.model(NavigationModel).snap(
+        point = self._session.model(NavmeshModel).snap(
             as_point(self._session.model(ViewModel).camera.lens.target)
         )
         behaviours = self._session.project.files("behaviour")
         return {
-            **{f"Agent: {path.stem}": partial(self._staging.add_file, path, point) for path in behaviours},
-            "Hero": partial(self._staging.add_hero, point),
-            "Obstacle": partial(self._staging.add_obstacle, point),
-            "Empty entity": partial(self._staging.add_empty, point),
+            **{
+                f"Agent: {path.stem}": partial(self._stage_editor.add_file, path, point)
+                for path in behaviours
+            },
+            "Hero": partial(self._stage_editor.add_hero, point),
+            "Obstacle": partial(self._stage_editor.add_obstacle, point),
+            "Empty entity": partial(self._stage_editor.add_empty, point),
         }
 
     def _rebuild(self) -> None:
@@ -88,9 +93,9 @@ class EntitiesPanel(QStackedWidget):
             return
         self.stages.show_value(self._run.stage_path.stem)
         icons = {
-            Thing(ENTITY, entity_id(stage, at)): _icon_of(each) for at, each in enumerate(stage.entities)
+            StageItem(ENTITY, entity_id(stage, at)): _icon_of(each) for at, each in enumerate(stage.entities)
         }
-        icons |= {Thing(OBSTACLE, obstacle.name): ("gate", "orange") for obstacle in stage.obstacles}
+        icons |= {StageItem(OBSTACLE, obstacle.name): ("gate", "orange") for obstacle in stage.obstacles}
         if list(icons) != self._things:
             self._things = []
             self.rows.clear()
@@ -120,10 +125,10 @@ class EntitiesPanel(QStackedWidget):
 
     def _pick(self) -> None:
         if self._things and self.rows.hasFocus() and self.rows.selectedItems():
-            self._staging.select(self._things[self.rows.currentIndex().row()])
+            self._stage_editor.select(self._things[self.rows.currentIndex().row()])
 
     def _show_selection(self) -> None:
-        thing = self._staging.selected or Thing(ENTITY, self._session.selection.entity or "")
+        thing = self._stage_editor.selected or StageItem(ENTITY, self._session.selection.entity or "")
         self.rows.blockSignals(True)
         self.rows.setCurrentIndex(
             self.rows.model().index(self._things.index(thing) if thing in self._things else -1, 0)

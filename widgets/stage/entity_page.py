@@ -9,24 +9,23 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QTabBar, QWidget
 
 from engine.ai.components import PERCEPTION
 from engine.audio.components import AUDIO_PLAYBACK
+from engine.editor.stage.editor import SOUND_KINDS, StageItem
+from engine.editor.stage.facing import heading_of, turn_to
+from engine.editor.stage.guesses import guess_fields
+from engine.editor.stage.stage_edits import ENTITY, OBSTACLE, find_thing
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.spelling import quote
-from engine.project.debugging.facing import heading_of, turn_to
-from engine.project.debugging.stage_edits import ENTITY, OBSTACLE, find_thing
-from engine.project.debugging.staging import SOUND_KINDS, Thing
-from engine.project.debugging.vocabulary import ENGINE_RECORDS
+from engine.project.game_fields.records import declared_records
 from engine.project.session import Session
-from engine.project.simulation.game_records import declared_records
-from engine.project.simulation.guesses import guess_fields
 from engine.sim.script.steps import step
 from engine.sim.stage import schemas
 from engine.sim.stage.entity_reader import component_blocks
-from engine.sim.stage.records import record_name
+from engine.sim.stage.records import ENGINE_RECORDS, record_name
 from engine.world.components import TRANSFORM
 from widgets import theme
-from widgets.inspector.forms import BlockForm, FieldForm, field_title
+from widgets.forms.forms import BlockForm, FieldForm, field_title
 from widgets.parts import (
     STRETCH,
     Section,
@@ -52,7 +51,7 @@ _SET_BY_THE_STAGE = ("behaviour", "sound", "nav")
 
 
 def thing_page(session: Session, subject: object) -> QWidget | None:
-    if not isinstance(subject, Thing):
+    if not isinstance(subject, StageItem):
         return None
     page = (EntityPage if subject.key == ENTITY else ObstaclePage)(session, subject)
     page.refresh()
@@ -60,13 +59,13 @@ def thing_page(session: Session, subject: object) -> QWidget | None:
 
 
 class _ThingPage(StageForm):
-    def __init__(self, session: Session, thing: Thing) -> None:
+    def __init__(self, session: Session, thing: StageItem) -> None:
         super().__init__(session)
         self.thing = thing
 
     @property
     def entry(self) -> Entry | None:
-        return self.staging.entry(self.thing)
+        return self.stage_editor.entry(self.thing)
 
     def shape(self) -> Hashable:
         return self.entry is not None
@@ -74,18 +73,20 @@ class _ThingPage(StageForm):
     def head(self) -> QLayout:
         name = self.name = configured(QLineEdit(self.thing.name), font=theme.font(bold=True))
         describe(name, "Name", "Whatever names it follows a new name.")
-        name.editingFinished.connect(lambda: self.staging.rename(self.thing, name.text().strip()))
-        duplicate = icon_button("content-copy", "Duplicate", partial(self.staging.duplicate, self.thing))
-        delete = icon_button("trash-can-outline", "Delete", partial(self.staging.delete, self.thing))
+        name.editingFinished.connect(lambda: self.stage_editor.rename(self.thing, name.text().strip()))
+        duplicate = icon_button("content-copy", "Duplicate", partial(self.stage_editor.duplicate, self.thing))
+        delete = icon_button("trash-can-outline", "Delete", partial(self.stage_editor.delete, self.thing))
         return row(name, duplicate, delete, gap=2)
 
     def block_form(self, schema: Schema, *keys: str) -> BlockForm:
-        assert self.staging.file
-        return BlockForm(self.staging.file, schema, keys, lambda document: find_thing(document, *self.thing))
+        assert self.stage_editor.file
+        return BlockForm(
+            self.stage_editor.file, schema, keys, lambda document: find_thing(document, *self.thing)
+        )
 
     def edit(self, title: str, change: Callable[[Entry], edits.Edit]) -> None:
-        if (entry := self.entry) and self.staging.file:
-            self.staging.file.edit(title, change(entry))
+        if (entry := self.entry) and self.stage_editor.file:
+            self.stage_editor.file.edit(title, change(entry))
 
 
 class ObstaclePage(_ThingPage):
@@ -94,7 +95,7 @@ class ObstaclePage(_ThingPage):
             return label("This obstacle is no longer on the stage.", "dim", wrap=True)
         toggle = button(
             "Open or close it now",
-            partial(self.staging.run.perform, step(OBSTACLE, self.thing.name, "toggle")),
+            partial(self.stage_editor.run.perform, step(OBSTACLE, self.thing.name, "toggle")),
         )
         return holding(column(self.head(), self.block_form(schemas.OBSTACLE), toggle))
 
@@ -102,14 +103,14 @@ class ObstaclePage(_ThingPage):
 class EntityPage(_ThingPage):
     """Its fields as the stage starts them, or as they are at the tick under the cursor."""
 
-    def __init__(self, session: Session, thing: Thing) -> None:
+    def __init__(self, session: Session, thing: StageItem) -> None:
         super().__init__(session, thing)
         self.forms: dict[str, FieldForm] = {}
         self._is_live = session.preferences.get("inspector.live", False)
 
     def _schemas(self) -> dict[str, Schema]:
         """The components that the entity has, by the key that its block has or would have."""
-        stage, entry = self.staging.run.stage, self.entry
+        stage, entry = self.stage_editor.run.stage, self.entry
         if not (stage and entry):
             return {}
         keys = {record_name(block.key): block.key for block in component_blocks(entry)}
@@ -120,7 +121,7 @@ class EntityPage(_ThingPage):
 
     def shape(self) -> Hashable:
         has_model = self.entry and bool(self.entry.first("model"))
-        stage = self.staging.run.stage
+        stage = self.stage_editor.run.stage
         index = stage.indices.get(self.thing.name) if stage else None
         behaviour = stage.behaviour_of(index) if stage and index is not None else None
         read = (*guess_fields(behaviour), *stage.records.resources.values()) if stage and behaviour else ()
@@ -169,7 +170,7 @@ class EntityPage(_ThingPage):
         return form
 
     def _offer_clips(self) -> list[str]:
-        vocabulary = self.staging.vocabulary()
+        vocabulary = self.stage_editor.vocabulary()
         return vocabulary.clips(self.thing.name) if vocabulary else []
 
     def _files(self) -> QLayout:
@@ -182,7 +183,7 @@ class EntityPage(_ThingPage):
         return rows
 
     def _offer_files(self, kinds: tuple[str, ...]) -> list[str]:
-        return [_NONE, *self.staging.asset_names(*kinds)]
+        return [_NONE, *self.stage_editor.asset_names(*kinds)]
 
     def _show_name(self, picker: Picker, *keys: str, unset: str = _NONE) -> None:
         line = self.entry
@@ -191,18 +192,18 @@ class EntityPage(_ThingPage):
         picker.show_value((line and line.name) or unset)
 
     def _set_file(self, key: str, name: str) -> None:
-        self.staging.set_file(self.thing, key, None if name == _NONE else name)
+        self.stage_editor.set_file(self.thing, key, None if name == _NONE else name)
 
     def _needs(self) -> list[QWidget]:
-        paths = ", ".join(need.path for need in self.staging.unmet_needs(self.thing))
+        paths = ", ".join(need.path for need in self.stage_editor.unmet_needs(self.thing))
         if not paths:
             return []
         warning = label(f"Its behaviour reads what it does not have: {paths}.", "warning", wrap=True)
-        return [warning, button("Add them", partial(self.staging.supply_needs, self.thing), "plus")]
+        return [warning, button("Add them", partial(self.stage_editor.supply_needs, self.thing), "plus")]
 
     def _place(self) -> QWidget:
         form = self.forms[TRANSFORM.name] = FieldForm([TRANSFORM.by_name["position"], _HEADING])
-        flat = bool(self.staging.run.stage and self.staging.run.stage.flat)
+        flat = bool(self.stage_editor.run.stage and self.stage_editor.run.stage.flat)
 
         def show() -> None:
             values = TRANSFORM.values(self.entry and self.entry.first(TRANSFORM.name))
@@ -211,9 +212,9 @@ class EntityPage(_ThingPage):
         def write(name: str, value: Any, gesture: Hashable) -> None:
             if name == _HEADING.name:
                 name, value = "quaternion", tuple(round(lane, 4) for lane in turn_to(value, flat))
-            if self.entry and self.staging.file:
+            if self.entry and self.stage_editor.file:
                 change = edits.put(self.entry, [TRANSFORM.name, name], TRANSFORM.by_name[name].spell(value))
-                self.staging.file.edit(f"Move {self.thing.name}", change, gesture=gesture)
+                self.stage_editor.file.edit(f"Move {self.thing.name}", change, gesture=gesture)
 
         form.edited.connect(write)
         self.refreshers.append(show)
@@ -247,7 +248,7 @@ class EntityPage(_ThingPage):
             form.add_control(field.name, picker)
 
     def _offer_entities(self) -> list[str]:
-        stage = self.staging.run.stage
+        stage = self.stage_editor.run.stage
         return [_NONE, *(each.name for each in (stage.entities if stage else ()) if each.name)]
 
     def _set_link(self, key: str, field: str, name: str) -> None:
@@ -255,7 +256,7 @@ class EntityPage(_ThingPage):
         self.edit(f"Change {field}", partial(edits.put, keys=[key, field], spellings=[value]))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
-        stage, present = self.staging.run.stage, {schema.name for schema in self._schemas().values()}
+        stage, present = self.stage_editor.run.stage, {schema.name for schema in self._schemas().values()}
         known = {
             *(stage.records.components if stage else ()),
             *declared_records(self.session.project.assets).components,
@@ -263,5 +264,5 @@ class EntityPage(_ThingPage):
         names = sorted(known - present - {AUDIO_PLAYBACK.name})
         return {
             **{name: partial(self.edit, f"Add {name}", partial(edits.insert, text=name)) for name in names},
-            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.staging, self.thing),
+            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.stage_editor, self.thing),
         }

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QScrollArea, QScrollBar, QWidget
 
+from engine.editor.stage import phrases
+from engine.editor.stage.phrases import CHANGES, Phrase
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Schema
 from engine.ogt.spelling import spell_name
-from engine.project.debugging import phrases
-from engine.project.debugging.phrases import CHANGES, Phrase
 from engine.project.session import Session
 from engine.sim.script.actions import EFFECTS
 from engine.sim.script.verbs import Verb
@@ -19,7 +19,7 @@ from engine.sim.stage.conditions import COMPARE, FORMS, Timing
 from engine.sim.stage.rule_reader import play_options, window_options
 from engine.sim.stage.schemas import STEP, TIME
 from widgets import theme
-from widgets.inspector.number_field import NumberField
+from widgets.forms.number_field import NumberField
 from widgets.parts import (
     STRETCH,
     EmptyState,
@@ -52,7 +52,7 @@ class _LinesForm(StageForm):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         follow(self, session.problems.changed, self.refresh)
-        follow(self, self.staging.added, self._note_addition)
+        follow(self, self.stage_editor.added, self._note_addition)
         self._has_grown = False
 
     def scrolling(self) -> QScrollArea:
@@ -71,14 +71,16 @@ class _LinesForm(StageForm):
             bar.setValue(high)
 
     def lines(self) -> list[Entry]:
-        return self.staging.file.document.root.all(self.key)[:MAX_LINES] if self.staging.file else []
+        return (
+            self.stage_editor.file.document.root.all(self.key)[:MAX_LINES] if self.stage_editor.file else []
+        )
 
     def overflow(self) -> QWidget:
         """Says how many lines are not shown."""
         notice = label(role="dim", wrap=True)
 
         def show() -> None:
-            count = len(self.staging.file.document.root.all(self.key)) if self.staging.file else 0
+            count = len(self.stage_editor.file.document.root.all(self.key)) if self.stage_editor.file else 0
             notice.setText(f"The first {MAX_LINES} of {count:,}. The rest are in the stage's text.")
             notice.setVisible(count > MAX_LINES)
 
@@ -86,19 +88,19 @@ class _LinesForm(StageForm):
         return notice
 
     def entry(self, address: Address) -> Entry:
-        found = self.staging.file and self.staging.file.document.at(address)
+        found = self.stage_editor.file and self.stage_editor.file.document.at(address)
         assert found, "the form is rebuilt when lines come or go"
         return found
 
     def write(self, address: Address, text: str) -> None:
-        if self.staging.file:
-            self.staging.file.edit("Change a line", phrases.rewrite(self.entry(address), text))
+        if self.stage_editor.file:
+            self.stage_editor.file.edit("Change a line", phrases.rewrite(self.entry(address), text))
 
     def editor(self, verb: Verb, verbs: Mapping[str, Verb], *, in_rule: bool = False) -> PhraseEditor:
-        return PhraseEditor(verb, verbs, partial(self.staging.vocabulary, in_rule=in_rule))
+        return PhraseEditor(verb, verbs, partial(self.stage_editor.vocabulary, in_rule=in_rule))
 
     def example(self, verb: Verb, *, in_rule: bool = False) -> Phrase:
-        vocabulary = self.staging.vocabulary(in_rule=in_rule)
+        vocabulary = self.stage_editor.vocabulary(in_rule=in_rule)
         return vocabulary.example(verb) if vocabulary else Phrase(verb)
 
     def time_field(self) -> NumberField:
@@ -121,15 +123,15 @@ class _LinesForm(StageForm):
             fault.setVisible(bool(fault.text()))
 
         self.refreshers.append(show_fault)
-        openers = [OptionsButton(self.staging, address, options)] if options else []
+        openers = [OptionsButton(self.stage_editor, address, options)] if options else []
         self.refreshers += [opener.refresh for opener in openers]
         line = row(*controls, *openers, remove, gap=_TIGHT)
         line.setStretch(len(controls) - 1, 1)
         return column(line, fault, gap=0)
 
     def _remove(self, address: Address) -> None:
-        if self.staging.file:
-            self.staging.file.edit("Remove a line", edits.remove(self.entry(address)))
+        if self.stage_editor.file:
+            self.stage_editor.file.edit("Remove a line", edits.remove(self.entry(address)))
 
 
 class RulesForm(_LinesForm):
@@ -164,10 +166,10 @@ class RulesForm(_LinesForm):
         )
 
     def _commands(self) -> list[str]:
-        return sorted(commands_of(self.staging.run.stage)) if self.staging.run.stage else []
+        return sorted(commands_of(self.stage_editor.run.stage)) if self.stage_editor.run.stage else []
 
     def _add_rule(self, command: str) -> None:
-        self.staging.add_line("Add a rule", f"on {spell_name(command)}")
+        self.stage_editor.add_line("Add a rule", f"on {spell_name(command)}")
 
     def _rule(self, rule: Entry) -> QWidget:
         address, command = rule.address, Picker("Command", self._commands)
@@ -188,9 +190,9 @@ class RulesForm(_LinesForm):
     def _additions(self, address: Address) -> dict[str, Callable[[], object]]:
         def add(verb: Verb) -> None:
             phrase, is_condition = self.example(verb, in_rule=True), verb.name in FORMS
-            if self.staging.file:
+            if self.stage_editor.file:
                 text = f"when {phrase.as_condition()}" if is_condition else phrase.as_rule_line()
-                self.staging.file.edit(
+                self.stage_editor.file.edit(
                     "Add a line", edits.insert(self.entry(address), text, 0 if is_condition else None)
                 )
 
@@ -211,7 +213,7 @@ class RulesForm(_LinesForm):
         return self.line_row(address, editor, options=self._play_options if line.key == "play" else None)
 
     def _play_options(self) -> Schema | None:
-        return play_options(self.staging.run.stage.records) if self.staging.run.stage else None
+        return play_options(self.stage_editor.run.stage.records) if self.stage_editor.run.stage else None
 
 
 class StepsForm(_LinesForm):
@@ -247,7 +249,9 @@ class StepsForm(_LinesForm):
         )
 
     def _add(self, verb: Verb) -> None:
-        self.staging.add_line("Add a step", self.example(verb).as_step(round(self.staging.run.seconds, 3)))
+        self.stage_editor.add_line(
+            "Add a step", self.example(verb).as_step(round(self.stage_editor.run.seconds, 3))
+        )
 
     def _row(self, address: Address, phrase: Phrase) -> QLayout:
         time, editor = self.time_field(), self.editor(phrase.verb, CHANGES)
@@ -284,8 +288,10 @@ class ExpectationsForm(_LinesForm):
 
     def additions(self) -> dict[str, Callable[[], object]]:
         def add(verb: Verb) -> None:
-            seconds = max(round(self.staging.run.seconds, 3), 1)
-            self.staging.add_line("Add an expectation", self.example(verb).as_expectation(Timing.BY, seconds))
+            seconds = max(round(self.stage_editor.run.seconds, 3), 1)
+            self.stage_editor.add_line(
+                "Add an expectation", self.example(verb).as_expectation(Timing.BY, seconds)
+            )
 
         return {f"{name}\t{verb.help}": partial(add, verb) for name, verb in FORMS.items()}
 
@@ -295,11 +301,11 @@ class ExpectationsForm(_LinesForm):
         time, editor = self.time_field(), self.editor(phrase.verb, FORMS)
 
         def write(new: Phrase) -> None:
-            if self.staging.file:
+            if self.stage_editor.file:
                 change = phrases.rewrite_expectation(
                     self.entry(address), Timing(timing.currentText()), time.value, new
                 )
-                self.staging.file.edit("Change a line", change)
+                self.stage_editor.file.edit("Change a line", change)
 
         def show() -> None:
             if found := phrases.expectation_phrase(self.entry(address)):

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.simulate.model import SimulationModel
 from engine.ogt.schema import Kind, Schema
 from engine.project.session import Session
-from engine.project.simulation.model import SimulationModel
 from widgets import theme
-from widgets.inspector.forms import FieldForm
+from widgets.forms.forms import FieldForm
 from widgets.parts import Section, column
-from widgets.stage.live import keep_fresh
+from widgets.simulate.live import keep_fresh
 
 _UNSHOWN = (Kind.TEXT, Kind.ENTITY, Kind.QUAT)
 _LONG = 9

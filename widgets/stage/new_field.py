@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from engine.project.debugging.staging import Staging, Thing
+from engine.editor.stage.editor import StageEditor, StageItem
 from engine.sim.script.verbs import Mistake
 from widgets import theme
 from widgets.parts import column, configured, label
@@ -17,7 +17,7 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class NewFieldDialog(QDialog):
-    def __init__(self, parent: QWidget, staging: Staging, entity: Thing | None) -> None:
+    def __init__(self, parent: QWidget, stage_editor: StageEditor, entity: StageItem | None) -> None:
         """With no entity, the field is a resource's."""
         super().__init__(parent.window())
         self.setWindowTitle("New field")
@@ -31,16 +31,16 @@ class NewFieldDialog(QDialog):
             rows.addRow(title, control)
         buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         buttons.button(_Button.Ok).setProperty("primary", True)
-        buttons.accepted.connect(partial(self._add, staging, entity))
+        buttons.accepted.connect(partial(self._add, stage_editor, entity))
         buttons.rejected.connect(self.reject)
         self.finished.connect(self.deleteLater)
         self.setLayout(column(rows, self.fault, buttons, margin=2 * theme.GAP))
         self.open()
 
-    def _add(self, staging: Staging, entity: Thing | None) -> None:
+    def _add(self, stage_editor: StageEditor, entity: StageItem | None) -> None:
         names = self.record.text().strip(), self.field.text().strip()
         try:
-            staging.add_field(entity, *names, _FIRST_VALUES[self.holds.currentText()])
+            stage_editor.add_field(entity, *names, _FIRST_VALUES[self.holds.currentText()])
         except Mistake as mistake:
             self.fault.setText(str(mistake))
         else:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QMenu, QToolButton, QWidget
 
-from engine.project.debugging.phrases import Phrase
-from engine.project.debugging.vocabulary import Vocabulary
+from engine.editor.stage.completions import Completions
+from engine.editor.stage.phrases import Phrase
 from engine.sim.script.verbs import Parameter, Takes, Verb
 from widgets import theme
 from widgets.parts import describe, row
@@ -73,7 +73,7 @@ class PhraseEditor(QWidget):
     edited = Signal(object)
 
     def __init__(
-        self, verb: Verb, verbs: Mapping[str, Verb], vocabulary: Callable[[], Vocabulary | None]
+        self, verb: Verb, verbs: Mapping[str, Verb], vocabulary: Callable[[], Completions | None]
     ) -> None:
         super().__init__()
         self._verb, self._verbs, self._vocabulary = verb, verbs, vocabulary

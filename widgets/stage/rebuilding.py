@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.project.debugging.staging import Staging
+from engine.editor.stage.editor import StageEditor
 from engine.project.session import Session
 from widgets.parts import column, follow
 
@@ -15,14 +15,14 @@ class StageForm(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.staging = session, session.model(Staging)
+        self.session, self.stage_editor = session, session.model(StageEditor)
         self.refreshers: list[Callable[[], object]] = []
         """`build` adds one for each control that shows a value."""
         self._shape: Hashable = object()
         self._content = QWidget()
         self._frame = column(self._content)
         self.setLayout(self._frame)
-        follow(self, self.staging.changed, self.refresh)
+        follow(self, self.stage_editor.changed, self.refresh)
 
     @abstractmethod
     def shape(self) -> Hashable:

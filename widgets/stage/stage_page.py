@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from engine.editor.stage import stage_edits
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.own_fields import find_record
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Schema
 from engine.ogt.spelling import quote
-from engine.project.debugging import stage_edits
-from engine.project.debugging.own_fields import find_record
-from engine.project.debugging.staging import Staging
 from engine.project.session import Session
 from engine.sim.stage.ground_reader import GROUND_KEYS
 from engine.sim.stage.schemas import FLOOR, SETTINGS
 from widgets import theme
-from widgets.inspector.forms import BlockForm, field_title
+from widgets.forms.forms import BlockForm, field_title
 from widgets.parts import STRETCH, Section, column, holding, icon_button, label, row
 from widgets.stage import new_field
 from widgets.stage.pickers import Picker, choices_button
@@ -26,7 +26,7 @@ _NONE = "none"
 
 
 def stage_page(session: Session, subject: object) -> QWidget | None:
-    if subject != session.model(Staging).run.stage_path:
+    if subject != session.model(StageEditor).run.stage_path:
         return None
     page = StagePage(session)
     page.refresh()
@@ -35,16 +35,16 @@ def stage_page(session: Session, subject: object) -> QWidget | None:
 
 class StagePage(StageForm):
     def _resources(self) -> list[Schema]:
-        stage, file = self.staging.run.stage, self.staging.file
+        stage, file = self.stage_editor.run.stage, self.stage_editor.file
         known = stage.records.resources.values() if stage else ()
         return [schema for schema in known if file and find_record(file.document, schema.name)]
 
     def shape(self) -> Hashable:
-        file = self.staging.file
+        file = self.stage_editor.file
         return file, file and bool(file.document.root.first("floor")), *self._resources()
 
     def build(self) -> QWidget:
-        if (file := self.staging.file) is None:
+        if (file := self.stage_editor.file) is None:
             return QWidget()
         rows = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=theme.GAP // 2)
         for title, keys, offers in (("Ground", GROUND_KEYS, self._grounds), ("Mix", ("mix",), self._mixes)):
@@ -64,8 +64,8 @@ class StagePage(StageForm):
         return holding(column(label(file.path.name, bold=True), rows, *sections, add, gap=theme.GAP // 2 + 2))
 
     def _grounds(self) -> dict[str, str]:
-        navmeshes = {name: f"navmesh {quote(name)}" for name in self.staging.asset_names("navmesh")}
-        maps = {name: f"tilemap {quote(name)}" for name in self.staging.asset_names("tilemap", "tiles")}
+        navmeshes = {name: f"navmesh {quote(name)}" for name in self.stage_editor.asset_names("navmesh")}
+        maps = {name: f"tilemap {quote(name)}" for name in self.stage_editor.asset_names("tilemap", "tiles")}
         return navmeshes | maps | {"floor": "floor", "grid": "grid"}
 
     def _mixes(self) -> dict[str, str]:
@@ -75,10 +75,14 @@ class StagePage(StageForm):
         """Chooses the one line of some keys from `offers`, which gives each choice's text."""
 
         def current() -> Entry | None:
-            return next(iter(self.staging.file.document.root.all(*keys)), None) if self.staging.file else None
+            return (
+                next(iter(self.stage_editor.file.document.root.all(*keys)), None)
+                if self.stage_editor.file
+                else None
+            )
 
         def write(choice: str) -> None:
-            if file := self.staging.file:
+            if file := self.stage_editor.file:
                 line, text = current(), offers().get(choice, "")
                 change = edits.replace(line, text) if line else stage_edits.add(file.document, text)
                 file.edit(f"Change the {title.lower()}", change)
@@ -91,13 +95,15 @@ class StagePage(StageForm):
         return picker
 
     def _remove(self, name: str) -> None:
-        if (file := self.staging.file) and (block := find_record(file.document, name)):
+        if (file := self.stage_editor.file) and (block := find_record(file.document, name)):
             file.edit(f"Remove {name}", edits.remove(block))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
-        stage, present = self.staging.run.stage, {schema.name for schema in self._resources()}
+        stage, present = self.stage_editor.run.stage, {schema.name for schema in self._resources()}
         names = sorted((stage.records.resources.keys() if stage else set()) - present)
         return {
-            **{name: partial(self.staging.add_line, f"Add {name}", f"resource {name}") for name in names},
-            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.staging, None),
+            **{
+                name: partial(self.stage_editor.add_line, f"Add {name}", f"resource {name}") for name in names
+            },
+            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.stage_editor, None),
         }

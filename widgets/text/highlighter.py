@@ -3,8 +3,8 @@
 from PySide6.QtGui import QSyntaxHighlighter
 
 from engine.ai import grammar
+from engine.editor.behaviour.cards import FAMILY_ROLES
 from engine.ogt.tokens import Token, TokenKind, tokenize
-from engine.project.behaviour.cards import FAMILY_ROLES
 from widgets import theme
 
 _ROLES = {

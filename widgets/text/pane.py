@@ -11,11 +11,11 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QToolTip
 
 from engine.ai import grammar
+from engine.editor.text import difference, retyped, shown_text
 from engine.ogt.problems import Problem, Refused
-from engine.project.behaviour.shown_text import difference, retyped, shown_text
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.project.upkeep import Upkeep
+from engine.project.validation import Validation
 from widgets import theme
 from widgets.parts import follow, tip
 from widgets.text.code_view import CodeView
@@ -71,7 +71,7 @@ class TextPane(CodeView):
         for item in menu.actions():
             item.setVisible(item.objectName() not in ("edit-undo", "edit-redo"))
         for problem in (problem for problem in self._problems_at(event.pos()) if problem.repair):
-            repair = partial(self._session.model(Upkeep).repair, problem)
+            repair = partial(self._session.model(Validation).repair, problem)
             menu.addAction(theme.icon("auto-fix"), problem.fix.replace("&", "&&"), repair)
         menu.popup(event.globalPos())
 

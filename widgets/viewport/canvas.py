@@ -43,12 +43,12 @@ class Canvas(QOpenGLWidget):
         if not self._may_draw:
             self._paint_blank()
             return
-        from widgets.viewport.painter import Outlook
+        from widgets.viewport.painter import ViewUniforms
         from widgets.viewport.renderer import Renderer
 
         view = self._view
         self.renderer = self.renderer or Renderer(max(surface_format().samples(), 0))
-        outlook = Outlook(view.camera.lens, self.devicePixelRatioF(), view.cut, view.xray.on)
+        outlook = ViewUniforms(view.camera.lens, self.devicePixelRatioF(), view.cut, view.xray.on)
         scenery = _geometry(view.drawings(scenery=True))
         rest = _geometry([*view.drawings(scenery=False), *self._controls.drawings()])
         refine = not self._settling.isActive() and not self._controls.is_dragging

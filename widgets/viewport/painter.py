@@ -20,7 +20,7 @@ _NO_CUT = 1e12
 _PROGRAMS = {Triangles: "triangles", Lines: "lines", Points: "points", Shapes: "shapes"}
 
 
-class Outlook(NamedTuple):
+class ViewUniforms(NamedTuple):
     """All that a picture depends on, but for what is in it."""
 
     lens: Lens
@@ -56,7 +56,7 @@ class Painter:
         self._sky = Program("sky")
         self._no_vertices = GL.glGenVertexArrays(1)
 
-    def sky(self, outlook: Outlook) -> None:
+    def sky(self, outlook: ViewUniforms) -> None:
         """Start a picture."""
         GL.glViewport(0, 0, *outlook.size)
         GL.glDepthMask(True)
@@ -67,7 +67,7 @@ class Painter:
         GL.glBindVertexArray(self._no_vertices)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
 
-    def paint(self, batches: Sequence[Geometry], outlook: Outlook) -> None:
+    def paint(self, batches: Sequence[Geometry], outlook: ViewUniforms) -> None:
         """Solids first, then what is blended over them in the order given, then what goes on top."""
         GL.glViewport(0, 0, *outlook.size)
         GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
@@ -76,7 +76,7 @@ class Painter:
         for each in sorted(passes, key=lambda each: (each.batch.depth is Depth.ON_TOP, not each.is_solid)):
             self._draw(each, outlook)
 
-    def _draw(self, each: _Pass, outlook: Outlook) -> None:
+    def _draw(self, each: _Pass, outlook: ViewUniforms) -> None:
         batch = each.batch
         cut = outlook.cut if batch.cut else None
         switch(GL.GL_CLIP_DISTANCE0, cut is not None)
@@ -99,7 +99,7 @@ class Painter:
         self.items_drawn += self.uploads.of(batch).draw(outlook.lens, cut)
 
 
-def _passes(batch: Geometry, outlook: Outlook) -> Iterator[_Pass]:
+def _passes(batch: Geometry, outlook: ViewUniforms) -> Iterator[_Pass]:
     if isinstance(batch, Triangles) and batch.is_level:
         # Faces seen from behind are only a veil, so that the rooms of a roofed level show from outside.
         yield _Pass(batch, XRAY_OPACITY if outlook.xray else 1.0, GL.GL_BACK)

@@ -6,7 +6,7 @@ from OpenGL import GL
 from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 
 from engine.view.drawing import Geometry
-from widgets.viewport.painter import Outlook, Painter
+from widgets.viewport.painter import Painter, ViewUniforms
 from widgets.viewport.support import SAMPLES
 
 _BOTH_BUFFERS = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT
@@ -20,7 +20,7 @@ class Renderer:
         self.painter = Painter()
         self.is_draft = False
         self._samples = samples
-        self._kept: tuple[Outlook, Sequence[Geometry]] | None = None
+        self._kept: tuple[ViewUniforms, Sequence[Geometry]] | None = None
         self._backdrop: QOpenGLFramebufferObject | None = None
 
     def recolour(self) -> None:
@@ -30,7 +30,7 @@ class Renderer:
     def render(
         self,
         target: int,
-        outlook: Outlook,
+        outlook: ViewUniforms,
         scenery: Sequence[Geometry],
         rest: Sequence[Geometry],
         refine: bool,
@@ -53,21 +53,21 @@ class Renderer:
         return has_changed
 
     def _paint_scenery(
-        self, into: QOpenGLFramebufferObject, outlook: Outlook, scenery: Sequence[Geometry]
+        self, into: QOpenGLFramebufferObject, outlook: ViewUniforms, scenery: Sequence[Geometry]
     ) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, into.handle())
         self.painter.sky(outlook)
         self.painter.paint(scenery, outlook)
 
 
-def _framebuffer(outlook: Outlook, samples: int) -> QOpenGLFramebufferObject:
+def _framebuffer(outlook: ViewUniforms, samples: int) -> QOpenGLFramebufferObject:
     layout = QOpenGLFramebufferObjectFormat()
     layout.setAttachment(QOpenGLFramebufferObject.Attachment.CombinedDepthStencil)
     layout.setSamples(samples)
     return QOpenGLFramebufferObject(*outlook.size, layout)
 
 
-def _copy(source: int, target: int, outlook: Outlook) -> None:
+def _copy(source: int, target: int, outlook: ViewUniforms) -> None:
     """Copy a picture with its depth, and leave the target bound."""
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target)
     GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source)

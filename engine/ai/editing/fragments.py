@@ -17,20 +17,20 @@ from engine.ogt.tokens import TokenKind, tokenize
 _HEADER_LINES = new_file(grammar.FILE_TYPE).count("\n")
 
 
-class Clip(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     declarations: str
     """The keys and routes that the text uses, for a file that lacks them."""
 
 
-def clip(behaviour: Behaviour, entries: Iterable[Entry]) -> Clip:
+def clip(behaviour: Behaviour, entries: Iterable[Entry]) -> Fragment:
     chosen = outermost(entries)
     inside = [entry for top in chosen for entry in (top, *top.walk())]
     names = {value.name for entry in inside for value in entry.values}
     patrolled = {entry.name for entry in inside if entry.key == grammar.PATROL.keyword}
     declared = [key.entry for key in behaviour.keys.values() if key.name in names]
     declared += [route.entry for route in behaviour.routes.values() if route.name in patrolled]
-    return Clip(source_of(chosen) + "\n", source_of(declared))
+    return Fragment(source_of(chosen) + "\n", source_of(declared))
 
 
 def source_of(entries: Iterable[Entry]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.ai.layout.geometry import Box, Curve, Obstacles, Point, Size, unit
+from engine.ai.layout.geometry import Curve, Obstacles, Point, Rect, Size, unit
 from engine.ai.layout.states import Link
 
 CLEARANCE = 6
@@ -24,13 +24,13 @@ _LABEL_SHARES = (0.5, 0.42, 0.58, 0.33, 0.67, 0.25, 0.75)
 
 class Edge(NamedTuple):
     curve: Curve
-    label: Box
+    label: Rect
     is_cramped: bool = False
     """No way was found on which it and its label hide nothing."""
 
 
 def route_edges(
-    cards: Sequence[Box], links: Sequence[Link], labels: Sequence[Size], most: int = MOST_LINKS_TO_ROUTE
+    cards: Sequence[Rect], links: Sequence[Link], labels: Sequence[Size], most: int = MOST_LINKS_TO_ROUTE
 ) -> list[Edge]:
     """An edge for each link. Links that join the same two states each keep to their own right."""
     if len(links) > most:
@@ -51,29 +51,29 @@ def route_edges(
 
 
 class _Router:
-    def __init__(self, cards: Sequence[Box]) -> None:
+    def __init__(self, cards: Sequence[Rect]) -> None:
         self._cards = Obstacles(card.grown(CLEARANCE) for card in cards)
         self._labels = Obstacles()
         self._lines = Obstacles()
 
-    def ways(self, source: Box, target: Box, label: Size, has_company: bool) -> Iterator[Curve]:
+    def ways(self, source: Rect, target: Rect, label: Size, has_company: bool) -> Iterator[Curve]:
         """Ever wider arcs, and last a way round whatever is between."""
         right = unit(target.centre - source.centre) * 1j
-        least = Box.at(0, label).reach(right) + CLEARANCE if has_company else 0
+        least = Rect.at(0, label).reach(right) + CLEARANCE if has_company else 0
         bends = [least + step * _BEND_STEP for step in range(_BENDS)]
         bends += [least - step * _BEND_STEP for step in range(1, _BENDS)]
         for bend in bends if has_company else sorted(bends, key=abs):
             yield _arc(source, target, right * bend)
         yield self._detour(source, target)
 
-    def take(self, curves: Iterator[Curve], label: Size, ends: tuple[Box, Box]) -> Edge:
+    def take(self, curves: Iterator[Curve], label: Size, ends: tuple[Rect, Rect]) -> Edge:
         """The first curve that is clear of everything, or else the one that hides least."""
         own = [end.grown(CLEARANCE) for end in ends]
         tried: list[tuple[int, Edge]] = []
         for curve in curves:
             points = curve.points()
             cards = sum(card not in own for card in self._cards.crossed_by(points))
-            places = (Box.centred(_along(points, share), label) for share in _LABEL_SHARES)
+            places = (Rect.centred(_along(points, share), label) for share in _LABEL_SHARES)
             place = min(places, key=self._hidden_by)
             cost = 1000 * cards + self._hidden_by(place) + len(self._labels.crossed_by(points))
             tried.append((cost, Edge(curve, place, bool(cost))))
@@ -82,17 +82,17 @@ class _Router:
         edge = min(tried, key=lambda attempt: attempt[0])[1]
         self._labels.add(edge.label.grown(CLEARANCE / 2))
         for piece in pairwise(edge.curve.points()):
-            self._lines.add(Box.through(piece))
+            self._lines.add(Rect.through(piece))
         return edge
 
-    def _hidden_by(self, label: Box) -> int:
+    def _hidden_by(self, label: Rect) -> int:
         covered = len(self._cards.within(label)) + len(self._labels.within(label))
         return 10 * covered + bool(self._lines.within(label))
 
-    def _detour(self, source: Box, target: Box) -> Curve:
+    def _detour(self, source: Rect, target: Rect) -> Curve:
         """Find the shortest way round the cards met so far, until it meets no other."""
         own = [source.grown(CLEARANCE), target.grown(CLEARANCE)]
-        met: list[Box] = []
+        met: list[Rect] = []
         while True:
             corners = _shortest_way(source.centre, target.centre, met)
             corners[0], corners[-1] = source.border_towards(corners[1]), target.border_towards(corners[-2])
@@ -103,30 +103,30 @@ class _Router:
             met += new
 
 
-def _plain_edge(source: Box, target: Box, label: Size) -> Edge:
+def _plain_edge(source: Rect, target: Rect, label: Size) -> Edge:
     right = unit(target.centre - source.centre) * 1j
     curve = next(_loops(source, label)) if source == target else _arc(source, target, right * _BEND_STEP)
-    return Edge(curve, Box.centred(_along(curve.points(), 0.5), label))
+    return Edge(curve, Rect.centred(_along(curve.points(), 0.5), label))
 
 
-def _arc(source: Box, target: Box, bulge: Point) -> Curve:
+def _arc(source: Rect, target: Rect, bulge: Point) -> Curve:
     apex = (source.border_towards(target.centre) + target.border_towards(source.centre)) / 2 + bulge
     start, end = source.border_towards(apex), target.border_towards(apex)
     return Curve((start, 2 * apex - (start + end) / 2, end))
 
 
-def _loops(card: Box, label: Size) -> Iterator[Curve]:
+def _loops(card: Rect, label: Size) -> Iterator[Curve]:
     for ring in range(1, 4):
         for outwards in (-1j, 1j, 1, -1):
             foot, across = card.border_towards(card.centre + outwards), outwards * 1j
             half = min(_LOOP_WIDTH * ring / 2, card.reach(across) - CLEARANCE) * across
             top = foot + outwards * ring * max(
-                _LOOP_HEIGHT, Box.at(0, label).reach(outwards) + _LOOP_HEIGHT / 2
+                _LOOP_HEIGHT, Rect.at(0, label).reach(outwards) + _LOOP_HEIGHT / 2
             )
             yield Curve((foot - half, top - 2 * half, top + 2 * half, foot + half))
 
 
-def _shortest_way(start: Point, goal: Point, cards: Sequence[Box]) -> list[Point]:
+def _shortest_way(start: Point, goal: Point, cards: Sequence[Rect]) -> list[Point]:
     stops = [goal, *(corner for card in cards for corner in card.grown(_DETOUR_MARGIN).corners)]
     walls = [card.grown(CLEARANCE) for card in cards]
     walls = [

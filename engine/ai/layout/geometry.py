@@ -15,22 +15,22 @@ class Size(NamedTuple):
     height: float
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
     @classmethod
-    def at(cls, corner: Point, size: Size) -> "Box":
+    def at(cls, corner: Point, size: Size) -> "Rect":
         return cls(corner.real, corner.imag, corner.real + size.width, corner.imag + size.height)
 
     @classmethod
-    def centred(cls, centre: Point, size: Size) -> "Box":
+    def centred(cls, centre: Point, size: Size) -> "Rect":
         return cls.at(centre - complex(*size) / 2, size)
 
     @classmethod
-    def through(cls, points: Sequence[Point]) -> "Box":
+    def through(cls, points: Sequence[Point]) -> "Rect":
         xs, ys = [point.real for point in points], [point.imag for point in points]
         return cls(min(xs), min(ys), max(xs), max(ys))
 
@@ -50,19 +50,19 @@ class Box(NamedTuple):
     def corners(self) -> list[Point]:
         return [complex(x, y) for x in (self.left, self.right) for y in (self.top, self.bottom)]
 
-    def grown(self, margin: float) -> "Box":
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+    def grown(self, margin: float) -> "Rect":
+        return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def moved(self, offset: Point) -> "Box":
-        return Box.at(self.corner + offset, self.size)
+    def moved(self, offset: Point) -> "Rect":
+        return Rect.at(self.corner + offset, self.size)
 
-    def transposed(self) -> "Box":
-        return Box(self.top, self.left, self.bottom, self.right)
+    def transposed(self) -> "Rect":
+        return Rect(self.top, self.left, self.bottom, self.right)
 
     def holds(self, point: Point) -> bool:
         return self.left <= point.real <= self.right and self.top <= point.imag <= self.bottom
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: "Rect") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
@@ -83,7 +83,7 @@ class Box(NamedTuple):
 
     def is_crossed(self, start: Point, end: Point) -> bool:
         """Whether a segment passes through the inside."""
-        if not self.overlaps(Box.through((start, end))):
+        if not self.overlaps(Rect.through((start, end))):
             return False
         sides = [side(start, end, corner) for corner in self.corners]
         return min(sides) < 0 < max(sides)
@@ -130,25 +130,25 @@ class Obstacles:
 
     _CELL = 512
 
-    def __init__(self, boxes: Iterable[Box] = ()) -> None:
-        self._cells: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+    def __init__(self, boxes: Iterable[Rect] = ()) -> None:
+        self._cells: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)
         for box in boxes:
             self.add(box)
 
-    def add(self, box: Box) -> None:
+    def add(self, box: Rect) -> None:
         for cell in product(*self._spans(box)):
             self._cells[cell].append(box)
 
-    def within(self, area: Box) -> list[Box]:
+    def within(self, area: Rect) -> list[Rect]:
         columns, rows = self._spans(area)
         is_vast = len(columns) * len(rows) > len(self._cells)
         cells = self._cells if is_vast else product(columns, rows)
         return list({box: None for cell in cells for box in self._cells.get(cell, ()) if box.overlaps(area)})
 
-    def crossed_by(self, points: Sequence[Point]) -> list[Box]:
-        near = ((box, piece) for piece in pairwise(points) for box in self.within(Box.through(piece)))
+    def crossed_by(self, points: Sequence[Point]) -> list[Rect]:
+        near = ((box, piece) for piece in pairwise(points) for box in self.within(Rect.through(piece)))
         return list({box: None for box, piece in near if box.is_crossed(*piece)})
 
-    def _spans(self, box: Box) -> tuple[range, range]:
+    def _spans(self, box: Rect) -> tuple[range, range]:
         left, top, right, bottom = (int(edge // self._CELL) for edge in box)
         return range(left, right + 1), range(top, bottom + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, count, product
 from operator import add
 
-from engine.ai.layout.geometry import Box, Obstacles, Point, Size, side, unit
+from engine.ai.layout.geometry import Obstacles, Point, Rect, Size, side, unit
 
 LEAST_GAP = Size(160, 120)
 _ROOM_ROUND_LABELS = Size(72, 96)
@@ -29,9 +29,9 @@ def place_states(
     initial: int,
     pinned: Mapping[int, Point],
     labels: Sequence[Size] = (),
-) -> list[Box]:
+) -> list[Rect]:
     """A box for each state. `pinned` holds the top left corners that the user has chosen."""
-    boxes = {state: Box.at(corner, sizes[state]) for state, corner in pinned.items()}
+    boxes = {state: Rect.at(corner, sizes[state]) for state, corner in pinned.items()}
     if len(boxes) < len(sizes):
         gaps = [LEAST_GAP, *(Size(*map(add, label, _ROOM_ROUND_LABELS)) for label in labels)]
         gap = Size(max(size.width for size in gaps), max(size.height for size in gaps))
@@ -40,7 +40,7 @@ def place_states(
         ys = _middles(((cell.imag, sizes[state].height) for state, cell in cells.items()), gap.height)
         for state, cell in cells.items():
             if state not in boxes:
-                box = Box.centred(complex(xs[cell.real], ys[cell.imag]), sizes[state])
+                box = Rect.centred(complex(xs[cell.real], ys[cell.imag]), sizes[state])
                 while taken.within(box.grown(_NEW_STATE_MARGIN)):
                     box = box.moved(gap.height * 1j)
                 taken.add(box)
@@ -101,14 +101,14 @@ class _Grid:
         drawn = [
             (self.cells[a], self.cells[b]) for a, b in self._pairs if a in self.cells and b in self.cells
         ]
-        cost += _BLOCKED_COST * sum(Box.centred(cell, _CELL).is_crossed(*edge) for edge in drawn)
+        cost += _BLOCKED_COST * sum(Rect.centred(cell, _CELL).is_crossed(*edge) for edge in drawn)
         for other in neighbours:
             cost += _CROSSING_COST * sum(_cross((cell, other), edge) for edge in drawn)
             onward = [a + b - 2 * other for a, b in drawn if other in (a, b)]
             cost += _NARROW_ANGLE_COST * sum(
                 unit(way / (cell - other)).real > _NARROW_COSINE for way in onward
             )
-            between = (Box.centred(taken, _CELL) for taken in self._taken if taken != other)
+            between = (Rect.centred(taken, _CELL) for taken in self._taken if taken != other)
             cost += _BLOCKED_COST * sum(box.is_crossed(cell, other) for box in between)
         return cost
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import accumulate
 
-from engine.ai.layout.geometry import Box, Curve, Size
+from engine.ai.layout.geometry import Curve, Rect, Size
 
 SIBLING_GAP = 10
 COUSIN_GAP = 22
@@ -19,7 +19,7 @@ class Direction(Enum):
     OUTLINE = "outline"
     """Each node on a row of its own, indented under its parent. It suits a narrow page."""
 
-    def upright(self, box: Box) -> Box:
+    def upright(self, box: Rect) -> Rect:
         """A box as it would be in a top-down tree, and back."""
         return box if self is Direction.TOP_DOWN else box.transposed()
 
@@ -51,7 +51,7 @@ class _Contour:
 _Flanks = tuple[_Contour, _Contour]
 
 
-def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Direction) -> list[Box]:
+def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Direction) -> list[Rect]:
     """A box for each node. They come in file order: the root, then each of its subtrees in turn.
 
     Left to right, the cards of a level share the width of the widest, and read as a column.
@@ -73,13 +73,13 @@ def place_tree(parents: Sequence[int], sizes: Sequence[Size], direction: Directi
         depths = [level_depths[level] for level in levels]
     return [
         direction.upright(
-            Box(centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + depth)
+            Rect(centre - breadth / 2, starts[level], centre + breadth / 2, starts[level] + depth)
         )
         for centre, breadth, level, depth in zip(centres, breadths, levels, depths, strict=True)
     ]
 
 
-def branch(parent: Box, child: Box, direction: Direction) -> Curve:
+def branch(parent: Rect, child: Rect, direction: Direction) -> Curve:
     """The edge to a child. It turns only in the gap between their levels, so it crosses no card."""
     if direction is Direction.OUTLINE:
         bend = complex(parent.left + SIBLING_GAP, child.centre.imag)
@@ -94,14 +94,14 @@ def branch(parent: Box, child: Box, direction: Direction) -> Curve:
     return Curve(tuple(map(direction.upright_point, controls)))
 
 
-def _outline(parents: Sequence[int], sizes: Sequence[Size]) -> list[Box]:
+def _outline(parents: Sequence[int], sizes: Sequence[Size]) -> list[Rect]:
     lefts = [0.0] * len(parents)
     for node in range(1, len(parents)):
         lefts[node] = lefts[parents[node]] + OUTLINE_INDENT
     right = max(left + size.width for left, size in zip(lefts, sizes, strict=True))
     tops = accumulate((size.height + SIBLING_GAP for size in sizes), initial=0.0)
     return [
-        Box(left, top, right, top + size.height) for left, top, size in zip(lefts, tops, sizes, strict=False)
+        Rect(left, top, right, top + size.height) for left, top, size in zip(lefts, tops, sizes, strict=False)
     ]
 
 

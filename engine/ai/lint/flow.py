@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, State, Transition
-from engine.ai.grammar import Answer
+from engine.ai.grammar import Status
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.logic import LOOKBACK, SEQUENCES, Traits, entails, excludes, guards_of, proves_target
 from engine.ai.lint.repairs import move_before
@@ -51,7 +51,7 @@ def _decides(branch: Node, guards: Sequence[Node], traits: Mapping[Node, Traits]
     rest = (branch.children if branch.kind in SEQUENCES else (branch,))[len(guards) :]
     sure = (grammar.CHASE, grammar.FLEE) if proves_target(guards) else ()
     return all(
-        Answer.FAILURE not in traits[node].answers or (node.kind in sure and node.subject == "target")
+        Status.FAILURE not in traits[node].answers or (node.kind in sure and node.subject == "target")
         for node in rest
     )
 
@@ -60,7 +60,7 @@ def _sequence(sequence: Node, traits: Mapping[Node, Traits], report: Report) -> 
     for _, checks in groupby(sequence.children, key=lambda child: child.kind):
         _contradiction(list(checks), report)
     for child, following in zip(sequence.children, sequence.children[1:], strict=False):
-        if Answer.SUCCESS not in traits[child].answers:
+        if Status.SUCCESS not in traits[child].answers:
             message = f"This can never run: {mention(child)} comes first and never succeeds."
             if traits[following].can_run:
                 Lint.NEVER_RUNS.warn(

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Comparison, Node
-from engine.ai.grammar import Answer, Family
+from engine.ai.grammar import Family, Status
 
 LOOKBACK = 24
 """How many earlier siblings a branch or a transition is compared with, and by how many of its checks."""
 
 SEQUENCES = (grammar.SEQUENCE, grammar.BODY)
 
-_RUNNING, _SUCCESS, _FAILURE = Answer.RUNNING, Answer.SUCCESS, Answer.FAILURE
+_RUNNING, _SUCCESS, _FAILURE = Status.RUNNING, Status.SUCCESS, Status.FAILURE
 _ANY = frozenset({_RUNNING, _SUCCESS, _FAILURE})
 _TESTS: dict[str, Callable[[float, float], bool]] = {
     "": operator.ne,
@@ -29,7 +29,7 @@ _TESTS: dict[str, Callable[[float, float], bool]] = {
 
 
 class Traits(NamedTuple):
-    answers: frozenset[Answer]
+    answers: frozenset[Status]
     """Those that it might give."""
     mover: Node | None
     """The first node in its subtree that moves the agent."""
@@ -54,7 +54,7 @@ def traits_of(behaviour: Behaviour) -> dict[Node, Traits]:
     return traits
 
 
-def _leaf_answers(node: Node) -> Iterable[Answer]:
+def _leaf_answers(node: Node) -> Iterable[Status]:
     match node.kind:
         case grammar.CHECK:
             return {_SUCCESS, _FAILURE}
@@ -71,7 +71,7 @@ def _leaf_answers(node: Node) -> Iterable[Answer]:
     return _ANY
 
 
-def _branch_answers(node: Node, children: Sequence[frozenset[Answer]]) -> Iterable[Answer]:
+def _branch_answers(node: Node, children: Sequence[frozenset[Status]]) -> Iterable[Status]:
     first = children[0]
     match node.kind:
         case grammar.INVERT:
@@ -85,9 +85,9 @@ def _branch_answers(node: Node, children: Sequence[frozenset[Answer]]) -> Iterab
             return first | {_FAILURE}
         case grammar.PARALLEL:
             unanimous = _FAILURE if node.option("policy") else _SUCCESS
-            answers = frozenset[Answer]().union(*children)
+            answers = frozenset[Status]().union(*children)
             return answers if all(unanimous in child for child in children) else answers - {unanimous}
-    go_on, reached = _FAILURE if node.kind is grammar.SELECTOR else _SUCCESS, set[Answer]()
+    go_on, reached = _FAILURE if node.kind is grammar.SELECTOR else _SUCCESS, set[Status]()
     for child in children:
         reached |= child - {go_on}
         if go_on not in child:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, State
-from engine.ai.grammar import Answer, Dialect
+from engine.ai.grammar import Dialect, Status
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.logic import SEQUENCES, Traits
 from engine.ai.lint.repairs import run_as_steps
@@ -74,9 +74,9 @@ def _parallel_moves(parallel: Node, traits: Mapping[Node, Traits], report: Repor
 
 def _parallel_timers(parallel: Node, traits: Mapping[Node, Traits], report: Report) -> None:
     timed = [child for child in parallel.children if traits[child].timer]
-    decisive = Answer.SUCCESS if parallel.option("policy") else Answer.FAILURE
+    decisive = Status.SUCCESS if parallel.option("policy") else Status.FAILURE
     deciders = [child for child in parallel.children if decisive in traits[child].answers][:2]
-    if len(timed) > 1 and decisive is Answer.FAILURE and Answer.SUCCESS in traits[parallel].answers:
+    if len(timed) > 1 and decisive is Status.FAILURE and Status.SUCCESS in traits[parallel].answers:
         message = (
             "Children that finish start again, so this succeeds only when their waits end on the same think."
         )
@@ -86,7 +86,7 @@ def _parallel_timers(parallel: Node, traits: Mapping[Node, Traits], report: Repo
         return
     for child in timed:
         timer, decider = traits[child].timer, next((other for other in deciders if other is not child), None)
-        if timer and decider and Answer.SUCCESS in traits[child].answers:
+        if timer and decider and Status.SUCCESS in traits[child].answers:
             message = f"This wait is not reset when {mention(decider)} ends the parallel, so it ends early."
             Lint.PARALLEL_LEFTOVER.warn(
                 report, timer.entry, message, "Use a `timeout` or a selector instead."

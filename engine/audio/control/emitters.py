@@ -1,37 +1,37 @@
 """Entities and the system's own emitters seen alike, and the events that they send."""
 
 from engine.arrays import Row, Vec3
-from engine.audio.control.tables import Control
+from engine.audio.control.tables import ControlTables
 from engine.kernel import inlined, subkernel
 from engine.vectors import load
 from engine.world.records import NOBODY
 
 
 @inlined
-def source_of(control: Control, emitter: int) -> Row:
+def source_of(control: ControlTables, emitter: int) -> Row:
     own = emitter - len(control.sources)
     return control.sources[emitter] if own < 0 else control.own_sources[own]
 
 
 @inlined
-def entity_of(control: Control, emitter: int) -> int:
+def entity_of(control: ControlTables, emitter: int) -> int:
     own = emitter - len(control.sources)
     return emitter if own < 0 else control.anchors[own].follows
 
 
 @inlined
-def position_of(control: Control, emitter: int) -> Vec3:
+def position_of(control: ControlTables, emitter: int) -> Vec3:
     own = emitter - len(control.sources)
     return load(control.poses[emitter].position if own < 0 else control.anchors[own].position)
 
 
 @inlined
-def is_participant(control: Control, emitter: int) -> bool:
+def is_participant(control: ControlTables, emitter: int) -> bool:
     return emitter < len(control.participants) and control.participants[emitter].present
 
 
 @subkernel
-def new_event(control: Control, kind: int) -> Row:
+def new_event(control: ControlTables, kind: int) -> Row:
     """A blank event of this tick. If nobody takes the events, the last row is used again."""
     scratch = control.scratch[0]
     scratch.events = min(scratch.events + 1, len(control.events))

@@ -4,7 +4,6 @@ import numpy as np
 
 from engine.arrays import Row
 from engine.audio.components import RATE
-from engine.audio.control.admission import admit_voices
 from engine.audio.control.emitters import new_event
 from engine.audio.control.surroundings import (
     count_participants,
@@ -13,7 +12,8 @@ from engine.audio.control.surroundings import (
     take_steps,
     weigh_zones,
 )
-from engine.audio.control.tables import BEAT, EVENTS_BEFORE_NOTICE, Control
+from engine.audio.control.tables import BEAT, EVENTS_BEFORE_NOTICE, ControlTables
+from engine.audio.control.voice_limits import admit_voices
 from engine.audio.control.voices import advance_voices, review_voices
 from engine.kernel import kernel, subkernel
 from engine.scalars import boolean, i64
@@ -25,7 +25,7 @@ _MOST_BEATS_IN_A_TICK = 16
 
 
 @kernel
-def step(control: Control) -> int:
+def step(control: ControlTables) -> int:
     """Answers 1 when the events, or an offline mixer's feed, must be emptied before the next tick."""
     state, clock, scratch = control.state[0], control.clock[0], control.scratch[0]
     state.frame = clock.tick * RATE // clock.rate
@@ -37,7 +37,7 @@ def step(control: Control) -> int:
     take_steps(control)
     review_voices(control)
     admit_voices(control)
-    feed_is_full = scratch.outlet_code != 0 and invoke(scratch.outlet_code, scratch.outlet_data) != 0
+    feed_is_full = scratch.writer_code != 0 and invoke(scratch.writer_code, scratch.writer_data) != 0
     advance_voices(control)
     for entity in range(len(control.music)):
         if control.music[entity].present:
@@ -48,7 +48,7 @@ def step(control: Control) -> int:
 
 
 @subkernel
-def _keep_time(control: Control, music: Row, entity: int) -> None:
+def _keep_time(control: ControlTables, music: Row, entity: int) -> None:
     """Send the beats that fall in this tick, and set the outputs for the start of the next."""
     clock, per_bar = control.clock[0], max(i64(music.beatsPerBar), 1)
     beat_seconds = 60 / np.float64(max(music.bpm, 1))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.arrays import Row, Vec3
-from engine.audio.control.hearing import hits, travel_velocity
-from engine.audio.control.tables import Control
+from engine.audio.control.spatialize import hits, travel_velocity
+from engine.audio.control.tables import ControlTables
 from engine.kernel import inlined, subkernel
 from engine.scalars import i64
 from engine.vectors import (
@@ -29,7 +29,7 @@ _KNEE_HEIGHT = 0.5
 
 
 @subkernel
-def place_ear(control: Control) -> None:
+def place_ear(control: ControlTables) -> None:
     ear, entity = control.ear[0], NOBODY
     for index in range(len(control.listeners)):
         if control.listeners[index].present:
@@ -46,7 +46,7 @@ def place_ear(control: Control) -> None:
 
 
 @subkernel
-def follow_entities(control: Control) -> None:
+def follow_entities(control: ControlTables) -> None:
     """A one-shot goes where its entity goes, and stays where that was last."""
     for own in range(len(control.anchors)):
         anchor = control.anchors[own]
@@ -58,7 +58,7 @@ def follow_entities(control: Control) -> None:
 
 
 @subkernel
-def weigh_zones(control: Control, ear: Row, report: bool) -> tuple[int, float]:
+def weigh_zones(control: ControlTables, ear: Row, report: bool) -> tuple[int, float]:
     """The zone that acts on an ear, with its weight. If `report`, every zone is told its own."""
     strongest, most = i64(NOBODY), 0.0
     for index in range(len(control.zones)):
@@ -85,7 +85,7 @@ def _distance_outside(zone: Row, pose: Row, point: Vec3) -> float:
 
 
 @subkernel
-def count_participants(control: Control) -> None:
+def count_participants(control: ControlTables) -> None:
     chat, count = control.chat[0], 0
     for index in range(len(control.participants)):
         count += control.participants[index].present
@@ -94,7 +94,7 @@ def count_participants(control: Control) -> None:
 
 
 @subkernel
-def take_steps(control: Control) -> None:
+def take_steps(control: ControlTables) -> None:
     for index in range(len(control.footsteps)):
         feet = control.footsteps[index]
         if feet.present and _finishes_stride(control, index) and _is_heard_on_floor(control, index):
@@ -103,7 +103,7 @@ def take_steps(control: Control) -> None:
 
 
 @inlined
-def _finishes_stride(control: Control, index: int) -> bool:
+def _finishes_stride(control: ControlTables, index: int) -> bool:
     """Strides are measured from the last footfall, so shuffling on the spot makes none."""
     feet, walk, clock = control.footsteps[index], control.walks[index], control.clock[0]
     position = flatten(load(control.poses[index].position), clock.flat)
@@ -121,7 +121,7 @@ def _finishes_stride(control: Control, index: int) -> bool:
 
 
 @inlined
-def _is_heard_on_floor(control: Control, index: int) -> bool:
+def _is_heard_on_floor(control: ControlTables, index: int) -> bool:
     feet, position = control.footsteps[index], load(control.poses[index].position)
     if not feet.grounded or distance(position, load(control.ear[0].position)) > feet.range:
         return False

@@ -132,11 +132,11 @@ NOISE = record(due="i8", position=_POINT, loudness="f4", source="i4")
 
 RAY = record(origin=_POINT, direction=_POINT, reach="f4", ignore="i4")
 
-SCRATCH = record(events="i8", contenders="i8", outlet_code="i8", outlet_data="i8")
+SCRATCH = record(events="i8", contenders="i8", writer_code="i8", writer_data="i8")
 
 
 @dataclass(frozen=True, eq=False)
-class Control(Tables):
+class ControlTables(Tables):
     # The world's own tables.
     clock: Table
     entities: Table

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Row
 from engine.audio.components import MAX_BUSES, MUSIC_BUS, RATE, SFX_BUS, VOICE_BUS
 from engine.audio.control.emitters import entity_of, is_participant, new_event, position_of, source_of
-from engine.audio.control.hearing import doppler_shift, hear, travel_velocity
+from engine.audio.control.spatialize import doppler_shift, hear, travel_velocity
 from engine.audio.control.tables import (
     CULLED,
     ENDED,
@@ -14,7 +14,7 @@ from engine.audio.control.tables import (
     REPLACED,
     STARTED,
     STOPPED,
-    Control,
+    ControlTables,
 )
 from engine.audio.memory import copy_row
 from engine.audio.playhead import (
@@ -45,18 +45,18 @@ def level_at(voice: Row, frame: int) -> float:
 
 
 @inlined
-def cursor_after_tick(control: Control, voice: Row) -> int:
+def cursor_after_tick(control: ControlTables, voice: Row) -> int:
     moved = (control.state[0].frames - voice.delay) * stride_of(voice.speed, i64(RATE))
     return wrapped(voice.cursor + moved, voice.loop_start, voice.loop_end)
 
 
 @inlined
-def runs_out(control: Control, voice: Row) -> bool:
+def runs_out(control: ControlTables, voice: Row) -> bool:
     return cursor_after_tick(control, voice) >> FRACTION_BITS >= control.sounds[voice.sound].frames
 
 
 @subkernel
-def review_voices(control: Control) -> None:
+def review_voices(control: ControlTables) -> None:
     """End the voices that their sources no longer want, and steer the rest."""
     for slot in range(control.state[0].voices):
         voice = control.voices[slot]
@@ -86,13 +86,13 @@ def review_voices(control: Control) -> None:
 
 
 @inlined
-def _stop_frame(control: Control, emitter: int) -> int:
+def _stop_frame(control: ControlTables, emitter: int) -> int:
     own = emitter - len(control.sources)
     return 0 if own < 0 else frame_at(control.anchors[own].stop_at, i64(RATE))
 
 
 @subkernel
-def is_out_of_range(control: Control, emitter: int) -> bool:
+def is_out_of_range(control: ControlTables, emitter: int) -> bool:
     reach = control.audio[0].cullDistance
     if reach == 0 or not (source_of(control, emitter).spatial or is_participant(control, emitter)):
         return False
@@ -100,7 +100,7 @@ def is_out_of_range(control: Control, emitter: int) -> bool:
 
 
 @subkernel
-def mark_culled(control: Control, emitter: int, out_of_range: bool) -> None:
+def mark_culled(control: ControlTables, emitter: int, out_of_range: bool) -> None:
     """A culled sound does not come back, except a loop that was only too far away."""
     source, row = source_of(control, emitter), control.emitters[emitter]
     source.playing = out_of_range and source.loop
@@ -108,7 +108,7 @@ def mark_culled(control: Control, emitter: int, out_of_range: bool) -> None:
 
 
 @subkernel
-def end_voice(control: Control, voice: Row, reason: int, fade: float, frame: int) -> None:
+def end_voice(control: ControlTables, voice: Row, reason: int, fade: float, frame: int) -> None:
     """Part a voice from its emitter. It sounds on while it fades, from `frame`."""
     _restart_ramp(voice, fade, frame)
     voice.gain, voice.fading = 0, True
@@ -127,7 +127,7 @@ def _restart_ramp(voice: Row, fade: float, frame: int) -> None:
 
 
 @subkernel
-def _announce(control: Control, voice: Row, kind: int) -> Row:
+def _announce(control: ControlTables, voice: Row, kind: int) -> Row:
     event = new_event(control, kind)
     event.entity, event.sound = entity_of(control, i64(voice.emitter)), voice.sound
     event.voice, event.bus = voice.id, voice.bus
@@ -136,7 +136,7 @@ def _announce(control: Control, voice: Row, kind: int) -> Row:
 
 
 @subkernel
-def start_voice(control: Control, emitter: int) -> None:
+def start_voice(control: ControlTables, emitter: int) -> None:
     state, source = control.state[0], source_of(control, emitter)
     if state.voices == len(control.voices):
         _cut_oldest_fade(control)
@@ -166,7 +166,7 @@ def start_voice(control: Control, emitter: int) -> None:
 
 
 @inlined
-def _cut_oldest_fade(control: Control) -> None:
+def _cut_oldest_fade(control: ControlTables) -> None:
     state, oldest = control.state[0], 0
     while oldest < state.voices - 1 and not control.voices[oldest].fading:
         oldest += 1
@@ -176,7 +176,7 @@ def _cut_oldest_fade(control: Control) -> None:
 
 
 @inlined
-def _make_noise(control: Control, emitter: int, loudness: float) -> None:
+def _make_noise(control: ControlTables, emitter: int, loudness: float) -> None:
     for index in range(len(control.noises)):
         noise = control.noises[index]
         if noise.due == 0:
@@ -187,7 +187,7 @@ def _make_noise(control: Control, emitter: int, loudness: float) -> None:
 
 
 @subkernel
-def _steer(control: Control, voice: Row) -> None:
+def _steer(control: ControlTables, voice: Row) -> None:
     """Bring a voice into line with its source. Any change starts its ramp again."""
     emitter, heard, now = i64(voice.emitter), control.heard[0], control.state[0].frame
     source, sound = source_of(control, emitter), control.sounds[voice.sound]
@@ -211,7 +211,7 @@ def _steer(control: Control, voice: Row) -> None:
 
 
 @inlined
-def _pitch(control: Control, voice: Row, source: Row, heard: Row) -> float:
+def _pitch(control: ControlTables, voice: Row, source: Row, heard: Row) -> float:
     pitch = np.float64(source.pitch * voice.detune)
     if heard.spatial:
         position = load(heard.position)
@@ -238,7 +238,7 @@ def _bus_gain(audio: Row, bus: int) -> float:
 
 
 @subkernel
-def advance_voices(control: Control) -> None:
+def advance_voices(control: ControlTables) -> None:
     """Move every playhead to the next tick's start, and drop the voices that are over."""
     state, kept, playing = control.state[0], 0, 0
     for slot in range(state.voices):

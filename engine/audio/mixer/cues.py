@@ -8,7 +8,7 @@ from engine.arrays import Array, Row
 from engine.audio.components import RATE
 from engine.audio.mixer.dsp import limited_cutoff
 from engine.audio.mixer.feed import CUES, Feed
-from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
+from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, MixerTables
 from engine.audio.playhead import DEFAULT_RAMP, FRACTION_BITS, ramp_frames, stride_of, wrapped
 from engine.kernel import inlined, subkernel
 from engine.scalars import f32, i64
@@ -17,38 +17,38 @@ _NOT_FOUND = -1
 
 
 @subkernel
-def follow_cues(rack: Rack, feed: Feed, lane: int, count: int, late: int) -> None:
+def follow_cues(tables: MixerTables, feed: Feed, lane: int, count: int, late: int) -> None:
     """Play the feed's next `count` cues, whose time came `late` frames ago."""
-    state, slot = rack.state[0], i64(0)
+    state, slot = tables.state[0], i64(0)
     for number in range(count):
         cue = feed.cues[(feed.flow[0].cues_read + number) % CUES]
-        found = _find(rack, lane, cue, slot)
+        found = _find(tables, lane, cue, slot)
         if found != _NOT_FOUND:
-            _steer(rack.voices[found], cue, state.rate)
-        elif state.voices < len(rack.voices):
+            _steer(tables.voices[found], cue, state.rate)
+        elif state.voices < len(tables.voices):
             found, state.voices = state.voices, state.voices + 1
-            _begin(rack.voices[found], cue, lane, late, state.rate)
+            _begin(tables.voices[found], cue, lane, late, state.rate)
         else:
             continue
-        rack.voices[found].cued = rack.strips[cue.bus].awake = True
+        tables.voices[found].cued = tables.strips[cue.bus].awake = True
         slot = found + 1
     for slot in range(state.voices):
-        voice = rack.voices[slot]
+        voice = tables.voices[slot]
         if voice.lane == lane and not voice.cued:
             let_go(voice)
         voice.cued = False
 
 
 @inlined
-def _find(rack: Rack, lane: int, cue: Row, likeliest: int) -> int:
+def _find(tables: MixerTables, lane: int, cue: Row, likeliest: int) -> int:
     """Cues and voices are both oldest first, so the search rarely takes a second step.
 
     A voice whose file has been edited has other samples, and counts as another voice.
     """
-    count = rack.state[0].voices
+    count = tables.state[0].voices
     for slot in range(likeliest, likeliest + count):
         slot = slot if slot < count else slot - count
-        voice = rack.voices[slot]
+        voice = tables.voices[slot]
         if voice.id == cue.id and voice.pages == cue.pages and voice.lane == lane and not voice.orphan:
             return slot
     return _NOT_FOUND

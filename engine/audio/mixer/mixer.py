@@ -13,13 +13,13 @@ from engine.audio.control.tables import EAR
 from engine.audio.listening import Listening
 from engine.audio.mix.description import Bus, Mix
 from engine.audio.mixer.feed import CUE, PAGED_SOUND, PLAYHEAD, TICKS
-from engine.audio.mixer.outlet import Outlet, send
-from engine.audio.mixer.pager import Pager
+from engine.audio.mixer.feed_writer import FeedWriter, send
 from engine.audio.mixer.render import render
 from engine.audio.mixer.reverb import lay_out_lines
 from engine.audio.mixer.schedule import play_ticks
+from engine.audio.mixer.stream_cache import StreamCache
 from engine.audio.mixer.strips import mix_buses
-from engine.audio.mixer.tables import MAX_RATE, MIN_RATE, SIMULATION, SLICE, UNCHANGED, Rack
+from engine.audio.mixer.tables import MAX_RATE, MIN_RATE, SIMULATION, SLICE, UNCHANGED, MixerTables
 from engine.audio.mixer.taps import Taps
 from engine.audio.mixer.voice_effects import recipe_table
 from engine.audio.mixer.voices import mix_voices
@@ -32,21 +32,21 @@ _UNTURNED = (0.0, 0.0, 0.0, 1.0)
 @dataclass(frozen=True)
 class _Link:
     system: AudioSystem
-    outlet: Outlet
+    writer: FeedWriter
 
 
 class Mixer:
     """Plays a simulation and an audition through one set of buses. Nothing done to it changes a world."""
 
     def __init__(self, rate: int = RATE) -> None:
-        self.rack = Rack.build(recipe_table())
-        stages = [bind(stage, self.rack) for stage in (play_ticks, mix_voices, mix_buses)]
-        self.rack.stages[0] = stages[0].data, *(stage.code for stage in stages)
-        self.taps = Taps(self.rack)
+        self.tables = MixerTables.build(recipe_table())
+        stages = [bind(stage, self.tables) for stage in (play_ticks, mix_voices, mix_buses)]
+        self.tables.stages[0] = stages[0].data, *(stage.code for stage in stages)
+        self.taps = Taps(self.tables)
         self.camera = np.zeros(1, EAR)
-        self._state = self.rack.state[0]
-        self._feeds = self.rack.simulation, self.rack.audition
-        self._pager = Pager(self.rack.state)
+        self._state = self.tables.state[0]
+        self._feeds = self.tables.simulation, self.tables.audition
+        self._stream_cache = StreamCache(self.tables.state)
         self._links: dict[int, _Link] = {}
         self._lock = threading.RLock()
         self._settings_lock = threading.Lock()  # so that a fader never waits for a chunk to be decoded
@@ -63,20 +63,20 @@ class Mixer:
     @property
     def voices(self) -> Table:
         """The voices that it holds, including those that are fading out."""
-        return self.rack.voices[: self._state["voices"]]
+        return self.tables.voices[: self._state["voices"]]
 
     @property
     def is_playing(self) -> bool:
         """Whether it has played a tick of the simulation since the last pause or seek."""
-        return bool(self.rack.lanes[SIMULATION]["sounding"])
+        return bool(self.tables.lanes[SIMULATION]["sounding"])
 
     @property
     def resident_bytes(self) -> int:
         """The memory of the samples that it holds."""
-        return self._pager.resident_bytes
+        return self._stream_cache.resident_bytes
 
     def call(self) -> Call:
-        return bind(render, self.rack)
+        return bind(render, self.tables)
 
     def set_rate(self, rate: int) -> None:
         """Only while nothing is rendering. Voices are taken up again from their worlds' next ticks."""
@@ -85,10 +85,10 @@ class Mixer:
         if rate == self.rate:
             return
         self._state["rate"], self._state["voices"] = rate, 0
-        lay_out_lines(self.rack, rate)
-        for filters in (self.rack.strips, self.rack.effect_units):
+        lay_out_lines(self.tables, rate)
+        for filters in (self.tables.strips, self.tables.effect_units):
             filters["highpass"]["cutoff"] = filters["lowpass"]["cutoff"] = 0
-        self.rack.lanes["anchored"] = False
+        self.tables.lanes["anchored"] = False
         self.set_mix(self.mix)
 
     def set_lead(self, frames: int, lane: int = SIMULATION) -> None:
@@ -110,10 +110,10 @@ class Mixer:
             if system:
                 sounds = np.zeros(len(system.tables.sounds), PAGED_SOUND)
                 self._links[lane] = _Link(
-                    system, Outlet(system.tables, self._feeds[lane], sounds, self.camera)
+                    system, FeedWriter(system.tables, self._feeds[lane], sounds, self.camera)
                 )
                 self.refresh_sounds(lane)
-                system.send_to(send, self._links[lane].outlet)
+                system.send_to(send, self._links[lane].writer)
                 system.on_restore = partial(self._interrupt, lane)
                 if lane == SIMULATION:
                     self.set_mix(mix or system.mix)
@@ -122,17 +122,17 @@ class Mixer:
         """Look again at which clip each of a world's handles stands for."""
         with self._lock:
             link = self._links[lane]
-            for handle in range(1, len(link.outlet.sounds)):
-                link.outlet.sounds[handle] = self._pager.describe(link.system.bank.clips[handle])
+            for handle in range(1, len(link.writer.sounds)):
+                link.writer.sounds[handle] = self._stream_cache.describe(link.system.bank.clips[handle])
 
     def pause(self) -> None:
         """Fade the simulation out, tails and all, and hear no more of its ticks until `play`."""
-        self.rack.simulation.flow["open"] = False
+        self.tables.simulation.flow["open"] = False
         self._interrupt(SIMULATION)
 
     def play(self, speed: float = 1.0) -> None:
         """Hear the simulation from its next tick. At other speeds than 1, sounds keep their own pace."""
-        flow = self.rack.simulation.flow[0]
+        flow = self.tables.simulation.flow[0]
         if flow["real_time"] != (speed == 1):
             self._interrupt(SIMULATION)
         flow["real_time"], flow["open"] = speed == 1, True
@@ -163,7 +163,7 @@ class Mixer:
 
     def _publish(self) -> None:
         """Fill the half of the settings that the kernel is not reading, and then hand it over whole."""
-        mix, listening, settings = self.mix, self.listening, self.rack.settings
+        mix, listening, settings = self.mix, self.listening, self.tables.settings
         half = (self._state["revision"] + 1) % 2
         buses = [*mix.buses, *[Bus("")] * (MAX_BUSES - len(mix.buses))]
         names = [field.name for field in AUDIO_BUS_FX.fields[1:]]
@@ -193,27 +193,27 @@ class Mixer:
 
     def render_pending(self) -> Array:
         """Render up to the end of the last tick that the simulation ran."""
-        feed, flow = self.rack.simulation, self.rack.simulation.flow[0]
+        feed, flow = self.tables.simulation, self.tables.simulation.flow[0]
         ticks = feed.ticks["frames"][np.arange(flow["ticks_read"], flow["ticks_written"]) % TICKS]
-        begun = max(self.rack.lanes[SIMULATION]["end"] - self._state["frame"], 0)
+        begun = max(self.tables.lanes[SIMULATION]["end"] - self._state["frame"], 0)
         at_most = begun + int(ticks.sum()) * self.rate // RATE + flow["lead"] + SLICE
         out = np.empty((at_most, 2), np.float32)
         return out[: self._fill(out, stop_when_idle=True)]
 
     def _fill(self, out: Array, stop_when_idle: bool) -> int:
         self.serve_streams()
-        self.rack.order[0] = out.ctypes.data, len(out), stop_when_idle
-        return render(self.rack)
+        self.tables.order[0] = out.ctypes.data, len(out), stop_when_idle
+        return render(self.tables)
 
     def serve_streams(self) -> None:
         """Load the chunks that are about to be heard and free what is not. A device needs this done often."""
         with self._lock:
             named = {clip for link in self._links.values() for clip in link.system.bank.clips.values()}
-            if self._pager.has_work(named):
+            if self._stream_cache.has_work(named):
                 renders = int(self._state["renders"])
                 playheads = list(self._playheads())
                 undisturbed = renders % 2 == 0 and renders == self._state["renders"]
-                self._pager.serve(named, playheads, undisturbed)
+                self._stream_cache.serve(named, playheads, undisturbed)
 
     def _playheads(self) -> Iterator[Table]:
         """Those that wait in the feeds, those that play, and those that a paused world will go on from."""
@@ -223,7 +223,7 @@ class Mixer:
             voices = link.system.voices.copy()
             cues = np.zeros(len(voices), CUE)
             cues[list(PLAYHEAD)] = voices[list(PLAYHEAD)]
-            cues["pages"] = link.outlet.sounds["pages"][voices["sound"]]
+            cues["pages"] = link.writer.sounds["pages"][voices["sound"]]
             yield cues
 
     def close(self) -> None:

@@ -4,22 +4,22 @@ import numpy as np
 
 from engine.audio.components import MASTER_BUS
 from engine.audio.memory import fence, floats_at
-from engine.audio.mixer.tables import SIMULATION, SLICE, Rack
+from engine.audio.mixer.tables import SIMULATION, SLICE, MixerTables
 from engine.kernel import kernel
 from engine.tables import invoke
 
 
 @kernel
-def render(rack: Rack) -> int:
+def render(tables: MixerTables) -> int:
     """Fill the order with stereo floats, and answer how many frames that was."""
-    state, order, stages, flow = rack.state[0], rack.order[0], rack.stages[0], rack.simulation.flow[0]
-    out, master, done = floats_at(order.address), rack.buses[MASTER_BUS], 0
+    state, order, stages, flow = tables.state[0], tables.order[0], tables.stages[0], tables.simulation.flow[0]
+    out, master, done = floats_at(order.address), tables.buses[MASTER_BUS], 0
     state.renders += 1
     fence()
     while done < order.frames:
         frames = min(order.frames - done, SLICE - state.frame % SLICE, invoke(stages.play_ticks, stages.data))
         if order.stop_when_idle and flow.ticks_read == flow.ticks_written:
-            frames = min(frames, rack.lanes[SIMULATION].end - state.frame)
+            frames = min(frames, tables.lanes[SIMULATION].end - state.frame)
             if frames <= 0:
                 break
         state.slice = frames

@@ -7,7 +7,7 @@ from engine.audio.components import MASTER_BUS
 from engine.audio.memory import floats_at
 from engine.audio.mixer.dsp import add_into, apply_biquad, apply_ramp, flushed, forget, retention
 from engine.audio.mixer.reverb import INPUT_GAIN, add_reverb, silence_reverb
-from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, Rack
+from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, MixerTables
 from engine.audio.mixer.voice_effects import apply_effects
 from engine.kernel import inlined, kernel, subkernel
 from engine.scalars import boolean, i64
@@ -19,50 +19,52 @@ _LIMITER_RELEASE = 0.1
 
 
 @kernel
-def mix_buses(rack: Rack) -> None:
+def mix_buses(tables: MixerTables) -> None:
     """Leaves the finished slice in master's block."""
-    master, state, is_sent_to = rack.buses[MASTER_BUS], rack.state[0], boolean(False)
+    master, state, is_sent_to = tables.buses[MASTER_BUS], tables.state[0], boolean(False)
     frames = state.slice
-    for bus in range(len(rack.strips)):
-        if rack.strips[bus].awake:
-            apply_ramp(rack.strips[bus].fader, rack.buses[bus], frames)
-    for bus in range(len(rack.strips)):  # before any insert, as each bus may be another's key
-        if rack.strips[bus].awake:
-            _plan_duck(rack.strips[bus], rack.buses[rack.strips[bus].duck_bus], rack.ducks[bus], frames)
+    for bus in range(len(tables.strips)):
+        if tables.strips[bus].awake:
+            apply_ramp(tables.strips[bus].fader, tables.buses[bus], frames)
+    for bus in range(len(tables.strips)):  # before any insert, as each bus may be another's key
+        if tables.strips[bus].awake:
+            _plan_duck(
+                tables.strips[bus], tables.buses[tables.strips[bus].duck_bus], tables.ducks[bus], frames
+            )
     for frame in range(frames):
-        rack.sends[frame] = 0
-    apply_ramp(rack.strips[MASTER_BUS].gate, master, frames)
-    for turn in range(1, len(rack.strips) + 1):
-        bus = turn % len(rack.strips)  # master goes last
-        if rack.strips[bus].awake:
-            _run_strip(rack, bus, frames)
-            is_sent_to = is_sent_to or rack.strips[bus].send > 0
-    add_reverb(rack, master, frames, is_sent_to)
+        tables.sends[frame] = 0
+    apply_ramp(tables.strips[MASTER_BUS].gate, master, frames)
+    for turn in range(1, len(tables.strips) + 1):
+        bus = turn % len(tables.strips)  # master goes last
+        if tables.strips[bus].awake:
+            _run_strip(tables, bus, frames)
+            is_sent_to = is_sent_to or tables.strips[bus].send > 0
+    add_reverb(tables, master, frames, is_sent_to)
     _limit(state, master, frames)
     apply_ramp(state.hush, master, frames)
     apply_ramp(state.main_gate, master, frames)
-    _tap(rack, i64(OUTPUT_TAP), master, frames)
+    _tap(tables, i64(OUTPUT_TAP), master, frames)
     apply_ramp(state.level, master, frames)
 
 
 @inlined
-def _run_strip(rack: Rack, bus: int, frames: int) -> None:
-    strip, block = rack.strips[bus], rack.buses[bus]
-    apply_effects(rack, bus, frames)
+def _run_strip(tables: MixerTables, bus: int, frames: int) -> None:
+    strip, block = tables.strips[bus], tables.buses[bus]
+    apply_effects(tables, bus, frames)
     apply_biquad(strip.highpass, block, frames)
     apply_biquad(strip.lowpass, block, frames)
     if strip.threshold > 0:
         _compress(strip, block, frames)
     for frame in range(frames if strip.ducking else 0):
-        block[2 * frame] *= rack.ducks[bus, frame]
-        block[2 * frame + 1] *= rack.ducks[bus, frame]
+        block[2 * frame] *= tables.ducks[bus, frame]
+        block[2 * frame + 1] *= tables.ducks[bus, frame]
     if bus != MASTER_BUS:
         apply_ramp(strip.gate, block, frames)
-        add_into(rack.buses[MASTER_BUS], block, frames)
+        add_into(tables.buses[MASTER_BUS], block, frames)
     send = INPUT_GAIN * strip.send
     for frame in range(frames if send > 0 else 0):
-        rack.sends[frame] += send * (block[2 * frame] + block[2 * frame + 1])
-    _tap(rack, bus, block, frames)
+        tables.sends[frame] += send * (block[2 * frame] + block[2 * frame + 1])
+    _tap(tables, bus, block, frames)
 
 
 @inlined
@@ -118,22 +120,22 @@ def _limit(state: Row, block: Array, frames: int) -> None:
 
 
 @subkernel
-def _tap(rack: Rack, tap: int, block: Array, frames: int) -> None:
+def _tap(tables: MixerTables, tap: int, block: Array, frames: int) -> None:
     """A slice never crosses a multiple of its greatest length, so it never wraps round the ring."""
-    ring = floats_at(i64(rack.taps[tap, rack.state[0].frame % TAP_FRAMES].ctypes.data))
+    ring = floats_at(i64(tables.taps[tap, tables.state[0].frame % TAP_FRAMES].ctypes.data))
     for sample in range(2 * frames):
         ring[sample] = block[sample]
 
 
 @subkernel
-def forget_tails(rack: Rack) -> None:
+def forget_tails(tables: MixerTables) -> None:
     """Empty everything that would ring on after its input has stopped."""
-    for bus in range(len(rack.strips)):
-        forget(rack.strips[bus].highpass)
-        forget(rack.strips[bus].lowpass)
-        for number in range(rack.effect_units.shape[1]):
-            unit = rack.effect_units[bus, number]
+    for bus in range(len(tables.strips)):
+        forget(tables.strips[bus].highpass)
+        forget(tables.strips[bus].lowpass)
+        for number in range(tables.effect_units.shape[1]):
+            unit = tables.effect_units[bus, number]
             unit.age = 0
             forget(unit.highpass)
             forget(unit.lowpass)
-    silence_reverb(rack)
+    silence_reverb(tables)

@@ -157,7 +157,7 @@ class Settings(Tables):
 
 
 @dataclass(frozen=True, eq=False)
-class Rack(Tables):
+class MixerTables(Tables):
     state: Table
     order: Table
     stages: Table
@@ -187,7 +187,7 @@ class Rack(Tables):
     taps: Array
 
     @classmethod
-    def build(cls, effect_recipes: Table) -> "Rack":
+    def build(cls, effect_recipes: Table) -> "MixerTables":
         longest = sum(length + STEREO_SPREAD for length in COMBS + ALL_PASSES) * MAX_RATE // TUNING_RATE
         return cls(
             state=np.zeros(1, STATE),

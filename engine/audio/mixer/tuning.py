@@ -8,7 +8,7 @@ from engine.arrays import Row, Table
 from engine.audio.components import AUDIO, MASTER_BUS, MAX_BUSES, MAX_STATES
 from engine.audio.laws import HIGHEST_CUTOFF, LOWEST_CUTOFF
 from engine.audio.mixer.dsp import aim, gain_of, retention, tune_biquad
-from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, Rack
+from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, MixerTables
 from engine.audio.mixer.voice_effects import choose_effect
 from engine.audio.playhead import DEFAULT_RAMP, ramp_frames
 from engine.kernel import inlined, subkernel
@@ -19,21 +19,21 @@ _DEFAULT_DAMPING = np.float32(AUDIO.by_name["reverbDamping"].default)
 
 
 @subkernel
-def tune(rack: Rack, ramp: int) -> None:
+def tune(tables: MixerTables, ramp: int) -> None:
     """Gains move over `ramp` frames. The game state is the simulation's, or failing that the audition's."""
-    state = rack.state[0]
+    state = tables.state[0]
     half = state.tuned_revision % 2
-    patch, snapshots = rack.settings.patches[half], rack.settings.snapshots[half]
-    tick = rack.last_ticks[SIMULATION if rack.lanes[SIMULATION].sounding else AUDITION]
-    if not (rack.lanes[SIMULATION].sounding or rack.lanes[AUDITION].sounding):
+    patch, snapshots = tables.settings.patches[half], tables.settings.snapshots[half]
+    tick = tables.last_ticks[SIMULATION if tables.lanes[SIMULATION].sounding else AUDITION]
+    if not (tables.lanes[SIMULATION].sounding or tables.lanes[AUDITION].sounding):
         _rest(tick, patch)
     master_volume = _blend(snapshots[MASTER_BUS], tick)
-    for bus in range(len(rack.strips)):
-        strip, effects = rack.strips[bus], rack.world_effects[bus]
+    for bus in range(len(tables.strips)):
+        strip, effects = tables.strips[bus], tables.world_effects[bus]
         if not effects.present:
-            effects = rack.settings.bus_effects[half, bus]
+            effects = tables.settings.bus_effects[half, bus]
         strip.keyed = effects.duck
-        strip.forced = tick.ducked[bus] + rack.last_ticks[AUDITION].ducked[bus] > 0
+        strip.forced = tick.ducked[bus] + tables.last_ticks[AUDITION].ducked[bus] > 0
         strip.awake = strip.awake or strip.keyed or strip.forced or bus == MASTER_BUS
         if strip.awake:
             frames = ramp if strip.tuned else 0
@@ -42,11 +42,11 @@ def tune(rack: Rack, ramp: int) -> None:
             aim(strip.gate, np.float64(patch.gates[bus]), frames)
             _tune_filters(strip, effects, snapshots[bus], tick, state.rate)
             _tune_dynamics(strip, effects, state.rate)
-            _tune_effect(rack, bus, snapshots[bus, tick.state], tick, frames)
+            _tune_effect(tables, bus, snapshots[bus, tick.state], tick, frames)
             if tick.zone_bus == bus:
                 strip.send += (tick.zone_send - strip.send) * tick.zone_weight
             strip.tuned = True
-    _tune_reverb(rack.reverb[0], patch, tick)
+    _tune_reverb(tables.reverb[0], patch, tick)
     aim(state.main_gate, np.float64(patch.main_gate), ramp)
     aim(state.level, np.float64(patch.level), ramp)
 
@@ -104,15 +104,17 @@ def _tune_dynamics(strip: Row, effects: Row, rate: int) -> None:
 
 
 @inlined
-def _tune_effect(rack: Rack, bus: int, snapshot: Row, tick: Row, ramp: int) -> None:
+def _tune_effect(tables: MixerTables, bus: int, snapshot: Row, tick: Row, ramp: int) -> None:
     """An action's choice of effect comes before the mix's, and the audition's before the simulation's."""
-    strip, audition = rack.strips[bus], rack.last_ticks[AUDITION]
+    strip, audition = tables.strips[bus], tables.last_ticks[AUDITION]
     chooser = audition if audition.effect[bus] else tick
     effect = i64(chooser.effect[bus] - 1 if chooser.effect[bus] else snapshot.effect)
     if effect != strip.effect or ramp == 0:
         blend = tick.state_blend if tick.weights[tick.state] < 1 else f32(0)
-        frames = ramp_frames(chooser.effect_blend[bus] if chooser.effect[bus] else blend, rack.state[0].rate)
-        choose_effect(rack, bus, effect, max(frames, DEFAULT_RAMP) if ramp else 0)
+        frames = ramp_frames(
+            chooser.effect_blend[bus] if chooser.effect[bus] else blend, tables.state[0].rate
+        )
+        choose_effect(tables, bus, effect, max(frames, DEFAULT_RAMP) if ramp else 0)
         strip.effect = effect
 
 

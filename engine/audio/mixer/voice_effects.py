@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array, Row, Table
 from engine.audio.components import EFFECTS
 from engine.audio.mixer.dsp import add_into, aim, apply_biquad, apply_ramp, clear, forget, tune_biquad
-from engine.audio.mixer.tables import ECHO_FRAMES, Rack
+from engine.audio.mixer.tables import ECHO_FRAMES, MixerTables
 from engine.kernel import inlined, subkernel
 from engine.scalars import boolean
 
@@ -57,10 +57,10 @@ def recipe_table() -> Table:
 
 
 @subkernel
-def choose_effect(rack: Rack, bus: int, effect: int, frames: int) -> None:
+def choose_effect(tables: MixerTables, bus: int, effect: int, frames: int) -> None:
     """Blend a bus to one effect, from whatever share each has now."""
     for number in range(len(EFFECTS)):
-        unit = rack.effect_units[bus, number]
+        unit = tables.effect_units[bus, number]
         if not _is_heard(unit):
             unit.age = 0
             forget(unit.highpass)
@@ -74,25 +74,25 @@ def _is_heard(unit: Row) -> bool:
 
 
 @subkernel
-def apply_effects(rack: Rack, bus: int, frames: int) -> None:
-    block, plain, rate = rack.buses[bus], rack.effect_units[bus, 0].weight, rack.state[0].rate
+def apply_effects(tables: MixerTables, bus: int, frames: int) -> None:
+    block, plain, rate = tables.buses[bus], tables.effect_units[bus, 0].weight, tables.state[0].rate
     if plain.value == 1 and plain.left == 0:
         return
-    clear(rack.dry, frames)
-    add_into(rack.dry, block, frames)
+    clear(tables.dry, frames)
+    add_into(tables.dry, block, frames)
     apply_ramp(plain, block, frames)
     for number in range(1, len(EFFECTS)):
-        unit, recipe = rack.effect_units[bus, number], rack.effect_recipes[number]
+        unit, recipe = tables.effect_units[bus, number], tables.effect_recipes[number]
         if _is_heard(unit):
-            clear(rack.wet, frames)
-            add_into(rack.wet, rack.dry, frames)
+            clear(tables.wet, frames)
+            add_into(tables.wet, tables.dry, frames)
             tune_biquad(unit.highpass, recipe.highpass, boolean(True), rate)
             tune_biquad(unit.lowpass, recipe.lowpass, boolean(False), rate)
-            apply_biquad(unit.highpass, rack.wet, frames)
-            apply_biquad(unit.lowpass, rack.wet, frames)
-            _colour(unit, recipe, rack.echoes[bus, number], rack.wet, frames, rate)
-            apply_ramp(unit.weight, rack.wet, frames)
-            add_into(block, rack.wet, frames)
+            apply_biquad(unit.highpass, tables.wet, frames)
+            apply_biquad(unit.lowpass, tables.wet, frames)
+            _colour(unit, recipe, tables.echoes[bus, number], tables.wet, frames, rate)
+            apply_ramp(unit.weight, tables.wet, frames)
+            add_into(block, tables.wet, frames)
 
 
 @subkernel

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.audio.memory import addresses_at, copy_row, doubles_at, floats_at
 from engine.audio.mixer.dsp import clear, flushed
-from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, Rack
+from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, MixerTables
 from engine.audio.playhead import FRACTION_BITS, ONE_FRAME, wrapped
 from engine.kernel import inlined, kernel, subkernel
 from engine.scalars import boolean, i64
@@ -14,21 +14,21 @@ _FRACTION = np.float32(1 / ONE_FRAME)
 
 
 @kernel
-def mix_voices(rack: Rack) -> None:
+def mix_voices(tables: MixerTables) -> None:
     """Sum a slice of the voices on each bus, and drop the orphans that have nothing more to say."""
-    state, frames, kept = rack.state[0], rack.state[0].slice, 0
-    for bus in range(len(rack.strips)):
-        if rack.strips[bus].awake:
-            clear(rack.buses[bus], frames)
+    state, frames, kept = tables.state[0], tables.state[0].slice, 0
+    for bus in range(len(tables.strips)):
+        if tables.strips[bus].awake:
+            clear(tables.buses[bus], frames)
     for slot in range(state.voices):
-        voice = rack.voices[slot]
+        voice = tables.voices[slot]
         done = min(voice.wait, frames)
         voice.wait -= done
         while done < frames and not voice.spent:
-            done += _mix_run(rack, voice, done, frames - done)
+            done += _mix_run(tables, voice, done, frames - done)
         if not (voice.orphan and (voice.spent or is_silent(voice))):
             if kept != slot:
-                copy_row(rack.voices[kept], voice)
+                copy_row(tables.voices[kept], voice)
             kept += 1
     state.voices = kept
 
@@ -39,13 +39,13 @@ def is_silent(voice: Row) -> bool:
 
 
 @inlined
-def _mix_run(rack: Rack, voice: Row, at: int, frames: int) -> int:
+def _mix_run(tables: MixerTables, voice: Row, at: int, frames: int) -> int:
     """Mix as many frames as lie in one stretch of memory and one leg of the ramp, and answer how many."""
     ramping = voice.ramp_left > 0 and voice.hold == 0
     frames = min(frames, voice.ramp_left if ramping else voice.hold if voice.hold else frames)
-    samples, position, stride, frames = _find_samples(voice, rack.seam, frames)
+    samples, position, stride, frames = _find_samples(voice, tables.seam, frames)
     if not is_silent(voice):
-        out = i64(rack.buses[voice.bus].ctypes.data) + 2 * at * rack.buses.itemsize
+        out = i64(tables.buses[voice.bus].ctypes.data) + 2 * at * tables.buses.itemsize
         if voice.channels == 2:
             _mix_stereo(voice, samples, position, stride, out, frames, ramping)
         elif ramping:

@@ -41,7 +41,7 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class AnimationClip:
     name: str
     duration: float
     targets: frozenset[int]
@@ -58,18 +58,18 @@ class Clip:
         return pose
 
 
-def choose_clip(clips: Sequence[Clip], wanted: str) -> Clip | None:
+def choose_clip(clips: Sequence[AnimationClip], wanted: str) -> AnimationClip | None:
     """The clip of exactly that name, else the first whose name contains it, else the first."""
     exact = [clip for clip in clips if clip.name == wanted]
     containing = [clip for clip in clips if wanted in clip.name]
     return next(iter([*exact, *containing, *clips]), None)
 
 
-def read_clips(gltf: Gltf) -> list[Clip]:
+def read_clips(gltf: Gltf) -> list[AnimationClip]:
     return [_read_clip(gltf, clip, index) for index, clip in enumerate(gltf.root.animations)]
 
 
-def _read_clip(gltf: Gltf, animation: Animation, index: int) -> Clip:
+def _read_clip(gltf: Gltf, animation: Animation, index: int) -> AnimationClip:
     targets, duration = set(), 0.0
     alike = defaultdict[tuple[str, str, bytes], dict[int, Array]](dict)
     for channel in animation.channels:
@@ -88,7 +88,7 @@ def _read_clip(gltf: Gltf, animation: Animation, index: int) -> Clip:
         Track(path, interpolation, np.array(list(keys)), np.frombuffer(times), np.stack([*keys.values()], 2))
         for (path, interpolation, times), keys in alike.items()
     )
-    return Clip(animation.name or f"Clip {index}", duration, frozenset(targets), tracks)
+    return AnimationClip(animation.name or f"Clip {index}", duration, frozenset(targets), tracks)
 
 
 def _read_times(gltf: Gltf, sampler: Sampler) -> Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.arrays import Array
-from engine.level.gltf.clips import Clip, choose_clip, read_clips
+from engine.level.gltf.clips import AnimationClip, choose_clip, read_clips
 from engine.level.gltf.colours import Painter
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.nodes import NO_PARENT, Hierarchy, read_hierarchy
@@ -16,7 +16,7 @@ from engine.ogt.problems import Located, Report
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
 
-__all__ = ["Clip", "Posed", "Rig", "choose_clip", "load_rig"]
+__all__ = ["AnimationClip", "Posed", "Rig", "choose_clip", "load_rig"]
 
 
 class Posed(NamedTuple):
@@ -30,13 +30,13 @@ class Posed(NamedTuple):
 class Rig:
     hierarchy: Hierarchy
     skin: Skin
-    clips: tuple[Clip, ...]
+    clips: tuple[AnimationClip, ...]
 
     @property
     def node_names(self) -> list[str]:
         return [name for index in self.hierarchy.in_scene if (name := self.hierarchy.nodes[index].name)]
 
-    def clips_of(self, node_name: str | None = None) -> list[Clip]:
+    def clips_of(self, node_name: str | None = None) -> list[AnimationClip]:
         """The clips that target the named node or a descendant; with no name, any node of the scene."""
         node = self._find(node_name)
         if node_name and node is None:
@@ -44,7 +44,7 @@ class Rig:
         own = self.hierarchy.in_scene if node is None else self.hierarchy.below(node)
         return [clip for clip in self.clips if not clip.targets.isdisjoint(own)]
 
-    def pose(self, clip: Clip | None, seconds: float, loop: bool = True) -> Posed:
+    def pose(self, clip: AnimationClip | None, seconds: float, loop: bool = True) -> Posed:
         """The triangles at a time in a clip, or at rest. Nothing is kept between calls, so it scrubs."""
         pose = clip.pose(self.hierarchy.rest, seconds, loop) if clip else None
         return Posed(self.skin.corners(self.hierarchy.matrices(pose)), self.skin.colours)

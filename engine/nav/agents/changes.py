@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.level.mesh import MAX_COORDINATE
-from engine.nav.recipe import Bounds
+from engine.nav.navmesh_file import Bounds
 from engine.world.records import record
 from engine.world.world import World
 

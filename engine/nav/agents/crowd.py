@@ -5,7 +5,7 @@ import math
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import TINY, capped, lower
-from engine.nav.agents.tables import Crowd, Walking
+from engine.nav.agents.tables import AgentTables, Crowd
 from engine.scalars import f32, i64
 from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub, vec
 
@@ -16,7 +16,7 @@ _ROW_STRIDE = 0x9E3779B1
 
 
 @subkernel
-def hash_crowd(walking: Walking) -> None:
+def hash_crowd(walking: AgentTables) -> None:
     """Sort the agents into buckets by counting; nothing, if none of them separates."""
     crowd, starts = walking.crowd, walking.crowd.starts
     if not _choose_cell_size(walking):
@@ -45,7 +45,7 @@ def hash_crowd(walking: Walking) -> None:
 
 
 @inlined
-def separation(walking: Walking, entity: int, position: Vec3) -> Vec3:
+def separation(walking: AgentTables, entity: int, position: Vec3) -> Vec3:
     """The push from the agents nearby, of at most unit length."""
     crowd, here, push = walking.crowd, flatten(position, walking.flat), ZERO
     reach = _range(walking.agents[entity], walking.steerings[entity])
@@ -77,7 +77,7 @@ def _range(agent: Row, steering: Row) -> float:
 
 
 @inlined
-def _choose_cell_size(walking: Walking) -> bool:
+def _choose_cell_size(walking: AgentTables) -> bool:
     """Twice the mean range, so that most agents look into four cells."""
     total, widest, count = f32(0), f32(0), 0
     for entity in walking.members:

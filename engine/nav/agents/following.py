@@ -4,8 +4,8 @@ from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import resized, towards
 from engine.nav.agents.planning import path_length
-from engine.nav.agents.tables import Walking
-from engine.nav.components import FIRST_FLOW, Status
+from engine.nav.agents.tables import AgentTables
+from engine.nav.components import FIRST_FLOW, NavStatus
 from engine.nav.grid.flows import flow_at
 from engine.nav.grid.tables import STRAIGHT_COST, UNREACHED
 from engine.scalars import f32, i64
@@ -16,12 +16,15 @@ _LEAST_STOP = f32(0.001)
 
 
 @inlined
-def follow_path(walking: Walking, slot: int, agent: Row, position: Vec3) -> Vec3:
+def follow_path(walking: AgentTables, slot: int, agent: Row, position: Vec3) -> Vec3:
     """Also writes the agent's status, waypoint and remaining distance."""
     walker = walking.walkers[slot]
     if walker.corner_count < 2:
-        is_unreachable = walker.outcome == Status.UNREACHABLE.value
-        agent.status, agent.remaining = (Status.UNREACHABLE if is_unreachable else Status.ARRIVED).value, 0
+        is_unreachable = walker.outcome == NavStatus.UNREACHABLE.value
+        agent.status, agent.remaining = (
+            (NavStatus.UNREACHABLE if is_unreachable else NavStatus.ARRIVED).value,
+            0,
+        )
         return ZERO
     _pass_corners(walking, slot, agent, position)
     corner = load(walking.corners[slot, walker.next])
@@ -31,8 +34,8 @@ def follow_path(walking: Walking, slot: int, agent: Row, position: Vec3) -> Vec3
     agent.status, agent.remaining = walker.outcome, gap + walker.beyond
     if walker.next == walker.corner_count - 1 and walker.cut_off == 0:
         if gap <= max(agent.stopDistance, _LEAST_STOP):
-            if walker.outcome == Status.MOVING.value:
-                agent.status = Status.ARRIVED.value
+            if walker.outcome == NavStatus.MOVING.value:
+                agent.status = NavStatus.ARRIVED.value
             return ZERO
         if gap < agent.slowRadius:
             speed = speed * gap / agent.slowRadius
@@ -40,7 +43,7 @@ def follow_path(walking: Walking, slot: int, agent: Row, position: Vec3) -> Vec3
 
 
 @inlined
-def _pass_corners(walking: Walking, slot: int, agent: Row, position: Vec3) -> None:
+def _pass_corners(walking: AgentTables, slot: int, agent: Row, position: Vec3) -> None:
     walker, corners, flat = walking.walkers[slot], walking.corners[slot], walking.flat
     stride = f32(1.5) * agent.speed * walking.clock[0].dt
     reach = max(agent.stopDistance, agent.radius * f32(0.5), stride, _LEAST_REACH)
@@ -65,12 +68,14 @@ def _is_beyond(corners: Array, index: int, position: Vec3, flat: bool) -> bool:
 
 
 @inlined
-def follow_flow(walking: Walking, agent: Row, position: Vec3) -> Vec3:
+def follow_flow(walking: AgentTables, agent: Row, position: Vec3) -> Vec3:
     """Also writes the agent's status, waypoint and remaining distance."""
     direction, cost = flow_at(walking.flows, i64(agent.nav) - FIRST_FLOW, position)
     cell_size = f32(walking.flows.cells.cell_size)
     is_lost = cost == UNREACHED and dot(direction, direction) == 0
-    agent.status = (Status.ARRIVED if cost == 0 else Status.UNREACHABLE if is_lost else Status.MOVING).value
+    agent.status = (
+        NavStatus.ARRIVED if cost == 0 else NavStatus.UNREACHABLE if is_lost else NavStatus.MOVING
+    ).value
     agent.remaining = f32(max(cost, 0)) / f32(STRAIGHT_COST) * cell_size
     store(agent.waypoint, add(position, scale(direction, cell_size)))
     return scale(direction, agent.speed)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import capped, lower, towards
-from engine.nav.agents.tables import GRID, NAVMESH, Walking
+from engine.nav.agents.tables import GRID, NAVMESH, AgentTables
 from engine.nav.components import STAGE_NAV
 from engine.nav.grid.cells import cell_under, in_cells, in_sight
 from engine.nav.grid.tables import NO_CELL, Cells
@@ -28,7 +28,7 @@ def accelerate(agent: Row, velocity: Vec3, wanted: Vec3, dt: float) -> Vec3:
 
 
 @inlined
-def move(walking: Walking, slot: int, velocity: Vec3) -> Vec3:
+def move(walking: AgentTables, slot: int, velocity: Vec3) -> Vec3:
     """Move an agent's Transform for a tick, and answer the velocity that it really had."""
     entity, walker, dt = walking.members[slot], walking.walkers[slot], walking.clock[0].dt
     agent, place = walking.agents[entity], walking.transforms[entity].position

@@ -3,8 +3,8 @@
 from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import TINY, towards
-from engine.nav.agents.tables import NAVMESH, OPEN_GROUND, Walking
-from engine.nav.components import NO_NAV, STAGE_NAV, Status
+from engine.nav.agents.tables import NAVMESH, OPEN_GROUND, AgentTables
+from engine.nav.components import NO_NAV, STAGE_NAV, NavStatus
 from engine.nav.grid.paths import find_grid_path
 from engine.nav.mesh.paths import find_path
 from engine.scalars import boolean, f32, i64
@@ -14,7 +14,7 @@ _LEAST_STRAY = f32(1.5)
 
 
 @inlined
-def needs_plan(walking: Walking, slot: int, agent: Row, position: Vec3) -> bool:
+def needs_plan(walking: AgentTables, slot: int, agent: Row, position: Vec3) -> bool:
     walker = walking.walkers[slot]
     if walker.corner_count == 0 or walker.nav != agent.nav or (walker.stale and agent.nav != NO_NAV):
         return True
@@ -34,7 +34,7 @@ def needs_plan(walking: Walking, slot: int, agent: Row, position: Vec3) -> bool:
 
 
 @subkernel
-def plan(walking: Walking, slot: int, agent: Row, position: Vec3) -> None:
+def plan(walking: AgentTables, slot: int, agent: Row, position: Vec3) -> None:
     walker, corners, target = walking.walkers[slot], walking.corners[slot], load(agent.target)
     points, count, complete = _find(walking, corners, agent, position)
     kept = min(count, len(corners))
@@ -44,13 +44,13 @@ def plan(walking: Walking, slot: int, agent: Row, position: Vec3) -> None:
     walker.nav, walker.age, walker.stale, walker.corner_count, walker.next = agent.nav, 0, False, kept, 1
     walker.cut_off = path_length(points, kept - 1, count, walking.flat) if count > kept else 0
     walker.beyond = path_length(corners, i64(1), kept, walking.flat) + walker.cut_off
-    outcome = Status.UNREACHABLE if count == 0 else Status.MOVING if complete else Status.PARTIAL
+    outcome = NavStatus.UNREACHABLE if count == 0 else NavStatus.MOVING if complete else NavStatus.PARTIAL
     walker.outcome = outcome.value
     agent.plans += 1
 
 
 @inlined
-def _find(walking: Walking, corners: Array, agent: Row, position: Vec3) -> tuple[Array, int, bool]:
+def _find(walking: AgentTables, corners: Array, agent: Row, position: Vec3) -> tuple[Array, int, bool]:
     """Where the path's points are, how many (none if it is unreachable), and whether it is complete."""
     target = load(agent.target)
     if agent.nav > STAGE_NAV:

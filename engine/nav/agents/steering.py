@@ -9,8 +9,8 @@ from engine.kernel import inlined, subkernel
 from engine.level.rays.queries import first_hit
 from engine.nav.agents.crowd import separation
 from engine.nav.agents.plane import TINY, lift, lower, resized, towards
-from engine.nav.agents.tables import Walking
-from engine.nav.components import Status
+from engine.nav.agents.tables import AgentTables
+from engine.nav.components import NavStatus
 from engine.scalars import f32, i64
 from engine.vectors import ZERO, add, dot, flatten, length, load, scale, sub
 from engine.world.kernels import FNV_START, fnv1a, index_of
@@ -24,7 +24,7 @@ _EAST = (f32(1), f32(0), f32(0))
 
 
 @subkernel
-def steer(walking: Walking, entity: int, position: Vec3, velocity: Vec3, seeking: Vec3) -> Vec3:
+def steer(walking: AgentTables, entity: int, position: Vec3, velocity: Vec3, seeking: Vec3) -> Vec3:
     """The weighted sum of the urges. `seeking` is what the path or the flow field asks for."""
     agent, steering = walking.agents[entity], walking.steerings[entity]
     wanted = scale(seeking, steering.seek)
@@ -37,7 +37,7 @@ def steer(walking: Walking, entity: int, position: Vec3, velocity: Vec3, seeking
         offset = towards(position, _predict(walking, quarry, position, agent.speed), walking.flat)
         wanted, agent.status = (
             add(wanted, resized(offset, agent.speed * steering.pursueWeight)),
-            Status.MOVING.value,
+            NavStatus.MOVING.value,
         )
     if threat != NOBODY and steering.evadeWeight > 0:
         coming = _predict(walking, threat, position, agent.speed)
@@ -53,7 +53,7 @@ def steer(walking: Walking, entity: int, position: Vec3, velocity: Vec3, seeking
 
 
 @subkernel
-def _flee(walking: Walking, entity: int, position: Vec3, danger: Vec3) -> Vec3:
+def _flee(walking: AgentTables, entity: int, position: Vec3, danger: Vec3) -> Vec3:
     away, radius = towards(danger, position, walking.flat), walking.steerings[entity].fleeRadius
     gap = length(away)
     if 0 < radius <= gap:
@@ -63,7 +63,7 @@ def _flee(walking: Walking, entity: int, position: Vec3, danger: Vec3) -> Vec3:
 
 
 @inlined
-def _wander(walking: Walking, entity: int, velocity: Vec3) -> Vec3:
+def _wander(walking: AgentTables, entity: int, velocity: Vec3) -> Vec3:
     """The offset of a spot that drifts round a circle held ahead."""
     steering, clock = walking.steerings[entity], walking.clock[0]
     bits = fnv1a(fnv1a(FNV_START, walking.entities[entity].handle), clock.tick) >> np.uint64(64 - _NOISE_BITS)
@@ -75,7 +75,7 @@ def _wander(walking: Walking, entity: int, velocity: Vec3) -> Vec3:
 
 
 @subkernel
-def _predict(walking: Walking, other: int, position: Vec3, speed: float) -> Vec3:
+def _predict(walking: AgentTables, other: int, position: Vec3, speed: float) -> Vec3:
     """Where another entity will be by the time that an agent could get to it."""
     there, body, agent = (
         load(walking.transforms[other].position),
@@ -88,7 +88,7 @@ def _predict(walking: Walking, other: int, position: Vec3, speed: float) -> Vec3
 
 
 @inlined
-def _avoid(walking: Walking, entity: int, position: Vec3, forward: Vec3) -> Vec3:
+def _avoid(walking: AgentTables, entity: int, position: Vec3, forward: Vec3) -> Vec3:
     """Away from and along the nearest thing that a whisker touches, of at most unit length."""
     steering, flat = walking.steerings[entity], walking.flat
     gap, normal = _feel_ahead(walking, entity, steering, position, forward)
@@ -104,7 +104,7 @@ def _avoid(walking: Walking, entity: int, position: Vec3, forward: Vec3) -> Vec3
 
 @inlined
 def _feel_ahead(
-    walking: Walking, entity: int, steering: Row, position: Vec3, forward: Vec3
+    walking: AgentTables, entity: int, steering: Row, position: Vec3, forward: Vec3
 ) -> tuple[float, Vec3]:
     gap, normal, mask = steering.avoidDistance, ZERO, i64(steering.avoidMask)
     u, v = lower(forward, walking.flat)

@@ -7,14 +7,14 @@ from engine.nav.agents.following import follow_flow, follow_path
 from engine.nav.agents.moving import accelerate, face, is_steered, move
 from engine.nav.agents.planning import needs_plan, plan
 from engine.nav.agents.steering import steer
-from engine.nav.agents.tables import MAX_PLANS_A_TICK, Walking
-from engine.nav.components import FIRST_FLOW, Status
+from engine.nav.agents.tables import MAX_PLANS_A_TICK, AgentTables
+from engine.nav.components import FIRST_FLOW, NavStatus
 from engine.scalars import i64
 from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub
 
 
 @kernel
-def step_agents(walking: Walking) -> int:
+def step_agents(walking: AgentTables) -> int:
     hash_crowd(walking)
     plans_left = i64(MAX_PLANS_A_TICK)
     for slot in range(len(walking.members)):
@@ -28,13 +28,13 @@ def step_agents(walking: Walking) -> int:
 
 
 @inlined
-def _seek(walking: Walking, slot: int, may_plan: bool) -> tuple[Vec3, bool]:
+def _seek(walking: AgentTables, slot: int, may_plan: bool) -> tuple[Vec3, bool]:
     """The velocity that would take an agent where it is going, and whether it planned."""
     entity, walker = walking.members[slot], walking.walkers[slot]
     agent, position = walking.agents[entity], load(walking.transforms[entity].position)
     if is_steered(walker) or not agent.seeking:
         walker.corner_count, agent.remaining = 0, 0
-        agent.status = (Status.MOVING if is_steered(walker) else Status.IDLE).value
+        agent.status = (NavStatus.MOVING if is_steered(walker) else NavStatus.IDLE).value
         return scale(load(walker.steered), agent.speed), False
     if FIRST_FLOW <= agent.nav < FIRST_FLOW + len(walking.flows.costs):
         walker.corner_count = 0
@@ -48,7 +48,7 @@ def _seek(walking: Walking, slot: int, may_plan: bool) -> tuple[Vec3, bool]:
 
 
 @inlined
-def _drive(walking: Walking, slot: int, wanted: Vec3) -> None:
+def _drive(walking: AgentTables, slot: int, wanted: Vec3) -> None:
     entity, flat, dt = walking.members[slot], walking.flat, walking.clock[0].dt
     agent, body, transform = walking.agents[entity], walking.velocities[entity], walking.transforms[entity]
     motion = load(body.linear) if body.present else load(agent.velocity)

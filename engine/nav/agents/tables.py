@@ -54,7 +54,7 @@ class Crowd(Tables):
 
 
 @dataclass(frozen=True, eq=False)
-class Walking(Tables):
+class AgentTables(Tables):
     clock: Table
     entities: Table
     transforms: Table

@@ -11,15 +11,15 @@ from engine.arrays import Array
 from engine.nav.bake.binning import measure
 from engine.nav.bake.gather import Geometry, gather
 from engine.nav.bake.lattice import Lattice, fit_lattice
-from engine.nav.bake.oven import Oven, SortedLevel, map_windows
+from engine.nav.bake.tile_builder import SortedLevel, TileBuilder, map_windows
 from engine.nav.mesh.assembly import assemble
 from engine.nav.mesh.tables import BakedTile, NavMesh
-from engine.nav.recipe import Bounds, Recipe, Settings
+from engine.nav.navmesh_file import BakeSettings, Bounds, NavmeshFile
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Refused, Report
 from engine.progress import Progress
 
-FLAT_SETTINGS = Settings(cell_size=0.25)
+FLAT_SETTINGS = BakeSettings(cell_size=0.25)
 
 _MAX_CHANGES_TRACED = 2000  # past this many changed triangles, one box around them all marks the tiles
 
@@ -43,13 +43,13 @@ class Bake:
         return self.level.lattice
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> BakeSettings:
         return self.level.lattice.settings
 
 
 def bake(
     triangles: Array,
-    settings: Settings,
+    settings: BakeSettings,
     bounds: Bounds | None = None,
     *,
     file: str = "",
@@ -69,12 +69,12 @@ def bake(
 @cache
 def _load_kernels() -> None:
     """So that the first bake's time is that of the bake."""
-    _bake(_quad(0, 0, 1, 1, y=0), Settings(), None, Place(""), threads=1, progress=None, previous=None)
+    _bake(_quad(0, 0, 1, 1, y=0), BakeSettings(), None, Place(""), threads=1, progress=None, previous=None)
 
 
 def _bake(
     triangles: Array,
-    settings: Settings,
+    settings: BakeSettings,
     bounds: Bounds | None,
     place: Place,
     threads: int | None,
@@ -91,7 +91,7 @@ def _bake(
         windows = list(lattice.windows(_changed_tiles(lattice, previous.triangles, triangles)))
     else:
         tiles, windows = {}, list(lattice.windows())
-    baked = map_windows(level, windows, Oven.bake_tiles, progress, threads)
+    baked = map_windows(level, windows, TileBuilder.bake_tiles, progress, threads)
     for part in baked:
         tiles |= part
     in_order = tuple(tiles[index] for index in range(len(tiles)))
@@ -100,7 +100,7 @@ def _bake(
 
 
 def bake_recipe(
-    recipe: Recipe,
+    recipe: NavmeshFile,
     assets: Assets,
     report: Report,
     *,
@@ -114,7 +114,7 @@ def bake_recipe(
 
 
 def bake_gathered(
-    recipe: Recipe,
+    recipe: NavmeshFile,
     geometry: Geometry,
     *,
     threads: int | None = None,
@@ -133,7 +133,7 @@ def bake_gathered(
     )
 
 
-def bake_flat(floor: Bounds, blockers: Sequence[Bounds] = (), settings: Settings = FLAT_SETTINGS) -> Bake:
+def bake_flat(floor: Bounds, blockers: Sequence[Bounds] = (), settings: BakeSettings = FLAT_SETTINGS) -> Bake:
     """What Origin's `build` makes at run time: the top of a floor box, less what the other boxes block.
 
     Each blocker that an agent would touch becomes a lid too low to pass under and too high to step on.

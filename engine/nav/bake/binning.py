@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.kernel import inlined, kernel
-from engine.nav.bake.workspace import Rules
+from engine.nav.bake.buffers import BakeConfig
 from engine.scalars import f32
 
 
@@ -29,7 +29,7 @@ def measure(triangles: Array, extent: Array) -> bool:
 
 @kernel
 def sort_into_blocks(
-    rules: Rules, triangles: Array, side: int, border: int, cursors: Array, members: Array
+    rules: BakeConfig, triangles: Array, side: int, border: int, cursors: Array, members: Array
 ) -> None:
     """Advance the cursor of each block that a triangle comes near, and list it there if there is a list.
 
@@ -48,7 +48,7 @@ def sort_into_blocks(
 
 @inlined
 def _blocks_near(
-    rules: Rules, triangles: Array, index: int, axis: int, side: int, border: int, count: int
+    rules: BakeConfig, triangles: Array, index: int, axis: int, side: int, border: int, count: int
 ) -> tuple[int, int]:
     a, b, c = triangles[index, 0, axis], triangles[index, 1, axis], triangles[index, 2, axis]
     per_metre = 1 / (rules.cell_size * side)

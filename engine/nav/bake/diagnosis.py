@@ -5,8 +5,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake, extent_of
+from engine.nav.bake.buffers import CellStatus, least_up
 from engine.nav.bake.reasons import Cause, Reason, metres
-from engine.nav.bake.workspace import Fate, least_up
 
 # A level at least this large, with typical triangles of this area, is more likely in centimetres.
 _CENTIMETRE_WIDTH, _CENTIMETRE_HEIGHT, _CENTIMETRE_TRIANGLE = 400, 150, 400
@@ -50,11 +50,11 @@ class Diagnosis:
             return oddity
         if not self._facing(1, 1):
             return self._all_too_steep()
-        if fates[Fate.HEADROOM] > fates[Fate.LEDGE :].sum():
+        if fates[CellStatus.HEADROOM] > fates[CellStatus.LEDGE :].sum():
             message = f"The floors have less headroom than the agent's height of {metres(settings.height)}."
             return Cause(Reason.HEADROOM, message, "Lower `height`, or check the level's scale.")
         degrees = self._mean_floor_slope()
-        if degrees > settings.steepest_ramp or fates[Fate.HIDDEN_SLOPE] > fates[Fate.ERODED]:
+        if degrees > settings.steepest_ramp or fates[CellStatus.HIDDEN_SLOPE] > fates[CellStatus.ERODED]:
             rise = reasons.rise_per_cell(settings, max(degrees, settings.steepest_ramp + 1))
             return reasons.hidden_slope(settings, 2 * rise)
         message = (

@@ -10,20 +10,20 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
+from engine.nav.bake.buffers import CellStatus
 from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
 from engine.nav.bake.gaps import find_gap, islands_at
-from engine.nav.bake.lattice import Window
-from engine.nav.bake.oven import Oven, map_windows
-from engine.nav.bake.pinches import Pinch, find_filled_doors, merge_pinches, pinches_in
-from engine.nav.bake.probe import UP, Probe
+from engine.nav.bake.heightfield_view import HeightfieldView
+from engine.nav.bake.lattice import TileBlock
+from engine.nav.bake.narrow_passages import NarrowPassage, find_filled_doors, merge_pinches, pinches_in
+from engine.nav.bake.probe import UP, LevelGauge
 from engine.nav.bake.reasons import metres
-from engine.nav.bake.survey import Survey
+from engine.nav.bake.tile_builder import TileBuilder, map_windows
 from engine.nav.bake.why import Inquiry, find_doorway, why_not
-from engine.nav.bake.workspace import Fate
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Bounds
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import Bounds
 from engine.progress import Progress
 
 MAX_ROWS = 100
@@ -49,7 +49,7 @@ class _Notes(NamedTuple):
 
     fates: Array
     widest: int
-    pinches: list[Pinch]
+    pinches: list[NarrowPassage]
     slope_tops: Array
     slope_rises: Array
 
@@ -65,30 +65,30 @@ def review(
         _, message, fix = diagnosis.emptiness(fates, widest)
         return [_about_level(bake, "empty-bake", f"The bake is empty. {message}", fix)]
     oddity = diagnosis.oddity(sum(island.area for island in islands))
-    navigator, probe = Navigator(bake), Probe(bake.triangles)
+    query, probe = MeshQuery(bake), LevelGauge(bake.triangles)
     pinches = [pinch for note in notes for pinch in note.pinches]
     pinches += find_filled_doors(bake.level, progress=progress)
     findings = [
         *([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else []),
-        *_stray_points(navigator, points or {}, progress or Progress()),
-        *islice(_doors(navigator, probe, pinches, islands), MAX_ROWS),
+        *_stray_points(query, points or {}, progress or Progress()),
+        *islice(_doors(query, probe, pinches, islands), MAX_ROWS),
         *_hidden_slopes(bake, notes),
         *_islands(bake, probe, islands),
     ]
     return sorted(findings, key=lambda finding: not finding.is_warning)
 
 
-def _take_notes(oven: Oven, window: Window) -> _Notes:
-    lattice = oven.level.lattice
-    survey = Survey.with_margin(oven, window)
+def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
+    lattice = builder.level.lattice
+    survey = HeightfieldView.with_margin(builder, window)
     cells, own = survey.cells, survey.is_own
-    steep = np.flatnonzero(own & (cells["fate"] == Fate.HIDDEN_SLOPE))
+    steep = np.flatnonzero(own & (cells["fate"] == CellStatus.HIDDEN_SLOPE))
     around = cells[cells["beside"][steep]]
-    is_amid_floor = (around["fate"] != Fate.STEEP).all(axis=1)  # not the foot of a roof or a cliff
+    is_amid_floor = (around["fate"] != CellStatus.STEEP).all(axis=1)  # not the foot of a roof or a cliff
     steep, levels = steep[is_amid_floor], around["level"][is_amid_floor]
     clearance = int(cells["clearance"][own].max(initial=-1))
     return _Notes(
-        fates=np.bincount(cells["fate"][own], minlength=len(Fate)),
+        fates=np.bincount(cells["fate"][own], minlength=len(CellStatus)),
         widest=clearance + 1,
         pinches=pinches_in(survey),
         slope_tops=survey.tops(steep),
@@ -111,12 +111,12 @@ def _at(
     return Finding(code, message, fix, tuple(spots[0].tolist()), bounds, is_warning)
 
 
-def _stray_points(navigator: Navigator, points: Mapping[str, Vec3], progress: Progress) -> list[Finding]:
-    bake, findings, home = navigator.bake, list[Finding](), None
+def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progress) -> list[Finding]:
+    bake, findings, home = query.bake, list[Finding](), None
     gaps = {}
     for name, point in points.items():
         progress.report(1, "Checking places")
-        spot = navigator.snap(point)
+        spot = query.snap(point)
         if spot is None or math.dist(spot.point[::2], point[::2]) > bake.settings.cell_size:
             why = why_not(bake, point)
             away = f"is {metres(math.dist(spot.point, point))} off" if spot else "is off"
@@ -124,9 +124,9 @@ def _stray_points(navigator: Navigator, points: Mapping[str, Vec3], progress: Pr
         elif home is None:
             home = name
         else:
-            island = navigator.mesh.polygons["island"][spot.polygon]
+            island = query.mesh.polygons["island"][spot.polygon]
             if island not in gaps:
-                gaps[island] = find_gap(navigator, points[home], point)
+                gaps[island] = find_gap(query, points[home], point)
             if gap := gaps[island]:
                 message = f"{name} is cut off from {home}. {gap.message}"
                 findings.append(_at("cut-off", message, gap.fix, [point, gap.near, gap.far]))
@@ -136,14 +136,14 @@ def _stray_points(navigator: Navigator, points: Mapping[str, Vec3], progress: Pr
 
 
 def _doors(
-    navigator: Navigator, probe: Probe, pinches: list[Pinch], islands: list[surface.Island]
+    query: MeshQuery, probe: LevelGauge, pinches: list[NarrowPassage], islands: list[surface.Island]
 ) -> Iterator[Finding]:
     """Passages that the agent would fit through but for rounding, and that it must go round."""
-    bake, rooms = navigator.bake, {island.number for island in islands if island.area >= _LEAST_ROOM}
+    bake, rooms = query.bake, {island.number for island in islands if island.area >= _LEAST_ROOM}
     detours = [
         (path.length if path.complete else math.inf, pinch)
         for pinch in merge_pinches(pinches, bake.lattice.border * bake.settings.cell_size)
-        if islands_at(navigator, pinch.ends) <= rooms and (path := navigator.find_path(*pinch.ends))
+        if islands_at(query, pinch.ends) <= rooms and (path := query.find_path(*pinch.ends))
     ]
     for length, (floor, _, ends) in sorted(detours, key=lambda detour: -detour[0]):
         doorway = find_doorway(probe, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
@@ -167,7 +167,7 @@ def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
             yield _at("hidden-slope", message, fix, [middle, spots.min(axis=0), spots.max(axis=0)])
 
 
-def _islands(bake: Bake, probe: Probe, islands: list[surface.Island]) -> Iterator[Finding]:
+def _islands(bake: Bake, probe: LevelGauge, islands: list[surface.Island]) -> Iterator[Finding]:
     lift = np.multiply(UP, bake.settings.height / 2)
     for rank, island in enumerate(islands[: MAX_ROWS + 1]):
         size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"

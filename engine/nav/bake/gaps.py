@@ -8,13 +8,13 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
-from engine.nav.bake.pinches import find_filled_doors, find_pinches, merge_pinches
+from engine.nav.bake.buffers import NO_CELL, CellStatus
+from engine.nav.bake.narrow_passages import find_filled_doors, find_pinches, merge_pinches
 from engine.nav.bake.reasons import Cause, Reason, metres
 from engine.nav.bake.why import Inquiry, blocked_by, find_doorway
-from engine.nav.bake.workspace import NO_CELL, Fate
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.obstacles import blocked_cells
+from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, STEP_X, STEP_Z, WALL, WEST, NavMesh
 
 _MAX_SHORE_POINTS = 200_000
@@ -30,21 +30,21 @@ class Gap(NamedTuple):
     fix: str
 
 
-def find_gap(navigator: Navigator, start: Vec3, end: Vec3) -> Gap | None:
+def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
     """None if a path joins the two points, or either is too far from the mesh."""
-    first, last = navigator.snap(start), navigator.snap(end)
+    first, last = query.snap(start), query.snap(end)
     if not (first and last):
         return None
-    ours, theirs = navigator.mesh.polygons["island"][[first.polygon, last.polygon]]
+    ours, theirs = query.mesh.polygons["island"][[first.polygon, last.polygon]]
     if ours == theirs:
         return None
-    pairs = _closest_pairs(_shore(navigator.mesh, ours), _shore(navigator.mesh, theirs))
-    if found := _obstacle_between(navigator, start, end) or _door_between(navigator, pairs, {ours, theirs}):
+    pairs = _closest_pairs(_shore(query.mesh, ours), _shore(query.mesh, theirs))
+    if found := _obstacle_between(query, start, end) or _door_between(query, pairs, {ours, theirs}):
         cause, where = found
         near, far = pairs[(_lengths(pairs) + np.linalg.norm(pairs.mean(axis=1) - where, axis=1)).argmin()]
     else:
         near, far = _closest_of(pairs, np.add(first.point, last.point) / 2)
-        cause = _first_hindrance(navigator, *sorted((near, far), key=lambda point: point[1]))
+        cause = _first_hindrance(query, *sorted((near, far), key=lambda point: point[1]))
     return Gap(tuple(near.tolist()), tuple(far.tolist()), math.dist(near, far), *cause)
 
 
@@ -85,47 +85,45 @@ def _closest_of(pairs: Array, towards: Array) -> Array:
     return tied[np.linalg.norm(tied.mean(axis=1) - towards, axis=1).argmin()]
 
 
-def _obstacle_between(navigator: Navigator, start: Vec3, end: Vec3) -> tuple[Cause, Array] | None:
+def _obstacle_between(query: MeshQuery, start: Vec3, end: Vec3) -> tuple[Cause, Array] | None:
     """The obstacle nearest the route that there would be with none, and where it meets that route."""
-    route = Navigator(navigator.bake).find_path(start, end) if navigator.obstacles else None
+    route = MeshQuery(query.bake).find_path(start, end) if query.obstacles else None
     if not (route and route.complete):
         return None
-    lattice = navigator.bake.lattice
+    lattice = query.bake.lattice
     points = _along(route.points[:-1], route.points[1:], lattice.settings.cell_size)
     cells, misses = lattice.to_cells(points), {}
-    for name, box in navigator.obstacles.items():
+    for name, box in query.obstacles.items():
         low, high = np.array(blocked_cells(lattice, box))
         misses[name] = np.linalg.norm(cells - cells.clip(low, high + 1), axis=1)
     name = min(misses, key=lambda name: misses[name].min())
-    return blocked_by(navigator.bake, name), points[misses[name] <= misses[name].min()].mean(axis=0)
+    return blocked_by(query.bake, name), points[misses[name] <= misses[name].min()].mean(axis=0)
 
 
-def _door_between(navigator: Navigator, pairs: Array, islands: set[int]) -> tuple[Cause, Array] | None:
+def _door_between(query: MeshQuery, pairs: Array, islands: set[int]) -> tuple[Cause, Array] | None:
     """The widest passage that would join two islands about where they come closest, and its middle."""
-    bake = navigator.bake
+    bake = query.bake
     spacing = bake.lattice.border * bake.settings.cell_size
     close = _about_closest(pairs, spacing)
     near = np.concatenate([close[:, 0], close[:, 1], close.mean(axis=1)])
     pinches = find_pinches(bake.level, near) + find_filled_doors(bake.level, near)
-    joining = [
-        pinch for pinch in merge_pinches(pinches, spacing) if islands_at(navigator, pinch.ends) == islands
-    ]
+    joining = [pinch for pinch in merge_pinches(pinches, spacing) if islands_at(query, pinch.ends) == islands]
     if not joining:
         return None
     floor = max(joining, key=lambda pinch: pinch.width).middle
-    inquiry = Inquiry(bake, tuple(floor), navigator.obstacles)
+    inquiry = Inquiry(bake, tuple(floor), query.obstacles)
     doorway = find_doorway(inquiry.probe, bake.settings, floor)
     return inquiry.narrow(floor, doorway), doorway.middle(floor[1]) if doorway else floor
 
 
-def islands_at(navigator: Navigator, points: Array) -> set[int]:
-    spots = filter(None, map(navigator.snap, points))
-    return {int(navigator.mesh.polygons["island"][spot.polygon]) for spot in spots}
+def islands_at(query: MeshQuery, points: Array) -> set[int]:
+    spots = filter(None, map(query.snap, points))
+    return {int(query.mesh.polygons["island"][spot.polygon]) for spot in spots}
 
 
-def _first_hindrance(navigator: Navigator, low: Array, high: Array) -> Cause:
+def _first_hindrance(query: MeshQuery, low: Array, high: Array) -> Cause:
     """Walk the cells from the lower shore towards the higher until something is in the way."""
-    inquiry = Inquiry(navigator.bake, tuple(low), navigator.obstacles)
+    inquiry = Inquiry(query.bake, tuple(low), query.obstacles)
     survey, settings = inquiry.survey, inquiry.settings
     goal = survey.lattice.to_cells(high)
     cell, eroded = _shore_cell(inquiry, low), []
@@ -141,9 +139,9 @@ def _first_hindrance(navigator: Navigator, low: Array, high: Array) -> Cause:
         onward = int(survey.cells["beside"][cell, side])
         if onward == NO_CELL:
             return _barrier(inquiry, cell, column, goal[1], math.dist(low[::2], high[::2]))
-        if survey.fate(onward) not in (Fate.FLOOR, Fate.ERODED, Fate.LEDGE):
+        if survey.fate(onward) not in (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.LEDGE):
             return inquiry.explain(onward)
-        eroded += [onward] if survey.fate(onward) is not Fate.FLOOR else []
+        eroded += [onward] if survey.fate(onward) is not CellStatus.FLOOR else []
         cell, walked = onward, walked + np.array([STEP_X[side], 0, STEP_Z[side]])
     if eroded and high[1] - low[1] < settings.height:
         return inquiry.explain(min(eroded, key=lambda cell: len(survey.narrowest(cell))))
@@ -157,7 +155,7 @@ def _first_hindrance(navigator: Navigator, low: Array, high: Array) -> Cause:
 
 def _shore_cell(inquiry: Inquiry, point: Array) -> int:
     """The floor cell nearest to a point of an outline, which may stray from the cells."""
-    cells = np.flatnonzero(inquiry.survey.cells["fate"] == Fate.FLOOR)
+    cells = np.flatnonzero(inquiry.survey.cells["fate"] == CellStatus.FLOOR)
     distances = np.linalg.norm(inquiry.survey.tops(cells) - point, axis=1)
     return int(cells[distances.argmin()]) if len(cells) else NO_CELL
 

@@ -9,7 +9,7 @@ from engine.level.mesh import EMPTY, MAX_COORDINATE, MAX_TRIANGLES, Mesh, box_me
 from engine.level.models import load_model, model_files
 from engine.level.scene import read_scene
 from engine.level.terrain import read_terrain
-from engine.nav.recipe import Bounds, Box, Model, Recipe, Scene, Source
+from engine.nav.navmesh_file import Bounds, BoxSource, ModelSource, NavmeshFile, SceneSource, Source
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Place, Refused, Report
@@ -28,7 +28,7 @@ class Geometry:
         return self.mesh.corners
 
 
-def gather(recipe: Recipe, assets: Assets, report: Report) -> Geometry:
+def gather(recipe: NavmeshFile, assets: Assets, report: Report) -> Geometry:
     """Raises `Refused` with every error in `report`, if there is any by the end."""
     meshes, files, count = [], set[Path](), 0
     for source in recipe.sources:
@@ -54,12 +54,12 @@ def gather(recipe: Recipe, assets: Assets, report: Report) -> Geometry:
 
 
 def _load(source: Source, bounds: Bounds | None, assets: Assets, report: Report) -> tuple[Mesh, list[Path]]:
-    if isinstance(source, Box):
+    if isinstance(source, BoxSource):
         return box_mesh(source.center, source.size, source.quaternion), []
-    if isinstance(source, Model):
+    if isinstance(source, ModelSource):
         matrix = placement(source.position, source.quaternion, source.scale)
         return load_model(source.path, report).transformed(matrix), model_files(source.path)
-    if isinstance(source, Scene):
+    if isinstance(source, SceneSource):
         scene = read_scene(_open(source.path, "scene", assets, report), assets, report)
         return scene.mesh(report), [source.path, *scene.files]
     terrain = read_terrain(_open(source.path, "terrain", assets, report), assets, report)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from engine.ogt.problems import Place, Refused
 
 MAX_COLUMNS = 16_000_000
@@ -18,7 +18,7 @@ MAX_RADIUS_CELLS = 500
 _BLOCK_CELLS = 128  # large enough that borders cost little, small enough to stay in the processor's cache
 
 
-class Window(NamedTuple):
+class TileBlock(NamedTuple):
     """A rectangle of tiles, and the columns that decide them: their own and a border."""
 
     tile_x: int
@@ -33,7 +33,7 @@ class Window(NamedTuple):
 
 @dataclass(frozen=True)
 class Lattice:
-    settings: Settings
+    settings: BakeSettings
     bounds: Bounds
     is_bounded: bool
     """Whether the recipe sets the bounds. If not, they are the box around its triangles."""
@@ -89,7 +89,7 @@ class Lattice:
 
         return along(2, self.tiles[1]), along(0, self.tiles[0])
 
-    def windows(self, wanted: Array | None = None) -> Iterator[Window]:
+    def windows(self, wanted: Array | None = None) -> Iterator[TileBlock]:
         """Windows that cover every tile, or those marked in `wanted`, which has a row for each z."""
         side, (wide, deep) = self.block_tiles, self.tiles
         rows, columns = np.nonzero(np.ones((deep, wide), bool) if wanted is None else wanted)
@@ -101,25 +101,25 @@ class Lattice:
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
             yield self._window(*low, *high)
 
-    def _window(self, tile_x: int, tile_z: int, end_x: int, end_z: int) -> Window:
+    def _window(self, tile_x: int, tile_z: int, end_x: int, end_z: int) -> TileBlock:
         size, border = self.settings.tile_size, self.border
         wide, deep = end_x - tile_x, end_z - tile_z
-        bare = Window(tile_x, tile_z, wide, deep, tile_x * size, tile_z * size, wide * size, deep * size)
+        bare = TileBlock(tile_x, tile_z, wide, deep, tile_x * size, tile_z * size, wide * size, deep * size)
         return self.widened(bare, border)
 
-    def widened(self, window: Window, margin: int) -> Window:
+    def widened(self, window: TileBlock, margin: int) -> TileBlock:
         """With more columns on every side, as far as the lattice goes."""
         x, z = max(0, window.x - margin), max(0, window.z - margin)
         width = min(self.columns[0], window.x + window.width + margin) - x
         depth = min(self.columns[1], window.z + window.depth + margin) - z
         return window._replace(x=x, z=z, width=width, depth=depth)
 
-    def tiles_of(self, window: Window) -> list[int]:
+    def tiles_of(self, window: TileBlock) -> list[int]:
         rows = range(window.tile_z, window.tile_z + window.tiles_deep)
         wide = self.tiles[0]
         return [z * wide + x for z in rows for x in range(window.tile_x, window.tile_x + window.tiles_wide)]
 
-    def blocks_of(self, window: Window) -> list[int]:
+    def blocks_of(self, window: TileBlock) -> list[int]:
         """The blocks that between them list every triangle of a window."""
         side = self.block_tiles * self.settings.tile_size
 
@@ -133,7 +133,7 @@ class Lattice:
         return [z * self.blocks[0] + x for z in rows for x in along(window.x, window.width, self.columns[0])]
 
 
-def fit_lattice(settings: Settings, extent: Bounds, bounds: Bounds | None, place: Place) -> Lattice:
+def fit_lattice(settings: BakeSettings, extent: Bounds, bounds: Bounds | None, place: Place) -> Lattice:
     """The lattice over `bounds`, or else the triangles' `extent`. Raises `Refused` past the limits."""
     low, high = np.array(bounds or extent, "f4")
     cell_size, cell_height = np.float32(settings.cell_size), np.float32(settings.cell_height)

@@ -2,17 +2,19 @@
 
 from engine.arrays import Array, Table
 from engine.kernel import kernel
-from engine.nav.bake.floors import carve, drop_hidden_slopes, erode, find_cells, join_cells
-from engine.nav.bake.lattice import Window
-from engine.nav.bake.outlines import trace_outlines
+from engine.nav.bake.buffers import BakeBuffers
+from engine.nav.bake.contours import trace_outlines
+from engine.nav.bake.filters import carve, drop_hidden_slopes, erode, find_cells, join_cells
+from engine.nav.bake.lattice import TileBlock
 from engine.nav.bake.polygons import cut_polygons
+from engine.nav.bake.rasterize import fill_spans
 from engine.nav.bake.regions import sweep_regions
-from engine.nav.bake.voxels import fill_spans
-from engine.nav.bake.workspace import Workspace
 
 
 @kernel
-def bake_window(work: Workspace, window: Window, triangles: Array, members: Array, blockers: Table) -> bool:
+def bake_window(
+    work: BakeBuffers, window: TileBlock, triangles: Array, members: Array, blockers: Table
+) -> bool:
     """Bake the triangles listed in `members`. False if the workspace is too small."""
     if not fill_spans(work, window, triangles, members):
         return False

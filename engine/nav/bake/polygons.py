@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.arrays import Row, Table
 from engine.kernel import inlined, subkernel
-from engine.nav.bake.lattice import Window
+from engine.nav.bake.buffers import BakeBuffers
+from engine.nav.bake.lattice import TileBlock
 from engine.nav.bake.plane import after, before, segments_touch, turn
-from engine.nav.bake.workspace import Workspace
 from engine.nav.mesh.tables import MAX_CORNERS, WALL
 from engine.scalars import i64
 
@@ -14,7 +14,7 @@ _LONG_OUTLINE = 32  # past this, only one corner's cuts are weighed at a time
 
 
 @subkernel
-def cut_polygons(work: Workspace, window: Window) -> bool:
+def cut_polygons(work: BakeBuffers, window: TileBlock) -> bool:
     """False if they do not fit."""
     corner_count, first_region = i64(0), i64(0)
     for tile in range(window.tiles_wide * window.tiles_deep):
@@ -33,7 +33,7 @@ def cut_polygons(work: Workspace, window: Window) -> bool:
 
 
 @subkernel
-def _cut_region(work: Workspace, index: int, corner_count: int, polygon_count: int) -> tuple[int, int]:
+def _cut_region(work: BakeBuffers, index: int, corner_count: int, polygon_count: int) -> tuple[int, int]:
     """Cut pieces in two until each is convex. Gives the new counts."""
     region, ring, pieces, ends = work.regions[index], work.ring, work.pieces, work.piece_ends
     ends[0], ends[1], depth = 0, region.end_point - region.first_point, 1
@@ -57,7 +57,7 @@ def _cut_region(work: Workspace, index: int, corner_count: int, polygon_count: i
 
 
 @inlined
-def _push_piece(work: Workspace, count: int, start: int, end: int, region: int, at: int) -> int:
+def _push_piece(work: BakeBuffers, count: int, start: int, end: int, region: int, at: int) -> int:
     """Stack the points of `ring` from `start` round to `end`, closed by a cut through `region`."""
     while start != end:
         work.pieces[at] = work.ring[start]
@@ -133,7 +133,7 @@ def _next_corner(corners: Table, region: Row, index: int) -> Row:
 
 
 @subkernel
-def _name_neighbours(work: Workspace, index: int) -> None:
+def _name_neighbours(work: BakeBuffers, index: int) -> None:
     """Swap the region across each edge for the polygon there, which has the same edge backwards."""
     corners, region = work.corners, work.regions[index]
     for ours in range(region.first_corner, region.end_corner):

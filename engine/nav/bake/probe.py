@@ -38,7 +38,7 @@ class Doorway(NamedTuple):
         return bool(np.abs(self.left - self.right)[::2].min() > 0.06 * self.width)
 
 
-class Probe:
+class LevelGauge:
     def __init__(self, triangles: Array) -> None:
         self._mesh = Mesh(triangles)
         self._normals = self._mesh.normals()

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine.nav.bake.probe import Doorway
-from engine.nav.recipe import Settings
+from engine.nav.navmesh_file import BakeSettings
 
 _ROUND_CELL_SIZES = 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.05, 0.04, 0.025, 0.02, 0.01
 _FINEST_ADVISED = 1 / 8  # of the radius; finer cells cost more than a door is worth
@@ -41,11 +41,11 @@ def cells(count: float) -> str:
     return f"{count:g} cell" + ("" if count == 1 else "s")
 
 
-def rounded_radius(settings: Settings) -> str:
+def rounded_radius(settings: BakeSettings) -> str:
     return f"radius {number(settings.radius)} rounds to {cells(settings.radius_cells)}"
 
 
-def rounded_climb(settings: Settings) -> str:
+def rounded_climb(settings: BakeSettings) -> str:
     rounded = settings.climb_cells * settings.cell_height
     is_exact = number(rounded) == number(settings.climb)
     return f"the agent climbs {metres(settings.climb)}" + (
@@ -53,7 +53,7 @@ def rounded_climb(settings: Settings) -> str:
     )
 
 
-def too_steep(settings: Settings, degrees: float) -> Cause:
+def too_steep(settings: BakeSettings, degrees: float) -> Cause:
     if degrees > 89:
         return Cause(
             Reason.SLOPE, "This is a wall: it is upright, so it only blocks.", "Try the floor beside it."
@@ -71,7 +71,7 @@ def faces_down() -> Cause:
     return Cause(Reason.FACING, message, fix)
 
 
-def hidden_slope(settings: Settings, rise: float) -> Cause:
+def hidden_slope(settings: BakeSettings, rise: float) -> Cause:
     """For floor that rises that many metres over two cells."""
     message = (
         f"The floor rises {metres(rise)} over two cells and {rounded_climb(settings)}. That limits ramps "
@@ -82,19 +82,19 @@ def hidden_slope(settings: Settings, rise: float) -> Cause:
     )
 
 
-def rise_per_cell(settings: Settings, degrees: float) -> float:
+def rise_per_cell(settings: BakeSettings, degrees: float) -> float:
     return settings.cell_size * math.tan(math.radians(degrees))
 
 
-def _climb_for(settings: Settings, rise: float) -> str:
+def _climb_for(settings: BakeSettings, rise: float) -> str:
     """The least round `climb` that clears a rise once it has been rounded down in 32 bits."""
     levels = math.ceil(rise / settings.cell_height - 1e-3)
     climb = round(levels * settings.cell_height, 3)
-    falls_short = Settings(climb=climb, cell_height=settings.cell_height).climb_cells < levels
+    falls_short = BakeSettings(climb=climb, cell_height=settings.cell_height).climb_cells < levels
     return number(climb + settings.cell_height / 2 * falls_short)
 
 
-def low_headroom(settings: Settings, room: float, true_room: float | None = None) -> Cause:
+def low_headroom(settings: BakeSettings, room: float, true_room: float | None = None) -> Cause:
     """`room` is what the cells leave, and `true_room` what the triangles do."""
     needed = settings.height_cells * settings.cell_height
     message = f"Headroom is {metres(room)} and the agent needs {metres(needed)}."
@@ -106,21 +106,21 @@ def low_headroom(settings: Settings, room: float, true_room: float | None = None
     return Cause(Reason.HEADROOM, message, f"{fix}.")
 
 
-def high_step(settings: Settings, height: float, kind: str = "drop") -> Cause:
+def high_step(settings: BakeSettings, height: float, kind: str = "drop") -> Cause:
     message = f"There is a {kind} of {metres(height)} here, and {rounded_climb(settings)}."
     return Cause(
         Reason.LEDGE, message, f"Add a step or a ramp, or raise `climb` to {_climb_for(settings, height)}."
     )
 
 
-def floor_ends(settings: Settings, at_bounds: bool) -> Cause:
+def floor_ends(settings: BakeSettings, at_bounds: bool) -> Cause:
     margin = metres((settings.radius_cells + 1) * settings.cell_size)
     edge = "This is the edge of `bounds`" if at_bounds else "The floor ends beside this cell"
     fix = "Widen `bounds`." if at_bounds else "Extend the floor, or lower `radius`."
     return Cause(Reason.LEDGE, f"{edge}, which makes it a ledge. The mesh stays {margin} from it.", fix)
 
 
-def near_edge(settings: Settings, clearance: float) -> Cause:
+def near_edge(settings: BakeSettings, clearance: float) -> Cause:
     """For a cell with that many between it and the floor's edge."""
     distance, margin = (
         metres(count * settings.cell_size) for count in (clearance + 0.5, settings.radius_cells)
@@ -130,7 +130,7 @@ def near_edge(settings: Settings, clearance: float) -> Cause:
     return Cause(Reason.ERODED, message, fix)
 
 
-def beside_wall(settings: Settings) -> Cause:
+def beside_wall(settings: BakeSettings) -> Cause:
     message = (
         f"A wall fills this column, which is {metres(settings.cell_size)} wide; "
         f"{rounded_radius(settings)} more."
@@ -138,14 +138,14 @@ def beside_wall(settings: Settings) -> Cause:
     return Cause(Reason.ERODED, message, "Lower `cellSize` and `radius` to walk nearer to walls.")
 
 
-def straightened(settings: Settings) -> Cause:
+def straightened(settings: BakeSettings) -> Cause:
     message = (
         f"This cell is floor, but straightening the outline by up to {cells(settings.max_error)} cut it off."
     )
     return Cause(Reason.ERODED, message, "Lower `maxError`.")
 
 
-def too_narrow(settings: Settings, free: int, doorway: Doorway | None) -> Cause:
+def too_narrow(settings: BakeSettings, free: int, doorway: Doorway | None) -> Cause:
     """For floor that many cells wide, between walls or not."""
     needed, radius = 2 * settings.radius_cells + 1, rounded_radius(settings)
     what = "door" if doorway else "strip of floor"
@@ -161,7 +161,7 @@ def too_narrow(settings: Settings, free: int, doorway: Doorway | None) -> Cause:
     return Cause(Reason.ERODED, message, _widening(settings, free, doorway))
 
 
-def _widening(settings: Settings, free: int, doorway: Doorway | None) -> str:
+def _widening(settings: BakeSettings, free: int, doorway: Doorway | None) -> str:
     lacking = max(2 * settings.radius_cells + 1 - free, 1) * settings.cell_size
     radius_cells = min((free - 1) // 2, settings.radius_cells - 1)
     if doorway and doorway.is_turned:
@@ -176,22 +176,22 @@ def _widening(settings: Settings, free: int, doorway: Doorway | None) -> str:
         if size is None:
             return f"{fix}."
         radius_cells = math.floor((doorway.width / size - _spare_cells(doorway)) / 2)
-        radius = _radius_for(Settings(cell_size=size), radius_cells)
+        radius = _radius_for(BakeSettings(cell_size=size), radius_cells)
         return f"{fix}, or set `radius` to {radius} and `cellSize` to {size:g}."
     return f"{fix}, or lower `radius` to {_radius_for(settings, max(radius_cells, 0))}."
 
 
-def fits(settings: Settings, doorway: Doorway) -> bool:
+def fits(settings: BakeSettings, doorway: Doorway) -> bool:
     return round(doorway.width, 3) >= 2 * settings.radius
 
 
-def _radius_for(settings: Settings, radius_cells: int) -> str:
+def _radius_for(settings: BakeSettings, radius_cells: int) -> str:
     radius = round(radius_cells * settings.cell_size, 3)
-    rounds_over = Settings(radius=radius, cell_size=settings.cell_size).radius_cells > radius_cells
+    rounds_over = BakeSettings(radius=radius, cell_size=settings.cell_size).radius_cells > radius_cells
     return number(radius - 0.001 * rounds_over)
 
 
-def _sure_width(settings: Settings, doorway: Doorway) -> float:
+def _sure_width(settings: BakeSettings, doorway: Doorway) -> float:
     """At which a door of that angle is open wherever the lattice falls."""
     return (2 * settings.radius_cells + _spare_cells(doorway)) * settings.cell_size
 
@@ -201,9 +201,9 @@ def _spare_cells(doorway: Doorway) -> float:
     return 3.5 if doorway.is_turned else 2
 
 
-def _cell_size_for(settings: Settings, doorway: Doorway) -> float | None:
+def _cell_size_for(settings: BakeSettings, doorway: Doorway) -> float | None:
     for size in _ROUND_CELL_SIZES:
-        finer = Settings(radius=settings.radius, cell_size=size)
+        finer = BakeSettings(radius=settings.radius, cell_size=size)
         is_sensible = _FINEST_ADVISED * settings.radius <= size < settings.cell_size
         if is_sensible and _sure_width(finer, doorway) <= doorway.width + 1e-4:
             return size

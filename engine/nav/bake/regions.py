@@ -2,8 +2,8 @@
 
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
-from engine.nav.bake.lattice import Window
-from engine.nav.bake.workspace import NO_REGION, NO_RUN, Fate, Workspace
+from engine.nav.bake.buffers import NO_REGION, NO_RUN, BakeBuffers, CellStatus
+from engine.nav.bake.lattice import TileBlock
 from engine.nav.mesh.tables import NORTH, WEST
 from engine.scalars import i64, u32, u64
 
@@ -11,7 +11,7 @@ _SEVERAL = -2
 
 
 @subkernel
-def sweep_regions(work: Workspace, window: Window) -> None:
+def sweep_regions(work: BakeBuffers, window: TileBlock) -> None:
     rules, size = work.rules, work.rules.tile_size
     run_count, region_count = i64(NO_RUN + 1), i64(0)
     for tile in range(window.tiles_wide * window.tiles_deep):
@@ -38,7 +38,7 @@ def sweep_regions(work: Workspace, window: Window) -> None:
 
 @subkernel
 def _find_runs(
-    work: Workspace, window: Window, first_x: int, end_x: int, z: int, tile_run: int, count: int
+    work: BakeBuffers, window: TileBlock, first_x: int, end_x: int, z: int, tile_run: int, count: int
 ) -> int:
     """Add a row's runs, and count the cells that they share with the regions of the row before.
 
@@ -49,7 +49,7 @@ def _find_runs(
     for x in range(first_x, end_x):
         for index in range(first_cells[u64(offset + x)], first_cells[u64(offset + x + 1)]):
             cell = cells[index]
-            if cell.fate != Fate.FLOOR.value:
+            if cell.fate != CellStatus.FLOOR.value:
                 continue
             cell.run = cells[cell.beside[WEST]].run
             if cell.run < tile_run:
@@ -68,7 +68,7 @@ def _find_runs(
 
 
 @inlined
-def _continues(work: Workspace, run: Row) -> bool:
+def _continues(work: BakeBuffers, run: Row) -> bool:
     """Whether a run and the region above it meet only each other, and do so wherever they overlap."""
     if run.region_above < 0:
         return False

@@ -4,16 +4,16 @@ import numpy as np
 
 from engine.nav.bake.baker import bake_flat
 from engine.nav.bake.changes import floor_changes
-from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.paths import measure_paths
-from engine.nav.recipe import Bounds
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import Bounds
 
 
 def warm_up() -> None:
     flat = bake_flat(Bounds((-2, -1, -2), (2, 0, 2)))
-    navigator = Navigator(flat)
-    navigator.find_path((-1, 0, -1), (1, 0, 1))
-    if spot := navigator.nearest((0, 0, 0)):
-        navigator.height_at(navigator.slide(spot, (1, 0, 1)))
+    query = MeshQuery(flat)
+    query.find_path((-1, 0, -1), (1, 0, 1))
+    if spot := query.nearest((0, 0, 0)):
+        query.height_at(query.slide(spot, (1, 0, 1)))
     floor_changes(flat, flat)
-    measure_paths(navigator.tables, np.zeros((0, 2, 3), "f4"), np.zeros(0))
+    measure_paths(query.tables, np.zeros((0, 2, 3), "f4"), np.zeros(0))

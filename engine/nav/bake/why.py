@@ -9,17 +9,17 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
+from engine.nav.bake.buffers import NO_CELL, CellStatus
+from engine.nav.bake.heightfield_view import BEFORE_EROSION, HeightfieldView, column_of
 from engine.nav.bake.lattice import Lattice
-from engine.nav.bake.probe import UP, Doorway, Probe
+from engine.nav.bake.probe import UP, Doorway, LevelGauge
 from engine.nav.bake.reasons import Cause, Reason, metres, number
-from engine.nav.bake.survey import BEFORE_EROSION, Survey, column_of
-from engine.nav.bake.workspace import NO_CELL, Fate
 from engine.nav.mesh.locate import TOLERANCE
-from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.obstacles import blocked_cells, blocker_table
 from engine.nav.mesh.paths import SNAP
+from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import STEP_X, STEP_Z
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.navmesh_file import BakeSettings, Bounds
 
 _WALKABLE = Cause(Reason.NONE, "This is on the navmesh.", "")
 
@@ -66,11 +66,11 @@ class Inquiry:
         self.bake, self.point, self.settings = bake, point, bake.settings
         self._obstacles = obstacles
         self._blockers = {name: blocked_cells(bake.lattice, box) for name, box in obstacles.items()}
-        self.survey = Survey.around(bake.level, point, blocker_table(self._blockers.values()))
+        self.survey = HeightfieldView.around(bake.level, point, blocker_table(self._blockers.values()))
 
     @cached_property
-    def probe(self) -> Probe:
-        return Probe(self.bake.triangles[self.bake.level.near(self.survey.window)])
+    def probe(self) -> LevelGauge:
+        return LevelGauge(self.bake.triangles[self.bake.level.near(self.survey.window)])
 
     def cell_at(self, point: Vec3) -> int:
         """The span that a point is in or on, or else the nearest that an agent there would stand on."""
@@ -92,9 +92,9 @@ class Inquiry:
         reach = self.settings.climb + 2 * self.settings.cell_height
         if top - y > reach and top - y > reach + self._ramp_rise(self.point):
             return self._buried()
-        if fate in (Fate.FLOOR, Fate.ERODED) and self._is_on_mesh((x, top, z), fate):
+        if fate in (CellStatus.FLOOR, CellStatus.ERODED) and self._is_on_mesh((x, top, z), fate):
             return _WALKABLE
-        if fate is Fate.FLOOR:
+        if fate is CellStatus.FLOOR:
             return reasons.straightened(self.settings)
         return self.explain(cell, np.array([x, min(y, top), z]))
 
@@ -102,29 +102,29 @@ class Inquiry:
         """Why a cell that is not floor is not. `point` tells which of its column's triangles is meant."""
         spot = self.survey.tops(cell) if point is None else point
         match self.survey.fate(cell):
-            case Fate.STEEP:
+            case CellStatus.STEEP:
                 return self._face(spot) or self._buried(spot)
-            case Fate.HEADROOM:
+            case CellStatus.HEADROOM:
                 return self._headroom(cell, spot)
-            case Fate.LEDGE:
+            case CellStatus.LEDGE:
                 return self._ledge(cell, spot)
-            case Fate.HIDDEN_SLOPE:
+            case CellStatus.HIDDEN_SLOPE:
                 beside = [other for other in self.survey.cells["beside"][cell] if other != NO_CELL]
                 rise = np.ptp(self.survey.cells["level"][[cell, *beside]])
                 return reasons.hidden_slope(
                     self.settings, max(rise * self.settings.cell_height, 2 * self._ramp_rise(spot))
                 )
-            case Fate.OBSTACLE:
+            case CellStatus.OBSTACLE:
                 return self._obstacle(cell)
             case _:
                 return self._eroded(cell, spot)
 
-    def _is_on_mesh(self, point: Vec3, fate: Fate) -> bool:
+    def _is_on_mesh(self, point: Vec3, fate: CellStatus) -> bool:
         """Outlines stray from the cells, either way, so the polygons have the last word."""
-        navigator = Navigator(self.bake)
-        navigator.set_obstacles(self._obstacles)
-        reach = max(SNAP, self.settings.height) if fate is Fate.FLOOR else self.settings.climb
-        return navigator.nearest(point, (TOLERANCE, reach, TOLERANCE)) is not None
+        query = MeshQuery(self.bake)
+        query.set_obstacles(self._obstacles)
+        reach = max(SNAP, self.settings.height) if fate is CellStatus.FLOOR else self.settings.climb
+        return query.nearest(point, (TOLERANCE, reach, TOLERANCE)) is not None
 
     def _ramp_rise(self, point: Vec3 | Array) -> float:
         """How far the triangle at a point rises over one cell, if it is floor by its slope."""
@@ -185,10 +185,10 @@ class Inquiry:
 
     def _is_open(self, doorway: Doorway, y: float) -> bool:
         """Floor in a doorway may be only a speck, or a tip that does not reach the other side."""
-        if Fate.FLOOR not in map(self.survey.fate, self._free_cells(doorway, y)):
+        if CellStatus.FLOOR not in map(self.survey.fate, self._free_cells(doorway, y)):
             return False
         middle, through = doorway.middle(y), np.cross(doorway.left - doorway.right, UP)
-        path = Navigator(self.bake).find_path(tuple(middle - through), tuple(middle + through))
+        path = MeshQuery(self.bake).find_path(tuple(middle - through), tuple(middle + through))
         return path is not None and path.complete and path.length < 4 * doorway.width
 
     def narrow(self, floor: Array, doorway: Doorway | None) -> Cause:
@@ -212,7 +212,7 @@ class Inquiry:
         return blocked_by(self.bake, name)
 
 
-def find_doorway(probe: Probe, settings: Settings, floor: Array) -> Doorway | None:
+def find_doorway(probe: LevelGauge, settings: BakeSettings, floor: Array) -> Doorway | None:
     """Between the walls beside a spot of floor, just above what the agent steps over."""
     knee = floor + np.multiply(UP, min(settings.climb + settings.cell_height, settings.height / 2))
     return probe.doorway_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)

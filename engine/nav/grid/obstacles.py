@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from engine.arrays import Array
 from engine.level.grid import BLOCKED, Grid
-from engine.nav.recipe import Bounds
+from engine.nav.navmesh_file import Bounds
 
 
 def with_obstacles(costs: Array, grid: Grid, boxes: Iterable[Bounds], flat: bool) -> Array:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.level.grid import Grid
-from engine.nav.grid.navigator import GridNavigator
+from engine.nav.grid.query import GridQuery
 
 
 def warm_up() -> None:
-    navigator, point = GridNavigator(Grid(np.ones((1, 1)))), (0, 0, 0)
-    navigator.find_path(point, point)
-    navigator.nearest(point)
-    navigator.flow_field([point]).at(point)
+    query, point = GridQuery(Grid(np.ones((1, 1)))), (0, 0, 0)
+    query.find_path(point, point)
+    query.nearest(point)
+    query.flow_field([point]).at(point)

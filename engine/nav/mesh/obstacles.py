@@ -8,12 +8,12 @@ import numpy as np
 
 from engine.arrays import Table
 from engine.nav.bake.baker import Bake
+from engine.nav.bake.buffers import BLOCKER
 from engine.nav.bake.lattice import Lattice
-from engine.nav.bake.oven import Oven
-from engine.nav.bake.workspace import BLOCKER
+from engine.nav.bake.tile_builder import TileBuilder
 from engine.nav.mesh.assembly import overlay
 from engine.nav.mesh.tables import BakedTile, NavMesh
-from engine.nav.recipe import Bounds
+from engine.nav.navmesh_file import Bounds
 
 _LEVEL_SLACK = 1e-3  # a floor exactly at the limit is blocked, however the limit was rounded
 
@@ -40,7 +40,7 @@ class Carver:
 
     def __init__(self, bake: Bake) -> None:
         self._bake = bake
-        self._oven = Oven(bake.level)
+        self._builder = TileBuilder(bake.level)
         self._blockers: dict[int, set[Bounds]] = {}
         self._tiles: dict[int, BakedTile] = {}
         self._copy: NavMesh | None = None
@@ -55,7 +55,7 @@ class Carver:
         for window in lattice.windows(marks):
             wanted = stale.intersection(lattice.tiles_of(window))
             near = {blocker for tile in wanted for blocker in by_tile[tile]}
-            baked = self._oven.bake_tiles(window, blocker_table(near))
+            baked = self._builder.bake_tiles(window, blocker_table(near))
             tiles |= {tile: baked[tile] for tile in wanted}
         self._blockers, self._tiles = by_tile, tiles
         if not tiles:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.nav.mesh.tables import WALL, NavMesh
-from engine.nav.recipe import Bounds
+from engine.nav.navmesh_file import Bounds
 
 
 class Island(NamedTuple):

@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.sim.blueprint import Blueprint
 from engine.sim.history.player import TICK, Input, Keyframe, Player, Tape
 from engine.sim.history.recorder import Recorder
 from engine.sim.history.rows import READING, Log
-from engine.sim.history.series import Probe
+from engine.sim.history.series import SeriesSource
 from engine.sim.history.timeline import Timeline
+from engine.sim.loaded_stage import LoadedStage
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import numbers_in
 from engine.sim.simulation import Simulation
@@ -26,18 +26,18 @@ _OVERWRITES = ("teleport", "set", "steer")
 
 
 class History:
-    def __init__(self, blueprint: Blueprint, seed: int | None = None, max_bytes: int = MAX_BYTES) -> None:
-        simulation = Simulation(blueprint, seed)
-        self.blueprint = blueprint
+    def __init__(self, loaded: LoadedStage, seed: int | None = None, max_bytes: int = MAX_BYTES) -> None:
+        simulation = Simulation(loaded, seed)
+        self.loaded = loaded
         """The files as they are now. The past keeps the blueprints that it ran with."""
-        self.tape = Tape(simulation.seed, [Keyframe(0, blueprint, simulation.snapshot())])
-        self.timeline = Timeline(blueprint.stage.rate)
+        self.tape = Tape(simulation.seed, [Keyframe(0, loaded, simulation.snapshot())])
+        self.timeline = Timeline(loaded.stage.rate)
         self.ghost: Timeline | None = None
         """The run as it was before its past was last changed."""
         self.max_bytes = max_bytes
         self._player = Player(self.tape, 0, simulation=simulation)
         self._recorder: Recorder | None = Recorder(simulation, self.timeline)
-        self._probes: dict[str, Probe] = {}
+        self._probes: dict[str, SeriesSource] = {}
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)
 
     @property
@@ -58,16 +58,16 @@ class History:
         return self.timeline.parting_tick(self.ghost) if self.ghost else None
 
     def anew(self) -> "History":
-        return History(self.blueprint, self.tape.seed, self.max_bytes)
+        return History(self.loaded, self.tape.seed, self.max_bytes)
 
     def seek(self, tick: int) -> None:
         self._player.seek(min(max(tick, self.timeline.first_tick), self.timeline.last_tick))
 
     def catch_up(self) -> None:
         """If the cursor is before an edit, make the edit here: running on always uses today's files."""
-        if self.simulation.blueprint is not self.blueprint:
+        if self.simulation.loaded is not self.loaded:
             self._branch()
-            self._go_on_with(self.blueprint)
+            self._go_on_with(self.loaded)
 
     def advance(self, ticks: int, stops: Callable[[], bool] = bool, *, stride: int | None = None) -> None:
         """Run on, recording what is new. `stops` is asked after each stretch of at most `stride` ticks."""
@@ -100,23 +100,23 @@ class History:
         del self.tape.inputs[place]
         self._player.seek(self.tick, afresh=True)
 
-    def revise(self, blueprint: Blueprint) -> None:
+    def revise(self, loaded: LoadedStage) -> None:
         """Take in edited files at the cursor. One that no tick can tell from the last keeps the future."""
-        earlier, self.blueprint = self.blueprint, blueprint
-        if not blueprint.runs_like(earlier):
+        earlier, self.loaded = self.loaded, loaded
+        if not loaded.runs_like(earlier):
             self.catch_up()
             return
         self.tape.keyframes = [
-            keyframe._replace(blueprint=blueprint) if keyframe.blueprint is earlier else keyframe
+            keyframe._replace(loaded=loaded) if keyframe.loaded is earlier else keyframe
             for keyframe in self.tape.keyframes
         ]
-        if self.simulation.blueprint is earlier and blueprint.has_minds_of(earlier):
-            self.simulation.blueprint, self.simulation.audio.mix = blueprint, blueprint.stage.mix
+        if self.simulation.loaded is earlier and loaded.has_minds_of(earlier):
+            self.simulation.loaded, self.simulation.audio.mix = loaded, loaded.stage.mix
         self._player.seek(self.tick)
 
     def watch(self, path: str) -> None:
         """Record a key or field from now on. Raises `Mistake`. `read_series` fills in its past."""
-        self._probes[path] = Probe(path, self.simulation)
+        self._probes[path] = SeriesSource(path, self.simulation)
         self.timeline.series.setdefault(path, Log(np.zeros(0, READING)))
 
     def unwatch(self, path: str) -> None:
@@ -152,7 +152,7 @@ class History:
         """Arrays that have not changed are shared with the keyframe before."""
         before, now = self.tape.keyframes[-1].state, self.simulation.snapshot()
         state = {name: before[name] if before.get(name) == data else data for name, data in now.items()}
-        return Keyframe(self.tick, self.simulation.blueprint, state, inputs_done)
+        return Keyframe(self.tick, self.simulation.loaded, state, inputs_done)
 
     def _keep_keyframe(self) -> None:
         keyframes = self.tape.keyframes
@@ -180,9 +180,9 @@ class History:
             self._keyframe_bytes = _bytes_in(self.tape.keyframes)
             self._recorder = None
 
-    def _go_on_with(self, blueprint: Blueprint) -> None:
+    def _go_on_with(self, loaded: LoadedStage) -> None:
         tick, carries = self.tick, self.tick > 0
-        simulation = Simulation(blueprint, self.tape.seed, after=self.simulation if carries else None)
+        simulation = Simulation(loaded, self.tape.seed, after=self.simulation if carries else None)
         self._player.simulation = simulation
         keyframe = self._keyframe(len(self.tape.inputs_at(tick)) if carries else 0)
         self.tape.keyframes = [*(earlier for earlier in self.tape.keyframes if earlier.tick < tick), keyframe]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.sim.blueprint import Blueprint
+from engine.sim.loaded_stage import LoadedStage
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation, Stretch
@@ -23,8 +23,8 @@ class Input(NamedTuple):
 
 class Keyframe(NamedTuple):
     tick: int
-    blueprint: Blueprint
-    """What ran from here on. An edit starts a keyframe of another blueprint."""
+    loaded: LoadedStage
+    """What ran from here on. An edit starts a keyframe of another loaded stage."""
     state: Snapshot
     inputs_done: int = 0
     """How many of its tick's inputs the state already shows."""
@@ -62,7 +62,7 @@ class Player:
 
     def __init__(self, tape: Tape, tick: int, simulation: Simulation | None = None) -> None:
         self.tape = tape
-        self.simulation = simulation or Simulation(tape.keyframe_for(tick).blueprint, tape.seed)
+        self.simulation = simulation or Simulation(tape.keyframe_for(tick).loaded, tape.seed)
         self.seek(tick, afresh=True)
 
     @property
@@ -72,8 +72,8 @@ class Player:
     def seek(self, tick: int, *, afresh: bool = False) -> None:
         """`afresh` replays from the keyframe even if the simulation is already on the way."""
         keyframe = self.tape.keyframe_for(tick)
-        if keyframe.blueprint is not self.simulation.blueprint:
-            self.simulation, afresh = Simulation(keyframe.blueprint, self.tape.seed), True
+        if keyframe.loaded is not self.simulation.loaded:
+            self.simulation, afresh = Simulation(keyframe.loaded, self.tape.seed), True
         if afresh or not keyframe.tick <= self.tick <= tick:
             self.simulation.restore(keyframe.state)
             self.do_inputs(keyframe.inputs_done)
@@ -84,7 +84,7 @@ class Player:
         """`arrived` is called before the inputs of the tick that the stretch comes to."""
         stretch = self.simulation.run_stretch(self.tape.next_stop(self.tick, end))
         arrived()
-        if self.tape.keyframe_for(self.tick).blueprint is self.simulation.blueprint:
+        if self.tape.keyframe_for(self.tick).loaded is self.simulation.loaded:
             self.do_inputs()
         else:
             self.seek(self.tick)

@@ -46,7 +46,7 @@ class Recorder:
         self._carry_on()
 
     def note(self, stretch: Stretch) -> None:
-        clips, names = self.simulation.blueprint.sounds.clips, self.timeline.names
+        clips, names = self.simulation.loaded.sounds.clips, self.timeline.names
         for sound in stretch.sounds:
             if sound.kind == "started" and sound.sound in clips:
                 lane = names.number("") if sound.entity == NOBODY else self._tables.lanes[sound.entity]

@@ -8,7 +8,7 @@ import numpy as np
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
 from engine.arrays import Array, Row, Table
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.components import NAV_AGENT, Status
+from engine.nav.components import NAV_AGENT, NavStatus
 from engine.sim.history.rows import DIGEST, EVENT, NO_LABEL, SAMPLE, Kind
 from engine.tables import Tables
 from engine.vectors import distance, dot, length, load, store, sub
@@ -32,7 +32,7 @@ _TREMOR = 1e-3
 _DIGEST_STEPS_PER_METRE = 4096
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _RUNNING = 1
-_ARRIVED = int(Status.ARRIVED)
+_ARRIVED = int(NavStatus.ARRIVED)
 _NO_LABEL = _i64(NO_LABEL)
 _STATE, _NODE, _SIGHT, _HEARD, _COMMAND, _, _STUCK, _JITTERING, _FLIPPING, _ = map(_i64, Kind)
 

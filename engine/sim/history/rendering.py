@@ -8,8 +8,8 @@ from engine.arrays import Array
 from engine.audio.components import RATE
 from engine.audio.mix.description import Mix
 from engine.progress import Progress
-from engine.sim.hearing import Ear
 from engine.sim.history.player import Player, Tape
+from engine.sim.offline_audio import OfflineAudio
 
 RUN_UP_SECONDS = 4
 """Mixing starts this early, so that reverb tails, ducks and compressors reach into the range."""
@@ -29,11 +29,11 @@ class Rendering:
 
 def render(tape: Tape, ticks: range, mix: Mix, progress: Progress) -> Rendering:
     """`mix` gives the faders and effects. The range may reach past the end of what has been run."""
-    stage = tape.keyframe_for(ticks.start).blueprint.stage
+    stage = tape.keyframe_for(ticks.start).loaded.stage
     first = max(ticks.start - RUN_UP_SECONDS * stage.rate, tape.keyframes[0].tick)
     begin, end = (tick * RATE // stage.rate for tick in (ticks.start, ticks.stop))
     blocks, commands, starts = [np.zeros((0, 2), np.float32)], [], []
-    player, ear, heard = Player(tape, first), Ear(blocks.append), None
+    player, ear, heard = Player(tape, first), OfflineAudio(blocks.append), None
     while player.tick < ticks.stop:
         progress.report((player.tick - first) / (ticks.stop - first), "Mixing")
         if player.simulation is not heard:

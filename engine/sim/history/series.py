@@ -17,7 +17,7 @@ from engine.sim.stage.binding import held_by
 from engine.sim.stage.references import resolve
 
 
-class Probe:
+class SeriesSource:
     """A vector reads as its length, an entity as whether there is one, and what is not there as NaN."""
 
     def __init__(self, path: str, simulation: Simulation) -> None:
@@ -40,7 +40,7 @@ class Probe:
         return math.nan
 
 
-def read_series(tape: Tape, probe: Probe, ticks: range, progress: Progress) -> Table:
+def read_series(tape: Tape, probe: SeriesSource, ticks: range, progress: Progress) -> Table:
     """The `READING`s of some ticks, replayed on a simulation of its own."""
     player, readings = Player(tape, ticks.start), np.zeros(len(ticks), READING)
     for place, tick in enumerate(ticks):

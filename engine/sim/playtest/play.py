@@ -5,11 +5,11 @@ import time
 from engine.ai.behaviour import Node
 from engine.ai.grammar import BODY
 from engine.progress import Progress
-from engine.sim.blueprint import Blueprint
-from engine.sim.hearing import Ear
 from engine.sim.history.recorder import Recorder
 from engine.sim.history.rows import Kind
 from engine.sim.history.timeline import Timeline
+from engine.sim.loaded_stage import LoadedStage
+from engine.sim.offline_audio import OfflineAudio
 from engine.sim.playtest.results import Outcome, PartName, SeedResult
 from engine.sim.script.steps import tick_at
 from engine.sim.simulation import Simulation
@@ -40,12 +40,12 @@ class _Referee:
         return Outcome(str(self.expectation), self.expectation.entry.line, is_well, simulation.tick, found)
 
 
-def play(blueprint: Blueprint, seed: int, progress: Progress | None = None) -> SeedResult:
-    stage, simulation = blueprint.stage, Simulation(blueprint, seed)
+def play(loaded: LoadedStage, seed: int, progress: Progress | None = None) -> SeedResult:
+    stage, simulation = loaded.stage, Simulation(loaded, seed)
     recorder = Recorder(simulation, Timeline(stage.rate))
     simulation.record_with(recorder.call)
     if any(each.condition.form in LISTENING_FORMS for each in stage.expectations):
-        Ear().listen_to(simulation)
+        OfflineAudio().listen_to(simulation)
     began, outcomes, end = time.perf_counter(), [], tick_at(stage.duration, stage.rate)
     referees = [_Referee(expectation, stage) for expectation in stage.expectations]
     while True:

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
-from engine.sim.blueprint import Blueprint, load_blueprint
+from engine.sim.loaded_stage import LoadedStage, prepare_stage
 from engine.sim.playtest.play import play
 from engine.sim.playtest.results import SeedResult, StageResult
 from engine.sim.stage.description import Records
@@ -18,7 +18,7 @@ from engine.sim.stage.reader import open_stage
 WORTH_SHARING_SECONDS = 5.0
 """Less work than this is done before other processes could have loaded their kernels."""
 
-_worker_blueprint: list[Blueprint] = []
+_worker_stage: list[LoadedStage] = []
 
 
 def soak(
@@ -28,19 +28,19 @@ def soak(
     report = Report()
     result = StageResult(path, path.stem, report)
     try:
-        blueprint = load_blueprint(open_stage(path, assets, report, declared), assets, report, progress)
-        first = play(blueprint, blueprint.stage.seed, progress)
+        loaded = prepare_stage(open_stage(path, assets, report, declared), assets, report, progress)
+        first = play(loaded, loaded.stage.seed, progress)
     except Refused as refusal:
         report += refusal.problems
         return result
-    result.name, result.seeds = blueprint.stage.name, [first]
+    result.name, result.seeds = loaded.stage.name, [first]
     others = range(first.seed + 1, first.seed + seeds)
     if workers is None:
         workers = os.cpu_count() or 1 if first.seconds * len(others) > WORTH_SHARING_SECONDS else 1
     if workers > 1 and others:
         played = _play_in_processes(path, assets, declared, others, workers)
     else:
-        played = (play(blueprint, seed) for seed in others)
+        played = (play(loaded, seed) for seed in others)
     for seed_result in played:
         result.seeds.append(seed_result)
         progress.report(len(result.seeds) / seeds, f"{result.name}: seed {seed_result.seed}")
@@ -60,8 +60,8 @@ def _play_in_processes(
 
 
 def _load_in_worker(path: Path, assets: Assets, declared: Records) -> None:
-    _worker_blueprint.append(load_blueprint(open_stage(path, assets, Report(), declared), assets, Report()))
+    _worker_stage.append(prepare_stage(open_stage(path, assets, Report(), declared), assets, Report()))
 
 
 def _play_in_worker(seed: int) -> SeedResult:
-    return play(_worker_blueprint[0], seed)
+    return play(_worker_stage[0], seed)

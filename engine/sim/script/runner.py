@@ -9,7 +9,7 @@ from typing import Any
 from engine.arrays import Array
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
-from engine.sim.hearing import Ear
+from engine.sim.offline_audio import OfflineAudio
 from engine.sim.script.out_folder import OutFolder
 from engine.sim.script.reports import Reports
 from engine.sim.script.steps import Step, TimedStep, tick_at
@@ -41,7 +41,9 @@ class ScriptRun:
         self._to_do: list[Step | int] = []
         """A stack of steps that are due, and of ticks that `advance` must reach first."""
         self._ear = (
-            Ear(*filter(None, [sink])) if sink or any(s.action == "listen" for _, s in script) else None
+            OfflineAudio(*filter(None, [sink]))
+            if sink or any(s.action == "listen" for _, s in script)
+            else None
         )
         self._reports = Reports(simulation, self.out, lambda text: self._say("INFO", text), self._hear)
         if self._ear:

@@ -18,7 +18,7 @@ from engine.sim.stage.conditions import Condition, Timing
 Values: TypeAlias = Mapping[str, Any]
 
 
-class Box(NamedTuple):
+class StageBox(NamedTuple):
     center: Vec3
     size: Vec3
     entry: Entry
@@ -35,8 +35,8 @@ class NavmeshGround(NamedTuple):
 
 
 class FloorGround(NamedTuple):
-    slab: Box
-    walls: tuple[Box, ...]
+    slab: StageBox
+    walls: tuple[StageBox, ...]
     entry: Entry
 
 
@@ -64,7 +64,7 @@ class Flow(NamedTuple):
 
 class Obstacle(NamedTuple):
     name: str
-    box: Box
+    box: StageBox
     closed: bool
     solid: bool
 

@@ -6,13 +6,13 @@ from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 from engine.sim.stage.blocks import named, one_of, read_fields, reporting
 from engine.sim.stage.description import (
-    Box,
     FloorGround,
     Flow,
     GridGround,
     Ground,
     NavmeshGround,
     Obstacle,
+    StageBox,
     TilemapGround,
 )
 from engine.sim.stage.schemas import FLOOR, FLOW_TARGET, MAX_FLOWS, MAX_OBSTACLES, OBSTACLE, TILEMAP, WALL
@@ -59,7 +59,7 @@ def read_obstacles(top: Entry, report: Report) -> tuple[Obstacle, ...]:
     obstacles = []
     for name, entry in named(top.all("obstacle"), MAX_OBSTACLES, report).items():
         values = read_fields(OBSTACLE, entry, report)
-        box = Box(values["center"], values["size"], entry)
+        box = StageBox(values["center"], values["size"], entry)
         obstacles.append(Obstacle(name, box, values["closed"], values["solid"]))
     return tuple(obstacles)
 
@@ -74,6 +74,6 @@ def _read_tilemap(entry: Entry, assets: Assets, report: Report) -> TilemapGround
 def _read_floor(entry: Entry, report: Report) -> FloorGround:
     values = read_fields(FLOOR, entry, report, WALL.name)
     (x, y, z), (width, depth) = values["center"], values["size"]
-    slab = Box((x, y - SLAB_THICKNESS / 2, z), (width, SLAB_THICKNESS, depth), entry)
-    walls = (Box(**read_fields(WALL, wall, report), entry=wall) for wall in entry.all(WALL.name))
+    slab = StageBox((x, y - SLAB_THICKNESS / 2, z), (width, SLAB_THICKNESS, depth), entry)
+    walls = (StageBox(**read_fields(WALL, wall, report), entry=wall) for wall in entry.all(WALL.name))
     return FloorGround(slab, tuple(walls), entry)

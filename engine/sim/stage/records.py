@@ -124,3 +124,6 @@ def _field_like(entry: Entry) -> Field:
         return Field(entry.key, Kind.TEXT, "")
     kind = _KINDS_BY_COUNT.get(len(entry.numbers), Kind.F32)
     return Field(entry.key, kind, (0.0,) * kind.lanes if kind.lanes > 1 else 0.0)
+
+
+ENGINE_RECORDS = frozenset(name for kind in engine_records(audio.BUSES) for name in kind)

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from engine.ai.grammar import Answer
+from engine.ai.grammar import Status
 from engine.ai.values import Handle
-from engine.nav.components import Status
+from engine.nav.components import NavStatus
 
-RUNNING, SUCCESS, FAILURE = Answer.RUNNING, Answer.SUCCESS, Answer.FAILURE
+RUNNING, SUCCESS, FAILURE = Status.RUNNING, Status.SUCCESS, Status.FAILURE
 f32 = np.float32
 DT = f32(1) / f32(60)
 
@@ -234,7 +234,7 @@ class Reference:
         return self.scene.nav.status == status and length(self.scene.nav.target - goal) < f32(0.05)
 
     def is_at(self, goal):
-        return self.nav_says(Status.ARRIVED, goal) or self.gap(goal) <= max(self.scene.nav.stop, f32(0.15))
+        return self.nav_says(NavStatus.ARRIVED, goal) or self.gap(goal) <= max(self.scene.nav.stop, f32(0.15))
 
     def ask(self, node, goal):
         speed = self.lookup(node.options.get("speed"))
@@ -244,9 +244,11 @@ class Reference:
     def move_to(self, node, memory):
         if (goal := self.place_of(node.subject)) is None:
             return FAILURE
-        if self.nav_says(Status.ARRIVED, goal) or self.gap(goal) <= self.scene.nav.stop:
+        if self.nav_says(NavStatus.ARRIVED, goal) or self.gap(goal) <= self.scene.nav.stop:
             return SUCCESS
-        return FAILURE if memory.running and self.nav_says(Status.UNREACHABLE, goal) else self.ask(node, goal)
+        return (
+            FAILURE if memory.running and self.nav_says(NavStatus.UNREACHABLE, goal) else self.ask(node, goal)
+        )
 
     def chase(self, node, memory):
         if (goal := self.place_of(node.subject)) is None:
@@ -280,7 +282,7 @@ class Reference:
             memory.goal = self.draw(node, 0)
         if self.tick < memory.until:
             return RUNNING
-        if not self.is_at(memory.goal) and not self.nav_says(Status.UNREACHABLE, memory.goal):
+        if not self.is_at(memory.goal) and not self.nav_says(NavStatus.UNREACHABLE, memory.goal):
             return self.ask(node, memory.goal)
         memory.count += 1
         memory.goal, memory.until = self.draw(node, memory.count), self.tick + ticks(node.option("wait"))

@@ -11,7 +11,7 @@ from engine.ai import grammar
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.ai.explain import why
 from engine.ai.trace import Happening
-from engine.nav.components import Status
+from engine.nav.components import NavStatus
 from engine.world.components import TRANSFORM
 from tests.engine.ai import generate
 from tests.engine.ai.bench import FOE, GAME, Bench
@@ -27,7 +27,7 @@ def disturb(bench, reference, random):
         bench.move(1, (random.randint(-3, 3), 0, random.choice([0, 2, 30])))
     if bench.goal and random.random() < 0.2:
         bench.move(0, bench.goal)
-    bench.nav["status"] = random.choice([Status.MOVING] * 6 + [Status.ARRIVED, Status.UNREACHABLE])
+    bench.nav["status"] = random.choice([NavStatus.MOVING] * 6 + [NavStatus.ARRIVED, NavStatus.UNREACHABLE])
     if random.random() < 0.2:
         bench.row(FOE)["hp"], bench.row(GAME)["phase"] = random.choice([0, 0.1, 2]), random.randint(0, 2)
     if random.random() < 0.1:
@@ -108,6 +108,6 @@ def test_generated_behaviours_run_alike():
         assert all(why(trace, part).endswith(".") for part in bench.ai.heat(trace.behaviour))
     answering_once = (grammar.STOP, grammar.SET, grammar.WANDER)
     for kind in grammar.KINDS:
-        assert sum(answers[kind, answer] > 0 for answer in grammar.Answer) >= 2 - (kind in answering_once), (
+        assert sum(answers[kind, answer] > 0 for answer in grammar.Status) >= 2 - (kind in answering_once), (
             kind.keyword
         )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
-from engine.ai.senses.inspect import Mood, Verdict, cone_outlines, ever_seen, senses, sighting
+from engine.ai.perception.inspect import Mood, Verdict, cone_outlines, ever_seen, senses, sighting
 from engine.level.mesh import box_mesh
 from engine.world.components import COLLIDER, TRANSFORM
 from engine.world.kernels import compose_poses

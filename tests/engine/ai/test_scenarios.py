@@ -6,7 +6,7 @@ import pytest
 
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.level.mesh import box_mesh
-from engine.nav.components import Status
+from engine.nav.components import NavStatus
 from tests.engine.ai.bench import FOE, Bench, alone, line_of, read, ticks_of
 
 ROUTE = "route r { point 0 0 0; point 10 0 0; point 10 0 10 }"
@@ -173,7 +173,7 @@ def test_21_flee(x, answer, goal):
 def test_22_move_to_fails_once_navigation_gives_up():
     bench = alone("tree { move_to 9 0 0 }")
     assert bench.statuses(2) == "rr"
-    bench.nav["status"] = Status.UNREACHABLE
+    bench.nav["status"] = NavStatus.UNREACHABLE
     assert bench.statuses(2) == "fr"
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import soundfile
 
-from engine.audio.booth import Booth
 from engine.audio.mix.reader import read_mix
+from engine.audio.offline_scene import OfflineScene
 from engine.level.mesh import box_mesh, join
 from engine.level.rays.caster import RayCaster
 from engine.ogt.assets import Assets
@@ -63,14 +63,14 @@ def largest_jump(samples):
     return float(np.abs(np.diff(samples, axis=0)).max())
 
 
-def with_boxes(booth, *boxes):
+def with_boxes(offline, *boxes):
     """Give a booth a level of boxes, each a centre and a size."""
-    booth.rays = RayCaster(join([box_mesh(*box) for box in boxes]), world=booth.world)
-    return booth
+    offline.rays = RayCaster(join([box_mesh(*box) for box in boxes]), world=offline.world)
+    return offline
 
 
-def events(booth, kind):
-    return [event for event in booth.events if event.kind == kind]
+def events(offline, kind):
+    return [event for event in offline.events if event.kind == kind]
 
 
 def mix_of(text, folder, **sounds):
@@ -84,5 +84,5 @@ def mix_of(text, folder, **sounds):
     return mix
 
 
-def booth_of(text, folder, **sounds):
-    return Booth(mix_of(text, folder, **sounds))
+def scene_of(text, folder, **sounds):
+    return OfflineScene(mix_of(text, folder, **sounds))

@@ -8,13 +8,13 @@ import pytest
 import soundfile
 from pytest import approx
 
-from engine.audio.booth import Booth
 from engine.audio.clips import bank as banks
 from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
 from engine.audio.clips.files import ImportSettings, check_sound, read_import
 from engine.audio.clips.loading import load_clip
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_SOURCE, SFX_BUS
+from engine.audio.offline_scene import OfflineScene
 from engine.audio.wav import write_wav
 from engine.ogt.assets import Assets
 from engine.ogt.parser import loads
@@ -53,9 +53,9 @@ def with_settings(path, *lines):
 def test_every_format_and_rate_plays_at_its_pitch_and_level(tmp_path, name, form, subtype, rate):
     soundfile.write(tmp_path / name, sine(440, 0.4, rate=rate), rate, subtype, format=form)
     clip, codes = load(tmp_path / name)
-    booth = Booth()
-    booth.source(clip, pan=-1)
-    heard = booth.run(18)[2400:, 0]
+    offline = OfflineScene()
+    offline.source(clip, pan=-1)
+    heard = offline.run(18)[2400:, 0]
     assert (pitch_of(heard), codes) == (approx(440, abs=0.5), [])
     assert rms(heard) == approx(rms(sine(440)), rel=0.06)
 
@@ -79,9 +79,9 @@ def test_an_mp3_loops_without_a_gap_only_with_its_lame_tag(tmp_path):
     tagged, bare = tmp_path / "tagged.mp3", tmp_path / "bare.mp3"
     soundfile.write(tagged, sine(480), RATE)
     clip, codes = load(tagged)
-    booth = Booth()
-    booth.source(clip, loop=True, pan=-1, startOffset=0.9)
-    over_the_seam = booth.run(12)[:, 0]
+    offline = OfflineScene()
+    offline.source(clip, loop=True, pan=-1, startOffset=0.9)
+    over_the_seam = offline.run(12)[:, 0]
     assert (clip.frames, codes) == (48_000, [])
     assert min(map(rms, over_the_seam.reshape(-1, 100))) > 0.8 * rms(sine(480))
     content = tagged.read_bytes()
@@ -96,11 +96,11 @@ def test_samples_that_are_not_numbers_never_reach_the_speakers(tmp_path):
     samples[[100, 200, 300, 400]] = np.nan, np.inf, -np.inf, 3e38
     soundfile.write(tmp_path / "nan.wav", samples, RATE, "FLOAT")
     clip, codes = load(tmp_path / "nan.wav")
-    booth = Booth()
-    booth.add(AUDIO_BUS_FX, bus=SFX_BUS, lowpass=5000, reverb=0.3, threshold=-10)
-    booth.source(clip, lowpass=8000)
-    booth.source(sine(440), (np.nan, np.inf, 0), doppler=1)
-    heard = booth.run(12)
+    offline = OfflineScene()
+    offline.add(AUDIO_BUS_FX, bus=SFX_BUS, lowpass=5000, reverb=0.3, threshold=-10)
+    offline.source(clip, lowpass=8000)
+    offline.source(sine(440), (np.nan, np.inf, 0), doppler=1)
+    heard = offline.run(12)
     assert codes == ["bad-samples"] and np.abs(heard).max() <= 1 and rms(heard[-800:]) > 0.005
 
 
@@ -114,14 +114,14 @@ def test_samples_that_are_not_numbers_never_reach_the_speakers(tmp_path):
     ],
 )
 def test_a_bad_file_is_listed_and_silent_while_the_rest_plays(tmp_path, content, code):
-    bad, booth, report = tmp_path / "bad.wav", Booth(), Report()
+    bad, offline, report = tmp_path / "bad.wav", OfflineScene(), Report()
     if content is not None:
         bad.write_bytes(content)
-    booth.add(AUDIO_SOURCE, sound=booth.bank.load(bad))
-    booth.source(steady((0.25, 0.25)))
-    assert (booth.run(2) == 0.25).all()
+    offline.add(AUDIO_SOURCE, sound=offline.bank.load(bad))
+    offline.source(steady((0.25, 0.25)))
+    assert (offline.run(2) == 0.25).all()
     check_sound(bad, Assets.around(tmp_path), report)
-    assert report == booth.bank.problems
+    assert report == offline.bank.problems
     assert [(problem.file, problem.code) for problem in report] == [(str(bad), code)]
 
 
@@ -160,11 +160,11 @@ def test_limits_refuse_the_one_sound_too_many(tmp_path, monkeypatch):
 
 def test_a_preset_file_is_a_sound_found_by_its_stem(tmp_path):
     (tmp_path / "door.ogt").write_text('type sfx\nversion 1\n---\npreset "coin"\n')
-    booth = Booth()
-    gate = booth.world.spawn("gate")
-    hinge = booth.add(AUDIO_SOURCE, parent=gate, sound=booth.bank.load(tmp_path / "door.ogt"))
-    assert booth.bank.find("door") == 1 and rms(booth.run(5)) > 0.01
-    assert (booth.system.sound_of(gate, "door"), booth.system.sound_of(gate, "bell")) == (hinge, None)
+    offline = OfflineScene()
+    gate = offline.world.spawn("gate")
+    hinge = offline.add(AUDIO_SOURCE, parent=gate, sound=offline.bank.load(tmp_path / "door.ogt"))
+    assert offline.bank.find("door") == 1 and rms(offline.run(5)) > 0.01
+    assert (offline.system.sound_of(gate, "door"), offline.system.sound_of(gate, "bell")) == (hinge, None)
 
 
 def test_a_clip_is_shared_while_in_use_and_read_again_once_changed(tmp_path):
@@ -193,10 +193,10 @@ def test_a_streamed_track_is_sample_identical_to_the_whole_file(tmp_path, suffix
     soundfile.write(path, noise(4, 2), 44_100)
 
     def play(clip):
-        booth = Booth()
-        booth.source(clip, loop=True, loopStart=1.3, loopEnd=4.1, startOffset=0.7, pitch=3.1)
-        booth.source(clip, startOffset=3.3, startAt=0.5)
-        return booth.run(150)
+        offline = OfflineScene()
+        offline.source(clip, loop=True, loopStart=1.3, loopEnd=4.1, startOffset=0.7, pitch=3.1)
+        offline.source(clip, startOffset=3.3, startAt=0.5)
+        return offline.run(150)
 
     whole, streamed = load(path)[0], load(with_settings(path, "stream true", "chunk 1"))[0]
     assert (whole.chunks, streamed.chunks) == (0, 5)
@@ -207,11 +207,11 @@ def test_a_streamed_track_is_sample_identical_to_the_whole_file(tmp_path, suffix
 def test_only_the_chunks_near_a_playhead_are_in_memory(tmp_path):
     soundfile.write(tmp_path / "long.wav", np.tile(sine(100, rate=8000), 40), 8000)
     clip = load(with_settings(tmp_path / "long.wav", "stream true", "chunk 1"))[0]
-    booth, held = Booth(), []
-    booth.source(clip, pitch=2, pan=-1)
+    offline, held = OfflineScene(), []
+    offline.source(clip, pitch=2, pan=-1)
     for _ in range(15):
-        heard = booth.run(60)[:, 0]
-        held.append(booth.mixer.resident_bytes / (4 * clip.chunk_frames))
+        heard = offline.run(60)[:, 0]
+        held.append(offline.mixer.resident_bytes / (4 * clip.chunk_frames))
         assert largest_jump(heard) < 0.01 and rms(heard) > 0.17
     assert clip.chunks == 32 and max(held) <= 11
 
@@ -234,6 +234,6 @@ def test_wav_is_written_as_origin_writes_it(tmp_path):
 
 
 def test_an_empty_clip_plays_nothing():
-    booth = Booth()
-    booth.source(Clip.of(np.zeros(0), RATE), loop=True)
-    assert not booth.run(2).any() and not booth.events
+    offline = OfflineScene()
+    offline.source(Clip.of(np.zeros(0), RATE), loop=True)
+    assert not offline.run(2).any() and not offline.events

@@ -10,13 +10,13 @@ import pytest
 from pytest import approx
 
 from engine.audio.audition import Audition
-from engine.audio.booth import Booth
 from engine.audio.clips.clip import Clip
 from engine.audio.components import MUSIC_BUS, SFX_BUS, UI_BUS
 from engine.audio.device import Stream, output_devices
 from engine.audio.live import LiveAudio
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
+from engine.audio.offline_scene import OfflineScene
 from engine.ogt.schema import BadValue
 from tests import pulse
 from tests.engine.audio.signals import (
@@ -42,17 +42,17 @@ def listen(mixer, audition, seconds):
 
 
 def test_auditioning_while_paused_goes_through_the_mix_and_leaves_the_world_alone():
-    booth = Booth(Mix().with_bus("sfx", volume=0.5))
-    booth.source(noise(), loop=True)
-    booth.run(3)
-    booth.mixer.pause()
-    booth.mixer.render(256)
-    before, audition = booth.world.hash(), Audition(booth.mixer)
+    offline = OfflineScene(Mix().with_bus("sfx", volume=0.5))
+    offline.source(noise(), loop=True)
+    offline.run(3)
+    offline.mixer.pause()
+    offline.mixer.render(256)
+    before, audition = offline.world.hash(), Audition(offline.mixer)
     audition.play(Clip.of(steady((0.4, 0.2), 0.5), RATE))
-    assert (listen(booth.mixer, audition, 0.2) == np.float32((0.2, 0.1))).all()
-    assert audition.playhead() == approx(0.2) and tapped(booth.mixer, SFX_BUS) == approx((0.2, 0.1))
-    assert not listen(booth.mixer, audition, 0.4)[-4800:].any() and audition.playhead() is None
-    assert booth.world.hash() == before
+    assert (listen(offline.mixer, audition, 0.2) == np.float32((0.2, 0.1))).all()
+    assert audition.playhead() == approx(0.2) and tapped(offline.mixer, SFX_BUS) == approx((0.2, 0.1))
+    assert not listen(offline.mixer, audition, 0.4)[-4800:].any() and audition.playhead() is None
+    assert offline.world.hash() == before
 
 
 def test_each_clip_takes_the_place_of_the_last_and_frees_it():
@@ -123,10 +123,10 @@ def recorded_pitch(sink):
 
 def test_the_recording_matches_the_offline_render(sink, live):
     def scene():
-        booth = Booth(Mix().with_bus("sfx", reverb=0.3).with_bus("music", duck=True))
-        booth.source(noise(0.4, 2), bus=MUSIC_BUS, loop=True)
-        booth.source(sine(700, 0.1), (2, 0, -1), startAt=0.2, pitch=1.3)
-        return booth
+        offline = OfflineScene(Mix().with_bus("sfx", reverb=0.3).with_bus("music", duck=True))
+        offline.source(noise(0.4, 2), bus=MUSIC_BUS, loop=True)
+        offline.source(sine(700, 0.1), (2, 0, -1), startAt=0.2, pitch=1.3)
+        return offline
 
     expected, played = scene().run(30), scene()
     assert output_devices() == ["default"]

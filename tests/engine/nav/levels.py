@@ -8,9 +8,9 @@ import numpy as np
 from engine.level.mesh import box_mesh
 from engine.nav.bake.baker import bake
 from engine.nav.mesh import surface
-from engine.nav.recipe import Settings
+from engine.nav.navmesh_file import BakeSettings
 
-F = Settings(radius=0.5, height=2, climb=0.5, cell_size=0.25, cell_height=0.125)
+F = BakeSettings(radius=0.5, height=2, climb=0.5, cell_size=0.25, cell_height=0.125)
 """The settings of the conformance scenarios, in which every length is a whole number of cells."""
 
 

@@ -6,7 +6,7 @@ from engine.project.preferences import Preferences
 from engine.project.project import Project
 from engine.project.recovery import Recovery
 from engine.project.session import Session
-from engine.project.upkeep import Upkeep
+from engine.project.validation import Validation
 
 RECIPE = "assets/nav/keep.ogt"
 
@@ -123,12 +123,12 @@ def test_a_malformed_file_is_listed_with_its_line_and_leaves_when_mended(demo):
     bad = demo / "assets/ai/bad.ogt"
     bad.write_text('type behaviour\nversion 1\n---\ntree {\n  wait 1\n}\nname "oops\n')
     session = Session(demo)
-    upkeep = session.model(Upkeep)
+    validation = session.model(Validation)
     session.jobs.wait()
     assert [(problem.file, problem.line) for problem in session.problems.all] == [(str(bad), 7)]
     file = session.project.open(bad)
     file.set_text("Mend", file.document.text.replace('"oops', "fine"))
-    upkeep.check()
+    validation.check()
     session.jobs.wait()
     assert session.problems.all == []
 

@@ -77,10 +77,10 @@ def line_of(path, text):
 
 
 def load(path):
-    """A stage's blueprint, which must have no errors."""
-    from engine.sim.blueprint import load_blueprint
+    """A stage's loaded stage, which must have no errors."""
+    from engine.sim.loaded_stage import prepare_stage
 
     stage, report = read(path)
-    blueprint = load_blueprint(stage, Assets.around(path), report)
+    loaded = prepare_stage(stage, Assets.around(path), report)
     assert report.errors == []
-    return blueprint
+    return loaded

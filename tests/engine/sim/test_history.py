@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 
 from engine.ai.breakpoints import Breakpoint, Trigger
 from engine.progress import Progress
-from engine.sim.hearing import Ear
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak, Lookout
 from engine.sim.history.forecast import forecast
 from engine.sim.history.history import History
 from engine.sim.history.rendering import render
 from engine.sim.history.rows import Kind
-from engine.sim.history.series import Probe, read_series
+from engine.sim.history.series import SeriesSource, read_series
+from engine.sim.offline_audio import OfflineAudio
 from engine.sim.script.steps import parse_step
 from engine.sim.simulation import Simulation
 from tests.engine.sim.projects import CAST, GUARD, YARD, line_of, load, make_stage
@@ -45,8 +45,8 @@ def lively(tmp_path_factory):
     return load(make_stage(tmp_path_factory.mktemp("lively"), LIVELY))
 
 
-def straight_hashes(blueprint, script, ticks=300):
-    simulation, hashes = Simulation(blueprint), []
+def straight_hashes(loaded, script, ticks=300):
+    simulation, hashes = Simulation(loaded), []
     for tick in range(ticks + 1):
         for step in (step for due, step in script if due == tick):
             simulation.perform(step)
@@ -55,8 +55,8 @@ def straight_hashes(blueprint, script, ticks=300):
     return hashes
 
 
-def recorded(blueprint, script, ticks=300):
-    history = History(blueprint)
+def recorded(loaded, script, ticks=300):
+    history = History(loaded)
     for tick, step in sorted(script, key=lambda pair: pair[0]):
         history.advance(tick - history.tick)
         history.perform(step)
@@ -86,7 +86,7 @@ def test_watching_forecasting_hearing_and_breakpoints_never_change_a_hash(lively
     for due in watched.tape.inputs_at(0):
         watched.simulation.perform(due.step)
     watched.watch("guard.targetDistance")
-    Ear().listen_to(watched.simulation)
+    OfflineAudio().listen_to(watched.simulation)
     points = [Breakpoint(guard.file, node.entry.line, Trigger.ENTERED) for node in guard.nodes]
     lookout = Lookout([*points, CommandBreak("bite"), ConditionBreak("guard.sees")], watched.simulation)
     stops = 0
@@ -110,8 +110,8 @@ def test_a_seek_replays_at_most_two_seconds(lively):
         assert (history.tick, len(replayed) < 120) == (tick, True)
 
 
-def test_the_timeline_holds_states_sightings_commands_and_sounds(blueprint_of):
-    timeline = recorded(blueprint_of(), [(60, parse_step("teleport:hero:-6,0,0"))], 90).timeline
+def test_the_timeline_holds_states_sightings_commands_and_sounds(loaded_stage_of):
+    timeline = recorded(loaded_stage_of(), [(60, parse_step("teleport:hero:-6,0,0"))], 90).timeline
     assert timeline.spans("guard", Kind.STATE) == [(1, 61, "patrol"), (61, 91, "alert")]
     assert timeline.spans("guard", Kind.STATE, 70, 80) == [(61, 91, "alert")]
     assert [mark[1:] for mark in timeline.marks("guard", 61, 62)] == [
@@ -126,8 +126,8 @@ def test_the_timeline_holds_states_sightings_commands_and_sounds(blueprint_of):
     assert timeline.flags() == []
 
 
-def test_an_input_in_the_past_keeps_the_old_run_as_a_ghost(blueprint_of):
-    history = recorded(blueprint_of(), [(200, parse_step("noise:-6,0,0"))])
+def test_an_input_in_the_past_keeps_the_old_run_as_a_ghost(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [(200, parse_step("noise:-6,0,0"))])
     history.seek(100)
     history.perform(parse_step("set:hero.Hero.hp=5"))
     assert (history.timeline.last_tick, history.ghost.last_tick) == (100, 300)
@@ -141,8 +141,8 @@ def test_an_input_in_the_past_keeps_the_old_run_as_a_ghost(blueprint_of):
     assert [each.tick for each in history.tape.inputs] == [100, 150, 200]
 
 
-def test_a_drag_is_one_input_and_removing_it_brings_the_old_run_back(blueprint_of):
-    history = recorded(blueprint_of(), [], 130)
+def test_a_drag_is_one_input_and_removing_it_brings_the_old_run_back(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [], 130)
     expected = history.simulation.hash()
     history.seek(120)
     for x in range(5):
@@ -153,14 +153,14 @@ def test_a_drag_is_one_input_and_removing_it_brings_the_old_run_back(blueprint_o
     assert history.simulation.hash() == expected
 
 
-def test_an_edit_applies_from_the_cursor_and_the_past_stays_as_it_was(blueprint_of):
-    history = recorded(blueprint_of(), [(10, parse_step("set:hero.Hero.hp=5"))])
+def test_an_edit_applies_from_the_cursor_and_the_past_stays_as_it_was(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [(10, parse_step("set:hero.Hero.hp=5"))])
     history.seek(40)
     past = history.simulation.hash()
     history.seek(50)
     place = history.simulation.get("guard.Transform.position")
     history.revise(
-        blueprint_of(
+        loaded_stage_of(
             'entity "first"' + YARD,
             guard=GUARD.replace("check heard", "after 1.5"),
         )
@@ -176,13 +176,13 @@ def test_an_edit_applies_from_the_cursor_and_the_past_stays_as_it_was(blueprint_
         history.seek(tick)
         assert history.simulation.hash() == expected
     history.advance(1)
-    assert history.simulation.blueprint is history.blueprint
+    assert history.simulation.loaded is history.loaded
 
 
-def test_an_edit_parts_the_runs_only_when_it_first_matters(blueprint_of):
-    history = recorded(blueprint_of(), [(200, parse_step("teleport:hero:-6,0,8"))])
+def test_an_edit_parts_the_runs_only_when_it_first_matters(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [(200, parse_step("teleport:hero:-6,0,8"))])
     history.seek(50)
-    history.revise(blueprint_of(YARD.replace("sight 9", "sight 1")))
+    history.revise(loaded_stage_of(YARD.replace("sight 9", "sight 1")))
     assert history.simulation.get("guard.Perception.sight") == 1
     history.advance(250)
     assert history.parting_tick == 201
@@ -219,18 +219,18 @@ def test_a_run_through_any_edits_can_be_revisited(editions, edits):
         assert history.simulation.hash() == expected
 
 
-def test_an_edited_speed_applies_at_once(blueprint_of):
-    history = recorded(blueprint_of(), [], 30)
-    history.revise(blueprint_of(YARD.replace("speed 2", "speed 1")))
+def test_an_edited_speed_applies_at_once(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [], 30)
+    history.revise(loaded_stage_of(YARD.replace("speed 2", "speed 1")))
     history.advance(30)
     assert history.simulation.get("guard.NavAgent.velocity.z") == pytest.approx(1, abs=0.01)
 
 
-def test_comments_and_expectations_keep_the_future(blueprint_of):
-    history = recorded(blueprint_of(), [])
+def test_comments_and_expectations_keep_the_future(loaded_stage_of):
+    history = recorded(loaded_stage_of(), [])
     end = history.simulation.hash()
     history.seek(50)
-    history.revise(blueprint_of(YARD + "expect 1 guard.sees", guard="# a note" + GUARD))
+    history.revise(loaded_stage_of(YARD + "expect 1 guard.sees", guard="# a note" + GUARD))
     assert (history.tick, history.timeline.last_tick, history.ghost) == (50, 300, None)
     assert "# a note" in history.simulation.ai.behaviours[0].document.text
     history.seek(300)
@@ -255,16 +255,16 @@ def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
     history = History(lively)
     history.watch("hero.Hero.hp")
     history.advance(300)
-    probe = Probe("hero.Hero.hp", history.simulation)
+    probe = SeriesSource("hero.Hero.hp", history.simulation)
     readings = read_series(history.tape.copy(), probe, range(1, 301), Progress())
     assert readings.tolist() == history.timeline.series["hero.Hero.hp"].rows.tolist()
     assert readings["value"][0] == 100 > readings["value"][-1]
 
 
-def test_any_range_sounds_as_it_did_in_the_straight_run(blueprint_of):
-    lively = blueprint_of(LIVELY.replace("obstacle gate toggle", ""))
+def test_any_range_sounds_as_it_did_in_the_straight_run(loaded_stage_of):
+    lively = loaded_stage_of(LIVELY.replace("obstacle gate toggle", ""))
     blocks, simulation = [], Simulation(lively)
-    Ear(blocks.append).listen_to(simulation)
+    OfflineAudio(blocks.append).listen_to(simulation)
     simulation.advance(200)
     rendering = render(recorded(lively, []).tape, range(20, 200), lively.stage.mix, Progress())
     assert np.abs(rendering.samples).max() > 0.01
@@ -281,8 +281,8 @@ def test_any_range_sounds_as_it_did_in_the_straight_run(blueprint_of):
         (lambda file: Breakpoint(str(file), line_of(file, "state alert"), Trigger.ENTERED), 61),
     ],
 )
-def test_a_breakpoint_stops_at_its_tick(blueprint_of, tmp_path, make, tick):
-    history = History(blueprint_of(YARD + 'at 1 "teleport:hero:-6,0,6"'))
+def test_a_breakpoint_stops_at_its_tick(loaded_stage_of, tmp_path, make, tick):
+    history = History(loaded_stage_of(YARD + 'at 1 "teleport:hero:-6,0,6"'))
     lookout = Lookout([make(tmp_path / "assets/ai/guard.ogt")], history.simulation)
     history.advance(300, lookout.stops, stride=lookout.stride)
     assert history.tick == lookout.stop.tick == tick

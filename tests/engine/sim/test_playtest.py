@@ -4,12 +4,12 @@ import pytest
 
 from engine.ogt.assets import Assets
 from engine.progress import Progress
-from engine.sim.casting import step_times
 from engine.sim.playtest.junit import junit_xml
 from engine.sim.playtest.play import play
 from engine.sim.playtest.results import never_ran
 from engine.sim.playtest.soak import soak
 from engine.sim.script.steps import tick_at
+from engine.sim.spawning import step_times
 from engine.sim.stage.reader import UNDECLARED
 from tests.engine.sim.projects import YARD, make_stage, read
 
@@ -34,8 +34,8 @@ RULINGS = {
 }
 
 
-def test_each_kind_of_expectation_can_pass_and_can_fail(blueprint_of):
-    outcomes = play(blueprint_of(SEEN_AT_ONE + "\n".join(RULINGS)), 0).outcomes
+def test_each_kind_of_expectation_can_pass_and_can_fail(loaded_stage_of):
+    outcomes = play(loaded_stage_of(SEEN_AT_ONE + "\n".join(RULINGS)), 0).outcomes
     assert dict(zip(RULINGS, ((each.passed, each.tick) for each in outcomes), strict=True)) == RULINGS
     assert outcomes[1].found == "guard.state is alert"
 
@@ -54,7 +54,7 @@ def test_a_soak_finds_the_seeds_that_fail(tmp_path, workers):
     assert ("to search" in missed, "wander" in missed, "chase" in missed) == (True, True, False)
 
 
-def test_a_stuck_agent_is_reported(blueprint_of):
+def test_a_stuck_agent_is_reported(loaded_stage_of):
     body = 'floor { size 9 9; wall { size 1 3 9 } }; duration 4; entity "a" { Transform { position -2 0 0 }'
-    (flag,) = play(blueprint_of(body + "; NavAgent { target 3 0 0; seeking true } }"), 0).stuck
+    (flag,) = play(loaded_stage_of(body + "; NavAgent { target 3 0 0; seeking true } }"), 0).stuck
     assert flag.sentence == "a wants to move and gets nowhere."

@@ -5,9 +5,9 @@ import pytest
 from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import box_mesh
 from engine.ogt.assets import Assets
-from engine.sim.blueprint import load_blueprint
 from engine.sim.history.history import History
 from engine.sim.history.rows import Kind
+from engine.sim.loaded_stage import prepare_stage
 from engine.sim.script.steps import parse_step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation
@@ -202,7 +202,7 @@ def test_faulty_assets_are_reported_and_the_rest_runs(tmp_path):
     write(tmp_path / "assets/nav/empty.ogt", "navmesh", "cellSize 0.2")
     (tmp_path / "assets/audio/junk.wav").write_bytes(b"junk")
     stage, report = read(path)
-    simulation = Simulation(load_blueprint(stage, Assets.around(path), report))
+    simulation = Simulation(prepare_stage(stage, Assets.around(path), report))
     simulation.advance(60)
     assert sorted(problem.file.rsplit("/")[-1] for problem in report) == ["empty.ogt", "imp.ogt", "junk.wav"]
     assert simulation.get("guard.Transform.position.z") > -2
@@ -221,7 +221,7 @@ def test_absurd_values_neither_crash_nor_hang(simulate):
     at 0.1 "add:comet.Velocity.linear=3e38,3e38,3e38"; at 3 "set:Audio.maxVoices=comet.Transform.position.x"
     at 3 "go_to:hero:comet"; at 3 "add:comet.Transform.position.y=comet.Transform.position.x"
     """
-    history = History(simulate(YARD + extras).blueprint, seed=1)
+    history = History(simulate(YARD + extras).loaded, seed=1)
     history.advance(200)
     assert history.timeline.spans("guard", Kind.STATE)[0].label == "patrol"
 

@@ -4,12 +4,12 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.editor.navmesh.layers.agent import AgentLayer
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.probes import PathTest, WhyProbe
 from engine.ogt.spelling import block
-from engine.project.navigation.layers.agent import AgentLayer
-from engine.project.navigation.model import NavigationModel
-from engine.project.navigation.probes import PathTest, WhyProbe
 from engine.view.camera import Mode
-from tests.engine.project.navigation.levels import MAZE, ROOMS, project_with, quad_obj, stage
+from tests.engine.editor.navmesh.levels import MAZE, ROOMS, project_with, quad_obj, stage
 from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
 
 
@@ -17,7 +17,7 @@ class Bench(Hands):
     def __init__(self, window, qtbot):
         super().__init__(window.panel("view"))
         self.window, self.session = window, window.session
-        self.navigation = self.session.model(NavigationModel)
+        self.navigation = self.session.model(NavmeshModel)
         qtbot.waitUntil(lambda: self.panel.canvas.renderer is not None, timeout=60_000)
         self.settle()
 
@@ -118,12 +118,12 @@ def test_a_box_is_placed_dragged_picked_and_deleted(bench):
 def test_dragging_an_obstacle_out_of_the_door_opens_it(bench):
     gate = block('obstacle "<b>gate"', "center 0 1 0", "size 1 2 1")
     hands = bench({"assets/nav/rooms.ogt": ROOMS, "playbench/a.ogt": stage(gate)})
-    assert not hands.navigation.navigator.find_path((-5, 0, 0), (5, 0, 0)).complete
+    assert not hands.navigation.query.find_path((-5, 0, 0), (5, 0, 0)).complete
     hands.click((0.5, 1, 0))
     assert hands.window.panel("parts").list.currentItem().text() == "<b>gate"
     hands.drag((0, 1, 0), (5, 1, 5))
     hands.settle()
-    assert hands.navigation.navigator.find_path((-5, 0, 0), (5, 0, 0)).complete
+    assert hands.navigation.query.find_path((-5, 0, 0), (5, 0, 0)).complete
 
 
 def test_a_refused_bake_says_why_beside_the_settings(bench):

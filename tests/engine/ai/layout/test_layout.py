@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.ai.layout.edges import route_edges
-from engine.ai.layout.geometry import Box, Size
+from engine.ai.layout.geometry import Rect, Size
 from engine.ai.layout.states import place_states
 from engine.ai.layout.tree import Direction, branch, place_tree
 
@@ -25,7 +25,7 @@ def trees(draw):
 
 def crosses(curve, box):
     inside = box.grown(-1)
-    is_near = inside.overlaps(Box.through(curve.controls))
+    is_near = inside.overlaps(Rect.through(curve.controls))
     return is_near and any(inside.is_crossed(a, b) for a, b in pairwise(curve.points()))
 
 
@@ -77,8 +77,8 @@ def test_two_way_repeated_and_self_transitions_keep_their_labels_apart():
 
 
 def test_an_edge_goes_round_a_wall_of_cards():
-    wall = [Box.at(complex(300, y), Size(100, 200)) for y in range(-500, 500, 205)]
-    cards = [Box.at(0, CARD), Box.at(600, CARD), *wall]
+    wall = [Rect.at(complex(300, y), Size(100, 200)) for y in range(-500, 500, 205)]
+    cards = [Rect.at(0, CARD), Rect.at(600, CARD), *wall]
     (edge,) = route_edges(cards, [(0, 1)], [LABEL])
     assert not any(crosses(edge.curve, card) for card in cards)
 

@@ -3,7 +3,7 @@ import pytest
 
 from engine.level.grid import Grid
 from engine.nav.agents.changes import MAX_OBSTACLES
-from engine.nav.components import FIRST_FLOW, STAGE_NAV, Status
+from engine.nav.components import FIRST_FLOW, STAGE_NAV, NavStatus
 from tests.engine.nav.agents.yard import FLOOR, Yard, agent, baked
 
 GATE = (-0.5, 0, -5), (0.5, 0.1, 5)
@@ -14,7 +14,7 @@ def open_grid():
 
 
 @pytest.mark.parametrize(
-    ("ground", "status"), [(lambda: baked(FLOOR), Status.PARTIAL), (open_grid, Status.UNREACHABLE)]
+    ("ground", "status"), [(lambda: baked(FLOOR), NavStatus.PARTIAL), (open_grid, NavStatus.UNREACHABLE)]
 )
 def test_an_obstacle_makes_agents_plan_again_and_blocks_only_walking(ground, status):
     yard = Yard(agent((-3, 0, 0), (3, 0, 0), repathTicks=0), ground=ground())
@@ -26,7 +26,7 @@ def test_an_obstacle_makes_agents_plan_again_and_blocks_only_walking(ground, sta
     assert yard.rays.cast((-3, 0.05, 0), (1, 0, 0)) is None
     yard.nav.set_obstacle("gate", None)
     yard.run(200)
-    assert yard["status"] == Status.ARRIVED
+    assert yard["status"] == NavStatus.ARRIVED
 
 
 def test_only_a_real_change_of_cost_replans_and_it_reaches_flows_and_rays():

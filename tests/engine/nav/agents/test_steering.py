@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.level.mesh import box_mesh
-from engine.nav.components import STEERING, Status
+from engine.nav.components import STEERING, NavStatus
 from tests.engine.nav.agents.yard import Yard, agent, prop
 
 SECOND_ENTITY = 2**32 + 1
@@ -38,10 +38,10 @@ def test_pursuit_leads_its_quarry_by_at_most_two_seconds(gap, lead):
     yard = Yard(eager(pursue=SECOND_ENTITY), prop((gap, 0, 0), velocity=(0, 0, 3)))
     yard.run()
     assert yard["velocity"] == pytest.approx(np.array([gap, 0, 3 * lead]) * 4 / math.hypot(gap, 3 * lead))
-    assert yard["status"] == Status.MOVING
+    assert yard["status"] == NavStatus.MOVING
     yard.world.despawn(1)
     yard.run()
-    assert (yard["status"], *yard["velocity"]) == (Status.IDLE, 0, 0, 0)
+    assert (yard["status"], *yard["velocity"]) == (NavStatus.IDLE, 0, 0, 0)
 
 
 def test_evasion_flees_the_predicted_position():
@@ -98,4 +98,4 @@ def test_it_veers_round_a_collider_on_its_layers_and_ignores_its_own(mask, veers
     yard = Yard(walker, prop((5, 0, 0), collider={"shape": 3, "layers": 2}))
     trail = yard.run(400)[:, 0]
     assert (np.linalg.norm(trail - (5, 0, 0), axis=1).min() > 0.5) == veers == trail[:, 2].any()
-    assert yard["status"] == Status.ARRIVED
+    assert yard["status"] == NavStatus.ARRIVED

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from engine.level.grid import Grid
-from engine.nav.components import FIRST_FLOW, NAV_AGENT, Status
-from engine.nav.recipe import Settings
+from engine.nav.components import FIRST_FLOW, NAV_AGENT, NavStatus
+from engine.nav.navmesh_file import BakeSettings
 from engine.world.components import TRANSFORM, VELOCITY
 from tests.engine.nav.agents.yard import FLOOR, Yard, agent, baked
 
@@ -23,13 +23,13 @@ def ramp(degrees, centre, size):
 def test_15_an_unreachable_agent_plans_every_tick():
     yard = Yard(agent((0.5, 0.5, 0), (1.5, 1.5, 0)), ground=Grid([[1, 0], [0, 1]]), flat=True)
     yard.run(5)
-    assert (yard["status"], yard["plans"], yard.nav.dump(0)["corners"]) == (Status.UNREACHABLE, 5, [])
+    assert (yard["status"], yard["plans"], yard.nav.dump(0)["corners"]) == (NavStatus.UNREACHABLE, 5, [])
 
 
 def test_18_a_blocked_goal_stays_partial():
     yard = Yard(agent((0.5, 0.5, 0), (4.5, 0.5, 0)), ground=Grid([[1, 1, 1, 1, 0]]), flat=True)
     yard.run(300)
-    assert (yard["status"], *yard.positions[0]) == pytest.approx((Status.PARTIAL, 3.5, 0.5, 0), abs=0.1)
+    assert (yard["status"], *yard.positions[0]) == pytest.approx((NavStatus.PARTIAL, 3.5, 0.5, 0), abs=0.1)
 
 
 def test_20_a_flow_agent_arrives_in_the_target_cell():
@@ -40,7 +40,7 @@ def test_20_a_flow_agent_arrives_in_the_target_cell():
     for _ in range(100):
         is_there = yard.positions[0, 0] >= 4
         yard.run()
-        assert yard["status"] == (Status.ARRIVED if is_there else Status.MOVING)
+        assert yard["status"] == (NavStatus.ARRIVED if is_there else NavStatus.MOVING)
     assert is_there
 
 
@@ -48,7 +48,7 @@ def test_20_a_flow_agent_arrives_in_the_target_cell():
 def test_a_flow_that_is_cut_off_or_unknown_is_unreachable(nav):
     yard = Yard(agent((0.5, 0, 0.5), FAR, nav=nav), ground=Grid([[1, 0, 1]]), flows=[[(2.5, 0, 0.5)]])
     yard.run()
-    assert yard["status"] == Status.UNREACHABLE
+    assert yard["status"] == NavStatus.UNREACHABLE
 
 
 def test_21_acceleration_and_the_rhythm_of_plans():
@@ -78,10 +78,10 @@ def test_22_early_plans(target, aside, plans):
 def test_23_only_32_plan_in_a_tick():
     yard = Yard(*[agent(target=FAR)] * 33)
     yard.run()
-    assert yard.agents["status"].tolist() == [Status.MOVING] * 32 + [Status.ARRIVED]
+    assert yard.agents["status"].tolist() == [NavStatus.MOVING] * 32 + [NavStatus.ARRIVED]
     assert yard.agents["plans"][32] == 0
     yard.run()
-    assert (yard.agents["plans"] == 1).all() and (yard.agents["status"] == Status.MOVING).all()
+    assert (yard.agents["plans"] == 1).all() and (yard.agents["status"] == NavStatus.MOVING).all()
 
 
 def test_24_idle_and_undriven_agents_are_not_moved():
@@ -89,7 +89,7 @@ def test_24_idle_and_undriven_agents_are_not_moved():
     yard.run(10)
     assert yard.positions.tolist() == np.float32([[0, 0.7, 0], [1, 0, 0]]).tolist()
     assert (yard.agents["status"].tolist(), yard.agents["plans"].tolist()) == (
-        [Status.IDLE, Status.MOVING],
+        [NavStatus.IDLE, NavStatus.MOVING],
         [0, 1],
     )
 
@@ -97,7 +97,7 @@ def test_24_idle_and_undriven_agents_are_not_moved():
 def test_25_the_dump_holds_the_last_plan_and_not_the_arrival():
     yard = Yard(agent(target=(5, 0, 0.1), repathTicks=0))
     yard.run(200)
-    assert (yard["status"], *yard["velocity"]) == (Status.ARRIVED, 0, 0, 0)
+    assert (yard["status"], *yard["velocity"]) == (NavStatus.ARRIVED, 0, 0, 0)
     start, end = {"x": 0, "y": 0, "z": 0}, {"x": 5, "y": 0, "z": 0.1}
     assert yard.nav.dump(0) == {
         "status": "moving",
@@ -108,7 +108,7 @@ def test_25_the_dump_holds_the_last_plan_and_not_the_arrival():
     }
     yard.agents["seeking"] = False
     yard.run()
-    assert (yard["status"], yard["remaining"], yard.nav.dump(0)["corners"]) == (Status.IDLE, 0, [])
+    assert (yard["status"], yard["remaining"], yard.nav.dump(0)["corners"]) == (NavStatus.IDLE, 0, [])
 
 
 def test_it_slows_inside_the_slow_radius():
@@ -123,7 +123,7 @@ def test_it_walks_round_a_wall_on_the_surface():
     assert yard["remaining"] == pytest.approx(yard.nav.navmesh.find_path((-3, 0, -3), (3, 0, -3)).length)
     assert len(yard.nav.path_of(0)) >= 3
     trail = yard.run(400)[:, 0]
-    assert yard["status"] == Status.ARRIVED
+    assert yard["status"] == NavStatus.ARRIVED
     assert trail[abs(trail[:, 0]) < 0.25, 2].min() > 2.2
     assert trail[:, 1] == pytest.approx(0.125)
 
@@ -157,23 +157,23 @@ def test_a_path_with_more_turns_than_are_kept_is_walked_to_its_end():
     assert yard["remaining"] == pytest.approx(whole.length)
     yard.run(3300)
     assert (yard["status"], yard["plans"], *yard.positions[0]) == pytest.approx(
-        (Status.ARRIVED, 2, *ends[1]), abs=0.1
+        (NavStatus.ARRIVED, 2, *ends[1]), abs=0.1
     )
 
 
 def test_a_target_on_the_slab_above_needs_the_ramp():
     slabs = [((0, y - 0.1, 0), (6, 0.2, 6)) for y in (0, 3)]
-    cut_off = Yard(agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, settings=Settings()))
+    cut_off = Yard(agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, settings=BakeSettings()))
     assert cut_off.run(100)[:, 0, 1].max() < 0.2
-    assert cut_off["status"] == Status.PARTIAL
+    assert cut_off["status"] == NavStatus.PARTIAL
     ways = [
         ((-5, -0.1, 2), (6, 0.2, 10)),
         ((3, 2.9, 4.5), (3, 0.2, 5)),
         ramp(25, (-1.6, 1.42, 5.5), (7.1, 0.2, 3)),
     ]
-    joined = Yard(agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, *ways, settings=Settings()))
+    joined = Yard(agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, *ways, settings=BakeSettings()))
     trail = joined.run(600)[:, 0]
-    assert (joined["status"], trail[-1, 1]) == (Status.ARRIVED, pytest.approx(3.1, abs=0.11))
+    assert (joined["status"], trail[-1, 1]) == (NavStatus.ARRIVED, pytest.approx(3.1, abs=0.11))
     assert abs(np.diff(trail[:, 1])).max() < 0.3
 
 
@@ -181,7 +181,7 @@ def test_speed_50_through_an_l_arrives_and_stands_still():
     corridor = baked(((0, -0.5, 0), (30, 1, 3)), ((13.5, -0.5, 15), (3, 1, 30)))
     yard = Yard(agent((-13, 0, 0), (13.5, 0, 28), speed=50), ground=corridor)
     trail = yard.run(900)[:, 0]
-    assert yard["status"] == Status.ARRIVED and (trail[-60:] == trail[-1]).all()
+    assert yard["status"] == NavStatus.ARRIVED and (trail[-60:] == trail[-1]).all()
     assert all(yard.nav.navmesh.nearest(point, (0.01, 0.01, 0.01)) for point in trail)
 
 
@@ -191,13 +191,13 @@ def test_the_same_goal_set_every_tick_on_a_ramp_arrives_and_stands_still():
     for _ in range(300):
         yard.world.insert(0, NAV_AGENT, **yard.world.read(0, NAV_AGENT) | {"target": goal, "seeking": True})
         trail.append(yard.run()[0, 0].tolist())
-    assert yard["status"] == Status.ARRIVED and trail[-60:] == [trail[-1]] * 60
+    assert yard["status"] == NavStatus.ARRIVED and trail[-60:] == [trail[-1]] * 60
 
 
 @pytest.mark.parametrize("door", [False, True])
 def test_two_agents_swap_ends_alike_on_every_run(door):
     walls = [((0, 1.5, z), (0.3, 3, 4.45)) for z in (-2.775, 2.775)] if door else []
-    ground, ends = baked(FLOOR, *walls, settings=Settings(cell_size=0.1)), [(-3, 0, 0), (3, 0, 0)]
+    ground, ends = baked(FLOOR, *walls, settings=BakeSettings(cell_size=0.1)), [(-3, 0, 0), (3, 0, 0)]
     runs = [
         Yard(*(agent(*way, steering={"separation": 2}) for way in (ends, ends[::-1])), ground=ground)
         for _ in range(2)
@@ -215,7 +215,7 @@ def test_a_steered_agent_slides_along_the_mesh_and_reports_its_real_motion():
     assert yard["velocity"][0] == 0 and yard["velocity"][2] > 1
     yard.nav.steer(0, (0, 0, 0))
     yard.run(400)
-    assert yard["status"] == Status.ARRIVED
+    assert yard["status"] == NavStatus.ARRIVED
 
 
 def test_blocked_cells_stop_only_a_steered_agent():
@@ -229,7 +229,7 @@ def test_blocked_cells_stop_only_a_steered_agent():
 def test_an_agent_far_from_the_mesh_is_unreachable_and_moves_freely():
     yard = Yard(agent((20, 5, 0), (0, 0, 0), steering={"flee": 1, "fleeRadius": 0}), ground=baked(FLOOR))
     yard.run(30)
-    assert yard["status"] == Status.UNREACHABLE and yard.positions[0, 0] > 21 and yard.positions[0, 1] == 5
+    assert yard["status"] == NavStatus.UNREACHABLE and yard.positions[0, 0] > 21 and yard.positions[0, 1] == 5
 
 
 @pytest.mark.parametrize("lane", [math.nan, math.inf, -1e30])
@@ -245,4 +245,4 @@ def test_values_that_are_not_numbers_harm_only_their_agent(kind, lane):
     ground = baked(FLOOR) if kind == "mesh" else Grid(np.ones((5, 5)))
     yard = Yard(agent((0.5, 0, 0.5), (1.5, 0, 3.5)), *wild, ground=ground, flows=[[(1, 0, 1)]])
     yard.run(150)
-    assert yard["status"] == Status.ARRIVED
+    assert yard["status"] == NavStatus.ARRIVED

@@ -8,13 +8,13 @@ from engine.level.rays.caster import RayCaster
 from engine.level.rays.colliders import record_colliders
 from engine.nav.bake.baker import bake
 from engine.nav.components import COMPONENTS, NAV_AGENT, NO_NAV, STAGE_NAV, STEERING
-from engine.nav.recipe import Settings
+from engine.nav.navmesh_file import BakeSettings
 from engine.nav.system import NavSystem
 from engine.world.components import COLLIDER, TRANSFORM, VELOCITY
 from engine.world.kernels import compose_poses, move_bodies
 from engine.world.world import World
 
-F = Settings(radius=0.5, height=2, climb=0.5, slope=45, cell_size=0.25, cell_height=0.125)
+F = BakeSettings(radius=0.5, height=2, climb=0.5, slope=45, cell_size=0.25, cell_height=0.125)
 FLOOR = (0, -0.5, 0), (10, 1, 10)
 
 

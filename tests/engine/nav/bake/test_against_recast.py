@@ -10,14 +10,14 @@ from engine.level.models import load_model
 from engine.nav.bake.baker import bake
 from engine.nav.bake.summary import summarise_paths
 from engine.nav.mesh import surface
-from engine.nav.recipe import Settings
+from engine.nav.navmesh_file import BakeSettings
 from engine.ogt.problems import Report
 
 
 @pytest.mark.parametrize("name", ["dungeon", "nav_test"])
 def test_area_reach_and_lengths_agree(corpus, name):
     answers = json.loads((corpus.parent / f"peers/answers/{name}.json").read_text())
-    result = bake(load_model(corpus / f"meshes/{name}.obj", Report()).corners, Settings())
+    result = bake(load_model(corpus / f"meshes/{name}.obj", Report()).corners, BakeSettings())
     theirs = answers["pairs"]
     ours = summarise_paths(result, np.array([(pair["start"], pair["goal"]) for pair in theirs]))["pairs"]
     both = list(zip(ours, theirs, strict=True))

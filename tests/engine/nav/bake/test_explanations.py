@@ -9,11 +9,11 @@ from pytest import approx
 from engine.nav.bake.findings import review
 from engine.nav.bake.gaps import find_gap
 from engine.nav.bake.why import why_not
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from tests.engine.nav.levels import SLAB, baked, box, jumble, pieces, quad, ramp, wall_with_door
 
-DEFAULTS = Settings()
+DEFAULTS = BakeSettings()
 BEAM = box((0, 1.875, 0), (2, 0.25, 10))
 STEP = box((2.5, 0.3125, 0), (5, 0.625, 10))
 GATE = {"gate": Bounds((-0.5, 0, -5), (0.5, 1, 5))}
@@ -97,11 +97,11 @@ def test_the_fix_that_why_gives_works(parts, changes, point):
 def test_why_has_an_answer_for_every_surface(seed):
     triangles = jumble(seed)
     result = baked(triangles, settings=DEFAULTS)
-    navigator = Navigator(result)
+    query = MeshQuery(result)
     for point in triangles[:: len(triangles) // 40].mean(axis=1):
         why = why_not(result, point)
         assert why.reason != "no-geometry"
-        assert navigator.nearest(point, (0.01, 2, 0.01)) if why.walkable else why.fix
+        assert query.nearest(point, (0.01, 2, 0.01)) if why.walkable else why.fix
 
 
 @pytest.mark.parametrize(
@@ -122,22 +122,22 @@ def test_why_has_an_answer_for_every_surface(seed):
     ],
 )
 def test_a_gap_says_what_parts_two_islands(parts, end, reason, words):
-    gap = find_gap(Navigator(baked(*parts)), (-3, 0, 0), end)
+    gap = find_gap(MeshQuery(baked(*parts)), (-3, 0, 0), end)
     assert (gap.reason, words in gap.message) == (reason, True), gap
 
 
 def test_a_gap_is_where_the_islands_come_closest():
-    navigator = Navigator(baked(SLAB, wall_with_door(2, 3.25), max_error=0))
-    gap = find_gap(navigator, (-3, 0, -3), (3, 0, -3))
+    query = MeshQuery(baked(SLAB, wall_with_door(2, 3.25), max_error=0))
+    gap = find_gap(query, (-3, 0, -3), (3, 0, -3))
     assert gap.near[0] < 0 < gap.far[0]
     assert gap.near[2] == gap.far[2] == approx(2.75, abs=0.5)
-    assert find_gap(navigator, (-3, 0, -3), (-3, 0, 3)) is None
+    assert find_gap(query, (-3, 0, -3), (-3, 0, 3)) is None
 
 
 def test_a_gap_names_the_obstacle_in_the_way():
-    navigator = Navigator(baked(SLAB))
-    navigator.set_obstacles({"crate": Bounds((3, 0, 3), (3.5, 1, 3.5))} | GATE)
-    gap = find_gap(navigator, (-3, 0, 0), (3, 0, 0))
+    query = MeshQuery(baked(SLAB))
+    query.set_obstacles({"crate": Bounds((3, 0, 3), (3.5, 1, 3.5))} | GATE)
+    gap = find_gap(query, (-3, 0, 0), (3, 0, 0))
     assert (gap.reason, "`gate`" in gap.message, gap.near[0], gap.far[0]) == ("obstacle", True, -1, 1)
 
 
@@ -184,11 +184,11 @@ def test_every_question_finds_a_door_closed_by_rounding(degrees, width, thicknes
     (row,) = (finding for finding in review(result) if finding.code == "narrow-door")
     assert row.is_warning
     assert row.point[::2] == approx(middle[::2], abs=2 * cell_size)
-    for answer in row, find_gap(Navigator(result), start, end), why_not(result, by_jamb):
+    for answer in row, find_gap(MeshQuery(result), start, end), why_not(result, by_jamb):
         measured = re.search(r"door.* It measures ([\d.]+) m, so the agent would fit", answer.message)
         assert float(measured[1]) == approx(width, abs=0.02)
     mended = baked(level, settings=result.settings, **advice_of(row.fix))
-    assert Navigator(mended).find_path(start, end).complete
+    assert MeshQuery(mended).find_path(start, end).complete
 
 
 def test_the_corner_of_a_room_is_no_door():

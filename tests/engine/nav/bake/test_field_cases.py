@@ -6,12 +6,12 @@ from pytest import approx
 
 from engine.level.models import load_model
 from engine.nav.bake.findings import review
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Settings
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import BakeSettings
 from engine.ogt.problems import Refused, Report
 from tests.engine.nav.levels import SLAB, baked, box, pieces, quad, wall_with_door
 
-DEFAULTS = Settings()
+DEFAULTS = BakeSettings()
 ROOM = np.concatenate([SLAB, wall_with_door(0, 2)])
 
 
@@ -24,21 +24,21 @@ def test_a_floor_of_separate_boxes_has_no_seams():
         ((7.5, 0, 0.5), (0.5, 0, 7.5)),
         ((0.3, 0, 1), (7, 0, 6)),
     ]:
-        assert len(Navigator(result).find_path(start, end).points) == 2
+        assert len(MeshQuery(result).find_path(start, end).points) == 2
 
 
 def test_a_target_overhead_is_reached_only_by_a_ramp():
     slabs = box((0, -0.1, 0), (6, 0.2, 6)), box((0, 2.9, 0), (6, 0.2, 6))
-    path = Navigator(baked(*slabs, settings=DEFAULTS)).find_path((0, 0, 0), (0, 3, 0))
+    path = MeshQuery(baked(*slabs, settings=DEFAULTS)).find_path((0, 0, 0), (0, 3, 0))
     assert not path.complete
     assert path.points[:, 1].max() < 0.2
 
     ramp, yard = quad(3, 9, -1.5, 1.5, 3, -3), quad(3, 12, -3, 5)
-    navigator = Navigator(baked(*slabs, ramp, yard, settings=DEFAULTS))
-    path = navigator.find_path((0, 0, 0), (0, 3, 0))
+    query = MeshQuery(baked(*slabs, ramp, yard, settings=DEFAULTS))
+    path = query.find_path((0, 0, 0), (0, 3, 0))
     assert path.complete
     assert path.points[:, 0].max() > 8
-    assert len(navigator.find_path((-2, 0, -2), (2, 0, 2)).points) == 2
+    assert len(query.find_path((-2, 0, -2), (2, 0, 2)).points) == 2
 
 
 def test_a_door_that_coarse_cells_close_is_pointed_at():

@@ -11,24 +11,24 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from engine.nav.bake.baker import bake
-from engine.nav.bake.lattice import Window
-from engine.nav.bake.oven import Oven
-from engine.nav.bake.survey import Survey
-from engine.nav.bake.workspace import Fate
+from engine.nav.bake.buffers import CellStatus
+from engine.nav.bake.heightfield_view import HeightfieldView
+from engine.nav.bake.lattice import TileBlock
+from engine.nav.bake.tile_builder import TileBuilder
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
+from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import MAX_CORNERS
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from engine.progress import Cancelled, Progress
 from tests.engine.nav.levels import baked, box, jumble, mesh_bytes, random_spots
 
-FINE = Settings(cell_size=0.05, radius=0.15)  # large enough for several blocks
+FINE = BakeSettings(cell_size=0.05, radius=0.15)  # large enough for several blocks
 
 
 @pytest.fixture(scope="module", params=range(24))
 def level(request):
     random = np.random.default_rng(request.param)
-    settings = Settings(
+    settings = BakeSettings(
         radius=random.choice([0, 0.2, 0.4]),
         climb=random.choice([0.3, 0.4, 0.9, 2.5]),
         cell_size=random.choice([0.1, 0.2, 0.3]),
@@ -39,7 +39,7 @@ def level(request):
 
 
 def whole(result):
-    return Survey.of(Oven(result.level), Window(0, 0, 0, 0, 0, 0, *result.lattice.columns))
+    return HeightfieldView.of(TileBuilder(result.level), TileBlock(0, 0, 0, 0, 0, 0, *result.lattice.columns))
 
 
 def test_polygons_are_convex_and_stay_in_their_tile(level):
@@ -69,7 +69,7 @@ def test_links_are_mutual(level):
 @pytest.mark.parametrize("tile_size", [8, 21, 256])
 def test_the_islands_are_those_of_the_cells_whatever_the_tile_size(level, tile_size):
     survey = whole(level)
-    is_floor, beside = survey.cells["fate"] == Fate.FLOOR, survey.cells["beside"]
+    is_floor, beside = survey.cells["fate"] == CellStatus.FLOOR, survey.cells["beside"]
     cells, sides = np.nonzero(is_floor[:, None] & is_floor[beside])
     steps = coo_array((np.ones(len(cells)), (cells, beside[cells, sides])), shape=(len(is_floor),) * 2)
     sizes = np.bincount(connected_components(steps)[1][is_floor])
@@ -81,10 +81,10 @@ def test_the_islands_are_those_of_the_cells_whatever_the_tile_size(level, tile_s
 
 
 def test_paths_stay_on_the_mesh_and_arrive_on_their_own_island(level):
-    navigator = Navigator(level)
+    query = MeshQuery(level)
     for start, end in random_spots(level.mesh, 24).reshape(-1, 2, 3):
-        path = navigator.find_path(start, end)
-        islands = level.mesh.polygons["island"][[navigator.snap(point).polygon for point in (start, end)]]
+        path = query.find_path(start, end)
+        islands = level.mesh.polygons["island"][[query.snap(point).polygon for point in (start, end)]]
         assert path.complete == (islands[0] == islands[1])
         triangles = surface.triangulate(level.mesh, path.corridor)[0][..., ::2].astype(float)
         for a, b in pairwise(path.points[:, ::2]):
@@ -97,13 +97,13 @@ def test_paths_stay_on_the_mesh_and_arrive_on_their_own_island(level):
 
 
 def test_an_agent_can_slide_along_any_path(level):
-    navigator = Navigator(level)
+    query = MeshQuery(level)
     for start, end in random_spots(level.mesh, 16, seed=1).reshape(-1, 2, 3):
-        spot = navigator.snap(start)
-        path = navigator.find_path(start, end)
+        spot = query.snap(start)
+        path = query.find_path(start, end)
         for a, b in pairwise(path.points):
             for point in np.linspace(a, b, 5)[1:]:
-                spot = navigator.slide(spot, point)
+                spot = query.slide(spot, point)
         assert spot.point[::2] == approx(path.points[-1, ::2], abs=0.01)
 
 

@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 
 from engine.nav.bake.baker import bake, bake_flat, bake_recipe
-from engine.nav.bake.stages import Stage, stage_view
+from engine.nav.bake.debug_draw import BakeStep, stage_view
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Bounds, Settings, read_recipe
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import BakeSettings, Bounds, read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report
@@ -99,13 +99,13 @@ def test_9_a_ramp_needs_both_slope_and_climb(degrees, climb, count):
 def test_10_origins_own_yard(corpus):
     path = corpus / "ogt/levels/ai-nav/assets/nav/yard.ogt"
     assets, report = Assets.around(path), Report()
-    result = bake_recipe(read_recipe(load(path), assets, report), assets, report)
+    result = bake_recipe(read_navmesh(load(path), assets, report), assets, report)
     assert not report
     assert (len(result.triangles), result.lattice.columns, len(result.tiles)) == (24, (96, 96), 9)
     assert [corners(piece) for piece in pieces(result)] == [
         approx([-11.25, 0.1, -11.25, 11.25, 0.1, 11.25], abs=1e-5)
     ]
-    view = stage_view(result, Stage.ERODED)
+    view = stage_view(result, BakeStep.ERODED)
     floor = view.boxes[view.labels == 0]
     assert (floor[:, 1] - floor[:, 0])[:, ::2].prod(axis=1).sum() == 7872 * 0.25**2
     walls = surface.edges(result.mesh)
@@ -163,7 +163,7 @@ def test_a_flat_mesh_goes_round_its_blockers_and_not_onto_or_into_them():
     kerb, house = Bounds((-8, 0, -2), (-4, 0.2, 2)), Bounds((0, 0, -3), (6, 3, 3))
     overhead = Bounds((-10, 2.5, 4), (10, 2.6, 8))
     result = bake_flat(Bounds((-10, -1, -10), (10, 0, 10)), [kerb, house, overhead])
-    assert (result.settings.cell_size, result.settings.radius) == (0.25, Settings().radius)
+    assert (result.settings.cell_size, result.settings.radius) == (0.25, BakeSettings().radius)
     assert levels(result) == [approx(0.1, abs=0.051)]
-    assert Navigator(result).nearest((-6, 0, 0), (1, 1, 1)) is None
-    assert Navigator(result).find_path((-1, 0, 0), (7, 0, 0)).length > 12
+    assert MeshQuery(result).nearest((-6, 0, 0), (1, 1, 1)) is None
+    assert MeshQuery(result).find_path((-1, 0, 0), (7, 0, 0)).length > 12

@@ -6,17 +6,17 @@ from scipy.sparse import lil_array
 from scipy.sparse.csgraph import dijkstra
 
 from engine.level.grid import Grid
-from engine.nav.grid.navigator import GridNavigator
+from engine.nav.grid.query import GridQuery
 from engine.nav.grid.tables import UNREACHED
 
 MOVES = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]
 
 
-def navigator(width, height, changes=(), **options):
+def query(width, height, changes=(), **options):
     costs = np.ones((height, width))
     for (x, y), cost in dict(changes).items():
         costs[y, x] = cost
-    return GridNavigator(Grid(costs), **options)
+    return GridQuery(Grid(costs), **options)
 
 
 def at(x, y):
@@ -57,29 +57,29 @@ def random_costs(seed, highest):
 
 
 def test_14_an_open_grid_is_one_straight_line():
-    path = navigator(5, 5).find_path(at(0, 0), at(4, 4))
+    path = query(5, 5).find_path(at(0, 0), at(4, 4))
     assert (len(path.points), path.algorithm, path.complete) == (2, "jps", True)
     assert path.length == pytest.approx(5.657, abs=1e-3)
 
 
 def test_15_a_diagonal_between_two_walls_is_no_route():
-    path = navigator(2, 2, {(1, 0): 0, (0, 1): 0}).find_path(at(0, 0), at(1, 1))
+    path = query(2, 2, {(1, 0): 0, (0, 1): 0}).find_path(at(0, 0), at(1, 1))
     assert (path.points.tolist(), path.length, path.complete) == ([[0.5, 0.5, 0]], 0, False)
 
 
 def test_16_corners_are_not_cut():
-    path = navigator(3, 3, {(1, 1): 0}).find_path(at(0, 0), at(2, 2))
+    path = query(3, 3, {(1, 1): 0}).find_path(at(0, 0), at(2, 2))
     assert (len(path.points), path.length) == (3, 4)
 
 
 def test_17_smoothing_cuts_across_a_costly_cell():
-    grid = navigator(5, 3, {(2, 1): 10})
+    grid = query(5, 3, {(2, 1): 10})
     around, through = (grid.find_path(at(0, 1), at(4, 1), smooth) for smooth in (False, True))
     assert (around.algorithm, around.length, through.length) == ("astar", pytest.approx(4.828, abs=1e-3), 4)
 
 
 def test_20_a_flow_field_counts_down_to_its_target():
-    field = navigator(5, 1).flow_field([at(4, 0), at(9, 9)])
+    field = query(5, 1).flow_field([at(4, 0), at(9, 9)])
     assert field.costs.tolist() == [[4000, 3000, 2000, 1000, 0]]
     assert field.directions.tolist() == [[[1, 0]] * 4 + [[0, 0]]]
     assert (field.at(at(0, 0)), field.at((4.1, 0.5, 0))) == ((1, 0, 0), (0, 0, 0))
@@ -89,7 +89,7 @@ def test_20_a_flow_field_counts_down_to_its_target():
 @pytest.mark.parametrize("seed", range(6))
 def test_both_searches_find_a_cheapest_route(seed, highest):
     costs = random_costs(seed, highest)
-    grid, expected = GridNavigator(Grid(costs)), cheapest(costs)
+    grid, expected = GridQuery(Grid(costs)), cheapest(costs)
     for (y, x), (to_y, to_x) in np.random.default_rng(seed).choice(np.argwhere(costs), (25, 2)):
         for astar in (False, True):
             path = grid.find_path(at(x, y), at(to_x, to_y), smooth=False, astar=astar)
@@ -99,7 +99,7 @@ def test_both_searches_find_a_cheapest_route(seed, highest):
 @pytest.mark.parametrize("seed", range(4))
 def test_smoothed_paths_are_no_longer_and_stay_in_open_cells(seed):
     costs, random = random_costs(seed, 1), np.random.default_rng(seed)
-    grid = GridNavigator(Grid(costs))
+    grid = GridQuery(Grid(costs))
     for (y, x), (to_y, to_x) in random.choice(np.argwhere(costs), (40, 2)):
         plain, smooth = (grid.find_path(at(x, y), at(to_x, to_y), on, radius=0.3) for on in (False, True))
         assert smooth.length <= plain.length + 1e-4
@@ -111,7 +111,7 @@ def test_smoothed_paths_are_no_longer_and_stay_in_open_cells(seed):
 def test_flow_fields_point_at_the_first_cheapest_neighbour(seed):
     costs = random_costs(seed + 2, 5)
     targets = np.argwhere(costs)[[3, -9]]
-    field = GridNavigator(Grid(costs)).flow_field([at(x, y) for y, x in targets])
+    field = GridQuery(Grid(costs)).flow_field([at(x, y) for y, x in targets])
     expected = cheapest(costs)[:, :, targets[:, 0], targets[:, 1]].min(axis=2)
     assert (field.costs == np.where(np.isinf(expected), UNREACHED, expected)).all()
     for y, x in np.argwhere(field.costs > 0):
@@ -120,13 +120,13 @@ def test_flow_fields_point_at_the_first_cheapest_neighbour(seed):
 
 
 def test_flows_blend_and_fall_back_on_the_cell_underfoot():
-    assert navigator(4, 1).flow_field([at(0, 0), at(3, 0)]).at((2, 0.5, 0)) == (1, 0, 0)
-    between_east_and_northeast = navigator(4, 2).flow_field([at(3, 1)]).at((2.5, 1, 0))
+    assert query(4, 1).flow_field([at(0, 0), at(3, 0)]).at((2, 0.5, 0)) == (1, 0, 0)
+    between_east_and_northeast = query(4, 2).flow_field([at(3, 1)]).at((2.5, 1, 0))
     assert between_east_and_northeast == pytest.approx((np.cos(np.pi / 8), np.sin(np.pi / 8), 0))
 
 
 def test_ends_snap_within_four_rings():
-    grid = navigator(5, 1, {(4, 0): 0})
+    grid = query(5, 1, {(4, 0): 0})
     moved = grid.find_path((0.2, 0.3, 7), (4.5, 0.5, 0))
     assert (moved.points.tolist(), moved.complete) == (
         np.float32([[0.2, 0.3, 7], [3.5, 0.5, 7]]).tolist(),
@@ -139,23 +139,23 @@ def test_ends_snap_within_four_rings():
 
 
 def test_both_ends_in_one_cell_give_one_point():
-    assert len(navigator(2, 2).find_path((0.1, 0.1, 0), (0.9, 0.9, 0)).points) == 1
+    assert len(query(2, 2).find_path((0.1, 0.1, 0), (0.9, 0.9, 0)).points) == 1
 
 
 def test_a_radius_keeps_clear_of_a_corner_but_never_closes_a_gap():
-    grid, ends = navigator(9, 3, {(3, 1): 0}), ((0.5, 0.5, 0), (8.5, 1.3, 0))
+    grid, ends = query(9, 3, {(3, 1): 0}), ((0.5, 0.5, 0), (8.5, 1.3, 0))
     assert [len(grid.find_path(*ends, radius=radius).points) > 2 for radius in (0, 0.4)] == [False, True]
-    corridor = navigator(5, 1).find_path(at(0, 0), at(4, 0), radius=5)
+    corridor = query(5, 1).find_path(at(0, 0), at(4, 0), radius=5)
     assert (len(corridor.points), corridor.complete) == (2, True)
 
 
 def test_a_3d_grid_lies_on_x_and_z():
-    grid = GridNavigator(Grid([[1, 1], [0, 1]], 2, (10, -4)), flat=False)
+    grid = GridQuery(Grid([[1, 1], [0, 1]], 2, (10, -4)), flat=False)
     assert grid.find_path((11, 5, -3), (13, 0, -1)).points.tolist() == [[11, 5, -3], [13, 5, -3], [13, 5, -1]]
 
 
 def test_set_cost_changes_the_search_and_not_the_shared_grid():
-    grid = navigator(3, 1)
+    grid = query(3, 1)
     for cost, algorithm, complete in ((7, "astar", True), (0, "jps", False), (1, "jps", True)):
         grid.set_cost(1, 0, cost)
         path = grid.find_path(at(0, 0), at(2, 0))

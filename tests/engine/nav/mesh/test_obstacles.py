@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from engine.nav.mesh import surface
-from engine.nav.mesh.navigator import Navigator
-from engine.nav.recipe import Bounds, Settings
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.navmesh_file import BakeSettings, Bounds
 from tests.engine.nav.levels import SLAB, baked, jumble, mesh_bytes, quad, random_spots
 
 GATE = Bounds((-0.5, 0, -5), (0.5, 0.1, 5))
@@ -29,72 +29,72 @@ def random_box(random):
 
 def test_13_an_obstacle_cuts_the_floor_until_it_is_removed():
     result = baked(SLAB)
-    navigator, before = Navigator(result), mesh_bytes(result.mesh)
-    assert navigator.set_obstacle("gate", GATE)
+    query, before = MeshQuery(result), mesh_bytes(result.mesh)
+    assert query.set_obstacle("gate", GATE)
     assert sorted(
-        (island.bounds.low[0], island.bounds.high[0]) for island in surface.islands(navigator.mesh)
+        (island.bounds.low[0], island.bounds.high[0]) for island in surface.islands(query.mesh)
     ) == [
         (-4.25, -1),
         (1, 4.25),
     ]
-    path = navigator.find_path((-3, 0, 0), (2, 0, 0))
+    path = query.find_path((-3, 0, 0), (2, 0, 0))
     assert (path.complete, path.points[-1].tolist()) == (False, approx([-1, 0.125, 0]))
-    assert navigator.set_obstacle("gate", None)
-    assert mesh_bytes(navigator.mesh) == before
-    assert navigator.find_path((-3, 0, 0), (2, 0, 0)).length == 5
+    assert query.set_obstacle("gate", None)
+    assert mesh_bytes(query.mesh) == before
+    assert query.find_path((-3, 0, 0), (2, 0, 0)).length == 5
 
 
 @pytest.mark.parametrize(
     ("bottom", "top", "blocks"), [(2.125, 3, True), (2.2, 3, False), (-1, -0.375, True), (-1, -0.4, False)]
 )
 def test_an_obstacle_reaches_a_height_down_and_a_climb_up(bottom, top, blocks):
-    navigator = Navigator(baked(SLAB))
-    navigator.set_obstacle(1, Bounds((-0.5, bottom, -5), (0.5, top, 5)))
-    assert navigator.find_path((-3, 0, 0), (2, 0, 0)).complete != blocks
+    query = MeshQuery(baked(SLAB))
+    query.set_obstacle(1, Bounds((-0.5, bottom, -5), (0.5, top, 5)))
+    assert query.find_path((-3, 0, 0), (2, 0, 0)).complete != blocks
 
 
 def test_only_nearby_tiles_change():
-    navigator = Navigator(baked(quad(-40, 40, -40, 40)))
-    navigator.set_obstacle(1, Bounds((3, 0, 3), (4, 1, 4)))
-    assert (navigator.mesh.tiles != navigator.bake.mesh.tiles).sum() == 1
-    assert not navigator.set_obstacle(2, Bounds((3.01, 0, 3), (4, 1, 4)))
+    query = MeshQuery(baked(quad(-40, 40, -40, 40)))
+    query.set_obstacle(1, Bounds((3, 0, 3), (4, 1, 4)))
+    assert (query.mesh.tiles != query.bake.mesh.tiles).sum() == 1
+    assert not query.set_obstacle(2, Bounds((3.01, 0, 3), (4, 1, 4)))
 
 
 def test_an_obstacle_that_is_not_finite_is_refused_and_changes_nothing():
-    navigator = Navigator(baked(SLAB))
+    query = MeshQuery(baked(SLAB))
     with pytest.raises(ValueError, match="finite"):
-        navigator.set_obstacle(1, Bounds((0, 0, 0), (1, np.nan, 1)))
-    assert not navigator.obstacles
+        query.set_obstacle(1, Bounds((0, 0, 0), (1, np.nan, 1)))
+    assert not query.obstacles
 
 
 def test_obstacles_may_cover_everything_or_nothing():
-    navigator = Navigator(baked(SLAB))
-    navigator.set_obstacle(1, Bounds((100, 0, 100), (101, 1, 101)))
-    assert navigator.mesh is navigator.bake.mesh
-    navigator.set_obstacle(1, Bounds((-1e30,) * 3, (1e30,) * 3))
-    assert navigator.nearest((0, 0, 0)) is None
+    query = MeshQuery(baked(SLAB))
+    query.set_obstacle(1, Bounds((100, 0, 100), (101, 1, 101)))
+    assert query.mesh is query.bake.mesh
+    query.set_obstacle(1, Bounds((-1e30,) * 3, (1e30,) * 3))
+    assert query.nearest((0, 0, 0)) is None
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_mesh_depends_on_the_boxes_and_not_on_their_history(seed):
     random = np.random.default_rng(seed)
-    navigator = Navigator(baked(jumble(seed), settings=Settings(cell_size=0.1, tile_size=8 << seed % 3)))
+    query = MeshQuery(baked(jumble(seed), settings=BakeSettings(cell_size=0.1, tile_size=8 << seed % 3)))
     for _ in range(12):
-        navigator.set_obstacle(random.integers(6), random_box(random) if random.random() < 0.8 else None)
-        fresh = Navigator(navigator.bake)
-        fresh.set_obstacles(dict(enumerate(reversed(list(navigator.obstacles.values())))))
-        assert shape(navigator.mesh) == shape(fresh.mesh)
+        query.set_obstacle(random.integers(6), random_box(random) if random.random() < 0.8 else None)
+        fresh = MeshQuery(query.bake)
+        fresh.set_obstacles(dict(enumerate(reversed(list(query.obstacles.values())))))
+        assert shape(query.mesh) == shape(fresh.mesh)
 
 
 def test_threads_share_a_bake_but_not_their_obstacles():
-    result = baked(jumble(3), settings=Settings())
+    result = baked(jumble(3), settings=BakeSettings())
     pairs, before = random_spots(result.mesh, 40).reshape(-1, 2, 3), mesh_bytes(result.mesh)
 
     def play(seed):
-        navigator, random, lengths = Navigator(result), np.random.default_rng(seed), []
+        query, random, lengths = MeshQuery(result), np.random.default_rng(seed), []
         for pair in pairs:
-            navigator.set_obstacle(random.integers(3), random_box(random))
-            path = navigator.find_path(*pair)
+            query.set_obstacle(random.integers(3), random_box(random))
+            path = query.find_path(*pair)
             lengths.append(path and path.length)
         return lengths
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.nav.mesh.navigator import Navigator
 from engine.nav.mesh.paths import find_path
+from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import empty_search
 from engine.vectors import ZERO
 from tests.engine.nav.levels import SLAB, baked, box, jumble, quad, ramp, random_spots, wall_with_door
@@ -13,7 +13,7 @@ from tests.engine.nav.levels import SLAB, baked, box, jumble, quad, ramp, random
 
 @pytest.fixture
 def slab():
-    return Navigator(baked(SLAB))
+    return MeshQuery(baked(SLAB))
 
 
 @pytest.mark.parametrize(
@@ -27,9 +27,9 @@ def test_11_nearest(slab, point, found):
 
 
 def test_nearest_takes_the_nearer_floor_and_the_lowest_tile_in_a_tie():
-    navigator = Navigator(baked(quad(-5, 5, -5, 5), quad(-5, 5, -5, 5, 2.5)))
-    assert [navigator.nearest((0, y, 0)).point[1] for y in (1.3, 1.4)] == [0.125, 2.625]
-    assert navigator.mesh.polygons["tile"][navigator.nearest((3, 0, 3)).polygon] == 0
+    query = MeshQuery(baked(quad(-5, 5, -5, 5), quad(-5, 5, -5, 5, 2.5)))
+    assert [query.nearest((0, y, 0)).point[1] for y in (1.3, 1.4)] == [0.125, 2.625]
+    assert query.mesh.polygons["tile"][query.nearest((3, 0, 3)).polygon] == 0
 
 
 @pytest.mark.parametrize("lane", [np.nan, np.inf, -np.inf, 3e38])
@@ -52,13 +52,13 @@ def test_12_paths_snap_their_ends(slab):
 
 
 def test_a_path_turns_only_at_the_door_posts():
-    path = Navigator(baked(SLAB, wall_with_door(2, 4), max_error=0)).find_path((-3, 0, -3), (3, 0, -3))
+    path = MeshQuery(baked(SLAB, wall_with_door(2, 4), max_error=0)).find_path((-3, 0, -3), (3, 0, -3))
     assert np.abs(path.points[1:-1, 0]).max() <= 1
     assert path.points[1:-1, 2].max() == 2.75
 
 
 def test_a_partial_path_stops_at_the_wall():
-    path = Navigator(baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10)))).find_path((-3, 0, 0), (3, 0, 1))
+    path = MeshQuery(baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10)))).find_path((-3, 0, 0), (3, 0, 1))
     assert not path.complete
     assert path.points[-1, 0] == -0.75
 
@@ -68,23 +68,23 @@ def test_a_world_with_no_mesh_refuses_every_path():
 
 
 def test_sliding_follows_a_wall_and_never_passes_through_it():
-    navigator = Navigator(baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10))))
-    assert navigator.slide(navigator.nearest((-1, 0, 2)), (50, 0, 4)).point == (-0.75, 0.125, 4)
+    query = MeshQuery(baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10))))
+    assert query.slide(query.nearest((-1, 0, 2)), (50, 0, 4)).point == (-0.75, 0.125, 4)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_sliding_stops_only_where_no_step_comes_nearer(seed):
-    navigator = Navigator(baked(jumble(seed), radius=0.25))
+    query = MeshQuery(baked(jumble(seed), radius=0.25))
     nudges = [(0.02 * np.cos(angle), 0, 0.02 * np.sin(angle)) for angle in np.arange(16) * np.pi / 8]
-    for start, wanted in random_spots(navigator.mesh, 60).reshape(-1, 2, 3):
-        spot = navigator.slide(navigator.snap(start), wanted)
-        near = [navigator.slide(spot, np.add(spot.point, nudge)).point for nudge in nudges]
+    for start, wanted in random_spots(query.mesh, 60).reshape(-1, 2, 3):
+        spot = query.slide(query.snap(start), wanted)
+        near = [query.slide(spot, np.add(spot.point, nudge)).point for nudge in nudges]
         gaps = np.linalg.norm((np.array([spot.point, *near]) - wanted)[:, ::2], axis=1)
         assert gaps[0] <= gaps.min() + 0.002
 
 
 def test_sliding_takes_the_height_of_the_surface():
-    navigator = Navigator(baked(ramp(20)))
-    spot = navigator.slide(navigator.nearest((-4, 0, -4)), (4, 0, 4))
+    query = MeshQuery(baked(ramp(20)))
+    spot = query.slide(query.nearest((-4, 0, -4)), (4, 0, 4))
     assert spot.point == approx((4, 9 * np.tan(np.radians(20)) + 0.1, 4), abs=0.12)
-    assert navigator.height_at(spot._replace(point=(4, 99, 4))) == spot.point[1]
+    assert query.height_at(spot._replace(point=(4, 99, 4))) == spot.point[1]

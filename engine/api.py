@@ -1,0 +1,99 @@
+"""The simulation as scripts use it. `engine` offers these names, and docs/api.md describes them."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Problem, Refused, Report
+from engine.project.game_fields.records import declared_records
+from engine.sim.loaded_stage import prepare_stage
+from engine.sim.script.steps import parse_step, step
+from engine.sim.script.verbs import Mistake
+from engine.sim.simulation import Simulation
+from engine.sim.stage.binding import bind
+from engine.sim.stage.conditions import LISTENING_FORMS, parse_condition
+from engine.sim.stage.reader import open_stage
+from engine.sim.stage.references import entity_id
+
+__all__ = ["Command", "Mistake", "Refused", "Run", "load_stage"]
+
+
+class Command(NamedTuple):
+    """What a behaviour raised. `entity` begins the paths of its agent's fields."""
+
+    tick: int
+    entity: str
+    name: str
+    args: tuple[str, ...]
+
+
+class Run:
+    """A stage being played. A call that cannot be carried out raises `Mistake` and changes nothing."""
+
+    def __init__(self, simulation: Simulation, warnings: list[Problem]) -> None:
+        self._simulation = simulation
+        self._warnings = warnings
+
+    @property
+    def tick(self) -> int:
+        return self._simulation.tick
+
+    @property
+    def seconds(self) -> float:
+        return self._simulation.seconds
+
+    @property
+    def warnings(self) -> list[Problem]:
+        self._warnings += self._simulation.take_warnings()
+        return list(self._warnings)
+
+    def step(self, ticks: int = 1) -> None:
+        self._simulation.advance(ticks)
+
+    def get(self, path: str) -> Any:
+        return self._simulation.get(path)
+
+    def set(self, path: str, value: Any) -> None:
+        self._simulation.perform(step("set", path, value))
+
+    def do(self, action: str) -> None:
+        """One step of a command script that changes the world, without its time."""
+        self._simulation.perform(parse_step(action))
+
+    def holds(self, condition: str) -> bool:
+        """A condition, written as in a stage."""
+        parsed = parse_condition(condition)
+        if parsed.form in LISTENING_FORMS:
+            raise Mistake("A script's run mixes no sound.", "Use `playing` with a sound's path.")
+        return self._simulation.judge.verdict(bind(self._simulation.stage, parsed)).holds
+
+    def on(self, command: str, handler: Callable[[Command], object]) -> None:
+        """Call `handler` for each such command, at the start of the next tick and after the stage's rules."""
+
+        def deliver(entity: int, name: str, arguments: tuple[str, ...]) -> None:
+            if name == command:
+                handler(Command(self.tick - 1, entity_id(self._simulation.stage, entity), name, arguments))
+
+        self._simulation.handlers.append(deliver)
+        self._simulation.heed_commands(True)
+
+    def snapshot(self) -> object:
+        """All that changes, for this run's `restore`. Its contents are not part of the API."""
+        return self._simulation.snapshot()
+
+    def restore(self, snapshot: Any) -> None:
+        self._simulation.restore(snapshot)
+
+    def hash(self) -> str:
+        return self._simulation.hash()
+
+
+def load_stage(path: str | PathLike[str], seed: int | None = None) -> Run:
+    """Raises `Refused` if the stage, or a file that it uses, has an error."""
+    file, report = Path(path).resolve(), Report()
+    assets = Assets.around(file)
+    loaded = prepare_stage(open_stage(file, assets, report, declared_records(assets)), assets, report)
+    report.refuse_errors()
+    return Run(Simulation(loaded, seed), report)

@@ -1,0 +1,1 @@
+"""The models behind the window: one package for each kind of document. None of it needs Qt."""

@@ -1,0 +1,306 @@
+"""The behaviour that is being edited, the part of it that is shown, and what is selected there."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from psygnal import Signal
+
+from engine.ai import grammar
+from engine.ai.behaviour import Behaviour, Part, State
+from engine.ai.editing.change import Change, follow_lines, refusal
+from engine.ai.editing.declarations import is_blank
+from engine.ai.editing.structure import Holds, ancestors, holds, members
+from engine.ai.layout.tree import Direction
+from engine.ai.reader import read_behaviour
+from engine.editor.behaviour.cards import Measure
+from engine.editor.behaviour.diagram import Diagram, machine_diagram, tree_diagram
+from engine.editor.behaviour.positions import Positions
+from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Problem, Refused, Report
+from engine.project.open_file import OpenFile
+from engine.project.session import Session
+
+_DIRECTION = "behaviour.direction"
+_ROUGH_LETTER_WIDTH = 7
+
+
+class GraphSubject(NamedTuple):
+    """What the inspector is given while the graph has the selection."""
+
+    path: Path
+
+
+class BehaviourModel:
+    """Parts of the file are known by their lines, which `edited` maps from one version to the next."""
+
+    edited = Signal(dict)
+    """`behaviour` is a newer version of the same file. Comes before `changed`."""
+    changed = Signal()
+    """The diagram is a new one."""
+    page_changed = Signal()
+    """Another file is shown, or another state of it. Comes after `changed`."""
+    selection_changed = Signal()
+    problems_changed = Signal()
+    revealed = Signal(int)
+    """The card on this line should be brought into sight."""
+    form_wanted = Signal()
+    """The inspector should take the keyboard."""
+    graph_wanted = Signal()
+    """The graph should take it back."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.file: OpenFile | None = None
+        self.behaviour: Behaviour | None = None
+        """The file's last form with no syntax error."""
+        self.positions: Positions | None = None
+        self.is_narrow = False
+        """Whether the page has room for an outline only."""
+        self.measure: Measure = lambda text, style: len(text) * _ROUGH_LETTER_WIDTH
+        self.folded: set[int] = set()
+        self.problems: Mapping[int, list[Problem]] = {}
+        self._lines: list[int] = []
+        self._opened_line = 0
+        self._entries: dict[int, Entry] = {}
+        self._diagram: Diagram | None = None
+        session.opened.connect(self._follow_opened)
+        session.project.file_changed.connect(self._follow_file)
+        session.selection.line_picked.connect(self._follow_pick)
+        session.problems.changed.connect(self._gather_problems)
+        wanted = session.last_opened(grammar.FILE_TYPE, ""), *session.project.files(grammar.FILE_TYPE)
+        if first := next((path for path in wanted if path and self._can_show(path)), None):
+            self.show(first)
+
+    @property
+    def fault(self) -> Problem | None:
+        """The syntax error that keeps the graph at its last good form."""
+        document = self.file and self.file.document
+        return next(iter(document.problems.errors), None) if document and not is_blank(document) else None
+
+    @property
+    def direction(self) -> Direction:
+        preferred = self.session.preferences.get(_DIRECTION, "")
+        chosen = next((each for each in Direction if each.value == preferred), Direction.LEFT_RIGHT)
+        return Direction.OUTLINE if self.is_narrow else chosen
+
+    @property
+    def opened(self) -> State | None:
+        """The state whose body is shown as a tree."""
+        states = self.behaviour.states if self.behaviour else ()
+        return next((state for state in states if state.entry.line == self._opened_line), None)
+
+    @property
+    def diagram(self) -> Diagram:
+        if self._diagram is None:
+            if not (self.behaviour and self.positions):
+                self._diagram = Diagram((), self.direction)
+            elif self.behaviour.is_machine and not self.opened:
+                self._diagram = machine_diagram(self.behaviour, self.positions, self.measure)
+                if self._diagram.is_cramped and self.positions.release():
+                    self._diagram = machine_diagram(self.behaviour, self.positions, self.measure)
+            else:
+                self._diagram = tree_diagram(
+                    self.behaviour, self.opened, self.folded, self.direction, self.measure
+                )
+        return self._diagram
+
+    @property
+    def selected(self) -> list[Entry]:
+        return [self._entries[line] for line in self._lines]
+
+    @property
+    def current(self) -> Entry | None:
+        """The last to be selected."""
+        return self._entries[self._lines[-1]] if self._lines else None
+
+    def entry(self, line: int) -> Entry | None:
+        return self._entries.get(line)
+
+    def part(self, entry: Entry) -> Part | None:
+        if not self.behaviour:
+            return None
+        others: Iterable[Part] = (*self.behaviour.states, *self.behaviour.transitions)
+        return next((part for part in others if part.entry is entry), None) or self.behaviour.node_at(entry)
+
+    def problems_of(self, entry: Entry | None) -> list[Problem]:
+        """Those of one part and no part inside it. With None, those that belong to no part."""
+        lines = (line for line in self.problems if entry is None or entry.line <= line <= entry.last_line)
+        return [problem for line in lines if self.part_on(line) is entry for problem in self.problems[line]]
+
+    def editable(self) -> Behaviour:
+        """Raises `Refused` while the graph is behind the text."""
+        if not self.behaviour:
+            raise Refused.file("", "no-behaviour", "No behaviour is open.", "Open one, or make a new one.")
+        if fault := self.fault:
+            raise refusal(
+                self.behaviour.document.root, f"Line {fault.line} of the text is broken.", "Fix it first."
+            )
+        return self.behaviour
+
+    def apply(self, change: Change, gesture: Hashable = None, *, select: bool = True) -> None:
+        """The one route of every edit: one undo step, after which what it wrote is selected."""
+        document, written = change.apply(self.editable().document)
+        if self._diagram and self._diagram.is_machine and self.positions:
+            self.positions.hold(self.corners())
+        if self.file and document is not self.file.document:
+            self.file.replace(change.label, document, gesture)
+            if written and select:
+                self.reveal(written[-1].line, also=[entry.line for entry in written[:-1]])
+
+    def corners(self) -> dict[str, complex]:
+        """Where the states stand."""
+        return {card.entry.name or "": card.box.corner for card in self.diagram.cards if not card.curve}
+
+    def show(self, path: Path) -> None:
+        if not (self.file and self.file.path == path):
+            with self.session.complaining():
+                self.file = self.session.project.open(path)
+                self.positions = Positions(self.session.project, path)
+                self.folded, self._lines, self._opened_line, self.behaviour = set(), [], 0, None
+                self._read(self.file.document)
+                self._gather_problems()
+                self._turn_page()
+                beside = self.session.selection.file
+                if beside is None or self.session.project.kind(beside) == grammar.FILE_TYPE:
+                    self.session.selection.pick_file(path)
+
+    def open_state(self, state: Entry | None) -> None:
+        """None goes back to the machine."""
+        if (line := state.line if state else 0) != self._opened_line:
+            self._lines = [line or self._opened_line]
+            self._opened_line = line
+            self._turn_page()
+
+    def set_direction(self, direction: Direction) -> None:
+        self.session.preferences.set(_DIRECTION, direction.value)
+        self._turn_page()
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        if is_narrow != self.is_narrow:
+            self.is_narrow = is_narrow
+            self._turn_page()
+
+    def set_measure(self, measure: Measure) -> None:
+        self.measure = measure
+        self.refresh()
+
+    def fold(self, lines: Iterable[int], folded: bool) -> None:
+        self.folded = self.folded.union(lines) if folded else self.folded.difference(lines)
+        self.refresh()
+        cards = (self.diagram.card_of(entry) for entry in self.selected)
+        self.select(card.line for card in cards if card)
+
+    def select(self, lines: Iterable[int], *, announce: bool = True) -> None:
+        self._lines = list(dict.fromkeys(line for line in lines if line in self._entries))
+        self.selection_changed.emit()
+        if self.file:
+            self.session.selection.inspect(GraphSubject(self.file.path))
+            if self._lines and announce:
+                self.session.selection.pick_line(self.file.path, self._lines[-1], self)
+
+    def reveal(self, line: int, also: Iterable[int] = (), *, announce: bool = True) -> None:
+        """Select the part on a line, first opening whatever hides it."""
+        part = self.part_on(line)
+        if part:
+            self.uncover(part)
+        self.select([*also, part.line] if part else [], announce=announce)
+        if part:
+            self.revealed.emit(part.line)
+
+    def uncover(self, entry: Entry) -> None:
+        around = list(ancestors(entry))
+        state = next((outer for outer in around if holds(outer) is Holds.STATE_PARTS), None)
+        if entry.line != self._opened_line:
+            is_on_edge = any(holds(each) is Holds.CHECKS for each in (entry, *around))
+            self.open_state(None if is_on_edge else state)
+        if hiding := self.folded.intersection(outer.line for outer in around):
+            self.folded -= hiding
+            self.refresh()
+
+    def part_on(self, line: int) -> Entry | None:
+        """The node, state or transition that a line of the file belongs to."""
+        top = self.behaviour and self.behaviour.entry
+        if not top or not top.line <= line <= top.last_line:
+            return None
+        entry = top
+        while holds(entry) is not Holds.CHECKS:
+            inside = (e for e in (*members(entry), *entry.all("to")) if line <= e.last_line)
+            inner = min(inside, key=lambda e: e.line, default=None)
+            if inner is None or line < inner.first_line or holds(entry) is Holds.NOTHING:
+                break
+            entry = inner
+        return entry if entry is not top or top.line in self.diagram.by_line else None
+
+    def refresh(self) -> None:
+        self._diagram = None
+        self.changed.emit()
+
+    def _turn_page(self) -> None:
+        self.refresh()
+        self.page_changed.emit()
+        self.selection_changed.emit()
+
+    def _read(self, document: Document) -> None:
+        before, self.behaviour = self.behaviour, read_behaviour(document, Report())
+        self._entries = {entry.line: entry for entry in document.root.walk()}
+        if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
+            self.behaviour = replace(self.behaviour, dialect=before.dialect)
+
+    def _can_show(self, path: Path) -> bool:
+        file = self.session.project.open_files.get(path)
+        return self.session.project.kind(path) == grammar.FILE_TYPE or bool(file and is_blank(file.document))
+
+    def _follow_opened(self, path: Path) -> None:
+        if self._can_show(path):
+            self.show(path)
+
+    def _follow_pick(self, path: Path, line: int, picker: object) -> None:
+        if picker is not self and self.session.project.kind(path) == grammar.FILE_TYPE:
+            self.show(path)
+            if not self.fault:
+                self.reveal(line, announce=False)
+
+    def _follow_file(self, path: Path) -> None:
+        if self.positions and path == self.positions.path:
+            self.refresh()
+        elif self.file and self.behaviour and path == self.file.path:
+            if self.fault:
+                self.changed.emit()
+            else:
+                self._take(self.file.document, follow_lines(self.behaviour.document, self.file.document))
+
+    def _take(self, document: Document, moves: dict[int, int]) -> None:
+        was_opened, around = bool(self.opened), list(ancestors(self.current))[:-1] if self.current else []
+        heirs = [entry.line for entry in around if entry.line in moves and entry.key != "machine"]
+        self._read(document)
+        # When an undo takes the selection away, the keyboard keeps its place at the parent.
+        kept = [line for line in self._lines if line in moves] or heirs[:1]
+        self._lines = [moves[line] for line in kept]
+        self.folded = {moves[line] for line in self.folded if line in moves}
+        self.problems = {moves[line]: found for line, found in self.problems.items() if line in moves}
+        self._opened_line = moves.get(self._opened_line, 0)
+        self._diagram = None
+        self.edited.emit(moves)
+        if was_opened and not self.opened:
+            self._opened_line = 0
+            self._turn_page()
+        else:
+            self.changed.emit()
+            self.selection_changed.emit()
+
+    def _gather_problems(self) -> None:
+        """A route has no card, so its problems also go to the patrols that walk it."""
+        if self.file and self.behaviour and not self.fault:
+            found, by_line = self.session.problems.of(self.file.path), defaultdict(list)
+            for problem in found:
+                by_line[problem.line].append(problem)
+            for node in self.behaviour.nodes if found else ():
+                if node.kind is grammar.PATROL and (route := self.behaviour.routes.get(node.name)):
+                    lines = range(route.entry.line, route.entry.last_line + 1)
+                    if of_route := [problem for problem in found if problem.line in lines]:
+                        by_line[node.entry.line] += of_route
+            self.problems = dict(by_line)
+            self.problems_changed.emit()

@@ -1,0 +1,234 @@
+"""The mix on the desk: which file it is, and every edit that the panels make to it."""
+
+import os
+from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from psygnal import Signal
+
+from engine.audio.components import (
+    AUDIO_SOURCE,
+    BUSES,
+    CHAT_PARTICIPANT,
+    MAX_BUSES,
+    MAX_STATES,
+    MUSIC_BUS,
+    ORIGIN_BUSES,
+    SFX_BUS,
+    VOICE_BUS,
+    with_buses,
+)
+from engine.audio.mix.description import BUS, Bus, Mix, Values
+from engine.audio.mix.reader import read_mix
+from engine.editor.mix import blocks
+from engine.editor.mix.blocks import Heads
+from engine.editor.mix.recipes import MixRecipe
+from engine.editor.simulate.model import SimulationModel
+from engine.ogt import edits
+from engine.ogt.document import Document
+from engine.ogt.problems import Refused, Report
+from engine.ogt.schema import BadValue, Schema
+from engine.ogt.spelling import block, is_word, new_file, quote
+from engine.project.open_file import OpenFile
+from engine.project.session import Session
+from engine.sim.stage.description import Stage, StageEntity
+
+SIDES = ("A", "B")
+
+
+class MixEditor:
+    """It holds two mixes to compare. The one in front is both heard and edited."""
+
+    changed = Signal()
+    """The mix, the side or the selected bus is another."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._simulation = session.model(SimulationModel)
+        self._chosen: dict[str, Path] = {}
+        self.side = SIDES[0]
+        self.document: Document | None = None
+        self.mix = Mix()
+        self._selected = ""
+        self._staged: tuple[Path | None, frozenset[str]] = (None, frozenset())
+        """The stage's mix, and the buses that its sources play on."""
+        session.opened.connect(self._on_opened)
+        session.project.file_changed.connect(self._on_file_changed)
+        self._simulation.stage_changed.connect(self._follow_stage)
+        if opened := session.last_opened("mix"):
+            self._chosen[self.side] = opened
+        self._follow_stage()
+        self._read()
+
+    @property
+    def path(self) -> Path | None:
+        """With no choice made, the stage's mix. None until the first edit makes a file."""
+        return self._chosen.get(self.side) or self._staged[0]
+
+    @property
+    def is_off_stage(self) -> bool:
+        """There is a stage, and it does not name this mix."""
+        return self._simulation.stage_path is not None and self.path != self._staged[0]
+
+    @property
+    def bus(self) -> Bus:
+        """The one whose effects are shown. Until one is chosen, the likeliest to be heard."""
+        likeliest = self.mix.buses[MUSIC_BUS if self.mix.music else SFX_BUS]
+        return next((bus for bus in self.mix.buses if bus.name == self._selected), likeliest)
+
+    @property
+    def bus_schema(self) -> Schema:
+        return with_buses(BUS, self.mix.bus_names)
+
+    @property
+    def buses_in_use(self) -> list[Bus]:
+        """Origin's, and any other that the mix or the stage names."""
+        named = {*ORIGIN_BUSES, *self._staged[1]}
+        return [bus for bus in self.mix.buses if bus.declared or bus.name in named]
+
+    def select_bus(self, name: str) -> None:
+        if name != self._selected:
+            self._selected = name
+            self.changed.emit()
+
+    def choose(self, path: Path) -> None:
+        self._chosen[self.side] = path
+        self._read()
+
+    def switch_to(self, side: str) -> None:
+        """The other side starts as a copy of this one, so that a change can be tried against it."""
+        if side != SIDES[0] and side not in self._chosen:
+            with self._session.complaining():
+                first = self._file()
+                copy = first.path.with_stem(f"{first.path.stem}-{side.lower()}")
+                is_there = copy in self._session.project.files("mix")
+                self._chosen[side] = copy if is_there else self._create(copy, first.document.text)
+        self.side = side
+        self._read()
+
+    def create(self) -> None:
+        self.choose(self._create(self._session.project.assets.own_folder / "mix.ogt", new_file("mix")))
+
+    def put_on_stage(self) -> None:
+        stage_path, path = self._simulation.stage_path, self.path
+        if stage_path and path:
+            if self._staged[0]:
+                self._chosen.setdefault(SIDES[0], self._staged[0])
+            name = Path(os.path.relpath(path, stage_path.parent)).as_posix()
+            with self._session.complaining():
+                stage = self._session.project.open(stage_path)
+                stage.edit("Choose the mix", edits.put(stage.document.root, "mix", [quote(name)]))
+
+    def edit(self, label: str, change: Callable[[Document], Document], gesture: Hashable = None) -> None:
+        """One undo step. If `change` raises `BadValue`, nothing is changed."""
+        with self._session.complaining():
+            is_first, file = self.path is None, self._file()
+            file.replace(label, change(file.document), gesture)
+            if is_first:
+                self.put_on_stage()
+
+    def set_fields(self, heads: Heads, schema: Schema, values: Values, gesture: Hashable = None) -> None:
+        label = f"Change {heads[-1]} {next(iter(values))}"
+        self.edit(label, lambda document: blocks.with_fields(document, heads, schema, values), gesture)
+
+    def set_bus(self, name: str, values: Values, gesture: Hashable = None) -> None:
+        self.set_fields([f"bus {name}"], self.bus_schema, values, gesture)
+
+    def toggle_recipe(self, recipe: MixRecipe) -> None:
+        """Apply a recipe, or if it is in place, put its settings back to their defaults."""
+        removing, defaults = recipe.is_in(self.mix), BUS.defaults()
+
+        def change(document: Document) -> Document:
+            for bus, values in recipe.buses.items():
+                wanted: Mapping[str, Any] = {name: defaults[name] for name in values} if removing else values
+                document = blocks.with_fields(document, [f"bus {bus}"], self.bus_schema, wanted)
+            return document
+
+        self.edit(f"{'Remove' if removing else 'Apply'} {recipe.title}", change)
+        self.select_bus(next(iter(recipe.buses)))
+
+    def add_bus(self, name: str) -> None:
+        """Raises `BadValue`."""
+        is_full = name not in BUSES and len(self.mix.buses) >= MAX_BUSES
+        self._add("bus", name, [bus.name for bus in self.buses_in_use], MAX_BUSES if is_full else None)
+        self.select_bus(name)
+
+    def add_state(self, name: str) -> None:
+        """Raises `BadValue`."""
+        self._add(
+            "state", name, self.mix.state_names, MAX_STATES if len(self.mix.states) >= MAX_STATES else None
+        )
+
+    def remove_bus(self, name: str) -> None:
+        """Take out its block. A bus of the user's own goes altogether, with what the mix says of it."""
+
+        def change(document: Document) -> Document:
+            if name not in BUSES:
+                for state in self.mix.state_names:
+                    document = blocks.without(document, [f"state {state}", f"bus {name}"])
+                for bus in self.mix.buses:
+                    if self.mix.bus_names[bus.settings["duckBus"]] == name:
+                        for key in ("duck", "duckBus"):
+                            document = blocks.without(document, [f"bus {bus.name}", key])
+            return blocks.without(document, [f"bus {name}"])
+
+        self.edit(f"{'Reset' if name in ORIGIN_BUSES else 'Remove'} bus {name}", change)
+
+    def _add(self, kind: str, name: str, taken: Collection[str], reached_limit: int | None) -> None:
+        check_name(kind, name, taken)
+        if reached_limit:
+            raise BadValue(f"There is no room for another {kind}: the limit is {reached_limit}.")
+        self.edit(
+            f"Add {kind} {name}", lambda document: blocks.with_entry(document, [], block(f"{kind} {name}"))
+        )
+
+    def _file(self) -> OpenFile:
+        if self.path is None:
+            self.create()
+        assert self.path
+        return self._session.project.open(self.path)
+
+    def _create(self, path: Path, text: str) -> Path:
+        return self._session.project.create(path, text).path
+
+    def _read(self) -> None:
+        assets, self.document, self.mix = self._session.project.assets, None, Mix()
+        with suppress(Refused):  # the check of the whole project lists what is wrong with the file
+            if self.path:
+                self.document = assets.document(self.path)
+                self.mix = read_mix(self.document, assets, Report())
+        self.changed.emit()
+
+    def _on_opened(self, path: Path) -> None:
+        if self._session.project.kind(path) == "mix":
+            self.choose(path)
+
+    def _on_file_changed(self, path: Path) -> None:
+        if path == self.path:
+            self._read()
+
+    def _follow_stage(self) -> None:
+        stage, before = self._simulation.stage, self._staged
+        self._staged = (stage.mix_path, _buses_played_on(stage)) if stage else (None, frozenset())
+        if self._staged != before:
+            self._read()
+
+
+def check_name(kind: str, name: str, taken: Collection[str]) -> None:
+    """Raises `BadValue` unless a new bus, state or section may be called so."""
+    if not is_word(name):
+        raise BadValue(f"A {kind}'s name is one word of ASCII letters, digits and _.")
+    if name in taken:
+        raise BadValue(f"There already is a {kind} called {name}.")
+
+
+def played_bus(entity: StageEntity) -> int:
+    """The number of its source's bus in the stage's mix."""
+    bus = int(entity.components.get(AUDIO_SOURCE.name, {}).get("bus", SFX_BUS))
+    return VOICE_BUS if bus == SFX_BUS and CHAT_PARTICIPANT.name in entity.components else bus
+
+
+def _buses_played_on(stage: Stage) -> frozenset[str]:
+    return frozenset(stage.mix.bus_names[bus] for bus in set(map(played_bus, stage.entities)))

@@ -1,0 +1,96 @@
+"""A range of the timeline rendered without a device, and the sound check."""
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from psygnal import Signal
+
+from engine.audio.analysis.report import Moment, RenderReport, report_render
+from engine.audio.clips.clip import Clip
+from engine.editor.mix.model import MixModel
+from engine.editor.mix.waveforms import Waveform
+from engine.progress import Progress
+from engine.project.session import Session
+
+if TYPE_CHECKING:
+    from engine.audio.sound_check import Check
+    from engine.sim.history.rendering import Rendering
+
+MAX_SECONDS = 600
+
+
+class Take(NamedTuple):
+    ticks: range
+    tick_rate: int
+    waveform: Waveform
+    report: RenderReport
+
+
+class Renderer:
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._mixing = session.model(MixModel)
+        self._chosen: tuple[float, float] | None = None
+        self.take: Take | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """In seconds. Until one is chosen: all that has run, or else the stage's whole duration."""
+        simulation = self._mixing.simulation
+        if self._chosen or simulation.stage is None:
+            return self._chosen or (0, 0)
+        start, ran_to = (
+            tick / simulation.stage.rate for tick in (simulation.first_tick, simulation.last_tick)
+        )
+        return start, min(ran_to if ran_to > start else simulation.stage.duration, start + MAX_SECONDS)
+
+    def choose_span(self, start: float, stop: float) -> None:
+        self._chosen = start, min(max(stop, start), start + MAX_SECONDS)
+        self.changed.emit()
+
+    def render(self) -> None:
+        if stage := self._mixing.simulation.stage:
+            first, last = (round(seconds * stage.rate) for seconds in self.span)
+            self._mixing.simulation.render_audio(
+                first, max(last, first + 1), partial(self._measure, stage.rate)
+            )
+
+    def _measure(self, tick_rate: int, rendering: "Rendering") -> None:
+        def measure(progress: Progress) -> Take:
+            commands, inputs = (
+                [Moment(*m) for m in moments] for moments in (rendering.commands, rendering.inputs)
+            )
+            report = report_render(
+                rendering.samples, rendering.rate, rendering.ticks, commands, inputs, rendering.starts
+            )
+            waveform = Waveform.of(Clip.of(rendering.samples, rendering.rate, "render"), progress)
+            return Take(rendering.ticks, tick_rate, waveform, report)
+
+        self._session.jobs.start(self, "Measuring the render", measure, self._keep, needs_kernels=False)
+
+    def _keep(self, take: Take) -> None:
+        self.take = take
+        self.changed.emit()
+
+
+class SoundCheck:
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.checks: list[Check] = []
+
+    def run(self) -> None:
+        def work(progress: Progress) -> list["Check"]:
+            from engine.audio.sound_check import run_checks
+
+            return run_checks()
+
+        self._session.jobs.start(self, "Checking the sound", work, self._keep)
+        self._keep([])
+
+    def _keep(self, checks: list["Check"]) -> None:
+        self.checks = checks
+        self.changed.emit()

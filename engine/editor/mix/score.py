@@ -1,0 +1,116 @@
+"""Edits to a mix's music, game states and rules for single sounds."""
+
+import re
+from collections.abc import Collection, Hashable
+from pathlib import Path
+from typing import Any
+
+from engine.audio.mix.description import MAIN_SECTION, SOUND, STATE_BUS, Score, State
+from engine.audio.mix.reader import read_mix
+from engine.editor.mix import blocks
+from engine.editor.mix.editor import MixEditor, check_name
+from engine.ogt import edits
+from engine.ogt.document import Document
+from engine.ogt.problems import Report
+from engine.ogt.spelling import block, is_word, quote
+from engine.project.session import Session
+
+
+class ScoreEditor:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._editor = session.model(MixEditor)
+
+    @property
+    def score(self) -> Score:
+        return self._editor.mix.music or Score()
+
+    def heads_of(self, section: str) -> list[str]:
+        """Stems outside any section block form the section `main`."""
+        document, named = self._editor.document, ["music", f"section {section}"]
+        is_named = section != MAIN_SECTION or (document and blocks.find(document.root, named))
+        return named if is_named else ["music"]
+
+    def add_stem(self, section: str, path: Path) -> None:
+        taken = [stem.layer for other in self.score.sections if other.name == section for stem in other.stems]
+        self._add(self.heads_of(section), "stem", path, taken)
+
+    def add_stinger(self, path: Path) -> None:
+        self._add(["music"], "stinger", path, [stinger.name for stinger in self.score.stingers])
+
+    def add_section(self, name: str) -> None:
+        """Raises `BadValue`."""
+        check_name("section", name, [section.name for section in self.score.sections])
+        text = block(f"section {name}")
+        self._editor.edit(
+            f"Add section {name}", lambda document: blocks.with_entry(document, ["music"], text)
+        )
+
+    def remove(self, heads: blocks.Heads) -> None:
+        """Take out a stem, a section or a stinger. The states stop naming whatever goes with it."""
+
+        def change(document: Document) -> Document:
+            document = blocks.without(document, heads)
+            left = read_mix(document, self._session.project.assets, Report())
+            for was, now in zip(self._editor.mix.states, left.states, strict=True):
+                state = [f"state {was.name}"]
+                if was.layers != now.layers:
+                    document = blocks.with_line(document, state, "layers", now.layers)
+                for key in ("section", "stinger"):
+                    if getattr(was, key) != getattr(now, key):
+                        document = blocks.without(document, [*state, key])
+            return document
+
+        self._editor.edit(f"Remove {heads[-1]}", change)
+
+    def state(self, name: str) -> State | None:
+        return next((state for state in self._editor.mix.states if state.name == name), None)
+
+    def set_state_line(self, state: str, key: str, words: list[str] | None) -> None:
+        """Set a state's `layers`, `section` or `stinger`. None leaves that part of the music alone."""
+        heads = [f"state {state}"]
+        self._editor.edit(f"Change {state} {key}", lambda d: blocks.with_line(d, heads, key, words))
+
+    def set_state_bus(self, state: str, bus: str, name: str, value: Any, gesture: Hashable = None) -> None:
+        """A value of None gives the field back to the desk."""
+        heads = [f"state {state}", f"bus {bus}"]
+        spellings = None if value is None else STATE_BUS.by_name[name].spell(value)
+        label = f"Change {bus} {name} in {state}"
+        self._editor.edit(label, lambda d: blocks.with_line(d, heads, name, spellings), gesture)
+
+    def remove_state(self, state: str) -> None:
+        def change(document: Document) -> Document:
+            return blocks.without(blocks.without(document, [f"initial {state}"]), [f"state {state}"])
+
+        self._editor.edit(f"Remove state {state}", change)
+
+    def set_initial(self, state: str) -> None:
+        self._editor.edit("Change the first state", lambda d: blocks.with_line(d, [], "initial", [state]))
+
+    def set_ui_sound(self, event: str, path: Path | None) -> None:
+        spellings = [self._spell(path)] if path else None
+        self._editor.edit(
+            f"Change the {event} sound", lambda d: blocks.with_line(d, ["ui"], event, spellings)
+        )
+
+    def set_limit(self, path: Path, limit: int, gesture: Hashable = None) -> None:
+        def change(document: Document) -> Document:
+            name, spelling = self._session.project.assets.name_of(path), SOUND.by_name["limit"].spell(limit)
+            if entry := blocks.find(document.root, [f"sound {name}"]):
+                return edits.apply(
+                    document, edits.put(entry, "limit", spelling) if limit else edits.remove(entry)
+                )
+            return blocks.with_entry(document, [], block(f"sound {quote(name)}", f"limit {limit}"))
+
+        if limit != self._editor.mix.limits.get(path, 0):
+            self._editor.edit(f"Limit the voices of {path.name}", change, gesture)
+
+    def _add(self, heads: list[str], key: str, path: Path, taken: Collection[str]) -> None:
+        stem = re.sub(r"\W+", "_", path.stem, flags=re.ASCII)
+        stem = stem if is_word(stem) else f"{key}_{stem}"
+        names = [stem, *(f"{stem}{number}" for number in range(2, len(taken) + 2))]
+        line = f"{key} {next(name for name in names if name not in taken)} {self._spell(path)}"
+        self._editor.edit(f"Add {key} {stem}", lambda document: blocks.with_entry(document, heads, line))
+
+    def _spell(self, path: Path) -> str:
+        return quote(self._session.project.assets.name_of(path))

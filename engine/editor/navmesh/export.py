@@ -1,0 +1,21 @@
+"""Writing the navmesh for other engines."""
+
+from pathlib import Path
+
+from engine.editor.navmesh.model import NavmeshModel
+from engine.progress import Progress
+from engine.project.session import Session
+
+
+def export_mesh(session: Session, path: Path) -> None:
+    """Write the mesh as baked, without obstacles, as the glTF or OBJ that the suffix asks for."""
+    bake = session.model(NavmeshModel).bake
+    if bake is None:
+        return
+
+    def write(progress: Progress) -> None:
+        from engine.nav.mesh.export import export
+
+        export(bake.mesh, path)
+
+    session.jobs.start(path, "Exporting the navmesh", write, lambda _: session.notify(f"Exported {path}."))

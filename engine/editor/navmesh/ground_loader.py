@@ -1,0 +1,86 @@
+"""Loading whatever agents walk on: a navmesh file, a stage's floor, a map or a grid. It needs no kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.editor.navmesh.cells import on_plane
+from engine.editor.navmesh.ground import MAP_KINDS, Ground
+from engine.editor.navmesh.level import Level
+from engine.level.grid import Grid
+from engine.level.mesh import EMPTY, box_mesh, join
+from engine.level.tilemaps.load import load_tilemap
+from engine.nav.bake.gather import gather
+from engine.nav.navmesh_file import Bounds, BoxSource, NavmeshFile, read_navmesh, recipe_for_model
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Place, Report
+from engine.project.listing import is_ogt
+from engine.project.project import Project
+from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """With nothing in it, it is open ground."""
+
+    level: Level = field(default_factory=Level)
+    grid: Grid | None = None
+    recipe: NavmeshFile | None = None
+    triangles: Array = field(default_factory=lambda: EMPTY.corners)
+    """In the order that the bake takes them."""
+    files: frozenset[Path] = frozenset()
+
+
+def loader(ground: Ground, project: Project, previous: Level) -> Callable[[Report], Site]:
+    """What loads a ground as it reads now, on any thread."""
+    path, assets = ground.path, project.assets
+    match ground.line:
+        case FloorGround() as floor:
+            return lambda report: _floor_site(floor)
+        case GridGround(grid):
+            return lambda report: Site(grid=grid)
+        case TilemapGround(file, position, layers, inflate):
+            return partial(_map_site, file, (on_plane(position, ground.key.flat), layers, inflate), assets)
+    if path is None or project.kind(path) == "stage":
+        return lambda report: Site()
+    if project.kind(path) in MAP_KINDS:
+        return partial(_map_site, path, (), assets)
+    return partial(_navmesh_site, path, previous, assets)
+
+
+def _navmesh_site(path: Path, previous: Level, assets: Assets, report: Report) -> Site:
+    """A navmesh file, or a model with the default settings."""
+    if is_ogt(path):
+        document = assets.document(path)
+        report += document.problems
+        recipe = read_navmesh(document, assets, report)
+    else:
+        recipe = recipe_for_model(path)
+    geometry = gather(recipe, assets, report)
+    triangles = geometry.triangles
+    is_box = np.zeros(len(triangles), bool)
+    for source, span in geometry.parts:
+        is_box[span] = isinstance(source, BoxSource)
+    level = previous.changed_to([triangles[~is_box], triangles[is_box]])
+    return Site(level, None, recipe, triangles, geometry.files)
+
+
+def _floor_site(floor: FloorGround) -> Site:
+    from engine.nav.bake.baker import FLAT_SETTINGS
+
+    triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
+    recipe = NavmeshFile(floor.entry.file, FLAT_SETTINGS, Bounds(*floor.slab.corners), ())
+    return Site(Level().changed_to([triangles]), None, recipe, triangles)
+
+
+def _map_site(path: Path, placement: tuple, assets: Assets, report: Report) -> Site:
+    tilemap = load_tilemap(path, assets, report)
+    grid = tilemap.grid(*placement)
+    if grid.costs.all():
+        fix = "Set `collision` on the walls' layer, and mark their tiles `solid`."
+        report.warning(Place(str(path)), "nothing-solid", "No cell of this map is blocked.", fix)
+    return Site(grid=grid, files=frozenset(tilemap.files))

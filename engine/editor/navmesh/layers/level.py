@@ -1,0 +1,57 @@
+"""The ground of every workspace: the level in grey, a grid, or open ground."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from engine.editor.navmesh import cells
+from engine.editor.navmesh.model import NavmeshModel
+from engine.project.session import Session
+from engine.view.drawing import Drawing, Lines
+from engine.view.geometry import Box, Ray
+from engine.view.layer import Layer, Toggle
+
+_OPEN_METRES = 40
+
+
+class LevelLayer(Layer):
+    scenery = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._navigation = session.model(NavmeshModel)
+        self.shown = Toggle("Level")
+        self.toggles = (self.shown,)
+        self._is_replaced = False
+        self._navigation.site_changed.connect(self.redraw)
+
+    def set_replaced(self, replaced: bool) -> None:
+        """Another layer draws the level in its own way."""
+        self._is_replaced = replaced
+        self.redraw()
+
+    def draw(self) -> Iterable[Drawing]:
+        site, flat = self._navigation.site, self._navigation.flat
+        if self._is_replaced or not self.shown.on:
+            return ()
+        if site.grid:
+            return cells.grid_drawings(site.grid, flat)
+        return [piece.batch for piece in site.level.pieces] or [_open_ground(flat)]
+
+    def bounds(self) -> Box | None:
+        site = self._navigation.site
+        return cells.grid_box(site.grid, self._navigation.flat) if site.grid else site.level.bounds
+
+    def cast(self, ray: Ray) -> float | None:
+        return self._navigation.site.level.cast(ray)
+
+
+def _open_ground(flat: bool) -> Lines:
+    """Metre squares that fade with distance, every fifth line a little stronger."""
+    steps = np.arange(-_OPEN_METRES, _OPEN_METRES + 1)
+    across, along = (lanes.ravel() for lanes in np.meshgrid(steps, steps[:-1:2]))
+    one_way = np.stack([np.stack([across, along], 1), np.stack([across, along + 2], 1)], axis=1)
+    segments = np.concatenate([one_way, one_way[..., ::-1]])
+    strength = np.tile(np.where(across % 5 == 0, 0.5, 0.2), 2)
+    fading = np.clip(1.6 - 1.6 * np.linalg.norm(segments.mean(1), axis=1) / _OPEN_METRES, 0, 1)
+    return Lines(cells.lift(segments, flat), "dim", width=1, opacity=strength * fading, bias=0)

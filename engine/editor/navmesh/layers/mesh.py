@@ -1,0 +1,84 @@
+"""The navmesh, and the stage's obstacles on it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.editor.navmesh.model import NavmeshModel
+from engine.project.session import Session
+from engine.view import figures
+from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
+from engine.view.geometry import Box
+from engine.view.layer import Layer, Toggle
+
+if TYPE_CHECKING:
+    from engine.nav.mesh.tables import NavMesh
+
+MESH_BIAS, SLOPE_BIAS = 0.35, 1.3
+"""Polygons are flat between their corners, so they dip under bumps, and much deeper under hills."""
+_LEVEL_RISE = 0.25
+OBSTACLE_ROLE = "orange"
+
+
+class MeshLayer(Layer):
+    """A quiet wash, so that what walks on it carries the colour."""
+
+    scenery = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._navigation = session.model(NavmeshModel)
+        self.shown, self.obstacles = Toggle("Navmesh"), Toggle("Obstacles")
+        self.toggles = self.shown, self.obstacles
+        self._navigation.changed.connect(self.redraw)
+
+    def draw(self) -> Iterator[Drawing]:
+        if self.shown.on:
+            yield from self._draw_mesh()
+        if self.obstacles.on:
+            yield from self._draw_obstacles()
+
+    def _draw_mesh(self) -> Iterator[Drawing]:
+        if query := self._navigation.query:
+            yield from polygons(query.mesh, "navmesh", 0.17)
+            yield walls(query.mesh, "navmesh", opacity=0.55)
+
+    def _draw_obstacles(self) -> Iterator[Drawing]:
+        """Closed ones as boxes, and open ones as dashed outlines."""
+        for low, high in self._navigation.open_obstacles.values():
+            yield Lines(figures.box_edges(Box(low, high).pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
+        for low, high in self._navigation.obstacles.values():
+            pose = Box(low, high).pose
+            yield Triangles(figures.box_faces(pose), OBSTACLE_ROLE, opacity=0.25)
+            yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)
+
+
+def polygons(
+    mesh: "NavMesh",
+    colour: str,
+    opacity: float,
+    *,
+    only: Array | None = None,
+    colour_by: str | None = None,
+    outlined: bool = False,
+) -> Iterator[Triangles]:
+    """All of the polygons, or `only` some. `colour_by` is a field of theirs, such as `island`."""
+    from engine.nav.mesh.surface import triangulate
+
+    corners, numbers = triangulate(mesh, only)
+    rise = (mesh.polygons["high"][:, 1] - mesh.polygons["low"][:, 1])[numbers]
+    for chosen, bias in ((rise <= _LEVEL_RISE, MESH_BIAS), (rise > _LEVEL_RISE, SLOPE_BIAS)):
+        rims = np.broadcast_to([False, outlined, False], (chosen.sum(), 3))  # each is a fan about its centre
+        shades = Shades.distinct(mesh.polygons[colour_by][numbers[chosen]]) if colour_by else colour
+        yield Triangles(
+            corners[chosen], shades, edges=rims, edge_colour="selected", opacity=opacity, bias=bias
+        )
+
+
+def walls(mesh: "NavMesh", colour: Colour, opacity: float = 1.0) -> Lines:
+    from engine.nav.mesh.surface import edges
+
+    segments, is_wall = edges(mesh)
+    return Lines(segments[is_wall], colour, 1.3, opacity=opacity, bias=MESH_BIAS)

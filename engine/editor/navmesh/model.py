@@ -1,0 +1,190 @@
+"""What agents walk on, kept loaded and baked while its files change."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from psygnal import Signal
+
+from engine.arrays import Vec3
+from engine.editor.navmesh import ground_loader
+from engine.editor.navmesh.ground import NO_GROUND, Ground
+from engine.editor.navmesh.ground_loader import Site
+from engine.editor.simulate.model import SimulationModel
+from engine.nav.grid.obstacles import with_obstacles
+from engine.nav.navmesh_file import Bounds
+from engine.ogt.problems import Problem, Refused, Report
+from engine.progress import Progress
+from engine.project.session import Session
+from engine.view.geometry import as_point
+
+if TYPE_CHECKING:
+    from engine.nav.bake.baker import Bake
+    from engine.nav.grid.query import GridQuery
+    from engine.nav.mesh.query import MeshQuery
+
+Queries: TypeAlias = "tuple[MeshQuery | None, GridQuery | None]"
+
+QUICK_MILLISECONDS = 250
+"""A bake this quick finishes before the next begins, so that the mesh follows a drag."""
+LOADING, BAKING = "level", "bake"
+
+
+class NavmeshModel:
+    moved = Signal()
+    """Another level has loaded, rather than a new version of the same."""
+    site_changed = Signal()
+    changed = Signal()
+    """The bake, its obstacles or the grid's navigator changed, or a refusal came in their place."""
+
+    def __init__(self, session: Session) -> None:
+        self.site = Site()
+        self.flat = self._is_2d_project = session.project.settings.flat
+        self.query: MeshQuery | None = None
+        self.grid_query: GridQuery | None = None
+        """Each is on the ground as the stage's obstacles leave it."""
+        self.obstacles: dict[str, Bounds] = {}
+        """Those that are closed at the tick under the cursor."""
+        self.open_obstacles: dict[str, Bounds] = {}
+        self.refusal: Problem | None = None
+        self.ground = Ground(session)
+        self._session, self._simulation = session, session.model(SimulationModel)
+        self._asked = NO_GROUND
+        self._loaded_path: Path | None = None
+        self._ready_site: Site | None = self.site
+        self.ground.changed.connect(self._follow_ground)
+        session.project.file_changed.connect(self._follow_file)
+        self._simulation.rebuilt.connect(self._follow_obstacles)
+        self._simulation.ticked.connect(self._follow_obstacles)
+        self._follow_ground()
+
+    @property
+    def bake(self) -> "Bake | None":
+        return self.query.bake if self.query else None
+
+    @property
+    def is_working(self) -> bool:
+        return self._session.jobs.is_busy(LOADING) or self._session.jobs.is_busy(BAKING)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether work was cancelled, which left the mesh behind its file."""
+        return self._ready_site is not self.site and not self.is_working and not self.refusal
+
+    def snap(self, point: Vec3) -> Vec3:
+        """The nearest point of the navmesh, or the point itself if none is near."""
+        spot = self.query.nearest(point) if self.query else None
+        return as_point(spot.point) if spot else point
+
+    def reload(self) -> None:
+        self._ready_site = None
+        work = partial(_read, ground_loader.loader(self.ground, self._session.project, self.site.level))
+        title = "" if self.ground.path == self._loaded_path else "Loading the level"
+        self._session.jobs.start(
+            LOADING, title, work, self._take_site, self._take_unreadable, needs_kernels=False, interrupt=False
+        )
+
+    def _follow_ground(self) -> None:
+        before, self._asked = self._asked, self.ground.key
+        if self._asked.path != before.path:
+            self._session.jobs.cancel(LOADING)
+            self._session.jobs.cancel(BAKING)
+        if self._asked != before:
+            self.reload()
+        self._follow_obstacles()
+
+    def _follow_file(self, path: Path) -> None:
+        """A stage's edits come through `ground`. After a refusal, any other file may be the mended one."""
+        is_used = path == self.ground.path or path in self.site.files
+        if (is_used or self.refusal) and self._session.project.kind(path) != "stage":
+            self.reload()
+
+    def _take_site(self, loaded: tuple[Site, Report]) -> None:
+        site, report = loaded
+        self._session.problems.publish(LOADING, report)
+        self._show(site)
+        is_slow = self.bake is None or self.bake.milliseconds > QUICK_MILLISECONDS
+        title, work = "Baking" if site.recipe else "", partial(_make_ready, site, self.flat)
+        if site.recipe or site.grid:
+            done = partial(self._take_ready, site)
+            self._session.jobs.start(BAKING, title, work, done, self._take_refusal, interrupt=is_slow)
+        else:
+            self._session.jobs.cancel(BAKING)
+            self._take_ready(site, (None, None))
+
+    def _show(self, site: Site) -> None:
+        stage = self.ground.stage
+        flat = stage.flat if stage else bool(site.grid or (self._is_2d_project and not site.recipe))
+        has_moved = (self.ground.path, flat) != (self._loaded_path, self.flat)
+        self.site, self.flat, self._loaded_path = site, flat, self.ground.path
+        if has_moved:
+            self.query = self.grid_query = self.refusal = None
+        self.site_changed.emit()
+        if has_moved:
+            self.moved.emit()
+            self.changed.emit()
+
+    def _take_ready(self, site: Site, queries: Queries) -> None:
+        self._session.problems.publish(BAKING, ())
+        self._ready_site, self.refusal = site, None
+        self.query, self.grid_query = queries
+        self._place_obstacles(is_new=True)
+        self.changed.emit()
+
+    def _take_unreadable(self, refusal: Refused) -> None:
+        self._session.jobs.cancel(BAKING)
+        self._session.problems.publish(LOADING, ())
+        self._take_refusal(refusal)
+
+    def _take_refusal(self, refusal: Refused) -> None:
+        """The level stays in sight, so that a slip while typing does not blank the view."""
+        self._session.problems.publish(BAKING, refusal.problems)
+        if self.ground.path != self._loaded_path:
+            self._show(Site())
+        self.refusal, self.query, self.grid_query = refusal.problems[0], None, None
+        self.changed.emit()
+
+    def _follow_obstacles(self) -> None:
+        if self._place_obstacles():
+            self.changed.emit()
+
+    def _place_obstacles(self, is_new: bool = False) -> bool:
+        """Say whether any has changed. They are where the file has them, so the mesh follows a drag."""
+        running, stage = self._simulation.simulation, self.ground.stage
+        written = stage.obstacles if stage else ()
+        is_closed = {each.name: each.closed for each in written}
+        is_closed |= {each.name: closed for each, closed in running.obstacles} if running else {}
+        boxes = {each.name: Bounds(*each.box.corners) for each in written}
+        before = self.obstacles, self.open_obstacles
+        self.obstacles = {name: box for name, box in boxes.items() if is_closed[name]}
+        self.open_obstacles = {name: box for name, box in boxes.items() if not is_closed[name]}
+        if self.query and self.query.obstacles != self.obstacles:
+            self.query.set_obstacles(self.obstacles)
+        has_changed = (self.obstacles, self.open_obstacles) != before
+        if (cells := self.grid_query) and (has_changed or is_new):
+            grid = cells.grid
+            cells.set_costs(with_obstacles(grid.walking_costs, grid, self.obstacles.values(), self.flat))
+        return has_changed
+
+
+def _read(load: Callable[[Report], Site], progress: Progress) -> tuple[Site, Report]:
+    report = Report()
+    return load(report), report
+
+
+def _make_ready(site: Site, flat: bool, progress: Progress) -> Queries:
+    for piece in site.level.pieces:
+        piece.prepare_rays()
+    if recipe := site.recipe:
+        from engine.nav.mesh.query import MeshQuery
+        from engine.sim.bakes import shared_bake
+
+        file, line = recipe.file, recipe.cell_size_line
+        bake = shared_bake(
+            site.triangles, recipe.settings, recipe.bounds, file=file, line=line, progress=progress
+        )
+        return MeshQuery(bake), None
+    from engine.nav.grid.query import GridQuery
+
+    return None, GridQuery(site.grid, flat) if site.grid else None

@@ -1,0 +1,218 @@
+"""Questions about the ground: a path between two pins, the nearest point, and why there is no floor."""
+
+import math
+from abc import abstractmethod
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from psygnal import Signal
+
+from engine.arrays import Array, Vec3
+from engine.editor.navmesh.cells import on_plane
+from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.wording import Answer, count
+from engine.level.grid import BLOCKED, Grid
+from engine.progress import Progress
+from engine.project.session import Session
+from engine.view.geometry import as_point
+
+if TYPE_CHECKING:
+    from engine.nav.bake.baker import Bake
+    from engine.nav.bake.gaps import Gap
+
+START, END = 0, 1
+_GAP = "gap"
+_SEARCHES = {"astar": "A*", "jps": "Jump point search"}
+_SMOOTHING = "Smoothing ignores costs and may cut across dear cells, unless the agent has `smooth false`."
+_REASONS = {
+    "slope": "Too steep",
+    "facing": "It faces down",
+    "headroom": "Too little headroom",
+    "ledge": "A ledge",
+    "eroded": "Too near an edge",
+    "bounds": "Outside the bounds",
+    "obstacle": "Under an obstacle",
+    "no-geometry": "Nothing to stand on",
+}
+
+
+class PathTest:
+    """It is found again whenever a pin moves or the ground changes."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.pins: list[Vec3] = []
+        self.path: Any = None
+        """The navmesh's or the grid's; None while there is no answer, or if a pin is too far from both."""
+        self.gap: Gap | None = None
+        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
+        self._navigation.changed.connect(self._search)
+        self._navigation.moved.connect(self.clear)
+
+    def place(self, pin: int, point: Vec3) -> None:
+        self.pins[min(pin, len(self.pins)) : pin + 1] = [point]
+        self._search()
+
+    def clear(self) -> None:
+        self.pins = []
+        self._search()
+
+    @property
+    def answer(self) -> Answer | None:
+        navigation = self._navigation
+        if len(self.pins) < 2 or not (navigation.query or navigation.grid_query):
+            return None
+        if self.path is None:
+            return self._about_stray_pin()
+        return self._about_mesh_path() if navigation.query else self._about_grid_path()
+
+    def _about_stray_pin(self) -> Answer:
+        message = "A pin is more than 4 cells from any open one."
+        if query := self._navigation.query:
+            message = (
+                f"The {'end' if query.snap(self.pins[START]) else 'start'} is over 2 m from the navmesh."
+            )
+        return Answer("No path", "failure", message, "Drag it onto the floor.")
+
+    def _about_mesh_path(self) -> Answer:
+        path = self.path
+        if self.gap:
+            return self._outcome(self.gap.message, self.gap.fix)
+        return self._outcome(f"{self._corners}, in a corridor of {count(len(path.corridor), 'polygon')}.")
+
+    def _about_grid_path(self) -> Answer:
+        path = self.path
+        search = f"{_SEARCHES[path.algorithm]} looked at {count(path.expanded, 'cell')}."
+        if len(path.points) == 1 and not path.complete:
+            return Answer("No route", "failure", f"Blocked cells part the pins. {search}")
+        return self._outcome(f"{self._corners}. {search}", _SMOOTHING if path.algorithm == "astar" else "")
+
+    @property
+    def _corners(self) -> str:
+        corners = len(self.path.points) - 2
+        return count(corners, "corner") if corners > 0 else "A straight line"
+
+    def _outcome(self, message: str, fix: str = "") -> Answer:
+        path = self.path
+        if path.complete:
+            return Answer(f"Reached in {path.length:.2f} m", "success", message, fix)
+        short = math.dist(path.points[-1], self.pins[END])
+        return Answer(f"Stops {short:.2f} m short, after {path.length:.2f} m", "warning", message, fix)
+
+    def _search(self) -> None:
+        query = self._navigation.query
+        finder = query or self._navigation.grid_query
+        self.path = finder.find_path(self.pins[START], self.pins[END]) if finder and self.pins[END:] else None
+        if query and self.path and not self.path.complete:
+            work = partial(_find_gap, query.bake, dict(query.obstacles), self.pins[START], self.pins[END])
+            self._jobs.start(_GAP, "", work, self._take_gap, interrupt=False)
+        else:
+            self._jobs.cancel(_GAP)
+            self.gap = None
+        self.changed.emit()
+
+    def _take_gap(self, gap: "Gap | None") -> None:
+        self.gap = gap
+        self.changed.emit()
+
+
+class Probe:
+    """A question about one point, asked again after each bake."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.point: Vec3 | None = None
+        self.answer: Answer | None = None
+        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
+        self._navigation.changed.connect(self._refresh)
+        self._navigation.moved.connect(self.clear)
+
+    def place(self, point: Vec3 | None) -> None:
+        self.point = point
+        self._refresh()
+
+    def clear(self) -> None:
+        self.place(None)
+
+    def _refresh(self) -> None:
+        if self.point is None:
+            self._jobs.cancel(self)
+            self._take(None)
+        else:
+            self._ask(self.point)
+
+    @abstractmethod
+    def _ask(self, point: Vec3) -> None:
+        """Work out the answer, and give it to `_take`."""
+
+    def _take(self, answer: Answer | None) -> None:
+        self.answer = answer
+        self.changed.emit()
+
+
+class WhyProbe(Probe):
+    def _ask(self, point: Vec3) -> None:
+        navigation = self._navigation
+        if bake := navigation.bake:
+            work = partial(_why_not, bake, point, dict(navigation.obstacles))
+            self._jobs.start(self, "", work, self._take, interrupt=False)
+            self.changed.emit()
+        else:
+            cells, place = navigation.grid_query, on_plane(point, navigation.flat)
+            self._take(_about_cell(cells.grid, cells.costs, *place) if cells else None)
+
+
+class NearestProbe(Probe):
+    found: Vec3 | None = None
+
+    def _ask(self, point: Vec3) -> None:
+        query = self._navigation.query
+        spot = query.nearest(point) if query else None
+        self.found = as_point(spot.point) if spot else None
+        if query and spot:
+            polygon = query.mesh.polygons[spot.polygon]
+            where = ", ".join(f"{lane:.2f}" for lane in spot.point)
+            message = f"It is at {where}, on polygon {spot.polygon} of tile {polygon['tile']}."
+            self._take(
+                Answer(f"Nearest floor is {math.dist(point, spot.point):.2f} m away", "accent", message)
+            )
+        else:
+            message = "`nearest` looks 2 m each way by default, and answers null here."
+            self._take(Answer("No floor is near", "failure", message) if query else None)
+
+
+def _find_gap(bake: "Bake", obstacles: Any, start: Vec3, end: Vec3, progress: Progress) -> "Gap | None":
+    from engine.nav.bake.gaps import find_gap
+    from engine.nav.mesh.query import MeshQuery
+
+    query = MeshQuery(bake)  # the window's own is not for another thread
+    query.set_obstacles(obstacles)
+    return find_gap(query, start, end)
+
+
+def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> Answer:
+    from engine.nav.bake.why import why_not
+
+    why = why_not(bake, point, obstacles)
+    if why.walkable:
+        return Answer("Walkable", "success", why.message, why.fix)
+    return Answer(_REASONS[why.reason], "failure", why.message, why.fix)
+
+
+def _about_cell(grid: Grid, costs_now: Array, u: float, v: float) -> Answer:
+    x, y, inside = grid.cell_at(u, v)
+    if not inside:
+        message = f"The grid has {grid.width} × {grid.height} cells, and this would be cell {x}, {y}."
+        return Answer("Outside the grid", "failure", message, "Make it larger, or move its origin.")
+    if grid.costs[y, x] == BLOCKED:
+        return Answer("Blocked", "failure", f"Cell {x}, {y} has the cost 0.", "Paint it open.")
+    if grid.walking_costs[y, x] == BLOCKED:
+        message = f"Cell {x}, {y} is within {count(grid.inflate, 'cell')} of a blocked one."
+        return Answer("Too near a wall", "failure", message, "Lower `inflate`.")
+    if costs_now[y, x] == BLOCKED:
+        return Answer(
+            _REASONS["obstacle"], "failure", f"One overlaps cell {x}, {y}.", "Move it or remove it."
+        )
+    return Answer("Walkable", "success", f"Cell {x}, {y} costs {grid.costs[y, x]} to enter.")

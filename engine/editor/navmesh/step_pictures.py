@@ -1,0 +1,100 @@
+"""The stages of a bake as drawings with a legend."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, Vec3
+from engine.editor.navmesh import cells
+from engine.editor.navmesh.layers.mesh import MESH_BIAS
+from engine.progress import Progress
+from engine.view.creases import creases
+from engine.view.drawing import Colour, Drawing, Lines, Note, Ruling, Shades, Triangles
+
+if TYPE_CHECKING:
+    from engine.nav.bake.baker import Bake
+
+MOST_TRIANGLES = 400_000
+"""Of a larger stage, only the part around the view's centre is shown."""
+
+
+class Look(NamedTuple):
+    caption: str
+    roles: tuple[str, ...] = ()
+    """A colour for each line of the stage's legend."""
+    replaces_level: bool = False
+
+
+STAGES = {
+    "Slope": Look(
+        "Triangles that face up and are flat enough may be floor.",
+        ("navmesh", "level", "purple", "red"),
+        True,
+    ),
+    "Voxels": Look("The level as columns of solid cells.", ("navmesh", "level"), True),
+    "Walkable": Look(
+        "The top of each column, and what rules it out.", ("navmesh", "faint", "purple", "orange", "red")
+    ),
+    "Eroded": Look("", ("navmesh", "orange")),
+    "Regions": Look("The floor is split into simple regions, tile by tile."),
+    "Outlines": Look(
+        "Each region's outline, straightened by up to the max error.", ("text", "yellow", "navmesh")
+    ),
+    "Polygons": Look(""),
+    "Tiles": Look("An obstacle or a moved box rebuilds only its own tiles."),
+    "Islands": Look("No path leads from one island to another."),
+}
+_ONLY_BLOCKS = 1
+
+
+class Picture(NamedTuple):
+    stage: str
+    drawings: list[Drawing]
+    centre: Vec3
+    reach: float = np.inf
+    """How far from the centre it is whole."""
+
+
+def picture_of(bake: "Bake", stage: str, centre: Vec3, progress: Progress) -> Picture:
+    from engine.nav.bake.debug_draw import BakeStep, stage_view
+
+    view, roles = stage_view(bake, BakeStep[stage.upper()], progress), STAGES[stage].roles
+    legend = [Note(view.legend[label], roles[label]) for label in np.unique(view.labels)] if roles else []
+    batch: Drawing
+    kept, reach = _nearest(view.boxes, centre, MOST_TRIANGLES // (12 if stage == "Voxels" else 2))
+    if len(view.lines):
+        batch = Lines(view.lines, _colour(roles, view.labels), 2, bias=MESH_BIAS)
+    elif len(view.triangles):
+        colour, edges = _colour(roles, view.labels), creases(view.triangles)
+        batch = Triangles(view.triangles, colour, lit=True, edges=edges, is_level=True)
+    else:
+        draw = _voxels if stage == "Voxels" else _floors
+        batch = draw(
+            view.boxes[kept], view.labels[kept], roles, Ruling(bake.settings.cell_size, bake.lattice.origin)
+        )
+    if reach < np.inf:
+        legend.append(Note(f"Shown within {reach:.0f} m of the view's centre."))
+    return Picture(stage, [batch, *legend], centre, reach)
+
+
+def _voxels(boxes: Array, labels: Array, roles: Sequence[str], ruling: Ruling) -> Triangles:
+    """Only the top of a column can be floor, so its sides stay grey."""
+    by_triangle = np.where(cells.IS_TOP, labels[:, None], _ONLY_BLOCKS).ravel()
+    return Triangles(cells.solids(boxes), Shades(roles, by_triangle), lit=True, ruling=ruling)
+
+
+def _floors(boxes: Array, labels: Array, roles: Sequence[str], ruling: Ruling) -> Triangles:
+    return Triangles(cells.tops(boxes), _colour(roles, labels.repeat(2)), ruling=ruling, opacity=0.75)
+
+
+def _colour(roles: Sequence[str], labels: Array) -> Colour:
+    return Shades(roles, labels) if roles else Shades.distinct(labels)
+
+
+def _nearest(boxes: Array, centre: Vec3, most: int) -> tuple[Array | slice, float]:
+    if len(boxes) <= most:
+        return slice(None), np.inf
+    away = np.abs(boxes.mean(1) - centre)[:, ::2].max(1)
+    kept = np.argpartition(away, most)[:most]
+    return kept, float(away[kept].max())

@@ -1,0 +1,1 @@
+"""Running and debugging a stage: the transport, the playtests, and what the panels show of a run."""

@@ -1,0 +1,67 @@
+"""Other times: where the agents will go, and where they went in the run before the last change."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.editor.simulate.colours import StateColours
+from engine.editor.simulate.layers.actors import HEIGHT
+from engine.editor.simulate.layers.live import LiveLayer
+from engine.project.session import Session
+from engine.sim.history.timeline import Timeline
+from engine.view import figures, shapes
+from engine.view.drawing import Depth, Drawing, Lines, Note, Points, Shades, Shapes
+from engine.view.geometry import upright
+from engine.view.layer import Choice, Toggle
+
+_FORECAST_SECONDS = (0, 5, 10, 30, 60)
+_GHOST_BODY = shapes.capsule(0.3, HEIGHT)
+_GHOST_TRAIL_SECONDS = 3
+_MAX_LEGEND = 8
+
+
+class FutureLayer(LiveLayer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        names = [f"Forecast {seconds} s" if seconds else "No forecast" for seconds in _FORECAST_SECONDS]
+        self.reach, self.ghost = Choice("Forecast", names, index=2), Toggle("The earlier run")
+        self.choices, self.toggles = (self.reach,), (self.ghost,)
+        self._colours = session.model(StateColours)
+        self.reach.changed.connect(lambda: self.set_shown(True))
+        self.run.outlook.forecast_changed.connect(self.redraw)
+        self.run.transport_changed.connect(self.redraw)
+
+    def set_shown(self, shown: bool) -> None:
+        self.run.outlook.set_forecast_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
+
+    def draw(self) -> Iterator[Drawing]:
+        if self.run.outlook.forecast and not self.run.playing:
+            yield from self._forecast(self.run.outlook.forecast)
+        history = self.run.history
+        parting = history.parting_tick if history else None
+        if history and history.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:
+            yield from self._ghost(history.ghost)
+
+    def _forecast(self, future: Timeline) -> Iterator[Drawing]:
+        tracks = [track for track in future.tracks().values() if len(track.ticks) > 1]
+        if not tracks:
+            return
+        numbers, shade = np.unique(
+            np.concatenate([track.states[1:] for track in tracks]), return_inverse=True
+        )
+        labels = [future.names.text(number) for number in numbers.tolist()]
+        segments = np.concatenate([figures.polyline(self.above_floor(track.positions)) for track in tracks])
+        yield Lines(
+            segments, Shades([self._colours.role(label) for label in labels], shade), 3, depth=Depth.GHOSTED
+        )
+        yield Points([self.above_floor(track.positions[-1]) for track in tracks], "text", depth=Depth.GHOSTED)
+        yield from (Note(label, self._colours.role(label)) for label in labels[:_MAX_LEGEND] if label)
+
+    def _ghost(self, earlier: Timeline) -> Iterator[Drawing]:
+        tick = self.run.tick
+        if tick <= earlier.last_tick and (positions := list(earlier.positions(tick).values())):
+            yield Shapes(_GHOST_BODY, positions, "text", rotations=upright(self.flat), opacity=0.3, cut=False)
+            tracks = earlier.tracks(tick - _GHOST_TRAIL_SECONDS * earlier.rate, tick).values()
+            if trails := [figures.polyline(self.above_floor(track.positions)) for track in tracks]:
+                yield Lines(np.concatenate(trails), "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
+            yield Note("the earlier run", "text")

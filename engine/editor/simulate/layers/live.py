@@ -1,0 +1,40 @@
+"""What the debugger's layers share."""
+
+from typing import TYPE_CHECKING
+
+from engine.arrays import Array
+from engine.editor.simulate.model import SimulationModel
+from engine.project.session import Session
+from engine.sim.script.steps import Step
+from engine.view.geometry import up_axis
+from engine.view.layer import Layer
+
+if TYPE_CHECKING:
+    from engine.sim.simulation import Simulation
+
+_HOVER = 0.06
+
+
+class LiveLayer(Layer):
+    """Drawn again whenever the world shows another tick."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.run = session.model(SimulationModel)
+        for signal in (self.run.rebuilt, self.run.ticked, session.selection.entity_changed):
+            signal.connect(self.redraw)
+
+    @property
+    def simulation(self) -> "Simulation | None":
+        return self.run.simulation
+
+    @property
+    def flat(self) -> bool:
+        return bool(self.run.stage and self.run.stage.flat)
+
+    def perform(self, action: Step) -> None:
+        self.run.perform(action)
+
+    def above_floor(self, points: Array) -> Array:
+        return points + up_axis(self.flat) * _HOVER

@@ -1,0 +1,1 @@
+"""Editing a stage, from whichever workspace shows it."""

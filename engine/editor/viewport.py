@@ -1,0 +1,49 @@
+"""The session's one 3D view."""
+
+from engine.arrays import Array
+from engine.editor.navmesh.model import NavmeshModel
+from engine.project.session import Session
+from engine.view.camera import Mode
+from engine.view.geometry import Box
+from engine.view.view import OPEN_GROUND, View
+
+
+class ViewModel(View):
+    """It shows the workspace's layers, and frames each level as it loads."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._navigation = session, session.model(NavmeshModel)
+        self._navigation.moved.connect(self._frame_level)
+        self._framed: Box | None = None
+
+    def start(self) -> "ViewModel":
+        """Make the layers. They may ask the session for this model, so its constructor cannot."""
+        if self._show_layers not in self._session.layers_changed:
+            self._session.layers_changed.connect(self._show_layers)
+            self._show_layers()
+            self._frame_level()
+        return self
+
+    def outline(self) -> Array:
+        """A level's own shape frames more tightly than the box around it."""
+        level = self._navigation.site.level
+        return level.outline if level.pieces else super().outline()
+
+    def frame_if_bare(self) -> None:
+        """With no level and no stage to hold the camera, it follows whatever else is drawn."""
+        site = self._navigation.site
+        if not (site.level.pieces or site.grid or self._navigation.ground.stage):
+            self._frame_level()
+
+    def _show_layers(self) -> None:
+        self.show([self._session.model(kind) for kind in self._session.layers])
+        self.frame_if_bare()
+
+    def _frame_level(self) -> None:
+        navigation, bounds = self._navigation, self.bounds() or OPEN_GROUND
+        self.camera.set_flat(navigation.flat)
+        if bounds != self._framed:
+            self.cut, self._framed = None, bounds
+            self.camera.set_mode(Mode.TOP if navigation.site.grid else Mode.ORBIT)
+            self.camera.frame(self.outline())

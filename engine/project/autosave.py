@@ -1,0 +1,24 @@
+"""Keeps the journal of unsaved edits up to date."""
+
+from engine.project.recovery import Recovery
+from engine.project.session import Session
+
+AUTOSAVE_SECONDS = 0.25
+"""The most editing that a crash can lose."""
+
+
+class Autosave:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.recovery = Recovery(session.project)
+        self._waited = 0.0
+        session.frame.connect(self._beat)
+        session.closing.connect(self.recovery.close)
+
+    def _beat(self, seconds: float) -> None:
+        self._waited += seconds
+        if self._waited >= AUTOSAVE_SECONDS:
+            self._waited = 0
+            self._session.preferences.flush()
+            with self._session.complaining():
+                self.recovery.keep()

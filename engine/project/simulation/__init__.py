@@ -1,1 +1,0 @@
-"""The running simulation, as every live panel reads it."""

@@ -1,0 +1,164 @@
+"""What the actions that change the world do. Each is the method of its name."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from engine.ai.components import AI_AGENT
+from engine.audio.components import AUDIO_SOURCE
+from engine.nav.components import NAV_AGENT
+from engine.sim.script.verbs import Mistake
+from engine.sim.stage.binding import Bound, held_by
+from engine.sim.stage.description import Values
+from engine.sim.stage.references import Reference, behaviours_of, keys_of, look_up
+from engine.sim.stage.schemas import MAX_CLIP_NAME, PITCH_SPREAD
+from engine.world.components import COLLIDER, TRANSFORM
+from engine.world.records import NOBODY, PRESENT, record
+
+if TYPE_CHECKING:
+    from engine.sim.simulation import Simulation
+
+ANIMATION = record(clip=f"S{MAX_CLIP_NAME}", since="i8", switched="?", loop="?")
+
+_STILL = (0.0, 0.0, 0.0)
+_NEEDS = {"go_to": NAV_AGENT, "steer": NAV_AGENT, "restart": AI_AGENT}
+_Place = Reference | tuple[float, ...]
+
+
+class Animation(NamedTuple):
+    model: Path
+    node: str
+    clip: str
+    """The name asked for, which the model may not have."""
+    seconds: float
+    loop: bool
+
+
+class Actions:
+    def __init__(self, simulation: "Simulation") -> None:
+        self.simulation = simulation
+        self.world, self.values, stage = simulation.world, simulation.values, simulation.stage
+        modelled = [index for index, entity in enumerate(stage.entities) if entity.model]
+        solid = [slot for slot, obstacle in enumerate(stage.obstacles) if obstacle.solid]
+        self.animation_rows = {index: row for row, index in enumerate(modelled)}
+        self.animations = self.world.allocate("sim.animations", ANIMATION, len(modelled))
+        self.closed = self.world.allocate("sim.closed", bool, len(stage.obstacles))
+        self.taken_over = self.world.allocate("sim.taken_over", bool, self.world.capacity)
+        self._bodies = {slot: index for index, slot in enumerate(solid, len(stage.entities))}
+
+    def check(self, effect: Bound) -> None:
+        """Raise `Mistake` now for anything that would stop `apply` half way."""
+        for value in effect.values:
+            if isinstance(value, Reference):
+                self._check_reference(effect, value)
+        if effect.name in _NEEDS:
+            self.values.row(effect.values[0], _NEEDS[effect.name])
+        if effect.name == "clip" and effect.values[0].entity not in self.animation_rows:
+            raise Mistake("That entity has no model.", "Give it a `model` line.")
+
+    def _check_reference(self, effect: Bound, reference: Reference) -> None:
+        is_new_value = effect.name == "set" and reference is effect.values[0] and reference.lane is None
+        if is_new_value and reference.record is None:
+            keys = keys_of(behaviours_of(self.simulation.stage, self.values.thinker(reference)))
+            look_up(held_by(reference).name, keys, "a key of that agent")
+        else:
+            self.values.read(reference)
+
+    def apply(self, effect: Bound, options: Values) -> None:
+        getattr(self, effect.name)(*effect.values, **options)
+
+    def animation(self, index: int) -> Animation | None:
+        model = self.simulation.stage.entities[index].model if index in self.animation_rows else None
+        if model is None:
+            return None
+        row = self.animations[self.animation_rows[index]]
+        clip, loop = (
+            (row["clip"].decode(), bool(row["loop"])) if row["switched"] else (model.autoplay, model.loop)
+        )
+        return Animation(
+            model.path,
+            model.node,
+            clip,
+            (self.world.tick - int(row["since"])) * model.speed / self.world.rate,
+            loop,
+        )
+
+    def set(self, target: Reference, value: Any) -> None:
+        self.values.write(target, self.values.read(value))
+        if target.record is TRANSFORM:
+            self.simulation.place_entities()
+
+    def add(self, target: Reference, amount: Any) -> None:
+        self.set(target, np.add(self.values.read(target), self.values.read(amount)).tolist())
+
+    def subtract(self, target: Reference, amount: Any) -> None:
+        self.add(target, np.negative(self.values.read(amount), dtype=float).tolist())
+
+    def teleport(self, entity: Reference, place: _Place) -> None:
+        position = self.values.row(entity, TRANSFORM)["position"]
+        position[:] = self.values.place(place, position[2])
+        self.simulation.place_entities()
+
+    def go_to(self, entity: Reference, place: _Place) -> None:
+        self.steer(entity, _STILL)
+        agent = self.values.row(entity, NAV_AGENT)
+        agent["target"], agent["seeking"] = self.values.place(place, self.values.place(entity)[2]), True
+
+    def steer(self, entity: Reference, direction: tuple[float, ...]) -> None:
+        mind = self.world.table(AI_AGENT)[entity.entity]
+        if mind[PRESENT] and mind["active"]:
+            mind["active"], self.taken_over[entity.entity] = False, True
+        self.values.row(entity, NAV_AGENT)["seeking"] = False
+        self.simulation.nav.steer(entity.entity, self.values.place(direction))
+
+    def restart(self, entity: Reference) -> None:
+        if self.taken_over[entity.entity]:
+            self.simulation.nav.steer(entity.entity, _STILL)
+            self.values.row(entity, AI_AGENT)["active"], self.taken_over[entity.entity] = True, False
+        self.simulation.ai.restart(entity.entity)
+
+    def despawn(self, entity: Reference) -> None:
+        self.world.despawn(entity.entity)
+        self.simulation.place_entities()
+
+    def noise(self, place: _Place | None, loudness: float) -> None:
+        source = place.entity if isinstance(place, Reference) else NOBODY
+        with suppress(ValueError):  # past the limit of noises in a tick, the rest go unheard
+            self.simulation.ai.noise(self.values.place(place or _STILL), loudness, source)
+
+    def play(self, sound: Path | None, place: _Place | None, **fields: Any) -> None:
+        if spread := fields.pop(PITCH_SPREAD.name, 0):
+            pitch = fields.get("pitch", 1) * (1 + spread * (2 * self.simulation.draw() - 1))
+            fields["pitch"] = AUDIO_SOURCE.by_name["pitch"].clamp(pitch)
+        entity = place.entity if isinstance(place, Reference) else NOBODY
+        position = self.values.place(place) if place and entity == NOBODY else None
+        self.simulation.audio.play(self.simulation.loaded.sounds.load(sound), entity, position, **fields)
+
+    def game_state(self, name: str) -> None:
+        self.mix("state", name)
+
+    def mix(self, verb: str, *words: str | None) -> None:
+        self.simulation.audio.perform(verb, *filter(None, words))
+
+    def clip(self, entity: Reference, name: str, playback: str) -> None:
+        row = self.animations[self.animation_rows[entity.entity]]
+        row["clip"], row["since"], row["switched"], row["loop"] = (
+            name.encode(),
+            self.world.tick,
+            True,
+            playback == "loop",
+        )
+
+    def seed(self, seed: int) -> None:
+        self.world.clock[0]["random"] = seed
+
+    def obstacle(self, slot: int, change: str) -> None:
+        closed = not self.closed[slot] if change == "toggle" else change == "close"
+        obstacle, self.closed[slot] = self.simulation.stage.obstacles[slot], closed
+        self.simulation.nav.set_obstacle(str(slot), obstacle.box.corners if closed else None)
+        if slot in self._bodies:
+            self.world.table(COLLIDER)[self._bodies[slot]][PRESENT] = closed
+        self.simulation.place_entities()
+        self.simulation.link_systems()

@@ -1,0 +1,104 @@
+"""Whether a condition holds in a running world, and what was found there. Each form is a method."""
+
+import math
+import operator
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.audio.analysis.report import SILENT_RMS
+from engine.sim.script.verbs import Mistake, as_argument
+from engine.sim.stage.binding import Bound
+from engine.sim.stage.references import Reference
+
+if TYPE_CHECKING:
+    from engine.sim.simulation import Simulation
+
+_ROUNDING = 1e-6
+_DECIMALS = 6
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+    "below": operator.lt,
+    "above": operator.gt,
+    "atMost": operator.le,
+    "atLeast": operator.ge,
+}
+
+
+class Verdict(NamedTuple):
+    holds: bool
+    found: str
+
+
+class Judge:
+    def __init__(self, simulation: "Simulation") -> None:
+        self.simulation = simulation
+        self.values = simulation.values
+        self.level = 0.0
+        """The RMS of the latest tick's sound. Whoever runs a mixer keeps it up."""
+
+    def verdict(self, condition: Bound) -> Verdict:
+        """A condition about something that is not there does not hold."""
+        try:
+            return getattr(self, condition.name)(*condition.values)
+        except Mistake as mistake:
+            return Verdict(False, mistake.message.rstrip("."))
+
+    def compare(self, subject: Reference, comparison: str | None, other: Any) -> Verdict:
+        holds = _compare(self.values.read(subject), comparison, self.values.read(other))
+        return Verdict(holds, f"{subject.text} is {_spell(self.values.describe(subject))}")
+
+    def running(self, agent: Reference, node: str) -> Verdict:
+        path = self.values.running_path(agent)
+        return Verdict(node in path, f"{agent.text} is running {', '.join(sorted(path)) or 'nothing'}")
+
+    def distance(self, entity: Reference, place: Any, comparison: str, metres: Any) -> Verdict:
+        here = self.values.place(entity)
+        distance = math.dist(here, self.values.place(place, here[2]))
+        return Verdict(
+            _compare(distance, comparison, self.values.read(metres)), f"the distance is {distance:.4g} m"
+        )
+
+    def command(self, name: str, agent: Reference | None) -> Verdict:
+        raisers = [command.entity for command in self.simulation.ai.raised() if command.name == name]
+        names = [
+            self.simulation.world.names[index] for index in raisers if agent is None or index == agent.entity
+        ]
+        return Verdict(bool(names), f"{names[0]} raised {name}" if names else f"{name} was not raised")
+
+    def sound(self) -> Verdict:
+        return Verdict(self.level >= SILENT_RMS, f"the RMS is {self.level:.3g}")
+
+    def silence(self) -> Verdict:
+        heard = self.sound()
+        return heard._replace(holds=not heard.holds)
+
+    def playing(self, sound: Path | None) -> Verdict:
+        voices, handle = self.simulation.audio.voices, self.simulation.loaded.sounds.load(sound)
+        is_playing = bool(((voices["sound"] == handle) & ~voices["fading"]).any())
+        return Verdict(is_playing, "a voice is playing it" if is_playing else "no voice is playing it")
+
+    def alive(self, entity: Reference) -> Verdict:
+        self.values.living(entity)
+        return Verdict(True, f"{entity.text} is alive")
+
+
+def _compare(left: Any, comparison: str | None, right: Any) -> bool:
+    if comparison is None:
+        return any(left) if isinstance(left, tuple) else bool(left)
+    if comparison in _ORDERS:
+        return _ORDERS[comparison](left, right)
+    return _equal(left, right) == (comparison == "is")
+
+
+def _equal(left: Any, right: Any) -> bool:
+    if isinstance(left, tuple):
+        return all(map(_equal, left, right))
+    if isinstance(left, float):
+        return math.isclose(left, right, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
+    return bool(left == right)
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_spell, value))
+    return f"{round(value, _DECIMALS) + 0:g}" if isinstance(value, float) else as_argument(value)

@@ -1,0 +1,130 @@
+"""Carrying a run over an edit: the new world takes the old one's state, except where the edit changed it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.ai.components import AI_AGENT
+from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
+from engine.nav.components import NAV_AGENT
+from engine.ogt.schema import Field, Kind, Schema
+from engine.sim.spawning import resource_values
+from engine.sim.stage.description import Stage, Values
+from engine.sim.stage.references import entity_id
+from engine.world.records import INDEX_MASK, NOBODY, PRESENT
+
+if TYPE_CHECKING:
+    from engine.sim.simulation import Simulation
+
+_ASSET_HANDLES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound"), (NAV_AGENT.name, "nav")}
+"""These count into lists that the edit may have reordered, so the new stage's values stand."""
+
+
+def carry_over(old: "Simulation", new: "Simulation") -> None:
+    """Entities pair by name. Both must have the same tick rate and profile."""
+    before = {entity_id(old.stage, index): index for index in range(len(old.stage.entities))}
+    ids = [entity_id(new.stage, index) for index in range(len(new.stage.entities))]
+    origins = {index: before[name] for index, name in enumerate(ids) if name in before}
+    new.world.clock[:] = old.world.clock
+    _carry_resources(old, new)
+    for schema in new.world.components.values():
+        _carry_component(old, new, schema, origins)
+    for index, origin in origins.items():
+        if not old.world.entities[origin]["alive"]:
+            new.world.despawn(index)
+    _carry_actions(old, new, origins)
+    new.ai.adopt(old.ai, origins)
+    new.audio.adopt(old.audio, origins)
+    if ids == list(before) and _walks_alike(old, new):
+        _carry_paths(old, new)
+    new.refresh_systems()
+
+
+def _lasting_fields(old: Schema | None, new: Schema) -> list[Field]:
+    earlier = old.by_name if old else {}
+    stored = [field for field in new.fields if field.kind is not Kind.TEXT and field.name in earlier]
+    return [f for f in stored if earlier[f.name].kind is f.kind and (new.name, f.name) not in _ASSET_HANDLES]
+
+
+def _authored(schema: Schema, values: Values, name: str) -> Any:
+    return values.get(name, schema.by_name[name].default)
+
+
+def _carry_resources(old: "Simulation", new: "Simulation") -> None:
+    was, now = resource_values(old.stage), resource_values(new.stage)
+    for name, schema in new.world.resources.items():
+        for field in _lasting_fields(old.world.resources.get(name), schema):
+            earlier = _authored(old.world.resources[name], was.get(name, {}), field.name)
+            if earlier == _authored(schema, now.get(name, {}), field.name):
+                new.world.table(schema)[field.name] = old.world.table(schema)[field.name]
+
+
+def _carry_component(
+    old: "Simulation", new: "Simulation", schema: Schema, origins: Mapping[int, int]
+) -> None:
+    earlier = old.world.components.get(schema.name)
+    if earlier is None:
+        return
+    source, table = old.world.table(schema), new.world.table(schema)
+    if schema.name == AUDIO_PLAYBACK.name:
+        table[list(origins)] = source[list(origins.values())]
+        return
+    pairs = [
+        (index, origin)
+        for index, origin in origins.items()
+        if table[PRESENT][index] and source[PRESENT][origin]
+    ]
+    written = [
+        (_written(new.stage, index, schema), _written(old.stage, origin, schema)) for index, origin in pairs
+    ]
+    for field in _lasting_fields(earlier, schema):
+        default, old_default = field.default, earlier.by_name[field.name].default
+        same = [now.get(field.name, default) == was.get(field.name, old_default) for now, was in written]
+        indices, sources = np.array(pairs, np.int64).reshape(-1, 2)[np.array(same, bool)].T
+        values = source[field.name][sources]
+        table[field.name][indices] = (
+            _renumbered(values, new, origins) if field.kind is Kind.ENTITY else values
+        )
+
+
+def _written(stage: Stage, index: int, schema: Schema) -> Values:
+    return stage.entities[index].components.get(schema.name, {})
+
+
+def _renumbered(handles: np.ndarray, new: "Simulation", origins: Mapping[int, int]) -> list[int]:
+    moved = {origin: new.world.handle(index) for index, origin in origins.items()}
+    return [moved.get(handle & INDEX_MASK if handle else NOBODY, 0) for handle in handles.tolist()]
+
+
+def _carry_actions(old: "Simulation", new: "Simulation", origins: Mapping[int, int]) -> None:
+    was, now = old.actions, new.actions
+    now.taken_over[list(origins)] = was.taken_over[list(origins.values())]
+    for index, row in now.animation_rows.items():
+        if origins.get(index) in was.animation_rows:
+            now.animations[row] = was.animations[was.animation_rows[origins[index]]]
+    gates = {(obstacle.name, obstacle.closed): closed for obstacle, closed in old.obstacles}
+    for slot, obstacle in enumerate(new.stage.obstacles):
+        now.obstacle(
+            slot, "close" if gates.get((obstacle.name, obstacle.closed), obstacle.closed) else "open"
+        )
+
+
+def _walks_alike(old: "Simulation", new: "Simulation") -> bool:
+    layouts = [
+        (
+            [(obstacle.box.corners, closed) for obstacle, closed in each.obstacles],
+            [flow.targets for flow in each.stage.flows],
+            each.world.having(NAV_AGENT),
+            {name: array.shape for name, array in each.world.state.items() if name.startswith("nav.")},
+        )
+        for each in (old, new)
+    ]
+    return new.loaded.has_ground_of(old.loaded) and layouts[0] == layouts[1]
+
+
+def _carry_paths(old: "Simulation", new: "Simulation") -> None:
+    """Otherwise every agent plans afresh, which would part the two runs whatever the edit was."""
+    for name, array in new.world.state.items():
+        if name.startswith("nav."):
+            array[:] = old.world.state[name]

@@ -1,0 +1,138 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.ai.grammar import Status
+from engine.editor.simulate.model import SimulationModel
+from engine.ogt.spelling import block, new_file
+from tests.widgets.behaviour.designer import LEFT, PLAIN, write_behaviour
+from widgets.behaviour.blackboard import NAME, VALUE, WRITER
+
+STAGE = new_file(
+    "stage", block('entity "one"', 'behaviour "a.ogt"'), block('entity "two"', 'behaviour "b.ogt"')
+)
+HURT, IDLE = "sequence hurt { check hp below 30; wait 9 }", "steps idle { wait 0.5; set hp 10 }"
+TREE = f"key hp 42; tree {{ selector {{ {HURT}; {IDLE} }} }}"
+MACHINE = "machine { state a { to b { after 0.5 } }; state b { stop } }"
+
+
+@pytest.fixture
+def running(design, tmp_path):
+    (tmp_path / "playbench").mkdir()
+    (tmp_path / "playbench/stage.ogt").write_text(STAGE)
+    write_behaviour(tmp_path / "assets/b.ogt", MACHINE)
+    designer = design(TREE)
+    designer.session.jobs.wait()
+    designer.simulation = designer.session.model(SimulationModel)
+    designer.simulation.step(5)
+    return designer
+
+
+def mark(designer, text):
+    designer.canvas.repaint()
+    return designer.canvas.look().marks.get(designer.card(text).line)
+
+
+def why(designer):
+    return designer.panel.why_bar.sentence.text()
+
+
+def play(designer):
+    designer.simulation.play()
+    while designer.simulation.playing and designer.simulation.tick < 120:
+        designer.session.advance(0.1)
+
+
+def test_the_graph_shows_the_tick_under_the_cursor(running):
+    assert mark(running, "hp below").note == "hp 42 below 30: no"
+    assert mark(running, "Wait 0.5").answer is Status.RUNNING and mark(running, "Wait 9") is None
+    running.click("Wait 9")
+    assert "did not run" in why(running)
+    running.simulation.step(40)
+    assert mark(running, "Wait 9").answer is Status.RUNNING and "is running" in why(running)
+    running.simulation.seek(5)
+    assert mark(running, "Wait 9") is None
+
+
+def test_the_graph_follows_the_selected_agent(running):
+    running.session.selection.pick_entity("two")
+    assert running.model.file.path.name == "b.ogt" and mark(running, "a").answer is Status.RUNNING
+    running.session.open(running.model.file.path.with_name("a.ogt"))
+    assert running.session.selection.entity == "one"
+
+
+def test_a_breakpoint_moves_with_its_node_and_stops_there(running):
+    running.click("Set hp")
+    running.press("F9")
+    running.click("Wait 9")
+    running.press("Ctrl+D")
+    running.session.jobs.wait()
+    play(running)
+    assert not running.simulation.playing
+    assert running.model.current.key == "set" and "Enters “Set hp to 10”" in why(running)
+
+
+def test_a_breakpoint_on_a_transition_stops_when_it_is_taken(running):
+    running.session.selection.pick_entity("two")
+    running.click("After")
+    QTest.keyClick(running.control("Pause when taken"), Qt.Key.Key_Space)
+    play(running)
+    assert running.simulation.tick == 31 and "was taken" in why(running)
+
+
+def test_stepping_walks_through_one_think_and_into_the_next(running):
+    keys = []
+    for _ in range(11):
+        running.press("F10")
+        keys.append(running.model.current.key)
+    assert " ".join(keys) == "selector sequence check check sequence steps wait wait steps selector selector"
+    assert running.simulation.tick == 6 and mark(running, "hurt") is None
+    running.press("Shift+F10")
+    assert running.simulation.tick == 5 and mark(running, "hurt").answer is Status.FAILURE
+
+
+def test_heat_counts_runs(running):
+    running.press("Ctrl+H")
+    running.canvas.repaint()
+    heat = running.canvas.look().heat
+    assert [heat[running.card(text).line].runs for text in ("hp below", "Wait 9")] == [5, 0]
+
+
+def test_the_blackboard_marks_a_change_and_names_its_writer(running):
+    table = running.board.table
+    assert [table.item(0, place).text() for place in (NAME, VALUE)] == ["hp", "42"]
+    running.simulation.step(30)
+    assert [table.item(0, place).text() for place in (NAME, VALUE)] == ["● hp", "10"]
+    assert "Set hp to 10" in table.item(0, WRITER).text()
+
+
+def test_a_value_typed_into_the_blackboard_changes_the_next_think(running):
+    table = running.board.table
+    QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualItemRect(table.item(0, VALUE)).center())
+    QTest.keyClick(table, Qt.Key.Key_7)
+    running.type("\n")
+    QApplication.processEvents()
+    running.simulation.step(1)
+    assert mark(running, "hp below").note == "hp 7 below 30: yes"
+
+
+def test_an_edit_reaches_the_running_agent(running):
+    running.click("hp below")
+    running.fill("Value", "50")
+    running.session.jobs.wait()
+    running.simulation.step(1)
+    assert mark(running, "hp below").note == "hp 42 below 50: yes"
+
+
+def test_a_check_has_a_form_of_its_values_that_fits_any_card(running):
+    assert mark(running, "hp below").short_note == "42 below 30: no"
+
+
+def test_a_tree_that_was_reshaped_while_paused_is_not_faded(running):
+    running.click("Wait 9")
+    running.press("Ctrl+D")
+    running.session.jobs.wait()
+    assert running.canvas.look().marks is None
+    running.simulation.step(1)
+    assert mark(running, "hp below").answer is Status.FAILURE

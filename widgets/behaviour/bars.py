@@ -1,0 +1,165 @@
+"""The strips above and below the canvas: where we are, find, and why."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolButton, QWidget
+
+from engine.editor.behaviour import keyboard_navigation
+from widgets import theme
+from widgets.behaviour.canvas import GraphCanvas
+from widgets.behaviour.commands import COMMANDS
+from widgets.behaviour.popups import ENTER_KEYS
+from widgets.parts import configured, describe, follow, icon_button, label, restyle, row, tip
+
+_WHY_LINES, _NARROW_WHY_LINES = 2, 4
+_HINTS = {
+    False: "Type to add a node. Drag cards to reorder them. Right-click for more.",
+    True: "Type to add a state. Drag one state onto another for a transition. Double-click to open it.",
+}
+
+
+def command_button(command_id: str, run: Callable[[str], None]) -> QToolButton:
+    command = COMMANDS[command_id]
+    made = icon_button(command.icon, command.title, lambda: run(command_id))
+    describe(made, command.title.rstrip("…"), command.shortcut.partition("; ")[0])
+    return made
+
+
+class TopBar(QWidget):
+    def __init__(self, canvas: GraphCanvas, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self._model, self._live = canvas.model, canvas.live
+        self.back = icon_button("arrow-left", "Back to the machine", lambda: self._model.open_state(None))
+        self.place = label(bold=True)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.agents = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        describe(self.agents, "Agent", "The agent whose thinking the graph shows.")
+        self.agents.textActivated.connect(lambda name: self._model.session.selection.pick_entity(name))
+        names = ("add", "tables", "find", "turn", "arrange", "fit", "heat", "try")
+        self.buttons = {name: command_button(name, run) for name in names}
+        self.buttons["heat"].setCheckable(True)
+        self.buttons["try"].setText("Try it")
+        self.buttons["try"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
+        layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
+        layout.setStretchFactor(self.place, 1)
+        self.setLayout(layout)
+        follow(self, self._model.changed, self._show_place)
+        follow(self, self._live.agents_changed, self._show_agents)
+        follow(self, self._live.changed, lambda: self.buttons["heat"].setChecked(self._live.shows_heat))
+        self._show_place()
+        self._show_agents()
+
+    def _show_place(self) -> None:
+        file, state = self._model.file, self._model.opened
+        self.place.setText((file.path.name if file else "") + (f" › {state.name}" if state else ""))
+        self.back.setVisible(state is not None)
+        for name in ("turn", "arrange"):
+            self.buttons[name].setVisible(bool(COMMANDS[name].enabled(self._model)))
+
+    def _show_agents(self) -> None:
+        agents = list(self._live.agents)
+        self.agents.clear()
+        self.agents.addItems(agents)
+        self.agents.setCurrentText(self._live.agent or "")
+        self.agents.setVisible(bool(agents))
+        self.buttons["heat"].setVisible(bool(agents))
+        self.buttons["try"].setVisible(not agents)
+
+
+class FindBar(QWidget):
+    def __init__(self, canvas: GraphCanvas) -> None:
+        super().__init__(visible=False)
+        self._canvas, self._model = canvas, canvas.model
+        self._matches: list[int] = []
+        self.search = configured(
+            QLineEdit(placeholderText="Find a node, state or comment"), accessibleName="Find"
+        )
+        self.search.textChanged.connect(lambda: self._advance(0))
+        self.count = label("", "dim")
+        earlier = icon_button("chevron-up", "Previous match", lambda: self._advance(-1))
+        later = icon_button("chevron-down", "Next match", lambda: self._advance(1))
+        close = icon_button("close", "Close", self._close)
+        self.setLayout(row(self.search, self.count, earlier, later, close, margin=4, gap=4))
+        follow(self, self._model.changed, self._search)
+
+    def open(self) -> None:
+        self.show()
+        self.search.setFocus()
+        self.search.selectAll()
+        self._search()
+
+    def _search(self) -> None:
+        behaviour = self._model.behaviour
+        self._matches = (
+            keyboard_navigation.find(behaviour, self.search.text())
+            if behaviour and not self.isHidden()
+            else []
+        )
+        self._canvas.found = self._matches
+        self.count.setText(f"{len(self._matches)} found" if self.search.text() else "")
+        self._canvas.update()
+
+    def _advance(self, step: int) -> None:
+        self._search()
+        if matches := self._matches:
+            here = self._model.current.line if self._model.current and step else 0
+            index = (bisect_left(matches, here + (step > 0)) - (step < 0)) % len(matches)
+            self._model.reveal(matches[index])
+            self.count.setText(f"{index + 1} of {len(matches)}")
+
+    def _close(self) -> None:
+        self.hide()
+        self._search()
+        self._canvas.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.key() in ENTER_KEYS)  # or the graph's shortcut would take it
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+        elif event.key() in ENTER_KEYS:
+            self._advance(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+
+
+class WhyBar(QWidget):
+    """One sentence: what is broken, or why the selection did or did not run, or what to do next."""
+
+    def __init__(self, canvas: GraphCanvas, run: Callable[[str], None]) -> None:
+        super().__init__()
+        self._model, self._live = canvas.model, canvas.live
+        self.sentence = label(wrap=True)
+        self.sentence.setAccessibleName("Why")
+        self.sentence.setFont(theme.font(theme.TEXT_PIXELS - 1))
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._steps = [command_button("step_back", run), label("Step", "dim"), command_button("step", run)]
+        layout = row(self.sentence, *self._steps, gap=2)
+        layout.setStretchFactor(self.sentence, 1)
+        layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
+        self.setLayout(layout)
+        for signal in (self._model.changed, self._model.selection_changed, self._live.changed):
+            follow(self, signal, self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        lines = _NARROW_WHY_LINES if self._model.is_narrow else _WHY_LINES  # fixed, so the graph stays still
+        self.sentence.setFixedHeight(lines * self.sentence.fontMetrics().lineSpacing() + 2)
+        fault, told = self._model.fault, self._live.sentence()
+        if fault:
+            told = f"Line {fault.line}: {fault.message} The graph shows the file's last good form."
+        self.sentence.setText(told or _HINTS[self._model.diagram.is_machine])
+        self.sentence.setToolTip(tip(told))
+        restyle(self.sentence, role="error" if fault else "text" if told else "dim")
+        for control in self._steps:
+            control.setVisible(self._live.agent is not None)

@@ -1,0 +1,203 @@
+"""The mix's music: stems as lanes on a bar grid, with its layers, sections and stingers at hand."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
+
+from engine.audio.mix.description import MAIN_SECTION, SCORE, SECTION, STEM, STINGER, Section, Stem, Values
+from engine.editor.mix.model import MixModel
+from engine.editor.mix.score import ScoreEditor
+from engine.editor.mix.waveforms import Waveforms
+from engine.ogt.schema import Schema
+from engine.project.session import Session
+from widgets import theme
+from widgets.forms.forms import FieldForm
+from widgets.mix.chips import Chip, PlayButton
+from widgets.mix.lanes import Lanes, lane_role
+from widgets.mix.lists import ShrinkingLabel
+from widgets.mix.sound_menu import fill_with_sounds
+from widgets.mix.watching import Watcher, refill
+from widgets.mix.wave_painting import RULER_HEIGHT
+from widgets.parts import STRETCH, EmptyState, column, holding, icon_button, label, row, scrolling
+from widgets.popups import NamePrompt, menu_button, pop_up
+
+_HEAD_WIDTH = 116
+
+
+class MusicPanel(Watcher):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._score = session, session.model(ScoreEditor)
+        self._mixing = mixing = session.model(MixModel)
+        self.play = PlayButton(
+            "Play the music", lambda: mixing.perform("music", "off" if mixing.is_music_heard else "on")
+        )
+        self.position, self.tempo = label(bold=True), ShrinkingLabel("", "dim")
+        self.position.setMinimumWidth(108)
+        self.lanes = Lanes(session.model(Waveforms))
+        self.layers: dict[str, Chip] = {}
+        self.sections: dict[str, Chip] = {}
+        self.stingers: dict[str, Chip] = {}
+        self._heads, self._sections, self._stingers = column(gap=0), row(gap=2), row(gap=2)
+        self._heads.setContentsMargins(0, RULER_HEIGHT, 0, 0)
+        self._section = Section(MAIN_SECTION)
+        self._picked: str | None = None
+        self._shown: object = None
+        self.clock = icon_button("metronome", "Tempo, metre and fades", self._edit_clock)
+        self.add = menu_button("plus", "Add", self._fill_additions)
+        head = row(self.play, self.position, self.tempo, self.clock, self.add)
+        self.edit_cues = menu_button(
+            "pencil-outline", "Edit sections and stingers", self._fill_cues, text=False
+        )
+        self._stingers_title = label("Stingers", "dim")
+        cues = row(label("Sections", "dim"), self._sections, self._stingers_title, self._stingers, STRETCH)
+        cue_strip = scrolling(holding(cues))
+        cue_strip.setFixedHeight(theme.ROW_HEIGHT + theme.GAP)
+        lanes = scrolling(holding(row(self._heads, self.lanes, gap=theme.GAP // 2)))
+        first_stem = menu_button("plus", "Add a stem", partial(self._fill_stems, MAIN_SECTION))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(
+            holding(column(head, lanes, row(cue_strip, self.edit_cues), margin=theme.GAP, gap=theme.GAP - 2))
+        )
+        self._pages.addWidget(
+            EmptyState("music", "Music is made of stems: loops that play in step.", first_stem)
+        )
+        self.watch(self._show_score, mixing.editor.changed)
+        self.watch(self.lanes.redraw, session.model(Waveforms).loaded)
+        self.watch(self._show_progress, mixing.beat)
+
+    def _fill_stems(self, section: str, menu: QMenu) -> None:
+        fill_with_sounds(menu, self._session, partial(self._score.add_stem, section))
+
+    def _fill_additions(self, menu: QMenu) -> None:
+        def add_section(name: str) -> None:
+            self._picked = name
+            self._score.add_section(name)
+
+        self._fill_stems(self._section.name, menu.addMenu("Stem"))
+        fill_with_sounds(menu.addMenu("Stinger"), self._session, self._score.add_stinger)
+        question = "A new section: stems that take over from the others on a bar line."
+        menu.addAction("Section…", lambda: pop_up(self.add, NamePrompt(question, add_section)))
+
+    def _fill_cues(self, menu: QMenu) -> None:
+        score = self._score.score
+        for section in score.sections:
+            if (heads := self._score.heads_of(section.name)) != ["music"]:
+                self._add_cue(menu, heads, "Crossfade…", SECTION, {"crossfade": section.crossfade})
+        for stinger in score.stingers:
+            heads = ["music", f"stinger {stinger.name}"]
+            self._add_cue(menu, heads, "Volume and Timing…", STINGER, stinger.settings)
+        if menu.isEmpty():
+            menu.addAction("Add a section or a stinger first").setEnabled(False)
+
+    def _add_cue(self, menu: QMenu, heads: list[str], title: str, schema: Schema, values: Values) -> None:
+        cue = menu.addMenu(heads[-1].replace(schema.name, schema.name.title(), 1))
+        cue.addAction(title, partial(self._edit_block, heads, schema, values, self.edit_cues))
+        cue.addAction("Remove", partial(self._score.remove, heads))
+
+    def _edit_clock(self) -> None:
+        self._edit_block(["music"], SCORE, self._score.score.settings, self.clock)
+
+    def _edit_block(self, heads: list[str], schema: Schema, values: Values, anchor: QWidget) -> None:
+        form = FieldForm(schema.fields)
+        form.show_values(values)
+        form.edited.connect(partial(self._set_field, heads, schema))
+        pop_up(anchor, form)
+
+    def _set_field(
+        self, heads: list[str], schema: Schema, name: str, value: object, gesture: Hashable
+    ) -> None:
+        self._mixing.editor.set_fields(heads, schema, {name: value}, gesture)
+
+    def _toggle_layer(self, layer: str) -> None:
+        if self._mixing.is_music_heard or not self.layers[layer].lit:
+            self._mixing.perform_in_music("layer", layer, "off" if self.layers[layer].lit > 0.5 else "on")
+        else:
+            self._mixing.perform("music", "on")
+
+    def _queue(self, section: str) -> None:
+        self._picked = section
+        if self._mixing.is_music_heard:
+            self._mixing.perform("section", section)
+        self._show_score()
+
+    def _fill_stem_menu(self, stem: Stem, menu: QMenu) -> None:
+        for other in [layer for layer in self.layers if layer != stem.layer]:
+            menu.addAction(
+                f"Crossfade from {other}",
+                partial(self._mixing.perform_in_music, "crossfade", other, stem.layer),
+            )
+        menu.addSeparator()
+        heads = [*self._score.heads_of(self._section.name), f"stem {stem.layer}"]
+        edit = partial(self._edit_block, heads, STEM, stem.settings, self.clock)
+        menu.addAction("Volume and Loop…", edit)
+        menu.addAction("Remove Stem", partial(self._score.remove, heads))
+
+    def _lane_head(self, index: int, stem: Stem) -> QWidget:
+        chip = Chip(
+            stem.layer,
+            partial(self._toggle_layer, stem.layer),
+            lane_role(index),
+            "",
+            "Fade this layer in or out.",
+        )
+        chip.setFixedWidth(_HEAD_WIDTH - 28)
+        self.layers[stem.layer] = chip
+        more = menu_button(
+            "dots-vertical", f"More for {stem.layer}", partial(self._fill_stem_menu, stem), text=False
+        )
+        return holding(row(chip, more, gap=2))
+
+    def _show_score(self) -> None:
+        score, music = self._score.score, self._mixing.music
+        self._pages.setCurrentIndex(not score.sections)
+        wanted = music.section if music and self._mixing.is_music_heard else self._picked
+        self._section = next(
+            (s for s in score.sections if s.name == wanted), (*score.sections, Section(MAIN_SECTION))[0]
+        )
+        self.tempo.setText(f"{score.settings['bpm']:g} bpm · {score.settings['beatsPerBar']} beats a bar")
+        if self._shown == (score, self._section):
+            return
+        self._shown, self.layers = (score, self._section), {}
+        self.lanes.show_stems(self._section.stems, score.settings["bpm"], score.settings["beatsPerBar"])
+        refill(self._heads, *(self._lane_head(index, stem) for index, stem in enumerate(self._section.stems)))
+        self.sections = {
+            s.name: Chip(s.name, partial(self._queue, s.name), help_text="Go on to it at the next bar.")
+            for s in score.sections
+        }
+        self.stingers = {
+            s.name: Chip(
+                s.name,
+                partial(self._mixing.perform_in_music, "stinger", s.name),
+                "running",
+                "flash",
+                "Queue it in time with the music.",
+            )
+            for s in score.stingers
+        }
+        refill(self._sections, *self.sections.values())
+        refill(self._stingers, *self.stingers.values())
+        self._stingers_title.setVisible(bool(self.stingers))
+
+    def _show_progress(self) -> None:
+        music, is_heard = self._mixing.music, self._mixing.is_music_heard
+        if music is None:
+            return
+        if is_heard and music.section != self._section.name:
+            self._show_score()
+        self.play.show_playing(is_heard)
+        self.position.setText(f"Bar {music.bar}, beat {music.beat}" if music.bar else "Stopped")
+        levels = {layer: round(music.layers.get(layer, 0), 2) for layer in self.layers}
+        is_this = music.playing and music.section == self._section.name
+        self.lanes.show_progress(
+            max(music.seconds, 0) if is_this else None,
+            [levels[s.layer] if is_this else 1 for s in self.lanes.stems],
+        )
+        for layer, chip in self.layers.items():
+            chip.light(levels[layer])
+        waited = music.beat / (self._score.score.settings["beatsPerBar"] + 1)
+        for name, chip in self.sections.items():
+            chip.light(waited if name == music.queued else name == self._section.name)
+        for name, chip in self.stingers.items():
+            chip.light(name in music.stingers)

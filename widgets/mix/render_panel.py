@@ -1,0 +1,134 @@
+"""Rendering a range of the timeline, and what the result measures."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidgetItem, QStackedLayout
+
+from engine.audio.analysis.levels import level_text
+from engine.audio.analysis.report import SAFE_TRUE_PEAK, Answers, RenderReport
+from engine.editor.mix.model import MixModel
+from engine.editor.mix.rendering import Renderer
+from engine.project.session import Session
+from widgets import theme
+from widgets.forms.number_field import NumberField
+from widgets.mix.lists import ShrinkingLabel, message_list
+from widgets.mix.sound_menu import ask_for_wav
+from widgets.mix.watching import Watcher
+from widgets.mix.wave_view import WavePreview
+from widgets.parts import STRETCH, EmptyState, button, column, describe, holding, label, restyle, row
+
+_TICK = Qt.ItemDataRole.UserRole
+_FIGURES_IN_ROW = 3
+
+
+def _share(answers: Answers) -> tuple[str, bool]:
+    if not answers.total:
+        return "none to answer", False
+    text = f"{answers.answered} of {answers.total} ({answers.answered / answers.total:.0%})"
+    return text, bool(answers.unanswered)
+
+
+def figures(report: RenderReport) -> dict[str, tuple[str, bool]]:
+    """Each figure's text, and whether it calls for attention."""
+    return {
+        "Loudness": (f"{level_text(report.loudness)} LUFS", False),
+        "True peak": (f"{level_text(report.true_peak)} dBTP", report.true_peak > SAFE_TRUE_PEAK),
+        "Clipped samples": (f"{report.clipped_samples:,}", report.clipped_samples > 0),
+        "Silent ticks": (f"{report.silent_share:.0%}", report.silent_share == 1),
+        "Commands answered": _share(report.commands),
+        "Inputs answered": _share(report.inputs),
+    }
+
+
+class RenderPanel(Watcher):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._mixing, self._renderer = session.model(MixModel), session.model(Renderer)
+        self.start, self.stop = NumberField(0, None, "s"), NumberField(0, None, "s")
+        for field, name in ((self.start, "From"), (self.stop, "To")):
+            describe(field, name, "A time on the timeline. It may lie ahead of what has run.")
+            field.setMaximumWidth(72)
+            field.edited.connect(lambda: self._renderer.choose_span(self.start.value, self.stop.value))
+        self.render_button = button("Render", self._renderer.render, primary=True)
+        self.export = button("Export WAV…", self._export)
+        self.wave = WavePreview("The render", self._play)
+        self.figures: dict[str, QLabel] = {}
+        self._figures = QGridLayout()
+        self._figures.setVerticalSpacing(2)
+        self.findings = message_list("Findings", "Click one to go to its tick.")
+        self.findings.itemClicked.connect(self._go_to)
+        self._empty = EmptyState("file-music-outline", "")
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self._empty)
+        results = column(self.wave, self._figures, self.findings)
+        for place, share in enumerate((3, 0, 2)):
+            results.setStretch(place, share)
+        self._pages.addWidget(holding(results))
+        span = label("From", "dim"), self.start, label("to", "dim"), self.stop
+        self.setLayout(
+            column(row(*span, self.render_button, STRETCH, self.export), self._pages, margin=theme.GAP)
+        )
+        simulation = self._mixing.simulation
+        self.watch(self._show_span, self._renderer.changed, simulation.rebuilt, simulation.transport_changed)
+        self.watch(self._show_take, self._renderer.changed)
+        self.watch(self._show_playhead, self._mixing.beat)
+
+    def _play(self, seconds: float) -> None:
+        if self.wave.playhead is not None:
+            self._mixing.stop_audition()
+        elif take := self._renderer.take:
+            self._mixing.play_render(take.waveform.clip, seconds)
+
+    def _export(self) -> None:
+        stage_path, take = self._mixing.simulation.stage_path, self._renderer.take
+        if take:
+            ask_for_wav(self, self._session, stage_path.stem if stage_path else "render", take.waveform.clip)
+
+    def _go_to(self, item: QListWidgetItem) -> None:
+        if item.data(_TICK) is not None:
+            self._mixing.simulation.seek(item.data(_TICK))
+
+    def _show_span(self) -> None:
+        has_stage = self._mixing.simulation.stage is not None
+        self.render_button.setEnabled(has_stage)
+        purpose = "Render the stage through the mix, to measure it and to export it as WAV."
+        self._empty.message.setText(
+            purpose if has_stage else "Open a stage, and any part of its run can be rendered."
+        )
+        for field, seconds in zip((self.start, self.stop), self._renderer.span, strict=True):
+            field.show_value(round(seconds, 2))
+
+    def _show_take(self) -> None:
+        take = self._renderer.take
+        self.export.setEnabled(take is not None)
+        self._pages.setCurrentIndex(take is not None)
+        if take is None:
+            return
+        self.wave.show_waveform(take.waveform, take.ticks.start / take.tick_rate)
+        for title, (text, is_bad) in figures(take.report).items():
+            figure = self.figures.get(title) or self._add_figure(title)
+            figure.setText(text)
+            restyle(figure, role="warning" if is_bad else "text")
+        self.findings.clear()
+        for tick, message in take.report.findings:
+            when = "" if tick is None else f" First at {tick / take.tick_rate:.1f} s."
+            QListWidgetItem(theme.icon("alert", "warning"), message + when, self.findings).setData(
+                _TICK, tick
+            )
+        if not take.report.findings:
+            QListWidgetItem(
+                theme.icon("check-circle", "success"), "Nothing clips or goes unanswered.", self.findings
+            )
+
+    def _add_figure(self, title: str) -> QLabel:
+        line, place = divmod(len(self.figures), _FIGURES_IN_ROW)
+        self.figures[title], heading = ShrinkingLabel(bold=True), ShrinkingLabel(title, "dim")
+        heading.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        self._figures.addWidget(heading, 2 * line, place)
+        self._figures.addWidget(self.figures[title], 2 * line + 1, place)
+        return self.figures[title]
+
+    def _show_playhead(self) -> None:
+        self.wave.show_playhead(
+            self._mixing.playhead(self.wave.waveform.clip if self.wave.waveform else None)
+        )

@@ -1,0 +1,159 @@
+"""What is playing, what was culled, and why each voice is as loud as it is."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidget, QTreeWidgetItem, QWidget
+
+from engine.audio.analysis.levels import decibels, level_text
+from engine.editor.mix.editor import MixEditor
+from engine.editor.mix.listener import Listener
+from engine.editor.mix.scene import SoundScene
+from engine.project.session import Session
+from widgets import theme
+from widgets.mix.lists import flat_list
+from widgets.mix.painting import LEFT, RIGHT, caption, fill_rounded, smooth
+from widgets.mix.scales import DECIBELS, Scale
+from widgets.mix.strips import bus_role
+from widgets.mix.watching import Watcher
+from widgets.parts import EmptyState, column, describe, holding, label, row, tip
+
+if TYPE_CHECKING:
+    from engine.audio.explanation import Loudness
+
+_MOST_ROWS = 300
+_MOST_LISTENERS = 200
+_CAMERA = 0
+_STATUSES = {  # the icon, and what stands in place of a level
+    "playing": ("volume-high", ""),
+    "fading": ("volume-low", ""),
+    "waiting": ("clock-outline", "waits"),
+    "culled": ("cancel", "culled"),
+    "out of range": ("map-marker-off", "too far"),
+}
+
+
+class WhyChart(QWidget):
+    """Each factor as a step down from the one before, ending at the voice's level."""
+
+    _ROW = 15
+    _ALWAYS = ("volume", "distance", "occlusion", "bus", "duck")
+    _LEVEL = Scale(-60, 6, DECIBELS)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps: list[tuple[str, float]] = []
+        self.setAccessibleName("Why it is this loud")
+        self.setFixedHeight(0)
+
+    def show_voice(self, voice: "Loudness | None") -> None:
+        levels = {name: round(decibels(gain), 3) for name, gain in voice.factors.items()} if voice else {}
+        steps = [(name, level) for name, level in levels.items() if round(level, 1) or name in self._ALWAYS]
+        if steps != self.steps:
+            self.steps = steps
+            self.setToolTip(tip(voice.sentence if voice else ""))
+            self.setFixedHeight((len(steps) + 1) * self._ROW + theme.GAP if steps else 0)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        left, width, level = 72, self.width() - 72 - 48, 0.0
+        bars = []
+        for name, change in self.steps:
+            bars.append((name, level, level + change, change, "running" if change < 0 else "success"))
+            level += change
+        with smooth(self) as painter:
+            fill_rounded(painter, QRectF(self.rect()), theme.colour("sunken"))
+            painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+            for at, (name, start, stop, change, role) in enumerate(
+                [*bars, ("heard", self._LEVEL.low, level, level, "accent")]
+            ):
+                y, ink = theme.GAP / 2 + (at + 0.5) * self._ROW, "text" if change else "dim"
+                low, high = sorted(left + width * self._LEVEL.share(end) for end in (start, stop))
+                painter.fillRect(
+                    QRectF(low, y - 4, max(high - low, 1), 8), theme.colour(role if change else "faint")
+                )
+                caption(painter, 6, y, name.capitalize(), ink, LEFT)
+                caption(painter, self.width() - 6, y, level_text(change), ink, RIGHT)
+
+
+class VoicesPanel(Watcher):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._hearing, self._scene = (
+            session,
+            session.model(Listener),
+            session.model(SoundScene),
+        )
+        self._listed: list[Loudness] = []
+        self._picked: tuple[int, str] | None = None
+        self.listener = QComboBox(placeholderText="The origin")
+        self.listener.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.listener.activated.connect(self._choose_listener)
+        describe(
+            self.listener, "Listener", "An entity is written to the stage. The camera is for listening only."
+        )
+        self.census = label("", "dim", wrap=True)
+        self.census.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        self.list = flat_list("Voices", QTreeWidget(), 2)
+        self.list.setMinimumHeight(2 * theme.ROW_HEIGHT)
+        self.list.setColumnWidth(1, 56)
+        self.list.itemClicked.connect(self._pick)
+        self.list.itemActivated.connect(self._pick)
+        self.why = WhyChart()
+        self._pages = QStackedLayout()
+        self._pages.addWidget(holding(column(self.list, self.why, gap=theme.GAP // 2)))
+        self._pages.addWidget(EmptyState("volume-low", "Play a stage to see its voices."))
+        head = row(label("Listener", "dim"), self.listener)
+        head.setStretch(1, 1)
+        self.setLayout(column(head, self.census, self._pages, margin=theme.GAP - 2, gap=theme.GAP // 2))
+        self.watch(self._show_voices, self._hearing.changed)
+        self.watch(self._show_listener, self._hearing.changed)
+
+    def _choose_listener(self, place: int) -> None:
+        self._hearing.use_camera(place == _CAMERA)
+        if place != _CAMERA:
+            self._scene.make_listener(place - 1)
+
+    def _show_listener(self) -> None:
+        names = ["The camera", *(entity.name for entity in self._scene.entities[:_MOST_LISTENERS])]
+        if self.listener.view().isVisible():
+            return
+        if names != [self.listener.itemText(place) for place in range(self.listener.count())]:
+            self.listener.clear()
+            self.listener.addItems(names)
+        entity = self._hearing.listener
+        self.listener.setCurrentIndex(
+            _CAMERA if self._hearing.from_camera else -1 if entity is None else entity + 1
+        )
+
+    def _pick(self, item: QTreeWidgetItem) -> None:
+        voice = self._listed[self.list.indexOfTopLevelItem(item)]
+        self._picked = voice.entity, voice.name
+        if 0 <= voice.entity < len(self._scene.entities):
+            self._scene.select(self._scene.name_of(voice.entity))
+        self._show_voices()
+
+    def _show_voices(self) -> None:
+        self._listed = voices = self._hearing.voices[:_MOST_ROWS]
+        self._pages.setCurrentIndex(not voices)
+        self.census.setText(self._hearing.census)
+        while self.list.topLevelItemCount() > len(voices):
+            self.list.takeTopLevelItem(len(voices))
+        same = (voice for voice in voices if (voice.entity, voice.name) == self._picked)
+        picked = next(same, voices[0] if voices and not self._picked else None)
+        for place, voice in enumerate(voices):
+            self._show_voice(
+                self.list.topLevelItem(place) or QTreeWidgetItem(self.list), voice, voice is picked
+            )
+        self.why.show_voice(picked)
+
+    def _show_voice(self, item: QTreeWidgetItem, voice: "Loudness", is_picked: bool) -> None:
+        (glyph, refusal), buses = _STATUSES[voice.status], self._session.model(MixEditor).mix.bus_names
+        role = bus_role(buses.index(voice.bus)) if voice.bus in buses and not refusal else "dim"
+        item.setIcon(0, theme.icon(glyph, role))
+        item.setText(0, " · ".join(dict.fromkeys([self._hearing.title(voice), voice.name])))
+        item.setText(1, refusal or level_text(voice.decibels))
+        item.setTextAlignment(1, RIGHT)
+        item.setToolTip(0, tip(f"On the {voice.bus} bus. {voice.sentence}"))
+        item.setSelected(is_picked)

@@ -1,0 +1,1 @@
+"""The panels of a run: its transport, timeline, breakpoints, console and playtests."""

@@ -1,0 +1,57 @@
+"""Play, step, speed and the clock, in the top bar."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.pacing import FLAT_OUT
+from engine.project.session import Session
+from widgets import theme
+from widgets.parts import configured, describe, follow, icon_button, label, row
+
+SPEEDS = {0.1: "0.1×", 0.25: "0.25×", 0.5: "0.5×", 1: "1×", 2: "2×", 4: "4×", 16: "16×", FLAT_OUT: "Max"}
+
+
+class Transport(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._run = run = session.model(SimulationModel)
+        self.buttons = {
+            "reset": icon_button("restore", "Reset (Shift+Space)", run.reset),
+            "previous": icon_button("skip-previous", "Previous change (<)", run.previous_change),
+            "back": icon_button("step-backward", "Back a tick (,)", partial(run.step, -1)),
+            "play": icon_button("play", "Play or pause (Space)", run.toggle),
+            "forward": icon_button("step-forward", "Forward a tick (.)", run.step),
+            "next": icon_button("skip-next", "Next change (>)", run.next_change),
+        }
+        for name in ("back", "forward"):
+            self.buttons[name].setAutoRepeat(True)
+        self.buttons["play"].setMinimumWidth(6 * theme.GAP)
+        self.buttons["play"].setProperty("primary", True)
+        self.speed = configured(QComboBox(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.speed.addItems(list(SPEEDS.values()))
+        self.speed.activated.connect(lambda index: run.set_speed(list(SPEEDS)[index]))
+        describe(self.speed, "Speed")
+        self.clock = label(role="dim")
+        self.clock.setMinimumWidth(self.clock.fontMetrics().horizontalAdvance("tick 000000   0000.00 s"))
+        self.setLayout(row(row(*self.buttons.values(), gap=2), self.speed, self.clock))
+        for signal in (run.transport_changed, run.rebuilt):
+            follow(self, signal, self._show_state)
+        follow(self, run.ticked, self._show_clock)
+        follow(self, run.stopped, lambda stop: session.notify(f"Breakpoint: {stop.sentence}"))
+        self._show_state()
+
+    def _show_state(self) -> None:
+        run = self._run
+        for button in self.buttons.values():
+            button.setEnabled(run.simulation is not None)
+        self.buttons["play"].setIcon(theme.icon("pause" if run.playing else "play", "on_accent"))
+        self.speed.setCurrentText(SPEEDS.get(run.speed, ""))
+        self._show_clock()
+
+    def _show_clock(self) -> None:
+        run = self._run
+        waiting = "Loading…" if run.building else "No stage"
+        self.clock.setText(f"tick {run.tick}   {run.seconds:.2f} s" if run.simulation else waiting)

@@ -1,1 +1,0 @@
-"""Time: the transport, the lanes and the plots."""

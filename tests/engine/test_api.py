@@ -7,7 +7,7 @@ import engine
 from tests.engine.sim.projects import YARD, make_stage
 
 EXAMPLES = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[4] / "docs/api.md").read_text(), re.DOTALL
+    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL
 )
 
 

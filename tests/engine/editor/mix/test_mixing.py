@@ -35,7 +35,7 @@ def problems_of_mix(studio):
 
 
 def test_the_models_load_no_kernels_and_no_qt():
-    code = "import sys, engine.project.mixing.layer, engine.project.mixing.pads; print(*sys.modules)"
+    code = "import sys, engine.editor.mix.layer, engine.editor.mix.pads; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

@@ -111,8 +111,8 @@ def launch(
     path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
     window = launcher.open(path, workspace)
     run = window.session.model(SimulationModel)
-    if run.stage_path and (ticks or seed is not None):
-        run.open_failure(run.stage_path, seed, ticks)
+    if run.chosen.path and (ticks or seed is not None):
+        run.start(run.chosen.path, seed, ticks)
     if not screenshot:
         return application.exec()
     settle(window)

@@ -43,7 +43,7 @@ def main() -> None:
         run, frames, medians = window.session.model(SimulationModel), list[float](), []
         window.panel("view").canvas.frameSwapped.connect(lambda: frames.append(time.perf_counter()))
         for count in CROWDS:
-            run.choose_stage(
+            run.chosen.choose(
                 window.session.project.create(demo / "playbench/crowd.ogt", crowd_stage(count)).path
             )
             settle(window)

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QFileDialog
 from app.workspace import Action, Host, Layout, Panel, Workspace
 from engine.editor.navmesh.layers.level import LevelLayer
 from engine.editor.navmesh.layers.mesh import MeshLayer
+from engine.editor.simulate.exports import collect_stage
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
 from engine.editor.simulate.layers.futures import FutureLayer
@@ -52,7 +54,7 @@ def _new_stage(host: Host) -> None:
 
 def _collect(host: Host) -> None:
     if folder := QFileDialog.getExistingDirectory(host.window(), "Choose or make an empty folder"):
-        host.session.model(SimulationModel).collect(Path(folder))
+        collect_stage(host.session, Path(folder))
 
 
 def _run_playtests(host: Host) -> None:
@@ -79,10 +81,10 @@ ACTIONS = (
     Action(
         "simulate.save_inputs",
         "Save inputs into the stage",
-        lambda host: host.session.model(SimulationModel).save_inputs(),
+        lambda host: host.session.model(RecordedInputs).save(),
         menu="Simulate",
         group="proof",
-        enabled=lambda session: session.model(SimulationModel).inputs,
+        enabled=lambda session: session.model(RecordedInputs).all,
     ),
     Action(
         "simulate.expect",

@@ -63,7 +63,7 @@ def test_dragging_the_hero_edits_the_stage_at_the_start_and_is_an_input_later(wi
     hands.drag(hero + np.array([0, 0.8, 0]), guard + np.array([-2.5, 0.8, 0]))
     run.step(10)
     assert run.simulation.get("guard.state") == "alert"
-    assert (stage_text(window), len(run.inputs)) == (before, 1)
+    assert (stage_text(window), len(run.history.tape.inputs)) == (before, 1)
 
 
 def test_a_behaviour_dropped_on_the_level_becomes_an_agent_on_the_mesh(window, run, hands, demo):
@@ -97,7 +97,11 @@ def test_keys_steer_the_hero_and_the_saved_inputs_replay(window, run, hands):
     click(window.panel("timeline").save_inputs)
     settle(window)
     assert stage_text(window).count('"steer:hero') == 2
-    assert (run.tick, run.inputs, run.simulation.get("hero.Transform.position")) == (81, [], steered)
+    assert (run.tick, run.history.tape.inputs, run.simulation.get("hero.Transform.position")) == (
+        81,
+        [],
+        steered,
+    )
 
 
 def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
@@ -111,7 +115,7 @@ def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
         type_into(select(window, name).forms["Perception"].editors["sight"].widget, "0.5")
     settle(window)
     assert "past its sight of 0.5 m" in window.panel("senses").sentences.item(0).text()
-    assert {span.label for span in run.outlook.forecast.spans("guard", 0)} == {"patrol"}
+    assert {span.label for span in run.forecaster.forecast.spans("guard", 0)} == {"patrol"}
     run.step(900 - run.tick)
     settle(window)
     assert run.simulation.get("guard.state") == "patrol"
@@ -152,7 +156,7 @@ def test_a_rule_is_built_in_its_form(window, run):
     type_into(line.arguments[1].lineEdit(), "3")
     assert set(stage_text(window).splitlines()) - set(before.splitlines()) == {"  noise 3"}
     settle(window)
-    assert run.stage.rules[0].lines[-1].step.arguments == ("3",)
+    assert run.chosen.stage.rules[0].lines[-1].step.arguments == ("3",)
 
 
 def set_option(form, name, text):
@@ -173,7 +177,7 @@ def test_a_rules_sound_is_tuned_and_reset_in_its_options(window, run):
     set_option(form, "volume", "0.25")
     settle(window)
     assert 'play "audio/bite.ogt" {\n    volume 0.25\n  }\n' in stage_text(window)
-    assert run.stage.rules[-1].lines[-1].options == {"volume": 0.25}
+    assert run.chosen.stage.rules[-1].lines[-1].options == {"volume": 0.25}
     click([each for each in form.findChildren(OptionsButton) if each.isVisible()][-1])
     assert QApplication.activePopupWidget().findChild(BlockForm).editors["spatial"].widget.isChecked()
     click(button_named(QApplication.activePopupWidget(), "Reset"))
@@ -186,7 +190,7 @@ def test_an_expectation_is_narrowed_and_loses_what_a_new_timing_cannot_use(windo
     set_option(form, "from", "2")
     set_option(form, "until", "8")
     settle(window)
-    assert (run.stage.expectations[-1].start, run.stage.expectations[-1].until) == (2, 8)
+    assert (run.chosen.stage.expectations[-1].start, run.chosen.stage.expectations[-1].until) == (2, 8)
     timing = [p for p in form.findChildren(Picker) if p.accessibleName() == "When" and p.isVisible()][-1]
     pick(timing, "by")
     assert stage_text(window).endswith("hero.Hero.hp above 0 {\n  from 2\n}\n")
@@ -211,7 +215,7 @@ def test_a_models_clips_are_offered_in_the_inspector_and_in_rules(window, run):
     click(button_named(page, "Animation"))
     pick(next(p for p in page.findChildren(Picker) if p.accessibleName() == "autoplay"), "Run")
     settle(window)
-    assert run.simulation.animation(run.stage.indices["guard"]).clip == "Run"
+    assert run.simulation.animation(run.chosen.stage.indices["guard"]).clip == "Run"
     form = show(window, "rules").rules
     line = next(e for e in form.findChildren(PhraseEditor) if e.phrase.arguments == ("self", "Run"))
     pick(line.arguments[1], "Walk")
@@ -274,7 +278,7 @@ def test_every_fact_offered_by_expect_this_holds(window, run):
     run.step(700)
     select(window, "guard")
     panel, playtests = show(window, "playtests"), window.session.model(Playtests)
-    before = len(run.stage.expectations)
+    before = len(run.chosen.stage.expectations)
     for phrase in playtests.candidates():
         choose(panel.expect, phrase.as_condition())
         settle(window)

@@ -9,7 +9,7 @@ from engine.ai.editing.structure import Holds, holds, members
 from engine.ai.layout.tree import Direction
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.model import BehaviourModel
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.trying import try_behaviour
 from widgets.behaviour.editor import GraphEditor
 
 _ZOOM_STEP = 1.25
@@ -87,7 +87,7 @@ def _unfold_all(model: BehaviourModel) -> None:
 
 def _try(model: BehaviourModel) -> None:
     if model.file:
-        model.session.model(SimulationModel).try_behaviour(model.file.path)
+        try_behaviour(model.session, model.file.path)
 
 
 def _toggle_breakpoint(editor: GraphEditor) -> None:

@@ -80,7 +80,7 @@ class RenderPanel(Watcher):
             self._mixing.play_render(take.waveform.clip, seconds)
 
     def _export(self) -> None:
-        stage_path, take = self._mixing.simulation.stage_path, self._renderer.take
+        stage_path, take = self._mixing.simulation.chosen.path, self._renderer.take
         if take:
             ask_for_wav(self, self._session, stage_path.stem if stage_path else "render", take.waveform.clip)
 
@@ -89,7 +89,7 @@ class RenderPanel(Watcher):
             self._mixing.simulation.seek(item.data(_TICK))
 
     def _show_span(self) -> None:
-        has_stage = self._mixing.simulation.stage is not None
+        has_stage = self._mixing.simulation.chosen.stage is not None
         self.render_button.setEnabled(has_stage)
         purpose = "Render the stage through the mix, to measure it and to export it as WAV."
         self._empty.message.setText(

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
 from engine.editor.mix.listener import Listener
 from engine.editor.mix.scene import SoundScene
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.ogt.schema import Schema
 from engine.project.session import Session
 from widgets import theme
@@ -42,9 +42,7 @@ class SourcePage(Watcher):
         self._sections = column()
         head = row(self.play, label(name[:24], bold=True), STRETCH, self.sound)
         self.setLayout(column(head, self.falloff, self.why, self._sections))
-        self.watch(
-            self._show_fields, session.model(SimulationModel).stage_changed, session.project.file_changed
-        )
+        self.watch(self._show_fields, session.model(ChosenStage).changed, session.project.file_changed)
         self.watch(self._show_voice, self._hearing.changed)
 
     def _with_index(self, change: Callable[..., None], *arguments: object) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.editor.stage.editor import StageEditor
+from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.problems import Severity
 from engine.project.session import Session
@@ -32,13 +32,13 @@ def _describe(breakpoint: AnyBreakpoint) -> str:
 class BreakpointsPanel(StageForm):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._breakpoints = session.model(StageEditor).run.breakpoints
+        self._breakpoints = session.model(SimulationModel).breakpoints
         self._draft: Phrase | None = None
         follow(self, self._breakpoints.changed, self.refresh)
         self.refresh()
 
     def shape(self) -> tuple[object, ...]:
-        return self.stage_editor.run.stage_path, self._draft and self._draft.verb.name, *self._breakpoints.all
+        return self.stage_editor.chosen.path, self._draft and self._draft.verb.name, *self._breakpoints.all
 
     def build(self) -> QWidget:
         vocabulary = self.stage_editor.vocabulary()
@@ -65,13 +65,13 @@ class BreakpointsPanel(StageForm):
         self.refresh()
 
     def _commands(self) -> dict[str, partial[None]]:
-        names = sorted(commands_of(self.stage_editor.run.stage)) if self.stage_editor.run.stage else []
+        names = sorted(commands_of(self.stage_editor.chosen.stage)) if self.stage_editor.chosen.stage else []
         return {name: partial(self._breakpoints.add, CommandBreak(name)) for name in names}
 
     def _add_condition(self) -> None:
         breakpoint = ConditionBreak(self.condition.phrase.as_condition())
         try:
-            if stage := self.stage_editor.run.stage:
+            if stage := self.stage_editor.chosen.stage:
                 breakpoint.bound(stage)
                 self._breakpoints.add(breakpoint)
         except Mistake as mistake:

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.describe import lane_names, moment_in_words
+from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.time_window import TimeWindow
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY
@@ -41,7 +43,7 @@ class Lanes(QAbstractScrollArea):
         self.setAccessibleName("Timeline")
         self.setFrameShape(self.Shape.NoFrame)
         self._session, self._stage_editor = session, session.model(StageEditor)
-        self._run, self._colours = self._stage_editor.run, session.model(StateColours)
+        self._run, self._colours = session.model(SimulationModel), session.model(StateColours)
         self.shown = TimeWindow()
         self.lanes: list[Lane] = []
         self._agents: list[Lane] = []
@@ -55,15 +57,17 @@ class Lanes(QAbstractScrollArea):
             run.ticked,
             run.rebuilt,
             run.history_changed,
-            run.outlook.series_changed,
-            run.outlook.forecast_changed,
+            run.forecaster.series_changed,
+            run.forecaster.forecast_changed,
             run.transport_changed,
         )
         keep_fresh(self, session, self.refresh, *changes)
         self._list_agents()
 
     def _list_agents(self) -> None:
-        self._agents = [Lane(name) for name in lane_names(self._run.stage)] if self._run.stage else []
+        self._agents = (
+            [Lane(name) for name in lane_names(self._run.chosen.stage)] if self._run.chosen.stage else []
+        )
 
     def refresh(self) -> None:
         plots = self._run.timeline.series if self._run.timeline else ()
@@ -157,8 +161,8 @@ class Lanes(QAbstractScrollArea):
                 strip.plot(timeline.series[lane.name].between(*strip.ticks), top, LANE_HEIGHT)
             return
         strip.lane(timeline, lane.name, top)
-        if run.outlook.forecast and not run.playing:
-            strip.lane(run.outlook.forecast, lane.name, top, after=run.last_tick + 1, strength=0.4)
+        if run.forecaster.forecast and not run.playing:
+            strip.lane(run.forecaster.forecast, lane.name, top, after=run.last_tick + 1, strength=0.4)
         if self._parting is not None and run.history and run.history.ghost:
             ticks = max(strip.ticks[0], self._parting), strip.ticks[1]
             spans = run.history.ghost.spans(lane.name, Kind.STATE, *ticks) or run.history.ghost.spans(
@@ -169,7 +173,7 @@ class Lanes(QAbstractScrollArea):
 
     def _paint_moments(self, painter: QPainter, strip: Strip) -> None:
         run = self._run
-        for x in {round(strip.x(recorded.tick)) for recorded in run.inputs}:
+        for x in {round(strip.x(recorded.tick)) for recorded in self._session.model(RecordedInputs).all}:
             painter.fillRect(QRectF(x - 1, RULER_HEIGHT - 7, 3, 7), theme.colour("green"))
         if self._parting is not None and run.history and run.history.ghost:
             strip.rule(self._parting, "pink", Qt.PenStyle.DashLine)

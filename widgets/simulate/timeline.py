@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
 from engine.ogt.problems import Severity
 from engine.project.session import Session
@@ -24,7 +26,8 @@ class TimelinePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._stage_editor = session, session.model(StageEditor)
-        self._run = run = self._stage_editor.run
+        self._run = run = session.model(SimulationModel)
+        self._recorded = session.model(RecordedInputs)
         self.lanes = Lanes(session)
         self.plot = Picker("Plot a key or field…", self._plottable)
         self.plot.setFixedWidth(_PICKER_WIDTH)
@@ -35,7 +38,7 @@ class TimelinePanel(QWidget):
         describe(self.flags, "Flags", "Agents that were stuck, jittered or flipped between branches.")
         self.forget = choices_button("Remove an input", self._inputs, "close")
         self.parting = label(role="dim")
-        self.save_inputs = button("", run.save_inputs)
+        self.save_inputs = button("", self._recorded.save)
         describe(
             self.save_inputs, "Save inputs", "Write what you did in this run into the stage, as timed steps."
         )
@@ -64,7 +67,7 @@ class TimelinePanel(QWidget):
             session,
             self._show_state,
             run.history_changed,
-            run.outlook.series_changed,
+            run.forecaster.series_changed,
             run.rebuilt,
             run.ticked,
         )
@@ -83,14 +86,14 @@ class TimelinePanel(QWidget):
             self.plot.show_value("")
             self.plot.clearFocus()
             try:
-                self._run.outlook.watch(path)
+                self._run.forecaster.watch(path)
             except Mistake as mistake:
                 self._session.notify(str(mistake), Severity.WARNING)
             self.lanes.verticalScrollBar().setValue(0)
 
     def _plots(self) -> dict[str, Callable[[], object]]:
         return (
-            {path: partial(self._run.outlook.unwatch, path) for path in self._run.timeline.series}
+            {path: partial(self._run.forecaster.unwatch, path) for path in self._run.timeline.series}
             if self._run.timeline
             else {}
         )
@@ -107,12 +110,12 @@ class TimelinePanel(QWidget):
 
     def _inputs(self) -> dict[str, Callable[[], object]]:
         """Those nearest to the cursor."""
-        inputs, run = self._run.inputs, self._run
+        inputs, run = self._recorded.all, self._run
         nearest = sorted(range(len(inputs)), key=lambda place: abs(inputs[place].tick - run.tick))[
             :_MAX_LISTED
         ]
         return {
-            f"Tick {inputs[at].tick}: {inputs[at].step}": partial(run.remove_input, at)
+            f"Tick {inputs[at].tick}: {inputs[at].step}": partial(self._recorded.remove, at)
             for at in sorted(nearest)
         }
 
@@ -126,10 +129,9 @@ class TimelinePanel(QWidget):
         self.flags.setText(f"{flags} flagged")
         self.flags.setVisible(flags > 0)
         self.unplot.setVisible(bool(run.timeline and run.timeline.series))
-        self.save_inputs.setText(
-            f"Save {len(run.inputs)} input{'' if len(run.inputs) == 1 else 's'} into the stage"
-        )
-        self.forget.setVisible(bool(run.inputs))
-        self.save_inputs.setVisible(bool(run.inputs))
+        count = len(self._recorded.all)
+        self.save_inputs.setText(f"Save {count} input{'' if count == 1 else 's'} into the stage")
+        self.forget.setVisible(bool(self._recorded.all))
+        self.save_inputs.setVisible(bool(self._recorded.all))
         parting = run.history.parting_tick if run.history else None
         self.parting.setText("" if parting is None else f"Parts from the earlier run at tick {parting}")

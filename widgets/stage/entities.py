@@ -39,8 +39,8 @@ class EntitiesPanel(QStackedWidget):
         self._session, self._stage_editor = session, session.model(StageEditor)
         self._run, self._colours = self._stage_editor.run, session.model(StateColours)
         self._things: list[StageItem] = []
-        self.stages = Picker("Stage", lambda: [path.stem for path in self._run.stages], is_open=False)
-        self.stages.picked.connect(lambda: session.open(self._run.stages[self.stages.currentIndex()]))
+        self.stages = Picker("Stage", lambda: [path.stem for path in self._run.chosen.paths], is_open=False)
+        self.stages.picked.connect(lambda: session.open(self._run.chosen.paths[self.stages.currentIndex()]))
         self.add = choices_button("Add", self._additions)
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         head = row(
@@ -87,11 +87,11 @@ class EntitiesPanel(QStackedWidget):
         }
 
     def _rebuild(self) -> None:
-        stage = self._run.stage
+        stage = self._run.chosen.stage
         self.setCurrentIndex(stage is not None)
-        if stage is None or self._run.stage_path is None:
+        if stage is None or self._run.chosen.path is None:
             return
-        self.stages.show_value(self._run.stage_path.stem)
+        self.stages.show_value(self._run.chosen.path.stem)
         icons = {
             StageItem(ENTITY, entity_id(stage, at)): _icon_of(each) for at, each in enumerate(stage.entities)
         }

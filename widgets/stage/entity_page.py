@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QTabBar, QWidget
 
 from engine.ai.components import PERCEPTION
 from engine.audio.components import AUDIO_PLAYBACK
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.stage.editor import SOUND_KINDS, StageItem
 from engine.editor.stage.facing import heading_of, turn_to
 from engine.editor.stage.guesses import guess_fields
@@ -95,7 +96,7 @@ class ObstaclePage(_ThingPage):
             return label("This obstacle is no longer on the stage.", "dim", wrap=True)
         toggle = button(
             "Open or close it now",
-            partial(self.stage_editor.run.perform, step(OBSTACLE, self.thing.name, "toggle")),
+            partial(self.session.model(RecordedInputs).perform, step(OBSTACLE, self.thing.name, "toggle")),
         )
         return holding(column(self.head(), self.block_form(schemas.OBSTACLE), toggle))
 
@@ -110,7 +111,7 @@ class EntityPage(_ThingPage):
 
     def _schemas(self) -> dict[str, Schema]:
         """The components that the entity has, by the key that its block has or would have."""
-        stage, entry = self.stage_editor.run.stage, self.entry
+        stage, entry = self.stage_editor.chosen.stage, self.entry
         if not (stage and entry):
             return {}
         keys = {record_name(block.key): block.key for block in component_blocks(entry)}
@@ -121,7 +122,7 @@ class EntityPage(_ThingPage):
 
     def shape(self) -> Hashable:
         has_model = self.entry and bool(self.entry.first("model"))
-        stage = self.stage_editor.run.stage
+        stage = self.stage_editor.chosen.stage
         index = stage.indices.get(self.thing.name) if stage else None
         behaviour = stage.behaviour_of(index) if stage and index is not None else None
         read = (*guess_fields(behaviour), *stage.records.resources.values()) if stage and behaviour else ()
@@ -203,7 +204,7 @@ class EntityPage(_ThingPage):
 
     def _place(self) -> QWidget:
         form = self.forms[TRANSFORM.name] = FieldForm([TRANSFORM.by_name["position"], _HEADING])
-        flat = bool(self.stage_editor.run.stage and self.stage_editor.run.stage.flat)
+        flat = bool(self.stage_editor.chosen.stage and self.stage_editor.chosen.stage.flat)
 
         def show() -> None:
             values = TRANSFORM.values(self.entry and self.entry.first(TRANSFORM.name))
@@ -248,7 +249,7 @@ class EntityPage(_ThingPage):
             form.add_control(field.name, picker)
 
     def _offer_entities(self) -> list[str]:
-        stage = self.stage_editor.run.stage
+        stage = self.stage_editor.chosen.stage
         return [_NONE, *(each.name for each in (stage.entities if stage else ()) if each.name)]
 
     def _set_link(self, key: str, field: str, name: str) -> None:
@@ -256,7 +257,7 @@ class EntityPage(_ThingPage):
         self.edit(f"Change {field}", partial(edits.put, keys=[key, field], spellings=[value]))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
-        stage, present = self.stage_editor.run.stage, {schema.name for schema in self._schemas().values()}
+        stage, present = self.stage_editor.chosen.stage, {schema.name for schema in self._schemas().values()}
         known = {
             *(stage.records.components if stage else ()),
             *declared_records(self.session.project.assets).components,

@@ -166,7 +166,7 @@ class RulesForm(_LinesForm):
         )
 
     def _commands(self) -> list[str]:
-        return sorted(commands_of(self.stage_editor.run.stage)) if self.stage_editor.run.stage else []
+        return sorted(commands_of(self.stage_editor.chosen.stage)) if self.stage_editor.chosen.stage else []
 
     def _add_rule(self, command: str) -> None:
         self.stage_editor.add_line("Add a rule", f"on {spell_name(command)}")
@@ -213,7 +213,9 @@ class RulesForm(_LinesForm):
         return self.line_row(address, editor, options=self._play_options if line.key == "play" else None)
 
     def _play_options(self) -> Schema | None:
-        return play_options(self.stage_editor.run.stage.records) if self.stage_editor.run.stage else None
+        return (
+            play_options(self.stage_editor.chosen.stage.records) if self.stage_editor.chosen.stage else None
+        )
 
 
 class StepsForm(_LinesForm):

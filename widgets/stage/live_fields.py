@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.schema import Kind, Schema
 from engine.project.session import Session
@@ -24,6 +25,7 @@ class LiveFields(QWidget):
         """With no entity, the schemas are resources."""
         super().__init__()
         self._run, self._entity = session.model(SimulationModel), entity
+        self._inputs = session.model(RecordedInputs)
         self.forms: dict[Schema, FieldForm] = {}
         sections = []
         for schema in schemas:
@@ -43,4 +45,4 @@ class LiveFields(QWidget):
                 form.show_values(simulation.world.read(index, schema))
 
     def _set(self, schema: Schema, name: str, value: Any, gesture: object) -> None:
-        self._run.set_field(".".join(filter(None, (self._entity, schema.name, name))), value)
+        self._inputs.set_field(".".join(filter(None, (self._entity, schema.name, name))), value)

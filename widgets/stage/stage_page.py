@@ -26,7 +26,7 @@ _NONE = "none"
 
 
 def stage_page(session: Session, subject: object) -> QWidget | None:
-    if subject != session.model(StageEditor).run.stage_path:
+    if subject != session.model(StageEditor).chosen.path:
         return None
     page = StagePage(session)
     page.refresh()
@@ -35,7 +35,7 @@ def stage_page(session: Session, subject: object) -> QWidget | None:
 
 class StagePage(StageForm):
     def _resources(self) -> list[Schema]:
-        stage, file = self.stage_editor.run.stage, self.stage_editor.file
+        stage, file = self.stage_editor.chosen.stage, self.stage_editor.file
         known = stage.records.resources.values() if stage else ()
         return [schema for schema in known if file and find_record(file.document, schema.name)]
 
@@ -99,7 +99,7 @@ class StagePage(StageForm):
             file.edit(f"Remove {name}", edits.remove(block))
 
     def _additions(self) -> dict[str, Callable[[], object]]:
-        stage, present = self.stage_editor.run.stage, {schema.name for schema in self._resources()}
+        stage, present = self.stage_editor.chosen.stage, {schema.name for schema in self._resources()}
         names = sorted((stage.records.resources.keys() if stage else set()) - present)
         return {
             **{

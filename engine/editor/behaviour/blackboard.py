@@ -8,6 +8,7 @@ from engine.ai.node_reader import VALUE_FIX, read_value
 from engine.ai.trace import Trace
 from engine.ai.values import Handle, Slot
 from engine.editor.behaviour.live import LiveModel
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Refused
 from engine.ogt.tokens import excerpt, tokenize
@@ -37,6 +38,7 @@ class _Sighting(NamedTuple):
 class Blackboard:
     def __init__(self, session: Session) -> None:
         self._live, self._simulation = session.model(LiveModel), session.model(SimulationModel)
+        self._inputs = session.model(RecordedInputs)
         self._watched: dict[tuple[str | None, str], _Sighting] = {}
 
     def rows(self) -> list[KeyRow]:
@@ -51,7 +53,7 @@ class Blackboard:
         """As a recorded input. Raises `Refused` if the text is no value."""
         mind, simulation, value = self._live.mind(), self._simulation.simulation, parse_value(typed)
         if mind and simulation:
-            self._simulation.set_field(f"{entity_id(simulation.stage, mind[1])}.{name}", value)
+            self._inputs.set_field(f"{entity_id(simulation.stage, mind[1])}.{name}", value)
 
     def _row(self, trace: Trace, name: str, slot: Slot) -> KeyRow:
         changed, writer = slot.changed, "its declaration"

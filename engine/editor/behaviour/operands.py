@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.ai.operands import operand_names
 from engine.editor.behaviour.model import BehaviourModel
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.ogt.schema import Field, Schema
 from engine.project.game_fields.reader import is_typescript
 from engine.project.game_fields.records import game_fields
@@ -20,7 +20,7 @@ class Operands:
 
     @property
     def _records(self) -> list[Schema]:
-        stage = self._session.model(SimulationModel).stage
+        stage = self._session.model(ChosenStage).stage
         return [
             *(schema for kind in (stage.records if stage else ()) for schema in kind.values()),
             *self._declared,

@@ -192,7 +192,7 @@ class ClipEditor:
 
     def _bus(self) -> int:
         """The bus of the desk that the game plays this sound on."""
-        mix, stage = self._mixing.editor.mix, self._mixing.simulation.stage
+        mix, stage = self._mixing.editor.mix, self._mixing.simulation.chosen.stage
         if self.path in mix.ui.values():
             return UI_BUS
         if self._stems() or self.path in (stinger.path for stinger in self._score.score.stingers):

@@ -25,7 +25,7 @@ from engine.audio.mix.reader import read_mix
 from engine.editor.mix import blocks
 from engine.editor.mix.blocks import Heads
 from engine.editor.mix.recipes import MixRecipe
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report
@@ -46,7 +46,7 @@ class MixEditor:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._simulation = session.model(SimulationModel)
+        self._stage = session.model(ChosenStage)
         self._chosen: dict[str, Path] = {}
         self.side = SIDES[0]
         self.document: Document | None = None
@@ -56,7 +56,7 @@ class MixEditor:
         """The stage's mix, and the buses that its sources play on."""
         session.opened.connect(self._on_opened)
         session.project.file_changed.connect(self._on_file_changed)
-        self._simulation.stage_changed.connect(self._follow_stage)
+        self._stage.changed.connect(self._follow_stage)
         if opened := session.last_opened("mix"):
             self._chosen[self.side] = opened
         self._follow_stage()
@@ -70,7 +70,7 @@ class MixEditor:
     @property
     def is_off_stage(self) -> bool:
         """There is a stage, and it does not name this mix."""
-        return self._simulation.stage_path is not None and self.path != self._staged[0]
+        return self._stage.path is not None and self.path != self._staged[0]
 
     @property
     def bus(self) -> Bus:
@@ -112,7 +112,7 @@ class MixEditor:
         self.choose(self._create(self._session.project.assets.own_folder / "mix.ogt", new_file("mix")))
 
     def put_on_stage(self) -> None:
-        stage_path, path = self._simulation.stage_path, self.path
+        stage_path, path = self._stage.path, self.path
         if stage_path and path:
             if self._staged[0]:
                 self._chosen.setdefault(SIDES[0], self._staged[0])
@@ -210,7 +210,7 @@ class MixEditor:
             self._read()
 
     def _follow_stage(self) -> None:
-        stage, before = self._simulation.stage, self._staged
+        stage, before = self._stage.stage, self._staged
         self._staged = (stage.mix_path, _buses_played_on(stage)) if stage else (None, frozenset())
         if self._staged != before:
             self._read()

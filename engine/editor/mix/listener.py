@@ -65,7 +65,7 @@ class Listener:
         if running and (index := running.world.find(name)) is not None:
             starts = voice is None or voice.status != "playing"
             field = f"{entity_id(running.stage, index)}.{AUDIO_SOURCE.name}.playing"
-            if self._simulation.set_field(field, starts) and starts:
+            if self._mixing.inputs.set_field(field, starts) and starts:
                 self._simulation.play()
 
     def title(self, voice: "Loudness") -> str:

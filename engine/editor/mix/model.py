@@ -13,6 +13,7 @@ from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.metering import Metering
 from engine.editor.mix.monitor import Monitor
 from engine.editor.mix.opening import Opening
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Severity
@@ -37,7 +38,7 @@ class MixModel:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.simulation = session.model(SimulationModel)
+        self.simulation, self.inputs = session.model(SimulationModel), session.model(RecordedInputs)
         self.editor = session.model(MixEditor)
         self.monitor = session.model(Monitor)
         session.model(Opening)
@@ -121,7 +122,7 @@ class MixModel:
     def perform(self, verb: str, *words: object) -> None:
         """One of the mix's actions: an input while the simulation plays, else a preview beside it."""
         if self.simulation.playing:
-            self.simulation.perform(step("mix", verb, *words))
+            self.inputs.perform(step("mix", verb, *words))
         elif audition := self._start_auditioning():
             self.is_previewing = True
             try:

@@ -8,6 +8,7 @@ from psygnal import Signal
 from engine.arrays import Array
 from engine.audio.components import REVERB_ZONE
 from engine.editor.mix.scene import SoundScene
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
@@ -29,6 +30,7 @@ class Placing:
         self._held: tuple[str, Pose] | None = None
         """Where something is shown while the world catches up with the drag."""
         self._is_dragging = False
+        self._inputs = session.model(RecordedInputs)
         self._simulation.rebuilt.connect(self._settle)
 
     def walks(self, name: str) -> bool:
@@ -56,7 +58,7 @@ class Placing:
             return
         world, before = running.world, self.pose(running.world, index)
         if self.walks(name):
-            self._simulation.teleport(index, pose.position)
+            self._inputs.teleport(index, pose.position)
             return
         self._held, self._is_dragging = (name, pose), True
         position, turn = _within_parent(world, index, pose)

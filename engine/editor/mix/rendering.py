@@ -9,6 +9,7 @@ from engine.audio.analysis.report import Moment, RenderReport, report_render
 from engine.audio.clips.clip import Clip
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.waveforms import Waveform
+from engine.editor.simulate.exports import render_audio
 from engine.progress import Progress
 from engine.project.session import Session
 
@@ -39,23 +40,21 @@ class Renderer:
     def span(self) -> tuple[float, float]:
         """In seconds. Until one is chosen: all that has run, or else the stage's whole duration."""
         simulation = self._mixing.simulation
-        if self._chosen or simulation.stage is None:
+        if self._chosen or simulation.chosen.stage is None:
             return self._chosen or (0, 0)
         start, ran_to = (
-            tick / simulation.stage.rate for tick in (simulation.first_tick, simulation.last_tick)
+            tick / simulation.chosen.stage.rate for tick in (simulation.first_tick, simulation.last_tick)
         )
-        return start, min(ran_to if ran_to > start else simulation.stage.duration, start + MAX_SECONDS)
+        return start, min(ran_to if ran_to > start else simulation.chosen.stage.duration, start + MAX_SECONDS)
 
     def choose_span(self, start: float, stop: float) -> None:
         self._chosen = start, min(max(stop, start), start + MAX_SECONDS)
         self.changed.emit()
 
     def render(self) -> None:
-        if stage := self._mixing.simulation.stage:
+        if stage := self._mixing.simulation.chosen.stage:
             first, last = (round(seconds * stage.rate) for seconds in self.span)
-            self._mixing.simulation.render_audio(
-                first, max(last, first + 1), partial(self._measure, stage.rate)
-            )
+            render_audio(self._session, first, max(last, first + 1), partial(self._measure, stage.rate))
 
     def _measure(self, tick_rate: int, rendering: "Rendering") -> None:
         def measure(progress: Progress) -> Take:

@@ -15,7 +15,7 @@ from engine.audio.components import (
 )
 from engine.editor.mix import blocks
 from engine.editor.mix.subjects import SoundEntity
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Schema
@@ -39,17 +39,17 @@ class SoundScene:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._simulation = session.model(SimulationModel)
+        self._chosen = session.model(ChosenStage)
 
     @property
     def entities(self) -> tuple[StageEntity, ...]:
-        return self._simulation.stage.entities if self._simulation.stage else ()
+        return self._chosen.stage.entities if self._chosen.stage else ()
 
     def name_of(self, index: int) -> str:
         return self.entities[index].name
 
     def index_of(self, name: str | None) -> int | None:
-        stage = self._simulation.stage
+        stage = self._chosen.stage
         return stage.indices.get(name) if stage and name is not None else None
 
     def has(self, index: int, schema: Schema) -> bool:
@@ -63,7 +63,7 @@ class SoundScene:
 
     def schema(self, schema: Schema) -> Schema:
         """With the buses of the stage's mix."""
-        stage = self._simulation.stage
+        stage = self._chosen.stage
         return with_buses(schema, stage.mix.bus_names) if stage else schema
 
     def fields(self, index: int, schema: Schema) -> dict[str, Any]:
@@ -169,7 +169,7 @@ class SoundScene:
 
     @property
     def _document(self) -> Document:
-        stage, path = self._simulation.stage, self._simulation.stage_path
+        stage, path = self._chosen.stage, self._chosen.path
         assert stage and path, "only asked about the entities of a stage"
         file = self._session.project.open_files.get(path)
         return file.document if file else stage.document
@@ -185,7 +185,7 @@ class SoundScene:
             self._edit(label, lambda document: edits.apply(entry.document, change(entry)))
 
     def _edit(self, label: str, change: Callable[[Document], Document], gesture: Hashable = None) -> None:
-        if path := self._simulation.stage_path:
+        if path := self._chosen.path:
             with self._session.complaining():
                 file = self._session.project.open(path)
                 file.replace(label, change(file.document), gesture)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from engine.editor.navmesh import new_files
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.ogt import edits
 from engine.ogt.problems import Refused
 from engine.project.open_file import OpenFile
@@ -40,11 +40,11 @@ class Ground:
         self.stage: Stage | None = None
         """The running stage, if it is set on this ground."""
         self.at_workbench = False
-        self._session, self._simulation = session, session.model(SimulationModel)
+        self._session, self._chosen = session, session.model(ChosenStage)
         self._opened: Path | None = None
         self._required: Path | None = None
         session.opened.connect(self._follow_opened)
-        self._simulation.stage_changed.connect(self._choose)
+        self._chosen.changed.connect(self._choose)
         if last := session.last_opened("stage", *OPENED_KINDS):
             self._follow_opened(last)
         self._choose()
@@ -79,8 +79,8 @@ class Ground:
 
     def require_stage(self) -> OpenFile | None:
         """A stage on this ground, which is where obstacles and costs are kept. It is made if need be."""
-        project, path, simulation = self._session.project, self.path, self._simulation
-        if self._required and self._required == simulation.stage_path and not simulation.stage:
+        project, path, chosen = self._session.project, self.path, self._chosen
+        if self._required and self._required == chosen.path and not chosen.stage:
             return project.open(self._required)  # it is still being read
         if self.stage or path is None:
             return self.stage_file
@@ -93,7 +93,7 @@ class Ground:
 
     def run_stage(self, stage: Path) -> None:
         """Show a stage's ground without leaving the workbench."""
-        self._simulation.choose_stage(stage)
+        self._chosen.choose(stage)
         self._opened = None
         self._choose()
 
@@ -108,14 +108,14 @@ class Ground:
 
     def _choose(self) -> None:
         """While a stage is still being read, the present ground stays."""
-        stage = self._simulation.stage
+        stage = self._chosen.stage
         if stage and _path_of(stage) == self._opened:
             self._opened = None
         if self._opened and (self.at_workbench or stage is None):
             self.path, self.stage = self._opened, None
         elif stage:
             self.path, self.stage = _path_of(stage), stage
-        elif self._simulation.stage_path is None:
+        elif self._chosen.path is None:
             self.path, self.stage = next(iter(self._session.project.files("navmesh")), None), None
         self.changed.emit()
 

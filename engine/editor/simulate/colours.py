@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.chosen import ChosenStage
 from engine.project.session import Session
 
 _ROLES = ("blue", "yellow", "red", "purple", "green", "teal", "orange", "pink")
@@ -11,14 +11,14 @@ _ROLES = ("blue", "yellow", "red", "purple", "green", "teal", "orange", "pink")
 
 class StateColours:
     def __init__(self, session: Session) -> None:
-        self._run = session.model(SimulationModel)
+        self._chosen = session.model(ChosenStage)
         self._roles: dict[str, str] = {}
         self._node_roles = cycle(_ROLES[len(_ROLES) // 2 :])
 
     def role(self, label: str) -> str:
         """The theme role of a state's or a node's name."""
         if label and label not in self._roles:
-            behaviours = self._run.stage.behaviours.values() if self._run.stage else ()
+            behaviours = self._chosen.stage.behaviours.values() if self._chosen.stage else ()
             states = dict.fromkeys(s.name for b in sorted(behaviours, key=lambda b: b.file) for s in b.states)
             self._roles |= dict(zip(states, cycle(_ROLES)))
             self._roles.setdefault(label, next(self._node_roles))

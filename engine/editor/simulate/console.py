@@ -3,6 +3,7 @@
 import json
 
 from engine.arrays import Array
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
@@ -18,7 +19,7 @@ class Console:
     """A step with no time runs at the cursor. A script with times moves the cursor to each of them."""
 
     def __init__(self, session: Session) -> None:
-        self._model = session.model(SimulationModel)
+        self._model, self._inputs = session.model(SimulationModel), session.model(RecordedInputs)
         self._lines: list[str] = []
         self._out = OutFolder(session.project.folder / DEFAULT_NAME, self._warn)
 
@@ -51,7 +52,7 @@ class Console:
                 raise Mistake(f"That is over {MAX_ADVANCE} ticks ahead.", "Play at full speed to get nearer.")
             model.step(tick - model.tick)
         if step.verb.changes:
-            model.record(step)
+            self._inputs.record(step)
             return
         from engine.sim.script.reports import Reports
 

@@ -1,44 +1,30 @@
-"""The simulation that every live panel reads, with its transport and its inputs."""
+"""The simulation that every live panel reads, and its clock."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from engine.arrays import Vec3
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.pacing import FASTEST_AUDIBLE, SLOWEST, Pace
 from engine.editor.simulate.stage_loader import StageLoader, Start
-from engine.editor.stage.collecting import collect
-from engine.editor.stage.quick_stage import QuickStage, make_trial
-from engine.ogt import edits
-from engine.ogt.problems import Problem, Severity
-from engine.ogt.spelling import quote, spell_number
+from engine.editor.stage.chosen import ChosenStage
+from engine.ogt.problems import Problem
 from engine.project.session import Session
 from engine.sim.history.breakpoints import Breakpoints, Lookout, Stop
 from engine.sim.history.timeline import Timeline
-from engine.sim.script.steps import Step, step
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.description import Stage
-from engine.sim.stage.reader import FILE_TYPE
-from engine.sim.stage.references import entity_id
 
 if TYPE_CHECKING:
     from engine.sim.history.history import History
-    from engine.sim.history.player import Input
-    from engine.sim.history.rendering import Rendering
     from engine.sim.loaded_stage import LoadedStage
     from engine.sim.simulation import Simulation
 
-_DECIMALS = 3
-_TIME_DECIMALS = 4
-
 
 class SimulationModel:
-    stage_changed = Signal()
-    """`stage` was read again, which needs no kernels and so comes before `rebuilt`."""
     rebuilt = Signal()
     """`simulation` is another object, or none."""
     ticked = Signal()
@@ -53,44 +39,28 @@ class SimulationModel:
     """The ticks that this simulation runs from now on are to be heard, at `speed`."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self._session, self.chosen = session, session.model(ChosenStage)
         self.history: History | None = None
         self.playing = False
         self.breakpoints = Breakpoints()
-        self.outlook = Forecaster(session)
+        self.forecaster = Forecaster(session)
         self._pace = Pace()
         self._shown: Simulation | None = None
         self._warnings: list[Problem] = []
-        self._source = StageLoader(session)
-        self._source.stage_changed.connect(self.stage_changed)
-        self._source.busy_changed.connect(self.transport_changed)
-        self._source.started.connect(self._take_history)
-        self._source.revised.connect(self._take_loaded)
+        self._loader = StageLoader(session)
+        self._loader.busy_changed.connect(self.transport_changed)
+        self._loader.started.connect(self._take_history)
+        self._loader.revised.connect(self._take_loaded)
         session.frame.connect(self.advance)
-        session.opened.connect(self._follow_opened)
-        session.project.listing_changed.connect(self._find_a_stage)
-        self._find_a_stage()
-
-    @property
-    def stages(self) -> list[Path]:
-        return self._session.project.files(FILE_TYPE)
-
-    @property
-    def stage_path(self) -> Path | None:
-        return self._source.path
-
-    @property
-    def stage(self) -> Stage | None:
-        """The stage as it reads now. The world's indices follow `simulation.stage`, which may be older."""
-        return self._source.stage
+        self.chosen.is_in_use = lambda: bool(self.history and (self.last_tick or self.history.tape.inputs))
 
     @property
     def building(self) -> bool:
-        return self._source.is_busy
+        return self._loader.is_busy
 
     @property
     def simulation(self) -> "Simulation | None":
-        """Always at the tick under the cursor. Read it; change it only through `perform`."""
+        """Always at the tick under the cursor. Read it; change it only through `RecordedInputs`."""
         return self.history.simulation if self.history else None
 
     @property
@@ -114,10 +84,6 @@ class SimulationModel:
         return self.history.timeline.last_tick if self.history else 0
 
     @property
-    def inputs(self) -> "list[Input]":
-        return self.history.tape.inputs if self.history else []
-
-    @property
     def agent(self) -> int | None:
         """The selected entity's index in the world."""
         name = self._session.selection.entity
@@ -127,25 +93,10 @@ class SimulationModel:
     def speed(self) -> float:
         return self._pace.speed
 
-    def choose_stage(self, path: Path) -> None:
-        if path != self.stage_path:
-            self._begin(path, Start())
-
-    def open_failure(self, stage: Path, seed: int | None, tick: int) -> None:
-        """Show a playtest at a tick, with all that led up to it."""
-        self._begin(stage, Start(seed, tick))
-
-    def try_behaviour(self, path: Path) -> None:
-        """Make a stage for a behaviour, as a new unsaved file, and play it."""
-        project = self._session.project
-        assets, navmeshes = project.assets, project.files("navmesh")
-        self._session.jobs.start(
-            QuickStage,
-            "Making a stage",
-            lambda _: make_trial(path, assets, navmeshes),
-            self._try,
-            needs_kernels=False,
-        )
+    def start(self, stage: Path, seed: int | None = None, tick: int = 0) -> None:
+        """A new run, shown at a tick with all that led up to it."""
+        self.chosen.choose(stage)
+        self._loader.begin(Start(seed, tick))
 
     def play(self) -> None:
         """While the stage is still loading, it plays once it is ready."""
@@ -206,115 +157,25 @@ class SimulationModel:
         if self.history:
             self._take_history(self.history.anew())
 
-    def perform(self, action: Step) -> bool:
-        """An input at the cursor, which is recorded. One that cannot be done becomes a notice."""
-        try:
-            self.record(action)
-        except Mistake as mistake:
-            self._session.notify(str(mistake), Severity.WARNING)
-            return False
-        return True
-
-    def record(self, action: Step) -> None:
-        """As `perform`, but raises `Mistake`."""
+    @contextmanager
+    def rewriting(self) -> "Iterator[History]":
+        """The history, to be changed at the cursor. Raises `Mistake` if there is none."""
         if not self.history:
             raise Mistake("No stage is running.", "Choose one, or try a behaviour.")
         self._catch_up()
-        self.history.perform(action)
+        yield self.history
         self._show(rewritten=True)
 
-    def teleport(self, index: int, point: Vec3) -> bool:
-        return self.perform(step("teleport", self._id(index), _rounded(point)))
-
-    def go_to(self, index: int, point: Vec3) -> bool:
-        return self.perform(step("go_to", self._id(index), _rounded(point)))
-
-    def steer(self, index: int, direction: Vec3) -> bool:
-        return self.perform(step("steer", self._id(index), _rounded(direction)))
-
-    def noise(self, point: Vec3, loudness: float = 1.0) -> bool:
-        return self.perform(step("noise", _rounded(point), loudness))
-
-    def set_field(self, path: str, value: Any) -> bool:
-        return self.perform(step("set", path, value))
-
-    def remove_input(self, place: int) -> None:
-        self.pause()
-        if self.history:
-            tick = self.tick
-            self.history.remove_input(place)
-            self.history.advance(max(tick - self.history.tick, 0))
-            self._show(rewritten=True)
-
-    def save_inputs(self) -> None:
-        """Write the recorded inputs into the stage as `at` lines, and run it again to the cursor."""
-        if self.history and self.stage_path and self.inputs:
-            rate, start = self.history.timeline.rate, Start(self.history.tape.seed, self.tick)
-            times = (spell_number(round(each.tick / rate, _TIME_DECIMALS)) for each in self.inputs)
-            lines = [
-                f"at {time} {quote(str(each.step))}" for time, each in zip(times, self.inputs, strict=True)
-            ]
-            with self._session.complaining():
-                file = self._session.project.open(self.stage_path)
-                file.edit("Save inputs", edits.insert(file.document.root, "\n".join(lines)))
-                self._begin(file.path, start)
-
-    def render_audio(self, first: int, last: int, done: "Callable[[Rendering], object]") -> None:
-        """Mix the ticks from `first` up to `last` in the background."""
-        if self.history:
-            from engine.sim.history.rendering import render
-
-            tape, mix = self.history.tape.copy(), self.history.loaded.stage.mix
-            ticks = range(max(first, self.first_tick), max(last, first, self.first_tick))
-            self._session.jobs.start(render, "Rendering", lambda job: render(tape, ticks, mix, job), done)
-
-    def collect(self, folder: Path) -> None:
-        """Copy the stage and all that it uses into a new or empty folder."""
-        if self.history:
-            work = partial(collect, self.history.loaded, self._session.project.assets, folder)
-            self._session.jobs.start(
-                collect,
-                "Collecting",
-                work,
-                lambda files: self._session.notify(f"Copied {len(files)} files to {folder}."),
-            )
-
-    def _id(self, index: int) -> str:
-        return entity_id(self.simulation.stage, index) if self.simulation else ""
-
     def _seek_change(self, find: Callable[[Timeline, str | None, int], int | None]) -> None:
-        lane = None if self.agent is None else self._id(self.agent)
+        lane = None if self.agent is None else self._session.selection.entity
         if self.timeline and (tick := find(self.timeline, lane, self.tick)) is not None:
             self.seek(tick)
 
-    def _find_a_stage(self) -> None:
-        if self.stage_path not in (stages := self.stages) and stages:
-            wanted = self._source.stage_for(
-                self._session.last_opened(FILE_TYPE) or self._session.selection.file
-            )
-            self.choose_stage(wanted or stages[0])
-
-    def _follow_opened(self, path: Path) -> None:
-        """Only opening a stage itself gives up a run that has begun."""
-        stage = self._source.stage_for(path)
-        if stage and (stage == path or not (self.last_tick or self.inputs)):
-            self.choose_stage(stage)
-
-    def _try(self, trial: QuickStage) -> None:
-        self.choose_stage(self._session.project.create(trial.path, trial.text).path)
-        self._session.selection.pick_entity(trial.agent)
-        self._session.notify(trial.notice)
-        self.play()
-
-    def _begin(self, path: Path, start: Start) -> None:
-        self.pause()
-        self._take_history(None)
-        self._source.begin(path, start)
-
     def _take_history(self, history: "History | None") -> None:
+        self.playing = self.playing and history is not None
         self.history = history
         self._publish([])
-        self.outlook.follow(history)
+        self.forecaster.follow(history)
         if history and self.agent is None:
             self._select_an_agent(history.simulation.stage)
         self._show(rewritten=True)
@@ -355,7 +216,7 @@ class SimulationModel:
 
     def _announce_transport(self) -> None:
         self._tell_the_mixer()
-        self.outlook.look_ahead(not self.playing)
+        self.forecaster.look_ahead(not self.playing)
         self.transport_changed.emit()
 
     def _tell_the_mixer(self) -> None:
@@ -376,12 +237,7 @@ class SimulationModel:
         if simulation and (fresh := simulation.take_warnings()):
             self._publish([*self._warnings, *fresh])
         if rewritten:
-            self.outlook.fill_series()
+            self.forecaster.fill_series()
             self.history_changed.emit()
-        self.outlook.look_ahead(not self.playing)
+        self.forecaster.look_ahead(not self.playing)
         self.ticked.emit()
-
-
-def _rounded(point: Vec3) -> tuple[float, ...]:
-    """What is recorded is what is done, so a saved input replays exactly."""
-    return tuple(round(float(lane), _DECIMALS) for lane in point)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from engine.editor.simulate.describe import facts
+from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.assets import Assets
@@ -36,6 +38,7 @@ class Playtests:
 
     def __init__(self, session: Session) -> None:
         self._session, self._stage_editor = session, session.model(StageEditor)
+        self._run = session.model(SimulationModel)
         self.seeds = 1
         self.results: list[StageResult] = []
 
@@ -81,23 +84,22 @@ class Playtests:
         if finding.seed is None:
             self._session.open(finding.file, finding.line)
         else:
-            self._stage_editor.run.open_failure(finding.file, finding.seed, finding.tick)
+            self._run.start(finding.file, finding.seed, finding.tick)
             self._session.panel_wanted.emit("timeline")
 
     def candidates(self) -> list[Phrase]:
         """What could be expected of the selected entity at the tick under the cursor."""
-        run = self._stage_editor.run
+        run = self._run
         return facts(run.simulation, run.agent) if run.simulation and run.agent is not None else []
 
     def expect_this(self, phrase: Phrase | None = None) -> None:
         """Recorded inputs are saved with it, as it would not hold without them."""
-        run, phrase = self._stage_editor.run, phrase or next(iter(self.candidates()), None)
+        run, phrase = self._run, phrase or next(iter(self.candidates()), None)
         if phrase is None:
             self._session.notify("Select an entity first, at the moment that you want to keep.")
             return
         line = phrase.as_expectation(Timing.AT, round(run.seconds, 3))
-        if run.inputs:
-            run.save_inputs()
+        self._session.model(RecordedInputs).save()
         self._stage_editor.add_line("Add an expectation", line)
         self._session.notify(f"Added: {line}")
         self._session.panel_wanted.emit("playtests")

@@ -1,140 +1,94 @@
-"""Which stage runs, and keeping it read and loaded as the project's files change."""
+"""Loading the chosen stage to run, again after each edit."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from psygnal import Signal
 
-from engine.ogt.assets import PROJECT_FILE, Assets
-from engine.ogt.problems import Refused, Report
+from engine.editor.stage.chosen import ChosenStage
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Report
 from engine.progress import Progress
-from engine.project.game_fields.records import declared_records
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
-from engine.sim.stage.reader import FILE_TYPE, open_stage
 
 if TYPE_CHECKING:
     from engine.sim.history.history import History
     from engine.sim.loaded_stage import LoadedStage
 
-_READING, _LOADING = "stage.read", "stage.load"
-_NAMED_BY_STAGES = ("behaviour", "navmesh", "tilemap", "mix")
+_LOADING = "stage.load"
 
 
 class Start(NamedTuple):
     """Where a new run is to begin."""
 
     seed: int | None = None
+    """None is the stage's own."""
     tick: int = 0
 
 
 class StageLoader:
-    """A stage is read without kernels, so it shows at once. Loading it follows."""
-
-    stage_changed = Signal()
     busy_changed = Signal()
     started = Signal(object)
-    """A new `History`."""
+    """A new `History`, or None while one is being made."""
     revised = Signal(object)
     """A new `LoadedStage` for the run that is going on."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self.path: Path | None = None
-        self.stage: Stage | None = None
-        self._start: Start | None = None
-        self._used: frozenset[Path] = frozenset()
-        self._report = Report()
+        self._session, self._chosen = session, session.model(ChosenStage)
+        self._start: Start | None = Start()
         self._errors_in_use = 0
+        self._chosen.switched.connect(lambda: self._give_up(Start()))
+        self._chosen.changed.connect(self._load)
+        self._chosen.busy_changed.connect(self.busy_changed)
         session.project.file_changed.connect(self._follow_file)
+        self._load()
 
     @property
     def is_busy(self) -> bool:
-        return self._session.jobs.is_busy(_READING) or self._session.jobs.is_busy(_LOADING)
+        return self._chosen.is_busy or self._session.jobs.is_busy(_LOADING)
 
-    def stage_for(self, path: Path | None) -> Path | None:
-        """A stage itself, or else a stage that names the file: the present one if it does."""
-        project = self._session.project
-        if path is None or project.kind(path) not in _NAMED_BY_STAGES:
-            return path if path and project.kind(path) == FILE_TYPE else None
-        stages = sorted(project.files(FILE_TYPE), key=lambda stage: stage != self.path)
-        return next((stage for stage in stages if _names(project.assets, stage, path)), None)
+    def begin(self, start: Start) -> None:
+        """Make a new run of the chosen stage as its text is now, whatever is going on."""
+        self._chosen.read_again(interrupt=True)
+        self._give_up(start)
 
-    def begin(self, path: Path, start: Start) -> None:
-        """Make a new run, whatever is going on."""
-        self._session.jobs.cancel(_READING)
+    def _give_up(self, start: Start) -> None:
         self._session.jobs.cancel(_LOADING)
-        if path != self.path:
-            self.path, self.stage = path, None
-            self.stage_changed.emit()
         self._start = start
-        self._read()
+        self.started.emit(None)
 
     def _follow_file(self, path: Path) -> None:
-        kind = self._session.project.kind(path)
-        is_shared = path.name == PROJECT_FILE or path.suffix == ".ts" or kind == "import"
-        may_be_wanted = self.is_busy or self._report  # a stage being read, or one that misses a file
-        if path in self._used or path == self.path or is_shared or may_be_wanted:
-            self._read()
+        """Until a stage is loaded, it is not known which files its ground and sounds need."""
+        if self.is_busy and not self._chosen.depends_on(path):
+            self._chosen.read_again()
 
-    def _read(self) -> None:
-        path, assets, report = self.path, self._session.project.assets, Report()
-        if path:
-            self._run(
-                _READING,
-                "",
-                lambda _: open_stage(path, assets, report, declared_records(assets)),
-                lambda stage: self._load(stage, assets, report),
-                report,
-            )
-
-    def _load(self, stage: Stage, assets: Assets, report: Report) -> None:
-        self.stage, start = stage, self._start
-        self._used |= stage.files
-        self._run(
+    def _load(self) -> None:
+        if self._chosen.reading is None:
+            return
+        stage, assets, found = self._chosen.reading
+        start, report = self._start, Report(found)
+        self._session.jobs.start(
             _LOADING,
             f"Loading {stage.name}" if start else "",
             lambda progress: _build(stage, assets, report, start, progress),
             lambda built: self._deliver(report, *built),
-            report,
+            lambda refusal: self._chosen.publish(Report([*report, *refusal.problems])),
+            interrupt=False,
         )
-        self.stage_changed.emit()
+        self.busy_changed.emit()
 
     def _deliver(self, report: Report, loaded: "LoadedStage", history: "History | None") -> None:
         """An edit that brings a new error waits until it is mended, so a half-typed line breaks no run."""
-        self._publish(report)
+        self._chosen.publish(report, loaded.files)
         if self._start and history:
-            self._start, self._errors_in_use, self._used = None, len(report.errors), loaded.files
+            self._start, self._errors_in_use = None, len(report.errors)
             self.started.emit(history)
         elif len(report.errors) <= self._errors_in_use:
-            self._errors_in_use, self._used = len(report.errors), loaded.files
+            self._errors_in_use = len(report.errors)
             self.revised.emit(loaded)
         elif not self.is_busy:  # a later edit may have mended it already
             self._session.notify("The run keeps its last good files until the error in Problems is mended.")
-
-    def _run(self, key: str, title: str, work: Callable, done: Callable, report: Report) -> None:
-        def refused(refusal: Refused) -> None:
-            self._publish(Report([*report, *refusal.problems]))
-
-        self._session.jobs.start(
-            key, title, work, done, refused, needs_kernels=key == _LOADING, interrupt=False
-        )
-        self.busy_changed.emit()
-
-    def _publish(self, report: Report) -> None:
-        self._report = report
-        self._session.problems.publish(_LOADING, report)
-        self.busy_changed.emit()
-
-
-def _names(assets: Assets, stage: Path, path: Path) -> bool:
-    try:
-        entries = assets.document(stage).root.walk()
-    except Refused:
-        return False
-    names = (assets.name_of(path), path.name)
-    return any(entry.key in _NAMED_BY_STAGES and entry.name in names for entry in entries)
 
 
 def _build(

@@ -9,6 +9,7 @@ from psygnal import Signal
 from engine.arrays import Quat, Vec3
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage import own_fields, references, stage_edits
+from engine.editor.stage.chosen import ChosenStage
 from engine.editor.stage.completions import Completions
 from engine.editor.stage.required_fields import RequiredField, guesses_notice
 from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
@@ -46,8 +47,9 @@ class StageEditor:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.chosen = session.model(ChosenStage)
         self.run = session.model(SimulationModel)
-        self.run.stage_changed.connect(self._announce)
+        self.chosen.changed.connect(self._announce)
         session.project.file_changed.connect(self._follow_file)
         session.selection.entity_changed.connect(self._follow_entity)
         self._follow_entity()
@@ -62,13 +64,13 @@ class StageEditor:
         self.changed.emit()
 
     def _follow_file(self, path: Path) -> None:
-        if path == self.run.stage_path:
+        if path == self.chosen.path:
             self.changed.emit()
 
     @property
     def file(self) -> OpenFile | None:
         try:
-            return self._session.project.open(self.run.stage_path) if self.run.stage_path else None
+            return self._session.project.open(self.chosen.path) if self.chosen.path else None
         except Refused:  # it is listed under Problems
             return None
 
@@ -78,7 +80,7 @@ class StageEditor:
         return subject if isinstance(subject, StageItem) else None
 
     def entry(self, thing: StageItem | None) -> Entry | None:
-        file, stage = self.file, self.run.stage
+        file, stage = self.file, self.chosen.stage
         if not (file and thing):
             return None
         if found := stage_edits.find_thing(file.document, *thing):
@@ -92,14 +94,14 @@ class StageEditor:
 
     def select(self, thing: StageItem | None) -> None:
         self._session.selection.pick_entity(thing.name if thing and thing.key == ENTITY else None)
-        self._session.selection.inspect(thing or self.run.stage_path)
+        self._session.selection.inspect(thing or self.chosen.path)
 
     def asset_names(self, *kinds: str) -> list[str]:
         name_of = self._session.project.assets.name_of
         return [name_of(path) for path in self._session.project.files(*kinds)]
 
     def vocabulary(self, *, in_rule: bool = False) -> Completions | None:
-        stage = self.run.stage
+        stage = self.chosen.stage
         return Completions(stage, self.asset_names(*SOUND_KINDS), in_rule=in_rule) if stage else None
 
     def new_stage(self) -> OpenFile:
@@ -111,7 +113,7 @@ class StageEditor:
         else:
             ground = [f"navmesh {quote(project.assets.name_of(navmesh))}" if navmesh else "floor"]
         file = project.create(project.assets.own_folder / "stage.ogt", new_file("stage", *ground))
-        self.run.choose_stage(file.path)
+        self.chosen.choose(file.path)
         return file
 
     def add_line(self, label: str, text: str, gesture: Hashable = None) -> None:
@@ -180,7 +182,7 @@ class StageEditor:
     def add_field(self, thing: StageItem | None, record: str, field: str, value: str) -> None:
         """To one of the game's own components, or with no entity to a resource. Raises `Mistake`."""
         need = RequiredField(record[:1].upper() + record[1:], field, value, is_resource=thing is None)
-        own_fields.check_names(need, self.run.stage.records if self.run.stage else Records())
+        own_fields.check_names(need, self.chosen.stage.records if self.chosen.stage else Records())
         self._supply(thing, need)
 
     def _supply(self, thing: StageItem | None, need: RequiredField, gesture: Hashable = None) -> None:
@@ -191,7 +193,7 @@ class StageEditor:
 
     @property
     def _is_flat(self) -> bool:
-        return self.run.stage.flat if self.run.stage else self._session.project.settings.flat
+        return self.chosen.stage.flat if self.chosen.stage else self._session.project.settings.flat
 
     def place(
         self, thing: StageItem, point: Vec3, turn: Quat | None = None, gesture: Hashable = None
@@ -224,8 +226,8 @@ class StageEditor:
         self.select(copy)
 
     def delete(self, thing: StageItem) -> None:
-        if (entry := self.entry(thing)) and self.file and self.run.stage:
-            dependants = references.dependants(self.run.stage, entry)
+        if (entry := self.entry(thing)) and self.file and self.chosen.stage:
+            dependants = references.dependants(self.chosen.stage, entry)
             self.select(None)
             self.file.edit(f"Delete {thing.name}", *map(edits.remove, [entry, *dependants]))
             if dependants:
@@ -235,10 +237,10 @@ class StageEditor:
 
     def rename(self, thing: StageItem, name: str) -> None:
         entry, file = self.entry(thing), self.file
-        if not (entry and file and self.run.stage) or name == thing.name:
+        if not (entry and file and self.chosen.stage) or name == thing.name:
             return
         if not name or stage_edits.free_name(file.document, name) != name:
             self._session.notify("Give it a name that nothing else on the stage has.", Severity.WARNING)
             return
-        file.edit(f"Rename {thing.name}", *references.renamed(self.run.stage, entry, name))
+        file.edit(f"Rename {thing.name}", *references.renamed(self.chosen.stage, entry, name))
         self.select(StageItem(thing.key, name))

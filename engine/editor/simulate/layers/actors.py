@@ -56,7 +56,11 @@ class ActorLayer(LiveLayer):
         self._load_rigs()
 
     def _load_rigs(self) -> None:
-        paths = {each.model.path for each in self.run.stage.entities if each.model} if self.run.stage else ()
+        paths = (
+            {each.model.path for each in self.run.chosen.stage.entities if each.model}
+            if self.run.chosen.stage
+            else ()
+        )
 
         def load(progress: Progress) -> tuple[dict[Path, Rig], Report]:
             rigs, report = {}, Report()

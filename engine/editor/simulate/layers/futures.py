@@ -28,15 +28,15 @@ class FutureLayer(LiveLayer):
         self.choices, self.toggles = (self.reach,), (self.ghost,)
         self._colours = session.model(StateColours)
         self.reach.changed.connect(lambda: self.set_shown(True))
-        self.run.outlook.forecast_changed.connect(self.redraw)
+        self.run.forecaster.forecast_changed.connect(self.redraw)
         self.run.transport_changed.connect(self.redraw)
 
     def set_shown(self, shown: bool) -> None:
-        self.run.outlook.set_forecast_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
+        self.run.forecaster.set_forecast_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
 
     def draw(self) -> Iterator[Drawing]:
-        if self.run.outlook.forecast and not self.run.playing:
-            yield from self._forecast(self.run.outlook.forecast)
+        if self.run.forecaster.forecast and not self.run.playing:
+            yield from self._forecast(self.run.forecaster.forecast)
         history = self.run.history
         parting = history.parting_tick if history else None
         if history and history.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:

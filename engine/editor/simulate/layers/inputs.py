@@ -55,10 +55,10 @@ class InputLayer(LiveLayer):
         if self.hero is None:
             self.session.notify("There is no hero. Right-click the level to add one.")
         else:
-            self.run.go_to(self.hero, pointer.point)
+            self.inputs.go_to(self.hero, pointer.point)
 
     def _throw(self, pointer: Pointer) -> None:
-        self.run.noise(pointer.point, 1.0)
+        self.inputs.noise(pointer.point, 1.0)
 
     def actions(self, pointer: Pointer) -> Iterator[Action]:
         simulation, agent = self.simulation, self.run.agent
@@ -78,7 +78,7 @@ class InputLayer(LiveLayer):
         if held != self._held:
             self._held = held
             push = np.sum([(0, 0), *(_KEYS[key] for key in held)], axis=0) @ self._screen_axes()
-            self.run.steer(hero, as_point(unit(push).round(3)))
+            self.inputs.steer(hero, as_point(unit(push).round(3)))
         return True
 
     def _screen_axes(self) -> Array:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from engine.arrays import Array
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
 from engine.sim.script.steps import Step
@@ -21,7 +22,7 @@ class LiveLayer(Layer):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.run = session.model(SimulationModel)
+        self.run, self.inputs = session.model(SimulationModel), session.model(RecordedInputs)
         for signal in (self.run.rebuilt, self.run.ticked, session.selection.entity_changed):
             signal.connect(self.redraw)
 
@@ -31,10 +32,10 @@ class LiveLayer(Layer):
 
     @property
     def flat(self) -> bool:
-        return bool(self.run.stage and self.run.stage.flat)
+        return bool(self.run.chosen.stage and self.run.chosen.stage.flat)
 
     def perform(self, action: Step) -> None:
-        self.run.perform(action)
+        self.inputs.perform(action)
 
     def above_floor(self, points: Array) -> Array:
         return points + up_axis(self.flat) * _HOVER

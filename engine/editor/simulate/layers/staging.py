@@ -83,7 +83,7 @@ class StagingLayer(LiveLayer):
         if self._is_at_start:
             self._stage_editor.place(thing, point, gesture=gesture)
         else:
-            self.run.teleport(index, point)
+            self.inputs.teleport(index, point)
 
     def handles(self) -> Iterator[Gizmo]:
         thing, simulation, index = self._stage_editor.selected, self.simulation, self.run.agent

@@ -14,6 +14,7 @@ from engine.editor.mix.monitor import Monitor
 from engine.editor.mix.recipes import RECIPES
 from engine.editor.mix.scene import SoundScene
 from engine.editor.mix.score import ScoreEditor
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.viewport import ViewModel
 from engine.ogt.problems import Report
@@ -75,12 +76,12 @@ def test_a_state_is_an_input_while_playing_and_a_preview_while_paused(studio):
     before = simulation.simulation.hash()
     mixing.perform_in_music("state", "combat")
     run_until(studio, lambda: note_heard(studio) == 3000)
-    assert simulation.simulation.hash() == before and not simulation.inputs
+    assert simulation.simulation.hash() == before and not mixing.inputs.all
     simulation.play()
     run_until(studio, lambda: not heard(studio, "music").any())
     assert mixing.music.state == "exploration"
     mixing.perform("state", "combat")
-    assert mixing.music.state == "combat" and len(simulation.inputs) == 1
+    assert mixing.music.state == "combat" and len(mixing.inputs.all) == 1
 
 
 def test_listening_is_kept_between_runs_and_focus_only_silences_if_asked(demo, tmp_path):
@@ -159,7 +160,7 @@ def test_the_first_edit_makes_a_mix_and_puts_it_on_the_stage(tmp_path):
     session = small.open_studio(folder)
     session.model(MixEditor).set_bus("sfx", {"volume": 0.5})
     session.jobs.wait()
-    assert session.model(SimulationModel).stage.mix.buses[2].settings["volume"] == 0.5
+    assert session.model(SimulationModel).chosen.stage.mix.buses[2].settings["volume"] == 0.5
     session.close()
 
 
@@ -230,7 +231,7 @@ def test_a_sound_dropped_on_a_walker_follows_it_and_can_be_stopped(studio):
     on_cat = view.pointer(tuple(view.camera.lens.project(np.zeros((1, 3)))[0]))
     layer.drop(studio.project.assets.root / "audio/low.wav", on_cat)
     studio.jobs.wait()
-    simulation.teleport(simulation.simulation.world.find("cat"), (-8, 0, 0))
+    studio.model(RecordedInputs).teleport(simulation.simulation.world.find("cat"), (-8, 0, 0))
     simulation.play()
     hearing = studio.model(Listener)
     run_until(studio, lambda: hearing.voice_of("low"))

@@ -3,6 +3,7 @@ import pytest
 
 from engine.editor.navmesh.export import export_mesh
 from engine.editor.navmesh.model import BAKING, LOADING, NavmeshModel
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.level.models import load_model
 from engine.nav.mesh.surface import area
@@ -102,7 +103,7 @@ def test_the_simulation_shares_the_bake_and_its_obstacles_show(workbench):
     simulation = session.model(SimulationModel)
     assert simulation.simulation.loaded.ground is navigation.bake
     assert not crosses(navigation)
-    simulation.perform(parse_step("obstacle:gate:open"))
+    session.model(RecordedInputs).perform(parse_step("obstacle:gate:open"))
     assert crosses(navigation)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from engine.editor.simulate.console import Console
+from engine.editor.simulate.exports import render_audio
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT, Pace
 from engine.project.session import Session
@@ -64,10 +66,14 @@ def test_importing_the_model_loads_no_kernels():
 def test_the_stage_is_read_while_kernels_are_still_compiling(session):
     session.jobs.kernels_ready = False
     model = session.model(SimulationModel)
-    while not model.stage:
+    while not model.chosen.stage:
         session.advance(0)
     model.play()
-    assert (model.building, model.simulation, model.teleport(0, (0, 0, 0))) == (True, None, False)
+    assert (model.building, model.simulation, session.model(RecordedInputs).teleport(0, (0, 0, 0))) == (
+        True,
+        None,
+        False,
+    )
     session.jobs.kernels_ready = True
     session.jobs.wait()
     session.advance(0.02)
@@ -121,7 +127,7 @@ def test_a_breakpoint_pauses_and_changes_can_be_walked(session, model):
     model.stopped.connect(stops.append)
     model.breakpoints.add(CommandBreak("alarm"))
     model.step(20)
-    model.teleport(0, (-6, 0, 3))
+    session.model(RecordedInputs).teleport(0, (-6, 0, 3))
     session.selection.pick_entity("hero")
     model.play()
     model.advance(1)
@@ -135,23 +141,23 @@ def test_a_breakpoint_pauses_and_changes_can_be_walked(session, model):
 
 def test_saved_inputs_give_the_same_run(session, model):
     model.step(7)
-    model.steer(0, (-1, 0, -1 / 3))
+    session.model(RecordedInputs).steer(0, (-1, 0, -1 / 3))
     model.step(100)
-    model.noise((-6, 0, 0), 2)
-    model.perform(step("obstacle", "gate", "close"))
+    session.model(RecordedInputs).noise((-6, 0, 0), 2)
+    session.model(RecordedInputs).perform(step("obstacle", "gate", "close"))
     model.step(100)
     expected = model.simulation.hash()
-    model.save_inputs()
+    session.model(RecordedInputs).save()
     session.jobs.wait()
-    assert (model.tick, model.inputs, model.simulation.hash()) == (207, [], expected)
-    assert 'at 0.1167 "steer:hero:-1,0,-0.333"' in model.stage.document.text
+    assert (model.tick, model.history.tape.inputs, model.simulation.hash()) == (207, [], expected)
+    assert 'at 0.1167 "steer:hero:-1,0,-0.333"' in model.chosen.stage.document.text
 
 
 def test_a_faulty_input_is_a_notice(session, model):
     notices = []
     session.noticed.connect(lambda text, _: notices.append(text))
-    assert not model.set_field("guard.NavAgent.speed", 1e3)
-    assert ("from 0 to 100" in notices[0], model.inputs) == (True, [])
+    assert not session.model(RecordedInputs).set_field("guard.NavAgent.speed", 1e3)
+    assert ("from 0 to 100" in notices[0], model.history.tape.inputs) == (True, [])
 
 
 def test_edits_apply_to_the_running_simulation(session, model):
@@ -181,13 +187,13 @@ def test_a_half_typed_edit_is_listed_and_the_run_goes_on(session, model):
 
 
 def test_a_fader_keeps_the_run_and_reaches_a_rendering(session, model):
-    model.perform(step("play", "bite"))
+    session.model(RecordedInputs).perform(step("play", "bite"))
     model.step(20)
     model.seek(5)
     heard, renderings = listen(model, "rebuilt"), []
     for volume in ("volume 1", "volume 0.5"):
         edit(session, "playbench/zz-mix.ogt", "volume 1", volume)
-        model.render_audio(0, 20, renderings.append)
+        render_audio(session, 0, 20, renderings.append)
         session.jobs.wait()
     assert (heard, model.last_tick) == ([], 20)
     loud, quiet = (np.abs(each.samples).max() for each in renderings)
@@ -195,12 +201,12 @@ def test_a_fader_keeps_the_run_and_reaches_a_rendering(session, model):
 
 
 def test_the_forecast_follows_inputs_and_comes_true(session, model):
-    model.outlook.set_forecast_seconds(2)
+    model.forecaster.set_forecast_seconds(2)
     session.jobs.wait()
-    calm = model.outlook.forecast
-    model.teleport(0, (-9, 0, -3))
+    calm = model.forecaster.forecast
+    session.model(RecordedInputs).teleport(0, (-9, 0, -3))
     session.jobs.wait()
-    forecast = model.outlook.forecast
+    forecast = model.forecaster.forecast
     assert (forecast.last_tick, model.last_tick) == (120, 0)
     assert [each.names.text(each.tracks()["guard"].states[-1]) for each in (calm, forecast)] == [
         "patrol",
@@ -208,13 +214,13 @@ def test_the_forecast_follows_inputs_and_comes_true(session, model):
     ]
     model.play()
     model.advance(1)
-    assert model.outlook.forecast is None
+    assert model.forecaster.forecast is None
     assert model.timeline.positions(60) == forecast.positions(60)
 
 
 def test_a_watched_field_is_plotted_over_the_whole_run(session, model):
     model.step(50)
-    model.outlook.watch("guard.Transform.position.z")
+    model.forecaster.watch("guard.Transform.position.z")
     model.step(10)
     session.jobs.wait()
     readings = model.timeline.series["guard.Transform.position.z"].rows
@@ -223,7 +229,7 @@ def test_a_watched_field_is_plotted_over_the_whole_run(session, model):
 
 
 def test_a_failure_opens_at_its_seed_and_tick(session, model):
-    model.open_failure(model.stage_path, 7, 130)
+    model.start(model.chosen.path, 7, 130)
     session.jobs.wait()
     assert (model.simulation.seed, model.tick, model.first_tick) == (7, 130, 0)
 
@@ -236,11 +242,11 @@ def test_opening_a_file_picks_its_stage_unless_a_run_has_begun(session, model, t
     )
     model.step(1)
     session.open(imp)
-    assert model.stage_path.name == "stage.ogt"
+    assert model.chosen.path.name == "stage.ogt"
     model.reset()
     session.open(imp)
     session.jobs.wait()
-    assert (model.stage_path, session.selection.entity) == (other.path, "imp")
+    assert (model.chosen.path, session.selection.entity) == (other.path, "imp")
 
 
 def test_the_console_runs_steps_at_the_cursor_or_at_their_times(session, model, tmp_path):
@@ -253,4 +259,4 @@ def test_the_console_runs_steps_at_the_cursor_or_at_their_times(session, model, 
     assert json.loads((tmp_path / "og-out/a.json").read_text())["state"] == "patrol"
     assert [line.split()[0] for line in lines] == ["INFO", "WARN", "wrote", "wrote"]
     assert (tmp_path / "og-out/listen-000090.wav").stat().st_size == 44 + 4 * 48_000
-    assert (len(model.inputs), console.run("Nope")[0][:4]) == (1, "WARN")
+    assert (len(model.history.tape.inputs), console.run("Nope")[0][:4]) == (1, "WARN")

@@ -1,4 +1,5 @@
 import engine
+from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.model import SimulationModel
 
 
@@ -10,7 +11,7 @@ def test_a_collected_stage_runs_as_the_original_does(session, demo, tmp_path):
     session.noticed.connect(lambda text, _: notices.append(text))
     for _ in range(2):
         session.jobs.wait()
-        model.collect(tmp_path / "copy")
+        collect_stage(session, tmp_path / "copy")
     session.jobs.wait()
     run = engine.load_stage(tmp_path / "copy/playbench/keep.ogt")
     assert run.get("hero.Hero.hp") == 77

@@ -46,8 +46,7 @@ class Run:
 
     @property
     def warnings(self) -> list[Problem]:
-        self._warnings += self._simulation.take_warnings()
-        return list(self._warnings)
+        return [*self._warnings, *self._simulation.warnings]
 
     def step(self, ticks: int = 1) -> None:
         self._simulation.advance(ticks)
@@ -81,10 +80,12 @@ class Run:
 
     def snapshot(self) -> object:
         """All that changes, for this run's `restore`. Its contents are not part of the API."""
-        return self._simulation.snapshot()
+        return self._simulation.snapshot(), self._simulation.world.warnings.all()
 
     def restore(self, snapshot: Any) -> None:
-        self._simulation.restore(snapshot)
+        state, warnings = snapshot
+        self._simulation.restore(state)
+        self._simulation.world.warnings.replace(warnings)
 
     def hash(self) -> str:
         return self._simulation.hash()

@@ -106,6 +106,6 @@ def _summary(run: "ScriptRun", report: Report) -> dict[str, Any]:
         "quit": run.has_quit,
         "outputs": [str(path) for path in run.out.written],
         "warnings": [*(str(problem) for problem in report if problem not in report.errors), *run.warnings],
-        "problems": [problem.as_json() for problem in report],
+        "problems": [problem.as_json() for problem in (*report, *simulation.warnings)],
         "raised": run.raised,
     }

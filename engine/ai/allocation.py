@@ -67,7 +67,9 @@ def allocate_senses(world: World, agents: Table, rays: Rays) -> PerceptionTables
     )
 
 
-def allocate_minds(world: World, agents: Table, compiled: Compiled, perceive: Call) -> AiTables:
+def allocate_minds(
+    world: World, agents: Table, compiled: Compiled, perceive: Call, unknown: Table
+) -> AiTables:
     rows, slots = len(compiled.instructions), compiled.blackboards.shape[1]
     minds = world.allocate("ai.minds", records.MIND, len(agents))
     minds["thought"] = NEVER
@@ -89,7 +91,7 @@ def allocate_minds(world: World, agents: Table, compiled: Compiled, perceive: Ca
         raised=world.allocate("ai.raised", records.COMMAND, _most_commands(compiled, agents)),
         raised_count=world.allocate("ai.raised_count", np.int64, 1),
         think=np.zeros(1, records.THINK),
-        unknown=np.zeros(len(compiled.operands), np.bool_),
+        unknown=unknown,
         traps=np.zeros(rows, records.TRAP),
         hits=np.zeros(MAX_HITS, records.HIT),
         hit_count=np.zeros(1, np.int64),

@@ -17,8 +17,7 @@ class Notice(IntFlag):
     """Why Python must look after a step."""
 
     RAISED = 1
-    WARNED = 2
-    BROKE = 4
+    BROKE = 2
 
 
 class Trigger(IntFlag):
@@ -36,7 +35,7 @@ NEVER = code(-1)
 """No tick."""
 
 IDLE, RUNNING, SUCCESS, FAILURE = map(code, Status)
-RAISED, WARNED, BROKE = map(code, Notice)
+RAISED, BROKE = map(code, Notice)
 ENTERED, SUCCEEDED, FAILED, PREEMPTED = map(code, Trigger)
 
 UNKNOWN, NUMBER, BOOLEAN, POINT, HANDLE = map(code, range(5))

@@ -1,6 +1,7 @@
 """The minds and senses of one world, as the tick and the debugger use them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,12 +17,11 @@ from engine.ai.hot_reload import Side, adopt_commands, adopt_minds
 from engine.ai.perception.perceive import perceive
 from engine.ai.records import NEVER, NONE, Notice
 from engine.ai.runtime.think import step
-from engine.ai.runtime_warnings import RuntimeWarnings
+from engine.ai.runtime_warnings import explain_unknown_operand, warn_of_switches
 from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot, checked_value, encode
 from engine.level.rays.caster import RayCaster
 from engine.nav.components import NAV_AGENT
-from engine.ogt.problems import Problem
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
 from engine.tables import Call, bind
@@ -62,10 +62,12 @@ class AiSystem:
         self.agents: list[int] = agents["entity"].tolist()
         self.senses = allocate_senses(world, agents, caster.tables)
         self.noises = self.senses.noises
-        self.tables = allocate_minds(world, agents, self.compiled, bind(perceive, self.senses))
+        explain = partial(explain_unknown_operand, world, self.compiled)
+        unknown = world.warnings.watch(len(self.compiled.operands), explain)
+        self.tables = allocate_minds(world, agents, self.compiled, bind(perceive, self.senses), unknown)
         self._places = {entity: place for place, entity in enumerate(self.agents)}
         self._spawned_speeds = world.table(NAV_AGENT)["speed"][self.agents]
-        self._alarms = RuntimeWarnings(world, self.compiled, self.tables)
+        world.warnings.poll(partial(warn_of_switches, world, self.compiled, self.tables))
         self._traps: list[Trap] = []
 
     def call(self) -> Call:
@@ -87,9 +89,6 @@ class AiSystem:
     def command_at(self, entity: int, row: int) -> Command:
         node = self.compiled.node_at(row)
         return Command(entity, node.name, node.arguments, node)
-
-    def take_warnings(self) -> list[Problem]:
-        return self._alarms.take()
 
     def noise(self, position: Point, loudness: float = 1.0, source: int = NOBODY) -> None:
         """Make a silent noise now, for agents to hear on the next tick."""

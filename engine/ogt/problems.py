@@ -31,14 +31,27 @@ class Problem:
     fix: str = ""
     repair: tuple[Splice, ...] = field(default=(), compare=False)
     """The edit that carries out `fix`, where that is mechanical."""
+    tick: int | None = None
+    """When it first happened, if it happened in a run."""
+    entity: str = ""
+    others: int = 0
+    """How many more entities it befell."""
+
+    @property
+    def sentence(self) -> str:
+        """The message, after its tick and entity if it has them."""
+        who = f"{self.entity} and {self.others:,} more" if self.entity and self.others else self.entity
+        when = ", ".join(filter(None, ["" if self.tick is None else f"Tick {self.tick}", who]))
+        return f"{when}: {self.message}" if when else self.message
 
     def __str__(self) -> str:
-        text = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message} {self.fix}"
+        text = f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.sentence} {self.fix}"
         return f"{text.rstrip()} [{self.code}]"
 
     def as_json(self) -> dict[str, object]:
         names = ("file", "line", "column", "severity", "code", "message", "fix")
-        return {name: getattr(self, name) for name in names}
+        of_run = () if self.tick is None else ("tick", "entity", "others")
+        return {name: getattr(self, name) for name in (*names, *of_run)}
 
 
 class Refused(Exception):

@@ -18,7 +18,7 @@ class ProblemList:
         """Replace what a source (a check, the bake, the simulation) said before."""
         before = self._by_source.get(source, ())
         self._by_source[source] = tuple(problems)
-        if before or self._by_source[source]:
+        if before != self._by_source[source]:
             self.changed.emit()
 
     @property

@@ -7,6 +7,7 @@ from engine.sim.script.verbs import Mistake, Takes
 from engine.sim.stage.binding import Bound, bind
 from engine.sim.stage.description import Rule, RuleLine, Stage
 from engine.sim.stage.references import SELF, TARGET, Reference
+from engine.world.warning_log import Cause
 
 if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
@@ -46,9 +47,9 @@ class Rules:
                 if cast := self._cast(effect, roles):
                     simulation.actions.check(cast)
             except Mistake as mistake:
-                simulation.warn(
-                    line.entry, "rule-failed", f"The rule did not run. {mistake.message}", mistake.fix
-                )
+                message = f"The rule did not run. {mistake.message}"
+                cause = Cause("rule-failed", message, mistake.fix, line.entry)
+                simulation.world.warnings.add(cause, roles[SELF] or 0)
                 return
         for effect, line in rule.lines:
             if cast := self._cast(effect, roles):

@@ -12,12 +12,13 @@ from engine.audio.system import AudioSystem, SoundEvent
 from engine.level.grid import Grid
 from engine.level.rays.caster import RayCaster
 from engine.nav.system import NavSystem
-from engine.ogt.problems import Located, Problem, Report
+from engine.ogt.problems import Problem
 from engine.sim.actions import Actions, Animation
 from engine.sim.conditions import Judge
 from engine.sim.hot_reload import carry_over
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.rules import Rules
+from engine.sim.run_problems import as_problems
 from engine.sim.script.steps import Step, tick_at
 from engine.sim.script.verbs import Mistake
 from engine.sim.spawning import cast, step_times, vary_spawns
@@ -40,6 +41,7 @@ from engine.sim.tick import (
 from engine.sim.values import Values
 from engine.tables import Call
 from engine.world.components import TRANSFORM, VELOCITY
+from engine.world.warning_log import Cause
 from engine.world.world import Snapshot
 
 _ANY_ANSWER = -1
@@ -76,7 +78,6 @@ class Simulation:
         self.listeners: list[Callable[[Stretch], None]] = []
         self.handlers: list[Callable[[int, str, tuple[str, ...]], None]] = []
         """Called for each command after the stage's rules, with its agent, name and arguments."""
-        self._warnings: dict[Problem, bool] = {}
         self.agenda: dict[int, list[StageStep]] = {}
         for seconds, step in step_times(stage, self.seed):
             self.agenda.setdefault(tick_at(seconds, stage.rate), []).append(step)
@@ -129,7 +130,8 @@ class Simulation:
         """Run at least one tick, and on towards `end` until Python is needed."""
         first = self.tick
         if self.stage.rules or self.handlers:
-            self._deliver_commands()
+            with self.world.warnings.within_tick():
+                self._deliver_commands()
         later = bisect_right(self._agenda_ticks, first)
         run_ticks(self._tick, min([end, *self._agenda_ticks[later : later + 1]]) - first)
         stretch = Stretch(range(first, self.tick), self.audio.take_events())
@@ -164,16 +166,10 @@ class Simulation:
         """The next number of the world's seeded stream, from 0 up to 1."""
         return draw_number(self._tick)
 
-    def warn(self, at: Located, code: str, message: str, fix: str) -> None:
-        report = Report()
-        report.warning(at, code, message, fix)
-        self._warnings.setdefault(report[0], True)
-
-    def take_warnings(self) -> list[Problem]:
-        """What has gone wrong while running. Each is given once."""
-        fresh = [problem for problem, is_fresh in self._warnings.items() if is_fresh]
-        self._warnings = dict.fromkeys(self._warnings, False)
-        return [*fresh, *self.ai.take_warnings()]
+    @property
+    def warnings(self) -> list[Problem]:
+        """What has gone wrong up to this tick, earliest first."""
+        return as_problems(self.stage, self.world.warnings.all())
 
     def heed_commands(self, always: bool) -> None:
         """End a stretch at every tick that raises a command, and not only when a rule may answer it."""
@@ -217,4 +213,5 @@ class Simulation:
             try:
                 self.perform(due.step)
             except Mistake as mistake:
-                self.warn(due.entry, "step-failed", f"The step did nothing. {mistake.message}", mistake.fix)
+                message = f"The step did nothing. {mistake.message}"
+                self.world.warnings.add(Cause("step-failed", message, mistake.fix, due.entry))

@@ -11,6 +11,7 @@ from engine.arrays import Array, Row, Table
 from engine.ogt.schema import Kind, Schema
 from engine.world.components import COMPONENTS, TRANSFORM
 from engine.world.records import CLOCK, ENTITY, INDEX_BITS, INDEX_MASK, NOBODY, POSE, PRESENT, layout
+from engine.world.warning_log import WarningLog
 
 Snapshot: TypeAlias = dict[str, bytes]
 
@@ -58,6 +59,7 @@ class World:
         self.poses = self.allocate("world.poses", POSE, capacity)
         self.clock = self.allocate("world.clock", CLOCK, 1)
         self.clock[0] = 0, seed % 2**64, rate, np.float32(1) / np.float32(rate), flat
+        self.warnings = WarningLog(self.clock)
         for schema in self.resources.values():
             self.insert(0, schema)
 
@@ -164,6 +166,7 @@ class World:
     def restore(self, snapshot: Snapshot) -> None:
         for name, array in self._state.items():
             _bytes_of(array)[:] = np.frombuffer(snapshot[name], np.uint8)
+        self.warnings.rewind()
 
     def hash(self) -> str:
         digest = xxhash.xxh3_64()

@@ -3,12 +3,13 @@
 import math
 
 from engine.ai.grammar import SAME
-from engine.ai.records import COMPARISONS, FAILURE, RAISED, RUNNING, SUCCESS, TRUTHY, UNKNOWN, WARNED
+from engine.ai.records import COMPARISONS, FAILURE, RAISED, RUNNING, SUCCESS, TRUTHY, UNKNOWN
 from engine.ai.runtime.operands import read
 from engine.ai.runtime.tables import AiTables
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
 from engine.vectors import load, store
+from engine.world.incidents import note
 
 _IS, _NOT, _BELOW, _ABOVE, _AT_MOST = (
     COMPARISONS[name] for name in ("is", "not", "below", "above", "atMost")
@@ -21,10 +22,10 @@ def check(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
     if node.comparison != TRUTHY:
         right_type, memory.right, _ = read(ai, think, node.value)
         if right_type == UNKNOWN:
-            return _unknown(ai, think, node.value)
+            return _unknown(ai, think, node, node.value)
     left_type, memory.left, _ = read(ai, think, node.operand)
     if left_type == UNKNOWN:
-        return _unknown(ai, think, node.operand)
+        return _unknown(ai, think, node, node.operand)
     return SUCCESS if _holds(memory.left, node.comparison, memory.right) else FAILURE
 
 
@@ -42,10 +43,8 @@ def _holds(left: float, comparison: int, right: float) -> bool:
 
 
 @inlined
-def _unknown(ai: AiTables, think: Row, operand: int) -> int:
-    if not ai.unknown[operand]:
-        ai.unknown[operand] = True
-        think.notices |= WARNED
+def _unknown(ai: AiTables, think: Row, node: Row, operand: int) -> int:
+    note(ai.unknown[operand], think.tick, think.entity, node.row, operand)
     return FAILURE
 
 

@@ -48,8 +48,8 @@ class AiTables(Tables):
 
     # Scratch, and the debugger's.
     think: Table
-    unknown: Array
-    """For each operand, whether a check has found it unknown."""
+    unknown: Table
+    """For each operand, the incident of a check finding it unknown."""
     traps: Table
     hits: Table
     hit_count: Array

@@ -11,7 +11,6 @@ from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.pacing import FASTEST_AUDIBLE, SLOWEST, Pace
 from engine.editor.simulate.stage_loader import StageLoader, Start
 from engine.editor.stage.chosen import ChosenStage
-from engine.ogt.problems import Problem
 from engine.project.session import Session
 from engine.sim.history.breakpoints import Breakpoints, Lookout, Stop
 from engine.sim.history.timeline import Timeline
@@ -46,7 +45,6 @@ class SimulationModel:
         self.forecaster = Forecaster(session)
         self._pace = Pace()
         self._shown: Simulation | None = None
-        self._warnings: list[Problem] = []
         self._loader = StageLoader(session)
         self._loader.busy_changed.connect(self.transport_changed)
         self._loader.started.connect(self._take_history)
@@ -174,7 +172,6 @@ class SimulationModel:
     def _take_history(self, history: "History | None") -> None:
         self.playing = self.playing and history is not None
         self.history = history
-        self._publish([])
         self.forecaster.follow(history)
         if history and self.agent is None:
             self._select_an_agent(history.simulation.stage)
@@ -196,12 +193,7 @@ class SimulationModel:
                 self._take_history(type(history)(loaded))
                 return
             history.revise(loaded)
-            self._publish(self._warnings if history.simulation is self._shown else [])
             self._show(rewritten=True)
-
-    def _publish(self, warnings: list[Problem]) -> None:
-        self._warnings = list(dict.fromkeys(warnings))
-        self._session.problems.publish(SimulationModel, self._warnings)
 
     def _catch_up(self) -> None:
         if self.history and self.history.simulation.loaded is not self.history.loaded:
@@ -234,8 +226,7 @@ class SimulationModel:
             if simulation and simulation.loaded.level:
                 self._session.ground_baked.emit(simulation.stage.file, simulation.loaded.ground)
             self._tell_the_mixer()
-        if simulation and (fresh := simulation.take_warnings()):
-            self._publish([*self._warnings, *fresh])
+        self._session.problems.publish(SimulationModel, self.history.warnings if self.history else ())
         if rewritten:
             self.forecaster.fill_series()
             self.history_changed.emit()

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.ogt.problems import Problem
 from engine.sim.history.player import TICK, Input, Keyframe, Player, Tape
 from engine.sim.history.recorder import Recorder
 from engine.sim.history.rows import READING, Log
 from engine.sim.history.series import SeriesSource
 from engine.sim.history.timeline import Timeline
 from engine.sim.loaded_stage import LoadedStage
+from engine.sim.run_problems import earliest
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import numbers_in
 from engine.sim.simulation import Simulation
@@ -37,6 +39,7 @@ class History:
         self.max_bytes = max_bytes
         self._player = Player(self.tape, 0, simulation=simulation)
         self._recorder: Recorder | None = Recorder(simulation, self.timeline)
+        self._warnings: list[Problem] = []
         self._probes: dict[str, SeriesSource] = {}
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)
 
@@ -50,6 +53,12 @@ class History:
         return self._player.tick
 
     @property
+    def warnings(self) -> list[Problem]:
+        """Of the whole recorded run since its files were last edited, wherever the cursor is."""
+        self._gather_warnings()
+        return self._warnings
+
+    @property
     def size(self) -> int:
         return self._keyframe_bytes + self.timeline.size + (self.ghost.size if self.ghost else 0)
 
@@ -61,6 +70,7 @@ class History:
         return History(self.loaded, self.tape.seed, self.max_bytes)
 
     def seek(self, tick: int) -> None:
+        self._gather_warnings()
         self._player.seek(min(max(tick, self.timeline.first_tick), self.timeline.last_tick))
 
     def catch_up(self) -> None:
@@ -102,6 +112,7 @@ class History:
 
     def revise(self, loaded: LoadedStage) -> None:
         """Take in edited files at the cursor. One that no tick can tell from the last keeps the future."""
+        self._gather_warnings()
         earlier, self.loaded = self.loaded, loaded
         if not loaded.runs_like(earlier):
             self.catch_up()
@@ -148,6 +159,10 @@ class History:
             simulation.record_with(None)
             self._recorder.flush()
 
+    def _gather_warnings(self) -> None:
+        if self.simulation.loaded is self.loaded:
+            self._warnings = earliest([*self._warnings, *self.simulation.warnings])
+
     def _keyframe(self, inputs_done: int = 0) -> Keyframe:
         """Arrays that have not changed are shared with the keyframe before."""
         before, now = self.tape.keyframes[-1].state, self.simulation.snapshot()
@@ -174,6 +189,7 @@ class History:
     def _branch(self) -> None:
         """Make the cursor the end of the run, and what lay after it the ghost."""
         if self.tick < self.timeline.last_tick:
+            self._warnings = [warning for warning in self._warnings if (warning.tick or 0) <= self.tick]
             self.ghost = self.timeline.copy()
             self.timeline.cut_after(self.tick)
             self.tape.keyframes = [keyframe for keyframe in self.tape.keyframes if keyframe.tick <= self.tick]
@@ -183,7 +199,7 @@ class History:
     def _go_on_with(self, loaded: LoadedStage) -> None:
         tick, carries = self.tick, self.tick > 0
         simulation = Simulation(loaded, self.tape.seed, after=self.simulation if carries else None)
-        self._player.simulation = simulation
+        self._player.simulation, self._warnings = simulation, []
         keyframe = self._keyframe(len(self.tape.inputs_at(tick)) if carries else 0)
         self.tape.keyframes = [*(earlier for earlier in self.tape.keyframes if earlier.tick < tick), keyframe]
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)

@@ -62,7 +62,7 @@ def play(loaded: LoadedStage, seed: int, progress: Progress | None = None) -> Se
     stuck = [flag for flag in recorder.timeline.flags() if flag.kind in (Kind.STUCK, Kind.DEADLOCK)]
     outcomes.sort(key=lambda outcome: outcome.line)
     seconds = time.perf_counter() - began
-    return SeedResult(seed, outcomes, stuck, _coverage(simulation), simulation.take_warnings(), seconds)
+    return SeedResult(seed, outcomes, stuck, _coverage(simulation), simulation.warnings, seconds)
 
 
 def _coverage(simulation: Simulation) -> dict[PartName, bool]:

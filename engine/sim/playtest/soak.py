@@ -12,6 +12,7 @@ from engine.progress import Progress
 from engine.sim.loaded_stage import LoadedStage, prepare_stage
 from engine.sim.playtest.play import play
 from engine.sim.playtest.results import SeedResult, StageResult
+from engine.sim.run_problems import earliest
 from engine.sim.stage.description import Records
 from engine.sim.stage.reader import open_stage
 
@@ -44,7 +45,7 @@ def soak(
     for seed_result in played:
         result.seeds.append(seed_result)
         progress.report(len(result.seeds) / seeds, f"{result.name}: seed {seed_result.seed}")
-    report += dict.fromkeys(warning for seed_result in result.seeds for warning in seed_result.warnings)
+    report += earliest(warning for seed_result in result.seeds for warning in seed_result.warnings)
     return result
 
 

@@ -3,10 +3,12 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from engine.arrays import Array
+from engine.ogt.problems import Problem
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
 from engine.sim.offline_audio import OfflineAudio
@@ -36,6 +38,7 @@ class ScriptRun:
         self.advance_seconds = 0.0
         self.has_quit = False
         self._log = log
+        self._passed_on: set[Problem] = set()
         self._is_held = False
         self._waiting = deque((tick_at(seconds, simulation.stage.rate), step) for seconds, step in script)
         self._to_do: list[Step | int] = []
@@ -45,7 +48,7 @@ class ScriptRun:
             if sink or any(s.action == "listen" for _, s in script)
             else None
         )
-        self._reports = Reports(simulation, self.out, lambda text: self._say("INFO", text), self._hear)
+        self._reports = Reports(simulation, self.out, self._inform, self._hear)
         if self._ear:
             self._ear.listen_to(simulation)
         simulation.heed_commands(True)
@@ -67,6 +70,7 @@ class ScriptRun:
                 self._run_towards(end)
                 if progress:
                     progress.report(min(self.simulation.tick / max(expected_end, 1), 1))
+        self._pass_on_warnings()
         if self._waiting and not self.has_quit:
             cause = "the clock was held" if self._is_held else "the run ended first"
             self._warn(f"The script from {excerpt(str(self._waiting[0][1]))} on never ran, as {cause}.")
@@ -117,12 +121,16 @@ class ScriptRun:
             )
 
     def _pass_on_warnings(self) -> None:
-        for problem in self.simulation.take_warnings():
-            self._warn(f"{Path(problem.file).name}:{problem.line}: {problem.message} {problem.fix}".rstrip())
+        for problem in self.simulation.warnings:
+            if (key := replace(problem, others=0)) not in self._passed_on:
+                self._passed_on.add(key)
+                who = f"{problem.entity}: " if problem.entity else ""
+                text = f"{Path(problem.file).name}:{problem.line}: {who}{problem.message} {problem.fix}"
+                self._warn(text.rstrip(), problem.tick)
 
-    def _warn(self, text: str) -> None:
-        self.warnings.append(f"tick {self.simulation.tick}: {text}")
-        self._say("WARN", text)
+    def _warn(self, text: str, tick: int | None = None) -> None:
+        self.warnings.append(f"tick {self.simulation.tick if tick is None else tick}: {text}")
+        self._log(f"WARN {self.warnings[-1]}")
 
-    def _say(self, level: str, text: str) -> None:
-        self._log(f"{level} tick {self.simulation.tick}: {text}")
+    def _inform(self, text: str) -> None:
+        self._log(f"INFO tick {self.simulation.tick}: {text}")

@@ -100,6 +100,9 @@ class Bench:
             self.world.clock["tick"] += 1
         return notices
 
+    def warnings(self):
+        return [warning.cause for warning in self.world.warnings.all()]
+
     def statuses(self, count, before=None):
         """The first agent's answers as letters: running, success, failure. `before(tick)` sets the scene."""
         letters = ""

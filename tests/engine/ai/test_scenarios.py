@@ -132,11 +132,11 @@ def test_16_the_last_request_wins():
 def test_17_unknown_operands_fail_and_warn_once(test):
     bench = alone(f"tree {{ check {test} }}")
     assert bench.statuses(3) == "fff"
-    [warning] = bench.ai.take_warnings()
-    assert (warning.line, "`nope`" in warning.message) == (5, True)
+    [warning] = bench.warnings()
+    assert (warning.at.line, "`nope`" in warning.message) == (5, True)
     assert ("sources" in warning.message) == (test == "nope not 1")
     bench.tick()
-    assert bench.ai.take_warnings() == []
+    assert bench.warnings() == [warning]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_17_unknown_operands_fail_and_warn_once(test):
 def test_18_a_point_compares_as_its_length(test, answer):
     bench = alone(f"key p 3 4 0; tree {{ check {test} }}")
     assert bench.statuses(1) == answer
-    assert len(bench.ai.take_warnings()) == (answer == "f")
+    assert len(bench.warnings()) == (answer == "f")
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_27_the_base_speed_comes_back():
     assert bench.nav["speed"] == 2
     bench.nav["speed"], bench.row(AI_AGENT)["behaviour"] = 9, 2
     bench.tick()
-    assert (bench.goal, bench.nav["speed"], bench.ai.take_warnings()) == ((9, 0, 0), 2, [])
+    assert (bench.goal, bench.nav["speed"], bench.warnings()) == ((9, 0, 0), 2, [])
 
 
 def test_28_one_transition_a_think():

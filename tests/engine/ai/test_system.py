@@ -42,7 +42,7 @@ def test_fields_of_every_type_are_read(test):
 )
 def test_what_origin_cannot_read_is_unknown(name):
     bench = alone(f"tree {{ check {name} not 77 }}")
-    assert (bench.statuses(1), len(bench.ai.take_warnings())) == ("f", 1)
+    assert (bench.statuses(1), len(bench.warnings())) == ("f", 1)
 
 
 def test_a_key_hides_a_field_only_once_it_is_set():
@@ -54,7 +54,7 @@ def test_a_warning_suggests_the_nearest_name_or_the_missing_component():
     bench = alone("tree { selector { check Foe.hpp; check Foe.hp } }")
     bench.row(FOE)[PRESENT] = False
     bench.tick()
-    assert [warning.fix for warning in bench.ai.take_warnings()] == [
+    assert [warning.fix for warning in bench.warnings()] == [
         "Did you mean `Foe.hp`?",
         "Give the agent that component.",
     ]
@@ -148,7 +148,7 @@ def test_changing_to_a_behaviour_that_does_not_fit_warns():
     bench.tick()
     bench.row(AI_AGENT)["behaviour"] = 2
     bench.tick()
-    assert (bench.ai.trace(0).tick, [warning.code for warning in bench.ai.take_warnings()]) == (
+    assert (bench.ai.trace(0).tick, [warning.code for warning in bench.warnings()]) == (
         0,
         ["no-room"],
     )

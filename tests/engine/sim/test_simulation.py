@@ -44,7 +44,7 @@ def test_a_guard_sees_chases_and_bites(simulate):
     assert simulation.get("hero.Hero.hp") == 90
     assert holds(simulation, 'playing "audio/bite.ogt"')
     assert holds(simulation, "distance guard hero below Tuning.reach")
-    assert simulation.take_warnings() == []
+    assert simulation.warnings == []
 
 
 @pytest.mark.parametrize(("steps", "sees"), [((), True), (("obstacle:gate:close",), False)])
@@ -107,10 +107,10 @@ def test_a_rule_that_cannot_run_names_its_line_and_changes_nothing(simulate, tmp
         CAST + SHOUTER + "on hit { add self.Foe.hp 1; add self.Hero.hp 1 }", imp="tree { command hit }"
     )
     simulation.advance(5)
-    (warning,) = simulation.take_warnings()
+    (warning,) = simulation.warnings
     assert warning.line == line_of(tmp_path / "playbench/stage.ogt", "self.Hero.hp")
     assert "`imp` has no Hero" in warning.message
-    assert (simulation.get("imp.Foe.hp"), simulation.take_warnings()) == (10, [])
+    assert (simulation.get("imp.Foe.hp"), simulation.warnings) == (10, [warning])
 
 
 def test_despawning_takes_the_children_and_ends_the_rule(simulate):
@@ -118,7 +118,7 @@ def test_despawning_takes_the_children_and_ends_the_rule(simulate):
     simulation = simulate(imp + "; on die { despawn self; add self.Foe.hp 1 }", imp="tree { command die }")
     simulation.advance(3)
     assert not holds(simulation, "alive tail")
-    assert simulation.take_warnings() == []
+    assert simulation.warnings == []
     with pytest.raises(Mistake, match="despawned"):
         simulation.get("imp.Foe.hp")
 

@@ -154,8 +154,8 @@ class Section(QWidget):
 
     def __init__(self, title: str, body: QWidget, *beside: QWidget, folded: bool = False) -> None:
         super().__init__()
-        self.body = body
-        self.head = icon_button("chevron-down", title, lambda: self.fold(not body.isHidden()))
+        self.body, self.is_folded = body, folded
+        self.head = icon_button("chevron-down", title, lambda: self.fold(not self.is_folded))
         self.head.setObjectName("sectionHead")
         self.head.setText(title.replace("&", "&&"))
         self.head.setFont(theme.font(bold=True))
@@ -164,5 +164,6 @@ class Section(QWidget):
         self.fold(folded)
 
     def fold(self, folded: bool) -> None:
+        self.is_folded = folded
         self.body.setHidden(folded)
         self.head.setIcon(theme.icon("chevron-right" if folded else "chevron-down", "dim"))

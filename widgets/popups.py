@@ -1,8 +1,9 @@
 """Menus, small forms and prompts that open under a button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QFrame,
     QLayout,
@@ -15,6 +16,8 @@ from PySide6.QtWidgets import (
 from engine.ogt.schema import BadValue
 from widgets import theme
 from widgets.parts import column, icon_button, label, restyle
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def menu_button(glyph: str, name: str, fill: Callable[[QMenu], object], *, text: bool = True) -> QToolButton:
@@ -33,6 +36,50 @@ def menu_button(glyph: str, name: str, fill: Callable[[QMenu], object], *, text:
         button.setText(name)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def choices_button(
+    text: str, choices: Callable[[], Mapping[str, Callable[[], object]]], glyph: str = "plus"
+) -> QToolButton:
+    """A button whose menu has an action for each of the choices that there are when it opens."""
+
+    def fill(menu: QMenu) -> None:
+        for title, choose in choices().items():
+            menu.addAction(title.replace("&", "&&"), choose)
+        if menu.isEmpty():
+            menu.addAction("Nothing to offer here").setEnabled(False)
+
+    return menu_button(glyph, text, fill)
+
+
+class Popup(QFrame):
+    """It has the keyboard to itself, and closes at a click elsewhere."""
+
+    closed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def open_at(self, corner: QPoint) -> None:
+        """`corner` is on the screen, and the pop-up stays there whole."""
+        self.adjustSize()
+        room = self.screen().availableGeometry().adjusted(0, 0, -self.width(), -self.height())
+        self.move(
+            max(min(corner.x(), room.right()), room.left()), max(min(corner.y(), room.bottom()), room.top())
+        )
+        self.show()
+        self.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ShortcutOverride:  # or the window's shortcuts would take Enter
+            event.accept()
+            return True
+        return super().event(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.closed.emit()
 
 
 def pop_up(anchor: QWidget, content: QWidget) -> None:

@@ -4,15 +4,27 @@ import math
 from collections.abc import Hashable
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from engine.editor.bindings import MIXED, Binding, Mixed
 from widgets import theme
 from widgets.parts import restyle
 
 _PIXELS_PER_STEP = 3
 _STEPS_IN_RANGE = 100
-_NARROWEST = 44
+_NARROWEST = 36
+_DIGITS = 6
+_PADDING = 18
+
+
+def parse_number(text: str, unit: str = "") -> float:
+    """Takes a decimal comma, the minus sign that readouts show, and the unit. Returns NaN for nonsense."""
+    bare = text.strip().casefold().removesuffix(unit.casefold())
+    try:
+        return float(bare.replace(",", ".").replace("−", "-").replace(" ", ""))
+    except ValueError:
+        return math.nan
 
 
 class NumberField(QLineEdit):
@@ -22,10 +34,19 @@ class NumberField(QLineEdit):
     """The value, and the drag that it belongs to, if any."""
 
     def __init__(
-        self, low: float | None = None, high: float | None = None, unit: str = "", *, whole: bool = False
+        self,
+        low: float | None = None,
+        high: float | None = None,
+        unit: str = "",
+        *,
+        whole: bool = False,
+        binding: Binding | None = None,
+        component: int | None = None,
     ) -> None:
         super().__init__()
-        self.value = 0.0
+        self.binding, self.component = binding, component
+        """What it edits, and which component if that is a vector."""
+        self.value, self._is_mixed = 0.0, False
         self._low = -math.inf if low is None else low
         self._high = math.inf if high is None else high
         self._unit, self._whole = unit, whole
@@ -37,11 +58,34 @@ class NumberField(QLineEdit):
         self.editingFinished.connect(self._take_typed)
         self.show_value(0)
 
-    def show_value(self, value: float) -> None:
-        self.value = value
-        if not self.isModified():
-            self.setText(f"{value:.0f}" if self._whole else f"{value:.6g}")
+    def show_value(self, value: float | Mixed) -> None:
+        self.value, self._is_mixed = (0.0, True) if value is MIXED else (value, False)
+        self.setPlaceholderText(MIXED.value if self._is_mixed else "")
+        self._show_text()
+
+    def _show_text(self) -> None:
+        if not self.isModified() and (text := "" if self._is_mixed else self._formatted()) != self.text():
+            self.setText(text)
             self.setCursorPosition(0)
+
+    def _formatted(self) -> str:
+        """A narrow field rounds off decimals, rather than cut a digit in half, until it is typed in."""
+        whole = f"{self.value + 0:.0f}"
+        if self._whole or abs(self.value) >= 10**_DIGITS:
+            return whole
+        texts = [f"{self.value + 0:.{digits}g}" for digits in range(_DIGITS, len(whole.lstrip("-")) - 1, -1)]
+        room = math.inf if self.hasFocus() else self.width() - _PADDING
+        fitting = (text for text in texts if self.fontMetrics().horizontalAdvance(text) <= room)
+        return next(fitting, texts[-1] if texts else whole)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.isEnabled() or self.text():
+            self._show_text()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._show_text()
+        super().focusInEvent(event)
 
     def _step(self, around: float) -> float:
         """A round step that suits the value's own size, so that 0.2 and 20,000 both drag well."""
@@ -54,7 +98,7 @@ class NumberField(QLineEdit):
 
     def _change(self, value: float, gesture: Hashable = None) -> None:
         value = min(max(round(value) if self._whole else round(value, 9), self._low), self._high)
-        is_new = value != self.value
+        is_new = value != self.value or self._is_mixed
         self.setModified(False)
         self.show_value(value)
         if is_new:
@@ -63,10 +107,7 @@ class NumberField(QLineEdit):
     def _take_typed(self) -> None:
         if not self.isModified():
             return
-        try:
-            typed = float(self.text().removesuffix(self._unit).replace(",", "."))
-        except ValueError:
-            typed = math.nan
+        typed = parse_number(self.text(), self._unit)
         restyle(self, faulty=not math.isfinite(typed))
         if math.isfinite(typed):
             self._change(typed)
@@ -82,7 +123,8 @@ class NumberField(QLineEdit):
             return super().mouseMoveEvent(event)
         start_x, start = self._pressed_at
         moved = event.position().x() - start_x
-        if self._drag or abs(moved) >= QApplication.startDragDistance() / 2:
+        # Mixed values have nowhere to be dragged from.
+        if not self._is_mixed and (self._drag or abs(moved) >= QApplication.startDragDistance() / 2):
             self._drag = self._drag or object()
             step = self._step(start) * (0.1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
             self._change(start + round(moved / _PIXELS_PER_STEP) * step, self._drag)
@@ -97,7 +139,7 @@ class NumberField(QLineEdit):
         self._pressed_at = self._drag = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self._is_mixed:
             self._change(self.value + self._step(self.value) * (1 if event.key() == Qt.Key.Key_Up else -1))
         elif event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
@@ -110,7 +152,7 @@ class NumberField(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.setModified(False)
-        self.show_value(self.value)
+        self._show_text()
         restyle(self, faulty=False)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from engine.ogt.document import Document, Entry
+from engine.ogt.generation import MARKER_FILE, is_project
+from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
 from engine.ogt.problems import Report
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
 
-PROJECT_FILE = "project.ogt"
 ASSETS_FOLDER = "assets"
 OWN_FOLDER = "playbench"
 
@@ -31,7 +33,7 @@ class Assets:
         path = path.resolve()
         folders = [path, *path.parents] if path.is_dir() else list(path.parents)
         for folder in folders:
-            if (folder / PROJECT_FILE).is_file():
+            if is_project(folder):
                 return cls(folder, folder / ASSETS_FOLDER)
         for folder in folders:
             if folder.name == ASSETS_FOLDER:
@@ -41,6 +43,10 @@ class Assets:
         if path.is_dir() and (path / ASSETS_FOLDER).is_dir():
             return cls(path, path / ASSETS_FOLDER)
         return cls(folders[0], folders[0])
+
+    @cached_property
+    def is_typescript(self) -> bool:
+        return (self.project / MARKER_FILE).is_file()
 
     @property
     def own_folder(self) -> Path:

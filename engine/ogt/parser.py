@@ -40,12 +40,16 @@ def dumps(document: Document) -> str:
 
 def load(path: Path) -> Document:
     """Parse a file. Raises `Refused` if it cannot be read as UTF-8 text within the limits."""
+    return loads(read_text(path), str(path))
+
+
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as stream:
             content = stream.read(MAX_CHARACTERS + 1)
         if len(content) > MAX_CHARACTERS:
             raise _too_large(path)
-        return loads(content.decode(), str(path))
+        return content.decode()
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
         raise Refused.file(path, "unreadable", message, "Check its path and permissions.") from error

@@ -1,0 +1,1 @@
+"""Origin's TypeScript declarations as documents. They are parsed, and never run."""

@@ -9,9 +9,9 @@ from PIL import Image
 import resources
 from app.launch import Launcher, make_application, settle
 from app.window import Window
-from engine.editor.navmesh.probes import END, START, PathTest, WhyProbe
+from engine.editor.navmesh.questions import END, START, PathTest, WhyNotHere
 from engine.editor.simulate.model import SimulationModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.starters import copy_of_demo
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -45,7 +45,7 @@ def main() -> None:
         settle(window)
         window.session.model(PathTest).place(START, IN_THE_CRYPT)
         window.session.model(PathTest).place(END, ON_THE_TOWER)
-        window.session.model(WhyProbe).place(BESIDE_THE_CART)
+        window.session.model(WhyNotHere).place(BESIDE_THE_CART)
         save(window, "navmesh")
         window.session.open(demo / "assets/audio/alarm.wav")
         window.show_workspace("mix")

@@ -12,11 +12,11 @@ from engine.editor.behaviour.actions import new_behaviour
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.routes import RouteLayer
-from engine.editor.navmesh.layers.level import LevelLayer
-from engine.editor.navmesh.layers.mesh import MeshLayer
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.senses import SenseLayer
 from engine.editor.simulate.layers.staging import StagingLayer
+from engine.editor.viewport.layers.level import LevelLayer
+from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
 from widgets.behaviour.blackboard import BlackboardPanel
 from widgets.behaviour.commands import GROUPS, Command

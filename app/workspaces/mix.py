@@ -9,8 +9,8 @@ from engine.editor.mix.listener import Listener
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.recipes import RECIPES, MixRecipe
 from engine.editor.mix.rendering import SoundCheck
-from engine.editor.navmesh.layers.level import LevelLayer
 from engine.editor.simulate.layers.actors import ActorLayer
+from engine.editor.viewport.layers.level import LevelLayer
 from widgets.mix.browser import SoundBrowser
 from widgets.mix.check_panel import SoundCheckPanel
 from widgets.mix.clip_panel import ClipPanel

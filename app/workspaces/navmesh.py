@@ -5,19 +5,19 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
-from engine.editor.navmesh import new_files
 from engine.editor.navmesh.export import export_mesh
-from engine.editor.navmesh.ground import OPENED_KINDS
 from engine.editor.navmesh.layers.agent import AgentLayer
 from engine.editor.navmesh.layers.bake_report import ChangesLayer, FindingsLayer
 from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
 from engine.editor.navmesh.layers.grid import GridLayer
-from engine.editor.navmesh.layers.level import LevelLayer
 from engine.editor.navmesh.layers.parts import PartsLayer
-from engine.editor.navmesh.layers.probes import ProbeLayer
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.navmesh.layers.questions import QuestionLayer
 from engine.editor.navmesh.parts import PartsModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport import new_files
+from engine.editor.viewport.chosen_ground import OPENED_KINDS
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.layers.level import LevelLayer
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from widgets.navmesh.answers_panel import AnswersPanel
 from widgets.navmesh.bake_panel import BakePanel
@@ -29,8 +29,8 @@ VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel
 _EXPORT_FILTERS = {"glTF binary (*.glb)": ".glb", "glTF (*.gltf)": ".gltf", "Wavefront OBJ (*.obj)": ".obj"}
 
 
-def _navigation(session: Session) -> NavmeshModel:
-    return session.model(NavmeshModel)
+def _navigation(session: Session) -> GroundModel:
+    return session.model(GroundModel)
 
 
 def _new_navmesh(host: Host) -> None:
@@ -39,7 +39,7 @@ def _new_navmesh(host: Host) -> None:
 
 def _new_grid(host: Host) -> None:
     host.show_workspace("navmesh")
-    _navigation(host.session).ground.run_stage(new_files.new_grid_stage(host.session.project))
+    _navigation(host.session).chosen.run_stage(new_files.new_grid_stage(host.session.project))
 
 
 def _bake_model(host: Host) -> None:
@@ -52,7 +52,7 @@ def _bake_model(host: Host) -> None:
 
 
 def _export(host: Host) -> None:
-    source = _navigation(host.session).ground.path
+    source = _navigation(host.session).chosen.path
     offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
     name, kind = QFileDialog.getSaveFileName(
         host.window(), "Export the navmesh", str(offered), ";;".join(_EXPORT_FILTERS)
@@ -62,7 +62,7 @@ def _export(host: Host) -> None:
         export_mesh(host.session, Path(name if has_suffix else name + _EXPORT_FILTERS[kind]))
 
 
-def _tool_action(name: str, title: str, kind: type[ProbeLayer | PartsLayer], group: str) -> Action:
+def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], group: str) -> Action:
     def choose(host: Host) -> None:
         host.show_workspace("navmesh")
         host.session.model(ViewModel).use(getattr(host.session.model(kind), f"{name}_tool"))
@@ -91,11 +91,11 @@ ACTIONS = (
         menu="Navmesh",
         group="bake",
         icon="refresh",
-        enabled=lambda session: _navigation(session).ground.path,
+        enabled=lambda session: _navigation(session).chosen.path,
     ),
-    _tool_action("path", "Test a path", ProbeLayer, "ask"),
-    _tool_action("why", "Why not here?", ProbeLayer, "ask"),
-    _tool_action("nearest", "Find the nearest point", ProbeLayer, "ask"),
+    _tool_action("path", "Test a path", QuestionLayer, "ask"),
+    _tool_action("why", "Why not here?", QuestionLayer, "ask"),
+    _tool_action("nearest", "Find the nearest point", QuestionLayer, "ask"),
     _tool_action("box", "Add a box", PartsLayer, "add"),
     _tool_action("obstacle", "Add an obstacle", PartsLayer, "add"),
     Action(
@@ -104,7 +104,7 @@ ACTIONS = (
         lambda host: host.session.model(PartsModel).add_bounds(),
         menu="Navmesh",
         group="add",
-        enabled=lambda session: _navigation(session).ground.file,
+        enabled=lambda session: _navigation(session).chosen.file,
     ),
     Action(
         "view.frame_selection",
@@ -153,7 +153,7 @@ WORKSPACE = Workspace(
         AgentLayer,
         PartsLayer,
         FindingsLayer,
-        ProbeLayer,
+        QuestionLayer,
     ),
     opens=OPENED_KINDS,
 )

@@ -6,8 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Action, Host, Layout, Panel, Workspace
-from engine.editor.navmesh.layers.level import LevelLayer
-from engine.editor.navmesh.layers.mesh import MeshLayer
 from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -19,6 +17,8 @@ from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.playtests import Playtests
 from engine.editor.stage.editor import StageEditor
+from engine.editor.viewport.layers.level import LevelLayer
+from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
 from widgets.parts import scrolling
 from widgets.simulate.breakpoints import BreakpointsPanel

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from app.launch import Launcher
 from app.window import PANELS, WORKSPACES
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport.ground import GroundModel
 from engine.project.file_watcher import FileWatcher
 from engine.project.starters import new_project
 from tests.app.driving import button_named, click, click_row, settle
@@ -84,7 +84,7 @@ def test_a_real_level_opens_by_path_and_bakes(open_window, corpus, name):
     window = open_window(corpus / name)
     settle(window)
     assert window.workspace.id == "navmesh"
-    assert len(window.session.model(NavmeshModel).bake.mesh.polygons) > 0
+    assert len(window.session.model(GroundModel).bake.mesh.polygons) > 0
 
 
 def test_closing_with_changes_asks_and_a_failed_save_keeps_the_window(window):

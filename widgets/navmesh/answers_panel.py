@@ -1,4 +1,4 @@
-"""What the path tester, the probes and the report have to say, the latest first."""
+"""What the path tester, the other questions and the report have to say, the latest first."""
 
 from functools import partial
 
@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from engine.editor.navmesh.bake_report import ReviewModel
-from engine.editor.navmesh.layers.probes import ProbeLayer
-from engine.editor.navmesh.probes import NearestProbe, PathTest, Probe, WhyProbe
-from engine.editor.viewport import ViewModel
+from engine.editor.navmesh.layers.questions import QuestionLayer
+from engine.editor.navmesh.questions import NearestPoint, PathTest, PointQuestion, WhyNotHere
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view.layer import Tool
 from widgets import theme
@@ -21,13 +21,13 @@ _PROMPT = "Choose a question, then click in the level. The answer follows every 
 class AnswersPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._view, self._layer = session.model(ViewModel), session.model(ProbeLayer)
+        self._view, self._layer = session.model(ViewModel), session.model(QuestionLayer)
         review = session.model(ReviewModel)
-        self.cards: dict[PathTest | Probe | ReviewModel, AnswerCard] = {}
+        self.cards: dict[PathTest | PointQuestion | ReviewModel, AnswerCard] = {}
         self._prompt = label(_PROMPT, "dim", wrap=True)
         self._prompt.setMargin(theme.GAP // 2)
         self._stack = column(self._prompt, STRETCH, margin=theme.GAP // 2, gap=theme.GAP // 2)
-        questions = session.model(PathTest), session.model(WhyProbe), session.model(NearestProbe)
+        questions = session.model(PathTest), session.model(WhyNotHere), session.model(NearestPoint)
         for source, signal in (
             *((each, each.changed) for each in questions),
             (review, review.chosen_changed),
@@ -58,7 +58,7 @@ class AnswersPanel(QWidget):
             button.setEnabled(tool in self._layer.tools)
             button.setChecked(tool is self._view.tool)
 
-    def _show(self, source: PathTest | Probe | ReviewModel) -> None:
+    def _show(self, source: PathTest | PointQuestion | ReviewModel) -> None:
         card, answer = self.cards[source], source.answer
         if answer and (card.isHidden() or answer.message != card.message.text()):
             self._stack.removeWidget(card)

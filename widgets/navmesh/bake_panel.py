@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.editor.navmesh import new_files
 from engine.editor.navmesh.grids import GridEditor
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.parts import PartsModel
 from engine.editor.navmesh.wording import effort, refusal
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport import new_files
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
@@ -17,7 +17,7 @@ from engine.sim.stage.schemas import FLOOR, TILEMAP
 from widgets import theme
 from widgets.forms.forms import BlockForm
 from widgets.navmesh.cards import AnswerCard
-from widgets.navmesh.forms import GridForm, RecipeForm, part_section
+from widgets.navmesh.forms import BakeSettingsForm, GridForm, part_section
 from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, holding, label, scrolling
 
 _NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
@@ -54,7 +54,7 @@ class BakePanel(QWidget):
         session.model(
             ViewModel
         ).start()  # its layers say that this is the workbench, even with the view closed
-        self._navigation, self._parts = session.model(NavmeshModel), session.model(PartsModel)
+        self._navigation, self._parts = session.model(GroundModel), session.model(PartsModel)
         self.title, self.effort = label(bold=True, wrap=True), label(role="dim", wrap=True)
         self.effort.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), _Slot()
@@ -68,8 +68,8 @@ class BakePanel(QWidget):
         self.setLayout(column(scrolling(holding(content)), footing, gap=0))
         for signal in (
             self._navigation.changed,
-            self._navigation.ground.changed,
-            self._navigation.site_changed,
+            self._navigation.chosen.changed,
+            self._navigation.loaded_changed,
         ):
             follow(self, signal, self._show_ground)
         for signal in (self._parts.changed, self._parts.selection_changed):
@@ -80,8 +80,8 @@ class BakePanel(QWidget):
         self._show_staleness()
 
     def _show_ground(self) -> None:
-        navigation, ground = self._navigation, self._navigation.ground
-        bake, grid = navigation.bake, navigation.site.grid
+        navigation, ground = self._navigation, self._navigation.chosen
+        bake, grid = navigation.bake, navigation.loaded.grid
         self.title.setText(ground.path.name if ground.path else "")
         cells = f"{grid.width:,} × {grid.height:,} cells of {grid.cell_size:g} m" if grid else ""
         self.effort.setText(effort(bake) if bake else cells or _TWO_EMPTY_LINES)
@@ -89,9 +89,9 @@ class BakePanel(QWidget):
         self.settings.hold((ground.path, type(ground.line), ground.file, bool(grid)), self._make_settings)
 
     def _make_settings(self) -> QWidget:
-        navigation, ground, session = self._navigation, self._navigation.ground, self._session
+        navigation, ground, session = self._navigation, self._navigation.chosen, self._session
         if ground.file:
-            return RecipeForm(ground.file, navigation)
+            return BakeSettingsForm(ground.file, navigation)
         match ground.stage_file, ground.line:
             case OpenFile() as stage, GridGround():
                 return Section("Grid", GridForm(stage, session.model(GridEditor)))
@@ -100,8 +100,8 @@ class BakePanel(QWidget):
             case OpenFile() as stage, TilemapGround():
                 form = BlockForm(stage, TILEMAP, ["tilemap"])
                 return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
-        if navigation.site.grid or ground.line:
-            return label(_MAP if navigation.site.grid else _LOOSE_MODEL, "dim", wrap=True)
+        if navigation.loaded.grid or ground.line:
+            return label(_MAP if navigation.loaded.grid else _LOOSE_MODEL, "dim", wrap=True)
         navmesh = button("New navmesh", lambda: session.open(new_files.new_navmesh(session.project)))
         grid = button("New grid", lambda: ground.run_stage(new_files.new_grid_stage(session.project)))
         return EmptyState("vector-polygon", _NOTHING, navmesh, grid)

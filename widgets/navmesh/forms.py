@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.navmesh.grids import GridEditor
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.parts import Part, PartsModel
 from engine.editor.navmesh.wording import rounding
+from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import GRID
 from engine.nav.navmesh_file import AGENT, CELLS
 from engine.project.open_file import OpenFile
@@ -23,18 +23,18 @@ _NARROWEST_LANE = 36
 """So that a quaternion's four numbers fit the panel."""
 
 
-class RecipeForm(QWidget):
-    def __init__(self, file: OpenFile, navigation: NavmeshModel) -> None:
+class BakeSettingsForm(QWidget):
+    def __init__(self, file: OpenFile, navigation: GroundModel) -> None:
         super().__init__()
         self._navigation, self._diagram = navigation, AgentDiagram()
         self.agent, self.cells = BlockForm(file, AGENT, ["agent"]), BlockForm(file, CELLS)
         agent = holding(column(self._diagram, self.agent))
         self.setLayout(column(Section("Agent", agent), Section("Cells", self.cells)))
-        follow(self, navigation.site_changed, self._show_rounding)
+        follow(self, navigation.loaded_changed, self._show_rounding)
         self._show_rounding()
 
     def _show_rounding(self) -> None:
-        if recipe := self._navigation.site.recipe:
+        if recipe := self._navigation.loaded.navmesh:
             self._diagram.show_settings(recipe.settings)
             for name, remark in rounding(recipe.settings).items():
                 form = self.agent if name in AGENT.by_name else self.cells

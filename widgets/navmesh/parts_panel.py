@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.editor.navmesh.layers.parts import PartsLayer
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.parts import KINDS, PartId, PartsModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import STRETCH, column, follow, icon_button, label, row
@@ -17,7 +17,7 @@ class PartsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model, self._layer = session.model(PartsModel), session.model(PartsLayer)
-        self._navigation, view = session.model(NavmeshModel), session.model(ViewModel)
+        self._navigation, view = session.model(GroundModel), session.model(ViewModel)
         self._rows: list[tuple[PartId, str]] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Parts of the level")
@@ -38,14 +38,14 @@ class PartsPanel(QWidget):
             label(" Add", "dim"), STRETCH, self.box, self.obstacle, self.bounds, margin=theme.GAP // 2, gap=2
         )
         self.setLayout(column(adders, self.list, gap=0))
-        for signal in (self._model.changed, self._model.selection_changed, self._navigation.site_changed):
+        for signal in (self._model.changed, self._model.selection_changed, self._navigation.loaded_changed):
             follow(self, signal, self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         self.box.setEnabled(self._layer.box_tool in self._layer.tools)
         self.obstacle.setEnabled(self._layer.obstacle_tool in self._layer.tools)
-        self.bounds.setEnabled(self._navigation.ground.file is not None)
+        self.bounds.setEnabled(self._navigation.chosen.file is not None)
         parts, selected = list(self._model.parts.values()), self._model.selected
         self.list.blockSignals(True)
         if (rows := [(part.id, part.title) for part in parts]) != self._rows:

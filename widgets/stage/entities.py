@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem
 
 from engine.ai.components import PERCEIVABLE
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.describe import doing
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.sim.stage.description import StageEntity
 from engine.sim.stage.references import entity_id
@@ -72,7 +72,7 @@ class EntitiesPanel(QStackedWidget):
         self._rebuild()
 
     def _additions(self) -> dict[str, partial[None]]:
-        point = self._session.model(NavmeshModel).snap(
+        point = self._session.model(GroundModel).snap(
             as_point(self._session.model(ViewModel).camera.lens.target)
         )
         behaviours = self._session.project.files("behaviour")

@@ -11,8 +11,8 @@ from engine.ai.editing import declarations, nodes
 from engine.ai.editing.names import free_name
 from engine.arrays import Vec3
 from engine.editor.behaviour.model import BehaviourModel
-from engine.editor.navmesh.model import NavmeshModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
 from engine.view.drawing import Depth, Drawing, Label, Lines
@@ -119,7 +119,7 @@ class RouteLayer(Layer):
             self._choose(part.name, None)
 
     def _snap(self, point: Vec3) -> Vec3:
-        return self._session.model(NavmeshModel).snap(point)
+        return self._session.model(GroundModel).snap(point)
 
     def _place(self, pointer: Pointer) -> None:
         with self._session.complaining():

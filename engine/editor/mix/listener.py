@@ -7,7 +7,7 @@ from psygnal import Signal
 
 from engine.audio.components import AUDIO, AUDIO_LISTENER, AUDIO_SOURCE, VOICE_CHAT
 from engine.editor.mix.model import MixModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.sim.stage.references import entity_id
 from engine.view.geometry import Pose, as_point

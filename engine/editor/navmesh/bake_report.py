@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from psygnal import Signal
 
 from engine.arrays import Vec3
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.wording import Answer
+from engine.editor.viewport.ground import GroundModel
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
@@ -50,11 +50,11 @@ class ReviewModel:
         self.chosen: Finding | None = None
         self.is_behind = False
         """Whether all this is of an earlier bake, and a new review is on its way."""
-        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
+        self._jobs, self._ground = session.jobs, session.model(GroundModel)
         self._asked: tuple[Bake | None, dict[str, Vec3]] | None = None
-        self._navigation.site_changed.connect(self._give_way)
-        self._navigation.changed.connect(self._review)
-        self._navigation.ground.changed.connect(self._review)
+        self._ground.loaded_changed.connect(self._give_way)
+        self._ground.changed.connect(self._review)
+        self._ground.chosen.changed.connect(self._review)
         self._review()
 
     @property
@@ -80,9 +80,9 @@ class ReviewModel:
             self._asked = None
 
     def _review(self) -> None:
-        navigation = self._navigation
-        bake, points = navigation.bake, points_of(navigation.ground.stage)
-        if not navigation.ground.at_workbench or (bake, points) == self._asked:
+        ground = self._ground
+        bake, points = ground.bake, points_of(ground.chosen.stage)
+        if not ground.chosen.at_workbench or (bake, points) == self._asked:
             return
         self._asked = bake, points
         if bake:
@@ -107,11 +107,11 @@ class ChangesModel:
 
     def __init__(self, session: Session) -> None:
         self.changes: FloorChanges | None = None
-        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
-        self._before = self._latest = self._navigation.bake
+        self._jobs, self._ground = session.jobs, session.model(GroundModel)
+        self._before = self._latest = self._ground.bake
         self._edit = self._current_edit()
-        self._navigation.changed.connect(self._compare)
-        self._navigation.moved.connect(self._forget)
+        self._ground.changed.connect(self._compare)
+        self._ground.moved.connect(self._forget)
 
     def dismiss(self) -> None:
         self._jobs.cancel(_COMPARING)
@@ -122,11 +122,11 @@ class ChangesModel:
         self.dismiss()
 
     def _current_edit(self) -> object:
-        file = self._navigation.ground.file
+        file = self._ground.chosen.file
         return file.history.done[-1].serial if file and file.history.done else None
 
     def _compare(self) -> None:
-        bake = self._navigation.bake
+        bake = self._ground.bake
         if bake is None:
             self.dismiss()
         if bake is None or bake is self._latest:

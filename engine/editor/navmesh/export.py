@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport.ground import GroundModel
 from engine.progress import Progress
 from engine.project.session import Session
 
 
 def export_mesh(session: Session, path: Path) -> None:
     """Write the mesh as baked, without obstacles, as the glTF or OBJ that the suffix asks for."""
-    bake = session.model(NavmeshModel).bake
+    bake = session.model(GroundModel).bake
     if bake is None:
         return
 

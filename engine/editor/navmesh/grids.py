@@ -5,8 +5,8 @@ from collections.abc import Hashable
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.editor.navmesh.cells import lift, on_plane
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport.cells import lift, on_plane
+from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import GRID, Grid, read_grid, spell_costs
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
@@ -22,11 +22,11 @@ FIRST_FLOW = "goal"
 
 class GridEditor:
     def __init__(self, session: Session) -> None:
-        self._session, self._navigation = session, session.model(NavmeshModel)
+        self._session, self._ground = session, session.model(GroundModel)
 
     def paint(self, start: Vec3, end: Vec3, cost: int, gesture: Hashable = None) -> None:
         """Give a cost to the cells along a stroke. A map is first copied into the stage as a grid."""
-        shown, flat = self._navigation.site.grid, self._navigation.flat
+        shown, flat = self._ground.loaded.grid, self._ground.flat
         if shown is None:
             return
         if shown.costs.size > MOST_PAINTED_CELLS:
@@ -34,7 +34,7 @@ class GridEditor:
             self._session.notify(text, Severity.WARNING)
             return
         columns, rows = _cells_along(shown, on_plane(start, flat), on_plane(end, flat))
-        if len(rows) and (file := self._navigation.ground.require_stage()):
+        if len(rows) and (file := self._ground.chosen.require_stage()):
             entry = self._grid_entry(file, shown, gesture)
             costs = read_grid(entry, Report()).costs.copy()
             if costs.shape == shown.costs.shape and (costs[rows, columns] != cost).any():
@@ -43,7 +43,7 @@ class GridEditor:
 
     def resize(self, name: str, cells: int, gesture: Hashable = None) -> None:
         """Change the `width` or the `height`, and keep the costs that still fit."""
-        file = self._navigation.ground.require_stage()
+        file = self._ground.chosen.require_stage()
         entry = file.document.root.first("grid") if file else None
         if not (file and entry):
             return
@@ -60,14 +60,14 @@ class GridEditor:
 
     def add_target(self, flow: str | None, point: Vec3) -> None:
         """Add a target to a flow field, or start the first field with it."""
-        if file := self._navigation.ground.require_stage():
+        if file := self._ground.chosen.require_stage():
             line, root = " ".join(["target", *self._spelt(point)]), file.document.root
             entry = _flow_entry(file.document, flow or FIRST_FLOW)
             text = block(f"flow {quote(FIRST_FLOW)}", line)
             file.edit("Add flow target", edits.insert(entry, line) if entry else edits.insert(root, text))
 
     def move_target(self, flow: str, number: int, point: Vec3, gesture: Hashable = None) -> None:
-        file = self._navigation.ground.require_stage()
+        file = self._ground.chosen.require_stage()
         if file and (entry := _flow_entry(file.document, flow)) and number < len(entry.children):
             file.edit(
                 "Move flow target",
@@ -77,7 +77,7 @@ class GridEditor:
 
     def remove_target(self, flow: str, number: int) -> None:
         """The last one takes its field with it."""
-        file = self._navigation.ground.require_stage()
+        file = self._ground.chosen.require_stage()
         if file and (entry := _flow_entry(file.document, flow)) and number < len(entry.children):
             file.edit(
                 "Remove flow target", edits.remove(entry.children[number] if entry.children[1:] else entry)
@@ -85,7 +85,7 @@ class GridEditor:
 
     def _spelt(self, point: Vec3) -> list[str]:
         """The centre of the cell under a point."""
-        grid, flat = self._navigation.site.grid, self._navigation.flat
+        grid, flat = self._ground.loaded.grid, self._ground.flat
         return spell_point(
             *(lift(np.array(grid.centre(*grid.cell_at(*on_plane(point, flat))[:2])), flat) if grid else point)
         )

@@ -10,7 +10,7 @@ import numpy as np
 from psygnal import Signal
 
 from engine.arrays import Vec3
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport.ground import GroundModel
 from engine.nav import navmesh_file
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
@@ -94,11 +94,11 @@ class PartsModel:
 
     def __init__(self, session: Session) -> None:
         self.parts: dict[PartId, Part] = {}
-        self._session, self._navigation = session, session.model(NavmeshModel)
+        self._session, self._ground = session, session.model(GroundModel)
         self._selected: PartId | None = None
         self._documents: list[Document] = []
-        self._navigation.ground.changed.connect(self._read)
-        self._navigation.moved.connect(self.deselect)
+        self._ground.chosen.changed.connect(self._read)
+        self._ground.moved.connect(self.deselect)
         session.project.file_changed.connect(self._read)
         self._read()
 
@@ -138,13 +138,13 @@ class PartsModel:
             self._add(file, key, block(key, *self._standing(ground, NEW_BOX_SIZE)))
 
     def add_obstacle(self, ground: Vec3) -> None:
-        if file := self._navigation.ground.require_stage():
+        if file := self._ground.chosen.require_stage():
             name = _free_name(file.document, "obstacle")
             self._add(file, "obstacle", block(f"obstacle {name}", *self._standing(ground, NEW_OBSTACLE_SIZE)))
 
     def add_bounds(self) -> None:
         """Around the whole level, to be pulled in from there."""
-        file, level = self._navigation.ground.file, self._navigation.site.level.bounds
+        file, level = self._ground.chosen.file, self._ground.loaded.level.bounds
         if PartId("bounds", 0) in self.parts:
             self.select(PartId("bounds", 0))
         elif file and level:
@@ -181,17 +181,17 @@ class PartsModel:
         return added
 
     def _standing(self, ground: Vec3, size: Vec3) -> tuple[str, str]:
-        up = up_axis(False) * (not self._navigation.flat)
+        up = up_axis(False) * (not self._ground.flat)
         return _line("center", ground + up * size[1] / 2), _line("size", size)
 
     def _box_holder(self) -> tuple[OpenFile, str] | None:
-        if file := self._navigation.ground.file:
+        if file := self._ground.chosen.file:
             return file, "box"
-        stage = self._navigation.ground.stage_file
+        stage = self._ground.chosen.stage_file
         return (stage, "wall") if stage and stage.document.root.first("floor") else None
 
     def _read(self) -> None:
-        homes = ((self._navigation.ground.file, _IN_NAVMESH), (self._navigation.ground.stage_file, _IN_STAGE))
+        homes = ((self._ground.chosen.file, _IN_NAVMESH), (self._ground.chosen.stage_file, _IN_STAGE))
         documents = [file.document for file, _ in homes if file]
         if documents == self._documents:
             return

@@ -11,6 +11,7 @@ from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.pacing import FASTEST_AUDIBLE, SLOWEST, Pace
 from engine.editor.simulate.stage_loader import StageLoader, Start
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.viewport.obstacles import ObstacleStates
 from engine.project.session import Session
 from engine.sim.history.breakpoints import Breakpoints, Lookout, Stop
 from engine.sim.history.timeline import Timeline
@@ -231,4 +232,6 @@ class SimulationModel:
             self.forecaster.fill_series()
             self.history_changed.emit()
         self.forecaster.look_ahead(not self.playing)
+        obstacles = simulation.obstacles if simulation else ()
+        self._session.model(ObstacleStates).show({each.name: closed for each, closed in obstacles})
         self.ticked.emit()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from app.workspaces.mix import WORKSPACE
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.subjects import SoundEntity
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.model import ViewModel
 from tests.app.driving import settle
 from tests.engine.editor.mix.studio import RATE, build, run_until, text_of
 from tests.pulse import null_sink  # noqa: F401

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from engine.editor.navmesh.layers.agent import AgentLayer
-from engine.editor.navmesh.model import NavmeshModel
-from engine.editor.navmesh.probes import PathTest, WhyProbe
+from engine.editor.navmesh.questions import PathTest, WhyNotHere
+from engine.editor.viewport.ground import GroundModel
 from engine.ogt.spelling import block
 from engine.view.camera import Mode
 from tests.engine.editor.navmesh.levels import MAZE, ROOMS, project_with, quad_obj, stage
@@ -17,7 +17,7 @@ class Bench(Hands):
     def __init__(self, window, qtbot):
         super().__init__(window.panel("view"))
         self.window, self.session = window, window.session
-        self.navigation = self.session.model(NavmeshModel)
+        self.navigation = self.session.model(GroundModel)
         qtbot.waitUntil(lambda: self.panel.canvas.renderer is not None, timeout=60_000)
         self.settle()
 
@@ -61,10 +61,10 @@ def test_dragging_the_radius_rebakes_shows_lost_floor_and_is_one_undo_step(bench
         QTest.mouseMove(field, QPoint(x, 10))
         hands.settle()
     QTest.mouseRelease(field, LEFT)
-    assert hands.navigation.ground.file.document.text == ROOMS.replace("0.40", "1.1")
+    assert hands.navigation.chosen.file.document.text == ROOMS.replace("0.40", "1.1")
     assert blueness(hands.colour((5, 0, 8.9))) < -50
     hands.window.menus.run("undo")
-    assert hands.navigation.ground.file.document.text == ROOMS
+    assert hands.navigation.chosen.file.document.text == ROOMS
 
 
 def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
@@ -81,7 +81,7 @@ def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
     hands.click((0, 0, 0))
     hands.settle()
     assert hands.card(PathTest).title.text().startswith("Stops")
-    assert "0.45" in hands.card(WhyProbe).message.text()
+    assert "0.45" in hands.card(WhyNotHere).message.text()
 
     rows = hands.window.panel("report").rows
     door = rows.findItems("Door", Qt.MatchFlag.MatchStartsWith)[0]
@@ -93,7 +93,7 @@ def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
 
     hands.type("radius", "0.3")
     assert hands.card(PathTest).title.text().startswith("Reached in")
-    assert hands.card(WhyProbe).title.text() == "Walkable"
+    assert hands.card(WhyNotHere).title.text() == "Walkable"
 
 
 def test_a_box_is_placed_dragged_picked_and_deleted(bench):
@@ -101,18 +101,18 @@ def test_a_box_is_placed_dragged_picked_and_deleted(bench):
     hands.session.model(AgentLayer).shown.set(False)
     QTest.mouseClick(hands.window.panel("parts").box, LEFT)
     hands.click((5, 0, 5))
-    placed = hands.navigation.ground.file.document.root.all("box")[-1].first("center").numbers
+    placed = hands.navigation.chosen.file.document.root.all("box")[-1].first("center").numbers
     assert placed == pytest.approx((5, 0.5, 5), abs=0.1) and hands.view.tool is None
     hands.drag(placed, (5, 0.5, -4))
     hands.settle()
     assert hands.navigation.snap((5, 0.2, -4))[1] == pytest.approx(1.1, abs=0.11)
-    assert [step.label for step in hands.navigation.ground.file.history.done] == ["Add box", "Change box"]
+    assert [step.label for step in hands.navigation.chosen.file.history.done] == ["Add box", "Change box"]
     hands.click(QPoint(hands.panel.width() - 100, 60))
     assert hands.window.panel("bake").selected.isHidden()
     hands.click((5, 1, -4))
     assert hands.window.panel("parts").list.currentItem().text() == "Box 4"
     hands.press(Qt.Key.Key_Delete)
-    assert hands.navigation.ground.file.document.text == ROOMS
+    assert hands.navigation.chosen.file.document.text == ROOMS
 
 
 def test_dragging_an_obstacle_out_of_the_door_opens_it(bench):
@@ -162,9 +162,9 @@ def test_the_brush_paints_a_2d_grid(bench):
     hands.view.use(next(tool for tool in hands.view.tools if tool.label == "Paint costs"))
     hands.drag((1.5, 2.5, 0), (5.5, 2.5, 0))
     hands.settle()
-    assert hands.navigation.site.grid.costs[2].tolist() == [1, 0, 0, 0, 0, 0, 1, 1]
+    assert hands.navigation.loaded.grid.costs[2].tolist() == [1, 0, 0, 0, 0, 0, 1, 1]
     assert hands.colour((3.5, 2.5, 0)).sum() > before.sum() * 1.5
-    assert len(hands.navigation.ground.stage_file.history.done) == 1
+    assert len(hands.navigation.chosen.stage_file.history.done) == 1
 
 
 @pytest.mark.parametrize("name", ["ogt/levels/ai-nav/assets/nav/yard.ogt", "meshes/dungeon.obj"])

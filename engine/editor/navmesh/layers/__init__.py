@@ -1,1 +1,1 @@
-"""What navigation draws in the 3D view, and the tools that it offers there."""
+"""What ground draws in the 3D view, and the tools that it offers there."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.editor.navmesh import cells
 from engine.editor.navmesh.bake_report import ChangesModel, ReviewModel, title_of
 from engine.editor.navmesh.layers.bake_steps import FINISHED, BakeStepsLayer
-from engine.editor.navmesh.layers.mesh import MESH_BIAS
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport import cells
+from engine.editor.viewport.layers.mesh import MESH_BIAS
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
 from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Triangles
@@ -69,15 +69,15 @@ class ChangesLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._model, self._stage = session.model(ChangesModel), session.model(BakeStepsLayer).stage
+        self._model, self._step = session.model(ChangesModel), session.model(BakeStepsLayer).step
         self.shown = Toggle("Floor gained and lost", tip="After a change of settings")
         self.toggles = (self.shown,)
         self._model.changed.connect(self.redraw)
-        self._stage.changed.connect(self.redraw)
+        self._step.changed.connect(self.redraw)
 
     def draw(self) -> Iterator[Drawing]:
         changes = self._model.changes
-        if not (changes and self.shown.on and self._stage.chosen == FINISHED):
+        if not (changes and self.shown.on and self._step.chosen == FINISHED):
             return
         for boxes, area, verb, role in (
             (changes.gained, changes.gained_area, "gained", "success"),

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.editor.navmesh import cells
 from engine.editor.navmesh.grids import GridEditor
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport import cells
+from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import BLOCKED, Grid
 from engine.nav.grid.obstacles import with_obstacles
 from engine.nav.navmesh_file import Bounds
@@ -36,7 +36,7 @@ class GridLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._navigation, self._editor = session.model(NavmeshModel), session.model(GridEditor)
+        self._ground, self._editor = session.model(GroundModel), session.model(GridEditor)
         self._jobs = session.jobs
         self.brush = Choice("What the brush paints", list(BRUSHES))
         self.arrows = Toggle("Flow arrows")
@@ -57,20 +57,20 @@ class GridLayer(Layer):
         self._asked: object = None
         self._made: list[Drawing] = []
         for signal in (
-            self._navigation.ground.changed,
-            self._navigation.site_changed,
-            self._navigation.changed,
+            self._ground.chosen.changed,
+            self._ground.loaded_changed,
+            self._ground.changed,
         ):
             signal.connect(self._follow_stage)
         self._follow_stage()
 
     @property
     def flow(self) -> Flow | None:
-        stage = self._navigation.ground.stage
+        stage = self._ground.chosen.stage
         return stage.flows[self._field.index] if stage and self._field.index < len(stage.flows) else None
 
     def draw(self) -> Iterator[Drawing]:
-        grid, flow = self._navigation.site.grid, self.flow
+        grid, flow = self._ground.loaded.grid, self.flow
         if grid is None:
             return
         if flow and self.arrows.on:
@@ -81,7 +81,7 @@ class GridLayer(Layer):
 
     def handles(self) -> Iterator[Handle]:
         flow = self.flow
-        if flow is None or self._navigation.site.grid is None:
+        if flow is None or self._ground.loaded.grid is None:
             return
         for number, target in enumerate(flow.targets):
             move = partial(self._editor.move_target, flow.name, number)
@@ -100,7 +100,7 @@ class GridLayer(Layer):
         self._editor.paint(start, pointer.point, cost, gesture)
 
     def _follow_stage(self) -> None:
-        stage, has_grid, had_grid = self._navigation.ground.stage, self._navigation.site.grid, self.tools
+        stage, has_grid, had_grid = self._ground.chosen.stage, self._ground.loaded.grid, self.tools
         names = [flow.name for flow in stage.flows] if stage else []
         if names != self._field.options:
             self._field = Choice(self._field.label, names)
@@ -111,10 +111,10 @@ class GridLayer(Layer):
             self.redraw()
 
     def _ask(self, grid: Grid, targets: Sequence[Vec3]) -> None:
-        obstacles = list(self._navigation.obstacles.values())
+        obstacles = list(self._ground.obstacles.values())
         if self._asked != (grid, targets, obstacles):
             self._asked = grid, targets, obstacles
-            work = partial(_draw_flow, grid, targets, obstacles, self._navigation.flat)
+            work = partial(_draw_flow, grid, targets, obstacles, self._ground.flat)
             self._jobs.start(_JOB, "", work, self._take, interrupt=False)
 
     def _take(self, made: list[Drawing]) -> None:

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.parts import Part, PartsModel
+from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view import figures
 from engine.view.drawing import Depth, Drawing, Lines
@@ -22,7 +22,7 @@ _SKIN_METRES = 0.02
 class PartsLayer(Layer):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._navigation, self._model = session.model(NavmeshModel), session.model(PartsModel)
+        self._ground, self._model = session.model(GroundModel), session.model(PartsModel)
         self.box_tool = Tool(
             "Add a box", "cube-outline", "Click where the box should stand.", self._add_box, once=True
         )
@@ -33,17 +33,17 @@ class PartsLayer(Layer):
             self._add_obstacle,
             once=True,
         )
-        for signal in (self._model.changed, self._model.selection_changed, self._navigation.site_changed):
+        for signal in (self._model.changed, self._model.selection_changed, self._ground.loaded_changed):
             signal.connect(self.redraw)
 
     @property
     def tools(self) -> Sequence[Tool]:  # type: ignore[override]
-        site = self._navigation.site
-        offered = {self.box_tool: self._model.takes_boxes, self.obstacle_tool: site.recipe or site.grid}
+        loaded = self._ground.loaded
+        offered = {self.box_tool: self._model.takes_boxes, self.obstacle_tool: loaded.navmesh or loaded.grid}
         return [tool for tool, is_offered in offered.items() if is_offered]
 
     def set_shown(self, shown: bool) -> None:
-        self._navigation.ground.set_at_workbench(shown)
+        self._ground.chosen.set_at_workbench(shown)
 
     def draw(self) -> Iterator[Drawing]:
         selected = self._model.selected
@@ -57,7 +57,7 @@ class PartsLayer(Layer):
 
     def handles(self) -> Iterator[Gizmo]:
         if (part := self._model.selected) and part.pose:
-            turn = Turn.NONE if self._navigation.flat else part.kind.turn
+            turn = Turn.NONE if self._ground.flat else part.kind.turn
             yield Gizmo(part.id, part.pose, partial(self._model.set_pose, part.id), turn, part.kind.is_box)
 
     def focus(self) -> Box | None:

@@ -9,7 +9,7 @@ from engine.ai.components import PERCEIVABLE
 from engine.arrays import Array
 from engine.editor.simulate.describe import living
 from engine.editor.simulate.layers.live import LiveLayer
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.model import ViewModel
 from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
 from engine.sim.script.steps import step

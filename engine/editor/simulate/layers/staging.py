@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.simulate.describe import living
 from engine.editor.simulate.layers.actors import HEIGHT, middles
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.stage.editor import PLACEABLE_KINDS, StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
+from engine.editor.viewport.ground import GroundModel
 from engine.nav.components import NAV_AGENT
 from engine.ogt import edits
 from engine.ogt.spelling import spell_point
@@ -32,7 +32,7 @@ class StagingLayer(LiveLayer):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._stage_editor, self._navigation = session.model(StageEditor), session.model(NavmeshModel)
+        self._stage_editor, self._navigation = session.model(StageEditor), session.model(GroundModel)
         session.selection.subject_changed.connect(self.redraw)
         self.run.transport_changed.connect(self.redraw)
 

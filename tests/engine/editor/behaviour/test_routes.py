@@ -2,8 +2,8 @@ import pytest
 
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.routes import RouteLayer
-from engine.editor.navmesh.model import NavmeshModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from tests.engine.sim.projects import write
 
@@ -11,7 +11,7 @@ from tests.engine.sim.projects import write
 @pytest.fixture
 def layer(session, demo):
     session.open(demo / "assets/ai/guard.ogt")
-    session.model(NavmeshModel)
+    session.model(GroundModel)
     session.model(ViewModel).show([session.model(RouteLayer)])
     session.jobs.wait()
     return session.model(RouteLayer)
@@ -36,7 +36,7 @@ def test_a_click_adds_a_point_and_delete_takes_one_away(session, layer):
     layer.start_placing("beat")
     pointer = view.pointer((300, 200))
     view.tool.click(pointer)
-    assert points(session)[-1] == pytest.approx(session.model(NavmeshModel).snap(pointer.point), abs=1e-3)
+    assert points(session)[-1] == pytest.approx(session.model(GroundModel).snap(pointer.point), abs=1e-3)
     next(layer.handles()).press()
     assert layer.key("Delete", True)
     assert points(session)[:-1] == before[1:]

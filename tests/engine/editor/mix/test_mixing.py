@@ -16,7 +16,7 @@ from engine.editor.mix.scene import SoundScene
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
-from engine.editor.viewport import ViewModel
+from engine.editor.viewport.model import ViewModel
 from engine.ogt.problems import Report
 from engine.ogt.schema import BadValue
 from engine.project.preferences import Preferences

@@ -1,6 +1,7 @@
 import pytest
 
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from tests.engine.editor.navmesh.levels import ROOMS, project_with
 
@@ -14,9 +15,10 @@ def workbench(tmp_path):
         files = ({"assets/nav/rooms.ogt": rooms} if rooms else {}) | (files or {})
         session = Session(project_with(tmp_path / "game", files))
         sessions.append(session)
-        session.model(NavmeshModel).ground.set_at_workbench(True)
+        session.model(SimulationModel)
+        session.model(GroundModel).chosen.set_at_workbench(True)
         session.jobs.wait()
-        return session, session.model(NavmeshModel)
+        return session, session.model(GroundModel)
 
     yield workbench
     for session in sessions:

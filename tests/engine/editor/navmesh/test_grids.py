@@ -4,7 +4,7 @@ import pytest
 from engine.editor.navmesh.grids import GridEditor
 from engine.editor.navmesh.layers.grid import GridLayer
 from engine.editor.navmesh.parts import PartsModel
-from engine.editor.navmesh.probes import END, START, PathTest, WhyProbe
+from engine.editor.navmesh.questions import END, START, PathTest, WhyNotHere
 from tests.engine.editor.navmesh.levels import MAP, MAZE, TILESET
 
 
@@ -22,17 +22,17 @@ def test_a_stroke_is_one_undo_step_and_paths_go_round_it(maze):
     editor.paint((3.5, -4, 0), (3.5, 1.5, 0), 0, stroke)
     editor.paint((3.5, 1.5, 0), (3.5, 4.5, 0), 0, stroke)
     session.jobs.wait()
-    assert navigation.flat and np.argwhere(navigation.site.grid.costs == 0).tolist() == [
+    assert navigation.flat and np.argwhere(navigation.loaded.grid.costs == 0).tolist() == [
         [y, 3] for y in range(5)
     ]
     assert test.path.complete and test.path.points[:, 1].max() == 5.5
     session.project.undo()
-    assert navigation.ground.stage_file.document.text == MAZE
+    assert navigation.chosen.stage_file.document.text == MAZE
 
 
 def test_paths_arrows_and_why_all_know_of_an_obstacle(maze):
     session, _, editor = maze
-    test, why, layer = session.model(PathTest), session.model(WhyProbe), session.model(GridLayer)
+    test, why, layer = session.model(PathTest), session.model(WhyNotHere), session.model(GridLayer)
     test.place(START, (0.5, 3, 0))
     test.place(END, (7.5, 3, 0))
     why.place((4, 3, 0))
@@ -62,7 +62,7 @@ def test_resizing_keeps_the_painted_costs(maze):
     editor.resize("width", 3)
     editor.resize("height", 9)
     session.jobs.wait()
-    costs = navigation.site.grid.costs
+    costs = navigation.loaded.grid.costs
     assert costs.shape == (9, 3) and np.argwhere(costs != 1).tolist() == [[2, 1]]
     assert not session.problems.all
 
@@ -78,24 +78,24 @@ def test_arrows_lead_to_a_flow_target_that_is_added_moved_and_removed(maze):
         return np.diff(next(layer.draw()).segments[::3], axis=1).mean()
 
     editor.add_target(None, (7.2, 5.9, 0))
-    assert heading() > 0 and navigation.ground.stage.flows[0].targets == ((7.5, 5.5, 0),)
+    assert heading() > 0 and navigation.chosen.stage.flows[0].targets == ((7.5, 5.5, 0),)
     editor.move_target("goal", 0, (0.1, 0.1, 0))
     assert heading() < 0
     editor.remove_target("goal", 0)
-    assert navigation.ground.stage_file.document.text == MAZE
+    assert navigation.chosen.stage_file.document.text == MAZE
 
 
 def test_painting_a_map_copies_it_into_one_new_stage(workbench):
     session, navigation = workbench({"assets/cell.ogt": MAP, "assets/tiles.ogt": TILESET}, rooms=None)
     session.open(session.project.assets.root / "cell.ogt")
     session.jobs.wait()
-    why = session.model(WhyProbe)
+    why = session.model(WhyNotHere)
     why.place((0.5, -1.5, 0))
     assert navigation.flat and why.answer.title == "Blocked"
     for y in (-1.5, -2.5):
         session.model(GridEditor).paint((0.5, y, 0), (0.5, y, 0), 1, "stroke")
     session.jobs.wait()
-    assert navigation.site.grid.costs[:, 0].tolist() == [0, 1, 1, 0] and navigation.site.grid.origin == (
+    assert navigation.loaded.grid.costs[:, 0].tolist() == [0, 1, 1, 0] and navigation.loaded.grid.origin == (
         0,
         -4,
     )

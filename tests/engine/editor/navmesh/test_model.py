@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from engine.editor.navmesh.export import export_mesh
-from engine.editor.navmesh.model import BAKING, LOADING, NavmeshModel
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport.ground import BAKING, LOADING, GroundModel
 from engine.level.models import load_model
 from engine.nav.mesh.surface import area
 from engine.ogt import edits
@@ -30,7 +30,7 @@ def test_the_newest_of_many_edits_is_the_one_that_stays(workbench):
     session, navigation = workbench()
     assert crosses(navigation)
     for radius in ("0.1", "0.2", "0.3", "0.9"):
-        put(navigation.ground.file, ["agent", "radius"], radius)
+        put(navigation.chosen.file, ["agent", "radius"], radius)
     session.jobs.wait()
     assert navigation.bake.settings.radius == 0.9 and not crosses(navigation)
 
@@ -38,7 +38,7 @@ def test_the_newest_of_many_edits_is_the_one_that_stays(workbench):
 def test_a_cancelled_bake_leaves_the_old_mesh_and_says_so(workbench):
     session, navigation = workbench()
     before = navigation.bake
-    put(navigation.ground.file, "cellSize", "0.15")
+    put(navigation.chosen.file, "cellSize", "0.15")
     for key in (LOADING, BAKING):
         session.jobs.cancel(key)
     session.jobs.wait()
@@ -51,13 +51,13 @@ def test_a_cancelled_bake_leaves_the_old_mesh_and_says_so(workbench):
 def test_a_new_box_rebakes_its_own_tiles_and_keeps_the_models_drawing(workbench):
     text = new_file("navmesh", 'model "floor.obj"', box("9 1.5 9", "1 3 1"))
     session, navigation = workbench({"assets/floor.obj": quad_obj(20)}, text)
-    model = navigation.site.level.pieces[0]
-    navigation.ground.file.edit(
-        "Add", edits.insert(navigation.ground.file.document.root, box("-11 0.5 -11", "1 1 1"))
+    model = navigation.loaded.level.pieces[0]
+    navigation.chosen.file.edit(
+        "Add", edits.insert(navigation.chosen.file.document.root, box("-11 0.5 -11", "1 1 1"))
     )
     session.jobs.wait()
     assert 0 < navigation.bake.rebuilt_tiles <= 4 < len(navigation.bake.tiles)
-    assert navigation.site.level.pieces[0] is model
+    assert navigation.loaded.level.pieces[0] is model
 
 
 def test_a_model_changed_on_disk_rebakes(workbench):
@@ -77,11 +77,11 @@ def test_a_model_changed_on_disk_rebakes(workbench):
 )
 def test_a_refusal_is_listed_and_goes_when_it_is_undone(workbench, line, code):
     session, navigation = workbench()
-    navigation.ground.file.set_text("Type", f"{ROOMS}{line}\n")
+    navigation.chosen.file.set_text("Type", f"{ROOMS}{line}\n")
     session.jobs.wait()
     assert code in navigation.refusal.code and navigation.refusal in session.problems.all
     assert navigation.refusal.line == ROOMS.count("\n") + 1
-    assert navigation.query is None and navigation.site.level.pieces
+    assert navigation.query is None and navigation.loaded.level.pieces
     session.project.undo()
     session.jobs.wait()
     assert crosses(navigation) and not navigation.refusal and not session.problems.all
@@ -90,10 +90,10 @@ def test_a_refusal_is_listed_and_goes_when_it_is_undone(workbench, line, code):
 def test_the_level_shows_while_kernels_are_still_compiling(tmp_path):
     session = Session(project_with(tmp_path, {"assets/nav/rooms.ogt": ROOMS, "playbench/a.ogt": stage()}))
     session.jobs.kernels_ready = False
-    navigation = session.model(NavmeshModel)
-    while not navigation.site.level.pieces:
+    navigation = session.model(GroundModel)
+    while not navigation.loaded.level.pieces:
         session.jobs.deliver()
-    assert navigation.site.level.bounds.size == pytest.approx((20, 4, 20)) and navigation.bake is None
+    assert navigation.loaded.level.bounds.size == pytest.approx((20, 4, 20)) and navigation.bake is None
     assert navigation.snap((1, 1, 1)) == (1, 1, 1)
     session.close()
 
@@ -113,14 +113,14 @@ def test_an_opened_navmesh_shows_at_the_workbench_and_the_stages_elsewhere(workb
     )
     session.open(session.project.assets.root / "nav/yard.ogt")
     session.jobs.wait()
-    assert (navigation.ground.path.name, len(navigation.bake.triangles), navigation.ground.stage) == (
+    assert (navigation.chosen.path.name, len(navigation.bake.triangles), navigation.chosen.stage) == (
         "yard.ogt",
         12,
         None,
     )
-    navigation.ground.set_at_workbench(False)
+    navigation.chosen.set_at_workbench(False)
     session.jobs.wait()
-    assert (navigation.ground.path.name, len(navigation.bake.triangles)) == ("rooms.ogt", 36)
+    assert (navigation.chosen.path.name, len(navigation.bake.triangles)) == ("rooms.ogt", 36)
 
 
 def test_a_model_from_outside_is_copied_in_and_gets_one_navmesh_file(workbench, tmp_path):
@@ -130,7 +130,7 @@ def test_a_model_from_outside_is_copied_in_and_gets_one_navmesh_file(workbench, 
         session.open(tmp_path / "Hall é.OBJ")
         session.jobs.wait()
     assert [path.name for path in session.project.files("navmesh")] == ["Hall é.ogt", "rooms.ogt"]
-    assert 'model "models/Hall é-2/Hall é.OBJ"' in navigation.ground.file.document.text
+    assert 'model "models/Hall é-2/Hall é.OBJ"' in navigation.chosen.file.document.text
     assert (session.project.assets.root / "models/Hall é.OBJ").read_text() == quad_obj(2)
     assert area(navigation.bake.mesh) == pytest.approx(10.8**2, rel=0.05)
 
@@ -140,7 +140,9 @@ def test_the_pointer_passes_through_a_ceiling_seen_from_above(workbench):
     _, navigation = workbench(
         {"assets/room.obj": quad_obj(5) + ceiling}, new_file("navmesh", 'model "room.obj"')
     )
-    inside, under_the_eaves = (navigation.site.level.cast(Ray(np.array([x, 3000, 0.1]), -Y)) for x in (1, 6))
+    inside, under_the_eaves = (
+        navigation.loaded.level.cast(Ray(np.array([x, 3000, 0.1]), -Y)) for x in (1, 6)
+    )
     assert (inside, under_the_eaves) == pytest.approx((3000, 2997), abs=1e-4)
     assert navigation.snap((1, 1, 1)) == pytest.approx((1, 0.1, 1))
 

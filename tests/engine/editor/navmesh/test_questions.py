@@ -2,10 +2,10 @@ import pytest
 
 from engine.editor.navmesh.bake_report import ChangesModel, ReviewModel
 from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
-from engine.editor.navmesh.layers.level import LevelLayer
-from engine.editor.navmesh.probes import END, START, NearestProbe, PathTest, WhyProbe
-from engine.editor.navmesh.step_pictures import STAGES
+from engine.editor.navmesh.questions import END, START, NearestPoint, PathTest, WhyNotHere
+from engine.editor.navmesh.step_drawings import STEPS
 from engine.editor.navmesh.wording import rounding
+from engine.editor.viewport.layers.level import LevelLayer
 from engine.nav.mesh.surface import area
 from engine.nav.navmesh_file import BakeSettings
 from engine.ogt import edits
@@ -15,7 +15,7 @@ from tests.engine.editor.navmesh.levels import stage
 
 
 def set_radius(session, navigation, radius, gesture=None):
-    file = navigation.ground.file
+    file = navigation.chosen.file
     file.edit("Radius", edits.put(file.document.root, ["agent", "radius"], [radius]), gesture=gesture)
     session.jobs.wait()
 
@@ -36,7 +36,7 @@ def test_a_path_follows_the_bake_and_points_at_the_door_that_closed(workbench):
 
 def test_why_not_here_is_asked_again_after_each_bake(workbench):
     session, navigation = workbench()
-    why = session.model(WhyProbe)
+    why = session.model(WhyNotHere)
     why.place((0.45, 0, 4))
     session.jobs.wait()
     assert why.answer.title == "Too near an edge" and why.answer.fix
@@ -46,7 +46,7 @@ def test_why_not_here_is_asked_again_after_each_bake(workbench):
 
 def test_the_nearest_point_probe_has_origins_reach(workbench):
     session, _ = workbench()
-    probe = session.model(NearestProbe)
+    probe = session.model(NearestPoint)
     probe.place((11, 0, 3))
     assert probe.found == pytest.approx((9.4, 0.1, 3), abs=0.01)
     probe.place((12, 0, 3))
@@ -84,8 +84,8 @@ def test_a_whole_drag_counts_as_one_change_of_floor(workbench):
 def test_every_stage_of_the_bake_is_drawn_and_explained(workbench):
     session, _ = workbench()
     layer = session.model(BakeStepsLayer)
-    for index, (name, look) in enumerate(STAGES.items()):
-        layer.stage.set(index)
+    for index, (name, look) in enumerate(STEPS.items()):
+        layer.step.set(index)
         session.jobs.wait()
         first, *rest = layer.draw()
         assert len(first.segments if isinstance(first, Lines) else first.corners), name

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Array
-from engine.editor.navmesh.cells import on_plane
-from engine.editor.navmesh.ground import MAP_KINDS, Ground
-from engine.editor.navmesh.level import Level
+from engine.editor.viewport.cells import on_plane
+from engine.editor.viewport.chosen_ground import MAP_KINDS, ChosenGround
+from engine.editor.viewport.level import Level
 from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join
 from engine.level.tilemaps.load import load_tilemap
@@ -24,63 +24,63 @@ from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class LoadedGround:
     """With nothing in it, it is open ground."""
 
     level: Level = field(default_factory=Level)
     grid: Grid | None = None
-    recipe: NavmeshFile | None = None
+    navmesh: NavmeshFile | None = None
     triangles: Array = field(default_factory=lambda: EMPTY.corners)
     """In the order that the bake takes them."""
     files: frozenset[Path] = frozenset()
 
 
-def loader(ground: Ground, project: Project, previous: Level) -> Callable[[Report], Site]:
+def loader(ground: ChosenGround, project: Project, previous: Level) -> Callable[[Report], LoadedGround]:
     """What loads a ground as it reads now, on any thread."""
     path, assets = ground.path, project.assets
     match ground.line:
         case FloorGround() as floor:
-            return lambda report: _floor_site(floor)
+            return lambda report: _load_floor(floor)
         case GridGround(grid):
-            return lambda report: Site(grid=grid)
+            return lambda report: LoadedGround(grid=grid)
         case TilemapGround(file, position, layers, inflate):
-            return partial(_map_site, file, (on_plane(position, ground.key.flat), layers, inflate), assets)
+            return partial(_load_map, file, (on_plane(position, ground.key.flat), layers, inflate), assets)
     if path is None or project.kind(path) == "stage":
-        return lambda report: Site()
+        return lambda report: LoadedGround()
     if project.kind(path) in MAP_KINDS:
-        return partial(_map_site, path, (), assets)
-    return partial(_navmesh_site, path, previous, assets)
+        return partial(_load_map, path, (), assets)
+    return partial(_load_navmesh, path, previous, assets)
 
 
-def _navmesh_site(path: Path, previous: Level, assets: Assets, report: Report) -> Site:
+def _load_navmesh(path: Path, previous: Level, assets: Assets, report: Report) -> LoadedGround:
     """A navmesh file, or a model with the default settings."""
     if is_ogt(path):
         document = assets.document(path)
         report += document.problems
-        recipe = read_navmesh(document, assets, report)
+        navmesh = read_navmesh(document, assets, report)
     else:
-        recipe = recipe_for_model(path)
-    geometry = gather(recipe, assets, report)
+        navmesh = recipe_for_model(path)
+    geometry = gather(navmesh, assets, report)
     triangles = geometry.triangles
     is_box = np.zeros(len(triangles), bool)
     for source, span in geometry.parts:
         is_box[span] = isinstance(source, BoxSource)
     level = previous.changed_to([triangles[~is_box], triangles[is_box]])
-    return Site(level, None, recipe, triangles, geometry.files)
+    return LoadedGround(level, None, navmesh, triangles, geometry.files)
 
 
-def _floor_site(floor: FloorGround) -> Site:
+def _load_floor(floor: FloorGround) -> LoadedGround:
     from engine.nav.bake.baker import FLAT_SETTINGS
 
     triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
-    recipe = NavmeshFile(floor.entry.file, FLAT_SETTINGS, Bounds(*floor.slab.corners), ())
-    return Site(Level().changed_to([triangles]), None, recipe, triangles)
+    navmesh = NavmeshFile(floor.entry.file, FLAT_SETTINGS, Bounds(*floor.slab.corners), ())
+    return LoadedGround(Level().changed_to([triangles]), None, navmesh, triangles)
 
 
-def _map_site(path: Path, placement: tuple, assets: Assets, report: Report) -> Site:
+def _load_map(path: Path, placement: tuple, assets: Assets, report: Report) -> LoadedGround:
     tilemap = load_tilemap(path, assets, report)
     grid = tilemap.grid(*placement)
     if grid.costs.all():
         fix = "Set `collision` on the walls' layer, and mark their tiles `solid`."
         report.warning(Place(str(path)), "nothing-solid", "No cell of this map is blocked.", fix)
-    return Site(grid=grid, files=frozenset(tilemap.files))
+    return LoadedGround(grid=grid, files=frozenset(tilemap.files))

@@ -1,4 +1,4 @@
-"""The path tester, the nearest-point probe and "Why not here?" in the view."""
+"""The path tester, the nearest point and "Why not here?" in the view."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.editor.navmesh.layers.mesh import SLOPE_BIAS, polygons
-from engine.editor.navmesh.model import NavmeshModel
-from engine.editor.navmesh.probes import END, START, NearestProbe, PathTest, Probe, WhyProbe
+from engine.editor.navmesh.questions import END, START, NearestPoint, PathTest, PointQuestion, WhyNotHere
+from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.layers.mesh import SLOPE_BIAS, polygons
 from engine.project.session import Session
 from engine.view import figures, shapes
 from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Shapes
@@ -22,11 +22,11 @@ _PIN_METRES = 1.4
 _NEAREST_REACH = 4.0, 4.0, 4.0
 
 
-class ProbeLayer(Layer):
+class QuestionLayer(Layer):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._navigation, self._test = session.model(NavmeshModel), session.model(PathTest)
-        self._why, self._nearest = session.model(WhyProbe), session.model(NearestProbe)
+        self._ground, self._test = session.model(GroundModel), session.model(PathTest)
+        self._why, self._nearest = session.model(WhyNotHere), session.model(NearestPoint)
         self.path_tool = Tool(
             "Test a path",
             "map-marker-path",
@@ -47,13 +47,13 @@ class ProbeLayer(Layer):
         )
         for signal in (self._test.changed, self._why.changed, self._nearest.changed):
             signal.connect(self.redraw)
-        self._navigation.site_changed.connect(self.redraw)
+        self._ground.loaded_changed.connect(self.redraw)
 
     @property
     def tools(self) -> Sequence[Tool]:  # type: ignore[override]
-        site = self._navigation.site
+        loaded = self._ground.loaded
         return [self.path_tool, self.why_tool, self.nearest_tool][
-            : 3 if site.recipe else 2 if site.grid else 0
+            : 3 if loaded.navmesh else 2 if loaded.grid else 0
         ]
 
     def clear(self) -> None:
@@ -70,10 +70,12 @@ class ProbeLayer(Layer):
     def handles(self) -> Iterator[Handle]:
         for pin, (point, (name, role)) in enumerate(zip(self._test.pins, _PINS, strict=False)):
             yield Handle(("pin", pin), point, partial(self._move_pin, pin), role, f"{name} of the path")
-        for probe in (self._why, self._nearest):
-            if probe.point:
-                role = probe.answer.role if probe.answer else "dim"
-                yield Handle(probe, probe.point, partial(_move_probe, probe), role, "Drag to ask elsewhere")
+        for question in (self._why, self._nearest):
+            if question.point:
+                role = question.answer.role if question.answer else "dim"
+                yield Handle(
+                    question, question.point, partial(_move_question, question), role, "Drag to ask elsewhere"
+                )
 
     def actions(self, pointer: Pointer) -> Iterator[Action]:
         if self.tools:
@@ -90,17 +92,17 @@ class ProbeLayer(Layer):
 
     def _draw_path(self) -> Iterator[Drawing]:
         pins, path, answer = self._test.pins, self._test.path, self._test.answer
-        head = up_axis(self._navigation.flat) * _PIN_METRES
+        head = up_axis(self._ground.flat) * _PIN_METRES
         if pins:
             roles = Shades([role for _, role in _PINS], range(len(pins)))
             yield Label(pins[START] + head, *_PINS[START])
-            if not self._navigation.flat:
+            if not self._ground.flat:
                 yield Shapes(shapes.PIN, pins, roles, _PIN_METRES, depth=Depth.GHOSTED)
         if answer:
             yield Label(pins[END] + head, answer.title, answer.role)
         if path is None:
             return
-        if query := self._navigation.query:
+        if query := self._ground.query:
             yield from polygons(query.mesh, "white", 0.3, only=path.corridor)
         legs = figures.polyline(path.points)
         yield Lines(legs, "black", 5.5, opacity=0.45, bias=SLOPE_BIAS)
@@ -127,5 +129,5 @@ class ProbeLayer(Layer):
             yield Points([found], "white", 9, depth=Depth.ON_TOP)
 
 
-def _move_probe(probe: Probe, point: Vec3, gesture: Hashable) -> None:
-    probe.place(point)
+def _move_question(question: PointQuestion, point: Vec3, gesture: Hashable) -> None:
+    question.place(point)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 from psygnal import Signal
 
 from engine.arrays import Vec3
-from engine.editor.navmesh import ground_loader
-from engine.editor.navmesh.ground import NO_GROUND, Ground
-from engine.editor.navmesh.ground_loader import Site
-from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport import ground_loader
+from engine.editor.viewport.chosen_ground import NO_GROUND, ChosenGround
+from engine.editor.viewport.ground_loader import LoadedGround
+from engine.editor.viewport.obstacles import ObstacleStates
 from engine.nav.grid.obstacles import with_obstacles
 from engine.nav.navmesh_file import Bounds
 from engine.ogt.problems import Problem, Refused, Report
@@ -29,17 +29,18 @@ Queries: TypeAlias = "tuple[MeshQuery | None, GridQuery | None]"
 QUICK_MILLISECONDS = 250
 """A bake this quick finishes before the next begins, so that the mesh follows a drag."""
 LOADING, BAKING = "level", "bake"
+_LANDING_REACHES = (0.6, 1.0, 0.6), (0.6, 1e4, 0.6), (2.0, 1e4, 2.0)
 
 
-class NavmeshModel:
+class GroundModel:
     moved = Signal()
     """Another level has loaded, rather than a new version of the same."""
-    site_changed = Signal()
+    loaded_changed = Signal()
     changed = Signal()
     """The bake, its obstacles or the grid's navigator changed, or a refusal came in their place."""
 
     def __init__(self, session: Session) -> None:
-        self.site = Site()
+        self.loaded = LoadedGround()
         self.flat = self._is_2d_project = session.project.settings.flat
         self.query: MeshQuery | None = None
         self.grid_query: GridQuery | None = None
@@ -48,15 +49,14 @@ class NavmeshModel:
         """Those that are closed at the tick under the cursor."""
         self.open_obstacles: dict[str, Bounds] = {}
         self.refusal: Problem | None = None
-        self.ground = Ground(session)
-        self._session, self._simulation = session, session.model(SimulationModel)
+        self.chosen = ChosenGround(session)
+        self._session, self._states = session, session.model(ObstacleStates)
         self._asked = NO_GROUND
         self._loaded_path: Path | None = None
-        self._ready_site: Site | None = self.site
-        self.ground.changed.connect(self._follow_ground)
+        self._ready: LoadedGround | None = self.loaded
+        self.chosen.changed.connect(self._follow_ground)
         session.project.file_changed.connect(self._follow_file)
-        self._simulation.rebuilt.connect(self._follow_obstacles)
-        self._simulation.ticked.connect(self._follow_obstacles)
+        self._states.changed.connect(self._follow_obstacles)
         self._follow_ground()
 
     @property
@@ -70,23 +70,38 @@ class NavmeshModel:
     @property
     def is_stale(self) -> bool:
         """Whether work was cancelled, which left the mesh behind its file."""
-        return self._ready_site is not self.site and not self.is_working and not self.refusal
+        return self._ready is not self.loaded and not self.is_working and not self.refusal
 
     def snap(self, point: Vec3) -> Vec3:
         """The nearest point of the navmesh, or the point itself if none is near."""
         spot = self.query.nearest(point) if self.query else None
         return as_point(spot.point) if spot else point
 
+    def land(self, point: Vec3) -> Vec3:
+        """Where something that walks would stand: on the floor at a point, or else above or below it."""
+        if self.grid_query:
+            return self.grid_query.nearest(point if self.flat else (point[0], 0.0, point[2])) or point
+        for reach in _LANDING_REACHES:
+            if self.query and (spot := self.query.nearest(point, reach)):
+                return as_point(spot.point)
+        return point
+
     def reload(self) -> None:
-        self._ready_site = None
-        work = partial(_read, ground_loader.loader(self.ground, self._session.project, self.site.level))
-        title = "" if self.ground.path == self._loaded_path else "Loading the level"
+        self._ready = None
+        work = partial(_read, ground_loader.loader(self.chosen, self._session.project, self.loaded.level))
+        title = "" if self.chosen.path == self._loaded_path else "Loading the level"
         self._session.jobs.start(
-            LOADING, title, work, self._take_site, self._take_unreadable, needs_kernels=False, interrupt=False
+            LOADING,
+            title,
+            work,
+            self._take_loaded,
+            self._take_unreadable,
+            needs_kernels=False,
+            interrupt=False,
         )
 
     def _follow_ground(self) -> None:
-        before, self._asked = self._asked, self.ground.key
+        before, self._asked = self._asked, self.chosen.key
         if self._asked.path != before.path:
             self._session.jobs.cancel(LOADING)
             self._session.jobs.cancel(BAKING)
@@ -95,39 +110,39 @@ class NavmeshModel:
         self._follow_obstacles()
 
     def _follow_file(self, path: Path) -> None:
-        """A stage's edits come through `ground`. After a refusal, any other file may be the mended one."""
-        is_used = path == self.ground.path or path in self.site.files
+        """A stage's edits come through `chosen`. After a refusal, any other file may be the mended one."""
+        is_used = path == self.chosen.path or path in self.loaded.files
         if (is_used or self.refusal) and self._session.project.kind(path) != "stage":
             self.reload()
 
-    def _take_site(self, loaded: tuple[Site, Report]) -> None:
-        site, report = loaded
+    def _take_loaded(self, result: tuple[LoadedGround, Report]) -> None:
+        loaded, report = result
         self._session.problems.publish(LOADING, report)
-        self._show(site)
+        self._show(loaded)
         is_slow = self.bake is None or self.bake.milliseconds > QUICK_MILLISECONDS
-        title, work = "Baking" if site.recipe else "", partial(_make_ready, site, self.flat)
-        if site.recipe or site.grid:
-            done = partial(self._take_ready, site)
+        title, work = "Baking" if loaded.navmesh else "", partial(_make_ready, loaded, self.flat)
+        if loaded.navmesh or loaded.grid:
+            done = partial(self._take_ready, loaded)
             self._session.jobs.start(BAKING, title, work, done, self._take_refusal, interrupt=is_slow)
         else:
             self._session.jobs.cancel(BAKING)
-            self._take_ready(site, (None, None))
+            self._take_ready(loaded, (None, None))
 
-    def _show(self, site: Site) -> None:
-        stage = self.ground.stage
-        flat = stage.flat if stage else bool(site.grid or (self._is_2d_project and not site.recipe))
-        has_moved = (self.ground.path, flat) != (self._loaded_path, self.flat)
-        self.site, self.flat, self._loaded_path = site, flat, self.ground.path
+    def _show(self, loaded: LoadedGround) -> None:
+        stage = self.chosen.stage
+        flat = stage.flat if stage else bool(loaded.grid or (self._is_2d_project and not loaded.navmesh))
+        has_moved = (self.chosen.path, flat) != (self._loaded_path, self.flat)
+        self.loaded, self.flat, self._loaded_path = loaded, flat, self.chosen.path
         if has_moved:
             self.query = self.grid_query = self.refusal = None
-        self.site_changed.emit()
+        self.loaded_changed.emit()
         if has_moved:
             self.moved.emit()
             self.changed.emit()
 
-    def _take_ready(self, site: Site, queries: Queries) -> None:
+    def _take_ready(self, loaded: LoadedGround, queries: Queries) -> None:
         self._session.problems.publish(BAKING, ())
-        self._ready_site, self.refusal = site, None
+        self._ready, self.refusal = loaded, None
         self.query, self.grid_query = queries
         self._place_obstacles(is_new=True)
         self.changed.emit()
@@ -140,8 +155,8 @@ class NavmeshModel:
     def _take_refusal(self, refusal: Refused) -> None:
         """The level stays in sight, so that a slip while typing does not blank the view."""
         self._session.problems.publish(BAKING, refusal.problems)
-        if self.ground.path != self._loaded_path:
-            self._show(Site())
+        if self.chosen.path != self._loaded_path:
+            self._show(LoadedGround())
         self.refusal, self.query, self.grid_query = refusal.problems[0], None, None
         self.changed.emit()
 
@@ -151,10 +166,8 @@ class NavmeshModel:
 
     def _place_obstacles(self, is_new: bool = False) -> bool:
         """Say whether any has changed. They are where the file has them, so the mesh follows a drag."""
-        running, stage = self._simulation.simulation, self.ground.stage
-        written = stage.obstacles if stage else ()
-        is_closed = {each.name: each.closed for each in written}
-        is_closed |= {each.name: closed for each, closed in running.obstacles} if running else {}
+        written = self.chosen.stage.obstacles if self.chosen.stage else ()
+        is_closed = {each.name: each.closed for each in written} | self._states.closed
         boxes = {each.name: Bounds(*each.box.corners) for each in written}
         before = self.obstacles, self.open_obstacles
         self.obstacles = {name: box for name, box in boxes.items() if is_closed[name]}
@@ -168,23 +181,23 @@ class NavmeshModel:
         return has_changed
 
 
-def _read(load: Callable[[Report], Site], progress: Progress) -> tuple[Site, Report]:
+def _read(load: Callable[[Report], LoadedGround], progress: Progress) -> tuple[LoadedGround, Report]:
     report = Report()
     return load(report), report
 
 
-def _make_ready(site: Site, flat: bool, progress: Progress) -> Queries:
-    for piece in site.level.pieces:
+def _make_ready(loaded: LoadedGround, flat: bool, progress: Progress) -> Queries:
+    for piece in loaded.level.pieces:
         piece.prepare_rays()
-    if recipe := site.recipe:
+    if navmesh := loaded.navmesh:
         from engine.nav.mesh.query import MeshQuery
         from engine.sim.bakes import shared_bake
 
-        file, line = recipe.file, recipe.cell_size_line
+        file, line = navmesh.file, navmesh.cell_size_line
         bake = shared_bake(
-            site.triangles, recipe.settings, recipe.bounds, file=file, line=line, progress=progress
+            loaded.triangles, navmesh.settings, navmesh.bounds, file=file, line=line, progress=progress
         )
         return MeshQuery(bake), None
     from engine.nav.grid.query import GridQuery
 
-    return None, GridQuery(site.grid, flat) if site.grid else None
+    return None, GridQuery(loaded.grid, flat) if loaded.grid else None

@@ -1,7 +1,7 @@
 """The session's one 3D view."""
 
 from engine.arrays import Array
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view.camera import Mode
 from engine.view.geometry import Box
@@ -13,8 +13,8 @@ class ViewModel(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._navigation = session, session.model(NavmeshModel)
-        self._navigation.moved.connect(self._frame_level)
+        self._session, self._ground = session, session.model(GroundModel)
+        self._ground.moved.connect(self._frame_level)
         self._framed: Box | None = None
 
     def start(self) -> "ViewModel":
@@ -27,13 +27,13 @@ class ViewModel(View):
 
     def outline(self) -> Array:
         """A level's own shape frames more tightly than the box around it."""
-        level = self._navigation.site.level
+        level = self._ground.loaded.level
         return level.outline if level.pieces else super().outline()
 
     def frame_if_bare(self) -> None:
         """With no level and no stage to hold the camera, it follows whatever else is drawn."""
-        site = self._navigation.site
-        if not (site.level.pieces or site.grid or self._navigation.ground.stage):
+        loaded = self._ground.loaded
+        if not (loaded.level.pieces or loaded.grid or self._ground.chosen.stage):
             self._frame_level()
 
     def _show_layers(self) -> None:
@@ -41,9 +41,9 @@ class ViewModel(View):
         self.frame_if_bare()
 
     def _frame_level(self) -> None:
-        navigation, bounds = self._navigation, self.bounds() or OPEN_GROUND
-        self.camera.set_flat(navigation.flat)
+        ground, bounds = self._ground, self.bounds() or OPEN_GROUND
+        self.camera.set_flat(ground.flat)
         if bounds != self._framed:
             self.cut, self._framed = None, bounds
-            self.camera.set_mode(Mode.TOP if navigation.site.grid else Mode.ORBIT)
+            self.camera.set_mode(Mode.TOP if ground.loaded.grid else Mode.ORBIT)
             self.camera.frame(self.outline())

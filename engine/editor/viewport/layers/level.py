@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.editor.navmesh import cells
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport import cells
+from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view.drawing import Drawing, Lines
 from engine.view.geometry import Box, Ray
@@ -19,11 +19,11 @@ class LevelLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._navigation = session.model(NavmeshModel)
+        self._ground = session.model(GroundModel)
         self.shown = Toggle("Level")
         self.toggles = (self.shown,)
         self._is_replaced = False
-        self._navigation.site_changed.connect(self.redraw)
+        self._ground.loaded_changed.connect(self.redraw)
 
     def set_replaced(self, replaced: bool) -> None:
         """Another layer draws the level in its own way."""
@@ -31,19 +31,19 @@ class LevelLayer(Layer):
         self.redraw()
 
     def draw(self) -> Iterable[Drawing]:
-        site, flat = self._navigation.site, self._navigation.flat
+        loaded, flat = self._ground.loaded, self._ground.flat
         if self._is_replaced or not self.shown.on:
             return ()
-        if site.grid:
-            return cells.grid_drawings(site.grid, flat)
-        return [piece.batch for piece in site.level.pieces] or [_open_ground(flat)]
+        if loaded.grid:
+            return cells.grid_drawings(loaded.grid, flat)
+        return [piece.batch for piece in loaded.level.pieces] or [_open_ground(flat)]
 
     def bounds(self) -> Box | None:
-        site = self._navigation.site
-        return cells.grid_box(site.grid, self._navigation.flat) if site.grid else site.level.bounds
+        loaded = self._ground.loaded
+        return cells.grid_box(loaded.grid, self._ground.flat) if loaded.grid else loaded.level.bounds
 
     def cast(self, ray: Ray) -> float | None:
-        return self._navigation.site.level.cast(ray)
+        return self._ground.loaded.level.cast(ray)
 
 
 def _open_ground(flat: bool) -> Lines:

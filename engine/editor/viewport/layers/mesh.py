@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Array
-from engine.editor.navmesh.model import NavmeshModel
+from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view import figures
 from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
@@ -29,10 +29,10 @@ class MeshLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._navigation = session.model(NavmeshModel)
+        self._ground = session.model(GroundModel)
         self.shown, self.obstacles = Toggle("Navmesh"), Toggle("Obstacles")
         self.toggles = self.shown, self.obstacles
-        self._navigation.changed.connect(self.redraw)
+        self._ground.changed.connect(self.redraw)
 
     def draw(self) -> Iterator[Drawing]:
         if self.shown.on:
@@ -41,15 +41,15 @@ class MeshLayer(Layer):
             yield from self._draw_obstacles()
 
     def _draw_mesh(self) -> Iterator[Drawing]:
-        if query := self._navigation.query:
+        if query := self._ground.query:
             yield from polygons(query.mesh, "navmesh", 0.17)
             yield walls(query.mesh, "navmesh", opacity=0.55)
 
     def _draw_obstacles(self) -> Iterator[Drawing]:
         """Closed ones as boxes, and open ones as dashed outlines."""
-        for low, high in self._navigation.open_obstacles.values():
+        for low, high in self._ground.open_obstacles.values():
             yield Lines(figures.box_edges(Box(low, high).pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
-        for low, high in self._navigation.obstacles.values():
+        for low, high in self._ground.obstacles.values():
             pose = Box(low, high).pose
             yield Triangles(figures.box_faces(pose), OBSTACLE_ROLE, opacity=0.25)
             yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from engine.editor.navmesh import new_files
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.viewport import new_files
 from engine.ogt import edits
 from engine.ogt.problems import Refused
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.sim.stage.description import Ground as GroundLine
-from engine.sim.stage.description import NavmeshGround, Stage, TilemapGround
+from engine.sim.stage.description import Ground, NavmeshGround, Stage, TilemapGround
 
 MAP_KINDS = ("tilemap", "tiles")
 OPENED_KINDS = ("navmesh", "mesh", *MAP_KINDS)
@@ -29,7 +28,7 @@ class GroundKey(NamedTuple):
 NO_GROUND = GroundKey(None)
 
 
-class Ground:
+class ChosenGround:
     """It is the running stage's. At the workbench, a navmesh or a map that was opened since comes first."""
 
     changed = Signal()
@@ -40,17 +39,17 @@ class Ground:
         self.stage: Stage | None = None
         """The running stage, if it is set on this ground."""
         self.at_workbench = False
-        self._session, self._chosen = session, session.model(ChosenStage)
+        self._session, self._chosen_stage = session, session.model(ChosenStage)
         self._opened: Path | None = None
         self._required: Path | None = None
         session.opened.connect(self._follow_opened)
-        self._chosen.changed.connect(self._choose)
+        self._chosen_stage.changed.connect(self._choose)
         if last := session.last_opened("stage", *OPENED_KINDS):
             self._follow_opened(last)
         self._choose()
 
     @property
-    def line(self) -> GroundLine | None:
+    def line(self) -> Ground | None:
         """What the stage says that its ground is."""
         return self.stage.ground if self.stage else None
 
@@ -79,7 +78,7 @@ class Ground:
 
     def require_stage(self) -> OpenFile | None:
         """A stage on this ground, which is where obstacles and costs are kept. It is made if need be."""
-        project, path, chosen = self._session.project, self.path, self._chosen
+        project, path, chosen = self._session.project, self.path, self._chosen_stage
         if self._required and self._required == chosen.path and not chosen.stage:
             return project.open(self._required)  # it is still being read
         if self.stage or path is None:
@@ -93,7 +92,7 @@ class Ground:
 
     def run_stage(self, stage: Path) -> None:
         """Show a stage's ground without leaving the workbench."""
-        self._chosen.choose(stage)
+        self._chosen_stage.choose(stage)
         self._opened = None
         self._choose()
 
@@ -108,14 +107,14 @@ class Ground:
 
     def _choose(self) -> None:
         """While a stage is still being read, the present ground stays."""
-        stage = self._chosen.stage
+        stage = self._chosen_stage.stage
         if stage and _path_of(stage) == self._opened:
             self._opened = None
         if self._opened and (self.at_workbench or stage is None):
             self.path, self.stage = self._opened, None
         elif stage:
             self.path, self.stage = _path_of(stage), stage
-        elif self._chosen.path is None:
+        elif self._chosen_stage.path is None:
             self.path, self.stage = next(iter(self._session.project.files("navmesh")), None), None
         self.changed.emit()
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from psygnal import Signal
 
 from engine.arrays import Array, Vec3
-from engine.editor.navmesh.cells import on_plane
-from engine.editor.navmesh.model import NavmeshModel
 from engine.editor.navmesh.wording import Answer, count
+from engine.editor.viewport.cells import on_plane
+from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import BLOCKED, Grid
 from engine.progress import Progress
 from engine.project.session import Session
@@ -46,9 +46,9 @@ class PathTest:
         self.path: Any = None
         """The navmesh's or the grid's; None while there is no answer, or if a pin is too far from both."""
         self.gap: Gap | None = None
-        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
-        self._navigation.changed.connect(self._search)
-        self._navigation.moved.connect(self.clear)
+        self._jobs, self._ground = session.jobs, session.model(GroundModel)
+        self._ground.changed.connect(self._search)
+        self._ground.moved.connect(self.clear)
 
     def place(self, pin: int, point: Vec3) -> None:
         self.pins[min(pin, len(self.pins)) : pin + 1] = [point]
@@ -60,16 +60,16 @@ class PathTest:
 
     @property
     def answer(self) -> Answer | None:
-        navigation = self._navigation
-        if len(self.pins) < 2 or not (navigation.query or navigation.grid_query):
+        ground = self._ground
+        if len(self.pins) < 2 or not (ground.query or ground.grid_query):
             return None
         if self.path is None:
             return self._about_stray_pin()
-        return self._about_mesh_path() if navigation.query else self._about_grid_path()
+        return self._about_mesh_path() if ground.query else self._about_grid_path()
 
     def _about_stray_pin(self) -> Answer:
         message = "A pin is more than 4 cells from any open one."
-        if query := self._navigation.query:
+        if query := self._ground.query:
             message = (
                 f"The {'end' if query.snap(self.pins[START]) else 'start'} is over 2 m from the navmesh."
             )
@@ -101,8 +101,8 @@ class PathTest:
         return Answer(f"Stops {short:.2f} m short, after {path.length:.2f} m", "warning", message, fix)
 
     def _search(self) -> None:
-        query = self._navigation.query
-        finder = query or self._navigation.grid_query
+        query = self._ground.query
+        finder = query or self._ground.grid_query
         self.path = finder.find_path(self.pins[START], self.pins[END]) if finder and self.pins[END:] else None
         if query and self.path and not self.path.complete:
             work = partial(_find_gap, query.bake, dict(query.obstacles), self.pins[START], self.pins[END])
@@ -117,7 +117,7 @@ class PathTest:
         self.changed.emit()
 
 
-class Probe:
+class PointQuestion:
     """A question about one point, asked again after each bake."""
 
     changed = Signal()
@@ -125,9 +125,9 @@ class Probe:
     def __init__(self, session: Session) -> None:
         self.point: Vec3 | None = None
         self.answer: Answer | None = None
-        self._jobs, self._navigation = session.jobs, session.model(NavmeshModel)
-        self._navigation.changed.connect(self._refresh)
-        self._navigation.moved.connect(self.clear)
+        self._jobs, self._ground = session.jobs, session.model(GroundModel)
+        self._ground.changed.connect(self._refresh)
+        self._ground.moved.connect(self.clear)
 
     def place(self, point: Vec3 | None) -> None:
         self.point = point
@@ -152,23 +152,23 @@ class Probe:
         self.changed.emit()
 
 
-class WhyProbe(Probe):
+class WhyNotHere(PointQuestion):
     def _ask(self, point: Vec3) -> None:
-        navigation = self._navigation
-        if bake := navigation.bake:
-            work = partial(_why_not, bake, point, dict(navigation.obstacles))
+        ground = self._ground
+        if bake := ground.bake:
+            work = partial(_why_not, bake, point, dict(ground.obstacles))
             self._jobs.start(self, "", work, self._take, interrupt=False)
             self.changed.emit()
         else:
-            cells, place = navigation.grid_query, on_plane(point, navigation.flat)
+            cells, place = ground.grid_query, on_plane(point, ground.flat)
             self._take(_about_cell(cells.grid, cells.costs, *place) if cells else None)
 
 
-class NearestProbe(Probe):
+class NearestPoint(PointQuestion):
     found: Vec3 | None = None
 
     def _ask(self, point: Vec3) -> None:
-        query = self._navigation.query
+        query = self._ground.query
         spot = query.nearest(point) if query else None
         self.found = as_point(spot.point) if spot else None
         if query and spot:

@@ -1,0 +1,1 @@
+"""The ground as layers of the 3D view."""

@@ -14,6 +14,7 @@ from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
 
 ASSETS_FOLDER = "assets"
+CONTENT_FOLDER = "content"
 OWN_FOLDER = "playbench"
 
 
@@ -52,6 +53,12 @@ class Assets:
     def own_folder(self) -> Path:
         """Where stages and mixes go, which Origin's cook never sees. Loose files keep them beside them."""
         return self.root if self.root == self.project else self.project / OWN_FOLDER
+
+    def new_path(self, folder: str, stem: str) -> Path:
+        """Where a new asset of the game's goes, in the project's own syntax. Loose files stay together."""
+        if self.is_typescript:
+            return self.project / CONTENT_FOLDER / folder / f"{stem}.ts"
+        return (self.root if self.root == self.project else self.root / folder) / f"{stem}.ogt"
 
     def document(self, path: Path) -> Document:
         """An `.ogt` file with any unsaved edits. Raises `Refused` if it cannot be read."""

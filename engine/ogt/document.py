@@ -35,6 +35,16 @@ class Entry:
         return self.document.file
 
     @property
+    def place(self) -> Place:
+        """Where users find it in the file. `line` and `column` are those of the document's `view`."""
+        return self.document.place(self)
+
+    @property
+    def reported_name(self) -> str | None:
+        """What a declared node is called in dumps. In `.ogt` its own words say."""
+        return self.document.reported_name(self)
+
+    @property
     def spellings(self) -> tuple[str, ...]:
         return tuple(value.spelling for value in self.values)
 
@@ -78,8 +88,7 @@ class Entry:
 
     def value_place(self, index: int = 0) -> Place:
         """Where a value stands, or the key if there is no such value."""
-        column = self.values[index].column if index < len(self.values) else self.column
-        return Place(self.file, self.line, column)
+        return self.document.place(self, index if index < len(self.values) else None)
 
     def first(self, key: str) -> "Entry | None":
         return next((child for child in self.children if child.key == key), None)
@@ -99,8 +108,12 @@ class Entry:
 class Document:
     """A file's text, its entries under `root`, and its syntax problems. Made by `loads`."""
 
+    is_declaration = False
+
     def __init__(self, text: str, file: str) -> None:
         self.text = text
+        self.view = text
+        """The `.ogt` text that lines, offsets and splices refer to. Only a declaration's is not `text`."""
         self.file = file
         self.type = ""
         self.version: int | None = None
@@ -110,6 +123,12 @@ class Document:
         *ended, last = text.removeprefix(BOM).split("\n")
         self.lines = [line + "\n" for line in ended] + ([last] if last else [])
         self.root = Entry(self, None, 0, "", (), 1, 1, has_block=True, last_line=len(self.lines))
+
+    def place(self, entry: Entry, value: int | None = None) -> Place:
+        return Place(self.file, entry.line, entry.column if value is None else entry.values[value].column)
+
+    def reported_name(self, entry: Entry) -> str | None:
+        return None
 
     @property
     def newline(self) -> str:
@@ -123,10 +142,10 @@ class Document:
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return list(accumulate(map(len, self.lines), initial=int(self.text.startswith(BOM))))
+        return list(accumulate(map(len, self.lines), initial=int(self.view.startswith(BOM))))
 
     def offset(self, line: int, column: int = 1) -> int:
-        """The index into `text` of a place. The line after the last is the end of the text."""
+        """The index into `view` of a place. The line after the last is the end of the text."""
         return self._offsets[line - 1] + column - 1
 
     def content(self, line: int) -> str:

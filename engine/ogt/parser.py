@@ -20,6 +20,11 @@ _HEADER_FIX = "Begin the file with three lines: `type <word>`, `version 1` and `
 _Line = tuple[int, tuple[Token, ...]]
 
 
+def is_document(path: Path) -> bool:
+    """Whether `load` is for this file: `.ogt` text, or a TypeScript declaration."""
+    return path.suffix.lower() in (".ogt", ".ts")
+
+
 def loads(text: str, file: str = "") -> Document:
     """Parse any text. Faults become `problems`; only text past the limits raises `Refused`."""
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:

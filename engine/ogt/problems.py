@@ -36,6 +36,12 @@ class Problem:
     entity: str = ""
     others: int = 0
     """How many more entities it befell."""
+    view_line: int = field(default=0, compare=False)
+
+    @property
+    def entry_line(self) -> int:
+        """The `line` of the entry that it is about, which in a declaration is not the file's line."""
+        return self.view_line or self.line
 
     @property
     def sentence(self) -> str:
@@ -68,6 +74,10 @@ class Refused(Exception):
     def file(cls, file: object, code: str, message: str, fix: str = "", line: int = 1) -> "Refused":
         return cls(Problem(str(file), line, 1, Severity.ERROR, code, message, fix))
 
+    @classmethod
+    def at(cls, at: "Located", code: str, message: str, fix: str = "") -> "Refused":
+        return cls(problem_at(at, Severity.ERROR, code, message, fix))
+
 
 class Located(Protocol):
     """Anything with a place in a file, such as an entry."""
@@ -84,16 +94,30 @@ class Place(NamedTuple):
     file: str
     line: int = 1
     column: int = 1
+    view_line: int = 0
+    """In a TypeScript declaration, the `line` of the entry that stands here."""
+
+
+def place_of(at: Located) -> Place:
+    """Where something stands in its file as that is saved."""
+    return at if isinstance(at, Place) else getattr(at, "place", None) or Place(at.file, at.line, at.column)
+
+
+def problem_at(
+    at: Located, severity: Severity, code: str, message: str, fix: str, *repair: Splice
+) -> Problem:
+    file, line, column, view_line = place_of(at)
+    return Problem(file, line, column, severity, code, message, fix, repair, view_line=view_line)
 
 
 class Report(list[Problem]):
     """Collects problems while a reader carries on, so that one pass finds them all."""
 
     def error(self, at: Located, code: str, message: str, fix: str = "", *repair: Splice) -> None:
-        self.append(Problem(at.file, at.line, at.column, Severity.ERROR, code, message, fix, repair))
+        self.append(problem_at(at, Severity.ERROR, code, message, fix, *repair))
 
     def warning(self, at: Located, code: str, message: str, fix: str = "", *repair: Splice) -> None:
-        self.append(Problem(at.file, at.line, at.column, Severity.WARNING, code, message, fix, repair))
+        self.append(problem_at(at, Severity.WARNING, code, message, fix, *repair))
 
     @property
     def errors(self) -> list[Problem]:

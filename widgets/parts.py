@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.view.colours import Role
 from widgets import theme
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -60,7 +61,7 @@ def restyle(widget: QWidget, **properties: object) -> None:
         widget.style().polish(widget)
 
 
-def label(text: str = "", role: str = "text", *, wrap: bool = False, bold: bool = False) -> QLabel:
+def label(text: str = "", role: Role = "text", *, wrap: bool = False, bold: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     made.setFont(theme.font(bold=bold))

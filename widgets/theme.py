@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 import resources
+from engine.view.colours import Role
 
 GAP = 8
 RADIUS = 4
@@ -32,9 +33,9 @@ SMALL_TEXT_PIXELS = 11
 TITLE_PIXELS = 15
 
 NAMES = ("dark", "light")
-HUES = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
+HUES: tuple[Role, ...] = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 
-_ROLES = {  # dark, light
+_ROLES: dict[Role, tuple[str, str]] = {  # dark, light
     "window": ("#1b1d23", "#e4e7ec"),
     "panel": ("#23262e", "#f6f7f9"),
     "raised": ("#2d313b", "#ffffff"),
@@ -83,19 +84,19 @@ def name() -> str:
     return _current
 
 
-def colour(role: str, alpha: float = 1.0) -> QColor:
+def colour(role: Role, alpha: float = 1.0) -> QColor:
     chosen = QColor(_ROLES[role][NAMES.index(_current)])
     chosen.setAlphaF(alpha)
     return chosen
 
 
-def blend(under: str, over: str, share: float) -> QColor:
+def blend(under: Role, over: Role, share: float) -> QColor:
     """An opaque colour, `share` of the way from one role to another."""
     ends = [(c.redF(), c.greenF(), c.blueF()) for c in (colour(under), colour(over))]
     return QColor.fromRgbF(*(a + (b - a) * share for a, b in zip(*ends, strict=True)))
 
 
-def hue(index: int) -> str:
+def hue(index: int) -> Role:
     """The role for one of a series, such as a state or an island."""
     return HUES[index % len(HUES)]
 
@@ -114,7 +115,7 @@ def font(pixels: int = TEXT_PIXELS, *, bold: bool = False, mono: bool = False) -
 
 
 @cache
-def icon(glyph: str, role: str = "text") -> QIcon:
+def icon(glyph: str, role: Role = "text") -> QIcon:
     """A Material Design icon, such as `play` or `mdi6.play`, that follows the theme."""
     return QIcon(_ThemedIcon(glyph, role))
 
@@ -127,7 +128,7 @@ def apply(theme: str) -> None:
     QApplication.setFont(font())
     QApplication.setPalette(_palette())
     sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
-    values = {role: colour(role).name() for role in _ROLES}
+    values: dict[str, str] = {role: colour(role).name() for role in _ROLES}
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setStyleSheet(sheet.substitute(values, radius=RADIUS, folder=resources.FOLDER.as_posix()))
@@ -136,7 +137,7 @@ def apply(theme: str) -> None:
 
 def _palette() -> QPalette:
     part = QPalette.ColorRole
-    parts = {
+    parts: dict[Role, tuple[QPalette.ColorRole, ...]] = {
         "panel": (part.Window, part.Base),
         "raised": (part.Button, part.AlternateBase, part.ToolTipBase, part.Light, part.Midlight),
         "line": (part.Mid, part.Dark),
@@ -174,7 +175,7 @@ def lettering(glyph: str, pixels: int) -> tuple[QFont, str]:
 
 
 class _ThemedIcon(QIconEngine):
-    def __init__(self, glyph: str, role: str) -> None:
+    def __init__(self, glyph: str, role: Role) -> None:
         super().__init__()
         self._glyph, self._role = glyph, role
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from engine.ogt.problems import Severity
+
 Role: TypeAlias = Literal[
     "window", "panel", "raised", "hover", "sunken", "line", "selected",
     "text", "dim", "faint", "accent", "on_accent",
@@ -9,3 +11,5 @@ Role: TypeAlias = Literal[
     "blue", "teal", "green", "yellow", "orange", "red", "pink", "purple", "grey", "white", "black",
     "sky", "horizon", "level", "level_edge", "navmesh", "axis_x", "axis_y", "axis_z",
 ]  # fmt: skip
+
+SEVERITY_ROLES: dict[Severity, Role] = {Severity.ERROR: "error", Severity.WARNING: "warning"}

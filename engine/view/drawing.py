@@ -12,15 +12,16 @@ from typing import NamedTuple, TypeAlias
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Vec3
+from engine.view.colours import Role
 
-SERIES = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
+SERIES: tuple[Role, ...] = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 """Roles that differ from each other and mean nothing, for islands, regions and states."""
 
 
 class Shades(NamedTuple):
     """A colour for each item, as an index into theme roles. A fractional index blends two neighbours."""
 
-    roles: Sequence[str]
+    roles: Sequence[Role]
     indices: ArrayLike
 
     @classmethod
@@ -34,7 +35,7 @@ class Paints(NamedTuple):
     lanes: Array
 
 
-Colour: TypeAlias = str | Shades | Paints
+Colour: TypeAlias = Role | Shades | Paints
 
 
 class Depth(Enum):
@@ -74,7 +75,7 @@ class Triangles(Batch):
     """A shaded surface, rather than a flat wash on top of one."""
     edges: Array | None = None
     """(n, 3) flags: whether to draw a fine line from each corner to the next."""
-    edge_colour: str = "level_edge"
+    edge_colour: Role = "level_edge"
     ruling: Ruling | None = None
     is_level: bool = False
     """The level is one-sided, and x-ray sees through it."""
@@ -122,14 +123,14 @@ class Label(NamedTuple):
 
     position: ArrayLike
     text: str
-    colour: str = "text"
+    colour: Role = "text"
 
 
 class Note(NamedTuple):
     """A line of the legend in the view's corner, with the role of the colour that it explains."""
 
     text: str
-    swatch: str | None = None
+    swatch: Role | None = None
 
 
 Geometry: TypeAlias = Triangles | Lines | Points | Shapes

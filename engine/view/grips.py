@@ -11,13 +11,14 @@ import numpy as np
 from engine.arrays import Array
 from engine.view import figures, shapes
 from engine.view.camera import Lens
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Lines, Points, Shapes
 from engine.view.geometry import Pose, Y, as_point, combine, turn_about, turn_between, unit, up_axis
 from engine.view.handles import Gizmo, Turn
 from engine.view.pointer import Pointer
 
 ARM_PIXELS = 78
-AXIS_ROLES = ("axis_x", "axis_y", "axis_z")
+AXIS_ROLES: tuple[Role, ...] = ("axis_x", "axis_y", "axis_z")
 FINE_METRES, COARSE_METRES = 0.05, 0.5
 FINE_DEGREES, COARSE_DEGREES = 1.0, 15.0
 """Drags go in fine steps, so that files get round numbers, and in coarse ones with Ctrl."""
@@ -33,7 +34,7 @@ class GizmoMode(Enum):
 @dataclass(frozen=True)
 class Grip:
     name: str
-    role: str
+    role: Role
     segments: Array
     """Where it can be taken hold of."""
     follow: Callable[[Pointer, Pointer], Pose | None]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from engine.arrays import Vec3
+from engine.view.colours import Role
 from engine.view.geometry import Pose
 
 
@@ -33,7 +34,7 @@ class Handle:
     id: Hashable
     position: Vec3
     move: Callable[[Vec3, Hashable], None]
-    colour: str = "accent"
+    colour: Role = "accent"
     tip: str = ""
     slide: Slide | Vec3 = Slide.SURFACE
     """How it moves; a direction keeps it on that line."""

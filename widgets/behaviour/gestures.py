@@ -11,6 +11,7 @@ from engine.editor.behaviour import actions
 from engine.editor.behaviour.cards import Card, Style
 from engine.editor.behaviour.drops import Drop, drop_at
 from engine.editor.behaviour.model import BehaviourModel
+from engine.view.colours import Role
 from widgets import theme
 from widgets.behaviour import primitives
 from widgets.behaviour.painter import CORNER, draw_arrow
@@ -165,7 +166,7 @@ class MoveStates(Gesture):
 
 
 def draw_drop(painter: QPainter, drop: Drop | None, point: Point, title: str) -> None:
-    role = "error" if drop and drop.fault else "accent"
+    role: Role = "error" if drop and drop.fault else "accent"
     if drop:
         _outline(painter, drop.mark, role, filled=not drop.is_inside)
     _caption(painter, (drop and drop.fault) or title, point, role)
@@ -183,13 +184,13 @@ def _draw_link(painter: QPainter, source: Rect, target: Card | None, point: Poin
     _caption(painter, f"Transition to {target.title}" if target else otherwise, point, "accent")
 
 
-def _outline(painter: QPainter, box: Rect, role: str, *, filled: bool) -> None:
+def _outline(painter: QPainter, box: Rect, role: Role, *, filled: bool) -> None:
     painter.setPen(Qt.PenStyle.NoPen if filled else QPen(theme.colour(role), 2, Qt.PenStyle.DashLine))
     painter.setBrush(theme.colour(role, 1 if filled else 0.12))
     painter.drawRoundedRect(primitives.rect(box.grown(0.5 if filled else 4)), CORNER, CORNER)
 
 
-def _caption(painter: QPainter, text: str, point: Point, role: str) -> None:
+def _caption(painter: QPainter, text: str, point: Point, role: Role) -> None:
     """At the pointer, and of one size at any zoom."""
     if text:
         at = primitives.point_of(painter.transform().map(primitives.spot(point)))

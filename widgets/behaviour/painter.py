@@ -16,6 +16,7 @@ from engine.editor.behaviour.diagram import Diagram
 from engine.editor.behaviour.live import Heat
 from engine.editor.behaviour.marks import Mark
 from engine.ogt.problems import Problem, Severity
+from engine.view.colours import Role
 from widgets import theme
 from widgets.behaviour import primitives
 
@@ -27,13 +28,13 @@ _FADED = 0.52
 _ARROW = 9
 _NOTE_OVERHANG = 48
 _TILE = Size(26, 26)
-_ANSWERS = {
+_ANSWERS: dict[Status, tuple[Role, str]] = {
     Status.IDLE: ("accent", "dots-horizontal-circle"),
     Status.RUNNING: ("running", "play-circle"),
     Status.SUCCESS: ("success", "check-circle"),
     Status.FAILURE: ("failure", "close-circle"),
 }
-_PREEMPTED = "purple", "debug-step-over"
+_PREEMPTED: tuple[Role, str] = "purple", "debug-step-over"
 _PROBLEM_ICONS = {Severity.ERROR: "alert-circle", Severity.WARNING: "alert"}
 
 
@@ -48,7 +49,7 @@ class Look:
     problems: Mapping[int, Sequence[Problem]] = field(default_factory=dict)
     marks: Mapping[int, Mark] | None = None
     heat: Mapping[int, Heat] | None = None
-    roles: Mapping[int, str] = field(default_factory=dict)
+    roles: Mapping[int, Role] = field(default_factory=dict)
     gliding: Mapping[int, Rect] = field(default_factory=dict)
     """Cards that are on their way to a new place."""
 
@@ -109,7 +110,7 @@ class DiagramPainter:
     def _mark(self, line: int) -> Mark | None:
         return self._marks.get(line) if self._marks else None
 
-    def _colour(self, role: str, strength: float = 1.0) -> QColor:
+    def _colour(self, role: Role, strength: float = 1.0) -> QColor:
         """Fading mixes with the background, so that nothing shows through a faded card."""
         share = strength * self._fade
         return theme.colour(role) if share == 1 else theme.blend("sunken", role, share)
@@ -128,7 +129,8 @@ class DiagramPainter:
     def _edge(self, card: Card) -> None:
         self._begin(card)
         mark, direction = self._mark(card.line), self._diagram.direction
-        role, width = "faint", 1.4
+        role: Role = "faint"
+        width = 1.4
         if heat := self._look.heat and self._look.heat.get(card.line):
             role, width = ("orange" if heat.runs else "faint"), 1 + 3 * heat.share
         elif mark and not mark.was_preempted and not (card.curve and mark.answer is Status.FAILURE):
@@ -196,7 +198,8 @@ class DiagramPainter:
         primitives.write(
             painter, card.title, Style.TITLE, self._colour("text"), start - 7.5j, width - cards.STATUS_WIDTH
         )
-        subtitle, subtitle_role = card.subtitle, "dim"
+        subtitle = card.subtitle
+        subtitle_role: Role = "dim"
         if mark:
             role, icon = _PREEMPTED if mark.was_preempted else _ANSWERS[mark.answer]
             primitives.stamp(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
@@ -215,7 +218,7 @@ class DiagramPainter:
             primitives.stamp(self._painter, icon, self._colour(role), start - 10, 12)
         is_aside = row.commented or (card.title and not row.line)
         is_idle = card.title and self._marks is not None and card.line in self._marks and not mark
-        text_role = "running" if role == "running" else "dim" if is_aside or is_idle else "text"
+        text_role: Role = "running" if role == "running" else "dim" if is_aside or is_idle else "text"
         primitives.write(
             self._painter, row.text, Style.SMALL, self._colour(text_role), start, box.right - start.real - 4
         )
@@ -240,7 +243,7 @@ class DiagramPainter:
         if heat or tested:
             box, ends = card.box, curve.controls[0] + curve.controls[-1]
             text = _runs(heat) if heat else _note(tested[-1], box.size.width + _NOTE_OVERHANG)
-            role = "orange" if heat else _ANSWERS[tested[-1].answer][0]
+            role: Role = "orange" if heat else _ANSWERS[tested[-1].answer][0]
             y = box.top - 10 if box.centre.imag < ends.imag / 2 - 1 else box.bottom + 10
             fill = theme.colour("sunken", 0.9)
             primitives.pill(self._painter, text, complex(box.centre.real, y), fill, self._colour(role))

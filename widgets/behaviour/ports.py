@@ -8,13 +8,14 @@ from engine.ai.editing.structure import has_room
 from engine.ai.layout.geometry import Point
 from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.diagram import Diagram
+from engine.view.colours import Role
 from widgets import theme
 from widgets.behaviour import primitives
 from widgets.behaviour.painter import port
 
 RADIUS = 9
 
-_LOOKS = {
+_LOOKS: dict[str, tuple[str, Role]] = {
     "connect": ("arrow-right-circle", "accent"),
     "fold": ("minus-circle", "dim"),
     "add": ("plus-circle", "accent"),

@@ -12,6 +12,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Field, Schema
 from engine.project.open_file import OpenFile
+from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.editors import Editor, field_help, make_editor
 from widgets.parts import STRETCH, extension_badge, follow, label, restyle, row, tip
@@ -79,7 +80,7 @@ class FieldForm(QWidget):
         for name in values.keys() & self.editors.keys():
             self.editors[name].show(values[name])
 
-    def show_note(self, name: str, text: str, role: str = "dim") -> None:
+    def show_note(self, name: str, text: str, role: Role = "dim") -> None:
         """A line under a field, such as what it rounds to."""
         self._notes[name].setText(text)
         self._notes[name].setVisible(bool(text))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
 )
 
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.painting import CENTRE, fill_rounded, pen, smooth
 from widgets.parts import describe
@@ -24,7 +25,7 @@ class Chip(QAbstractButton):
         self,
         text: str,
         clicked: Callable[[], object],
-        role: str = "accent",
+        role: Role = "accent",
         glyph: str = "",
         help_text: str = "",
     ) -> None:
@@ -51,7 +52,7 @@ class Chip(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box, is_full = QRectF(self.rect()), self.lit == 1
-        ink = "faint" if not self.isEnabled() else "on_accent" if is_full else "text"
+        ink: Role = "faint" if not self.isEnabled() else "on_accent" if is_full else "text"
         with smooth(self) as painter:
             rest = theme.blend("raised", "text", 0.16 if self.underMouse() else 0.07)
             fill_rounded(painter, box, theme.colour(self.role) if is_full else rest)

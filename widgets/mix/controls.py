@@ -9,6 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
 
 from engine.audio.analysis.levels import gain_of
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.painting import RIGHT, caption, fill_rounded, pen, smooth
 from widgets.mix.scales import FADER, Scale
@@ -37,7 +38,7 @@ class Control(QWidget):
     def __init__(self, name: str, scale: Scale, default: float, help_text: str = "") -> None:
         super().__init__()
         self.name, self.scale, self.default, self.value = name, scale, default, default
-        self.role = "accent"
+        self.role: Role = "accent"
         self._drag: Hashable = None
         self._last_y = self._share = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -50,7 +51,7 @@ class Control(QWidget):
     def readout(self) -> QRect:
         return QRect(0, self.height() - READOUT_HEIGHT, self.width(), READOUT_HEIGHT)
 
-    def show_value(self, value: float, role: str = "") -> None:
+    def show_value(self, value: float, role: Role | None = None) -> None:
         if (value, role or self.role) != (self.value, self.role):
             self.value, self.role = value, role or self.role
             self.update()
@@ -190,7 +191,8 @@ class Fader(Control):
             cap = self._CAP.translated(x, round(y))
             fill_rounded(painter, cap.translated(0, 2), theme.colour("black", 0.3), 3)
             fill_rounded(painter, cap, theme.blend("raised", "text", 0.5 if self.hasFocus() else 0.3), 3)
-            for offset, role in ((-5, "raised"), (0, "text"), (5, "raised")):
+            for offset in (-5, 0, 5):
+                role: Role = "raised" if offset else "text"
                 painter.fillRect(
                     QRectF(x - 6, round(y) + offset - 1, 12, 1 if offset else 2), theme.colour(role)
                 )

@@ -10,6 +10,7 @@ from engine.audio.components import EFFECTS
 from engine.audio.mix.description import BUS, REVERB, Values
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.switches import is_on, switched
+from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.editors import field_help
 from widgets.mix.chips import Chip
@@ -138,7 +139,7 @@ class EffectsChain(Watcher):
             self._effect_of[name] = effect
         return row(*(self.knobs[name] for name in titles), gap=0)
 
-    def _switch(self, effect: str, title: str, role: str, text: str = "") -> Chip:
+    def _switch(self, effect: str, title: str, role: Role, text: str = "") -> Chip:
         chip = Chip(text, lambda: self._set(switched(self._editor.bus, effect)), role, "power")
         describe(chip, f"{title} on", "Switched off, it is bypassed and keeps its settings.")
         self.switches[effect] = chip

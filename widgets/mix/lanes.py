@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from engine.audio.clips.clip import Clip
 from engine.audio.mix.description import Stem
 from engine.editor.mix.waveforms import Waveform, Waveforms, clip_loop
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.backdrop import Backdrop
 from widgets.mix.painting import LEFT, caption
@@ -19,7 +20,7 @@ _OFF_GRID_BEATS = 0.02
 _MOST_REPEATS = 64
 
 
-def lane_role(lane: int) -> str:
+def lane_role(lane: int) -> Role:
     return theme.hue(lane + 4)
 
 
@@ -79,7 +80,7 @@ class Lanes(Backdrop):
         lane: QRectF,
         stem: Stem,
         waveform: Waveform,
-        role: str,
+        role: Role,
         pixels_a_second: float,
     ) -> None:
         (start, end), rate = loop_of(stem, waveform.clip), waveform.clip.rate

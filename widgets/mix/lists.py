@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QListWidget, QSizePolicy, QTreeWidget
 
+from engine.view.colours import Role
 from widgets import theme
 from widgets.parts import describe
 
@@ -35,7 +36,7 @@ def message_list(name: str, help_text: str = "") -> QListWidget:
 class ShrinkingLabel(QLabel):
     """It takes the spare room of its row and never makes a panel wider. What does not fit is elided."""
 
-    def __init__(self, text: str = "", role: str = "text", *, bold: bool = False) -> None:
+    def __init__(self, text: str = "", role: Role = "text", *, bold: bool = False) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setFont(theme.font(bold=bold))

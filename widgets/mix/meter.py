@@ -6,11 +6,12 @@ from PySide6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QWidget
 
 from engine.audio.analysis.levels import Meter, gain_of
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.scales import FADER
 from widgets.parts import describe
 
-_ZONES = ((-18, "green"), (-9, "yellow"), (-3, "orange"), (0, "red"))
+_ZONES: tuple[tuple[float, Role], ...] = ((-18, "green"), (-9, "yellow"), (-3, "orange"), (0, "red"))
 _FLOOR = gain_of(-72)
 _LAMP = 6
 _LANE = 7
@@ -25,7 +26,8 @@ class MeterBar(QWidget):
     def __init__(self, name: str, orientation: Qt.Orientation = Qt.Orientation.Vertical) -> None:
         super().__init__()
         self._upright = orientation is Qt.Orientation.Vertical
-        self._ground, self._trough = ("raised", "sunken") if self._upright else ("window", "line")
+        self._ground: Role = "raised" if self._upright else "window"
+        self._trough: Role = "sunken" if self._upright else "line"
         self.lengths = [[0, 0]] * 3
         """The pixels that RMS, peak and held peak reach in each channel."""
         self.clipped = False

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen, QPolygonF
 
 from engine.arrays import Array
+from engine.view.colours import Role
 from widgets import theme
 
 TINY_TEXT_PIXELS = theme.SMALL_TEXT_PIXELS - 1
@@ -26,7 +27,7 @@ def smooth(device: QPaintDevice) -> Iterator[QPainter]:
         yield painter
 
 
-def pen(role: str, width: float = 1.0, alpha: float = 1.0, *, dashed: bool = False) -> QPen:
+def pen(role: Role, width: float = 1.0, alpha: float = 1.0, *, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(theme.colour(role, alpha), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
@@ -50,7 +51,7 @@ def fill_under(painter: QPainter, curve: QPolygonF, floor: float, colour: QColor
 
 
 def caption(
-    painter: QPainter, x: float, y: float, text: str, role: str = "dim", align: Qt.AlignmentFlag = CENTRE
+    painter: QPainter, x: float, y: float, text: str, role: Role = "dim", align: Qt.AlignmentFlag = CENTRE
 ) -> None:
     """Text centred on the height `y`, which starts at, ends at or is centred on `x`."""
     left = x - _CAPTION_BOX * (0 if align == LEFT else 1 if align == RIGHT else 0.5)
@@ -58,6 +59,6 @@ def caption(
     painter.drawText(QRectF(left, y - _CAPTION_BOX / 2, _CAPTION_BOX, _CAPTION_BOX), align, text)
 
 
-def draw_playhead(painter: QPainter, x: float, top: float, bottom: float, role: str = "text") -> None:
+def draw_playhead(painter: QPainter, x: float, top: float, bottom: float, role: Role = "text") -> None:
     painter.setPen(pen(role, 1.25))
     painter.drawLine(QPointF(x, top), QPointF(x, bottom))

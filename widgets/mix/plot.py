@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPolygonF
 
 from engine.arrays import Array
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.backdrop import Backdrop
 from widgets.mix.painting import LEFT, RIGHT, caption, fill_rounded, fill_under, pen, polygon
@@ -35,7 +36,7 @@ class Picture(Backdrop):
     edited = Signal(object, object)
     """The settings that changed, and the drag that they belong to."""
 
-    def __init__(self, name: str, help_text: str, role: str) -> None:
+    def __init__(self, name: str, help_text: str, role: Role) -> None:
         super().__init__()
         self.settings: Mapping[str, Any] = {}
         self.role = role
@@ -65,7 +66,7 @@ class Picture(Backdrop):
         return QRectF(self.rect()).adjusted(8, 8, -8, -15)
 
     @property
-    def tint(self) -> str:
+    def tint(self) -> Role:
         return self.role if self.is_active else "dim"
 
     def point(self, x: float, y: float) -> QPointF:
@@ -96,7 +97,7 @@ class Picture(Backdrop):
         painter.setPen(pen(self.tint, 1.75))
         painter.drawPolyline(curve)
 
-    def draw_note(self, painter: QPainter, text: str, role: str = "text") -> None:
+    def draw_note(self, painter: QPainter, text: str, role: Role = "text") -> None:
         """A reading in the lower right corner."""
         caption(painter, self.area.right() - 3, self.area.bottom() - 8, text, role, RIGHT)
 

@@ -13,6 +13,7 @@ from engine.audio.mix.description import BUS, Bus
 from engine.editor.mix.metering import Metering
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.switches import is_on
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.chips import Chip
 from widgets.mix.controls import Fader
@@ -23,7 +24,7 @@ from widgets.parts import column, describe, row
 STRIP_WIDTH = 76
 
 _HEAD = 42
-_LAMPS = (
+_LAMPS: tuple[tuple[str, Role, tuple[str, ...]], ...] = (
     ("V", "pink", ("effect",)),
     ("F", "teal", ("highpass", "lowpass")),
     ("C", "orange", ("threshold",)),
@@ -32,7 +33,7 @@ _LAMPS = (
 )
 
 
-def bus_role(number: int) -> str:
+def bus_role(number: int) -> Role:
     return "grey" if number == MASTER_BUS else theme.hue(number - 1)
 
 

@@ -11,6 +11,7 @@ from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.listener import Listener
 from engine.editor.mix.scene import SoundScene
 from engine.project.session import Session
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.lists import flat_list
 from widgets.mix.painting import LEFT, RIGHT, caption, fill_rounded, smooth
@@ -58,17 +59,17 @@ class WhyChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         left, width, level = 72, self.width() - 72 - 48, 0.0
-        bars = []
+        bars: list[tuple[str, float, float, float, Role]] = []
         for name, change in self.steps:
             bars.append((name, level, level + change, change, "running" if change < 0 else "success"))
             level += change
+        bars.append(("heard", self._LEVEL.low, level, level, "accent"))
         with smooth(self) as painter:
             fill_rounded(painter, QRectF(self.rect()), theme.colour("sunken"))
             painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-            for at, (name, start, stop, change, role) in enumerate(
-                [*bars, ("heard", self._LEVEL.low, level, level, "accent")]
-            ):
-                y, ink = theme.GAP / 2 + (at + 0.5) * self._ROW, "text" if change else "dim"
+            for at, (name, start, stop, change, role) in enumerate(bars):
+                y = theme.GAP / 2 + (at + 0.5) * self._ROW
+                ink: Role = "text" if change else "dim"
                 low, high = sorted(left + width * self._LEVEL.share(end) for end in (start, stop))
                 painter.fillRect(
                     QRectF(low, y - 4, max(high - low, 1), 8), theme.colour(role if change else "faint")

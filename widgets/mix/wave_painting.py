@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from engine.arrays import Array
 from engine.editor.mix.waveforms import Waveform
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.painting import LEFT, caption, pen, polygon
 
@@ -16,7 +17,7 @@ RULER_HEIGHT = 20
 _DOTS_FROM_PIXELS = 6
 _TICK_PIXELS = 72
 _QUIETEST, _LOUDEST = -96.0, -12.0
-_HEAT = ("sunken", "selected", "purple", "pink", "text")
+_HEAT: tuple[Role, ...] = ("sunken", "selected", "purple", "pink", "text")
 
 
 def draw_wave(
@@ -24,7 +25,7 @@ def draw_wave(
     box: QRectF,
     waveform: Waveform,
     view: range,
-    role: str,
+    role: Role,
     *,
     gain: float = 1.0,
     merged: bool = False,
@@ -66,7 +67,7 @@ def _image(pixels: Array) -> QImage:
     return QImage(pixels.astype(np.uint32).tobytes(), columns, rows, QImage.Format.Format_ARGB32).copy()
 
 
-def _draw_samples(painter: QPainter, box: QRectF, samples: Array, frames: int, role: str) -> None:
+def _draw_samples(painter: QPainter, box: QRectF, samples: Array, frames: int, role: Role) -> None:
     spacing = box.width() / frames
     for channel in range(samples.shape[1]):
         lane = _lane(box, channel, samples.shape[1])

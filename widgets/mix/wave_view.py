@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPolygonF, QWheelEvent
 
 from engine.editor.mix.clip_editor import ClipEditor
 from engine.editor.mix.waveforms import Waveform
+from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.backdrop import Backdrop
 from widgets.mix.painting import caption, draw_playhead, fill_rounded
@@ -107,7 +108,7 @@ class WaveView(Backdrop):
         start, stop = (
             min(max(self.x_of(at), -20), self.width() + 20) for at in (editor.loop.start, editor.loop.stop)
         )
-        role = "faint" if not editor.looping else "warning" if editor.seam_click else "green"
+        role: Role = "faint" if not editor.looping else "warning" if editor.seam_click else "green"
         if editor.looping:
             painter.fillRect(QRectF(start, 0, stop - start, RULER_HEIGHT), theme.colour(role, 0.16))
             for left, right in ((0, start), (stop, self.width())):

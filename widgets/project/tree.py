@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.ogt.problems import Severity
 from engine.project.session import Session
+from engine.view.colours import Role
 from widgets import theme
 from widgets.parts import EmptyState, column, configured, describe, follow, tip
 
@@ -27,7 +28,11 @@ _ICONS = {
     "project": ("cog-outline", "dim"),
 }
 _OTHER_ICON = ("file-outline", "dim")
-_SEVERITY_ROLES = {None: "text", Severity.WARNING: "warning", Severity.ERROR: "error"}
+_SEVERITY_ROLES: dict[Severity | None, Role] = {
+    None: "text",
+    Severity.WARNING: "warning",
+    Severity.ERROR: "error",
+}
 
 
 class _FileTree(QTreeWidget):

@@ -10,9 +10,10 @@ from engine.arrays import Table
 from engine.editor.simulate.time_window import TimeWindow
 from engine.sim.history.rows import Kind
 from engine.sim.history.timeline import Flag, Mark, Span, Timeline
+from engine.view.colours import Role
 from widgets import theme
 
-MARK_STYLES = {
+MARK_STYLES: dict[Kind, tuple[str, Role]] = {
     Kind.SIGHT: ("eye", "red"),
     Kind.HEARD: ("ear-hearing", "teal"),
     Kind.COMMAND: ("lightning-bolt", "orange"),
@@ -28,7 +29,7 @@ class Strip:
     """Paints onto the part of a widget where time runs across."""
 
     def __init__(
-        self, painter: QPainter, window: TimeWindow, area: QRectF, role_of: Callable[[str], str]
+        self, painter: QPainter, window: TimeWindow, area: QRectF, role_of: Callable[[str], Role]
     ) -> None:
         self._painter, self._window, self._area, self._role_of = painter, window, area, role_of
         self.ticks = int(window.first), int(window.last) + 1
@@ -48,12 +49,12 @@ class Strip:
             self._painter.setPen(theme.colour("dim"))
             self._painter.drawText(QRectF(x + 4, 0, _RULER_SPACING, height), _LEFT, text)
 
-    def rule(self, tick: int, role: str, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
+    def rule(self, tick: int, role: Role, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
         self._painter.setPen(QPen(theme.colour(role), 1.5, style))
         self._painter.drawLine(QLineF(self.x(tick), 0, self.x(tick), self._area.bottom()))
 
     def spans(
-        self, spans: Iterable[Span], top: float, height: float, strength: float, role: str = ""
+        self, spans: Iterable[Span], top: float, height: float, strength: float, role: Role | None = None
     ) -> None:
         painter, drawn_to = self._painter, -np.inf
         for span in spans:

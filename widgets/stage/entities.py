@@ -15,6 +15,7 @@ from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.sim.stage.description import StageEntity
 from engine.sim.stage.references import entity_id
+from engine.view.colours import Role
 from engine.view.geometry import Box, as_point
 from widgets import theme
 from widgets.parts import EmptyState, button, column, configured, follow, holding, icon_button, row
@@ -112,6 +113,7 @@ class EntitiesPanel(QStackedWidget):
         closed = {obstacle.name: is_closed for obstacle, is_closed in simulation.obstacles}
         for at, thing in list(enumerate(self._things))[first : first + self.height() // theme.ICON_SIZE]:
             index = simulation.stage.indices.get(thing.name)
+            role: Role
             if thing.key == OBSTACLE or index is None:
                 text, role = {True: "closed", False: "open", None: ""}[closed.get(thing.name)], "dim"
             elif not simulation.world.entities[index]["alive"]:

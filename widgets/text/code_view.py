@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from engine.ogt.problems import Problem
 from engine.ogt.spelling import INDENT
+from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
 from widgets.text.highlighter import utf16_length
 
@@ -73,7 +74,7 @@ class CodeView(QPlainTextEdit):
                         row, theme.colour("accent", 0.16 if line == self.marked_lines[0] else 0.06)
                     )
                 if problems := self.problems.get(line):
-                    role = problems[0].severity.value
+                    role = SEVERITY_ROLES[problems[0].severity]
                     painter.fillRect(row, theme.colour(role, 0.08))
                     row.setLeft(area.left() + block.layout().lineAt(0).naturalTextWidth() + 3 * theme.GAP)
                     painter.setPen(theme.colour(role))
@@ -136,7 +137,7 @@ class _Gutter(QWidget):
             painter.setFont(view.font())
             for line, _, area in view.visible_lines():
                 problems = view.problems.get(line)
-                plain = "text" if line in view.marked_lines else "faint"
-                painter.setPen(theme.colour(problems[0].severity.value if problems else plain))
+                plain: Role = "text" if line in view.marked_lines else "faint"
+                painter.setPen(theme.colour(SEVERITY_ROLES[problems[0].severity] if problems else plain))
                 row = QRectF(QPointF(0, area.top()), QPointF(self.width() - theme.GAP, area.bottom()))
                 painter.drawText(row, Qt.AlignmentFlag.AlignRight, str(line))

@@ -5,9 +5,10 @@ from PySide6.QtGui import QSyntaxHighlighter
 from engine.ai import grammar
 from engine.editor.behaviour.cards import FAMILY_ROLES
 from engine.ogt.tokens import Token, TokenKind, tokenize
+from engine.view.colours import Role
 from widgets import theme
 
-_ROLES = {
+_ROLES: dict[TokenKind, Role] = {
     TokenKind.NUMBER: "yellow",
     TokenKind.BOOLEAN: "yellow",
     TokenKind.STRING: "green",
@@ -35,7 +36,7 @@ class Highlighter(QSyntaxHighlighter):
             start, role = utf16_length(text[: token.column - 1]), self._role(token, tokens)
             self.setFormat(start, utf16_length(token.spelling), theme.colour(role))
 
-    def _role(self, token: Token, line: tuple[Token, ...]) -> str:
+    def _role(self, token: Token, line: tuple[Token, ...]) -> Role:
         if token.spelling == "---":
             return "dim"
         if token is line[0] and token.kind is TokenKind.WORD:

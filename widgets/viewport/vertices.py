@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Table
+from engine.view.colours import Role
 from engine.view.drawing import Colour, Geometry, Lines, Paints, Points, Shape, Shapes, Triangles
 from engine.view.geometry import NO_TURN
 from widgets import theme
@@ -15,7 +16,7 @@ SHAPE_VERTEX = np.dtype([("corner", "f4", 3), ("normal", "f4", 3)])
 INSTANCE = np.dtype([_POSITION, _COLOUR, ("scale", "f4", 3), ("rotation", "f4", 4)])
 
 
-def rgba(role: str, alpha: float = 1.0) -> tuple[float, float, float, float]:
+def rgba(role: Role, alpha: float = 1.0) -> tuple[float, float, float, float]:
     colour = theme.colour(role)
     return colour.redF(), colour.greenF(), colour.blueF(), alpha
 

@@ -13,6 +13,7 @@ from engine.ai.editing.values import comment_of
 from engine.ai.grammar import Family, Takes
 from engine.ai.layout.geometry import Curve, Point, Rect, Size
 from engine.ogt.document import Entry
+from engine.view.colours import Role
 from engine.view.drawing import SERIES
 
 HEAD_HEIGHT = 42
@@ -24,7 +25,7 @@ ROW_INSET = 24
 STATUS_WIDTH = 24
 INDENT = 10
 
-FAMILY_ROLES = {
+FAMILY_ROLES: dict[Family, Role] = {
     Family.COMPOSITE: "blue",
     Family.DECORATOR: "purple",
     Family.CHECK: "teal",
@@ -59,7 +60,7 @@ class Row(NamedTuple):
 
     text: str
     icon: str = ""
-    role: str = "dim"
+    role: Role = "dim"
     line: int = 0
     depth: int = 0
     commented: int = 0
@@ -74,7 +75,7 @@ class Card:
     title: str
     subtitle: str = ""
     icon: str = ""
-    role: str = "grey"
+    role: Role = "grey"
     rows: Sequence[Row] = ()
     is_inert: bool = False
     is_initial: bool = False

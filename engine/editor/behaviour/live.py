@@ -20,6 +20,7 @@ from engine.editor.simulate.model import SimulationModel
 from engine.ogt.document import Document, Entry
 from engine.project.session import Session
 from engine.sim.history.breakpoints import Stop
+from engine.view.colours import Role
 
 if TYPE_CHECKING:
     from engine.ai.system import AiSystem
@@ -99,7 +100,7 @@ class LiveModel:
         }
         return {lines[line]: Heat(n, math.log1p(n) / most) for line, n in runs.items() if line in lines}
 
-    def state_roles(self) -> dict[int, str]:
+    def state_roles(self) -> dict[int, Role]:
         """By line, the colours that the timeline and the 3D view give the states."""
         behaviour, colours = self._editor.behaviour, self._session.model(StateColours)
         return (

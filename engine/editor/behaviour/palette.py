@@ -17,6 +17,7 @@ from engine.ogt.parser import loads
 from engine.ogt.problems import Report
 from engine.ogt.spelling import block, is_word, new_file, spell_name
 from engine.ogt.tokens import COMPARISON_WORDS, NUMBER
+from engine.view.colours import Role
 
 _MOST_OPERANDS = 12
 _SHORTEST_HELP_WORD = 4
@@ -32,7 +33,7 @@ class Offer(NamedTuple):
     title: str
     detail: str
     icon: str
-    role: str
+    role: Role
     help: str = ""
     fault: str = ""
     """Why it cannot be chosen."""

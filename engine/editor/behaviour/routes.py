@@ -15,13 +15,14 @@ from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines
 from engine.view.geometry import Box, as_point
 from engine.view.handles import Handle
 from engine.view.layer import Action, Layer, Toggle, Tool
 from engine.view.pointer import Pointer
 
-_ROLE = "orange"
+_ROLE: Role = "orange"
 _ARROW_AT = (0.45, 0.55)
 _MARGIN = 2.0
 

@@ -18,6 +18,7 @@ from engine.editor.mix.waveforms import SOUND_KINDS
 from engine.editor.simulate.model import SimulationModel
 from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
 from engine.view.geometry import Box, X, Y, as_point
 from engine.view.handles import Gizmo, Handle, Slide, Turn
@@ -28,7 +29,7 @@ from engine.world.world import World
 
 _MOST_LABELS = 16
 _MOUTH_HEIGHT = 1.2
-_MARKER_ROLES = ("grey", "accent", "pink", "teal")
+_MARKER_ROLES: tuple[Role, ...] = ("grey", "accent", "pink", "teal")
 _IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
 
 

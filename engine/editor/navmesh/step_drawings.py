@@ -9,6 +9,7 @@ from engine.arrays import Array, Vec3
 from engine.editor.viewport import cells
 from engine.editor.viewport.layers.mesh import MESH_BIAS
 from engine.progress import Progress
+from engine.view.colours import Role
 from engine.view.creases import creases
 from engine.view.drawing import Colour, Drawing, Lines, Note, Ruling, Shades, Triangles
 
@@ -21,7 +22,7 @@ MOST_TRIANGLES = 400_000
 
 class StepStyle(NamedTuple):
     caption: str
-    roles: tuple[str, ...] = ()
+    roles: tuple[Role, ...] = ()
     """A colour for each line of the step's legend."""
     replaces_level: bool = False
 
@@ -78,17 +79,17 @@ def draw_step(bake: "Bake", step: str, centre: Vec3, progress: Progress) -> Step
     return StepDrawing(step, [batch, *legend], centre, reach)
 
 
-def _voxels(boxes: Array, labels: Array, roles: Sequence[str], ruling: Ruling) -> Triangles:
+def _voxels(boxes: Array, labels: Array, roles: Sequence[Role], ruling: Ruling) -> Triangles:
     """Only the top of a column can be floor, so its sides stay grey."""
     by_triangle = np.where(cells.IS_TOP, labels[:, None], _ONLY_BLOCKS).ravel()
     return Triangles(cells.solids(boxes), Shades(roles, by_triangle), lit=True, ruling=ruling)
 
 
-def _floors(boxes: Array, labels: Array, roles: Sequence[str], ruling: Ruling) -> Triangles:
+def _floors(boxes: Array, labels: Array, roles: Sequence[Role], ruling: Ruling) -> Triangles:
     return Triangles(cells.tops(boxes), _colour(roles, labels.repeat(2)), ruling=ruling, opacity=0.75)
 
 
-def _colour(roles: Sequence[str], labels: Array) -> Colour:
+def _colour(roles: Sequence[Role], labels: Array) -> Colour:
     return Shades(roles, labels) if roles else Shades.distinct(labels)
 
 

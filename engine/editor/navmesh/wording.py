@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.nav.navmesh_file import BakeSettings
 from engine.ogt.problems import Problem
+from engine.view.colours import Role
 
 if TYPE_CHECKING:
     from engine.nav.bake.baker import Bake
@@ -15,7 +16,7 @@ _NOTABLE = 0.25
 
 class Answer(NamedTuple):
     title: str
-    role: str
+    role: Role
     message: str
     fix: str = ""
 

@@ -4,18 +4,19 @@ from itertools import cycle
 
 from engine.editor.stage.chosen import ChosenStage
 from engine.project.session import Session
+from engine.view.colours import Role
 
-_ROLES = ("blue", "yellow", "red", "purple", "green", "teal", "orange", "pink")
+_ROLES: tuple[Role, ...] = ("blue", "yellow", "red", "purple", "green", "teal", "orange", "pink")
 """A machine's first states are usually calm, wary and hostile. Nodes take the later half."""
 
 
 class StateColours:
     def __init__(self, session: Session) -> None:
         self._chosen = session.model(ChosenStage)
-        self._roles: dict[str, str] = {}
+        self._roles: dict[str, Role] = {}
         self._node_roles = cycle(_ROLES[len(_ROLES) // 2 :])
 
-    def role(self, label: str) -> str:
+    def role(self, label: str) -> Role:
         """The theme role of a state's or a node's name."""
         if label and label not in self._roles:
             behaviours = self._chosen.stage.behaviours.values() if self._chosen.stage else ()

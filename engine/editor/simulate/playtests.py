@@ -18,6 +18,7 @@ from engine.project.game_fields.records import declared_records
 from engine.project.session import Session
 from engine.sim.playtest.results import StageResult, never_ran
 from engine.sim.stage.conditions import Timing
+from engine.view.colours import Role
 
 JOB = "playtests"
 
@@ -25,7 +26,7 @@ JOB = "playtests"
 class Finding(NamedTuple):
     """A row of the results, and where a click on it leads."""
 
-    role: str
+    role: Role
     text: str
     file: Path
     line: int = 1

@@ -7,12 +7,13 @@ import numpy as np
 from engine.arrays import Array, Vec3
 from engine.level.grid import BLOCKED, Grid
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Drawing, Ruling, Shades, Triangles
 from engine.view.geometry import Box
 
 WALL_HEIGHT = 1.0
 """Of a blocked cell in 3D, in cells."""
-COST_ROLES = ("hover", "yellow", "orange", "red")
+COST_ROLES: tuple[Role, ...] = ("hover", "yellow", "orange", "red")
 DEAREST_SHOWN = 50
 
 _CORNER_SIDES = (np.arange(8)[:, None] >> np.arange(3) & 1).astype(bool)

@@ -8,12 +8,13 @@ from engine.arrays import Vec3
 from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view import figures, shapes
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Lines, Shapes
 from engine.view.geometry import Y, as_point
 from engine.view.handles import Handle
 from engine.view.layer import Layer, Toggle
 
-ROLE = "purple"
+ROLE: Role = "purple"
 
 
 class AgentLayer(Layer):

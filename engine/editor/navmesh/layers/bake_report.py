@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from engine.arrays import Array
 from engine.editor.navmesh.bake_report import ChangesModel, ReviewModel, title_of
 from engine.editor.navmesh.layers.bake_steps import FINISHED, BakeStepsLayer
 from engine.editor.viewport import cells
@@ -10,6 +11,7 @@ from engine.editor.viewport.layers.mesh import MESH_BIAS
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Triangles
 from engine.view.geometry import Box
 from engine.view.layer import Layer, Pick, Toggle
@@ -37,7 +39,7 @@ class FindingsLayer(Layer):
                 bias=1,
             )
         if chosen := self._review.chosen:
-            role = "warning" if chosen.is_warning else "text"
+            role: Role = "warning" if chosen.is_warning else "text"
             outline = Box.around(chosen.bounds, 0.1).pose
             yield Lines(figures.box_edges(outline), role, 2, depth=Depth.ON_TOP, cut=False)
             yield Points([chosen.point], role, 12, depth=Depth.ON_TOP, cut=False)
@@ -79,10 +81,11 @@ class ChangesLayer(Layer):
         changes = self._model.changes
         if not (changes and self.shown.on and self._step.chosen == FINISHED):
             return
-        for boxes, area, verb, role in (
+        sides: tuple[tuple[Array, float, str, Role], ...] = (
             (changes.gained, changes.gained_area, "gained", "success"),
             (changes.lost, changes.lost_area, "lost", "failure"),
-        ):
+        )
+        for boxes, area, verb, role in sides:
             if len(boxes):
                 yield Triangles(cells.tops(boxes), role, opacity=0.85, bias=MESH_BIAS)
                 yield Note(f"{area:,.1f} m² {verb} by the last change", role)

@@ -16,6 +16,7 @@ from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.stage.description import Flow
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Drawing, Lines, Note, Shades
 from engine.view.handles import Handle, Slide
 from engine.view.layer import Action, Choice, Layer, Toggle, Tool
@@ -27,7 +28,7 @@ BRUSHES = {"Paint walls": BLOCKED, "Paint open": _OPEN} | {
 }
 MOST_ARROWS = 20_000
 """A larger field shows every few cells."""
-_NEAR_TO_FAR = ("green", "teal", "blue", "purple")
+_NEAR_TO_FAR: tuple[Role, ...] = ("green", "teal", "blue", "purple")
 _JOB = "flow field"
 
 

@@ -19,6 +19,7 @@ from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.view import figures, shapes
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines, Paints, Shades, Shapes, Triangles
 from engine.view.geometry import Box, Y, rotate, turn_between, up_axis, upright
 from engine.view.layer import Toggle
@@ -35,7 +36,7 @@ MAX_ANIMATED = 24
 """Past these counts only the selected entity has its label and path, and models give way to capsules."""
 
 _BODY = shapes.capsule(0.3, HEIGHT)
-_ROLES = ("orange", "green")  # those who seek, and those who are sought
+_ROLES: tuple[Role, ...] = ("orange", "green")  # those who seek, and those who are sought
 
 
 def middles(simulation: "Simulation", indices: Array) -> Array:

@@ -16,6 +16,7 @@ from engine.ogt import edits
 from engine.project.session import Session
 from engine.sim.stage.references import entity_id
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Triangles
 from engine.view.geometry import as_point, unit
 from engine.view.handles import Handle, Slide
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 MAX_CONES = 256
 
-_MOODS = {"idle": "text", "remembering": "yellow", "seeing": "red"}
+_MOODS: dict[str, Role] = {"idle": "text", "remembering": "yellow", "seeing": "red"}
 _RAYS = 48
 _RAY_BUDGET = 2400
 """A crowd's cones share this many rays."""

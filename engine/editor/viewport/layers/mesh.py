@@ -9,6 +9,7 @@ from engine.arrays import Array
 from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.colours import Role
 from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
 from engine.view.geometry import Box
 from engine.view.layer import Layer, Toggle
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 MESH_BIAS, SLOPE_BIAS = 0.35, 1.3
 """Polygons are flat between their corners, so they dip under bumps, and much deeper under hills."""
 _LEVEL_RISE = 0.25
-OBSTACLE_ROLE = "orange"
+OBSTACLE_ROLE: Role = "orange"
 
 
 class MeshLayer(Layer):
@@ -57,7 +58,7 @@ class MeshLayer(Layer):
 
 def polygons(
     mesh: "NavMesh",
-    colour: str,
+    colour: Role,
     opacity: float,
     *,
     only: Array | None = None,

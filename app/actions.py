@@ -11,6 +11,7 @@ import resources
 from app import dialogs
 from app.workspace import Action, Panel, Workspace
 from engine.project.starters import copy_of_demo, new_project
+from engine.project.undo import UndoStep
 from widgets import theme
 from widgets.command_palette import Choice, CommandPalette
 
@@ -51,15 +52,21 @@ def _save(window: "Window") -> None:
 
 
 def _undo(window: "Window") -> None:
-    if file := window.session.project.next_undo:
-        window.session.notify(f"Undid “{file.history.done[-1].label}” in {file.path.name}.")
+    if step := window.session.project.next_undo:
         window.session.project.undo()
+        window.session.notify(f"Undid {_describe(step)}.")
 
 
 def _redo(window: "Window") -> None:
-    if file := window.session.project.next_redo:
-        window.session.notify(f"Redid “{file.history.undone[-1].label}” in {file.path.name}.")
+    if step := window.session.project.next_redo:
         window.session.project.redo()
+        window.session.notify(f"Redid {_describe(step)}.")
+
+
+def _describe(step: UndoStep) -> str:
+    names = {subject.name for subject in step.subjects if isinstance(subject, Path)}
+    others = sorted(name for name in names if name not in step.label)
+    return f"“{step.label}”" + (f" in {', '.join(others)}" if others else "")
 
 
 def _switch_theme(window: "Window") -> None:

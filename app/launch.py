@@ -17,13 +17,14 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.window import Window
 from engine.editor.simulate.model import SimulationModel
-from engine.ogt.problems import Refused, Severity
+from engine.ogt.problems import Severity
 from engine.project.compiling import Compiler
 from engine.project.file_watcher import SURVEY
 from engine.project.preferences import Preferences
 from engine.project.session import Session
 from engine.project.starters import copy_of_demo
 from widgets import theme
+from widgets.exporting import save_picture
 
 _log = logging.getLogger("playbench")
 
@@ -116,12 +117,9 @@ def launch(
     if not screenshot:
         return application.exec()
     settle(window)
-    is_saved = window.grab().save(str(screenshot))
+    picture = window.grab()
     window.shut_down()
-    if not is_saved:
-        raise Refused.file(
-            screenshot, "unsaved", "The picture was not saved.", "Name a .png in a writable folder."
-        )
+    save_picture(picture, screenshot)
     return int(launcher.has_failed)
 
 

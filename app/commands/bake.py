@@ -15,6 +15,7 @@ from engine.arrays import Array, Vec3
 from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, read_navmesh, recipe_for_model
 from engine.ogt.assets import Assets
+from engine.ogt.outputs import check_output
 from engine.ogt.problems import Place, Refused, Report
 
 
@@ -69,11 +70,12 @@ def command(
     assets = Assets.around(file)
     recipe = _overridden(_read(file, assets, problems), flags)
     geometry = gather(recipe, assets, problems)
-    if out and out.resolve() in {file, *geometry.files}:
-        raise Refused.file(out, "overwrites-input", "The bake reads this file.", "Give `--out` another name.")
 
     from engine.nav.bake import baker, findings, summary, warmup
-    from engine.nav.mesh.export import export
+    from engine.nav.mesh.export import EXPORTED_MESH, export
+
+    if out:
+        check_output(out, EXPORTED_MESH, {file, *geometry.files})
 
     with progress_bar("Loading kernels") as progress:
         warmup.warm_up()
@@ -85,7 +87,7 @@ def command(
     result |= {} if point is None else summary.summarise_why(baked, point)
     print_problems(problems)
     if out:
-        export(baked.mesh, out)
+        export(baked.mesh, out, {file, *geometry.files})
     if as_json:
         print_json(result | {"problems": [problem.as_json() for problem in problems]})
     else:

@@ -85,7 +85,7 @@ def _run(
     if wav and seconds > MAX_AUDIO_SECONDS:
         message = f"At most {MAX_AUDIO_SECONDS:,} s of sound can be written."
         raise Refused.file(wav, "too-large", message, "End the run sooner with --ticks.")
-    writer = WavWriter(wav) if wav else None
+    writer = WavWriter(wav, inputs=simulation.loaded.files) if wav else None
     run = ScriptRun(
         simulation, script, out, lambda line: typer.echo(line, err=True), writer.write if writer else None
     )

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from app.console import JsonFlag, print_json, print_problems, refusals
+from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report
-from engine.ogt.saving import write_file
 from engine.ogt.schema import BadValue, nearest_name
 
 if TYPE_CHECKING:
     from engine.audio.synth.recipe import SfxRecipe
 
 LIBRARY = "library"
+_SFX = OutputKind("a `type sfx` file", rb"type sfx\s")
 
 
 def command(
@@ -46,13 +47,21 @@ def command(
             sounds = [(SfxRecipe(name), folder / f"{name}.ogt") for name in PRESETS if not PRESETS[name].loop]
         else:
             sounds = [(_find(sound, report), out)] if sound else [(SfxRecipe(name), None) for name in PRESETS]
-        rows = [_make(replace(recipe, **tuning), path) for recipe, path in sounds]
+        rows = []
+        for recipe, path in sounds:
+            is_kept = bool(folder and path and path.exists())
+            if path and not is_kept:
+                _write(
+                    replace(recipe, **tuning), path, [Path(sound)] if sound and sound not in PRESETS else []
+                )
+            rows.append(_describe(replace(recipe, **tuning)) | {"file": path, "kept": is_kept})
     print_problems(report)
     if as_json:
         print_json({"sounds": rows, "problems": [problem.as_json() for problem in report]})
         return
     for row in rows:
         extra = " (a loop; not in Origin 0.1.0)" if row["extension"] else ""
+        extra += " (already there, and kept)" if row["kept"] else ""
         typer.echo(f"{row['preset']:<10} {row['seconds']:5.2f} s  {row['file'] or row['character']}{extra}")
 
 
@@ -83,20 +92,20 @@ def _find(sound: str, report: Report) -> "SfxRecipe":
     return read_sfx(document, None, report)
 
 
-def _make(recipe: "SfxRecipe", path: Path | None) -> dict[str, object]:
-    """Write a sound if there is a path for it, and describe it."""
-    from engine.audio.synth.presets import PRESETS
+def _write(recipe: "SfxRecipe", path: Path, inputs: list[Path]) -> None:
     from engine.audio.synth.render import FULL_SCALE, RATE, render
     from engine.audio.wav import write_wav
 
+    if path.suffix.lower() == ".wav":
+        write_wav(path, render(recipe) / FULL_SCALE, RATE, inputs)
+    else:
+        write_output(path, recipe.text().encode(), _SFX, inputs)
+
+
+def _describe(recipe: "SfxRecipe") -> dict[str, object]:
+    from engine.audio.synth.presets import PRESETS
+    from engine.audio.synth.render import FULL_SCALE, RATE, render
+
     samples, preset = render(recipe) / FULL_SCALE, PRESETS[recipe.preset]
-    if path and path.suffix.lower() == ".wav":
-        write_wav(path, samples, RATE)
-    elif path:
-        write_file(path, recipe.text().encode())
     measured = {"seconds": len(samples) / RATE, "peak": round(float(abs(samples).max()), 4)}
-    return (
-        asdict(recipe)
-        | measured
-        | {"character": preset.character, "extension": bool(preset.loop), "file": path}
-    )
+    return asdict(recipe) | measured | {"character": preset.character, "extension": bool(preset.loop)}

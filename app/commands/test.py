@@ -8,10 +8,10 @@ import typer
 
 from app.console import FAILED, JsonFlag, print_json, print_problems, progress_bar
 from engine.ogt.assets import Assets
+from engine.ogt.outputs import check_output, write_output
 from engine.ogt.problems import Refused, Severity
-from engine.ogt.saving import write_file
 from engine.project.listing import kind_on_disk, walk_files
-from engine.sim.playtest.junit import junit_xml
+from engine.sim.playtest.junit import JUNIT, junit_xml
 from engine.sim.playtest.results import StageResult, never_ran
 
 MAX_SEEDS = 100_000
@@ -27,6 +27,8 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Play stages against their expectations, and list what never ran and who got stuck."""
+    if junit:
+        check_output(junit, JUNIT)
     results = [_play(stage, seeds) for stage in _find_stages(path.resolve())]
     problems = list(dict.fromkeys(problem for result in results for problem in result.problems))
     summary = _summary(results) | {"problems": [problem.as_json() for problem in problems]}
@@ -36,7 +38,7 @@ def command(
         raise Refused.file(path, "no-expectations", "No stage here expects anything.", fix)
     print_problems(problems)
     if junit:
-        write_file(junit, junit_xml(results))
+        write_output(junit, junit_xml(results), JUNIT)
     if as_json:
         print_json(summary)
     else:

@@ -19,6 +19,7 @@ from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.layers.level import LevelLayer
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
+from widgets.exporting import ask_where_to_export
 from widgets.navmesh.answers_panel import AnswersPanel
 from widgets.navmesh.bake_panel import BakePanel
 from widgets.navmesh.parts_panel import PartsPanel
@@ -26,7 +27,7 @@ from widgets.navmesh.report_panel import ReportPanel
 from widgets.viewport.panel import viewport
 
 VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel).start()))
-_EXPORT_FILTERS = {"glTF binary (*.glb)": ".glb", "glTF (*.gltf)": ".gltf", "Wavefront OBJ (*.obj)": ".obj"}
+_EXPORT_FORMATS = {".glb": "glTF binary", ".gltf": "glTF", ".obj": "Wavefront OBJ"}
 
 
 def _navigation(session: Session) -> GroundModel:
@@ -54,12 +55,8 @@ def _bake_model(host: Host) -> None:
 def _export(host: Host) -> None:
     source = _navigation(host.session).chosen.path
     offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
-    name, kind = QFileDialog.getSaveFileName(
-        host.window(), "Export the navmesh", str(offered), ";;".join(_EXPORT_FILTERS)
-    )
-    if name:
-        has_suffix = Path(name).suffix.lower() in _EXPORT_FILTERS.values()
-        export_mesh(host.session, Path(name if has_suffix else name + _EXPORT_FILTERS[kind]))
+    if path := ask_where_to_export(host.window(), "Export the navmesh", offered, _EXPORT_FORMATS):
+        export_mesh(host.session, path)
 
 
 def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], group: str) -> Action:

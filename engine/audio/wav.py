@@ -3,20 +3,27 @@
 import hashlib
 import io
 import wave
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.audio.components import RATE
-from engine.ogt.saving import write_file
+from engine.ogt.outputs import OutputKind, check_output, write_output
+
+WAV = OutputKind("a WAV file as Playbench writes them", rb"RIFF....WAVEfmt .{20}data")
 
 
 class WavWriter:
     """Takes a long recording in pieces. The file appears whole, on `close`."""
 
-    def __init__(self, path: Path, rate: int = RATE, channels: int = 2) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, rate: int = RATE, channels: int = 2, inputs: Collection[Path] = ()
+    ) -> None:
+        """`inputs` are the files that it is made from. Raises `Refused` if it may not be written there."""
+        check_output(path, WAV, inputs)
+        self.path, self._inputs = path, inputs
         self._content = io.BytesIO()
         self._wave = wave.Wave_write(self._content)
         self._wave.setparams((channels, 2, rate, 0, "NONE", ""))
@@ -29,12 +36,12 @@ class WavWriter:
         """Save the file and answer its SHA-256. Raises `Refused` if it cannot be saved."""
         self._wave.close()
         content = self._content.getvalue()
-        write_file(self.path, content)
+        write_output(self.path, content, WAV, self._inputs)
         return hashlib.sha256(content).hexdigest()
 
 
-def write_wav(path: Path, samples: Array, rate: int = RATE) -> str:
+def write_wav(path: Path, samples: Array, rate: int = RATE, inputs: Collection[Path] = ()) -> str:
     """Save mono or stereo samples from −1 to 1, and answer the file's SHA-256. Raises `Refused`."""
-    writer = WavWriter(path, rate, 1 if samples.ndim == 1 else samples.shape[1])
+    writer = WavWriter(path, rate, 1 if samples.ndim == 1 else samples.shape[1], inputs)
     writer.write(samples)
     return writer.close()

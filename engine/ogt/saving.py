@@ -1,4 +1,8 @@
-"""The one way that a file is written: whole or not at all."""
+"""How files are written: whole or not at all, and never over work that the writer has not seen.
+
+Sources go through `replace_file`, outputs through `engine.ogt.outputs`, and only Playbench's own
+records, such as the preferences, straight through `write_file`.
+"""
 
 import contextlib
 import errno
@@ -6,14 +10,15 @@ import glob
 import os
 import shutil
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from engine.ogt.problems import Refused
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes, last_check: Callable[[], object] = lambda: None) -> None:
     """Replace `path` only once its successor is complete on disk. Raises `Refused` if it cannot."""
-    path = path.resolve()  # a link stays a link
+    path = Path(os.path.realpath(path))  # a link stays a link
     prefix = f".{path.name[:64]}."
     draft = path.with_name(f"{prefix}{os.getpid()}.saving")
     try:
@@ -28,11 +33,51 @@ def write_file(path: Path, content: bytes) -> None:
             os.fsync(stream.fileno())
         if path.exists():
             shutil.copymode(path, draft)
+        last_check()
         draft.replace(path)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         message = f"`{path.name}` was not saved: {error.strerror}."
-        raise Refused.file(
-            path, "unsaved", message, "Make room or make it writable, and save again."
-        ) from error
+        fix = "Make room or make it writable, and save again."
+        raise Refused.file(path, "unsaved", message, fix) from error
+    finally:
+        with contextlib.suppress(OSError):  # it has become the file, or was never made
+            draft.unlink()
+
+
+def replace_file(path: Path, content: bytes, seen: bytes | None) -> None:
+    """Write a source that still holds the bytes `seen`; with None, one that does not exist yet."""
+
+    def check() -> None:
+        if path.exists() and not (holds(path, seen) or holds(path, content)):
+            message = f"`{path.name}` was changed by another program, so it was not saved."
+            raise Refused.file(path, "conflict", message, "Look at that version first, then try again.")
+
+    write_file(path, content, check)
+
+
+def holds(path: Path, content: bytes | None) -> bool:
+    """Whether a file has exactly these bytes; with None, whether there is no file."""
+    if content is None:
+        return not os.path.lexists(path)
+    try:
+        return path.stat().st_size == len(content) and path.read_bytes() == content
+    except OSError:
+        return False
+
+
+def move_file(source: Path, target: Path) -> None:
+    """Raises `Refused` if the name is taken, unless only its letters' case changes."""
+    try:
+        is_respelt = target.exists() and str(target).casefold() == str(source).casefold()
+        if os.path.lexists(target) and not (is_respelt and target.samefile(source)):
+            raise name_taken(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(source, target)
+    except OSError as error:
+        message = f"`{source.name}` was not moved: {error.strerror}."
+        raise Refused.file(source, "unsaved", message, "Check that both folders are writable.") from error
+
+
+def name_taken(path: Path) -> Refused:
+    message = f"There is already a `{path.name}` in {path.parent.name}/."
+    return Refused.file(path, "name-taken", message, "Use another name, or move that file away.")

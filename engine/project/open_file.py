@@ -1,15 +1,25 @@
 """An `.ogt` file being edited."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
+from typing import NamedTuple
 
 from psygnal import Signal
 
 from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.parser import load, loads
-from engine.ogt.saving import write_file
-from engine.ogt.undo import UndoStack
+from engine.ogt.problems import Refused
+from engine.ogt.saving import replace_file, write_file
+from engine.project.undo import Change, Outdated, UndoHistory
+
+
+class Conflict(NamedTuple):
+    """What another program left on disk while there were unsaved edits."""
+
+    found: Document | Refused
+    stamp: tuple[int, int] | None
+    """Tells one version that cannot be read from the next."""
 
 
 class OpenFile:
@@ -19,22 +29,30 @@ class OpenFile:
     """The document is a new one."""
     state_changed = Signal()
     """It was saved, or came into or out of conflict with the disk."""
+    presence_changed = Signal()
+    """It has closed, or is open again."""
 
-    def __init__(self, path: Path, document: Document, *, on_disk: bool = True) -> None:
-        self.path = path
-        self.history = UndoStack(document)
-        self.saved_text = document.text if on_disk else None
-        """None for a file that is not on disk."""
-        self.conflict: Document | None = None
-        """What another program wrote while there were unsaved edits."""
-
-    @property
-    def document(self) -> Document:
-        return self.history.document
+    def __init__(
+        self,
+        path: Path,
+        document: Document,
+        history: UndoHistory | None = None,
+        remove: Callable[[Path], object] = Path.unlink,
+    ) -> None:
+        """`remove` takes the file off the disk when its creation is undone."""
+        self.path, self.document = path, document
+        self.history = history or UndoHistory()
+        self.is_open = True
+        """A closed file is gone from the project. The same object opens again if it comes back."""
+        self.saved_text: str | None = document.text
+        """The version on disk that the edits start from. None if there is none."""
+        self.conflict: Conflict | None = None
+        self._overruled: Conflict | None = None
+        self._remove = remove
 
     @property
     def modified(self) -> bool:
-        return self.document.text != self.saved_text
+        return self.is_open and self.document.text != self.saved_text
 
     def edit(self, label: str, *changes: edits.Edit, gesture: Hashable = None) -> None:
         """Apply splices as one named undo step. Edits of one `gesture`, such as a drag, merge."""
@@ -44,41 +62,122 @@ class OpenFile:
         self.replace(label, loads(text, str(self.path)), gesture)
 
     def replace(self, label: str, document: Document, gesture: Hashable = None) -> None:
-        if document.text != self.document.text:
-            self.history.commit(label, document, gesture)
-            self.changed.emit()
+        parsed = [document]  # only the first time, since the history keeps texts and not trees
 
-    def undo(self) -> None:
-        self.history.undo()
-        self.changed.emit()
+        def apply(present: str | None, wanted: str | None) -> None:
+            self._swap(present, wanted, parsed.pop() if parsed else None)
 
-    def redo(self) -> None:
-        self.history.redo()
-        self.changed.emit()
+        if not self.is_open:
+            self.follow_disk()
+        before = self.document.text if self.is_open else None
+        self.history.perform(label, Change((self.path,), before, document.text, apply), gesture)
 
     def save(self) -> None:
         """Raises `Refused`, with the old file and the edits both whole."""
-        write_file(self.path, self.document.text.encode())
-        self.saved_text, self.conflict = self.document.text, None
-        self.state_changed.emit()
+        self.follow_disk()
+        if self.conflict:
+            message = f"`{self.path.name}` was changed by another program, so it was not saved."
+            raise Refused.file(self.path, "conflict", message, "Choose which version to keep.")
+        if self.modified:
+            content = self.document.text.encode()
+            if self._overruled:
+                write_file(self.path, content)
+            else:
+                replace_file(
+                    self.path, content, None if self.saved_text is None else self.saved_text.encode()
+                )
+            self.saved_text, self._overruled = self.document.text, None
+            self.history.announce(self.state_changed.emit)
 
     def follow_disk(self) -> None:
-        """Take in an outside change, or note the conflict if there are edits. Raises `Refused`."""
-        if not self.path.exists():
-            self.saved_text = None  # it may come back, as in a `git checkout`; if not, Save restores it
-        elif (outside := load(self.path)).text != self.saved_text:
-            is_clean = not self.modified or (self.saved_text is None and not self.history.done)
-            self.conflict = outside
-            if is_clean or outside.text == self.document.text:
-                self.settle_conflict(reload=True)
-        else:
+        """Take in an outside change, or note the conflict if there are edits."""
+        outside = self._look()
+        if not self.is_open:
+            if outside and isinstance(outside.found, Document):
+                self._take(outside.found)
+        elif outside and self._is_known(outside):
             self.conflict = None
-        self.state_changed.emit()
+        elif not self.modified:
+            self._reload(outside)
+        elif not outside:
+            self.saved_text, self.conflict = None, None
+        elif isinstance(outside.found, Document) and outside.found.text == self.document.text:
+            self.saved_text, self.conflict = self.document.text, None
+        else:
+            self.conflict, self._overruled = outside, None
+        self.history.announce(self.state_changed.emit)
 
     def settle_conflict(self, *, reload: bool) -> None:
-        """Reloading is an undo step, so neither choice loses the edits."""
-        if outside := self.conflict:
-            self.saved_text, self.conflict = outside.text, None
+        """Give up the edits for the version on disk, or let the next save replace that version."""
+        if conflict := self.conflict:
+            self.conflict = None
             if reload:
-                self.replace("Reload", outside)
+                self._reload(conflict)
+            elif isinstance(conflict.found, Document):
+                self.saved_text = conflict.found.text
+            else:
+                self.saved_text, self._overruled = None, conflict
             self.state_changed.emit()
+
+    def close(self) -> None:
+        self.is_open, self.saved_text, self.conflict, self._overruled = False, None, None, None
+        self.history.announce(self.presence_changed.emit)
+
+    def _look(self) -> Conflict | None:
+        stamp = stamp_of(self.path)
+        try:
+            return Conflict(load(self.path), stamp) if stamp else None
+        except Refused as refusal:
+            return Conflict(refusal, stamp)
+
+    def _is_known(self, outside: Conflict) -> bool:
+        if isinstance(outside.found, Document):
+            return outside.found.text == self.saved_text
+        return self._overruled is not None and self._overruled.stamp == outside.stamp
+
+    def _reload(self, outside: Conflict | None) -> None:
+        """No undo step, and the file's earlier steps go: undoing them would undo the other program's work."""
+        self.history.forget([self.path])
+        if outside and isinstance(outside.found, Document):
+            self._take(outside.found)
+        else:
+            self.close()
+
+    def _take(self, saved: Document) -> None:
+        self.saved_text, self.conflict, self._overruled = saved.text, None, None
+        self._show(saved)
+
+    def _swap(self, present: str | None, wanted: str | None, parsed: Document | None) -> None:
+        """None is no file."""
+        if not self.is_open:
+            self.follow_disk()
+        if present != (self.document.text if self.is_open else None):
+            raise changed_outside(self.path)
+        if wanted is not None:
+            self._show(parsed or loads(wanted, str(self.path)))
+            return
+        if self.saved_text is not None and (outside := self._look()):
+            if not self._is_known(outside):
+                raise changed_outside(self.path)
+            self._remove(self.path)
+        self.close()
+
+    def _show(self, document: Document) -> None:
+        was_open, self.is_open, self.document = self.is_open, True, document
+        if not was_open:
+            self.history.announce(self.presence_changed.emit)
+        self.history.announce(self.changed.emit)
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """When a file was last written, and its size. None if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def changed_outside(path: Path) -> Outdated:
+    message = f"`{path.name}` has been changed by another program since that step."
+    return Outdated(*Refused.file(path, "conflict", message, "The step has left the history.").problems)

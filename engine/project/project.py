@@ -1,8 +1,10 @@
 """A project's files: which there are, which are being edited, and what has changed on disk."""
 
-import contextlib
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Hashable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,9 +14,11 @@ from engine.ogt.assets import Assets
 from engine.ogt.parser import load, loads
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import ProjectSettings, project_settings
-from engine.ogt.undo import UndoStep
-from engine.project.listing import is_ogt, is_shown, kind_on_disk, walk_files
-from engine.project.open_file import OpenFile
+from engine.ogt.saving import move_file, name_taken, replace_file
+from engine.project.listing import is_shown, kind_on_disk, walk_files
+from engine.project.open_file import OpenFile, changed_outside, stamp_of
+from engine.project.undo import Change, UndoHistory, UndoStep
+from engine.project.user_data import place_in_trash
 
 Stamps: TypeAlias = dict[Path, tuple[int, int]]
 """When each file was last written, and its size."""
@@ -28,16 +32,27 @@ class Project:
     listing_changed = Signal()
     state_changed = Signal()
     """What is modified, in conflict or undoable may have changed."""
+    moved = Signal(Path, Path)
+    """A file has a new path, by a rename or its undo."""
+    unreadable = Signal(Refused)
+    """An open file has closed, because another program left it unreadable."""
 
     def __init__(self, path: Path) -> None:
         self._folders = Assets.around(path)
-        self.open_files: dict[Path, OpenFile] = {}
+        self.history = UndoHistory(self._finish_step)
+        self.history.changed.connect(self.state_changed)
+        self._files: dict[Path, OpenFile] = {}
+        self._is_disk_ahead = False
         self._stamps = self.survey_disk()
         self._kinds = {path: kind_on_disk(path) for path in self._stamps if is_shown(path)}
 
     @property
     def folder(self) -> Path:
         return self._folders.project
+
+    @property
+    def open_files(self) -> dict[Path, OpenFile]:
+        return {path: file for path, file in tuple(self._files.items()) if file.is_open}
 
     @property
     def assets(self) -> Assets:
@@ -64,31 +79,112 @@ class Project:
 
     def kind(self, path: Path) -> str:
         """An `.ogt` file's `type`, or `mesh`, `sound` or `tiles`."""
-        file = self.open_files.get(path)
-        return (file and file.document.type) or self._kinds.get(path) or kind_on_disk(path)
+        file = self._files.get(path)
+        return (file and file.is_open and file.document.type) or self._kinds.get(path) or kind_on_disk(path)
 
     def open(self, path: Path) -> OpenFile:
         """The one `OpenFile` of an `.ogt` path. Raises `Refused` if it cannot be read."""
         path = path.resolve()
-        return self.open_files.get(path) or self._adopt(OpenFile(path, load(path)))
+        file = self._files.get(path) or self._adopt(OpenFile(path, load(path), self.history, self._discard))
+        if not file.is_open:
+            load(path)
+            file.follow_disk()
+        return file
+
+    def step(self, label: str, gesture: Hashable = None) -> AbstractContextManager[None]:
+        """All edits, creations, moves and inputs inside are one undo step. An exception takes them back."""
+        return self.history.step(label, gesture)
+
+    def unused(self, wanted: Path) -> Path:
+        """The path itself, or else the first free one with a number."""
+        path, number = wanted, 1
+        while os.path.lexists(path) or path in self.open_files:
+            number += 1
+            path = wanted.with_stem(f"{wanted.stem}-{number}")
+        return path
 
     def create(self, path: Path, text: str) -> OpenFile:
         """A new file, which reaches the disk when it is saved. A name that is taken gets a number."""
-        wanted, number = path.resolve(), 1
-        path = wanted
-        while path.exists() or path in self.open_files:
-            number += 1
-            path = wanted.with_stem(f"{wanted.stem}-{number}")
-        file = self._adopt(OpenFile(path, loads(text, str(path)), on_disk=False))
-        self.listing_changed.emit()
-        self._announce(path)
+        file = self.handle(self.unused(path.resolve()))
+        file.set_text(f"New {file.path.name}", text)
         return file
 
+    def handle(self, path: Path) -> OpenFile:
+        """A path's one `OpenFile`, which may be closed. Giving a closed one a text creates the file."""
+        if path not in self._files:
+            file = OpenFile(path, loads("", str(path)), self.history, self._discard)
+            file.close()
+            self._adopt(file)
+        return self._files[path]
+
+    def add(self, path: Path, content: bytes) -> None:
+        """Put a new file of any kind on disk now, as an undo step. Raises `Refused` if the name is taken."""
+        waiting = place_in_trash(self.folder, path.name)
+        replace_file(waiting, content, None)
+        self._perform_move(f"Add {path.name}", waiting, path)
+
+    def move(self, source: Path, target: Path) -> None:
+        """Move one file on disk now, as an undo step. `file_operations.rename` makes references follow."""
+        self.history.perform(f"Move {source.name}", Change((source, target), source, target, self._rename))
+
+    def delete(self, path: Path) -> None:
+        """Take one file off the disk now, as an undo step."""
+        self._perform_move(f"Delete {path.name}", path, place_in_trash(self.folder, path.name))
+
+    def _perform_move(self, label: str, source: Path, target: Path) -> None:
+        self.history.perform(label, Change((source, target), source, target, self._move))
+
+    def _rename(self, source: Path, target: Path) -> None:
+        self._move(source, target)
+        self.history.announce(partial(self.moved.emit, source, target))
+
+    def _move(self, source: Path, target: Path) -> None:
+        if target in self.open_files:
+            raise name_taken(target)
+        file = self.open_files.get(source)
+        if file and file.modified:
+            file.save()
+        if not os.path.lexists(source):
+            raise changed_outside(source)
+        move_file(source, target)
+        if file:
+            file.close()
+        self._note_own_change(source, target)
+
+    def _discard(self, path: Path) -> None:
+        move_file(path, place_in_trash(self.folder, path.name))
+        self._note_own_change(path)
+
+    def _note_own_change(self, *paths: Path) -> None:
+        self._is_disk_ahead = True
+        inside = [path for path in paths if path in self._stamps or path.is_relative_to(self.folder)]
+        others = {path: stamp for path, stamp in self._stamps.items() if path not in inside}
+        self._take_stamps(others | _stamps_of(inside))
+        self.history.announce(self.listing_changed.emit)
+        for path in inside:
+            self.history.announce(partial(self._announce, path))
+
+    def _finish_step(self, subjects: set[Hashable]) -> None:
+        """A step that has moved files saves those that it edited, so the disk never holds half of it."""
+        if self._is_disk_ahead:
+            self._is_disk_ahead = False
+            self.save(file for file in self.modified if file.path in subjects)
+
     def _adopt(self, file: OpenFile) -> OpenFile:
-        self.open_files[file.path] = file
+        self._files[file.path] = file
         file.changed.connect(lambda: self._announce(file.path))
         file.state_changed.connect(lambda: self.state_changed.emit())
+        file.presence_changed.connect(lambda: self._note_presence(file))
         return file
+
+    def _note_presence(self, file: OpenFile) -> None:
+        if not (file.is_open or stamp_of(file.path)):
+            self._kinds.pop(file.path, None)
+        elif file.path in self._kinds and file.saved_text is not None:
+            return  # it was listed all along
+        self.listing_changed.emit()
+        if not file.is_open:
+            self._announce(file.path)
 
     def _announce(self, path: Path) -> None:
         self.file_changed.emit(path)
@@ -96,17 +192,13 @@ class Project:
 
     @property
     def modified(self) -> list[OpenFile]:
-        return [file for file in self.open_files.values() if file.modified]
+        return [file for file in self._files.values() if file.modified]
 
     def save(self, files: Iterable[OpenFile]) -> None:
         """Save all that can be saved, then raise `Refused` for the rest."""
         problems = Report()
         for file in files:
             try:
-                file.follow_disk()
-                if file.conflict:
-                    message = f"`{file.path.name}` was changed by another program, so it was not saved."
-                    raise Refused.file(file.path, "conflict", message, "Choose which version to keep.")
                 file.save()
             except Refused as refusal:
                 problems += refusal.problems
@@ -114,51 +206,53 @@ class Project:
             raise Refused(*problems)
 
     @property
-    def next_undo(self) -> OpenFile | None:
-        """The file with the latest edit: one gesture may touch a stage, the next a behaviour."""
-        return self._latest(lambda file: file.history.done)
+    def next_undo(self) -> UndoStep | None:
+        return self.history.done[-1] if self.history.done else None
 
     @property
-    def next_redo(self) -> OpenFile | None:
-        return self._latest(lambda file: file.history.undone)
-
-    def _latest(self, steps: Callable[[OpenFile], list[UndoStep]]) -> OpenFile | None:
-        return max(filter(steps, self.open_files.values()), key=lambda f: steps(f)[-1].serial, default=None)
+    def next_redo(self) -> UndoStep | None:
+        return self.history.undone[-1] if self.history.undone else None
 
     def undo(self) -> None:
-        self._cross(lambda file: file.history.done, OpenFile.undo)
+        self.history.undo()
 
     def redo(self) -> None:
-        self._cross(lambda file: file.history.undone, OpenFile.redo)
-
-    def _cross(self, steps: Callable[[OpenFile], list[UndoStep]], cross: Callable[[OpenFile], None]) -> None:
-        if file := self._latest(steps):
-            joint = steps(file)[-1].joint
-            cross(file)
-            while joint and (file := self._latest(steps)) and steps(file)[-1].joint is joint:
-                cross(file)
+        self.history.redo()
 
     def survey_disk(self) -> Stamps:
         """Only reads, so it may run in the background."""
-        stamps = {}
-        for path in {*walk_files(self.folder), *tuple(self.open_files)}:
-            if is_shown(path) or path.suffix.lower() in _READ_BY_OTHER_FILES:
-                with contextlib.suppress(OSError):
-                    status = path.stat()
-                    stamps[path] = status.st_mtime_ns, status.st_size
-        return stamps
+        return _stamps_of({*walk_files(self.folder), *self.open_files})
 
     def follow_disk(self, stamps: Stamps) -> None:
         """Take in whatever differs between a survey and the one before."""
+        listed = self._kinds
+        touched = self._take_stamps(stamps)
+        for path in touched:
+            if file := self.open_files.get(path):
+                self._follow(file)
+        if self._kinds != listed:
+            self.listing_changed.emit()
+        for path in touched:
+            if path not in self.open_files:
+                self._announce(path)
+
+    def _follow(self, file: OpenFile) -> None:
+        file.follow_disk()
+        if not file.is_open and stamp_of(file.path):
+            try:
+                self.open(file.path)
+            except Refused as refusal:
+                self.unreadable.emit(refusal)
+
+    def _take_stamps(self, stamps: Stamps) -> list[Path]:
+        """Returns the paths that differ."""
         touched = sorted({path for path, _ in self._stamps.items() ^ stamps.items()})
         before, self._stamps = self._kinds, stamps
         self._kinds = {path: before.get(path, "") for path in stamps if is_shown(path)}
         self._kinds |= {path: kind_on_disk(path) for path in touched if path in self._kinds}
-        if self._kinds != before:
-            self.listing_changed.emit()
-        for path in touched:
-            if is_ogt(path) and path in self.open_files:
-                with contextlib.suppress(Refused):  # the last good text stays, and saving says what is wrong
-                    self.open_files[path].follow_disk()
-            else:
-                self._announce(path)
+        return touched
+
+
+def _stamps_of(paths: Iterable[Path]) -> Stamps:
+    followed = (path for path in paths if is_shown(path) or path.suffix.lower() in _READ_BY_OTHER_FILES)
+    return {path: stamp for path in followed if (stamp := stamp_of(path))}

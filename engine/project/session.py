@@ -14,6 +14,7 @@ from engine.project.preferences import Preferences
 from engine.project.problem_list import ProblemList
 from engine.project.project import Project
 from engine.project.selection import Selection
+from engine.project.view_state import ViewState
 
 Model = TypeVar("Model")
 
@@ -25,6 +26,8 @@ class Session:
     """The user asked for a file. A model made later finds the request in `last_opened`."""
     frame = Signal(float)
     """The window's timer, with the real seconds since its last beat."""
+    housekeeping = Signal(float)
+    """As `frame`, but before all else, so that no failure elsewhere stops the journal."""
     noticed = Signal(str, object)
     """A sentence for the user, and its `Severity` if it is bad news."""
     panel_wanted = Signal(str)
@@ -40,6 +43,7 @@ class Session:
     def __init__(self, path: Path, preferences: Preferences | None = None) -> None:
         self.project = Project(path)
         self.preferences = preferences or Preferences()
+        self.view_state = ViewState(self.project.folder)
         self.problems = ProblemList()
         self.selection = Selection()
         self.jobs = Jobs()
@@ -49,6 +53,8 @@ class Session:
         self._opened: list[Path] = []
         self.jobs.refused.connect(self.complain)
         self.preferences.unwritable.connect(self.complain)
+        self.view_state.unwritable.connect(self.complain)
+        self.project.unreadable.connect(self._report_unreadable)
 
     def model(self, kind: Callable[["Session"], Model]) -> Model:
         """This session's one model of a class, made when it is first asked for."""
@@ -87,6 +93,11 @@ class Session:
         first = refusal.problems[0]
         self.notify(f"{first.message} {first.fix}".strip(), Severity.ERROR)
 
+    def _report_unreadable(self, refusal: Refused) -> None:
+        first = refusal.problems[0]
+        text = f"Another program changed {Path(first.file).name}. {first.message} {first.fix}"
+        self.notify(text, Severity.ERROR)
+
     @contextmanager
     def complaining(self) -> Iterator[None]:
         """Show a refusal raised inside as a notice."""
@@ -97,10 +108,12 @@ class Session:
 
     def advance(self, seconds: float) -> None:
         """One beat of the window's timer."""
+        self.housekeeping.emit(seconds)
         self.jobs.deliver()
         self.frame.emit(seconds)
 
     def close(self) -> None:
         self.jobs.cancel_all()
+        self.view_state.flush()
         self.closing.emit()
         self.preferences.flush()

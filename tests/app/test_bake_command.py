@@ -71,7 +71,7 @@ def test_an_exported_mesh_can_be_read_again(run, recipe, name):
 def test_a_file_that_the_bake_reads_is_never_overwritten(run, tmp_path):
     model = tmp_path / "level.glb"
     model.write_bytes(content := glb_bytes(Mesh(SLAB)))
-    assert "The bake reads this file" in run(model, "--out", model, code=1)
+    assert "one of the files that this is made from" in run(model, "--out", model, code=1)
     assert model.read_bytes() == content
 
 

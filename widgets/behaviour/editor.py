@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, QRect
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from engine.ai import grammar
 from engine.ai.editing import values
@@ -19,6 +18,7 @@ from engine.ogt.problems import Refused
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.popups import Chooser, Retyper
+from widgets.exporting import ask_where_to_export
 from widgets.parts import follow
 
 DECLARATIONS_TYPE = "application/x-playbench-declarations"
@@ -175,9 +175,9 @@ class GraphEditor:
 
         if file := self.model.file:
             start = self.model.session.project.folder / f"{file.path.stem}.{suffix}"
-            name, _ = QFileDialog.getSaveFileName(self.canvas, "Export the graph", str(start), f"*.{suffix}")
-            if name:
-                path = Path(name if name.lower().endswith(f".{suffix}") else f"{name}.{suffix}")
+            if path := ask_where_to_export(
+                self.canvas, "Export the graph", start, {f".{suffix}": suffix.upper()}
+            ):
                 export(self.model.diagram, path)
                 self.model.session.notify(f"Exported {path.name}.")
 

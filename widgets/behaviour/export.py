@@ -8,10 +8,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from engine.ai.layout.geometry import Rect
 from engine.editor.behaviour.diagram import Diagram
-from engine.ogt.saving import write_file
+from engine.ogt.outputs import write_output
 from widgets import theme
 from widgets.behaviour import primitives
 from widgets.behaviour.painter import DiagramPainter, Look
+from widgets.exporting import PNG, SVG
 
 MAX_PIXELS = 32_000_000
 MAX_SIDE = 30_000
@@ -38,7 +39,7 @@ def export(diagram: Diagram, path: Path) -> None:
         image = QImage(max(int(width * scale), 1), max(int(height * scale), 1), QImage.Format.Format_RGB32)
         _draw(image, diagram, area, scale)
         QImageWriter(buffer, b"png").write(image)
-    write_file(path, bytes(buffer.data().data()))
+    write_output(path, bytes(buffer.data().data()), SVG if path.suffix.lower() == ".svg" else PNG)
 
 
 def _draw(device: QPaintDevice, diagram: Diagram, area: Rect, scale: float) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.audio.clips.clip import Clip
 from engine.editor.mix.waveforms import Waveforms, export_wav
 from engine.project.session import Session
+from widgets.exporting import ask_where_to_export
 
 
 def fill_with_sounds(
@@ -24,7 +25,7 @@ def fill_with_sounds(
 
 
 def ask_for_wav(parent: QWidget, session: Session, stem: str, clip: Clip) -> None:
-    suggested = str(session.project.folder / f"{stem}.wav")
-    name, _ = QFileDialog.getSaveFileName(parent, "Export as WAV", suggested, "WAV (*.wav)")
-    if name:
-        export_wav(session, clip, Path(name) if Path(name).suffix else Path(f"{name}.wav"))
+    if path := ask_where_to_export(
+        parent, "Export as WAV", session.project.folder / f"{stem}.wav", {".wav": "WAV"}
+    ):
+        export_wav(session, clip, path)

@@ -17,7 +17,6 @@ from engine.editor.behaviour.stage_uses import Renaming
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import spell_name
-from engine.ogt.undo import Joint
 from engine.project.session import Session
 
 GRID = 8
@@ -172,24 +171,26 @@ def retypable(model: BehaviourModel, entry: Entry) -> tuple[str, Callable[[str],
 
 def rename(model: BehaviourModel, declaration: Entry, name: str) -> None:
     change = names.rename(declaration, name)
-    if declaration.key == "state" and model.positions:
-        known = model.positions.corners | (model.corners() if model.diagram.is_machine else {})
-        if declaration.name in known:
-            model.positions.amend({name: known[declaration.name or ""]})
-    project, joint = model.session.project, Joint()
-    renaming = Renaming(model.editable(), declaration, name, change.edit)
-    for path, edit in renaming.stage_edits(project).items():
-        project.open(path).edit(change.label, edit, gesture=joint)
-    model.apply(change, joint)
+    project = model.session.project
+    with project.step(change.label):
+        if declaration.key == "state" and model.positions:
+            known = model.positions.corners | (model.corners() if model.diagram.is_machine else {})
+            if declaration.name in known:
+                model.positions.amend({name: known[declaration.name or ""]})
+        renaming = Renaming(model.editable(), declaration, name, change.edit)
+        for path, edit in renaming.stage_edits(project).items():
+            project.open(path).edit(change.label, edit)
+        model.apply(change)
 
 
 def add_state(model: BehaviourModel, name: str, corner: Point | None = None) -> None:
     behaviour = model.editable()
     if behaviour.entry and model.positions:
         change = machines.add_state(behaviour, behaviour.entry, name)
-        if corner is not None:
-            model.positions.amend(model.corners() | {name: snapped(corner)}, create=True)
-        model.apply(change)
+        with model.session.project.step(change.label):
+            if corner is not None:
+                model.positions.amend(model.corners() | {name: snapped(corner)}, create=True)
+            model.apply(change)
 
 
 def connect(model: BehaviourModel, source: Entry, target: str, corner: Point | None = None) -> None:

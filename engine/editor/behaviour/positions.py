@@ -55,18 +55,14 @@ class Positions:
 
     def store(self, label: str, corners: Mapping[str, Point]) -> None:
         """An undo step of its own."""
-        file = self._file or self._project.create(self.path, _text({}))
-        if file.path == self.path:
-            file.set_text(label, _text(corners))
+        self._project.handle(self.path).set_text(label, _text(corners))
 
     def amend(self, corners: Mapping[str, Point], *, create: bool = False) -> None:
-        """Note places that come with an edit of the behaviour, and so make no undo step."""
+        """Note places that come with an edit of the behaviour, inside its undo step."""
         self.hold(corners)
         stored = self._stored()
         if stored or create:
-            self.store("", {**stored, **corners})
-            if (file := self._file) and file.history.done and not file.history.done[-1].label:
-                file.history.done.pop()
+            self.store("Place states", {**stored, **corners})
 
     def clear(self) -> None:
         self._held = {}

@@ -123,7 +123,7 @@ class ChangesModel:
 
     def _current_edit(self) -> object:
         file = self._ground.chosen.file
-        return file.history.done[-1].serial if file and file.history.done else None
+        return file.history.latest(file.path) if file else None
 
     def _compare(self) -> None:
         bake = self._ground.bake

@@ -13,9 +13,11 @@ def export_mesh(session: Session, path: Path) -> None:
     if bake is None:
         return
 
+    sources = session.model(GroundModel).loaded.files
+
     def write(progress: Progress) -> None:
         from engine.nav.mesh.export import export
 
-        export(bake.mesh, path)
+        export(bake.mesh, path, sources)
 
     session.jobs.start(path, "Exporting the navmesh", write, lambda _: session.notify(f"Exported {path}."))

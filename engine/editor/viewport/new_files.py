@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.level.models import model_files
 from engine.ogt.assets import ASSETS_FOLDER
 from engine.ogt.problems import Refused
-from engine.ogt.saving import write_file
+from engine.ogt.saving import replace_file
 from engine.ogt.spelling import block, new_file, quote
 from engine.project.project import Project
 
@@ -68,7 +68,7 @@ def _copy_in(model: Path, project: Project) -> Path:
         message = f"`{model.name}` cannot be copied into the project: {error.strerror}."
         raise Refused.file(model, "unreadable", message, "Check that it exists and may be read.") from error
     for name, data in contents.items():
-        write_file(folder / name, data)
+        replace_file(folder / name, data, None)
     return folder / model.name
 
 

@@ -1,5 +1,6 @@
 """Writing the mesh for other engines: metres, y up, faces counter-clockwise from above."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,19 @@ from engine.level.gltf.writer import glb_bytes, gltf_bytes
 from engine.level.mesh import Mesh
 from engine.nav.mesh import surface
 from engine.nav.mesh.tables import NavMesh
+from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.problems import Refused
-from engine.ogt.saving import write_file
+
+EXPORTED_MESH = OutputKind(
+    "an exported navmesh",
+    rb'o navmesh\r?\nv |(glTF.{16})?\{"asset":[^}]*"Playbench".*"name":"navmesh"',
+    is_only_ours=True,
+)
 
 _COLOUR = (0.35, 0.66, 1.0, 1.0)
 
 
-def export(mesh: NavMesh, path: Path) -> None:
+def export(mesh: NavMesh, path: Path, inputs: Iterable[Path] = ()) -> None:
     """An OBJ holds the polygons; a glTF holds them as triangles. Raises `Refused`."""
     writer = {".obj": _obj, ".glb": _glb, ".gltf": _gltf}.get(path.suffix.lower())
     if writer is None:
@@ -22,7 +29,7 @@ def export(mesh: NavMesh, path: Path) -> None:
         raise Refused.file(path, "unknown-format", "A navmesh cannot be written in this format.", fix)
     if not len(surface.live_polygons(mesh)):
         raise Refused.file(path, "empty-bake", "The mesh has no polygon to write.", "See the bake's report.")
-    write_file(path, writer(mesh))
+    write_output(path, writer(mesh), EXPORTED_MESH, inputs)
 
 
 def _obj(mesh: NavMesh) -> bytes:

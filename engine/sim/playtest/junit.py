@@ -2,8 +2,11 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from engine.ogt.outputs import OutputKind
 from engine.ogt.problems import Severity
 from engine.sim.playtest.results import StageResult
+
+JUNIT = OutputKind("a JUnit report", rb"(<\?xml[^>]*>)?\s*<testsuite", is_only_ours=True)
 
 
 def junit_xml(stages: list[StageResult]) -> bytes:

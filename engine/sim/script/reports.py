@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.audio.wav import write_wav
+from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.schema import Schema
 from engine.sim.script.actions import ACTIONS, MAX_LISTEN_SECONDS
 from engine.sim.script.out_folder import OutFolder
@@ -21,6 +22,8 @@ from engine.sim.stage.references import ENGINE_PREFIX, Reference, entity_id
 from engine.world.records import PRESENT
 
 SYSTEM_NAMES = ("og.ai", "og.nav", "og.audio")
+
+_DUMP = OutputKind("a script's dump", rb'\{\n  "(behaviour|entity|kind|target)": ')
 
 
 class Reports:
@@ -85,7 +88,10 @@ class Reports:
 
     def listen(self, file: str | None, seconds: float) -> None:
         samples = self.hear(min(seconds, MAX_LISTEN_SECONDS))
-        self.out.write(file or self._default_name("listen", "wav"), lambda path: write_wav(path, samples))
+        self.out.write(
+            file or self._default_name("listen", "wav"),
+            lambda path: write_wav(path, samples, inputs=self.simulation.loaded.files),
+        )
 
     def help(self) -> None:
         for action in ACTIONS.values():
@@ -95,7 +101,7 @@ class Reports:
     def _write(self, file: str | None, action: str, data: Any) -> Any:
         text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
         self.out.write(
-            file or self._default_name(action, "json"), lambda path: path.write_bytes(text.encode())
+            file or self._default_name(action, "json"), lambda path: write_output(path, text.encode(), _DUMP)
         )
         return data
 

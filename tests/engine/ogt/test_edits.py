@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.ogt import edits, loads
-from engine.ogt.undo import UndoStack
+from engine.project.open_file import OpenFile
 
 MESSY = (
     "type thing\r\nversion 1\r\n---\r\n"
@@ -63,9 +65,9 @@ def test_overlapping_edits_are_refused():
 
 @given(st.lists(st.tuples(st.sampled_from(["insert", "remove", "values"]), st.integers(0, 50)), max_size=12))
 def test_edits_keep_the_text_well_formed_and_undo_restores_every_byte(steps):
-    stack = UndoStack(loads(MESSY))
+    file = OpenFile(Path("a.ogt"), loads(MESSY))
     for operation, choice in steps:
-        entries = list(stack.document.root.walk())
+        entries = list(file.document.root.walk())
         if not entries:
             break
         entry = entries[choice % len(entries)]
@@ -74,21 +76,21 @@ def test_edits_keep_the_text_well_formed_and_undo_restores_every_byte(steps):
             "remove": (edits.remove(entry), -1 - len(list(entry.walk()))),
             "values": (edits.set_values(entry, [str(choice)] * (choice % 4)), 0),
         }[operation]
-        stack.commit(operation, edits.apply(stack.document, edit))
-        assert stack.document.problems == []
-        assert len(list(stack.document.root.walk())) == len(entries) + growth
-    final = stack.document.text
-    while stack.done:
-        stack.undo()
-    assert stack.document.text == MESSY
-    while stack.undone:
-        stack.redo()
-    assert stack.document.text == final
+        file.replace(operation, edits.apply(file.document, edit))
+        assert file.document.problems == []
+        assert len(list(file.document.root.walk())) == len(entries) + growth
+    final = file.document.text
+    while file.history.done:
+        file.history.undo()
+    assert file.document.text == MESSY
+    while file.history.undone:
+        file.history.redo()
+    assert file.document.text == final
 
 
 def test_a_drag_is_one_step_and_none_if_it_ends_where_it_began():
-    stack, drag = UndoStack(loads(MESSY)), object()
+    file, drag = OpenFile(Path("a.ogt"), loads(MESSY)), object()
     for value, steps in (("2", 1), ("3", 1), ("1", 0)):
-        document = stack.document
-        stack.commit("Drag", edits.apply(document, edits.put(document.root, "last", [value])), drag)
-        assert len(stack.done) == steps
+        document = file.document
+        file.replace("Drag", edits.apply(document, edits.put(document.root, "last", [value])), drag)
+        assert len(file.history.done) == steps

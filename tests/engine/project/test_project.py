@@ -69,9 +69,7 @@ def test_an_outside_change_to_an_edited_file_waits_for_a_choice(demo, reload):
     file.settle_conflict(reload=reload)
     project.save([file])
     assert file.path.read_text() == (theirs if reload else mine)
-    if reload:
-        file.undo()
-        assert file.document.text == mine
+    assert bool(project.next_undo) is not reload
 
 
 def test_our_own_save_is_no_outside_change(demo):
@@ -92,6 +90,7 @@ def test_a_file_that_vanishes_and_returns_is_reloaded(demo):
     file.path.unlink()
     project.follow_disk(project.survey_disk())
     write_outside(project, file.path, text)
+    assert project.open(file.path) is file
     assert (file.document.text, file.modified) == (text, False)
 
 

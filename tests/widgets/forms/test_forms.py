@@ -45,7 +45,7 @@ def test_a_drag_changes_one_token_and_is_one_undo_step(qtbot, form, file):
         qtbot.mouseMove(field, QPoint(x, 10))
     qtbot.mouseRelease(field, Qt.LeftButton, pos=QPoint(40, 10))
     assert file.document.text == TEXT.replace("0.40", "0.5")
-    file.undo()
+    file.history.undo()
     assert (file.document.text, field.text()) == (TEXT, "0.4")
 
 

@@ -241,6 +241,6 @@ def test_text_follows_any_edits_and_undo_restores_it(text, habits, seed):
         if len(file.history.done) == STEPS:
             break
     while file.history.done:
-        file.undo()
+        file.history.undo()
     assert file.document.text == text
     assert not file.modified

@@ -179,7 +179,7 @@ def test_undoing_an_addition_leaves_its_parent_selected(edit):
     model = edit(TREE)
     model.select([7])
     actions.add(model, "flee")
-    model.file.undo()
+    model.file.history.undo()
     assert model.current.key == "steps"
 
 

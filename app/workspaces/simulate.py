@@ -34,7 +34,7 @@ from widgets.stage.stage_page import stage_page
 
 
 def _is_running(session: Session) -> bool:
-    return session.model(SimulationModel).simulation is not None
+    return session.model(SimulationModel).source is not None
 
 
 def _clock(

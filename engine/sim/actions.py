@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from engine.ai.components import AI_AGENT
+from engine.arrays import Row
 from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, held_by
-from engine.sim.stage.description import Values
+from engine.sim.stage.description import Model, Values
 from engine.sim.stage.references import Reference, behaviours_of, keys_of, look_up
 from engine.sim.stage.schemas import MAX_CLIP_NAME, PITCH_SPREAD
 from engine.world.components import COLLIDER, TRANSFORM
@@ -34,6 +35,14 @@ class Animation(NamedTuple):
     """The name asked for, which the model may not have."""
     seconds: float
     loop: bool
+
+
+def animation_at(model: Model, row: Row | None, tick: int, rate: int) -> Animation:
+    """`row` is its `ANIMATION`."""
+    clip, loop, since = model.autoplay, model.loop, 0
+    if row is not None and row["switched"]:
+        clip, loop, since = row["clip"].decode(), bool(row["loop"]), int(row["since"])
+    return Animation(model.path, model.node, clip, (tick - since) * model.speed / rate, loop)
 
 
 class Actions:
@@ -71,19 +80,8 @@ class Actions:
 
     def animation(self, index: int) -> Animation | None:
         model = self.simulation.stage.entities[index].model if index in self.animation_rows else None
-        if model is None:
-            return None
-        row = self.animations[self.animation_rows[index]]
-        clip, loop = (
-            (row["clip"].decode(), bool(row["loop"])) if row["switched"] else (model.autoplay, model.loop)
-        )
-        return Animation(
-            model.path,
-            model.node,
-            clip,
-            (self.world.tick - int(row["since"])) * model.speed / self.world.rate,
-            loop,
-        )
+        row = self.animations[self.animation_rows[index]] if model else None
+        return model and animation_at(model, row, self.world.tick, self.world.rate)
 
     def set(self, target: Reference, value: Any) -> None:
         self.values.write(target, self.values.read(value))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.ai import components as ai
-from engine.ai.records import COMMAND
+from engine.ai.records import AGENT, COMMAND, MEMORY, MIND
 from engine.nav.components import NAV_AGENT
 from engine.sim.history.recording import lay_out_recording, record_tick
 from engine.sim.tick import SYSTEM, SYSTEMS, Tick, draw_number, place_entities, run_ticks
@@ -20,4 +20,5 @@ def warm_up() -> None:
     run_ticks(tick, 1)
     place_entities(tick)
     draw_number(tick)
-    record_tick(lay_out_recording(world, np.zeros(0, COMMAND), np.zeros(1, np.int64)))
+    agents, thinks, memories, raised = (np.zeros(0, row) for row in (AGENT, MIND, MEMORY, COMMAND))
+    record_tick(lay_out_recording(world, agents, thinks, memories, raised, np.zeros(1, np.int64)))

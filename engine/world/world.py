@@ -128,8 +128,7 @@ class World:
 
     def read(self, index: int, schema: Schema) -> dict[str, Any]:
         """A component's fields (a resource's, at index 0) as Python values."""
-        row = self.table(schema)[index]
-        return {name: _plain(row[name]) for name in row.dtype.names if name != PRESENT}
+        return read_row(self.table(schema)[index])
 
     def handle(self, index: int) -> int:
         return int(self.entities[index]["handle"])
@@ -173,6 +172,10 @@ class World:
         for array in self._state.values():
             digest.update(_bytes_of(array).data)
         return digest.hexdigest()
+
+
+def read_row(row: Row) -> dict[str, Any]:
+    return {name: _plain(row[name]) for name in row.dtype.names if name != PRESENT}
 
 
 def _bytes_of(array: Array) -> Array:

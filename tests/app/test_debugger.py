@@ -5,6 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
 from engine.editor.simulate.playtests import Playtests
 from engine.editor.stage.editor import StageEditor, StageItem
@@ -115,7 +116,7 @@ def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
         type_into(select(window, name).forms["Perception"].editors["sight"].widget, "0.5")
     settle(window)
     assert "past its sight of 0.5 m" in window.panel("senses").sentences.item(0).text()
-    assert {span.label for span in run.forecaster.forecast.spans("guard", 0)} == {"patrol"}
+    assert {span.label for span in window.session.model(Forecaster).forecast.spans("guard", 0)} == {"patrol"}
     run.step(900 - run.tick)
     settle(window)
     assert run.simulation.get("guard.state") == "patrol"

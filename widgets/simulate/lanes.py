@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.describe import lane_names, moment_in_words
+from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.plots import Plots
 from engine.editor.simulate.time_window import TimeWindow
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY
@@ -44,6 +46,7 @@ class Lanes(QAbstractScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self._session, self._stage_editor = session, session.model(StageEditor)
         self._run, self._colours = session.model(SimulationModel), session.model(StateColours)
+        self._forecaster = session.model(Forecaster)
         self.shown = TimeWindow()
         self.lanes: list[Lane] = []
         self._agents: list[Lane] = []
@@ -57,22 +60,20 @@ class Lanes(QAbstractScrollArea):
             run.ticked,
             run.rebuilt,
             run.history_changed,
-            run.forecaster.series_changed,
-            run.forecaster.forecast_changed,
+            session.model(Plots).changed,
+            self._forecaster.changed,
             run.transport_changed,
         )
         keep_fresh(self, session, self.refresh, *changes)
         self._list_agents()
 
     def _list_agents(self) -> None:
-        self._agents = (
-            [Lane(name) for name in lane_names(self._run.chosen.stage)] if self._run.chosen.stage else []
-        )
+        self._agents = [Lane(name) for name in lane_names(self._run.stage)] if self._run.stage else []
 
     def refresh(self) -> None:
         plots = self._run.timeline.series if self._run.timeline else ()
         self.lanes = [*(Lane(path, is_plot=True) for path in plots), *self._agents]
-        self._parting = self._run.history.parting_tick if self._run.history else None
+        self._parting = self._run.source.parting_tick if self._run.source else None
         bar, room = self.verticalScrollBar(), self.viewport().height() - RULER_HEIGHT
         bar.setRange(0, max(len(self.lanes) * LANE_HEIGHT - room, 0))
         bar.setPageStep(room)
@@ -161,11 +162,11 @@ class Lanes(QAbstractScrollArea):
                 strip.plot(timeline.series[lane.name].between(*strip.ticks), top, LANE_HEIGHT)
             return
         strip.lane(timeline, lane.name, top)
-        if run.forecaster.forecast and not run.playing:
-            strip.lane(run.forecaster.forecast, lane.name, top, after=run.last_tick + 1, strength=0.4)
-        if self._parting is not None and run.history and run.history.ghost:
+        if self._forecaster.forecast and not run.playing:
+            strip.lane(self._forecaster.forecast, lane.name, top, after=run.last_tick + 1, strength=0.4)
+        if self._parting is not None and run.source and run.source.ghost:
             ticks = max(strip.ticks[0], self._parting), strip.ticks[1]
-            spans = run.history.ghost.spans(lane.name, Kind.STATE, *ticks) or run.history.ghost.spans(
+            spans = run.source.ghost.spans(lane.name, Kind.STATE, *ticks) or run.source.ghost.spans(
                 lane.name, Kind.NODE, *ticks
             )
             parted = [span._replace(start=max(span.start, self._parting)) for span in spans]
@@ -175,7 +176,7 @@ class Lanes(QAbstractScrollArea):
         run = self._run
         for x in {round(strip.x(recorded.tick)) for recorded in self._session.model(RecordedInputs).all}:
             painter.fillRect(QRectF(x - 1, RULER_HEIGHT - 7, 3, 7), theme.colour("green"))
-        if self._parting is not None and run.history and run.history.ghost:
+        if self._parting is not None and run.source and run.source.ghost:
             strip.rule(self._parting, "pink", Qt.PenStyle.DashLine)
         strip.rule(run.tick, "accent")
 

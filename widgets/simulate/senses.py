@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
 
-from engine.editor.simulate.describe import is_seen, sightings
+from engine.editor.simulate.describe import sight_lines
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
 from widgets import theme
@@ -27,10 +27,10 @@ class SensesPanel(QStackedWidget):
         keep_fresh(self, session, self._show, run.ticked, run.rebuilt, session.selection.entity_changed)
 
     def _show(self) -> None:
-        simulation, agent = self._run.simulation, self._run.agent
-        found = sightings(simulation, agent) if simulation and agent is not None else []
+        source, frame, agent = self._run.source, self._run.frame, self._run.agent
+        found = sight_lines(source, frame, agent, 8) if source and frame and agent is not None else []
         self.setCurrentIndex(bool(found))
         self.sentences.clear()
         for sighting in found:
-            icon = ("eye", "failure") if is_seen(sighting) else ("eye-off-outline", "dim")
+            icon = ("eye", "failure") if sighting.is_seen else ("eye-off-outline", "dim")
             QListWidgetItem(theme.icon(*icon), sighting.sentence, self.sentences)

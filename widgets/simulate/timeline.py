@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.plots import Plots
 from engine.editor.stage.editor import StageEditor
 from engine.ogt.problems import Severity
 from engine.project.session import Session
@@ -67,7 +68,7 @@ class TimelinePanel(QWidget):
             session,
             self._show_state,
             run.history_changed,
-            run.forecaster.series_changed,
+            session.model(Plots).changed,
             run.rebuilt,
             run.ticked,
         )
@@ -86,14 +87,14 @@ class TimelinePanel(QWidget):
             self.plot.show_value("")
             self.plot.clearFocus()
             try:
-                self._run.forecaster.watch(path)
+                self._session.model(Plots).add(path)
             except Mistake as mistake:
                 self._session.notify(str(mistake), Severity.WARNING)
             self.lanes.verticalScrollBar().setValue(0)
 
     def _plots(self) -> dict[str, Callable[[], object]]:
         return (
-            {path: partial(self._run.forecaster.unwatch, path) for path in self._run.timeline.series}
+            {path: partial(self._session.model(Plots).remove, path) for path in self._run.timeline.series}
             if self._run.timeline
             else {}
         )
@@ -133,5 +134,5 @@ class TimelinePanel(QWidget):
         self.save_inputs.setText(f"Save {count} input{'' if count == 1 else 's'} into the stage")
         self.forget.setVisible(bool(self._recorded.all))
         self.save_inputs.setVisible(bool(self._recorded.all))
-        parting = run.history.parting_tick if run.history else None
+        parting = run.source.parting_tick if run.source else None
         self.parting.setText("" if parting is None else f"Parts from the earlier run at tick {parting}")

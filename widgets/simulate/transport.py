@@ -46,7 +46,7 @@ class Transport(QWidget):
     def _show_state(self) -> None:
         run = self._run
         for button in self.buttons.values():
-            button.setEnabled(run.simulation is not None)
+            button.setEnabled(run.source is not None)
         self.buttons["play"].setIcon(theme.icon("pause" if run.playing else "play", "on_accent"))
         self.speed.setCurrentText(SPEEDS.get(run.speed, ""))
         self._show_clock()
@@ -54,4 +54,4 @@ class Transport(QWidget):
     def _show_clock(self) -> None:
         run = self._run
         waiting = "Loading…" if run.building else "No stage"
-        self.clock.setText(f"tick {run.tick}   {run.seconds:.2f} s" if run.simulation else waiting)
+        self.clock.setText(f"tick {run.tick}   {run.seconds:.2f} s" if run.source else waiting)

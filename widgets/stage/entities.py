@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWid
 
 from engine.ai.components import PERCEIVABLE
 from engine.editor.simulate.colours import StateColours
-from engine.editor.simulate.describe import doing
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
 from engine.editor.viewport.ground import GroundModel
@@ -88,7 +87,7 @@ class EntitiesPanel(QStackedWidget):
         }
 
     def _rebuild(self) -> None:
-        stage = self._run.chosen.stage
+        stage = self._run.stage
         self.setCurrentIndex(stage is not None)
         if stage is None or self._run.chosen.path is None:
             return
@@ -106,20 +105,20 @@ class EntitiesPanel(QStackedWidget):
             self._show_selection()
 
     def _show_states(self) -> None:
-        simulation = self._run.simulation
-        if simulation is None:
+        frame = self._run.frame
+        if frame is None:
             return
         first = self.rows.verticalScrollBar().value()
-        closed = {obstacle.name: is_closed for obstacle, is_closed in simulation.obstacles}
+        closed = {obstacle.name: is_closed for obstacle, is_closed in frame.obstacles}
         for at, thing in list(enumerate(self._things))[first : first + self.height() // theme.ICON_SIZE]:
-            index = simulation.stage.indices.get(thing.name)
+            index = frame.stage.indices.get(thing.name)
             role: Role
             if thing.key == OBSTACLE or index is None:
                 text, role = {True: "closed", False: "open", None: ""}[closed.get(thing.name)], "dim"
-            elif not simulation.world.entities[index]["alive"]:
+            elif not frame.alive[index]:
                 text, role = "gone", "dim"
             else:
-                text = doing(simulation, index)
+                text = frame.doing(index)
                 role = self._colours.role(text)
             if item := self.rows.topLevelItem(at):
                 item.setText(_DOING, text)
@@ -138,6 +137,6 @@ class EntitiesPanel(QStackedWidget):
         self.rows.blockSignals(False)
 
     def _fly_to_selection(self) -> None:
-        if self._run.simulation and self._run.agent is not None:
-            position = self._run.simulation.world.poses[self._run.agent]["position"]
+        if self._run.frame and self._run.agent is not None:
+            position = self._run.frame.poses[self._run.agent]["position"]
             self._session.model(ViewModel).camera.fly_to(Box.around(position, _FOCUS_METRES))

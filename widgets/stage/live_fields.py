@@ -38,11 +38,11 @@ class LiveFields(QWidget):
         keep_fresh(self, session, self._show, self._run.ticked, self._run.rebuilt)
 
     def _show(self) -> None:
-        simulation = self._run.simulation
-        index = simulation.stage.indices.get(self._entity) if simulation and self._entity else 0
+        frame = self._run.frame
+        index = frame.stage.indices.get(self._entity) if frame and self._entity else 0
         for schema, form in self.forms.items():
-            if simulation and index is not None and simulation.world.has(index, schema):
-                form.show_values(simulation.world.read(index, schema))
+            if frame and index is not None and frame.has(index, schema):
+                form.show_values(frame.read(index, schema))
 
     def _set(self, schema: Schema, name: str, value: Any, gesture: object) -> None:
         self._inputs.set_field(".".join(filter(None, (self._entity, schema.name, name))), value)

@@ -40,62 +40,60 @@ class Listener:
 
     @property
     def voices(self) -> list["Loudness"]:
-        running, live = self._simulation.simulation, self._mixing.live
-        if self._voices is None and running:
-            from engine.audio.explanation import explain
-
-            self._voices = explain(running.audio, live.mixer if live else None)
+        source, live = self._simulation.source, self._mixing.live
+        if self._voices is None and source:
+            self._voices = source.loudness(live.mixer if live else None)
         return self._voices or []
 
     def voice_of(self, name: str) -> "Loudness | None":
-        running = self._simulation.simulation
-        index = running and running.world.find(name)
+        frame = self._simulation.frame
+        index = frame and frame.find(name)
         return next((voice for voice in self.voices if voice.entity == index), None)
 
     def metres_to(self, name: str) -> float | None:
-        running = self._simulation.simulation
-        index = running.world.find(name) if running else None
-        if running is None or index is None:
+        frame = self._simulation.frame
+        index = frame.find(name) if frame else None
+        if frame is None or index is None:
             return None
-        return math.dist(running.world.poses[index]["position"], self.ears.position)
+        return math.dist(frame.poses[index]["position"], self.ears.position)
 
     def toggle_source(self, name: str) -> None:
         """Start or stop a source as an input, and run the stage so that a start is heard."""
-        running, voice = self._simulation.simulation, self.voice_of(name)
-        if running and (index := running.world.find(name)) is not None:
+        frame, voice = self._simulation.frame, self.voice_of(name)
+        if frame and (index := frame.find(name)) is not None:
             starts = voice is None or voice.status != "playing"
-            field = f"{entity_id(running.stage, index)}.{AUDIO_SOURCE.name}.playing"
+            field = f"{entity_id(frame.stage, index)}.{AUDIO_SOURCE.name}.playing"
             if self._mixing.inputs.set_field(field, starts) and starts:
                 self._simulation.play()
 
     def title(self, voice: "Loudness") -> str:
         """The name of its entity, if it has one, or else of its sound."""
-        running = self._simulation.simulation
-        return running.world.names[voice.entity] if running and voice.entity != NOBODY else voice.name
+        frame = self._simulation.frame
+        return frame.name(voice.entity) if frame and voice.entity != NOBODY else voice.name
 
     @property
     def listener(self) -> int | None:
         """The entity whose ears count."""
-        running = self._simulation.simulation
-        return next(iter(running.world.having(AUDIO_LISTENER)), None) if running else None
+        frame = self._simulation.frame
+        return next(iter(frame.living(AUDIO_LISTENER).tolist()), None) if frame else None
 
     @property
     def ears(self) -> Pose:
-        running, listener = self._simulation.simulation, self.listener
+        frame, listener = self._simulation.frame, self.listener
         if self.from_camera:
             return Pose(as_point(self._camera.eye), tuple(self._camera.quaternion))
-        if running is None or listener is None:
+        if frame is None or listener is None:
             return Pose((0.0, 0.0, 0.0))
-        pose = running.world.poses[listener]
+        pose = frame.poses[listener]
         return Pose(as_point(pose["position"]), tuple(pose["quaternion"]))
 
     @property
     def census(self) -> str:
         """How many sources have a voice, and the state of the voice chat."""
-        running = self._simulation.simulation
-        if running is None:
+        frame = self._simulation.frame
+        if frame is None:
             return ""
-        audio, chat = running.world.read(0, AUDIO), running.world.read(0, VOICE_CHAT)
+        audio, chat = frame.read(0, AUDIO), frame.read(0, VOICE_CHAT)
         parts = [f"{audio['activeSources']} of {audio['maxVoices']} voices"]
         if chat["participants"]:
             parts.append(f"{chat['participants']} in chat, bandwidth tier {chat['tier']}")

@@ -1,4 +1,4 @@
-"""The simulation that every live panel reads, and its clock."""
+"""The run that every live panel reads, and its clock."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.pacing import FASTEST_AUDIBLE, SLOWEST, Pace
 from engine.editor.simulate.stage_loader import StageLoader, Start
 from engine.editor.stage.chosen import ChosenStage
 from engine.editor.viewport.obstacles import ObstacleStates
 from engine.project.session import Session
-from engine.sim.history.breakpoints import Breakpoints, Lookout, Stop
+from engine.sim.frames.frame import Frame
+from engine.sim.frames.source import Ability, RunSource
+from engine.sim.history.breakpoints import Breakpoints, Stop
 from engine.sim.history.timeline import Timeline
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.description import Stage
@@ -25,10 +26,13 @@ if TYPE_CHECKING:
 
 
 class SimulationModel:
+    run_ending = Signal()
+    """`history` is about to be replaced, and its inputs with it."""
+    source_changed = Signal()
     rebuilt = Signal()
-    """`simulation` is another object, or none."""
+    """Frames come from another source, or describe another version of the stage."""
     ticked = Signal()
-    """The world shows another tick, or an input has changed it."""
+    """`frame` is another."""
     transport_changed = Signal()
     history_changed = Signal()
     """The timeline, its ghost or the inputs changed other than by growing."""
@@ -40,53 +44,85 @@ class SimulationModel:
 
     def __init__(self, session: Session) -> None:
         self._session, self.chosen = session, session.model(ChosenStage)
-        self.history: History | None = None
         self.playing = False
         self.breakpoints = Breakpoints()
-        self.forecaster = Forecaster(session)
         self._pace = Pace()
-        self._shown: Simulation | None = None
+        self._history: History | None = None
+        self._guest: RunSource | None = None
+        self._frame: Frame | None = None
+        self._shown: object = None
         self._loader = StageLoader(session)
         self._loader.busy_changed.connect(self.transport_changed)
         self._loader.started.connect(self._take_history)
         self._loader.revised.connect(self._take_loaded)
+        self.chosen.switched.connect(self._leave_guest)
         session.frame.connect(self.advance)
-        self.chosen.is_in_use = lambda: bool(self.history and (self.last_tick or self.history.tape.inputs))
+        self.chosen.is_in_use = lambda: bool(self._history and (self.last_tick or self._history.tape.inputs))
 
     @property
     def building(self) -> bool:
         return self._loader.is_busy
 
     @property
+    def source(self) -> RunSource | None:
+        return self._guest or self._history
+
+    @property
+    def frame(self) -> Frame | None:
+        """At the cursor. It is made only if someone asks."""
+        if self._frame is None and self.source:
+            self._frame = self.source.frame()
+        return self._frame
+
+    @property
+    def history(self) -> "History | None":
+        """The source, if it is the chosen stage's simulation. Panels read `frame` instead."""
+        return None if self._guest else self._history
+
+    @property
     def simulation(self) -> "Simulation | None":
-        """Always at the tick under the cursor. Read it; change it only through `RecordedInputs`."""
         return self.history.simulation if self.history else None
 
     @property
+    def stage(self) -> Stage | None:
+        """The one to list and draw. It is known before there are frames, and may be newer than theirs."""
+        return self._guest.stage if self._guest else self.chosen.stage
+
+    @property
     def tick(self) -> int:
-        return self.history.tick if self.history else 0
+        return self.source.tick if self.source else 0
 
     @property
     def seconds(self) -> float:
-        return self.history.simulation.seconds if self.history else 0.0
+        return self.tick / self.timeline.rate if self.timeline else 0.0
 
     @property
     def timeline(self) -> Timeline | None:
-        return self.history.timeline if self.history else None
+        return self.source.timeline if self.source else None
 
     @property
     def first_tick(self) -> int:
-        return self.history.timeline.first_tick if self.history else 0
+        return self.timeline.first_tick if self.timeline else 0
 
     @property
     def last_tick(self) -> int:
-        return self.history.timeline.last_tick if self.history else 0
+        return self.timeline.last_tick if self.timeline else 0
 
     @property
     def agent(self) -> int | None:
-        """The selected entity's index in the world."""
+        """The selected entity's index in the frame."""
         name = self._session.selection.entity
-        return self.simulation.stage.indices.get(name) if self.simulation and name is not None else None
+        return self.source.stage.indices.get(name) if self.source and name is not None else None
+
+    @property
+    def is_varied(self) -> bool:
+        """Whether the seed is not the stage's own, so that places and times differ from those written."""
+        return self.source is not None and self.source.seed not in (None, self.source.stage.seed)
+
+    @property
+    def is_as_written(self) -> bool:
+        """Whether the frame shows the stage just as its file has it, so that a drag may edit the file."""
+        return not (self._guest or self.tick or self.playing or self.is_varied)
 
     @property
     def speed(self) -> float:
@@ -94,8 +130,17 @@ class SimulationModel:
 
     def start(self, stage: Path, seed: int | None = None, tick: int = 0) -> None:
         """A new run, shown at a tick with all that led up to it."""
+        self._guest = None
         self.chosen.choose(stage)
         self._loader.begin(Start(seed, tick))
+
+    def show_source(self, source: RunSource | None) -> None:
+        """Show another run, such as a recording. The stage's own waits as it is, and None goes back to it."""
+        self.playing, self._guest = False, source
+        self._announce_source()
+
+    def why_not(self, ability: Ability) -> str:
+        return self.source.why_not(ability) if self.source else "No stage is running."
 
     def play(self) -> None:
         """While the stage is still loading, it plays once it is ready."""
@@ -119,25 +164,24 @@ class SimulationModel:
 
     def advance(self, seconds: float) -> None:
         """One beat of the window's timer."""
-        if self.playing and (history := self.history):
-            lookout, before = Lookout(self.breakpoints.all, history.simulation), history.tick
-            for ticks in self._pace.portions(seconds, history.timeline.rate):
-                history.advance(ticks, lookout.stops, stride=lookout.stride)
-                if lookout.stop:
-                    break
-            if history.tick != before:
+        if self.playing and (source := self.source):
+            before = source.tick
+            stop = source.play(self._pace.portions(seconds, source.timeline.rate), self.breakpoints)
+            if source.tick != before:
                 self._show()
-            if lookout.stop:
-                self._stop(lookout.stop)
+            if stop:
+                self._stop(stop)
+            elif source.has_ended:
+                self.pause()
 
     def step(self, ticks: int = 1) -> None:
         """Through the past as it was, and beyond its end by running on."""
         wanted = self.tick + ticks
         self.pause()
-        if self.history:
-            self.history.seek(wanted)
-            if wanted > self.history.tick:
-                self.history.advance(wanted - self.history.tick)
+        if source := self.source:
+            source.seek(wanted)
+            if wanted > source.tick:
+                source.advance(wanted - source.tick)
             self._show()
 
     def seek(self, tick: int) -> None:
@@ -155,12 +199,21 @@ class SimulationModel:
         self.pause()
         if self.history:
             self._take_history(self.history.anew())
+        else:
+            self.seek(0)
+
+    def leave_seed(self) -> None:
+        """A new run of the stage as it is written."""
+        self.pause()
+        if self.history:
+            self._take_history(type(self.history)(self.history.loaded))
 
     @contextmanager
     def rewriting(self) -> "Iterator[History]":
         """The history, to be changed at the cursor. Raises `Mistake` if there is none."""
         if not self.history:
-            raise Mistake("No stage is running.", "Choose one, or try a behaviour.")
+            fix = "" if self._guest else "Choose one, or try a behaviour."
+            raise Mistake(self.why_not(Ability.BRANCH), fix)
         self._catch_up()
         yield self.history
         self._show(rewritten=True)
@@ -171,11 +224,20 @@ class SimulationModel:
             self.seek(tick)
 
     def _take_history(self, history: "History | None") -> None:
-        self.playing = self.playing and history is not None
-        self.history = history
-        self.forecaster.follow(history)
-        if history and self.agent is None:
-            self._select_an_agent(history.simulation.stage)
+        if self._history:
+            self.run_ending.emit()
+        self.playing, self._history = self.playing and history is not None, history
+        self._announce_source()
+
+    def _leave_guest(self) -> None:
+        if self._guest:
+            self.show_source(None)
+
+    def _announce_source(self) -> None:
+        self._frame = None
+        self.source_changed.emit()
+        if self.source and self.agent is None:
+            self._select_an_agent(self.source.stage)
         self._show(rewritten=True)
         self._announce_transport()
 
@@ -188,7 +250,7 @@ class SimulationModel:
         self._session.selection.pick_entity(thinkers[0].name if thinkers else None)
 
     def _take_loaded(self, loaded: "LoadedStage") -> None:
-        if history := self.history:
+        if history := self._history:
             was, now = history.loaded.stage, loaded.stage
             if (was.rate, was.flat, was.seed) != (now.rate, now.flat, now.seed):
                 self._take_history(type(history)(loaded))
@@ -203,13 +265,12 @@ class SimulationModel:
 
     def _stop(self, stop: Stop) -> None:
         self.pause()
-        if stop.entity is not None and self.simulation:
-            self._session.selection.pick_entity(self.simulation.world.names[stop.entity])
+        if stop.entity is not None and self.frame:
+            self._session.selection.pick_entity(self.frame.name(stop.entity))
         self.stopped.emit(stop)
 
     def _announce_transport(self) -> None:
         self._tell_the_mixer()
-        self.forecaster.look_ahead(not self.playing)
         self.transport_changed.emit()
 
     def _tell_the_mixer(self) -> None:
@@ -220,18 +281,16 @@ class SimulationModel:
 
     def _show(self, *, rewritten: bool = False) -> None:
         """Tell the panels what the cursor now stands on."""
-        simulation = self.simulation
-        if simulation is not self._shown:
-            self._shown = simulation
+        self._frame, source, simulation = None, self.source, self.simulation
+        if (shown := (source, simulation or (source and source.stage))) != self._shown:
+            self._shown = shown
             self.rebuilt.emit()
             if simulation and simulation.loaded.level:
                 self._session.ground_baked.emit(simulation.stage.file, simulation.loaded.ground)
             self._tell_the_mixer()
-        self._session.problems.publish(SimulationModel, self.history.warnings if self.history else ())
+        self._session.problems.publish(SimulationModel, source.warnings if source else ())
         if rewritten:
-            self.forecaster.fill_series()
             self.history_changed.emit()
-        self.forecaster.look_ahead(not self.playing)
-        obstacles = simulation.obstacles if simulation else ()
+        obstacles = self.frame.obstacles if self.frame else ()
         self._session.model(ObstacleStates).show({each.name: closed for each, closed in obstacles})
         self.ticked.emit()

@@ -13,9 +13,11 @@ from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.assets import Assets
+from engine.ogt.problems import Severity
 from engine.progress import Progress
 from engine.project.game_fields.records import declared_records
 from engine.project.session import Session
+from engine.sim.frames.source import Ability
 from engine.sim.playtest.results import StageResult, never_ran
 from engine.sim.stage.conditions import Timing
 from engine.view.colours import Role
@@ -91,13 +93,18 @@ class Playtests:
     def candidates(self) -> list[Phrase]:
         """What could be expected of the selected entity at the tick under the cursor."""
         run = self._run
-        return facts(run.simulation, run.agent) if run.simulation and run.agent is not None else []
+        return facts(run.frame, run.agent) if run.frame and run.agent is not None else []
 
     def expect_this(self, phrase: Phrase | None = None) -> None:
         """Recorded inputs are saved with it, as it would not hold without them."""
         run, phrase = self._run, phrase or next(iter(self.candidates()), None)
         if phrase is None:
             self._session.notify("Select an entity first, at the moment that you want to keep.")
+            return
+        if run.is_varied or not run.history:
+            varied = "This run is varied by its seed, so what it shows may not hold in the stage as written."
+            fix = "Click the seed in the top bar to leave it."
+            self._session.notify(run.why_not(Ability.BRANCH) or f"{varied} {fix}", Severity.WARNING)
             return
         line = phrase.as_expectation(Timing.AT, round(run.seconds, 3))
         self._session.model(RecordedInputs).save()

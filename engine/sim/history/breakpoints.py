@@ -1,5 +1,6 @@
 """Where playing should stop. Breakpoints only look, so they never change a run."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -11,14 +12,16 @@ from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, bind
 from engine.sim.stage.conditions import LISTENING_FORMS, parse_condition
 from engine.sim.stage.description import Stage
+from engine.world.records import NOBODY
 
 if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
 
 
-@dataclass(frozen=True)
-class CommandBreak:
+class CommandBreak(NamedTuple):
     command: str
+    entity: int = NOBODY
+    """The only agent that it stops for, if any."""
 
 
 @dataclass(frozen=True)
@@ -44,24 +47,51 @@ class Stop(NamedTuple):
     sentence: str
 
 
+class Scope(NamedTuple):
+    """When a breakpoint counts."""
+
+    is_on: bool = True
+    agent: str = ""
+    """By name, which outlasts edits to the stage. With none it stops for every agent."""
+
+
 class Breakpoints:
     changed = Signal()
 
     def __init__(self) -> None:
-        self.all: list[AnyBreakpoint] = []
+        self.scopes: dict[AnyBreakpoint, Scope] = {}
+
+    @property
+    def all(self) -> list[AnyBreakpoint]:
+        return list(self.scopes)
 
     def add(self, breakpoint: AnyBreakpoint) -> None:
-        if breakpoint not in self.all:
-            self.all.append(breakpoint)
-            self.changed.emit()
+        self.set_scope(breakpoint, self.scopes.get(breakpoint, Scope()))
+
+    def set_scope(self, breakpoint: AnyBreakpoint, scope: Scope) -> None:
+        self._take({**self.scopes, breakpoint: scope})
 
     def remove(self, breakpoint: AnyBreakpoint) -> None:
-        if breakpoint in self.all:
-            self.all.remove(breakpoint)
-            self.changed.emit()
+        self._take({each: scope for each, scope in self.scopes.items() if each != breakpoint})
 
-    def toggle(self, breakpoint: AnyBreakpoint) -> None:
-        (self.remove if breakpoint in self.all else self.add)(breakpoint)
+    def move(self, moves: Mapping[AnyBreakpoint, AnyBreakpoint]) -> None:
+        """Put new ones in the place of old ones, whose scopes they keep."""
+        self._take({moves.get(each, each): scope for each, scope in self.scopes.items()})
+
+    def armed(self, stage: Stage) -> list[AnyBreakpoint]:
+        """Those that are on, each limited to its agent. One whose agent is not on the stage is left out."""
+        armed = []
+        for each, (is_on, agent) in self.scopes.items():
+            if is_on and (not agent or isinstance(each, ConditionBreak)):
+                armed.append(each)
+            elif is_on and agent in stage.indices and not isinstance(each, ConditionBreak):
+                armed.append(each._replace(entity=stage.indices[agent]))
+        return armed
+
+    def _take(self, scopes: dict[AnyBreakpoint, Scope]) -> None:
+        if scopes != self.scopes:
+            self.scopes = scopes
+            self.changed.emit()
 
 
 class Lookout:
@@ -70,7 +100,7 @@ class Lookout:
     def __init__(self, breakpoints: list[AnyBreakpoint], simulation: "Simulation") -> None:
         self.simulation = simulation
         self.stop: Stop | None = None
-        self._commands = {each.command for each in breakpoints if isinstance(each, CommandBreak)}
+        self._commands = [each for each in breakpoints if isinstance(each, CommandBreak)]
         self._conditions: dict[ConditionBreak, Bound] = {}
         for each in breakpoints:
             if isinstance(each, ConditionBreak):
@@ -91,9 +121,10 @@ class Lookout:
             Stop(hit.breakpoint, simulation.tick, hit.entity, hit.sentence) for hit in simulation.ai.hits()
         ]
         for command in simulation.ai.raised() if self._commands else ():
-            if command.name in self._commands:
-                sentence = f"{simulation.world.names[command.entity]} raised {command.name}."
-                found.append(Stop(CommandBreak(command.name), simulation.tick, command.entity, sentence))
+            for point in self._commands:
+                if point.command == command.name and point.entity in (NOBODY, command.entity):
+                    sentence = f"{simulation.world.names[command.entity]} raised {command.name}."
+                    found.append(Stop(point, simulation.tick, command.entity, sentence))
         for each in self._holding:
             if each not in held:
                 found.append(Stop(each, simulation.tick, None, f"`{each.text}` has come to hold."))

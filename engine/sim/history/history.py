@@ -2,21 +2,34 @@
 
 import math
 from bisect import bisect_left, insort_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.ai.perception.inspect import Verdict, cone_outlines, sighting
+from engine.arrays import Array
 from engine.ogt.problems import Problem
+from engine.sim.frames.capture import capture
+from engine.sim.frames.frame import Frame
+from engine.sim.frames.sight import SightLine
+from engine.sim.frames.source import Ability, RunSource
+from engine.sim.history.breakpoints import Breakpoints, Lookout, Stop
 from engine.sim.history.player import TICK, Input, Keyframe, Player, Tape
 from engine.sim.history.recorder import Recorder
 from engine.sim.history.rows import READING, Log
-from engine.sim.history.series import SeriesSource
+from engine.sim.history.series import Series
 from engine.sim.history.timeline import Timeline
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.run_problems import earliest
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import numbers_in
 from engine.sim.simulation import Simulation
+from engine.sim.stage.description import Stage
+
+if TYPE_CHECKING:
+    from engine.audio.explanation import Loudness
+    from engine.audio.mixer.mixer import Mixer
 
 KEYFRAME_SECONDS = 2
 MAX_BYTES = 512 << 20
@@ -27,11 +40,11 @@ _MOVES = ("teleport", "go_to", "steer")
 _OVERWRITES = ("teleport", "set", "steer")
 
 
-class History:
+class History(RunSource):
     def __init__(self, loaded: LoadedStage, seed: int | None = None, max_bytes: int = MAX_BYTES) -> None:
         simulation = Simulation(loaded, seed)
         self.loaded = loaded
-        """The files as they are now. The past keeps the blueprints that it ran with."""
+        """The files as they are now. The past keeps the loaded stages that it ran with."""
         self.tape = Tape(simulation.seed, [Keyframe(0, loaded, simulation.snapshot())])
         self.timeline = Timeline(loaded.stage.rate)
         self.ghost: Timeline | None = None
@@ -40,13 +53,21 @@ class History:
         self._player = Player(self.tape, 0, simulation=simulation)
         self._recorder: Recorder | None = Recorder(simulation, self.timeline)
         self._warnings: list[Problem] = []
-        self._probes: dict[str, SeriesSource] = {}
+        self._series: dict[str, Series] = {}
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)
 
     @property
     def simulation(self) -> Simulation:
         """At the cursor. It is another object whenever the cursor crosses an edit."""
         return self._player.simulation
+
+    @property
+    def stage(self) -> Stage:
+        return self.simulation.stage
+
+    @property
+    def seed(self) -> int:
+        return self.tape.seed
 
     @property
     def tick(self) -> int:
@@ -62,9 +83,23 @@ class History:
     def size(self) -> int:
         return self._keyframe_bytes + self.timeline.size + (self.ghost.size if self.ghost else 0)
 
-    @property
-    def parting_tick(self) -> int | None:
-        return self.timeline.parting_tick(self.ghost) if self.ghost else None
+    def why_not(self, ability: Ability) -> str:
+        return ""
+
+    def frame(self) -> Frame:
+        return capture(self.simulation)
+
+    def sight(self, watcher: int, other: int) -> SightLine:
+        verdict, *rest = sighting(self.simulation.ai, watcher, other)
+        return SightLine._make((verdict is Verdict.SEEN, *rest))
+
+    def cones(self, watchers: Array, rays: int) -> Array:
+        return cone_outlines(self.simulation.ai, watchers.tolist(), rays)
+
+    def loudness(self, mixer: "Mixer | None") -> "list[Loudness]":
+        from engine.audio.explanation import explain  # a run that nobody listens to loads no mixer
+
+        return explain(self.simulation.audio, mixer)
 
     def anew(self) -> "History":
         return History(self.loaded, self.tape.seed, self.max_bytes)
@@ -87,7 +122,15 @@ class History:
             self._player.run_stretch(min(end, self.timeline.last_tick, self.tick + (stride or ticks)))
             stopped = stops()
         if self.tick < end and not stopped:
-            self._record(end, stops, 1 if self._probes else stride or ticks)
+            self._record(end, stops, 1 if self._series else stride or ticks)
+
+    def play(self, portions: Iterable[int], breakpoints: Breakpoints) -> Stop | None:
+        lookout = Lookout(breakpoints.armed(self.stage), self.simulation)
+        for ticks in portions:
+            self.advance(ticks, lookout.stops, stride=lookout.stride)
+            if lookout.stop:
+                break
+        return lookout.stop
 
     def perform(self, step: Step) -> None:
         """An input at the cursor. Raises `Mistake`, having changed nothing."""
@@ -127,12 +170,12 @@ class History:
 
     def watch(self, path: str) -> None:
         """Record a key or field from now on. Raises `Mistake`. `read_series` fills in its past."""
-        self._probes[path] = SeriesSource(path, self.simulation)
+        self._series[path] = Series(path, self.stage)
         self.timeline.series.setdefault(path, Log(np.zeros(0, READING)))
 
     def unwatch(self, path: str) -> None:
-        self._probes.pop(path, None)
-        self.timeline.series.pop(path, None)
+        self._series.pop(path, None)
+        super().unwatch(path)
 
     def fork(self) -> Tape:
         """A tape that begins at the cursor, and shares nothing that changes."""
@@ -149,9 +192,9 @@ class History:
             while self.tick < end:
                 limit = min(end, self.tick + stride, self.tape.keyframes[-1].tick + interval)
                 self._recorder.note(self._player.run_stretch(limit, self._keep_keyframe))
-                for path, probe in self._probes.items():
+                for path, series in self._series.items():
                     self.timeline.series[path].append(
-                        np.array([(self.tick, probe.read(simulation))], READING)
+                        np.array([(self.tick, series.read(simulation))], READING)
                     )
                 if stops():
                     break

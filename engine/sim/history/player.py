@@ -2,15 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
+from engine.ogt.tokens import excerpt
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation, Stretch
+from engine.world.warning_log import Cause
 from engine.world.world import Snapshot
 
 TICK = attrgetter("tick")
@@ -92,5 +93,8 @@ class Player:
 
     def do_inputs(self, done: int = 0) -> None:
         for due in self.tape.inputs_at(self.tick)[done:]:
-            with suppress(Mistake):  # an edit has since taken away what it was about
+            try:
                 self.simulation.perform(due.step)
+            except Mistake as mistake:  # an edit has since taken away what it was about
+                message = f"The recorded input {excerpt(str(due.step))} did nothing. {mistake.message}"
+                self.simulation.world.warnings.add(Cause("input-failed", message, mistake.fix, topic=message))

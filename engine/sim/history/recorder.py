@@ -7,9 +7,11 @@ from itertools import product
 
 import numpy as np
 
+from engine.ai.behaviour import Node
 from engine.ai.wording import title
 from engine.arrays import Array, Table
-from engine.sim.history.recording import lay_out_recording, record_tick
+from engine.sim.frames.thoughts import IDLE_LABEL, is_action, is_check
+from engine.sim.history.recording import ACTION, CHECK, OTHER, lay_out_recording, record_tick
 from engine.sim.history.rows import EVENT, NO_LABEL, Kind
 from engine.sim.history.timeline import Timeline
 from engine.sim.simulation import Simulation, Stretch
@@ -31,14 +33,13 @@ class Recorder:
         lanes = [timeline.names.number(entity_id(stage, index)) for index in range(len(stage.entities))]
         self._entities = {lane: index for index, lane in enumerate(lanes)}
         self._sounds: list[tuple[int, int, int, int]] = []
+        number, behaviours = timeline.names.number, simulation.ai.behaviours
         self._tables = replace(
-            lay_out_recording(world, ai.raised, ai.raised_count),
-            state_labels=self._labels(
-                [[state.name for state in each.states] for each in simulation.ai.behaviours]
-            ),
-            node_labels=self._labels(
-                [[title(node) for node in each.nodes] for each in simulation.ai.behaviours]
-            ),
+            lay_out_recording(world, ai.agents, ai.minds, ai.memories, ai.raised, ai.raised_count),
+            state_labels=_by_handle([[number(state.name) for state in each.states] for each in behaviours]),
+            node_labels=_by_handle([[number(title(node)) for node in each.nodes] for each in behaviours]),
+            node_roles=_by_handle([list(map(_role, each.nodes)) for each in behaviours]),
+            idle_label=number(IDLE_LABEL),
             sample_ticks=timeline.sample_ticks,
         )
         self._tables.lanes[: len(lanes)] = lanes
@@ -72,15 +73,9 @@ class Recorder:
         """Start from the spans that the timeline has open, so that none is noted twice."""
         subjects = self._tables.subjects
         lanes = self._tables.lanes[subjects["entity"]].tolist()
-        for column, kind in (("state", Kind.STATE), ("node", Kind.NODE), ("sight", Kind.SIGHT)):
+        for column, kind in (("state", Kind.STATE), ("action", Kind.NODE), ("sight", Kind.SIGHT)):
             held = dict(self.timeline.holding(kind)[["lane", "label"]].tolist())
             subjects[column] = [held.get(lane, NO_LABEL) for lane in lanes]
-
-    def _labels(self, texts: Sequence[Sequence[str]]) -> Array:
-        labels = np.full((len(texts) + 1, max(map(len, texts), default=0)), NO_LABEL, np.int32)
-        for handle, row in enumerate(texts, 1):
-            labels[handle, : len(row)] = [self.timeline.names.number(text) for text in row]
-        return labels
 
     def _name_commands(self, events: Table) -> None:
         """The kernel knows a command only by its row in the compiled behaviours."""
@@ -99,6 +94,18 @@ class Recorder:
             positions = dict(zip(samples["lane"].tolist(), samples["position"], strict=True))
             points = [positions.get(lane, np.zeros(3)) for lane in events["lane"][places].tolist()]
             events["kind"][places[_have_neighbours(np.array(points))]] = Kind.DEADLOCK
+
+
+def _role(node: Node) -> int:
+    return CHECK if is_check(node) else ACTION if is_action(node) else OTHER
+
+
+def _by_handle(rows: Sequence[Sequence[int]]) -> Array:
+    """Behaviours' handles count from 1."""
+    table = np.full((len(rows) + 1, max(map(len, rows), default=0)), NO_LABEL, np.int32)
+    for handle, row in enumerate(rows, 1):
+        table[handle, : len(row)] = row
+    return table
 
 
 def _have_neighbours(points: Array) -> Array:

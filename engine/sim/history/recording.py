@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
+from engine.ai.records import SUCCESS
 from engine.arrays import Array, Row, Table
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.components import NAV_AGENT, NavStatus
@@ -25,6 +26,8 @@ FLIP_RETURNS = 4
 """How often in a second an agent must turn about, or go back to the node that it has just left."""
 EVENTS_PER_SUBJECT = 8
 """The most that one tick can note about one entity, commands apart."""
+OTHER, CHECK, ACTION = range(3)
+"""The roles of nodes."""
 
 _i64: Any = np.int64  # one type for each argument, or a subkernel compiles again
 _SPARE_ROWS = 4096
@@ -38,8 +41,10 @@ _STATE, _NODE, _SIGHT, _HEARD, _COMMAND, _, _STUCK, _JITTERING, _FLIPPING, _ = m
 
 SUBJECT = record(
     entity="i8",
+    agent="i8",  # its row in `thinks`
     state="i8",  # labels, as last noted
     node="i8",
+    action="i8",  # the node, unless that is only a check
     sight="i8",
     doing="i8",  # its state and node together, and what they were before
     did="i8",
@@ -63,6 +68,9 @@ class Recording(Tables):
     minds: Table
     senses: Table
     walkers: Table
+    agents: Table
+    thinks: Table
+    memories: Table
     raised: Table
     raised_count: Array
     lanes: Array
@@ -70,6 +78,8 @@ class Recording(Tables):
     state_labels: Array
     """By behaviour handle, then index."""
     node_labels: Array
+    node_roles: Array
+    idle_label: int
     subjects: Table
     sample_ticks: int
     tally: Table
@@ -78,12 +88,14 @@ class Recording(Tables):
     digests: Table
 
 
-def lay_out_recording(world: World, raised: Table, raised_count: Array) -> Recording:
+def lay_out_recording(
+    world: World, agents: Table, thinks: Table, memories: Table, raised: Table, raised_count: Array
+) -> Recording:
     """For everyone who can think, move or be seen. The lanes and labels are the caller's to fill in."""
     marks = [world.table(each)[PRESENT] for each in (AI_AGENT, PERCEPTION, PERCEIVABLE, NAV_AGENT, VELOCITY)]
     indices = np.flatnonzero(np.any(marks, axis=0))
     subjects = np.zeros(len(indices), SUBJECT)
-    subjects["entity"] = indices
+    subjects["entity"], subjects["agent"] = indices, np.searchsorted(agents["entity"], indices)
     subjects["position"] = subjects["anchor"] = world.poses["position"][indices]
     subjects["rested"] = world.tick % world.rate != 0
     return Recording(
@@ -93,11 +105,16 @@ def lay_out_recording(world: World, raised: Table, raised_count: Array) -> Recor
         minds=world.table(AI_AGENT),
         senses=world.table(PERCEPTION),
         walkers=world.table(NAV_AGENT),
+        agents=agents,
+        thinks=thinks,
+        memories=memories,
         raised=raised,
         raised_count=raised_count,
         lanes=np.zeros(world.capacity, np.int32),
         state_labels=np.zeros((0, 0), np.int32),
         node_labels=np.zeros((0, 0), np.int32),
+        node_roles=np.zeros((0, 0), np.int32),
+        idle_label=NO_LABEL,
         subjects=subjects,
         sample_ticks=1,
         tally=np.zeros(1, TALLY),
@@ -109,7 +126,7 @@ def lay_out_recording(world: World, raised: Table, raised_count: Array) -> Recor
 
 @kernel
 def record_tick(recording: Recording) -> int:
-    """Answers 1 when the buffers might not hold another tick."""
+    """Returns 1 when the buffers might not hold another tick."""
     tally, tick, digest = recording.tally[0], recording.clock[0].tick + 1, np.uint64(0)
     samples_now, second_ends = tick % recording.sample_ticks == 0, tick % recording.clock[0].rate == 0
     for subject in recording.subjects:
@@ -158,6 +175,18 @@ def _label(labels: Array, mind: Row, index: int) -> int:
 
 
 @inlined
+def _last_action(recording: Recording, subject: Row) -> int:
+    """Origin reports the first leaf when none is running, which is often a check that failed."""
+    think, agent = recording.thinks[subject.agent], recording.agents[subject.agent]
+    for row in range(min(recording.node_roles.shape[1], agent.room) - 1, -1, -1):
+        memory = recording.memories[agent.first_memory + row]
+        has_succeeded = memory.ticked == think.thought and memory.answer == SUCCESS
+        if has_succeeded and recording.node_roles[think.behaviour, row] == ACTION:
+            return _i64(recording.node_labels[think.behaviour, row])
+    return _i64(recording.idle_label)
+
+
+@inlined
 def _follow_mind(recording: Recording, subject: Row) -> None:
     mind = recording.minds[subject.entity]
     state, node = (
@@ -166,9 +195,11 @@ def _follow_mind(recording: Recording, subject: Row) -> None:
     )
     if state != subject.state:
         _note(recording, subject.entity, _STATE, state)
-    if node != subject.node:
-        _note(recording, subject.entity, _NODE, node)
-    subject.state, subject.node = state, node
+    is_check = node != _NO_LABEL and recording.node_roles[mind.behaviour, mind.node] == CHECK
+    action = _last_action(recording, subject) if is_check else node
+    if action != subject.action:
+        _note(recording, subject.entity, _NODE, action)
+    subject.state, subject.node, subject.action = state, node, action
     doing = (state << 32) + node
     if doing != subject.doing:
         subject.returns += doing == subject.did
@@ -220,7 +251,7 @@ def _flag(recording: Recording, subject: Row) -> None:
 def _sample(recording: Recording, subject: Row) -> None:
     sample = recording.samples[recording.tally[0].samples]
     sample.tick, sample.lane = recording.clock[0].tick + 1, recording.lanes[subject.entity]
-    sample.state = subject.node if subject.state == NO_LABEL else subject.state
+    sample.state = subject.action if subject.state == NO_LABEL else subject.state
     store(sample.position, load(subject.position))
     recording.tally[0].samples += 1
 

@@ -10,7 +10,7 @@ from engine.sim.history.forecast import forecast
 from engine.sim.history.history import History
 from engine.sim.history.rendering import render
 from engine.sim.history.rows import Kind
-from engine.sim.history.series import SeriesSource, read_series
+from engine.sim.history.series import Series, read_series
 from engine.sim.offline_audio import OfflineAudio
 from engine.sim.script.steps import parse_step
 from engine.sim.simulation import Simulation
@@ -255,7 +255,7 @@ def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
     history = History(lively)
     history.watch("hero.Hero.hp")
     history.advance(300)
-    probe = SeriesSource("hero.Hero.hp", history.simulation)
+    probe = Series("hero.Hero.hp", history.stage)
     readings = read_series(history.tape.copy(), probe, range(1, 301), Progress())
     assert readings.tolist() == history.timeline.series["hero.Hero.hp"].rows.tolist()
     assert readings["value"][0] == 100 > readings["value"][-1]

@@ -8,7 +8,6 @@ import numpy as np
 
 from engine.ai.components import PERCEPTION
 from engine.arrays import Array
-from engine.editor.simulate.describe import living
 from engine.editor.simulate.model import SimulationModel
 from engine.level.grid import Grid
 from engine.progress import Progress
@@ -46,12 +45,12 @@ def survey(loaded: "LoadedStage", watcher: int | None, progress: Progress) -> Co
 
     simulation = Simulation(loaded)
     simulation.world.table(PERCEIVABLE)["present"] = False
-    watchers = living(simulation, PERCEPTION).tolist()
+    watchers = simulation.world.having(PERCEPTION)
     watchers = [watcher] if watcher in watchers else watchers[:MAX_WATCHERS]
     poses: dict[int, set[tuple[tuple[float, ...], ...]]] = {index: set() for index in watchers}
     for _ in range(WATCH_SECONDS * _POSES_PER_SECOND):
         simulation.advance(max(loaded.stage.rate // _POSES_PER_SECOND, 1))
-        for index in set(watchers).intersection(living(simulation, PERCEPTION).tolist()):
+        for index in set(watchers).intersection(simulation.world.having(PERCEPTION)):
             now = senses(simulation.ai, index)
             poses[index].add(tuple(map(tuple, np.round([now.position, now.heading], 1).tolist())))
     points, spacing = _floor_points(simulation)
@@ -75,7 +74,7 @@ def _floor_points(simulation: "Simulation") -> tuple[Array, float]:
         centres = (np.column_stack([columns, rows]) * stride + 0.5) * ground.cell_size + ground.origin
         return centres @ across, ground.cell_size * stride
     if ground is None:
-        places = simulation.world.poses["position"][living(simulation)] @ across.T
+        places = simulation.world.poses["position"][simulation.world.entities["alive"]] @ across.T
         low, high = places.min(0, initial=0) - _OPEN_MARGIN, places.max(0, initial=0) + _OPEN_MARGIN
         spacing = max(_FINEST, (np.prod(high - low) / _MAX_POINTS) ** 0.5)
         return _lattice(low, high, spacing) @ across, spacing
@@ -114,6 +113,9 @@ class BlindSpotLayer(Layer):
         if self.wanted.on and self._run.simulation:
             work = partial(survey, self._run.simulation.loaded, self._run.agent)
             self._session.jobs.start("blind spots", "Finding blind spots", work, self._take)
+        elif self.wanted.on and self._run.source:
+            self.coverage, self._drawings = None, [Note("Blind spots are found only in a simulation.")]
+            self.redraw()
 
     def _take(self, coverage: Coverage) -> None:
         ahead = Y if coverage.flat else Z

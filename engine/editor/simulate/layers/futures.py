@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.editor.simulate.colours import StateColours
+from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.layers.actors import HEIGHT
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.project.session import Session
+from engine.sim.frames.source import Ability
 from engine.sim.history.timeline import Timeline
 from engine.view import figures, shapes
 from engine.view.drawing import Depth, Drawing, Lines, Note, Points, Shades, Shapes
@@ -26,21 +28,23 @@ class FutureLayer(LiveLayer):
         names = [f"Forecast {seconds} s" if seconds else "No forecast" for seconds in _FORECAST_SECONDS]
         self.reach, self.ghost = Choice("Forecast", names, index=2), Toggle("The earlier run")
         self.choices, self.toggles = (self.reach,), (self.ghost,)
-        self._colours = session.model(StateColours)
+        self._colours, self._forecaster = session.model(StateColours), session.model(Forecaster)
         self.reach.changed.connect(lambda: self.set_shown(True))
-        self.run.forecaster.forecast_changed.connect(self.redraw)
+        self._forecaster.changed.connect(self.redraw)
         self.run.transport_changed.connect(self.redraw)
 
     def set_shown(self, shown: bool) -> None:
-        self.run.forecaster.set_forecast_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
+        self._forecaster.set_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
 
     def draw(self) -> Iterator[Drawing]:
-        if self.run.forecaster.forecast and not self.run.playing:
-            yield from self._forecast(self.run.forecaster.forecast)
-        history = self.run.history
-        parting = history.parting_tick if history else None
-        if history and history.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:
-            yield from self._ghost(history.ghost)
+        if self._forecaster.forecast and not self.run.playing:
+            yield from self._forecast(self._forecaster.forecast)
+        elif self.reach.index and self.run.source and (reason := self.run.why_not(Ability.FORECAST)):
+            yield Note(reason)
+        source = self.run.source
+        parting = source.parting_tick if source else None
+        if source and source.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:
+            yield from self._ghost(source.ghost)
 
     def _forecast(self, future: Timeline) -> Iterator[Drawing]:
         tracks = [track for track in future.tracks().values() if len(track.ticks) > 1]

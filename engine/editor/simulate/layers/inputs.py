@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.ai.components import PERCEIVABLE
 from engine.arrays import Array
-from engine.editor.simulate.describe import living
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.viewport.model import ViewModel
 from engine.nav.components import NAV_AGENT
@@ -44,11 +43,9 @@ class InputLayer(LiveLayer):
     @property
     def hero(self) -> int | None:
         """The selected entity if it can be seen and can walk, or else the first that can."""
-        if self.simulation is None:
+        if self.frame is None:
             return None
-        heroes = np.intersect1d(
-            living(self.simulation, PERCEIVABLE), living(self.simulation, NAV_AGENT)
-        ).tolist()
+        heroes = np.intersect1d(self.frame.living(PERCEIVABLE), self.frame.living(NAV_AGENT)).tolist()
         return self.run.agent if self.run.agent in heroes else next(iter(heroes), None)
 
     def _send(self, pointer: Pointer) -> None:
@@ -61,14 +58,14 @@ class InputLayer(LiveLayer):
         self.inputs.noise(pointer.point, 1.0)
 
     def actions(self, pointer: Pointer) -> Iterator[Action]:
-        simulation, agent = self.simulation, self.run.agent
-        if simulation is None:
+        frame, agent = self.frame, self.run.agent
+        if frame is None:
             return
         if self.hero is not None:
-            yield Action(f"Send {simulation.world.names[self.hero]} here", partial(self._send, pointer))
+            yield Action(f"Send {frame.name(self.hero)} here", partial(self._send, pointer))
         yield Action("Throw a noise here", partial(self._throw, pointer))
-        if agent is not None and simulation.ai.behaviour_of(agent):
-            name = entity_id(simulation.stage, agent)
+        if agent is not None and frame.behaviour(agent):
+            name = entity_id(frame.stage, agent)
             yield Action(f"Restart the behaviour of {name}", partial(self.perform, step("restart", name)))
 
     def key(self, name: str, down: bool) -> bool:

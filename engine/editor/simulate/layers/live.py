@@ -1,23 +1,19 @@
 """What the debugger's layers share."""
 
-from typing import TYPE_CHECKING
-
 from engine.arrays import Array
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
+from engine.sim.frames.frame import Frame
 from engine.sim.script.steps import Step
 from engine.view.geometry import up_axis
 from engine.view.layer import Layer
-
-if TYPE_CHECKING:
-    from engine.sim.simulation import Simulation
 
 _HOVER = 0.06
 
 
 class LiveLayer(Layer):
-    """Drawn again whenever the world shows another tick."""
+    """Drawn again whenever there is another frame."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -27,12 +23,12 @@ class LiveLayer(Layer):
             signal.connect(self.redraw)
 
     @property
-    def simulation(self) -> "Simulation | None":
-        return self.run.simulation
+    def frame(self) -> Frame | None:
+        return self.run.frame
 
     @property
     def flat(self) -> bool:
-        return bool(self.run.chosen.stage and self.run.chosen.stage.flat)
+        return bool(self.run.stage and self.run.stage.flat)
 
     def perform(self, action: Step) -> None:
         self.inputs.perform(action)

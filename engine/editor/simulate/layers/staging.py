@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.editor.simulate.describe import living
 from engine.editor.simulate.layers.actors import HEIGHT, middles
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.stage.editor import PLACEABLE_KINDS, StageEditor, StageItem
@@ -36,12 +35,8 @@ class StagingLayer(LiveLayer):
         session.selection.subject_changed.connect(self.redraw)
         self.run.transport_changed.connect(self.redraw)
 
-    @property
-    def _is_at_start(self) -> bool:
-        return self.run.tick == 0 and not self.run.playing
-
     def _obstacles(self) -> Iterator[tuple[StageItem, Pose, bool]]:
-        for obstacle, is_closed in self.simulation.obstacles if self.simulation else ():
+        for obstacle, is_closed in self.frame.obstacles if self.frame else ():
             yield (
                 StageItem(OBSTACLE, obstacle.name),
                 Pose(obstacle.box.center, size=obstacle.box.size),
@@ -54,15 +49,15 @@ class StagingLayer(LiveLayer):
                 yield Lines(figures.box_edges(pose), "text", width=2, depth=Depth.ON_TOP)
 
     def pick(self, pointer: Pointer) -> Pick | None:
-        simulation = self.simulation
-        if simulation is None:
+        frame = self.frame
+        if frame is None:
             return None
-        indices = living(simulation)
-        if near := pointer.nearest(middles(simulation, indices), radius=HEIGHT / 2.5):
+        indices = frame.living()
+        if near := pointer.nearest(middles(frame, indices), radius=HEIGHT / 2.5):
             index = int(indices[near[0]])
-            thing = StageItem(ENTITY, entity_id(simulation.stage, index))
-            walks = simulation.world.has(index, NAV_AGENT)
-            position = as_point(simulation.world.poses[index]["position"])
+            thing = StageItem(ENTITY, entity_id(frame.stage, index))
+            walks = frame.has(index, NAV_AGENT)
+            position = as_point(frame.poses[index]["position"])
             body = Handle(
                 thing,
                 position,
@@ -80,17 +75,17 @@ class StagingLayer(LiveLayer):
 
     def _move(self, thing: StageItem, index: int, walks: bool, point: Vec3, gesture: Hashable) -> None:
         point = self._navigation.snap(point) if walks else point
-        if self._is_at_start:
+        if self.run.is_as_written:
             self._stage_editor.place(thing, point, gesture=gesture)
         else:
             self.inputs.teleport(index, point)
 
     def handles(self) -> Iterator[Gizmo]:
-        thing, simulation, index = self._stage_editor.selected, self.simulation, self.run.agent
-        if thing is None or simulation is None:
+        thing, frame, index = self._stage_editor.selected, self.frame, self.run.agent
+        if thing is None or frame is None:
             return
-        if thing.key == ENTITY and index is not None and self._is_at_start:
-            row = simulation.world.poses[index]
+        if thing.key == ENTITY and index is not None and self.run.is_as_written:
+            row = frame.poses[index]
             pose = Pose(as_point(row["position"]), tuple(row["quaternion"].tolist()))
             yield Gizmo(thing, pose, partial(self._pose_entity, thing, pose), turn=Turn.UPRIGHT)
         for obstacle, pose, _ in self._obstacles():

@@ -8,9 +8,11 @@ import pytest
 
 from engine.editor.simulate.console import Console
 from engine.editor.simulate.exports import render_audio
+from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT, Pace
+from engine.editor.simulate.plots import Plots
 from engine.project.session import Session
 from engine.sim.history.breakpoints import CommandBreak
 from engine.sim.script.steps import step
@@ -201,12 +203,12 @@ def test_a_fader_keeps_the_run_and_reaches_a_rendering(session, model):
 
 
 def test_the_forecast_follows_inputs_and_comes_true(session, model):
-    model.forecaster.set_forecast_seconds(2)
+    session.model(Forecaster).set_seconds(2)
     session.jobs.wait()
-    calm = model.forecaster.forecast
+    calm = session.model(Forecaster).forecast
     session.model(RecordedInputs).teleport(0, (-9, 0, -3))
     session.jobs.wait()
-    forecast = model.forecaster.forecast
+    forecast = session.model(Forecaster).forecast
     assert (forecast.last_tick, model.last_tick) == (120, 0)
     assert [each.names.text(each.tracks()["guard"].states[-1]) for each in (calm, forecast)] == [
         "patrol",
@@ -214,13 +216,13 @@ def test_the_forecast_follows_inputs_and_comes_true(session, model):
     ]
     model.play()
     model.advance(1)
-    assert model.forecaster.forecast is None
+    assert session.model(Forecaster).forecast is None
     assert model.timeline.positions(60) == forecast.positions(60)
 
 
 def test_a_watched_field_is_plotted_over_the_whole_run(session, model):
     model.step(50)
-    model.forecaster.watch("guard.Transform.position.z")
+    session.model(Plots).add("guard.Transform.position.z")
     model.step(10)
     session.jobs.wait()
     readings = model.timeline.series["guard.Transform.position.z"].rows

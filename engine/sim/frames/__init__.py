@@ -1,0 +1,1 @@
+"""What panels read: frames, and the sources of them. Only `capture` needs a simulation."""

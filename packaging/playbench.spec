@@ -18,7 +18,7 @@ analysis = Analysis(
         *copy_metadata("numba"),
         *copy_metadata("qtawesome"),
     ],
-    hiddenimports=[*ours, "OpenGL.platform.egl", "PySide6.QtSvg"],
+    hiddenimports=[*ours, "imagecodecs._png", "imagecodecs._shared", "OpenGL.platform.egl", "PySide6.QtSvg"],
     excludes=["hypothesis", "mypy", "pytest", "tkinter"],
     module_collection_mode={"engine": "py"},  # the kernel cache is keyed by these sources
 )

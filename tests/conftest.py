@@ -100,3 +100,9 @@ def open_window(qtbot, themed):
         window.shut_down()
         window.close()
         window.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Small files of our own making, each in a form that is easily misread."""
+    return Path(__file__).parent / "samples"

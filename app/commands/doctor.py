@@ -92,6 +92,10 @@ def _graphics() -> str | None:
 
 
 def _sound_device() -> str | None:
-    from engine.audio.device import output_devices
+    from engine.audio.device import NoDevice, first_device
 
-    return next(iter(output_devices()), None)
+    try:
+        return first_device()
+    except NoDevice as error:
+        typer.echo(f"No sound: {error}.", err=True)
+        return None

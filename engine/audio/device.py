@@ -1,7 +1,8 @@
 """The sound device. This is the one file that knows PortAudio, which it loads only when asked for sound."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -17,7 +18,8 @@ DEFAULT_BUFFER = 512
 _OUTPUT_UNDERFLOW = 4
 _CONTINUE = 0
 _BUFFERS_AHEAD = 4
-_CONTEXT = np.dtype([("code", "i8"), ("data", "i8"), ("order", "i8"), ("blocks", "i8"), ("underruns", "i8")])
+_CONTEXT = np.dtype([(name, "i8") for name in ("code", "data", "order", "stereo", "blocks", "underruns")])
+"""`stereo` is where a mono device's block is mixed before it is folded down; 0 for any other device."""
 
 _lock = threading.RLock()
 """PortAudio must not be asked anything while it starts again."""
@@ -29,30 +31,52 @@ class NoDevice(Exception):
 
 
 def output_devices() -> list[str]:
-    """The names of the devices that can play stereo. Without PortAudio there are none."""
+    """The names of the devices that can play. With none, `first_device` says why."""
     try:
-        with _lock:
-            devices = _portaudio().query_devices()
+        return _device_names()
     except NoDevice:
         return []
-    return list(dict.fromkeys(device["name"] for device in devices if device["max_output_channels"] >= 2))
+
+
+def first_device() -> str:
+    """Raises `NoDevice`."""
+    if names := _device_names():
+        return names[0]
+    raise NoDevice("there is no sound device")
+
+
+def _device_names() -> list[str]:
+    with _portaudio() as portaudio:
+        devices = portaudio.query_devices()
+    return list(dict.fromkeys(device["name"] for device in devices if device["max_output_channels"]))
 
 
 def rescan() -> None:
-    """Look for devices again: PortAudio lists them only as it starts. An open stream prevents that."""
-    with _lock, suppress(NoDevice):
-        portaudio = _portaudio()
+    """Look for devices again, unless a stream is open: PortAudio lists them only as it starts.
+
+    Raises `NoDevice`.
+    """
+    with _portaudio() as portaudio:
         if not _open_streams:
-            portaudio._terminate()
+            if portaudio._initialized:
+                portaudio._terminate()
             portaudio._initialize()
 
 
-def _portaudio() -> ModuleType:
-    try:
-        import sounddevice
-    except OSError as error:
-        raise NoDevice("PortAudio is not installed (on Debian it is libportaudio2)") from error
-    return sounddevice
+@contextmanager
+def _portaudio() -> Iterator[ModuleType]:
+    """The library, for this thread alone. Its failures raise `NoDevice`."""
+    with _lock:
+        try:
+            import sounddevice
+        except OSError as error:
+            raise NoDevice("PortAudio is not installed (on Debian it is libportaudio2)") from error
+        except Exception as error:  # it starts as it is imported, so its own error cannot be named here
+            raise NoDevice(f"the system's sound settings cannot be used ({error.args[0]})") from error
+        try:
+            yield sounddevice
+        except sounddevice.PortAudioError as error:
+            raise NoDevice(f"the sound system refused ({error.args[0]})") from error
 
 
 class Stream:
@@ -60,17 +84,15 @@ class Stream:
 
     def __init__(self, device: str | None, buffer: int) -> None:
         """Raises `NoDevice`. The rate is 48 kHz if the device takes it, and else the device's own."""
-        self._portaudio, self._context = _portaudio(), np.zeros(1, _CONTEXT)
-        try:
-            with _lock:
-                info = self._find(device)
-                try:
-                    self._stream = self._open(info["index"], RATE, buffer)
-                except self._portaudio.PortAudioError:
-                    self._stream = self._open(info["index"], info["default_samplerate"], buffer)
-                _open_streams.add(self)
-        except self._portaudio.PortAudioError as error:
-            raise NoDevice(f"{device or 'the sound device'} cannot be opened") from error
+        self._context, self._stereo = np.zeros(1, _CONTEXT), np.zeros(2 * buffer, np.float32)
+        with _portaudio() as self._portaudio:
+            info = self._find(device)
+            self._channels = min(info["max_output_channels"], 2)
+            try:
+                self._stream = self._open(info["index"], RATE, buffer)
+            except self._portaudio.PortAudioError:
+                self._stream = self._open(info["index"], info["default_samplerate"], buffer)
+            _open_streams.add(self)
         self.name: str = info["name"]
         self.rate = round(self._stream.samplerate)
         self.latency = float(self._stream.latency)
@@ -78,9 +100,7 @@ class Stream:
     def _find(self, name: str | None) -> dict[str, Any]:
         default = self._portaudio.default.device["output"]
         for info in self._portaudio.query_devices():
-            if info["max_output_channels"] >= 2 and (
-                info["name"] == name if name else info["index"] == default
-            ):
+            if info["max_output_channels"] and (info["name"] == name if name else info["index"] == default):
                 return dict(info)
         raise NoDevice(f"there is no sound device called {name}" if name else "there is no sound device")
 
@@ -92,7 +112,7 @@ class Stream:
             samplerate=rate,
             blocksize=buffer,
             device=index,
-            channels=2,
+            channels=self._channels,
             dtype="float32",
             latency=_BUFFERS_AHEAD * buffer / rate,
             callback=cast("PaStreamCallback*", _callback().address),
@@ -102,11 +122,10 @@ class Stream:
 
     def start(self, render: tuple[int, int], order: Table) -> None:
         """Play what a mixer's `call()` renders for its `order`. Raises `NoDevice`."""
-        self._context[0] = *render, order.ctypes.data, 0, 0
-        try:
+        stereo = self._stereo.ctypes.data if self._channels == 1 else 0
+        self._context[0] = *render, order.ctypes.data, stereo, 0, 0
+        with _portaudio():
             self._stream.start()
-        except self._portaudio.PortAudioError as error:
-            raise NoDevice(f"{self.name} cannot be started") from error
 
     @property
     def blocks(self) -> int:
@@ -126,7 +145,7 @@ class Stream:
 def _callback() -> Any:
     import numba  # listing the devices needs no compiler
 
-    from engine.audio.memory import viewer
+    from engine.audio.memory import floats_at, viewer
     from engine.audio.mixer.tables import ORDER
     from engine.tables import invoke
 
@@ -135,8 +154,12 @@ def _callback() -> Any:
     def play(recorded: int, out: int, frames: int, times: int, flags: int, user_data: int) -> int:
         context = context_at(user_data)
         order = order_at(context.order)
-        order.address, order.frames, order.stop_when_idle = out, frames, False
+        order.address, order.frames, order.stop_when_idle = context.stereo or out, frames, False
         invoke(context.code, context.data)
+        if context.stereo:
+            mono, stereo = floats_at(out), floats_at(context.stereo)
+            for frame in range(numba.int64(frames)):
+                mono[frame] = (stereo[2 * frame] + stereo[2 * frame + 1]) / 2
         context.blocks += 1
         context.underruns += flags & _OUTPUT_UNDERFLOW != 0
         return _CONTINUE

@@ -3,13 +3,17 @@
 import io
 import json
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
+import numpy as np
 
+from engine.arrays import Array
 from engine.ogt.problems import Refused
-from engine.ogt.tokens import excerpt
+from engine.ogt.tokens import excerpt, has_control_characters
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -38,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
 
 def file_beside(path: Path, name: str) -> Path:
     """The file that `path` refers to by a relative name. A URL is never fetched."""
-    if PureWindowsPath(name).anchor or "://" in name or not name.isprintable():
+    if PureWindowsPath(name).anchor or "://" in name or has_control_characters(name):
         message = f"{excerpt(name)} is not a relative path, and is never fetched."
         raise Refused.file(path, "bad-path", message, "Put that file beside this one and name it from there.")
     other = path.parent / name.replace("\\", "/")
@@ -69,8 +73,26 @@ def parse_json(path: Path, data: bytes, shape: type[Shape]) -> Shape:
         raise Refused.file(path, "bad-json", f"A value is wrong. {error}.", EXPORT_AGAIN) from error
 
 
-def decode_image(path: Path, data: bytes, formats: tuple[str, ...] = ("PNG",)) -> "Image.Image":
-    """Its size is checked before any pixel is decoded."""
+def decode_image(path: Path, data: bytes, formats: tuple[str, ...]) -> "Image.Image":
+    """An image as 8-bit red, green and blue."""
+    with _open_image(path, data, formats) as image:
+        if image.mode == "I;16":  # converting it would clip it, not scale it
+            return image.point(lambda shade: shade / 256).convert("RGB")
+        return image.convert("RGB")
+
+
+def decode_png(path: Path) -> Array:
+    """A PNG's pixels at their full depth of 8 or 16 bits, as [rows, columns, 1 to 4 channels]."""
+    import imagecodecs  # Pillow keeps only 8 of the 16 bits where there are several channels
+
+    data = read_bytes(path)
+    with _open_image(path, data, ("PNG",)):
+        return np.atleast_3d(imagecodecs.png_decode(data))
+
+
+@contextmanager
+def _open_image(path: Path, data: bytes, formats: tuple[str, ...]) -> Iterator["Image.Image"]:
+    """Its size is checked before any pixel is decoded. A failure to decode it raises `Refused`."""
     from PIL import Image  # slow to import, and most levels have no image
 
     message = f"The image is over the limit of {MAX_IMAGE_SIDE:,} pixels a side."
@@ -80,10 +102,9 @@ def decode_image(path: Path, data: bytes, formats: tuple[str, ...] = ("PNG",)) -
             image = Image.open(io.BytesIO(data), formats=formats)
         if max(image.size) > MAX_IMAGE_SIDE:
             raise too_large
-        image.load()
+        yield image
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, RuntimeError, SyntaxError, ValueError) as error:
         message = f"The image is damaged, cut short or not a {' or '.join(formats)}."
         raise Refused.file(path, "bad-image", message, f"Save it again as a {formats[0]}.") from error
-    return image

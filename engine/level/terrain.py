@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.level.files import decode_image, read_bytes
+from engine.level.files import decode_png
 from engine.level.lines import has_type, read_fields
 from engine.level.mesh import MAX_TRIANGLES, Mesh, check_range, check_triangle_count
 from engine.ogt.assets import Assets
@@ -28,8 +28,7 @@ TERRAIN = Schema(
 
 _SOURCES = ("heightmap", "generate")
 _DRAWING = ("control", "layer", "layers", "layerNormals", "heightBlend", "tile", "lod", "castShadows")
-_LUMA = (0.2126, 0.7152, 0.0722, 0)
-_SOLID_FROM = 128
+_LUMA = (0.2126, 0.7152, 0.0722)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,20 +123,22 @@ def _find_heightmap(root: Entry, assets: Assets, report: Report, beside: Path) -
 
 
 def _read_samples(path: Path) -> Array:
-    image = decode_image(path, read_bytes(path))
-    if min(image.size) < 2:
+    pixels = decode_png(path)
+    if min(pixels.shape[:2]) < 2:
         raise Refused.file(
             path, "bad-image", "A heightmap needs at least 2 × 2 pixels.", "Use a larger image."
         )
-    if image.mode not in ("I;16", "L"):
-        image = image.convert("RGB").convert("L", _LUMA)
-    return np.asarray(image)
+    if pixels.shape[2] < len(_LUMA):
+        return pixels[..., 0]
+    return np.rint(sum(pixels[..., colour] * np.float32(share) for colour, share in enumerate(_LUMA))).astype(
+        pixels.dtype
+    )
 
 
 def _read_holes(path: Path, samples: tuple[int, ...]) -> Array:
-    image = decode_image(path, read_bytes(path))
-    pixels = np.asarray(image)[..., None] >> 8 if image.mode == "I;16" else np.asarray(image.convert("RGBA"))
-    cut = (pixels[..., :3] < _SOLID_FROM).all(axis=2) | (pixels[..., -1] < _SOLID_FROM)
+    pixels = decode_png(path)
+    is_low, has_alpha = pixels <= np.iinfo(pixels.dtype).max // 2, pixels.shape[2] in (2, 4)
+    cut = is_low[..., :-1].all(axis=2) | is_low[..., -1] if has_alpha else is_low.all(axis=2)
     under_centres = (
         ((np.arange(count - 1) + 0.5) * side / (count - 1)).astype(int)
         for count, side in zip(samples, cut.shape, strict=True)

@@ -11,7 +11,7 @@ from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
 from engine.ogt.problems import Report
 from engine.ogt.schema import nearest_name
-from engine.ogt.tokens import excerpt
+from engine.ogt.tokens import excerpt, has_control_characters
 
 ASSETS_FOLDER = "assets"
 CONTENT_FOLDER = "content"
@@ -76,7 +76,7 @@ class Assets:
         if not name:
             report.error(place, "no-path", f"`{entry.key}` names no file.", "Give its path in quotes.")
             return None
-        if PureWindowsPath(name).anchor or "://" in name or not name.isprintable():
+        if PureWindowsPath(name).anchor or "://" in name or has_control_characters(name):
             fix = f"Copy the file into {self.root.name}/ and name it from there."
             report.error(place, "bad-path", f"{excerpt(name)} is not a path inside the project.", fix)
             return None

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -136,3 +137,8 @@ def _bare_fault(spelling: str) -> Fault:
         fix = "Write a finite number like 2, -0.5 or 1e-3, with no unit or comma."
         return Fault("bad-number", f"{shown} is not a number.", fix)
     return Fault("bad-token", f"{shown} is not a number, string or word.", 'Put it in plain "quotes".')
+
+
+def has_control_characters(text: str) -> bool:
+    """Whether it holds what no file name should. Wide and no-break spaces are ordinary characters."""
+    return any(unicodedata.category(character) in ("Cc", "Cs") for character in text)

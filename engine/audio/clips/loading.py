@@ -1,39 +1,38 @@
 """From a path to a clip, for recorded sounds and `type sfx` files alike."""
 
+import tempfile
+import threading
+import weakref
 from collections.abc import Hashable
-from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
+import platformdirs
 
 from engine.arrays import Array
 from engine.audio.clips.clip import Clip, playable
-from engine.audio.clips.files import SoundHeader, open_sound, read_header
+from engine.audio.clips.decoding import decode
+from engine.audio.clips.files import ImportSettings, import_settings, stamp_of
 from engine.audio.synth.recipe import read_sfx
 from engine.audio.synth.render import RATE, render
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Place, Refused, Report
+from engine.ogt.problems import Refused, Report
 
-_MP3_RUN_UP = 16 * 1152
-"""An MP3 frame leans on those before it, so decoding starts this early to give the same samples."""
+_SPOOL_BYTES = 4 << 20
 
 # Weak, so that a rebuilt world finds its clips again and a closed project leaves none.
-_in_use: WeakValueDictionary[Hashable, Clip] = WeakValueDictionary()
-_damaged: WeakKeyDictionary[Clip, int] = WeakKeyDictionary()
+_in_use: weakref.WeakValueDictionary[Hashable, Clip] = weakref.WeakValueDictionary()
+_problems: weakref.WeakKeyDictionary[Clip, Report] = weakref.WeakKeyDictionary()
 
 
 def load_clip(path: Path, assets: Assets, report: Report) -> Clip:
     """Raises `Refused` for a file that cannot play."""
     if path.suffix.lower() == ".ogt":
         return _synthesise(path, assets, report)
-    header = read_header(path, assets, report)
-    status = path.stat()
-    key = header, status.st_mtime_ns, status.st_size
-    clip = _in_use[key] = _in_use.get(key) or _open(header)
-    if clip in _damaged:
-        message = f"{_damaged[clip]} of its samples are not numbers, and play as silence."
-        report.warning(Place(str(path)), "bad-samples", message, "Export it again.")
+    settings = import_settings(path, assets)
+    key = path, stamp_of(path), settings
+    clip = _in_use[key] = _in_use.get(key) or _decode(path, settings)
+    report += _problems[clip]
     return clip
 
 
@@ -43,32 +42,38 @@ def _synthesise(path: Path, assets: Assets, report: Report) -> Clip:
     return clip
 
 
-def _open(header: SoundHeader) -> Clip:
-    name = header.path.stem
-    if header.chunk_frames:
-        fetch = partial(_read_range, header)
-        return Clip(name, header.rate, header.frames, header.channels, header.chunk_frames, fetch)
-    with open_sound(header.path) as file:
-        samples = file.read(dtype="float32", always_2d=True)
-    if not len(samples):
-        raise Refused.file(header.path, "empty-sound", "The sound has no samples.", "Export it again.")
-    clip = Clip.of(samples, header.rate, name)
-    if damaged := np.count_nonzero(~np.isfinite(samples)):
-        _damaged[clip] = int(damaged)
+def _decode(path: Path, settings: ImportSettings) -> Clip:
+    spool = _Spool(path)
+    rate, frames, channels, problems = decode(path, spool.append)
+    if chunk_frames := settings.chunk_frames(frames, rate, channels):
+        clip = Clip(path.stem, rate, frames, channels, chunk_frames, spool.read)
+    else:
+        clip = Clip.of(spool.read(0, frames), rate, path.stem)
+    _problems[clip] = problems
     return clip
 
 
-def _read_range(header: SoundHeader, start: int, stop: int) -> Array:
-    """What cannot be read is silence: the file may be cut short, or have changed since it was opened."""
-    try:
-        with open_sound(header.path) as file:
-            run_up = min(start, _MP3_RUN_UP) if file.format == "MP3" else 0
-            file.seek(start - run_up)
-            found = playable(file.read(run_up + stop - start, dtype="float32", always_2d=True)[run_up:])
-    except Refused:
-        found = np.zeros((0, 1), np.float32)
-    if found.shape == (stop - start, header.channels):
-        return found
-    padded = np.zeros((stop - start, header.channels), np.float32)
-    padded[: len(found)] = found[:, : header.channels]
-    return padded
+class _Spool:
+    """Decoded samples in a temporary file, from which a stream can read any range exactly."""
+
+    def __init__(self, sound: Path) -> None:
+        self._sound, self._channels, self._lock = sound, 1, threading.Lock()
+        self._folder = platformdirs.user_cache_path("playbench")  # the system's own may be in memory
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES, dir=self._folder)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def append(self, block: Array) -> None:
+        self._channels = block.shape[1]
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._file.write(playable(block).tobytes())
+        except OSError as error:
+            message = f"It cannot be decoded into {self._folder}: {error.strerror}."
+            raise Refused.file(self._sound, "no-room", message, "Make room there.") from error
+
+    def read(self, start: int, stop: int) -> Array:
+        frame_bytes = self._channels * np.float32().itemsize
+        with self._lock:
+            self._file.seek(start * frame_bytes)
+            data = self._file.read((stop - start) * frame_bytes)
+        return np.frombuffer(data, np.float32).reshape(-1, self._channels)

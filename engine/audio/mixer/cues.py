@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.arrays import Array, Row
 from engine.audio.components import RATE
-from engine.audio.mixer.dsp import limited_cutoff
 from engine.audio.mixer.feed import CUES, Feed
+from engine.audio.mixer.filters import limited_cutoff
 from engine.audio.mixer.tables import LEFT, LEFT_INTO_RIGHT, RIGHT, RIGHT_INTO_LEFT, SMOOTHING, MixerTables
 from engine.audio.playhead import DEFAULT_RAMP, FRACTION_BITS, ramp_frames, stride_of, wrapped
 from engine.kernel import inlined, subkernel

@@ -86,8 +86,8 @@ class Mixer:
             return
         self._state["rate"], self._state["voices"] = rate, 0
         lay_out_lines(self.tables, rate)
-        for filters in (self.tables.strips, self.tables.effect_units):
-            filters["highpass"]["cutoff"] = filters["lowpass"]["cutoff"] = 0
+        for name in ("highpass", "lowpass"):
+            self.tables.strips[name]["biquad"]["cutoff"] = self.tables.effect_units[name]["cutoff"] = 0
         self.tables.lanes["anchored"] = False
         self.set_mix(self.mix)
 

@@ -5,7 +5,8 @@ import math
 from engine.arrays import Array, Row
 from engine.audio.components import MASTER_BUS
 from engine.audio.memory import floats_at
-from engine.audio.mixer.dsp import add_into, apply_biquad, apply_ramp, flushed, forget, retention
+from engine.audio.mixer.dsp import add_into, advance, apply_ramp, flushed, retention
+from engine.audio.mixer.filters import apply_filter, forget
 from engine.audio.mixer.reverb import INPUT_GAIN, add_reverb, silence_reverb
 from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, MixerTables
 from engine.audio.mixer.voice_effects import apply_effects
@@ -37,8 +38,8 @@ def mix_buses(tables: MixerTables) -> None:
     for turn in range(1, len(tables.strips) + 1):
         bus = turn % len(tables.strips)  # master goes last
         if tables.strips[bus].awake:
+            is_sent_to = is_sent_to or _sends(tables.strips[bus])
             _run_strip(tables, bus, frames)
-            is_sent_to = is_sent_to or tables.strips[bus].send > 0
     add_reverb(tables, master, frames, is_sent_to)
     _limit(state, master, frames)
     apply_ramp(state.hush, master, frames)
@@ -51,20 +52,32 @@ def mix_buses(tables: MixerTables) -> None:
 def _run_strip(tables: MixerTables, bus: int, frames: int) -> None:
     strip, block = tables.strips[bus], tables.buses[bus]
     apply_effects(tables, bus, frames)
-    apply_biquad(strip.highpass, block, frames)
-    apply_biquad(strip.lowpass, block, frames)
+    apply_filter(strip.highpass, boolean(True), block, frames, tables.state[0].rate)
+    apply_filter(strip.lowpass, boolean(False), block, frames, tables.state[0].rate)
     if strip.threshold > 0:
         _compress(strip, block, frames)
+    apply_ramp(strip.declick, block, frames)
     for frame in range(frames if strip.ducking else 0):
         block[2 * frame] *= tables.ducks[bus, frame]
         block[2 * frame + 1] *= tables.ducks[bus, frame]
     if bus != MASTER_BUS:
         apply_ramp(strip.gate, block, frames)
         add_into(tables.buses[MASTER_BUS], block, frames)
-    send = INPUT_GAIN * strip.send
-    for frame in range(frames if send > 0 else 0):
+    for frame in range(frames if _sends(strip) else 0):
+        send = INPUT_GAIN * (strip.send + advance(strip.send_lag))
         tables.sends[frame] += send * (block[2 * frame] + block[2 * frame + 1])
     _tap(tables, bus, block, frames)
+
+
+@inlined
+def _sends(strip: Row) -> bool:
+    return strip.send > 0 or strip.send_lag.left > 0
+
+
+@inlined
+def compression(strip: Row, envelope: float) -> float:
+    """The compressor's gain at a level, before its make-up."""
+    return (strip.threshold / envelope) ** strip.squash if envelope > strip.threshold else 1.0
 
 
 @inlined
@@ -97,7 +110,7 @@ def _compress(strip: Row, block: Array, frames: int) -> None:
     for frame in range(frames):
         peak = _peak(block, frame)
         envelope = peak + (envelope - peak) * (strip.attack if peak > envelope else strip.release)
-        reduction = (strip.threshold / envelope) ** strip.squash if envelope > strip.threshold else 1.0
+        reduction = compression(strip, envelope)
         block[2 * frame] *= reduction * strip.makeup
         block[2 * frame + 1] *= reduction * strip.makeup
     strip.envelope, strip.reduction = flushed(envelope), reduction
@@ -131,8 +144,8 @@ def _tap(tables: MixerTables, tap: int, block: Array, frames: int) -> None:
 def forget_tails(tables: MixerTables) -> None:
     """Empty everything that would ring on after its input has stopped."""
     for bus in range(len(tables.strips)):
-        forget(tables.strips[bus].highpass)
-        forget(tables.strips[bus].lowpass)
+        forget(tables.strips[bus].highpass.biquad)
+        forget(tables.strips[bus].lowpass.biquad)
         for number in range(tables.effect_units.shape[1]):
             unit = tables.effect_units[bus, number]
             unit.age = 0

@@ -42,7 +42,11 @@ _COEFFICIENTS = ("f8", 5)
 
 RAMP = record(value="f8", goal="f8", slope="f8", left="i8")
 
-BIQUAD = record(cutoff="f8", b0="f8", b1="f8", b2="f8", a1="f8", a2="f8", near=("f8", 2), far=("f8", 2))
+BIQUAD = record(cutoff="f8", b0="f8", b1="f8", b2="f8", a1="f8", a2="f8", past=("f8", (2, 4)))
+"""`past` holds each channel's last two inputs and outputs: a form that bears a moving cutoff."""
+
+FILTER = record(biquad=BIQUAD, log_cutoff=RAMP, wet=RAMP)
+"""A biquad that can glide to another cutoff, and fade in and out."""
 
 VOICE = record(
     **SAMPLES,
@@ -71,8 +75,9 @@ VOICE = record(
 STRIP = record(
     fader=RAMP,
     gate=RAMP,  # mute, solo and the listening level
-    highpass=BIQUAD,
-    lowpass=BIQUAD,
+    highpass=FILTER,
+    lowpass=FILTER,
+    game_effects=layout(AUDIO_BUS_FX),  # the world's AudioBusFx as last seen
     threshold="f8",  # linear; 0 when the compressor is off
     squash="f8",
     makeup="f8",
@@ -80,6 +85,7 @@ STRIP = record(
     release="f8",
     envelope="f8",
     reduction="f8",
+    declick=RAMP,  # a gain that hides the step made by a change of the compressor's settings
     duck_bus="i8",
     duck_floor="f8",
     duck_threshold="f8",
@@ -90,6 +96,8 @@ STRIP = record(
     duck_envelope="f8",
     duck_dip="f8",  # 1 less the gain
     send="f8",
+    open_send="f8",  # without the zone's share
+    send_lag=RAMP,  # how far the send still is from a new setting
     effect="i8",
     keyed="?",  # `duck_bus` triggers its duck
     forced="?",  # an action holds its duck down
@@ -98,7 +106,7 @@ STRIP = record(
     tuned="?",
 )
 
-EFFECT_UNIT = record(weight=RAMP, highpass=BIQUAD, lowpass=BIQUAD, age="i8")
+EFFECT_UNIT = record(weight=RAMP, entry=RAMP, highpass=BIQUAD, lowpass=BIQUAD, age="i8")
 
 LINE = record(start="i8", length="i8", at="i8", damped="f8")
 """One of the reverb's delay lines."""

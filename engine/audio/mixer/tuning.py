@@ -7,12 +7,15 @@ import numpy as np
 from engine.arrays import Row, Table
 from engine.audio.components import AUDIO, MASTER_BUS, MAX_BUSES, MAX_STATES
 from engine.audio.laws import HIGHEST_CUTOFF, LOWEST_CUTOFF
-from engine.audio.mixer.dsp import aim, gain_of, retention, tune_biquad
+from engine.audio.memory import copy_row
+from engine.audio.mixer.dsp import aim, gain_of, retention
+from engine.audio.mixer.filters import aim_filter
+from engine.audio.mixer.strips import compression
 from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, MixerTables
 from engine.audio.mixer.voice_effects import choose_effect
 from engine.audio.playhead import DEFAULT_RAMP, ramp_frames
 from engine.kernel import inlined, subkernel
-from engine.scalars import boolean, f32, i64
+from engine.scalars import f32, i64
 
 _DEFAULT_ROOM = np.float32(AUDIO.by_name["reverbRoom"].default)
 _DEFAULT_DAMPING = np.float32(AUDIO.by_name["reverbDamping"].default)
@@ -40,8 +43,10 @@ def tune(tables: MixerTables, ramp: int) -> None:
             volume = master_volume * (1.0 if bus == MASTER_BUS else _blend(snapshots[bus], tick))
             aim(strip.fader, volume, frames)
             aim(strip.gate, np.float64(patch.gates[bus]), frames)
-            _tune_filters(strip, effects, snapshots[bus], tick, state.rate)
-            _tune_dynamics(strip, effects, state.rate)
+            smoothing = 0 if _game_has_changed(strip, tables.world_effects[bus]) else frames
+            _tune_filters(strip, effects, snapshots[bus], tick, smoothing)
+            _tune_compressor(strip, effects, state.rate, smoothing)
+            _tune_duck(strip, effects, state.rate)
             _tune_effect(tables, bus, snapshots[bus, tick.state], tick, frames)
             if tick.zone_bus == bus:
                 strip.send += (tick.zone_send - strip.send) * tick.zone_weight
@@ -68,8 +73,25 @@ def _blend(snapshots: Table, tick: Row) -> float:
     return max(volume, 0.0)
 
 
+@subkernel
+def _game_has_changed(strip: Row, effects: Row) -> bool:
+    """Origin does not smooth a change of an AudioBusFx. Changes of the mix are ours, and are smoothed."""
+    before = strip.game_effects
+    has_changed = effects.present != before.present or (
+        effects.present
+        and (
+            (effects.lowpass, effects.highpass, effects.reverb)
+            != (before.lowpass, before.highpass, before.reverb)
+            or (effects.threshold, effects.ratio, effects.makeup)
+            != (before.threshold, before.ratio, before.makeup)
+        )
+    )
+    copy_row(before, effects)
+    return has_changed
+
+
 @inlined
-def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, rate: int) -> None:
+def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, frames: int) -> None:
     """Cutoffs blend by octaves, and a filter that is off counts as wide open."""
     lowpass, highpass, send = 0.0, 0.0, 0.0
     has_lowpass = has_highpass = False
@@ -82,13 +104,28 @@ def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, rate: i
             lowpass += weight * math.log(np.float64(low) if low > 0 else HIGHEST_CUTOFF)
             highpass += weight * math.log(np.float64(high) if high > 0 else LOWEST_CUTOFF)
             send += weight * (effects.reverb if snapshot.reverb == UNCHANGED else snapshot.reverb)
-    tune_biquad(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, boolean(False), rate)
-    tune_biquad(strip.highpass, math.exp(highpass) if has_highpass else 0.0, boolean(True), rate)
-    strip.send = send
+    aim_filter(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, frames)
+    aim_filter(strip.highpass, math.exp(highpass) if has_highpass else 0.0, frames)
+    if send != strip.open_send:
+        _settle(strip.send_lag, strip.send_lag.value + strip.open_send - send, 0.0, frames)
+    strip.send = strip.open_send = send
+
+
+@subkernel
+def _settle(ramp: Row, start: float, goal: float, frames: int) -> None:
+    ramp.value = ramp.goal = start
+    ramp.left = 0
+    aim(ramp, goal, frames)
 
 
 @inlined
-def _tune_dynamics(strip: Row, effects: Row, rate: int) -> None:
+def _compressor_gain(strip: Row) -> float:
+    return compression(strip, strip.envelope) * strip.makeup if strip.threshold > 0 else 1.0
+
+
+@inlined
+def _tune_compressor(strip: Row, effects: Row, rate: int, frames: int) -> None:
+    before = _compressor_gain(strip)
     if effects.threshold < 0:
         strip.threshold, strip.makeup = gain_of(effects.threshold), gain_of(effects.makeup)
         strip.attack = retention(max(effects.attack, 0.0005), rate)
@@ -96,6 +133,12 @@ def _tune_dynamics(strip: Row, effects: Row, rate: int) -> None:
         strip.squash = 1 - 1 / max(effects.ratio, 1.0)
     else:
         strip.threshold, strip.envelope, strip.reduction = 0, 0, 1
+    if frames == 0 or _compressor_gain(strip) != before:
+        _settle(strip.declick, strip.declick.value * before / _compressor_gain(strip), 1.0, frames)
+
+
+@inlined
+def _tune_duck(strip: Row, effects: Row, rate: int) -> None:
     if strip.keyed or strip.forced:
         strip.duck_bus, strip.duck_hold = effects.duckBus % MAX_BUSES, int(effects.duckHold * rate)
         strip.duck_floor, strip.duck_threshold = gain_of(-effects.duckDepth), gain_of(effects.duckThreshold)

@@ -7,10 +7,12 @@ import numpy as np
 
 from engine.arrays import Array, Row, Table
 from engine.audio.components import EFFECTS
-from engine.audio.mixer.dsp import add_into, aim, apply_biquad, apply_ramp, clear, forget, tune_biquad
+from engine.audio.mixer.dsp import add_into, aim, apply_ramp, clear
+from engine.audio.mixer.filters import apply_biquad, forget, tune_biquad
 from engine.audio.mixer.tables import ECHO_FRAMES, MixerTables
+from engine.audio.playhead import DEFAULT_RAMP
 from engine.kernel import inlined, subkernel
-from engine.scalars import boolean
+from engine.scalars import boolean, i64
 
 _FAINTEST_ECHO = 1e-12
 
@@ -65,6 +67,8 @@ def choose_effect(tables: MixerTables, bus: int, effect: int, frames: int) -> No
             unit.age = 0
             forget(unit.highpass)
             forget(unit.lowpass)
+            unit.entry.value = unit.entry.goal = 0  # a sudden start would come back as a click in the echo
+            aim(unit.entry, 1.0, min(frames, DEFAULT_RAMP))
         aim(unit.weight, 1.0 if number == effect else 0.0, frames)
 
 
@@ -86,10 +90,11 @@ def apply_effects(tables: MixerTables, bus: int, frames: int) -> None:
         if _is_heard(unit):
             clear(tables.wet, frames)
             add_into(tables.wet, tables.dry, frames)
+            apply_ramp(unit.entry, tables.wet, frames)
             tune_biquad(unit.highpass, recipe.highpass, boolean(True), rate)
             tune_biquad(unit.lowpass, recipe.lowpass, boolean(False), rate)
-            apply_biquad(unit.highpass, tables.wet, frames)
-            apply_biquad(unit.lowpass, tables.wet, frames)
+            apply_biquad(unit.highpass, tables.wet, i64(0), frames)
+            apply_biquad(unit.lowpass, tables.wet, i64(0), frames)
             _colour(unit, recipe, tables.echoes[bus, number], tables.wet, frames, rate)
             apply_ramp(unit.weight, tables.wet, frames)
             add_into(block, tables.wet, frames)

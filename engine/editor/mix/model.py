@@ -46,6 +46,7 @@ class MixModel:
         self.live: LiveAudio | None = None
         """None until its kernels are loaded."""
         self.devices: list[str] = []
+        self._trouble: str | None = None
         self.is_asked_for = False
         self.is_previewing = False
         self.auditioned: Clip | None = None
@@ -228,6 +229,8 @@ class MixModel:
                 self._send_mix()
             if notice := self.live.take_notice():
                 self._session.notify(notice, Severity.WARNING)
+            if (trouble := self.live.status.notice) != self._trouble:
+                self._trouble = trouble
                 self.output_changed.emit()
             self.metering.advance(self.live.mixer)
             self.beat.emit()

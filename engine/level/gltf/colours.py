@@ -6,19 +6,26 @@ from engine.arrays import Array
 from engine.level.files import decode_image
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.primitives import Surface
+from engine.level.gltf.schema import (
+    CLAMP_TO_EDGE,
+    MIRRORED_REPEAT,
+    TextureSampler,
+    TextureTransform,
+    TextureUse,
+)
 from engine.ogt.problems import Place, Refused, Report
 
 _GAMMA = 2.2
 _TEXTURE_SIDE = 512
 
 
-class Painter:
+class TriangleColours:
     """Colours a file's surfaces, decoding each texture once. A bad texture is only a warning."""
 
     def __init__(self, gltf: Gltf, report: Report) -> None:
         self._gltf = gltf
         self._report = report
-        self._textures: dict[int, Array] = {}
+        self._textures: dict[int, tuple[Array, TextureSampler]] = {}
 
     def colours(self, surface: Surface) -> Array:
         """Red, green, blue and alpha from 0 to 1, as a screen shows them."""
@@ -30,32 +37,53 @@ class Painter:
                 colours[:, : tints.shape[1]] *= tints[surface.triangles].mean(axis=1)
             colours = np.nan_to_num(colours).clip(0, 1)
             colours[:, :3] **= 1 / _GAMMA
-            if texture and (places := surface.attribute(f"TEXCOORD_{texture.tex_coord}", "VEC2")) is not None:
-                colours[:, :3] *= self._texels(texture.index, places[surface.triangles].mean(axis=1))
+            if texture:
+                colours[:, :3] *= self._texels(texture, surface)
         return colours.astype(np.float32)
 
-    def _texels(self, texture: int, places: Array) -> Array:
-        if texture not in self._textures:
-            self._textures[texture] = self._decode(texture)
-        pixels = self._textures[texture]
+    def _texels(self, use: TextureUse, surface: Surface) -> Array:
+        transform = use.extensions.transform
+        chosen_set = use.tex_coord if transform.tex_coord is None else transform.tex_coord
+        if (corners := surface.attribute(f"TEXCOORD_{chosen_set}", "VEC2")) is None:
+            return np.ones(3)
+        if use.index not in self._textures:
+            self._textures[use.index] = self._decode(use.index)
+        pixels, sampler = self._textures[use.index]
+        across, down = np.nan_to_num(_transformed(corners[surface.triangles].mean(axis=1), transform)).T
         height, width, _ = pixels.shape
-        columns, rows = (np.nan_to_num(places % 1) * (width, height)).astype(int).T
-        return pixels[rows % height, columns % width] / 255
+        return pixels[_wrapped(down, height, sampler.wrap_t), _wrapped(across, width, sampler.wrap_s)] / 255
 
-    def _decode(self, texture: int) -> Array:
-        gltf = self._gltf
+    def _decode(self, index: int) -> tuple[Array, TextureSampler]:
+        gltf, sampler = self._gltf, TextureSampler()
         try:
-            source = gltf.pick(gltf.root.textures, texture, "texture").source
+            texture = gltf.pick(gltf.root.textures, index, "texture")
+            if texture.sampler is not None:
+                sampler = gltf.pick(gltf.root.samplers, texture.sampler, "sampler")
+            sources = texture.extensions.webp.source, texture.source, texture.extensions.avif.source
+            source = next((source for source in sources if source is not None), None)
             if source is None:
-                raise gltf.refusal("It has no PNG or JPEG image.", "Export it with one.")
+                raise gltf.refusal("It has no PNG, JPEG, WebP or AVIF image.", "Export it with one.")
             picture = gltf.pick(gltf.root.images, source, "image")
             view = picture.buffer_view
             data = gltf.resource(picture.uri or "") if view is None else bytes(gltf.view(view))
-            image = decode_image(gltf.path, data, ("PNG", "JPEG", "WEBP")).convert("RGB")
+            image = decode_image(gltf.path, data, ("PNG", "JPEG", "WEBP", "AVIF"))
         except Refused as refusal:
             cause = refusal.problems[0]
-            message = f"Texture {texture} is left out. {cause.message}"
+            message = f"Texture {index} is left out. {cause.message}"
             self._report.warning(Place(str(gltf.path)), "bad-texture", message, cause.fix)
-            return np.full((1, 1, 3), 255)
+            return np.full((1, 1, 3), 255), sampler
         image.thumbnail((_TEXTURE_SIDE, _TEXTURE_SIDE))
-        return np.asarray(image)
+        return np.asarray(image), sampler
+
+
+def _transformed(places: Array, transform: TextureTransform) -> Array:
+    cosine, sine = np.cos(transform.rotation), np.sin(transform.rotation)
+    return (places * transform.scale) @ np.array([[cosine, -sine], [sine, cosine]]) + transform.offset
+
+
+def _wrapped(places: Array, texels: int, mode: int) -> Array:
+    if mode == MIRRORED_REPEAT:
+        places = 1 - abs(places % 2 - 1)
+    elif mode != CLAMP_TO_EDGE:
+        places = places % 1
+    return (places * texels).clip(0, texels - 1).astype(int)

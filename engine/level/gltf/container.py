@@ -11,7 +11,16 @@ from urllib.parse import unquote
 import meshopt
 
 from engine.level.files import EXPORT_AGAIN, file_beside, parse_json, read_bytes
-from engine.level.gltf.schema import DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT, Meshopt, Root
+from engine.level.gltf.schema import (
+    DRACO,
+    INSTANCING,
+    MESHOPT,
+    QUANTIZATION,
+    RATIFIED_MESHOPT,
+    VISIBILITY,
+    Meshopt,
+    Root,
+)
 from engine.ogt.problems import Refused
 from engine.ogt.tokens import excerpt
 
@@ -21,7 +30,7 @@ GLB_MAGIC, GLB_VERSION, JSON_CHUNK, BINARY_CHUNK = b"glTF", 2, b"JSON", b"BIN\0"
 GLB_HEADER = struct.Struct("<4sII")
 CHUNK_HEADER = struct.Struct("<I4s")
 
-_UNDERSTOOD = (DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT)
+_UNDERSTOOD = (DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT, VISIBILITY)
 _ONLY_LOOKS = ("material", "texture", "light", "technique")
 _LFS_POINTER = b"version https://git-lfs"
 

@@ -49,6 +49,15 @@ class Hierarchy:
         """Nodes and all their descendants."""
         return _descend(self.nodes, list(roots))
 
+    @property
+    def visible(self) -> list[int]:
+        """The scene's nodes, less those that are hidden and all below them."""
+        switched_off = (
+            index for index in self.in_scene if not self.nodes[index].extensions.visibility.visible
+        )
+        hidden = set(self.below(*switched_off))
+        return [index for index in self.in_scene if index not in hidden]
+
 
 def read_hierarchy(gltf: Gltf) -> Hierarchy:
     nodes = gltf.root.nodes

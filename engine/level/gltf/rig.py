@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.arrays import Array
 from engine.level.gltf.clips import AnimationClip, choose_clip, read_clips
-from engine.level.gltf.colours import Painter
+from engine.level.gltf.colours import TriangleColours
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.nodes import NO_PARENT, Hierarchy, read_hierarchy
 from engine.level.gltf.skins import Skin, read_skin
@@ -89,6 +89,6 @@ def load_rig(path: Path, report: Report) -> Rig:
 def _load(path: Path) -> Loaded[Rig]:
     gltf, warnings = Gltf(path), Report()
     hierarchy = read_hierarchy(gltf)
-    rig = Rig(hierarchy, read_skin(gltf, hierarchy, Painter(gltf, warnings)), tuple(read_clips(gltf)))
+    rig = Rig(hierarchy, read_skin(gltf, hierarchy, TriangleColours(gltf, warnings)), tuple(read_clips(gltf)))
     corners = check_range(path, Mesh(rig.pose(None, 0).corners), "The model").corners
     return Loaded(rig, warnings, gltf.files, corners.nbytes)

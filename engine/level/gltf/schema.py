@@ -17,6 +17,9 @@ MESHOPT = "EXT_meshopt_compression"
 RATIFIED_MESHOPT = "KHR_meshopt_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"
 QUANTIZATION = "KHR_mesh_quantization"
+VISIBILITY = "KHR_node_visibility"
+
+REPEAT, CLAMP_TO_EDGE, MIRRORED_REPEAT = 10497, 33071, 33648
 
 
 class Part(msgspec.Struct, rename="camel", frozen=True):
@@ -104,7 +107,12 @@ class Instancing(Part, frozen=True):
     attributes: dict[str, Index]
 
 
+class Visibility(Part, frozen=True):
+    visible: bool = True
+
+
 class NodeExtensions(Part, frozen=True):
+    visibility: Visibility = field(name=VISIBILITY, default=Visibility())
     instancing: Instancing | None = field(name=INSTANCING, default=None)
 
 
@@ -151,9 +159,21 @@ class Animation(Part, frozen=True):
     samplers: tuple[Sampler, ...] = ()
 
 
+class TextureTransform(Part, frozen=True):
+    offset: tuple[float, float] = (0, 0)
+    rotation: float = 0
+    scale: tuple[float, float] = (1, 1)
+    tex_coord: Index | None = None
+
+
+class TextureUseExtensions(Part, frozen=True):
+    transform: TextureTransform = field(name="KHR_texture_transform", default=TextureTransform())
+
+
 class TextureUse(Part, frozen=True):
     index: Index
     tex_coord: Index = 0
+    extensions: TextureUseExtensions = TextureUseExtensions()
 
 
 class Look(Part, frozen=True):
@@ -166,8 +186,24 @@ class Material(Part, frozen=True):
     double_sided: bool = False
 
 
+class TextureSource(Part, frozen=True):
+    source: Index | None = None
+
+
+class TextureExtensions(Part, frozen=True):
+    webp: TextureSource = field(name="EXT_texture_webp", default=TextureSource())
+    avif: TextureSource = field(name="EXT_texture_avif", default=TextureSource())
+
+
 class Texture(Part, frozen=True):
     source: Index | None = None
+    sampler: Index | None = None
+    extensions: TextureExtensions = TextureExtensions()
+
+
+class TextureSampler(Part, frozen=True):
+    wrap_s: int = REPEAT
+    wrap_t: int = REPEAT
 
 
 class Picture(Part, frozen=True):
@@ -194,4 +230,5 @@ class Root(Part, frozen=True):
     animations: tuple[Animation, ...] = ()
     materials: tuple[Material, ...] = ()
     textures: tuple[Texture, ...] = ()
+    samplers: tuple[TextureSampler, ...] = ()
     images: tuple[Picture, ...] = ()

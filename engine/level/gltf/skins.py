@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.level.gltf.accessors import checked_indices, read_floats
-from engine.level.gltf.colours import Painter
+from engine.level.gltf.colours import TriangleColours
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.nodes import Hierarchy, column_major
 from engine.level.gltf.primitives import Surface
@@ -45,7 +45,7 @@ class Skin(Part):
         return moved.take(self.triangles, axis=0)
 
 
-def read_skin(gltf: Gltf, hierarchy: Hierarchy, painter: Painter) -> Skin:
+def read_skin(gltf: Gltf, hierarchy: Hierarchy, painter: TriangleColours) -> Skin:
     shown = showings(gltf, hierarchy)
     copies = [(surface, len(showing.instances)) for showing in shown for surface in showing.surfaces]
     if sum(times for _, times in copies) > MAX_POSED_PARTS:

@@ -31,7 +31,7 @@ def showings(gltf: Gltf, hierarchy: Hierarchy) -> list[Showing]:
     """Refuses a scene that claims too many triangles, before any is decoded."""
     found, total = [], 0
     meshes: dict[int, tuple[list[Surface], int]] = {}
-    for index in hierarchy.in_scene:
+    for index in hierarchy.visible:
         node = hierarchy.nodes[index]
         if node.mesh is None:
             continue

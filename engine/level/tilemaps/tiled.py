@@ -15,7 +15,7 @@ from engine.level.tilemaps.ogt import load_tileset
 from engine.level.tilemaps.tilemap import Layer, Tilemap, check_size
 from engine.level.tilemaps.tileset import NO_TILE, Shape, Tileset
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Refused, Report
+from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.tokens import excerpt
 
 _ID_BITS = 0x0FFFFFFF  # the rest say how a tile is mirrored or turned
@@ -33,7 +33,7 @@ class _Property(msgspec.Struct):
 class _Annotated(msgspec.Struct):
     properties: tuple[_Property, ...] = ()
 
-    def property(self, name: str) -> Any:
+    def value_of(self, name: str) -> Any:
         return next((each.value for each in self.properties if each.name == name), None)
 
 
@@ -42,7 +42,12 @@ class _Object(msgspec.Struct):
     y: float = 0
     width: float = 0
     height: float = 0
+    rotation: float = 0
     ellipse: bool = False
+
+    @property
+    def is_rectangle(self) -> bool:
+        return bool(self.width and self.height and not self.ellipse)
 
 
 class _Layer(_Annotated):
@@ -59,6 +64,11 @@ class _Layer(_Annotated):
 class _Tile(_Annotated):
     id: _Id = 0
     objectgroup: _Layer | None = None
+
+    @property
+    def drawn(self) -> tuple[_Object, ...]:
+        """The shapes drawn in Tiled's collision editor."""
+        return self.objectgroup.objects if self.objectgroup else ()
 
 
 class _Tileset(msgspec.Struct):
@@ -94,8 +104,13 @@ def load_tiled(path: Path, settings: ImportSettings, assets: Assets, report: Rep
     layers, across, down = [], tiled.tilewidth, tiled.tileheight
     for layer, x, y in flat:
         if layer.type == "tilelayer":
-            tiles, tileset = _tiles(path, layer, _read_ids(path, layer, tiled), tilesets)
-            collides = layer.property("collision") is True
+            ids = _read_ids(path, layer, tiled)
+            tiles, tileset = _tiles(path, layer, ids, tilesets)
+            collides = layer.value_of("collision") is True
+            for fault, fix in _lost_collision(tiled, ids) if collides else ():
+                report.warning(
+                    Place(str(path)), "tile-collision", f"In layer {excerpt(layer.name)}, {fault}.", fix
+                )
             layers.append(Layer(layer.name, tiles, tileset, collides, (x / across, y / down)))
     files = [*settings.files, *sources.values()]
     return Tilemap(tiled.width, tiled.height, settings.unit, down / across, tuple(layers), files)
@@ -115,13 +130,40 @@ def _ogt_beside(path: Path, source: str) -> Path:
 def _embedded(tileset: _Tileset) -> Tileset:
     shapes = {}
     for tile in tileset.tiles:
-        drawn = tile.objectgroup.objects if tile.objectgroup else ()
-        rectangles = [(o.x, o.y, o.width, o.height) for o in drawn if o.width and o.height and not o.ellipse]
-        if tile.property("solid") is True:
+        rectangles = [(o.x, o.y, o.width, o.height) for o in tile.drawn if o.is_rectangle]
+        if tile.value_of("solid") is True:
             shapes[tile.id] = Shape()
         elif rectangles:
             shapes[tile.id] = Shape.from_pixels(rectangles[0], tileset.tilewidth, tileset.tileheight)
     return Tileset(tileset.tilecount, shapes)
+
+
+def _lost_collision(tiled: _Map, ids: Array) -> Iterator[tuple[str, str]]:
+    """Where a layer's tiles block less in Origin than Tiled shows, each with its remedy."""
+    used = set(np.unique(ids & _ID_BITS).tolist())
+    for tileset in tiled.tilesets:
+        size = tileset.tilewidth, tileset.tileheight
+        for tile in tileset.tiles:
+            is_solid = tile.value_of("solid") is True
+            if tileset.firstgid + tile.id not in used or not (is_solid or tile.drawn):
+                continue
+            if size != (tiled.tilewidth, tiled.tileheight):
+                yield (
+                    f"tile {tile.id} is {size[0]} × {size[1]} pixels on a grid of {tiled.tilewidth} × "
+                    f"{tiled.tileheight}, and Origin fits its collision into one cell",
+                    "Paint the collision with tiles of the grid's size, on a layer of their own.",
+                )
+            elif loss := None if is_solid else _lost_shapes(tile.drawn):
+                fix = "Draw one upright rectangle, or give the tile a true property called `solid`."
+                yield f"tile {tile.id} {loss}", fix
+
+
+def _lost_shapes(drawn: tuple[_Object, ...]) -> str | None:
+    if not any(shape.is_rectangle for shape in drawn):
+        return "blocks nothing, because Origin reads no polygons or ellipses"
+    if len(drawn) > 1:
+        return f"has {len(drawn)} collision shapes, of which Origin reads only the first rectangle"
+    return "has a turned rectangle, which Origin reads as upright" if drawn[0].rotation else None
 
 
 def _refusal(path: Path, layer: _Layer, fault: str, fix: str) -> Refused:
@@ -152,7 +194,7 @@ def _tiles(path: Path, layer: _Layer, flagged: Array, tilesets: dict[int, Tilese
     first = max((first for first in tilesets if first <= highest), default=None)
     if first is None or lowest < first:
         raise _refusal(path, layer, "does not keep to one tileset", "Split it into a layer for each.")
-    terrain, tileset = layer.property("autotile"), tilesets[first]
+    terrain, tileset = layer.value_of("autotile"), tilesets[first]
     if not terrain:
         return np.where(filled, ids - first, NO_TILE), tileset
     if str(terrain) not in tileset.terrains:

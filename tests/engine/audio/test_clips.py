@@ -1,5 +1,6 @@
 import gc
 import hashlib
+import shutil
 import struct
 import weakref
 
@@ -11,7 +12,7 @@ from pytest import approx
 from engine.audio.clips import bank as banks
 from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
-from engine.audio.clips.files import ImportSettings, check_sound, read_import
+from engine.audio.clips.files import check_sound, read_import
 from engine.audio.clips.loading import load_clip
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_SOURCE, SFX_BUS
 from engine.audio.offline_scene import OfflineScene
@@ -69,7 +70,7 @@ def test_odd_chunks_and_an_unfinished_header_do_not_matter(tmp_path):
     assert np.array_equal(clip.read()[:, 0] * 32768, samples) and codes == []
 
 
-def test_channels_past_the_second_are_ignored_with_a_warning(tmp_path):
+def test_channels_past_the_front_pair_are_ignored_with_a_warning(tmp_path):
     soundfile.write(tmp_path / "six.wav", noise(0.1, 6), RATE, "FLOAT")
     clip, codes = load(tmp_path / "six.wav")
     assert np.array_equal(clip.read(), noise(0.1, 6)[:, :2]) and codes == ["extra-channels"]
@@ -137,15 +138,53 @@ def test_a_file_cut_short_is_listed_and_plays_what_it_has_or_is_refused(tmp_path
         assert bank.problems.errors if clip is None else clip.read().shape == (clip.frames, 1)
 
 
-def test_an_encoding_that_cannot_be_sought_in_is_refused(tmp_path):
-    soundfile.write(tmp_path / "phone.wav", noise(0.1), 8000, "GSM610")
-    with pytest.raises(Refused, match="GSM"):
-        load(tmp_path / "phone.wav")
+def test_an_encoding_that_cannot_be_sought_in_plays(tmp_path):
+    soundfile.write(tmp_path / "phone.wav", sine(440, rate=8000), 8000, "GSM610")
+    assert pitch_of(load(tmp_path / "phone.wav")[0].read(800, 7200)[:, 0], 8000) == approx(440, abs=1)
 
 
-def test_the_channels_that_do_not_play_count_towards_what_is_read_whole():
-    whole, frames = ImportSettings(stream=False), 300 * RATE
-    assert whole.chunk_frames(frames, RATE, 2) == 0 < whole.chunk_frames(frames, RATE, 8)
+@pytest.mark.parametrize("stream", ["false", "true"])
+@pytest.mark.parametrize(
+    ("name", "seconds", "codes"),
+    [
+        ("vbr_no_xing.mp3", 3.03, ["mp3-gap"]),
+        ("intact_32k.mp3", 3.06, ["mp3-gap"]),
+        ("unknown_length.flac", 1, []),
+    ],
+)
+def test_a_stated_length_is_not_trusted(tmp_path, samples, name, seconds, codes, stream):
+    clip, found = load(with_settings(shutil.copyfile(samples / name, tmp_path / name), f"stream {stream}"))
+    assert (clip.seconds, found) == (approx(seconds, abs=0.005), codes)
+    assert len(clip.read()) == clip.frames and clip.read(clip.frames - 4000).any()
+
+
+def test_a_surround_ogg_plays_its_front_left_and_right(samples):
+    clip, codes = load(samples / "surround.ogg")
+    pitches = [pitch_of(channel, clip.rate) for channel in clip.read(2000, 20_000).T]
+    assert (pitches, codes) == (approx([300, 500], abs=1), ["extra-channels"])
+
+
+@pytest.mark.parametrize("seconds", [2.3, 3.217, 4.5])
+def test_any_range_of_a_vorbis_stream_is_exact_up_to_its_last_page(tmp_path, seconds):
+    path = tmp_path / "theme.ogg"
+    soundfile.write(path, np.stack([sine(220, seconds), sine(330, seconds)], axis=1), RATE)
+    whole, clip = (
+        soundfile.read(path, dtype="float32")[0],
+        load(with_settings(path, "stream true", "chunk 1"))[0],
+    )
+    for start in range(len(whole) - 1, 0, -3001):
+        assert np.array_equal(clip.read(start, start + 5000), whole[start : start + 5000])
+
+
+@pytest.mark.parametrize("suffix", ["flac", "ogg", "mp3"])
+def test_damage_inside_a_stream_is_listed_by_checking_and_by_loading(tmp_path, suffix):
+    path, report = tmp_path / f"theme.{suffix}", Report()
+    soundfile.write(path, noise(4), RATE)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 3000] = bytes(3000)
+    path.write_bytes(content)
+    check_sound(with_settings(path, "stream true"), Assets.around(tmp_path), report)
+    assert load(path)[1] == [problem.code for problem in report] == ["cut-short"]
 
 
 def test_limits_refuse_the_one_sound_too_many(tmp_path, monkeypatch):
@@ -216,11 +255,11 @@ def test_only_the_chunks_near_a_playhead_are_in_memory(tmp_path):
     assert clip.chunks == 32 and max(held) <= 11
 
 
-def test_a_streamed_file_that_vanishes_goes_silent(tmp_path):
-    soundfile.write(tmp_path / "long.wav", noise(3), RATE)
+def test_a_streamed_file_that_vanishes_plays_on(tmp_path):
+    soundfile.write(tmp_path / "long.wav", noise(30), RATE, "FLOAT")
     clip = load(with_settings(tmp_path / "long.wav", "stream true", "chunk 1"))[0]
     (tmp_path / "long.wav").unlink()
-    assert clip.read(100, 200).shape == (100, 1) and not clip.read(100, 200).any()
+    assert np.array_equal(clip.read(29 * RATE), noise(30)[29 * RATE :])
 
 
 def test_wav_is_written_as_origin_writes_it(tmp_path):

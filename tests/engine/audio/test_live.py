@@ -12,7 +12,7 @@ from pytest import approx
 from engine.audio.audition import Audition
 from engine.audio.clips.clip import Clip
 from engine.audio.components import MUSIC_BUS, SFX_BUS, UI_BUS
-from engine.audio.device import Stream, output_devices
+from engine.audio.device import Stream, output_devices, rescan
 from engine.audio.live import LiveAudio
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
@@ -193,3 +193,45 @@ def test_closing_frees_every_voice_and_clip():
     assert meters_move(live) and live.status.device is None
     live.close()
     assert (len(live.mixer.voices), live.mixer.resident_bytes) == (0, 0)
+
+
+def run_with_alsa_settings(path, code):
+    environment = os.environ | {"ALSA_CONFIG_PATH": str(path), "PULSE_SERVER": "unix:/nowhere"}
+    prelude = """
+from engine.audio.live import LiveAudio
+from tests.engine.audio.test_live import meters_move, start_tone
+from tests.pulse import wait_until
+live = LiveAudio()
+start_tone(live)
+live.open()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", prelude + code], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    return done.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="ALSA is Linux's")
+def test_faulty_sound_settings_give_one_notice_and_the_meters_go_on(samples):
+    code = """
+from app.commands.doctor import _sound_device
+wait_until(lambda: live.status.notice)
+print(live.take_notice(), meters_move(live), live.take_notice(), _sound_device())
+live.close()
+"""
+    printed = run_with_alsa_settings(samples / "alsa_typo.conf", code)
+    assert printed.startswith("No sound: ") and printed.endswith("True None None\n")
+
+
+def test_a_mono_device_plays_both_channels_folded_down(sink, live, tmp_path, samples, monkeypatch):
+    server = f'type pulse server "{sink.environment["PULSE_SERVER"]}"'
+    (tmp_path / "mono.conf").write_text((samples / "alsa_mono.conf").read_text().replace("type null", server))
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "mono.conf"))
+    rescan()
+    start_tone(live)
+    live.open()
+    with sink.record() as recording:
+        wait_until(lambda: np.count_nonzero(recording.samples) > RATE // 2)
+        assert np.abs(recording.samples).max(axis=0) == approx([0.125, 0.125], abs=0.002)
+    assert live.take_notice() is None

@@ -1,3 +1,6 @@
+import shutil
+
+import imagecodecs
 import numpy as np
 import pytest
 from PIL import Image
@@ -81,3 +84,17 @@ def test_what_cannot_be_baked_is_named(tmp_path, body, code, is_error):
         (tmp_path / f"{name}.png").write_bytes(data)
     terrain, report = read_with(read_terrain, write_ogt(tmp_path / "land.ogt", "terrain", body))
     assert (terrain, codes(report), bool(report.errors)) == (None, [code], is_error)
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_sixteen_bits_are_kept_whatever_the_channels(tmp_path, channels):
+    shades = np.tile(np.arange(300, 556, dtype=np.uint16), (4, 1))
+    (tmp_path / "land.png").write_bytes(imagecodecs.png_encode(np.dstack([shades] * channels)))
+    terrain, _ = read_with(read_terrain, write_ogt(tmp_path / "land.ogt", "terrain", 'heightmap "land.png"'))
+    assert np.array_equal(terrain.samples, shades)
+
+
+def test_a_grey_heightmap_with_alpha_has_all_its_heights(tmp_path, samples):
+    shutil.copy(samples / "grey16_alpha.png", tmp_path / "land.png")
+    terrain, _ = read_with(read_terrain, write_ogt(tmp_path / "land.ogt", "terrain", 'heightmap "land.png"'))
+    assert len(np.unique(terrain.samples)) == 256

@@ -1,3 +1,4 @@
+import base64
 import json
 import subprocess
 import sys
@@ -229,3 +230,22 @@ def test_the_readers_load_no_numba():
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; assert 'numba' not in sys.modules"], check=True
     )
+
+
+def test_a_hidden_node_is_left_out_with_all_below_it(tmp_path, samples):
+    tree = json.loads((samples / "hidden_node.gltf").read_text())
+    tree["nodes"][0]["children"] = [1]
+    tree["nodes"] += [{"mesh": 0}, {"mesh": 0, "translation": [0, 7, 0]}]
+    tree["scenes"][0]["nodes"].append(2)
+    tree["extensionsRequired"] = tree["extensionsUsed"]
+    (tmp_path / "a.gltf").write_text(json.dumps(tree))
+    assert load_model(tmp_path / "a.gltf", Report()).corners[..., 1].tolist() == [[7, 7, 7]]
+
+
+@pytest.mark.parametrize("name", ["stage\u30001.bin", "stage\u00a01.bin", "a\u200db.bin"])
+def test_a_buffer_may_have_any_kind_of_space_in_its_name(tmp_path, samples, name):
+    tree = json.loads((samples / "clamp.gltf").read_text())
+    (tmp_path / name).write_bytes(base64.b64decode(tree["buffers"][0]["uri"].partition(",")[2]))
+    tree["buffers"][0]["uri"] = name
+    (tmp_path / "a.gltf").write_text(json.dumps(tree))
+    assert len(load_model(tmp_path / "a.gltf", Report()).corners) == 1

@@ -230,3 +230,20 @@ def test_any_damage_to_the_json_is_read_or_refused(tmp_path, make, name, rounds=
         except Refused:
             refused += 1
     assert 0.2 < refused / rounds < 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "blocked", "cause"), [("polygon.tmj", 0, "blocks nothing"), ("big_tile.tmj", 1, "into one cell")]
+)
+def test_collision_that_origin_loses_is_lost_here_too_and_is_reported(
+    tmp_path, samples, name, blocked, cause
+):
+    tiled, path, report = json.loads((samples / name).read_text()), tmp_path / name, Report()
+    path.write_text(json.dumps(tiled))
+    assert load(path, report).layers[0].blocked().sum() == blocked
+    assert codes(report) == ["tile-collision"] and cause in report[0].message
+
+    tiled["tilesets"][0] |= {"tilewidth": 16, "tileheight": 16}
+    tiled["tilesets"][0]["tiles"][0]["properties"] = [{"name": "solid", "value": True}]
+    path.write_text(json.dumps(tiled))
+    assert load(path, mended := Report()).layers[0].blocked().sum() == 1 and not mended

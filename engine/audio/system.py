@@ -16,6 +16,7 @@ from engine.audio.control.step import step
 from engine.audio.control.tables import ControlTables
 from engine.audio.mix.actions import parse_action
 from engine.audio.mix.description import Mix
+from engine.audio.runtime_warnings import too_many_one_shots, watch_sound
 from engine.ogt.schema import BadValue
 from engine.tables import Call, Tables, bind
 from engine.world.records import NOBODY, PRESENT, layout
@@ -97,6 +98,7 @@ class AudioSystem:
             heard=np.zeros(1, rows.HEARD),
             contenders=np.zeros(MAX_VOICES + 1, rows.CONTENDER),
             events=np.zeros(2 * rows.EVENTS_BEFORE_NOTICE + 3 * emitters, rows.EVENT),
+            incidents=watch_sound(world, self.bank, emitters),
             ray=ray,
             ray_code=cast.code,
             ray_data=cast.data,
@@ -167,6 +169,8 @@ class AudioSystem:
         if entity != NOBODY:
             self._check_entity(entity)
             position = self.world.poses[entity]["position"]
+        if self.tables.own_sources["playing"][:ONE_SHOTS].all():
+            self.world.warnings.add(too_many_one_shots(ONE_SHOTS), entity)
         return self.controller.play_once(entity, (0, 0, 0) if position is None else position, **values)
 
     def replace_sound(self, handle: int, clip: Clip) -> None:

@@ -59,7 +59,7 @@ class _Spool:
     def __init__(self, sound: Path) -> None:
         self._sound, self._channels, self._lock = sound, 1, threading.Lock()
         self._folder = platformdirs.user_cache_path("playbench")  # the system's own may be in memory
-        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES, dir=self._folder)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES, dir=str(self._folder))  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def append(self, block: Array) -> None:

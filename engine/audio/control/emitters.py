@@ -1,9 +1,11 @@
 """Entities and the system's own emitters seen alike, and the events that they send."""
 
 from engine.arrays import Row, Vec3
-from engine.audio.control.tables import ControlTables
+from engine.audio.control.tables import TRAPS, ControlTables
 from engine.kernel import inlined, subkernel
+from engine.scalars import i64
 from engine.vectors import load
+from engine.world.incidents import note
 from engine.world.records import NOBODY
 
 
@@ -40,3 +42,11 @@ def new_event(control: ControlTables, kind: int) -> Row:
     event.sound = event.voice = event.reason = event.bus = event.bar = event.beat = 0
     event.time = event.tick / control.clock[0].rate
     return event
+
+
+@subkernel
+def note_trap(control: ControlTables, emitter: int, trap: int, value: float) -> None:
+    """Leave word for `runtime_warnings` that an emitter's sound has met a trap."""
+    subject = i64(source_of(control, emitter).sound) * TRAPS + trap
+    incident, entity = control.incidents[emitter * TRAPS + trap], i64(entity_of(control, emitter))
+    note(incident, control.clock[0].tick, entity, subject, value)

@@ -17,6 +17,8 @@ MAX_LIVE_VOICES = 2 * MAX_VOICES
 
 FINISHED, STOPPED, REMOVED, REPLACED, CULLED = map(i64, EndReason)
 STARTED, ENDED, BEAT = map(i64, range(3))
+TRAPS = 4
+LOOP_CULLED, LOOP_POINTS, OFFSET_PAST_END, NOISE_LOST = map(i64, range(TRAPS))
 EVENTS_BEFORE_NOTICE = 2048
 
 _POINT = ("f4", 3)
@@ -168,6 +170,7 @@ class ControlTables(Tables):
     heard: Table
     contenders: Table
     events: Table
+    incidents: Table
     ray: Table
     ray_code: int
     """With `ray_data`, the call that casts `ray`; 0 if there is nothing to hit."""

@@ -4,12 +4,23 @@ import numpy as np
 
 from engine.arrays import Row
 from engine.audio.components import MAX_BUSES, MUSIC_BUS, RATE, SFX_BUS, VOICE_BUS
-from engine.audio.control.emitters import entity_of, is_participant, new_event, position_of, source_of
+from engine.audio.control.emitters import (
+    entity_of,
+    is_participant,
+    new_event,
+    note_trap,
+    position_of,
+    source_of,
+)
 from engine.audio.control.spatialize import doppler_shift, hear, travel_velocity
 from engine.audio.control.tables import (
     CULLED,
     ENDED,
     FINISHED,
+    LOOP_CULLED,
+    LOOP_POINTS,
+    NOISE_LOST,
+    OFFSET_PAST_END,
     REMOVED,
     REPLACED,
     STARTED,
@@ -104,6 +115,8 @@ def mark_culled(control: ControlTables, emitter: int, out_of_range: bool) -> Non
     """A culled sound does not come back, except a loop that was only too far away."""
     source, row = source_of(control, emitter), control.emitters[emitter]
     source.playing = out_of_range and source.loop
+    if source.loop and not out_of_range:
+        note_trap(control, emitter, LOOP_CULLED, np.float64(source.priority))
     row.culled_on, row.out_of_range = control.clock[0].tick + 1, out_of_range
 
 
@@ -155,6 +168,8 @@ def start_voice(control: ControlTables, emitter: int) -> None:
     offset = frame_at(source.startOffset, sound.rate)
     if 0 < voice.loop_end <= offset:
         offset = voice.loop_start + (offset - voice.loop_start) % (voice.loop_end - voice.loop_start)
+    if offset >= sound.frames:
+        note_trap(control, emitter, OFFSET_PAST_END, np.float64(source.startOffset))
     voice.cursor = min(offset, sound.frames) * ONE_FRAME
     _restart_ramp(voice, source.fade, state.frame + voice.delay)
     voice.ramp_from = 0 if source.fade > 0 else voice.gain * voice.bus_gain
@@ -184,6 +199,8 @@ def _make_noise(control: ControlTables, emitter: int, loudness: float) -> None:
             noise.source = entity_of(control, emitter)
             store(noise.position, position_of(control, emitter))
             return
+    if len(control.noises):
+        note_trap(control, emitter, NOISE_LOST, np.float64(len(control.noises)))
 
 
 @subkernel
@@ -194,6 +211,10 @@ def _steer(control: ControlTables, voice: Row) -> None:
     hear(control, control.ear[0], emitter, heard)
     pitch = _pitch(control, voice, source, heard)
     loop_start, loop_end = _loop_points(source, sound)
+    if source.loop and (
+        0 < source.loopEnd <= source.loopStart or source.loopStart * sound.rate >= sound.frames
+    ):
+        note_trap(control, emitter, LOOP_POINTS, np.float64(0))
     bus = VOICE_BUS if source.bus == SFX_BUS and is_participant(control, emitter) else source.bus % MAX_BUSES
     bus_gain = _bus_gain(control.audio[0], bus)
     moved = voice.gain != heard.gain or voice.pan != heard.pan or voice.cutoff != heard.cutoff

@@ -12,7 +12,7 @@ from pytest import approx
 from engine.audio.audition import Audition
 from engine.audio.clips.clip import Clip
 from engine.audio.components import MUSIC_BUS, SFX_BUS, UI_BUS
-from engine.audio.device import Stream, output_devices, rescan
+from engine.audio.device import Stream, output_devices
 from engine.audio.live import LiveAudio
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
@@ -224,11 +224,17 @@ live.close()
     assert printed.startswith("No sound: ") and printed.endswith("True None None\n")
 
 
-def test_a_mono_device_plays_both_channels_folded_down(sink, live, tmp_path, samples, monkeypatch):
-    server = f'type pulse server "{sink.environment["PULSE_SERVER"]}"'
-    (tmp_path / "mono.conf").write_text((samples / "alsa_mono.conf").read_text().replace("type null", server))
-    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "mono.conf"))
-    rescan()
+@pytest.mark.skipif(sys.platform != "linux", reason="ALSA is Linux's")
+def test_a_mono_device_is_opened(samples):
+    code = "wait_until(lambda: live.status.device)\nprint(live.status.device)\nlive.close()"
+    assert run_with_alsa_settings(samples / "alsa_mono.conf", code) == "default\n"
+
+
+def test_a_mono_device_plays_both_channels_folded_down(sink, live, monkeypatch):
+    def find_a_mono_device(stream, name, find=Stream._find):
+        return find(stream, name) | {"max_output_channels": 1}
+
+    monkeypatch.setattr(Stream, "_find", find_a_mono_device)
     start_tone(live)
     live.open()
     with sink.record() as recording:

@@ -138,7 +138,7 @@ def _read_samples(path: Path) -> Array:
 def _read_holes(path: Path, samples: tuple[int, ...]) -> Array:
     pixels = decode_png(path)
     is_low, has_alpha = pixels <= np.iinfo(pixels.dtype).max // 2, pixels.shape[2] in (2, 4)
-    cut: Array = is_low[..., :-1].all(axis=2) | is_low[..., -1] if has_alpha else is_low.all(axis=2)
+    cut = np.asarray(is_low[..., :-1].all(axis=2) | is_low[..., -1] if has_alpha else is_low.all(axis=2))
     under_centres = (
         ((np.arange(count - 1) + 0.5) * side / (count - 1)).astype(int)
         for count, side in zip(samples, cut.shape, strict=True)

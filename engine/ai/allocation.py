@@ -90,6 +90,10 @@ def allocate_minds(
         runs=world.allocate("ai.runs", records.RUNS, rows),
         raised=world.allocate("ai.raised", records.COMMAND, _most_commands(compiled, agents)),
         raised_count=world.allocate("ai.raised_count", np.int64, 1),
+        action_events=world.allocate(
+            "ai.action_events", records.ACTION_EVENT, _most_events(compiled, agents)
+        ),
+        action_event_count=world.allocate("ai.action_event_count", np.int64, 1),
         think=np.zeros(1, records.THINK),
         unknown=unknown,
         traps=np.zeros(rows, records.TRAP),
@@ -126,3 +130,12 @@ def _most_commands(compiled: Compiled, agents: Table) -> int:
         commands = sum(node.kind is grammar.COMMAND for node in (*behaviour.every_node, *twice))
         most = np.maximum(most, commands * (agents["room"] >= unit.rows))
     return int(most.sum())
+
+
+def _most_events(compiled: Compiled, agents: Table) -> int:
+    """In one think an action can be interrupted by a restart, start again, and be interrupted again."""
+    most = np.zeros(len(agents), np.int64)
+    for unit in compiled.units:
+        actions = sum(node.kind is grammar.ACTION for node in unit.behaviour.nodes)
+        most = np.maximum(most, actions * (agents["room"] >= unit.rows))
+    return 3 * int(most.sum())

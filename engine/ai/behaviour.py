@@ -1,83 +1,20 @@
 """A behaviour file as read: nodes, states, keys and routes, each with the entry that it came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from engine.ai.grammar import Dialect, Family, NodeKind
+from engine.ai.node import Comparison, Node, NodeId, Point, Score, Term, Value, spell_term
+from engine.ai.terms import Dialect
 from engine.ogt.document import Document, Entry
+from engine.ogt.generation import Generation
 from engine.ogt.problems import Problem
 
+__all__ = ["Comparison", "Node", "Point", "Term", "Value", "spell_term"]
+
 DEFAULT_NAME = "behaviour"
-
-Point: TypeAlias = tuple[float, float, float]
-Value: TypeAlias = bool | float | Point
-Term: TypeAlias = Value | str
-"""A value, or the name of a key or field."""
-
-
-class Comparison(NamedTuple):
-    """What a check tests. With no operator, it asks whether `left` is set."""
-
-    left: str
-    operator: str = ""
-    right: Term | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Node:
-    """Of the fields with defaults, a node has those that its kind `takes`, unless its line is faulty."""
-
-    index: int
-    """Its place in `Behaviour.every_node`. In a tree or a state's body, this is Origin's index."""
-    kind: NodeKind
-    entry: Entry
-    children: tuple["Node", ...] = field(default=(), repr=False)
-    name: str = ""
-    """A composite's label, or the name of the route, key or command."""
-    amount: float = 0.0
-    test: Comparison | None = None
-    subject: str | Point | None = None
-    """Where `move_to` goes, or whom `chase` and `flee` mean."""
-    value: Value | None = None
-    arguments: tuple[str, ...] = ()
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """Only those that are written. `speed` may be an operand, and `policy` is its choice's index."""
-
-    def option(self, name: str) -> Any:
-        """An option as it is written, or else its default."""
-        declared = self.kind.option(name)
-        return self.options.get(name, declared.default if declared else None)
-
-    @property
-    def operands(self) -> tuple[str, ...]:
-        """The names of the keys and fields that it reads."""
-        sides = (self.test.left, self.test.right) if self.test else ()
-        terms = (*sides, self.subject, self.options.get("speed"))
-        return tuple(term for term in terms if isinstance(term, str))
-
-    @property
-    def dump_name(self) -> str:
-        """What Origin calls it in `dump_ai`."""
-        if self.test:
-            left, operator, right = self.test
-            rest = [left] if right is None else [left, operator, spell_term(right)]
-        elif self.kind.family is Family.DECORATOR:
-            rest = list(self.entry.spellings)
-        else:
-            rest = [] if self.entry.name is None else [self.entry.name]
-        return " ".join([self.entry.key, *rest])
-
-    def walk(self) -> Iterator["Node"]:
-        """This node and all below it, parents first."""
-        waiting = [self]
-        while waiting:
-            node = waiting.pop()
-            yield node
-            waiting += node.children[::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +27,11 @@ class Transition:
     """The index of a state; None if the file has none of that name."""
     checks: tuple[Node, ...]
     after: float
+    is_off: bool = False
+
+    @cached_property
+    def id(self) -> NodeId:
+        return NodeId.of(self.entry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +45,10 @@ class State:
     exit: tuple[Node, ...]
     transitions: tuple[Transition, ...]
     """In order of priority."""
+
+    @cached_property
+    def id(self) -> NodeId:
+        return NodeId.of(self.entry)
 
 
 Part: TypeAlias = Node | State | Transition
@@ -128,9 +74,17 @@ class Behaviour:
     document: Document
     errors: tuple[Problem, ...]
     name: str = DEFAULT_NAME
+    generation: Generation = Generation.EARLY_TEXT
+    """That of its project."""
     dialect: Dialect = Dialect.ORIGINAL
     keys: Mapping[str, Key] = field(default_factory=dict)
     routes: Mapping[str, Route] = field(default_factory=dict)
+    """`keys` and `routes` are those that this file declares."""
+    all_keys: Mapping[str, Key] = field(default_factory=dict)
+    all_routes: Mapping[str, Route] = field(default_factory=dict)
+    """With those that used files bring."""
+    used: Mapping[NodeId, Path] = field(default_factory=dict)
+    """The file that each `use` names, at any depth, even if it is faulty."""
     entry: Entry | None = None
     """The `tree` or `machine` entry."""
     roots: tuple[Node, ...] = ()
@@ -141,6 +95,7 @@ class Behaviour:
     """The nodes of the tree or of the states' bodies, children before their parent."""
     every_node: tuple[Node, ...] = ()
     """`nodes`, then the contents of `enter`, `exit` and `to`."""
+    scores: tuple[Score, ...] = ()
 
     @property
     def file(self) -> str:
@@ -157,6 +112,29 @@ class Behaviour:
     @cached_property
     def transitions(self) -> tuple[Transition, ...]:
         return tuple(transition for state in self.states for transition in state.transitions)
+
+    @cached_property
+    def own_nodes(self) -> tuple[Node, ...]:
+        """Those that are written in this file."""
+        return tuple(node for node in self.every_node if not node.calls)
+
+    @cached_property
+    def parts(self) -> Mapping[NodeId, Part]:
+        """A state shares its id with the sequence of its nodes, and wins."""
+        parts: tuple[Part, ...] = (*self.every_node, *self.transitions, *self.states)
+        return {part.id: part for part in parts}
+
+    @cached_property
+    def skipped(self) -> frozenset[Node | Transition]:
+        """What is switched off, and the nodes that this leaves with no child."""
+        skipped: set[Node | Transition] = {way for way in self.transitions if way.is_off}
+        for node in self.every_node:
+            if node.is_off or (node.children and skipped.issuperset(node.children)):
+                skipped.add(node)
+        return frozenset(skipped)
+
+    def part(self, node: NodeId) -> Part | None:
+        return self.parts.get(node)
 
     @cached_property
     def operands(self) -> tuple[str, ...]:
@@ -193,13 +171,4 @@ class Behaviour:
 
     @cached_property
     def _nodes_by_line(self) -> dict[int, Node]:
-        return {node.entry.line: node for node in self.every_node}
-
-
-def spell_term(term: Term) -> str:
-    """A name as it is, and numbers in their shortest plain decimals."""
-    if isinstance(term, bool):
-        return "true" if term else "false"
-    if isinstance(term, tuple):
-        return " ".join(map(spell_term, term))
-    return term if isinstance(term, str) else np.format_float_positional(term, trim="-")
+        return {node.entry.line: node for node in self.own_nodes}

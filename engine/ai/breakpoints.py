@@ -1,11 +1,13 @@
-"""Breakpoints on a behaviour's lines. They are no part of the world, so they never change its hash."""
+"""Breakpoints on a behaviour's parts. They are no part of the world, so they never change its hash."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.ai import wording
 from engine.ai.behaviour import Node, Part, State, Transition
 from engine.ai.compiler import Unit
+from engine.ai.node import NodeId
 from engine.ai.records import Trigger
 from engine.world.records import NOBODY
 
@@ -20,10 +22,10 @@ _PAST_TENSES = {
 
 
 class Breakpoint(NamedTuple):
-    """On a `to` line it catches the transition being taken. A state is pre-empted when it is left."""
+    """On a transition it catches that being taken. A state is pre-empted when it is left."""
 
-    file: str
-    line: int
+    node: NodeId
+    """With no calls, it stops in every use of its file."""
     on: Trigger = Trigger.ENTERED
     entity: int = NOBODY
     """The only agent that it stops for, if any."""
@@ -52,17 +54,19 @@ class Trap(NamedTuple):
             deed = f"took the transition to {part.entry.name}"
         else:
             deed = f"{'left' if self.trigger is Trigger.SUCCEEDED else 'entered'} the state {part.name}"
-        return Hit(self.breakpoint, entity, part, f"{name} {deed} (line {part.entry.line}).")
+        return Hit(self.breakpoint, entity, part, f"{name} {deed} ({wording.whereabouts(part)}).")
 
 
 def traps_for(units: Sequence[Unit], breakpoints: Sequence[Breakpoint]) -> Iterator[Trap]:
-    for unit in units:
-        wanted = [point for point in breakpoints if point.file == unit.behaviour.file]
-        parts = {part.entry.line: part for part in unit.parts} if wanted else {}
-        for point in wanted:
-            if part := parts.get(point.line):
-                for trigger in point.on:
-                    yield from _traps(unit, part, trigger, point)
+    wanted = defaultdict(list)
+    for point in breakpoints:
+        wanted[point.node.file, point.node.address].append(point)
+    for unit in units if wanted else ():
+        for node, part in unit.behaviour.parts.items():
+            for point in wanted.get((node.file, node.address), ()):
+                if point.node.covers(node) and part not in unit.behaviour.skipped:
+                    for trigger in point.on:
+                        yield from _traps(unit, part, trigger, point)
 
 
 def _traps(unit: Unit, part: Part, trigger: Trigger, point: Breakpoint) -> Iterator[Trap]:

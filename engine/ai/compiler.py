@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from engine.ai import grammar, records
-from engine.ai.behaviour import Behaviour, Node, Part, State, Term, Transition
-from engine.ai.grammar import Family, Takes
+from engine.ai.behaviour import Behaviour, Part, State, Transition
+from engine.ai.node import Node, Score, Term
 from engine.ai.operands import own_keys, split_field
 from engine.ai.records import NEVER, NONE
-from engine.ai.values import as_points, encode
+from engine.ai.terms import Opcode, Status
+from engine.ai.values import MAX_COORDINATE, as_points, encode
 from engine.arrays import Array, Table
 from engine.ogt.problems import Refused
 from engine.ogt.schema import Kind
@@ -41,19 +42,19 @@ _Fields = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    """Where one behaviour's parts are. Its rows are its nodes, its transitions, and each enter and exit."""
+    """Where one behaviour's parts are. Its rows are its nodes, transitions, enters, exits and scores."""
 
     behaviour: Behaviour
     first_row: int
     slots: dict[str | int, int]
-    """The blackboard's slot for each key's name, and for the goal of each `wander` by its index."""
+    """The blackboard's slot for each key's name, and for the point that a node keeps, by its index."""
 
     @classmethod
     def of(cls, behaviour: Behaviour, first_row: int) -> "Unit":
         # A plain name that nothing writes still gets a slot, since the game may set it.
         read = [name for name in behaviour.operands if "." not in name]
-        wanderers = [node.index for node in behaviour.nodes if node.kind is grammar.WANDER]
-        owners: list[str | int] = [*grammar.BUILT_IN_KEYS, *own_keys(behaviour), *read, *wanderers]
+        keepers = [node.index for node in behaviour.nodes if node.kind.operation(node).keeps_point]
+        owners: list[str | int] = [*grammar.BUILT_IN_KEYS, *own_keys(behaviour), *read, *keepers]
         return cls(behaviour, first_row, {owner: slot for slot, owner in enumerate(dict.fromkeys(owners))})
 
     @property
@@ -62,12 +63,16 @@ class Unit:
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        """The part that each row belongs to."""
+        """The part that each row belongs to, up to the scores."""
         behaviour = self.behaviour
         return (*behaviour.every_node, *behaviour.transitions, *behaviour.states, *behaviour.states)
 
     @property
     def rows(self) -> int:
+        return self._rows_of_parts + len(self.behaviour.scores)
+
+    @property
+    def _rows_of_parts(self) -> int:
         behaviour = self.behaviour
         return len(behaviour.every_node) + len(behaviour.transitions) + 2 * len(behaviour.states)
 
@@ -81,6 +86,17 @@ class Unit:
 
     def exit_row(self, state: State) -> int:
         return self.row(state) + len(self.behaviour.states)
+
+    def heat(self, runs: Table) -> dict[Part, int]:
+        ticked, succeeded = runs["ticked"].tolist(), runs["succeeded"].tolist()
+        counts = {
+            part: (succeeded if isinstance(part, Transition) else ticked)[self.row(part)]
+            for part in self.parts
+        }
+        return counts | dict.fromkeys(self.behaviour.skipped, 0)
+
+    def score_row(self, score: Score) -> int:
+        return self.first_row + self._rows_of_parts + score.index
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,19 +158,22 @@ class _Compiler:
         unit = Unit.of(behaviour, len(self.instructions))
         rows = range(unit.first_row, unit.first_row + unit.rows)
         self.instructions += [dict.fromkeys(_LINKS, NONE) | {"row": row, "lowest": row} for row in rows]
-        for route in behaviour.routes.values():
+        for route in behaviour.all_routes.values():
             self.routes[route.name] = len(self.points)
             self.points += route.points
         root = unit.row(behaviour.root) if behaviour.root else NONE
         places = {"first_row": unit.first_row, "rows": unit.rows, "first_state": len(self.states)}
         self.programs.append(places | {"root": root, "initial": behaviour.initial})
         for node in behaviour.every_node:
-            self.emit(unit, unit.row(node), records.opcode(node.kind), node.children, **self.node(unit, node))
+            self.emit(unit, unit.row(node), node.kind.opcode, node.children, **self.node(unit, node))
+        for score in behaviour.scores:
+            self.score(unit, score)
         for state in behaviour.states:
             self.state(unit, state)
+        self.switch_off(unit)
         return unit
 
-    def emit(self, unit: Unit, row: int, opcode: int, children: Sequence[Node], **fields: Any) -> None:
+    def emit(self, unit: Unit, row: int, opcode: Opcode, children: Sequence[Node], **fields: Any) -> None:
         rows = [unit.row(child) for child in children]
         self.instructions[row] |= fields | {"opcode": opcode, "child": self.chain(rows)}
         if rows:
@@ -163,51 +182,62 @@ class _Compiler:
             self.instructions[child]["parent"] = row
 
     def chain(self, rows: Sequence[int]) -> int:
-        """Link rows as siblings, and answer the first."""
+        """Link rows as siblings, and return the first."""
         for row, following in pairwise(rows):
             self.instructions[row]["sibling"] = following
         return rows[0] if rows else NONE
 
     def state(self, unit: Unit, state: State) -> None:
-        enter, leave, in_turn = unit.row(state), unit.exit_row(state), records.opcode(grammar.SEQUENCE)
+        enter, leave, in_turn = unit.row(state), unit.exit_row(state), Opcode.SEQUENCE
         self.emit(unit, enter, in_turn, state.enter)
         self.emit(unit, leave, in_turn, state.exit)
         for way in state.transitions:
-            self.emit(unit, unit.row(way), records.TRANSITION, way.checks, target=way.target, after=way.after)
+            self.emit(unit, unit.row(way), Opcode.TRANSITION, way.checks, target=way.target, after=way.after)
         body = unit.row(state.body) if state.body else NONE
         first = self.chain([unit.row(way) for way in state.transitions])
         self.states.append({"body": body, "enter": enter, "exit": leave, "transition": first})
 
     def node(self, unit: Unit, node: Node) -> _Fields:
-        kind = node.kind
+        operation = node.kind.operation(node)
+        is_timed = node.index < len(unit.behaviour.nodes)  # `enter` and `exit` ignore cooldowns
+        ticks = to_ticks(operation.seconds, self.rate) if operation.seconds else 0
         fields: _Fields = {
-            "is_leaf": not kind.has_children,
-            "ticks": self.ticks(unit, node),
-            "needs_all": not node.option("policy"),
-            "operand": self.operand(unit, node.test.left if node.test else node.subject),
-            "value": self.operand(unit, node.test.right if node.test else node.value),
+            "is_leaf": not node.children,
+            "ticks": max(ticks, operation.least_ticks) if is_timed else 0,
+            "count": int(min(operation.repeats, MAX_TICKS)),
+            "comparison": records.COMPARISONS[operation.operator],
+            "operand": self.operand(unit, operation.operand),
+            "value": self.operand(unit, operation.value),
+            "speed": self.operand(unit, operation.speed),
+            "slot": unit.slots.get(node.index if operation.key is None else operation.key, NONE),
+            "range": min(max(operation.metres, -MAX_COORDINATE), MAX_COORDINATE),
+            "inertia": operation.inertia,
+            "needs_all": operation.needs_all,
+            "loops": operation.loops,
         }
-        if node.test:
-            fields["comparison"] = records.COMPARISONS[node.test.operator]
-        if kind is grammar.REPEAT:
-            fields["count"] = int(min(node.amount, MAX_TICKS))
-        if kind is grammar.PATROL:
-            fields["count"] = len(unit.behaviour.routes[node.name].points)
-            fields |= {"route": self.routes[node.name], "loops": node.option("loop")}
-        if kind in (grammar.SET, grammar.WANDER):
-            fields["slot"] = unit.slots[node.name if kind is grammar.SET else node.index]
-        if kind.family is Family.MOVEMENT:
-            fields["speed"] = self.operand(unit, node.options.get("speed"))
-            metres = next((node.option(option.name) for option in kind.options if option.unit == "m"), 0)
-            fields["range"] = as_points(metres)
+        if operation.route is not None:
+            points = unit.behaviour.all_routes[operation.route].points
+            fields |= {"first": self.routes[operation.route], "count": len(points)}
+        if node.scores:
+            fields |= {"first": unit.score_row(node.scores[0]), "count": len(node.scores)}
         return fields
 
-    def ticks(self, unit: Unit, node: Node) -> int:
-        if node.kind is grammar.COMMAND:
-            in_body = node.index < len(unit.behaviour.nodes)  # `enter` and `exit` ignore cooldowns
-            return max(to_ticks(node.option("cooldown"), self.rate), 1) if in_body else 0
-        seconds = node.amount if node.kind.takes is Takes.SECONDS else node.option("wait")
-        return to_ticks(seconds, self.rate) if seconds else 0
+    def score(self, unit: Unit, score: Score) -> None:
+        curve = {"comparison": score.curve, "low": score.low, "high": score.high}
+        self.emit(
+            unit, unit.score_row(score), Opcode.SCORE, (), operand=self.operand(unit, score.input), **curve
+        )
+
+    def switch_off(self, unit: Unit) -> None:
+        """What is off returns the status that lets its siblings decide. It keeps its row and its index."""
+        behaviour = unit.behaviour
+        for part in behaviour.skipped:
+            if isinstance(part, Node) and (parent := behaviour.parent(part)):
+                status = parent.kind.neutral(parent)
+            else:
+                is_listed = isinstance(part, Node) and part.index >= len(behaviour.nodes)
+                status = Status.SUCCESS if is_listed else Status.FAILURE  # in `enter`, `exit` or `to`
+            self.instructions[unit.row(part)] |= {"opcode": Opcode.SKIP, "status": status, "is_leaf": False}
 
     def operand(self, unit: Unit, term: Term | None) -> int:
         if term is None:
@@ -245,7 +275,7 @@ def _blackboards(units: Sequence[Unit]) -> Table:
     blackboards = np.zeros((len(units), slots), records.VALUE)
     blackboards["writer"], blackboards["changed"] = NONE, NEVER
     for blackboard, unit in zip(blackboards, units, strict=True):
-        for key in unit.behaviour.keys.values():
+        for key in unit.behaviour.all_keys.values():
             for name, value in encode(key.value).items():
                 blackboard[unit.slots[key.name]][name] = value
     return blackboards

@@ -1,6 +1,6 @@
 """The components of minds and senses."""
 
-from engine.ai.grammar import FAR, Status
+from engine.ai.terms import FAR, Status
 from engine.ogt.schema import Field, Kind, Schema
 
 _ORIGIN = (0.0, 0.0, 0.0)

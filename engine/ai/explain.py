@@ -1,36 +1,19 @@
 """A think in sentences: what a check compared, and why a part of a behaviour did or did not run."""
 
-from engine.ai import grammar
-from engine.ai.behaviour import Node, Part, State, Term, Transition, Value, spell_term
-from engine.ai.grammar import Family, Status
-from engine.ai.trace import Length, Trace, Visit
-from engine.ai.values import Handle
-from engine.ai.wording import mention
-from engine.world.records import INDEX_MASK
+from engine.ai.behaviour import Part, State, Transition
+from engine.ai.comparisons import describe_check, show
+from engine.ai.node import Node, spell_term
+from engine.ai.trace import Trace
+from engine.ai.wording import OUTCOMES, mention
 
-_OUTCOMES = {Status.RUNNING: "is running", Status.SUCCESS: "succeeded", Status.FAILURE: "failed"}
-_DIGITS = 4
 _EDITED = "the agent has not thought since it was edited"
+_OFF = "it is switched off"
 
 
-def check_values(trace: Trace, node: Node, *, named: bool = True) -> str:
-    """Such as "Foe.hp 42 below 30: no", or "42 below 30: no". Empty unless this think ticked the check."""
+def check_values(trace: Trace, node: Node, *, brief: bool = False) -> str:
+    """Such as "Foe.hp is 42, not below 30", or "it is 42". Empty unless this think ticked the check."""
     visit = trace.visits.get(node)
-    if visit is None or node.test is None:
-        return ""
-    left, operator, right = node.test
-    if operator and visit.right is None:
-        return f"{right} is unknown: no"
-    if visit.left is None:
-        return f"{left} is unknown: no"
-    verdict = "yes" if visit.answer is Status.SUCCESS else "no"
-    if right is None:
-        tested = left if isinstance(visit.left, bool) else _side(left, visit.left, False, named)
-        return f"{tested}: {verdict}"
-    # Rounding must not make two different numbers look the same.
-    exact = visit.left != visit.right and _show(visit.left) == _show(visit.right)
-    sides = _side(left, visit.left, exact, named), _side(right, visit.right, exact, named)
-    return f"{sides[0]} {grammar.OPERATORS[operator]} {sides[1]}: {verdict}"
+    return describe_check(node.test, visit, brief=brief) if visit and node.test else ""
 
 
 def why(trace: Trace, part: Part) -> str:
@@ -40,7 +23,9 @@ def why(trace: Trace, part: Part) -> str:
     if isinstance(part, Transition):
         return _why_transition(trace, part)
     if part in trace.visits:
-        return f"It {_outcome(trace, part)}."
+        parent = trace.behaviour.parent(part)
+        choice = parent and parent.kind.choice(parent, part, trace.visits)
+        return (f"It won: {choice}. " if choice else "") + f"It {_outcome(trace, part)}."
     sentence = f"It did not run: {_obstacle(trace, part)}."
     if preemption := trace.preemptions.get(part):
         tick, cause = preemption
@@ -51,99 +36,39 @@ def why(trace: Trace, part: Part) -> str:
     return sentence
 
 
-def _side(term: Term, value: Value | None, exact: bool, named: bool) -> str:
-    if isinstance(term, str | tuple):
-        return f"{spell_term(term)} {_show(value, exact)}" if named else _show(value, exact)
-    return spell_term(term)
-
-
-def _show(value: Value | None, exact: bool = False) -> str:
-    if isinstance(value, Handle):
-        return f"#{value & INDEX_MASK}" if value else "nobody"
-    if not isinstance(value, float):
-        return "unknown" if value is None else spell_term(value)
-    number = spell_term(
-        value if exact else float(f"{value:.{_DIGITS}g}") if abs(value) < 1e3 else round(value, 0)
-    )
-    return f"(length {number})" if isinstance(value, Length) else number
-
-
 def _outcome(trace: Trace, node: Node) -> str:
-    """What a node that was ticked answered, and why."""
-    visit = trace.visits[node]
-    if node.test:
-        return f"{_OUTCOMES[visit.answer]} ({check_values(trace, node)})"
-    reason = _reason(trace, node, visit)
-    return f"{_OUTCOMES[visit.answer]}: {reason}" if reason else _OUTCOMES[visit.answer]
-
-
-def _reason(trace: Trace, node: Node, visit: Visit) -> str:
-    ticked = [child for child in node.children if child in trace.visits]
-    has_failed = visit.answer is Status.FAILURE
-    if node.kind.family is Family.MOVEMENT:
-        return _movement(trace, node, visit)
-    match node.kind:
-        case grammar.WAIT if visit.answer is Status.RUNNING:
-            return f"{_seconds(trace, trace.tick - visit.since)} of {spell_term(node.amount)} s have passed"
-        case grammar.COMMAND | grammar.COOLDOWN if has_failed and not ticked:
-            return f"it cools down for another {_seconds(trace, visit.until - trace.tick)}"
-        case grammar.TIMEOUT if not ticked:
-            return f"its {spell_term(node.amount)} s ran out"
-        case grammar.REPEAT if visit.answer is Status.RUNNING:
-            return f"its child has succeeded {visit.cursor} times so far"
-        case grammar.SELECTOR if has_failed:
-            return "every child failed"
-        case grammar.INERT:
-            return "Playbench does not run this kind of node"
-        case grammar.PARALLEL:
-            ticked = [child for child in ticked if trace.answer_of(child) is visit.answer][:1]
-    return _decided(trace, ticked[-1]) if ticked else ""
+    """What a node that was ticked returned, and why."""
+    outcome, reason = OUTCOMES[trace.answer_of(node)], node.kind.reason(node, trace.visits)
+    if not reason and (child := node.kind.deciding_child(node, trace.visits)):
+        reason = _decided(trace, child)
+    return f"{outcome}: {reason}" if reason else outcome
 
 
 def _decided(trace: Trace, node: Node) -> str:
-    """Names the node that gave a branch its answer, skipping the levels that only passed it on."""
-    while node.kind in (grammar.SEQUENCE, grammar.STEPS, grammar.BODY) or (
-        node.kind is grammar.SELECTOR and trace.answer_of(node) is not Status.FAILURE
+    """Names the node that gave a branch its status, skipping the levels that only passed it on."""
+    while node.kind.only_passes_on(trace.answer_of(node)) and (
+        child := node.kind.deciding_child(node, trace.visits)
     ):
-        node = next(child for child in node.children[::-1] if child in trace.visits)
+        node = child
     return f"{mention(node)} {_outcome(trace, node)}"
-
-
-def _movement(trace: Trace, node: Node, visit: Visit) -> str:
-    if trace.tick < visit.until:
-        return f"it pauses for another {_seconds(trace, visit.until - trace.tick)}"
-    if not isinstance(visit.left, float):
-        return (
-            "there is no target"
-            if node.subject == "target"
-            else f"{node.subject} is no point or living entity"
-        )
-    gap = f"{visit.left:.2f} m"
-    match node.kind:
-        case grammar.CHASE:
-            return f"it is {gap} away, and its reach is {spell_term(node.option('reach'))} m"
-        case grammar.FLEE:
-            return f"it is {gap} away, and wants {spell_term(node.option('distance'))} m"
-        case grammar.PATROL if visit.answer is Status.RUNNING:
-            return f"it heads for point {visit.cursor + 1} of {node.name}"
-    endings = {Status.SUCCESS: "it has arrived", Status.FAILURE: f"there is no way to its goal, {gap} off"}
-    return endings.get(visit.answer, f"its goal is {gap} away")
 
 
 def _obstacle(trace: Trace, node: Node) -> str:
     """What kept a node from being ticked."""
     path, state = trace.behaviour.path(node), trace.behaviour.state_of(node)
+    if off := next((each for each in path[::-1] if each.is_off), None):
+        return _OFF if off is node else f"above it, {mention(off)} is switched off"
+    if node in trace.behaviour.skipped:
+        return "all of its children are switched off"
     depth = sum(ancestor in trace.visits for ancestor in path)
     if depth == 0:
         return _outside_body(trace, node, state) if state else _EDITED
     parent, branch = path[depth - 1], path[depth]
+    if choice := parent.kind.choice(parent, branch, trace.visits):
+        return choice
     earlier = [child for child in parent.children if child.index < branch.index and child in trace.visits]
-    if parent.kind is grammar.SELECTOR:
-        return f"{mention(earlier[-1])} has priority, and {_OUTCOMES[trace.answer_of(earlier[-1])]}"
     if earlier:
         return f"before it, {_decided(trace, earlier[-1])}"
-    if parent.kind is grammar.STEPS:
-        return f"{mention(parent)} resumed at a later step"
     return f"above it, {mention(parent)} {_outcome(trace, parent)}"
 
 
@@ -162,9 +87,11 @@ def _elsewhere(trace: Trace, state: State) -> str:
 def _held_back(trace: Trace, way: Transition) -> str:
     """Why a transition was not taken."""
     source = trace.behaviour.states[way.source]
+    if way.is_off:
+        return _OFF
     if way in trace.visits:
         tested = [check for check in way.checks if check in trace.visits]
-        lasted = f"{source.name} has lasted {_show(trace.visits[way].left)} s of {spell_term(way.after)} s"
+        lasted = f"{source.name} has lasted {show(trace.visits[way].left)} s of {spell_term(way.after)} s"
         return check_values(trace, tested[-1]) if tested else lasted
     if source is trace.previous_state and trace.taken:
         return f"{mention(trace.taken)} comes first, and was taken"
@@ -176,7 +103,7 @@ def _held_back(trace: Trace, way: Transition) -> str:
 def _why_transition(trace: Trace, way: Transition) -> str:
     if way is not trace.taken:
         return f"It was not taken: {_held_back(trace, way)}."
-    reasons = [check_values(trace, check) for check in way.checks]
+    reasons = [check_values(trace, check) for check in way.checks if check in trace.visits]
     if way.after > 0:
         reasons.insert(0, f"{spell_term(way.after)} s have passed")
     return f"It was taken: {'; '.join(reasons) or 'it has no conditions'}."

@@ -57,7 +57,7 @@ def adopt_commands(new: Side, old: Side, entities: Mapping[int, int]) -> None:
     count = 0
     for entity, row in old.tables.raised[: old.tables.raised_count[0]].tolist():
         raised = old.compiled.node_at(row)
-        unit = by_file.get(raised.entry.file)
+        unit = by_file.get(old.compiled.unit_at(row).behaviour.file)
         if unit and entity in entities and count < len(new.tables.raised):
             alike = [
                 n for n in unit.behaviour.every_node if n.kind is grammar.COMMAND and n.name == raised.name
@@ -70,6 +70,20 @@ def adopt_commands(new: Side, old: Side, entities: Mapping[int, int]) -> None:
                 new.tables.raised[count] = entities[entity], unit.row(node)
                 count += 1
     new.tables.raised_count[0] = count
+
+
+def adopt_action_events(new: Side, old: Side, entities: Mapping[int, int]) -> None:
+    """Starts and ends that the game has yet to hear of, for the actions that kept their place."""
+    by_file, matches = {unit.behaviour.file: unit for unit in new.compiled.units}, dict[Unit, _Match]()
+    events = []
+    for entity, row, result in old.tables.action_events[: old.tables.action_event_count[0]].tolist():
+        old_unit = old.compiled.unit_at(row)
+        if (unit := by_file.get(old_unit.behaviour.file)) and entity in entities:
+            match = matches[unit] = matches.get(unit) or _match(unit, old_unit)
+            if (offset := match.rows[row - old_unit.first_row]) != NONE:
+                events.append((entities[entity], unit.first_row + offset, result))
+    new.tables.action_events[: len(events)] = events
+    new.tables.action_event_count[0] = len(events)
 
 
 def _carry_minds(new: Side, old: Side, agents: Array, sources: Array, handle: int, match: _Match) -> None:
@@ -126,9 +140,8 @@ def _match(unit: Unit, old_unit: Unit) -> _Match:
     for row, old_row in rows:
         match.rows[old_row - old_unit.first_row] = row - unit.first_row
     # A key whose declared value was edited is left out, so that it takes that value.
-    edited = {
-        name for name, key in new.keys.items() if name not in old.keys or old.keys[name].value != key.value
-    }
+    declared = {(name, key.value) for name, key in old.all_keys.items()}
+    edited = {name for name, key in new.all_keys.items() if (name, key.value) not in declared}
     for owner, old_slot in old_unit.slots.items():
         if owner not in edited:
             match.slots[old_slot] = unit.slots.get(
@@ -166,6 +179,8 @@ def _same_nodes(
     if _shape(tops) == _shape(old_tops):
         for node, old_node in zip(_all(tops), _all(old_tops), strict=True):
             yield unit.row(node), old_unit.row(old_node)
+            for score, old_score in zip(node.scores, old_node.scores, strict=False):
+                yield unit.score_row(score), old_unit.score_row(old_score)
 
 
 def _shape(tops: Sequence[Node]) -> list[tuple[str, int]]:

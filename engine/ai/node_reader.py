@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.ai.behaviour import Comparison, Point, Value
-from engine.ai.grammar import BUILT_IN_KEYS, OPERATORS, SPEED, NodeKind, Takes
+from engine.ai.node import Comparison, NodeKind, Point, Score, Value
+from engine.ai.terms import BUILT_IN_KEYS, CURVES, OPERATORS, SPEED, Takes
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
@@ -14,6 +14,11 @@ from engine.ogt.tokens import Token, TokenKind, excerpt
 
 VALUE_FIX = "A value is one number, three numbers, `true` or `false`."
 
+MAX_ACTION_NAME_BYTES = 63
+MAX_ACTION_ARGUMENT_BYTES = 255
+
+_LARGEST_FLOAT = 3.4028234663852886e38
+_SCORE_FIX = "For example: `score 0.5` or `score hp inverse 0 100`."
 _COMMAND_NAME = re.compile(r"[a-z0-9_]+")
 _SYNONYMS = {"equals": "is", "less": "below", "under": "below", "greater": "above", "over": "above"}
 
@@ -51,6 +56,28 @@ def read_option(field: Field, entry: Entry, report: Report) -> Any:
     return value
 
 
+def read_score(index: int, entry: Entry, report: Report) -> Score | None:
+    numbers = [token.number for token in entry.values]
+    if any(abs(number or 0) > _LARGEST_FLOAT for number in numbers):
+        report.error(entry, "bad-score", "A score's numbers must fit in 32 bits.", "Use smaller numbers.")
+        return None
+    match numbers:
+        case [float(constant), *_]:
+            return Score(index, entry, constant)
+        case [None, None, float(low), float(high), *_] if entry.name is not None:
+            word = entry.values[1].text
+            if word in CURVES:
+                return Score(index, entry, entry.name, CURVES[word], low, high)
+            meant = nearest_name(word, CURVES)
+            fix = f"Change it to `{meant}`." if meant else f"Use one of: {', '.join(CURVES)}."
+            repair = edits.set_value(entry, 1, meant) if meant else ()
+            report.error(entry.value_place(1), "bad-score", f"{excerpt(word)} is not a curve.", fix, *repair)
+        case _:
+            message = "A score is a number, or an operand with a curve and two numbers."
+            report.error(entry.value_place(), "bad-score", message, _SCORE_FIX)
+    return None
+
+
 def read_value(tokens: Sequence[Token]) -> Value | None:
     if len(tokens) != 1:
         return read_point(tokens)
@@ -75,6 +102,8 @@ def _option_value(field: Field, token: Token) -> Any:
         return field.choices.index(token.spelling) if token.spelling in field.choices else None
     if field.kind is Kind.BOOL:
         return token.boolean
+    if field.low is None and abs(token.number or 0) > _LARGEST_FLOAT:
+        return None
     return token.name if field is SPEED and token.number is None else token.number
 
 
@@ -168,9 +197,30 @@ def _command(entry: Entry, report: Report) -> dict[str, Any]:
     return {"name": name, "arguments": tuple(token.text for token in entry.values[1:])}
 
 
+def _name(entry: Entry, report: Report) -> dict[str, Any]:
+    if not entry.name:
+        report.error(entry.value_place(), "no-name", f"This {entry.key} has no name.", "Give it one.")
+    return {"name": entry.name or ""}
+
+
+def _action(entry: Entry, report: Report) -> dict[str, Any]:
+    arguments = tuple(token.text for token in entry.values[1:])
+    for place, what, text, limit in (
+        (0, "name is", entry.name or "", MAX_ACTION_NAME_BYTES),
+        (1, "arguments are", " ".join(arguments), MAX_ACTION_ARGUMENT_BYTES),
+    ):
+        if (size := len(text.encode(errors="replace"))) > limit:
+            message = f"The action's {what} {size} bytes long, over Origin's limit of {limit}."
+            report.error(entry.value_place(place), "bad-action", message, "Shorten the text.")
+    return _name(entry, report) | {"arguments": arguments}
+
+
 _READERS: dict[Takes, Callable[[Entry, Report], dict[str, Any]]] = {
     Takes.NOTHING: lambda entry, report: {},
     Takes.LABEL: _label,
+    Takes.NAME: _name,
+    Takes.ACTION: _action,
+    Takes.PATH: _label,
     Takes.COUNT: _count,
     Takes.SECONDS: _seconds,
     Takes.TEST: _test,

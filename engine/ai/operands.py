@@ -33,14 +33,16 @@ def split_field(name: str) -> FieldName | None:
 def own_keys(behaviour: Behaviour) -> list[str]:
     """The keys that the file declares, then those that only `set` creates."""
     written = (node.name for node in behaviour.every_node if node.kind is grammar.SET)
-    return [name for name in dict.fromkeys([*behaviour.keys, *written]) if name not in grammar.BUILT_IN_KEYS]
+    return [
+        name for name in dict.fromkeys([*behaviour.all_keys, *written]) if name not in grammar.BUILT_IN_KEYS
+    ]
 
 
 def operand_names(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[str, str]:
     """Every operand that is known to give a value, with a line of help."""
     names = {name: key.help for name, key in grammar.BUILT_IN_KEYS.items()}
     for name in own_keys(behaviour):
-        key = behaviour.keys.get(name)
+        key = behaviour.all_keys.get(name)
         names[name] = f"A key that starts at {spell_term(key.value)}." if key else "A key that `set` creates."
     return names | {name: field.help for name, field, _ in _fields(records)}
 
@@ -48,7 +50,7 @@ def operand_names(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[
 def operand_kinds(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[str, Kind | None]:
     """The type of every known operand; None for a key that is given values of several types."""
     given = defaultdict(set)
-    for key in behaviour.keys.values():
+    for key in behaviour.all_keys.values():
         given[key.name].add(_VALUE_KINDS[type(key.value)])
     for node in behaviour.every_node:
         if node.value is not None:
@@ -73,6 +75,8 @@ def consequence(node: Node, name: str) -> str:
     unknown = f"{excerpt(name)} is not a known key or field"
     if node.test and node.test.operator == "not" and name == node.test.left:
         return f"{unknown}, so this check fails, as Origin's guide says. (Its sources let `not` succeed.)"
+    if node.scores:
+        return f"{unknown}, so this option scores 0, whatever the curve. Origin gives no warning."
     if node.test or name == node.subject:
         return f"{unknown}, so this `{node.entry.key}` fails."
     return f"{unknown}, so the agent moves at its NavAgent's own speed."

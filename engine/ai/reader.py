@@ -1,30 +1,35 @@
 """A `type behaviour` document to a `Behaviour`: all that Origin refuses is reported, and the rest is kept."""
 
 from collections.abc import Collection, Sequence
-from itertools import islice
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from engine.ai import grammar
-from engine.ai.behaviour import DEFAULT_NAME, Behaviour, Key, Node, Route, State, Transition
-from engine.ai.grammar import Dialect, Family, NodeKind
+from engine.ai import grammar, releases
+from engine.ai.behaviour import DEFAULT_NAME, Behaviour, Key, Route, State, Transition
+from engine.ai.node import Node, NodeId, NodeKind, Score
 from engine.ai.node_reader import (
     VALUE_FIX,
     read_option,
     read_options,
     read_point,
+    read_score,
     read_value,
     read_values,
     refuse_built_in,
 )
+from engine.ai.subtrees import Subtrees, TooLarge, report_faulty
+from engine.ai.terms import SCORE, Dialect, Family, Takes
 from engine.ogt import edits
+from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
+from engine.ogt.generation import Generation
 from engine.ogt.problems import Place, Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import nearest_name, report_unknown
 from engine.ogt.spelling import spell_name
 from engine.ogt.tokens import TokenKind, excerpt
 
-MAX_PARTS = 16_000
-MAX_ENTRIES = 64_000
 TOO_LARGE = "too-large"
 MAX_SUGGESTIONS = 50
 """Finding the nearest name is slow, so a file full of faults gets this many."""
@@ -35,71 +40,104 @@ _HOMES = {
     **{option.name: "in the block of the node that it is for" for k in grammar.KINDS for option in k.options},
     **dict.fromkeys(("key", "route"), "above the tree or the machine"),
     grammar.AFTER.name: "in the block of a `to`",
+    SCORE: "directly in an `option`",
     "state": "directly in a `machine`",
 }
 """Where entries belong that are often written among the nodes."""
 
 
-def read_behaviour(document: Document, report: Report) -> Behaviour:
-    """Never raises. The document's own syntax problems are not reported again."""
-    reader = _Reader(document)
-    behaviour = reader.behaviour()
+def read_behaviour(document: Document, report: Report, assets: Assets | None = None) -> Behaviour:
+    """Never raises. The document's own syntax problems are not reported again.
+
+    `assets` gives the release, and the files that it uses. Left out, they are as they are saved.
+    """
+    if assets is None and Path(document.file).is_absolute():
+        assets = Assets.around(Path(document.file))
+    generation = project_settings(assets).generation if assets else Generation.EARLY_TEXT
+    reader = _Reader(
+        document, Subtrees(assets), Generation.TYPESCRIPT if document.is_declaration else generation
+    )
+    try:
+        behaviour = reader.behaviour()
+    except TooLarge as limit:
+        # An empty behaviour, so that nothing is spent on linting or drawing it.
+        counted = ", with every `use` counted" if reader.subtrees.paths else ""
+        message, reader.report = f"The behaviour is over the limit of {limit}{counted}.", Report()
+        reader.report.error(Place(document.file), TOO_LARGE, message, "Split it into several behaviours.")
+        behaviour = Behaviour(document, tuple(reader.report), used=reader.subtrees.paths)
     report += reader.report
     return behaviour
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    """Reads one file. A `use` makes another reader, which adds its nodes to the same lists."""
+
+    def __init__(self, document: Document, subtrees: Subtrees, generation: Generation) -> None:
         self.document = document
+        self.subtrees = subtrees
+        self.generation = generation
+        self.dialect = _dialect(document, generation)
         self.report = Report()
-        self.routes: dict[str, Route] = {}
+        self.calls: tuple[NodeId, ...] = ()
+        self.depth = 0
         self.nodes: list[Node] = []
+        self.scores: list[Score] = []
+        self.all_keys: dict[str, Key] = {}
+        self.routes: dict[str, Route] = {}
+        self.all_routes: dict[str, Route] = {}
+        self.patrols: list[Entry] = []
         self.state_indices: dict[str, int] = {}
         self.transition_count = 0
         self.body_node_count = 0
-        self.dialect = _dialect(document)
 
     def behaviour(self) -> Behaviour:
-        top = self.document.root
-        if next(islice(top.walk(), MAX_ENTRIES, None), None):
-            return self.too_large(f"{MAX_ENTRIES:,} entries")
+        top, first_node = self.document.root, len(self.nodes)
+        self.subtrees.count_entries(self.document)
         if self.document.type not in (grammar.FILE_TYPE, ""):
             message = f"This is a `type {self.document.type}` file, not a behaviour."
             self.report.error(Place(top.file), "wrong-type", message, "Name a `type behaviour` file.")
         for entry in top.children:
-            if entry.key not in _TOP_LEVEL:
+            if entry.key not in _TOP_LEVEL and not self.is_computed(entry):
                 self.unknown(entry, "an entry of a behaviour", _TOP_LEVEL)
         keys = self.keys(top.all("key"))
         for entry in top.all("route"):
             self.route(entry)
+        self.all_keys, self.all_routes = dict(keys), dict(self.routes)
         root = self.root_entry()
         is_machine = root is not None and root.key == "machine"
         roots = self.tree(root) if root and not is_machine else ()
         states, initial = self.machine(root) if root and is_machine else ((), 0)
+        for entry in self.patrols:
+            if entry.name not in self.all_routes:
+                self.undeclared(entry, "route", self.all_routes)
         named = top.first("name")
-        name = DEFAULT_NAME if named is None or named.name is None else named.name
-        if len(self.nodes) + self.transition_count + len(states) > MAX_PARTS:
-            return self.too_large(f"{MAX_PARTS:,} nodes, states and transitions")
-        return Behaviour(
+        behaviour = Behaviour(
             document=self.document,
-            errors=tuple(self.report.errors),
-            name=name,
+            errors=(),
+            name=DEFAULT_NAME if named is None or named.name is None else named.name,
+            generation=self.generation,
             dialect=self.dialect,
             keys=keys,
             routes=self.routes,
+            all_keys=self.all_keys,
+            all_routes=self.all_routes,
+            used=self.subtrees.paths,
             entry=root,
             roots=roots,
             states=states,
             initial=initial,
-            nodes=tuple(self.nodes[: self.body_node_count]),
-            every_node=tuple(self.nodes),
+            nodes=tuple(self.nodes[first_node : self.body_node_count]),
+            every_node=tuple(self.nodes[first_node:]),
+            scores=() if self.calls else tuple(self.scores),
         )
+        if self.document.is_declaration:  # in text these are lines of 0.1.0, which the lint warns of
+            for refusal in (*releases.negative_numbers(behaviour), *releases.empty_name(behaviour)):
+                self.report.error(refusal.entry, "bad-value", refusal.message, refusal.fix, *refusal.repair)
+        return replace(behaviour, errors=tuple(self.report.errors))
 
-    def too_large(self, limit: str) -> Behaviour:
-        """An empty behaviour, so that nothing is spent on linting or drawing it."""
-        message, self.report = f"The behaviour is over the limit of {limit}.", Report()
-        self.report.error(Place(self.document.file), TOO_LARGE, message, "Split it into several behaviours.")
-        return Behaviour(self.document, tuple(self.report))
+    def is_computed(self, entry: Entry) -> bool:
+        """The declaration's own problems say that it cannot be read."""
+        return self.document.is_declaration and entry.key == "computed"
 
     def keys(self, entries: Sequence[Entry]) -> dict[str, Key]:
         keys: dict[str, Key] = {}
@@ -109,7 +147,7 @@ class _Reader:
                 message = "A key's name is one word, without quotes."
                 self.report.error(entry.value_place(), "bad-key-name", message, "For example: `key alert 0`.")
             elif name in keys:
-                message = f"The key `{name}` is already declared on line {keys[name].entry.line}."
+                message = f"The key `{name}` is already declared on line {keys[name].entry.place.line}."
                 self.report.error(entry, "repeated-key", message, "Remove this line.", *edits.remove(entry))
             elif not refuse_built_in(entry, self.report):
                 if value is None:
@@ -159,44 +197,87 @@ class _Reader:
         self.body_node_count = len(self.nodes)
         return roots
 
-    def node(self, entry: Entry) -> Node:
+    def node(self, entry: Entry, parent: NodeKind | None = None) -> Node:
         kind = grammar.BY_KEYWORD.get(entry.key)
         if kind is None:
             self.report_inert(entry)
             return self.add(grammar.INERT, entry)
-        values = read_values(kind, entry, self.report)
-        if kind is grammar.PATROL and entry.name not in self.routes:
-            self.undeclared(entry, "route", self.routes)
+        self.check_place(entry, kind, parent)
+        fields = read_values(kind, entry, self.report)
+        if kind.takes is Takes.ROUTE:
+            self.patrols.append(entry)  # a later `use` may bring the route
+        block = [] if kind.family is Family.CHECK else entry.children
+        settings = [child for child in block if kind.option(child.key) or not kind.has_children]
+        fields["options"] = read_options(kind, settings, self.report)
+        if kind.has_scores:
+            fields["scores"] = self.scores_of(entry)
+        self.subtrees.count_part(self.depth + 1)
+        self.depth += 1
+        children = self.subtree(entry) if kind.takes is Takes.PATH else self.children(entry, kind)
+        self.depth -= 1
+        return self.add(kind, entry, children=children, **fields)
+
+    def children(self, entry: Entry, kind: NodeKind) -> tuple[Node, ...]:
         if not kind.has_children:
-            block = [] if kind is grammar.CHECK else entry.children
-            return self.add(kind, entry, options=read_options(kind, block, self.report), **values)
-        options = read_options(
-            kind, [child for child in entry.children if kind.option(child.key)], self.report
-        )
-        inner = [child for child in entry.children if not kind.option(child.key)]
+            return ()
+        inner = [child for child in entry.children if not kind.is_setting(child.key)]
         if not inner:
-            self.report.error(entry, "no-child", f"`{entry.key}` has no child.", "Add a node to it.")
+            wanted = f"an `{only.keyword}`" if (only := grammar.ONLY_CHILD.get(kind)) else "a node"
+            self.report.error(entry, "no-child", f"`{entry.key}` has no child.", f"Add {wanted} to it.")
         elif len(inner) > 1 and kind.family is Family.DECORATOR:
             message = f"`{entry.key}` holds one child, and this one holds {len(inner)}."
             fix = f"Put them in a `{grammar.SEQUENCE.spelt(self.dialect)}`."
             self.report.error(entry, "too-many-children", message, fix)
-        return self.add(kind, entry, children=tuple(map(self.node, inner)), options=options, **values)
+        return tuple([self.node(child, kind) for child in inner])
+
+    def check_place(self, entry: Entry, kind: NodeKind, parent: NodeKind | None) -> None:
+        if reason := grammar.misplaced(kind, parent):
+            self.report.error(entry, "misplaced-node", *reason)
+
+    def scores_of(self, option: Entry) -> tuple[Score, ...]:
+        first = len(self.scores)
+        for entry in option.all(SCORE):
+            if score := read_score(len(self.scores), entry, self.report):
+                self.scores.append(score)
+        if not option.first(SCORE):
+            repair = edits.insert(option, grammar.OPTION.contents, 0)
+            fix = f"Add one, such as `{grammar.OPTION.contents}`."
+            self.report.error(option, "no-score", "This option has no score.", fix, *repair)
+        return tuple(self.scores[first:])
+
+    def subtree(self, use: Entry) -> tuple[Node, ...]:
+        """A copy of the used file's root. Its keys and routes join this file's, which win."""
+        document = self.subtrees.open(use, self.calls, self.report)
+        if document is None:
+            return ()
+        inner = _Reader(document, self.subtrees, self.generation)
+        inner.nodes, inner.scores, inner.depth = self.nodes, self.scores, self.depth
+        inner.calls = (*self.calls, NodeId.of(use))
+        used = inner.behaviour()
+        if errors := [*document.problems.errors, *used.errors]:
+            report_faulty(use, errors, self.report)
+        for name, key in used.all_keys.items():
+            self.all_keys.setdefault(name, key)
+        for name, route in used.all_routes.items():
+            if self.all_routes.setdefault(name, route).points != route.points:
+                message = f"`{use.name}` has a route {excerpt(name)} too, with other points."
+                self.report.error(use, "route-clash", message, "Rename one of the two routes.")
+        return used.roots
 
     def add(self, kind: NodeKind, entry: Entry, **fields: Any) -> Node:
-        self.nodes.append(Node(len(self.nodes), kind, entry, **fields))
+        if kind in (grammar.INERT, grammar.BODY):
+            self.subtrees.count_part()
+        is_off = kind is not grammar.BODY and self.subtrees.is_off(entry, self.calls)
+        self.nodes.append(Node(len(self.nodes), kind, entry, calls=self.calls, is_off=is_off, **fields))
         return self.nodes[-1]
 
     def report_inert(self, entry: Entry) -> None:
-        if purpose := grammar.LATER_NODES.get(entry.key):
-            message = (
-                f"`{entry.key}` {purpose} in later releases. Origin 0.1.0 refuses it; here it always fails."
-            )
-            self.report.warning(entry, "later-node", message, "Its text is kept as it is.")
-        elif entry.key in (*_STATE_PARTS, *_HOMES):
+        if entry.key in (*_STATE_PARTS, *_HOMES):
             home = _HOMES.get(entry.key, "directly in a `state`")
             self.report.error(entry, "unknown-entry", f"`{entry.key}` is not a node.", f"Put it {home}.")
-        else:
-            self.unknown(entry, "a node", [kind.spelt(self.dialect) for kind in grammar.KINDS])
+        elif not self.is_computed(entry):
+            known = grammar.kinds_of(self.generation)
+            self.unknown(entry, "a node", [kind.spelt(self.dialect) for kind in known])
 
     def machine(self, machine: Entry) -> tuple[tuple[State, ...], int]:
         entries = machine.all("state")
@@ -207,10 +288,10 @@ class _Reader:
             self.report.error(machine, "no-state", "The machine has no state.", "Add a state to it.")
         for index, entry in enumerate(entries):
             if entry.name is None:
-                message = f"The state on line {entry.line} has no name."
+                message = f"The state on line {entry.place.line} has no name."
                 self.report.error(machine, "no-name", message, "For example: `state patrol {`.")
             elif self.state_indices.setdefault(entry.name, index) != index:
-                message = f"The state on line {entry.line} repeats the name {excerpt(entry.name)}."
+                message = f"The state on line {entry.place.line} repeats the name {excerpt(entry.name)}."
                 self.report.error(machine, "repeated-state", message, "Rename it.")
         initial = machine.first("initial")
         initial_index = (initial and self.state_named_by(initial)) or 0
@@ -226,6 +307,7 @@ class _Reader:
         return nodes[0] if nodes else None
 
     def state(self, index: int, entry: Entry, body: Node | None) -> State:
+        self.subtrees.count_part()
         on_enter = self.actions(entry.all(*grammar.ENTER_HOOKS))
         on_exit = self.actions(entry.all(grammar.EXIT))
         transitions = tuple(self.transition(index, to) for to in entry.all("to"))
@@ -254,8 +336,10 @@ class _Reader:
                 after = read_option(grammar.AFTER, child, self.report) or 0.0
             else:
                 self.unknown(child, "a line of a transition", (grammar.CHECK.keyword, grammar.AFTER.name))
+        self.subtrees.count_part()
         self.transition_count += 1
-        return Transition(self.transition_count - 1, entry, source, target, tuple(checks), after)
+        is_off = self.subtrees.is_off(entry, ())
+        return Transition(self.transition_count - 1, entry, source, target, tuple(checks), after, is_off)
 
     def state_named_by(self, entry: Entry) -> int | None:
         index = None if entry.name is None else self.state_indices.get(entry.name)
@@ -282,7 +366,7 @@ class _Reader:
             self.report.error(place, code, message, f"Add that {what}, or name another.")
 
 
-def _dialect(document: Document) -> Dialect:
-    """That of the first keyword which the dialects spell differently."""
+def _dialect(document: Document, generation: Generation) -> Dialect:
+    """That of the first keyword which the dialects write differently, or else the project's."""
     renamed = (grammar.RENAMED.get(entry.key) for entry in document.root.walk())
-    return next(filter(None, renamed), Dialect.ORIGINAL)
+    return next(filter(None, renamed), grammar.dialect_of(generation))

@@ -2,8 +2,7 @@
 
 from enum import IntFlag
 
-from engine.ai import grammar
-from engine.ai.grammar import NodeKind, Status
+from engine.ai.terms import BUILT_IN_KEYS, OPERATORS, Status
 from engine.scalars import i64
 from engine.world.records import record
 
@@ -16,7 +15,7 @@ def code(number: int) -> int:
 class Notice(IntFlag):
     """Why Python must look after a step."""
 
-    RAISED = 1
+    RAISED = 1  # a command, or an action's start or end
     BROKE = 2
 
 
@@ -42,19 +41,14 @@ UNKNOWN, NUMBER, BOOLEAN, POINT, HANDLE = map(code, range(5))
 """The types of a value."""
 
 LITERAL, BYTE, FLOAT, DOUBLE, INT, UNSIGNED, LONG, PAIR, TRIPLE = map(code, range(9))
-"""How an operand that no key answers is stored."""
+"""How an operand that is no key is stored."""
 
 TRUTHY = code(0)
-COMPARISONS = {operator: code(index) for index, operator in enumerate(("", *grammar.OPERATORS))}
-BUILT_IN_SLOTS = {name: code(index) for index, name in enumerate(grammar.BUILT_IN_KEYS)}
+COMPARISONS = {operator: code(index) for index, operator in enumerate(("", *OPERATORS))}
+BUILT_IN_SLOTS = {name: code(index) for index, name in enumerate(BUILT_IN_KEYS)}
 
-_OPERATIONS = (*grammar.KINDS, grammar.INERT)
-TRANSITION = code(len(_OPERATIONS))
-
-
-def opcode(kind: NodeKind) -> int:
-    return code(_OPERATIONS.index(grammar.SEQUENCE if kind is grammar.BODY else kind))
-
+INTERRUPTED = code(4)
+"""How an action ends that is reset, beside SUCCESS and FAILURE."""
 
 _POINT = ("f4", 3)
 
@@ -68,19 +62,23 @@ INSTRUCTION = record(
     operand="i8",  # a check's left side, or a mover's subject
     value="i8",  # the operand that a check compares with, or that `set` writes
     speed="i8",  # an operand
-    comparison="i8",
+    comparison="i8",  # or a score's curve
     ticks="i8",  # how long it waits, pauses, cools down or lets its child run
-    count="i8",  # of repeats, or of a route's points
-    route="i8",  # the route's first point
+    count="i8",  # of repeats, of a route's points or of an option's scores
+    first="i8",  # the first of those points, or the row of the first score
+    status="i8",  # what it returns if it is switched off
     slot="i8",  # the key that `set` writes, or where `wander` keeps its goal
     target="i8",  # a transition's state
     after="f4",
     range="f4",  # reach, distance or radius
+    inertia="f4",
+    low="f4",  # the inputs that a score maps to 0 and 1
+    high="f4",
     is_leaf="?",
     needs_all="?",
     loops="?",
 )
-"""A node. Transitions, `enter` and `exit` are rows too, so that one life cycle serves them all."""
+"""A node. Transitions, scores, `enter` and `exit` are rows too, so that one life cycle serves them all."""
 
 STATE = record(body="i8", enter="i8", exit="i8", transition="i8")
 
@@ -110,10 +108,10 @@ VALUE = record(
 
 MEMORY = record(
     left="f8",  # what it last measured: a check's sides, or a mover's distance; NaN if unknown
-    right="f8",
+    right="f8",  # for a score, its input and its value; for an option, their product and its inertia
     since="i4",  # when it started
     until="i4",  # when its cooldown or pause ends
-    cursor="i4",  # the child or point that it is at, or its count
+    cursor="i4",  # the child or point that it is at, its count, or an action's result
     ticked="i4",
     preempted="i4",
     preempted_by="i2",  # a row, counted from the behaviour's first
@@ -158,6 +156,8 @@ THINK = record(
 
 RUNS = record(ticked="u8", succeeded="u8")
 COMMAND = record(entity="i4", row="i4")
+ACTION_EVENT = record(entity="i4", row="i4", result="i4")
+"""`result` is RUNNING when the action starts."""
 TRAP = record(triggers="i8", entity="i8")
 HIT = record(row="i8", trigger="i8", entity="i8")
 

@@ -6,6 +6,7 @@ from engine.ai.allocation import SWITCHING_ROOM
 from engine.ai.compiler import Compiled
 from engine.ai.operands import consequence, operand_names
 from engine.ai.runtime.tables import AiTables
+from engine.ai.wording import mention
 from engine.ogt.problems import Place
 from engine.ogt.schema import nearest_name
 from engine.world.warning_log import Cause, Incident
@@ -13,11 +14,19 @@ from engine.world.world import World
 
 
 def explain_unknown_operand(world: World, compiled: Compiled, incident: Incident) -> Cause:
-    """The incident's subject is the check's row, and its value the operand's index."""
+    """The incident's subject is the row of the check or option, and its value the operand's index."""
     row = incident.subject
     behaviour, node = compiled.unit_at(row).behaviour, compiled.node_at(row)
-    is_left = compiled.instructions[row]["operand"] == incident.value
-    name = getattr(node.test, "left" if is_left else "right")
+    unit, operands = compiled.unit_at(row), compiled.instructions["operand"]
+    if node.test:
+        is_left = operands[row] == incident.value
+        name, place = (
+            str(node.test.left if is_left else node.test.right),
+            node.entry.value_place(0 if is_left else 2),
+        )
+    else:
+        score = next(each for each in node.scores if operands[unit.score_row(each)] == incident.value)
+        name, place = str(score.input), score.entry.value_place()
     known = operand_names(behaviour, [*world.components.values(), *world.resources.values()])
     if name in known:
         fix = "Give the agent that component." if "." in name else f"Declare it: `key {name} 0`."
@@ -25,7 +34,7 @@ def explain_unknown_operand(world: World, compiled: Compiled, incident: Incident
         fix = f"Did you mean `{meant}`?"
     else:
         fix = "Declare it as a `key`, or add its component or resource to the stage."
-    return Cause("unknown-operand", consequence(node, name), fix, node.entry.value_place(0 if is_left else 2))
+    return Cause("unknown-operand", consequence(node, name), fix, place)
 
 
 def warn_of_switches(world: World, compiled: Compiled, tables: AiTables) -> None:
@@ -37,3 +46,13 @@ def warn_of_switches(world: World, compiled: Compiled, tables: AiTables) -> None
                 message = "This behaviour is too large to change to during a run."
                 fix = "Give it to that entity in the stage."
                 world.warnings.add(Cause("no-room", message, fix, Place(unit.behaviour.file)), entity)
+
+
+def warn_of_trials(world: World, compiled: Compiled) -> None:
+    """No result may pass for the game's while a part of a behaviour is left out."""
+    for unit in compiled.units:
+        for part in sorted(unit.behaviour.skipped, key=unit.row):
+            if part.is_off:
+                message = f"This run leaves out {mention(part)}, which is switched off for a trial."
+                fix = "Switch it on again to see what the game will do."
+                world.warnings.add(Cause("switched-off", message, fix, part.entry.place))

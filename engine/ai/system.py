@@ -8,16 +8,17 @@ import numpy as np
 
 from engine.ai import grammar
 from engine.ai.allocation import allocate_minds, allocate_senses, place_agents
-from engine.ai.behaviour import Behaviour, Node, Part, Point, Transition, Value
+from engine.ai.behaviour import Behaviour, Node, Part, Point, Value
 from engine.ai.breakpoints import Breakpoint, Hit, Trap, traps_for
 from engine.ai.compiler import Unit, compile_behaviours
 from engine.ai.components import AI_AGENT, LOUDNESS
 from engine.ai.dump import dump_components, dump_mind, read_blackboard
-from engine.ai.hot_reload import Side, adopt_commands, adopt_minds
+from engine.ai.game_actions import GameActions
+from engine.ai.hot_reload import Side, adopt_action_events, adopt_commands, adopt_minds
 from engine.ai.perception.perceive import perceive
 from engine.ai.records import NEVER, NONE, Notice
 from engine.ai.runtime.think import step
-from engine.ai.runtime_warnings import explain_unknown_operand, warn_of_switches
+from engine.ai.runtime_warnings import explain_unknown_operand, warn_of_switches, warn_of_trials
 from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot, checked_value, encode
 from engine.level.rays.caster import RayCaster
@@ -68,6 +69,8 @@ class AiSystem:
         self._places = {entity: place for place, entity in enumerate(self.agents)}
         self._spawned_speeds = world.table(NAV_AGENT)["speed"][self.agents]
         world.warnings.poll(partial(warn_of_switches, world, self.compiled, self.tables))
+        world.warnings.poll(partial(warn_of_trials, world, self.compiled))
+        self.actions = GameActions(self.compiled, self.tables)
         self._traps: list[Trap] = []
 
     def call(self) -> Call:
@@ -174,15 +177,10 @@ class AiSystem:
 
     def heat(self, behaviour: Behaviour) -> dict[Part, int]:
         """Over all agents, how often each node was ticked, each transition taken and each state entered."""
-        unit, runs = self.compiled.units[self.behaviours.index(behaviour)], self.tables.runs
-        ticked, succeeded = runs["ticked"].tolist(), runs["succeeded"].tolist()
-        return {
-            part: (succeeded if isinstance(part, Transition) else ticked)[unit.row(part)]
-            for part in unit.parts
-        }
+        return self.compiled.units[self.behaviours.index(behaviour)].heat(self.tables.runs)
 
     def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
-        """Replace them all. A tick that hits one is finished, and then answers `Notice.BROKE`."""
+        """Replace them all. A tick that hits one is finished, and then returns `Notice.BROKE`."""
         self._traps = list(traps_for(self.compiled.units, breakpoints))
         self.tables.traps[:] = 0, NOBODY
         for trap in self._traps:
@@ -216,6 +214,7 @@ class AiSystem:
         moved = {old_index: index for index, old_index in entities.items()}
         adopt_minds(new_side, old_side, places, old_places)
         adopt_commands(new_side, old_side, moved)
+        adopt_action_events(new_side, old_side, moved)
         self.senses.sensed[places] = old.senses.sensed[old_places]
         edited = places[self._spawned_speeds[places] != old._spawned_speeds[old_places]]
         self.tables.minds["base_speed"][edited] = self._spawned_speeds[edited]

@@ -15,10 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.ai import records
-from engine.ai.behaviour import Behaviour, Node, Part, State, Transition, Value
+from engine.ai.behaviour import Behaviour, Part, State, Transition
 from engine.ai.compiler import Compiled, Unit
-from engine.ai.grammar import Status
+from engine.ai.node import Factor, Length, Node, Rating, Value, Visit
 from engine.ai.records import NEVER, NONE
+from engine.ai.terms import Status
 from engine.ai.values import as_type
 from engine.arrays import Row, Table
 
@@ -36,24 +37,6 @@ class Event(NamedTuple):
     part: Part
     answer: Status = Status.IDLE
     cause: Node | Transition | None = None
-
-
-class Length(float):
-    """A point as a check compares it."""
-
-
-class Visit(NamedTuple):
-    answer: Status
-    started: bool
-    since: int
-    """The tick that it started on."""
-    until: int
-    """The tick that its cooldown or pause ends on."""
-    cursor: int
-    """How many repeats it has made, or which point of its route it aims at."""
-    left: Value | None
-    """A check's left side, a mover's distance or a transition's time in the state. None is unknown."""
-    right: Value | None
 
 
 class Preemption(NamedTuple):
@@ -133,10 +116,11 @@ def read_trace(compiled: Compiled, mind: Row, memories: Table, blackboard: Table
     unit = compiled.units[mind["behaviour"] - 1]
     behaviour, tick = unit.behaviour, int(mind["thought"])
     stamped: tuple[Node | Transition, ...] = (*behaviour.every_node, *behaviour.transitions)
-    memories = memories[: len(stamped)]
+    own_memories, memories = memories, memories[: len(stamped)]
     visits = {
-        stamped[row]: _visit(compiled, unit, stamped[row], memories[row], blackboard)
+        stamped[row]: _visit(compiled, unit, stamped[row], own_memories, blackboard, rate)
         for row in np.flatnonzero(memories["ticked"] == tick)
+        if stamped[row] not in behaviour.skipped
     }
     preemptions = {
         behaviour.nodes[row]: Preemption(
@@ -160,8 +144,11 @@ def read_trace(compiled: Compiled, mind: Row, memories: Table, blackboard: Table
     )
 
 
-def _visit(compiled: Compiled, unit: Unit, part: Node | Transition, memory: Row, blackboard: Table) -> Visit:
-    instruction = compiled.instructions[unit.row(part)]
+def _visit(
+    compiled: Compiled, unit: Unit, part: Node | Transition, memories: Table, blackboard: Table, rate: int
+) -> Visit:
+    instruction, memory = compiled.instructions[unit.row(part)], memories[unit.row(part) - unit.first_row]
+    options = [child for child in part.children if child.scores] if isinstance(part, Node) else []
     left_type = right_type = records.NUMBER
     if isinstance(part, Node) and part.test:
         left_type = _type_of(compiled, instruction["operand"], blackboard)
@@ -169,12 +156,25 @@ def _visit(compiled: Compiled, unit: Unit, part: Node | Transition, memory: Row,
     return Visit(
         answer=Status(memory["answer"]),
         started=bool(memory["since"] == memory["ticked"]),
-        since=int(memory["since"]),
-        until=int(memory["until"]),
+        elapsed=int(memory["ticked"] - memory["since"]) / rate,
+        remaining=max(int(memory["until"] - memory["ticked"]), 0) / rate,
         cursor=int(memory["cursor"]),
         left=_measured(left_type, float(memory["left"])),
         right=_measured(right_type, float(memory["right"])),
+        ratings=tuple(
+            _rating(unit, each, memories) for each in options if each not in unit.behaviour.skipped
+        ),
     )
+
+
+def _rating(unit: Unit, option: Node, memories: Table) -> Rating:
+    def measured(row: int) -> tuple[float, float]:
+        memory = memories[row - unit.first_row]
+        return float(memory["left"]), float(memory["right"])
+
+    readings = ((score, *measured(unit.score_row(score))) for score in option.scores)
+    factors = (Factor(score, None if math.isnan(read) else read, value) for score, read, value in readings)
+    return Rating(option, *measured(unit.row(option)), tuple(factors))
 
 
 def _type_of(compiled: Compiled, index: int, blackboard: Table) -> int:

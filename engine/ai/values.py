@@ -6,16 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.ai import records
-from engine.ai.behaviour import Node, Value
+from engine.ai.node import Handle, Node, Value
 from engine.arrays import Array, Row
 from engine.ogt.schema import BadValue, Field, Kind
 
+__all__ = ["Handle"]
+
 MAX_COORDINATE = 1e9
 """Points are held to this, so that distances stay finite in 32 bits."""
-
-
-class Handle(int):
-    """An entity as a value; 0 is nobody."""
 
 
 class Slot(NamedTuple):

@@ -1,7 +1,13 @@
 """Nodes and transitions in plain words, for cards, edges and explanations."""
 
-from engine.ai import grammar
-from engine.ai.behaviour import Comparison, Node, Term, Transition, spell_term
+from pathlib import PurePath
+
+from engine.ai import terms
+from engine.ai.behaviour import Part, Transition
+from engine.ai.node import Comparison, Node, Score, Term, spell_term
+from engine.ai.terms import Status
+
+OUTCOMES = {Status.RUNNING: "is running", Status.SUCCESS: "succeeded", Status.FAILURE: "failed"}
 
 _LONGEST_MENTION = 60
 _FLAGS = {
@@ -41,7 +47,7 @@ def title(node: Node) -> str:
         test=comparison(node.test) if node.test else "Check ?",
         place=place,
         other="" if subject == "target" else f" {place}",
-        pace="" if speed is None else f" at {_with_unit(speed, grammar.SPEED.unit)}",
+        pace="" if speed is None else f" at {_with_unit(speed, terms.SPEED.unit)}",
         value="?" if node.value is None else spell_term(node.value),
         arguments="".join(f" {argument}" for argument in node.arguments),
         line=" ".join((node.entry.key, *node.entry.spellings)),
@@ -54,15 +60,26 @@ def mention(part: Node | Transition) -> str:
     if len(words) > _LONGEST_MENTION:
         words = words[:_LONGEST_MENTION] + "…"
     name = f"“{words}”" if isinstance(part, Node) else f"the transition to {words}"
-    return f"{name} (line {part.entry.line})"
+    return f"{name} ({whereabouts(part)})"
+
+
+def whereabouts(part: Part) -> str:
+    """Its line, and its file if a `use` brought it in."""
+    is_used = isinstance(part, Node) and part.calls
+    return f"line {part.entry.place.line}" + (f" of {PurePath(part.entry.file).name}" if is_used else "")
 
 
 def details(node: Node) -> list[str]:
     """The written options that the title leaves out, such as "reach 1.5 m"."""
-    shown = [
-        f for f in node.kind.options if f.name in node.options and f not in (grammar.SPEED, grammar.POLICY)
-    ]
+    shown = [f for f in node.kind.options if f.name in node.options and f not in (terms.SPEED, terms.POLICY)]
     return [f"{field.name} {_with_unit(node.options[field.name], field.unit)}" for field in shown]
+
+
+def score_title(score: Score) -> str:
+    """Such as "hp: inverse, 0 to 100"."""
+    if not isinstance(score.input, str):
+        return f"Always {spell_term(score.input)}"
+    return f"{score.input}: {score.curve.name.lower()}, {spell_term(score.low)} to {spell_term(score.high)}"
 
 
 def comparison(test: Comparison) -> str:
@@ -72,13 +89,13 @@ def comparison(test: Comparison) -> str:
     if left in ("sees", "heard") and operator in ("is", "not") and right in (True, False):
         return _FLAGS[left][bool(right) != (operator == "is")]
     if phrase := _MEASURES.get(left, {}).get(operator):
-        return phrase.format(_with_unit(right, grammar.BUILT_IN_KEYS[left].unit))
-    return f"{left} {grammar.OPERATORS[operator]} {spell_term(right)}"
+        return phrase.format(_with_unit(right, terms.BUILT_IN_KEYS[left].unit))
+    return f"{left} {terms.OPERATORS[operator]} {spell_term(right)}"
 
 
 def conditions(transition: Transition) -> list[str]:
     """What a transition waits for, in the order that it is tested."""
-    delay = [f"After {_with_unit(transition.after, grammar.AFTER.unit)}"] if transition.after > 0 else []
+    delay = [f"After {_with_unit(transition.after, terms.AFTER.unit)}"] if transition.after > 0 else []
     return [*delay, *map(title, transition.checks)] or ["Always"]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
 
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import MARKER_FILE, is_project
@@ -27,6 +28,8 @@ class Assets:
     """The folder that asset paths are relative to."""
     unsaved: Mapping[Path, Document] = field(default_factory=dict)
     """Documents that stand in for the files on disk."""
+    switched_off: frozenset[tuple[Any, ...]] = frozenset()
+    """The `NodeId`s of the behaviours' nodes that are left out for a trial."""
 
     @classmethod
     def around(cls, path: Path) -> "Assets":

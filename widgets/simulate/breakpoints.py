@@ -26,7 +26,7 @@ def _describe(breakpoint: AnyBreakpoint) -> str:
         return f"When the command {breakpoint.command} is raised"
     if isinstance(breakpoint, ConditionBreak):
         return f"When {breakpoint.text}"
-    return f"{Path(breakpoint.file).name}, line {breakpoint.line}: {str(breakpoint.on.name).lower()}"
+    return f"A node of {Path(breakpoint.node.file).name}: {str(breakpoint.on.name).lower()}"
 
 
 class BreakpointsPanel(StageForm):

@@ -1,7 +1,7 @@
 """An edit with a name for the undo menu, and a way to find what it wrote."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from engine.ogt import edits
@@ -59,6 +59,23 @@ def follow_lines(old: Document, new: Document) -> dict[int, int]:
             rewritten.append(line)
     written = sorted(line for lines in unclaimed.values() for line in lines)
     return moves | dict(zip(rewritten, written, strict=False))
+
+
+class Addresses(Mapping[tuple[int, ...], tuple[int, ...]]):
+    """The address that each entry has moved to. They are worked out one by one, as few are asked for."""
+
+    def __init__(self, old: Document, new: Document, lines: Mapping[int, int]) -> None:
+        self._old, self._new, self._lines = old, new, lines
+
+    def __getitem__(self, address: tuple[int, ...]) -> tuple[int, ...]:
+        entry = self._old.at(address)
+        return self._new.entry_on(self._lines[entry.line if entry else 0]).address
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return (entry.address for entry in self._old.root.walk() if entry.line in self._lines)
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
 
 def _entry_texts(document: Document) -> deque[tuple[int, str]]:

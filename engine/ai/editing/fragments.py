@@ -39,7 +39,7 @@ def source_of(entries: Iterable[Entry]) -> str:
 
 def new_node(kind: NodeKind, behaviour: Behaviour) -> str:
     head = node_head(kind, behaviour)
-    return block(head) if kind.has_children else head
+    return block(head, *filter(None, [kind.contents])) if kind.has_children else head
 
 
 def node_head(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -> str:

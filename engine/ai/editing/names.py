@@ -8,6 +8,7 @@ from engine.ai import grammar
 from engine.ai.editing.change import Change, refusal
 from engine.ai.editing.structure import parent_of
 from engine.ai.grammar import Takes
+from engine.ai.terms import SCORE
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.spelling import is_word, spell_name
@@ -17,7 +18,7 @@ _OPERAND_PLACES = {Takes.TEST: (0, 2), Takes.PLACE: (0,), Takes.SUBJECT: (0,), T
 
 _USES: Mapping[str, Mapping[str, Sequence[int]]] = {
     "key": {
-        **dict.fromkeys(("key", grammar.SPEED.name, "score"), (0,)),
+        **dict.fromkeys(("key", grammar.SPEED.name, SCORE), (0,)),
         **{
             kind.keyword: _OPERAND_PLACES[kind.takes]
             for kind in grammar.KINDS
@@ -36,7 +37,7 @@ class Use(NamedTuple):
 
 
 def uses(document: Document, sort: str, name: str) -> Iterator[Use]:
-    """The declaration too, and uses inside inert nodes, which the game may well run."""
+    """The declaration too."""
     places = _USES[sort]
     for entry in document.root.walk():
         for index in places.get(entry.key, ()):

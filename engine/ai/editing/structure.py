@@ -89,8 +89,8 @@ def members(holder: Entry) -> list[Entry]:
         case Holds.STATE_PARTS:
             return [child for child in holder.children if child.key != "to"]
     kind = grammar.BY_KEYWORD.get(holder.key)
-    if kind and kind.options:
-        return [child for child in holder.children if not kind.option(child.key)]
+    if kind and (kind.options or kind.has_scores):
+        return [child for child in holder.children if not kind.is_setting(child.key)]
     return holder.children
 
 
@@ -112,6 +112,9 @@ def admit(holder: Entry, keys: Sequence[str], leaving: Collection[Entry] = ()) -
     for key in keys:
         if reason := _unwelcome(wanted, key):
             raise refusal(holder, reason)
+        kind = grammar.BY_KEYWORD.get(key)
+        if kind and (clash := grammar.misplaced(kind, grammar.BY_KEYWORD.get(holder.key))):
+            raise refusal(holder, *clash)
     staying = [member for member in members(holder) if member not in leaving]
     if wanted is Holds.ONE_NODE and len(staying) + len(keys) > 1:
         raise refusal(holder, f"`{holder.key}` holds one node.", "Wrap that in a composite to add more.")

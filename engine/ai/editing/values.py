@@ -8,7 +8,7 @@ from engine.ai.editing.change import Change, refusal
 from engine.ai.editing.declarations import spell_value
 from engine.ai.editing.fragments import parse_fragment
 from engine.ai.editing.nodes import missing_declarations
-from engine.ai.editing.structure import admit, members, parent_of
+from engine.ai.editing.structure import Holds, admit, holds, members, parent_of
 from engine.ai.grammar import Family
 from engine.ogt import edits
 from engine.ogt.document import Entry
@@ -43,7 +43,10 @@ def set_option(entry: Entry, name: str, spellings: Sequence[str] | None) -> Chan
         return Change(f"Reset {name}", edits.remove_children(entry, written))
     if not written:
         text = " ".join([name, *spellings])
-        return Change(f"Change {name}", edits.insert(entry, text, 0 if name == grammar.POLICY.name else None))
+        return Change(
+            f"Change {name}",
+            edits.insert(entry, text, 0 if members(entry) and holds(entry) is not Holds.CHECKS else None),
+        )
     in_force = written[-1] if name == grammar.AFTER.name else written[0]
     return Change(f"Change {name}", edits.set_values(in_force, spellings))
 
@@ -67,7 +70,10 @@ def change_kind(behaviour: Behaviour, entry: Entry, text: str, *, keep_values: b
     if len(children) > 1 and new.family is Family.DECORATOR:
         raise refusal(entry, f"`{wanted.key}` holds one node, and this has {len(children)}.")
     admit(parent_of(entry), [wanted.key], leaving=[entry])
-    stale = [child for child in entry.children if child not in children and not new.option(child.key)]
+    for kind in filter(None, (grammar.BY_KEYWORD.get(child.key) for child in children)):
+        if clash := grammar.misplaced(kind, new):
+            raise refusal(entry, *clash)
+    stale = [child for child in entry.children if child not in children and not new.is_setting(child.key)]
     edit = [*edits.set_key(entry, wanted.key)]
     if not (keep_values and old.takes is new.takes):
         edit += [*edits.set_values(entry, wanted.spellings), *missing_declarations(behaviour, fragment)]

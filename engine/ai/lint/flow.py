@@ -8,7 +8,7 @@ from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, State, Transition
 from engine.ai.grammar import Status
 from engine.ai.lint.catalogue import Lint
-from engine.ai.lint.logic import LOOKBACK, SEQUENCES, Traits, entails, excludes, guards_of, proves_target
+from engine.ai.lint.logic import LOOKBACK, Traits, entails, excludes, guards_of, proves_target
 from engine.ai.lint.repairs import move_before
 from engine.ai.wording import mention
 from engine.ogt import edits
@@ -17,10 +17,10 @@ from engine.ogt.tokens import excerpt
 
 
 def lint_branches(behaviour: Behaviour, traits: Mapping[Node, Traits], report: Report) -> None:
-    for node in behaviour.nodes:
+    for node in behaviour.own_nodes:
         if node.kind is grammar.SELECTOR:
             _selector(node, traits, report)
-        elif node.kind in (*SEQUENCES, grammar.STEPS):
+        elif node.kind.is_reactive_sequence or node.kind is grammar.STEPS:
             _sequence(node, traits, report)
         elif node.kind is grammar.TIMEOUT and node.children:
             child = node.children[0]
@@ -48,7 +48,7 @@ def _selector(selector: Node, traits: Mapping[Node, Traits], report: Report) -> 
 
 
 def _decides(branch: Node, guards: Sequence[Node], traits: Mapping[Node, Traits]) -> bool:
-    rest = (branch.children if branch.kind in SEQUENCES else (branch,))[len(guards) :]
+    rest = (branch.children if branch.kind.is_reactive_sequence else (branch,))[len(guards) :]
     sure = (grammar.CHASE, grammar.FLEE) if proves_target(guards) else ()
     return all(
         Status.FAILURE not in traits[node].answers or (node.kind in sure and node.subject == "target")

@@ -1,19 +1,19 @@
-"""Text that Origin loads but ignores or reads as zero, and keywords of other releases."""
+"""Text that Origin loads but ignores."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node
-from engine.ai.grammar import Dialect, Takes
+from engine.ai.grammar import Takes
 from engine.ai.inline_options import split_options
 from engine.ai.lint.catalogue import Lint
+from engine.ai.lint.other_releases import LATE_REFUSAL
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 from engine.ogt.schema import Field
 from engine.ogt.tokens import excerpt
 
-_ORIGINAL_KEYWORDS = grammar.TRANSLATIONS[Dialect.ORIGINAL]
 _NAMED_FIRST = (Takes.PLACE, Takes.ROUTE, Takes.COMMAND)
 """These need a first value, which is no option even if it is spelt like one."""
 
@@ -21,12 +21,13 @@ _NAMED_FIRST = (Takes.PLACE, Takes.ROUTE, Takes.COMMAND)
 def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
     top = behaviour.document.root
     _repeats(top.all("name", "tree", "machine"), report)
-    _repeats(top.all("route"), report, lambda route: f"route {route.name}")
+    refusal = LATE_REFUSAL if behaviour.generation.is_late else ""
+    _repeats(top.all("route"), report, lambda route: f"route {route.name}", refusal)
     if behaviour.entry and behaviour.is_machine:
         _repeats(behaviour.entry.all("initial"), report)
         for entry in behaviour.entry.all("initial", "state"):
             _surplus(entry, 1, report)
-    for node in behaviour.every_node:
+    for node in behaviour.own_nodes:
         if node.kind not in (grammar.INERT, grammar.BODY):
             _node(node, report)
     for way in behaviour.transitions:
@@ -34,7 +35,6 @@ def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
         _options(delays[::-1], report)
         if not _inline_options(way.entry, [grammar.AFTER], 1, report):
             _surplus(way.entry, 1, report)
-    _dialect(behaviour, report)
 
 
 def _node(node: Node, report: Report) -> None:
@@ -42,8 +42,8 @@ def _node(node: Node, report: Report) -> None:
     _options(entry.all(*(option.name for option in kind.options)), report)
     if not _inline_options(entry, kind.options, int(kind.takes in _NAMED_FIRST), report):
         _surplus(entry, _values_read(node), report)
-    if kind.takes is Takes.SECONDS:
-        _negative(entry, report)
+    for score in node.scores:
+        _surplus(score.entry, 4 if isinstance(score.input, str) else 1, report)
     if kind is grammar.CHECK and entry.children:
         message = "A check's block is not read, so nothing in it runs."
         Lint.IGNORED.warn(report, entry.children[0], message, "Put it after the check, in a sequence.")
@@ -52,7 +52,6 @@ def _node(node: Node, report: Report) -> None:
 def _options(entries: Sequence[Entry], report: Report) -> None:
     _repeats(entries, report)
     for entry in entries:
-        _negative(entry, report)
         _surplus(entry, 1, report)
 
 
@@ -80,7 +79,7 @@ def _values_read(node: Node) -> int:
             return 0
         case Takes.LABEL | Takes.SUBJECT:
             return int(node.entry.name is not None)
-        case Takes.COUNT | Takes.SECONDS | Takes.ROUTE:
+        case Takes.COUNT | Takes.SECONDS | Takes.ROUTE | Takes.NAME | Takes.PATH:
             return 1
         case Takes.PLACE if node.subject is not None:
             return 1 if isinstance(node.subject, str) else 3
@@ -88,35 +87,15 @@ def _values_read(node: Node) -> int:
 
 
 def _repeats(
-    entries: Iterable[Entry], report: Report, name: Callable[[Entry], str] = lambda e: e.key
+    entries: Iterable[Entry], report: Report, name: Callable[[Entry], str] = lambda e: e.key, note: str = ""
 ) -> None:
     """The entry that counts comes first."""
     winners: dict[str, Entry] = {}
     for entry in entries:
         if (winner := winners.setdefault(name(entry), entry)) is not entry:
-            message = f"{excerpt(name(entry))} is given twice, and the one on line {winner.line} counts."
-            Lint.IGNORED.warn(report, entry, message, "Remove this one.", *edits.remove(entry))
-
-
-def _negative(entry: Entry, report: Report) -> None:
-    if entry.values and (entry.values[0].number or 0) < 0:
-        message = f"`{entry.key}` is negative. A time then acts as 0, and later releases refuse it."
-        Lint.NEGATIVE.warn(report, entry.value_place(), message, "Write 0 or more.")
-
-
-def _dialect(behaviour: Behaviour, report: Report) -> None:
-    entries = sorted(_keyword_entries(behaviour), key=lambda entry: entry.line)
-    later = [entry for entry in entries if entry.key in _ORIGINAL_KEYWORDS]
-    if later:
-        word, is_mixed = later[0].key, any(grammar.RENAMED.get(e.key) is Dialect.ORIGINAL for e in entries)
-        message = f"`{word}` is a later word for `{_ORIGINAL_KEYWORDS[word]}`. Origin 0.1.0 refuses it."
-        if is_mixed:
-            message += " This file also has the old words, which the newest releases refuse."
-        repair = [splice for entry in later for splice in edits.set_key(entry, _ORIGINAL_KEYWORDS[entry.key])]
-        Lint.LATER_KEYWORDS.warn(report, later[0], message, "For 0.1.0, use its words throughout.", *repair)
-
-
-def _keyword_entries(behaviour: Behaviour) -> Iterator[Entry]:
-    yield from (node.entry for node in behaviour.nodes if node.kind is not grammar.INERT)
-    for state in behaviour.states:
-        yield from state.entry.all(*grammar.ENTER_HOOKS)
+            message = (
+                f"{excerpt(name(entry))} is given twice, and the one on line {winner.place.line} counts."
+            )
+            Lint.IGNORED.warn(
+                report, entry, f"{message} {note}".strip(), "Remove this one.", *edits.remove(entry)
+            )

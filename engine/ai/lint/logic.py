@@ -6,17 +6,13 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Comparison, Node
 from engine.ai.grammar import Family, Status
 
 LOOKBACK = 24
 """How many earlier siblings a branch or a transition is compared with, and by how many of its checks."""
 
-SEQUENCES = (grammar.SEQUENCE, grammar.BODY)
-
-_RUNNING, _SUCCESS, _FAILURE = Status.RUNNING, Status.SUCCESS, Status.FAILURE
-_ANY = frozenset({_RUNNING, _SUCCESS, _FAILURE})
+_ANY = frozenset({Status.RUNNING, Status.SUCCESS, Status.FAILURE})
 _TESTS: dict[str, Callable[[float, float], bool]] = {
     "": operator.ne,
     "is": operator.eq,
@@ -38,66 +34,24 @@ class Traits(NamedTuple):
 
     @property
     def can_run(self) -> bool:
-        return _RUNNING in self.answers
+        return Status.RUNNING in self.answers
 
 
 def traits_of(behaviour: Behaviour) -> dict[Node, Traits]:
     traits: dict[Node, Traits] = {}
     for node in behaviour.every_node:
-        below = [traits[child] for child in node.children]
-        movers = [node] if node.kind.family is Family.MOVEMENT else [child.mover for child in below]
-        timers = [node] if node.kind is grammar.WAIT and node.amount > 0 else [child.timer for child in below]
-        answers = _branch_answers(node, [child.answers for child in below]) if below else _leaf_answers(node)
-        traits[node] = Traits(
-            frozenset(answers), next(filter(None, movers), None), next(filter(None, timers), None)
-        )
+        kind, below = node.kind, [traits[child] for child in node.children]
+        movers = [node] if kind.family is Family.MOVEMENT else [child.mover for child in below]
+        timers = [node] if kind.waits(node) else [child.timer for child in below]
+        is_empty = kind.has_children and not below
+        answers = _ANY if is_empty else kind.outcomes(node, [child.answers for child in below])
+        traits[node] = Traits(answers, next(filter(None, movers), None), next(filter(None, timers), None))
     return traits
-
-
-def _leaf_answers(node: Node) -> Iterable[Status]:
-    match node.kind:
-        case grammar.CHECK:
-            return {_SUCCESS, _FAILURE}
-        case grammar.STOP | grammar.SET:
-            return {_SUCCESS}
-        case grammar.COMMAND:
-            return {_SUCCESS, _FAILURE} if node.option("cooldown") > 0 else {_SUCCESS}
-        case grammar.WAIT:
-            return {_SUCCESS, _RUNNING} if node.amount > 0 else {_SUCCESS}
-        case grammar.PATROL if not node.option("loop"):
-            return {_SUCCESS, _RUNNING}
-        case grammar.PATROL | grammar.WANDER:
-            return {_RUNNING}
-    return _ANY
-
-
-def _branch_answers(node: Node, children: Sequence[frozenset[Status]]) -> Iterable[Status]:
-    first = children[0]
-    match node.kind:
-        case grammar.INVERT:
-            return {{_SUCCESS: _FAILURE, _FAILURE: _SUCCESS}.get(answer, answer) for answer in first}
-        case grammar.SUCCEED:
-            return {_SUCCESS if answer is _FAILURE else answer for answer in first}
-        case grammar.REPEAT:
-            ends = first if node.amount else first - {_SUCCESS}
-            return ends if node.amount == 1 else ends | {_RUNNING}
-        case grammar.COOLDOWN | grammar.TIMEOUT:
-            return first | {_FAILURE}
-        case grammar.PARALLEL:
-            unanimous = _FAILURE if node.option("policy") else _SUCCESS
-            answers = frozenset[Status]().union(*children)
-            return answers if all(unanimous in child for child in children) else answers - {unanimous}
-    go_on, reached = _FAILURE if node.kind is grammar.SELECTOR else _SUCCESS, set[Status]()
-    for child in children:
-        reached |= child - {go_on}
-        if go_on not in child:
-            return reached
-    return reached | {go_on}
 
 
 def guards_of(node: Node) -> list[Node]:
     """The checks that a branch begins with."""
-    candidates = node.children if node.kind in SEQUENCES else [node]
+    candidates = node.children if node.kind.is_reactive_sequence else [node]
     return list(takewhile(lambda child: child.test, candidates))
 
 

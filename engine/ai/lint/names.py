@@ -33,7 +33,10 @@ def lint_operands(behaviour: Behaviour, surroundings: Surroundings, report: Repo
     knows_game = any(record.name not in _ENGINE_NAMES for record in records)
     is_complete = knows_game and not surroundings.are_records_partial
     readers: dict[str, list[Node]] = defaultdict(list)
-    for node in behaviour.every_node:
+    for user in surroundings.users:
+        kinds = operand_kinds(user) | kinds
+    for node in behaviour.own_nodes:
+        _scores(node, kinds, report)
         for name in dict.fromkeys(_meant_as_operands(node)):
             readers[name].append(node)
         if node.test:
@@ -48,6 +51,14 @@ def lint_operands(behaviour: Behaviour, surroundings: Surroundings, report: Repo
         candidates = kinds if count < MAX_SUGGESTIONS else {}
         if is_complete or not _may_be_field(name, kinds) or _is_slip(name, candidates):
             _unknown(name, readers[name], candidates, report)
+
+
+def _scores(option: Node, kinds: Mapping[str, Kind | None], report: Report) -> None:
+    for score in option.scores:
+        if isinstance(score.input, str) and kinds.get(score.input) in (Kind.ENTITY, *_POINTS):
+            message = f"{excerpt(score.input)} is no number, so this score is always 0, even under `inverse`."
+            fix = "Read a number, such as `targetDistance`, or one component of a field."
+            Lint.NOT_A_NUMBER.warn(report, score.entry.value_place(), message, fix)
 
 
 def _meant_as_operands(node: Node) -> Sequence[str]:
@@ -133,10 +144,12 @@ def _hearing(node: Node, test: Comparison, surroundings: Surroundings, report: R
         Lint.HEARD_MISSED.warn(report, node.entry, message, f"Test `sinceHeard below {window}`.", *repair)
 
 
-def lint_declarations(behaviour: Behaviour, report: Report) -> None:
+def lint_declarations(behaviour: Behaviour, users: Sequence[Behaviour], report: Report) -> None:
     if any(node.kind is grammar.INERT for node in behaviour.every_node):
         return  # it may use anything
-    read = {name.partition(".")[0] for name in behaviour.operands} | {*behaviour.operands}
+    family = (behaviour, *users)  # they share one blackboard
+    read = {word for each in family for name in each.operands for word in (name, name.partition(".")[0])}
+    declared = {name for each in family for name in each.all_keys}
     writers = {node.name: node for node in behaviour.every_node[::-1] if node.kind is grammar.SET}
     for name, key in behaviour.keys.items():
         if name not in read and name not in writers:
@@ -144,14 +157,16 @@ def lint_declarations(behaviour: Behaviour, report: Report) -> None:
                 report, key.entry, f"Nothing uses the key `{name}`.", "Remove it.", *edits.remove(key.entry)
             )
     for name, writer in writers.items():
+        if writer.calls:
+            continue
         if writer.value is not None and name not in read:
             message = f"{excerpt(name)} is set, but no node reads it."
             Lint.UNUSED_KEY.warn(
                 report, writer.entry, message, "Check its spelling, unless the game reads it."
             )
-        elif writer.value is not None and name not in behaviour.keys:
+        elif writer.value is not None and name not in declared:
             _undeclared(behaviour, writer, report)
-    walked = {node.name for node in behaviour.nodes if node.kind is grammar.PATROL}
+    walked = {node.name for each in family for node in each.nodes if node.kind is grammar.PATROL}
     for name, route in behaviour.routes.items():
         if name not in walked:
             message = f"No patrol walks the route {excerpt(name)}."

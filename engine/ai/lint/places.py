@@ -17,7 +17,7 @@ _TOLERANCE = 0.3
 
 
 def lint_places(behaviour: Behaviour, ground: Ground, report: Report) -> None:
-    for node in behaviour.nodes:
+    for node in behaviour.own_nodes:
         if node.kind is grammar.MOVE_TO and isinstance(node.subject, tuple):
             _footing(node.entry, node.subject, ground, report)
     for route in behaviour.routes.values():
@@ -25,9 +25,8 @@ def lint_places(behaviour: Behaviour, ground: Ground, report: Report) -> None:
         footed = [(entry, spot) for entry, point in stops if (spot := _footing(entry, point, ground, report))]
         for (previous, start), (entry, end) in pairwise(footed):
             if not ground.connects(start, end):
-                message = (
-                    f"No path leads here from the point on line {previous.line}, so a patrol stalls for good."
-                )
+                line = previous.place.line
+                message = f"No path leads here from the point on line {line}, so a patrol stalls for good."
                 Lint.CUT_OFF.warn(
                     report, entry, message, "Move the point, or join the two parts of the ground."
                 )

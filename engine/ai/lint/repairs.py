@@ -31,6 +31,7 @@ def operand_places(node: Node, name: str) -> list[tuple[Entry, int]]:
     speed = node.entry.first(grammar.SPEED.name) if node.options.get("speed") == name else None
     sides = {0: node.test.left, 2: node.test.right} if node.test else {0: node.subject}
     places = [(node.entry, index) for index, term in sides.items() if term == name]
+    places += [(score.entry, 0) for score in node.scores if score.input == name]
     return [*places, (speed, 0)] if speed else places
 
 

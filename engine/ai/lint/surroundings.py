@@ -1,10 +1,10 @@
 """What the lint knows of a behaviour's project."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.ai.behaviour import Point
+from engine.ai.behaviour import Behaviour, Point
 from engine.ogt.schema import Schema
 
 
@@ -25,3 +25,5 @@ class Surroundings:
     rate: int = 60
     are_records_partial: bool = False
     """They were written down for other behaviours, so only a name very like one of them is doubted."""
+    users: Sequence[Behaviour] = ()
+    """The behaviours that `use` it, whose keys it shares."""

@@ -6,18 +6,25 @@ from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Node, State
 from engine.ai.grammar import Dialect, Status
 from engine.ai.lint.catalogue import Lint
-from engine.ai.lint.logic import SEQUENCES, Traits
+from engine.ai.lint.logic import Traits
 from engine.ai.lint.repairs import run_as_steps
+from engine.ai.terms import Rerun
 from engine.ai.wording import mention
 from engine.ogt import edits
+from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 
 _SIGHT = {"sees", "sinceSeen"}
+_RERUNS = {
+    Rerun.REPEATS: Lint.COMMAND_REPEATS,
+    Rerun.RESTARTS: Lint.WAIT_RESTARTS,
+    Rerun.PULLS_BACK: Lint.MOVE_RESTARTS,
+}
 
 
 def lint_traps(behaviour: Behaviour, traits: Mapping[Node, Traits], report: Report) -> None:
-    for node in behaviour.nodes:
-        if node.kind in SEQUENCES:
+    for node in behaviour.own_nodes:
+        if node.kind.is_reactive_sequence:
             _sequence(node, behaviour.dialect, traits, report)
         elif node.kind is grammar.PARALLEL:
             _parallel_moves(node, traits, report)
@@ -36,25 +43,14 @@ def _sequence(sequence: Node, dialect: Dialect, traits: Mapping[Node, Traits], r
     last_runner = next((child for child in children[::-1] if traits[child].can_run), None)
     last_mover = next((child for child in children[::-1] if traits[child].mover), None)
     for place, child in enumerate(children):
-        later = last_mover if child.kind is grammar.MOVE_TO else last_runner
-        if later and later.index > child.index and (trap := _rerun_trap(child)):
-            lint, effect = trap
+        trap = child.kind.rerun(child)
+        later = last_mover if trap and trap[0] is Rerun.PULLS_BACK else last_runner
+        if trap and later and later.index > child.index:
+            lint, effect = _RERUNS[trap[0]], trap[1]
             message = f"While {mention(later)} runs, the sequence starts over on every think, so {effect}."
             fix = f"Run these nodes as `{grammar.STEPS.spelt(dialect)}`, which resumes where it was."
             lint.warn(report, child.entry, message, fix, *run_as_steps(sequence, children[place:], dialect))
             return
-
-
-def _rerun_trap(node: Node) -> tuple[Lint, str] | None:
-    if node.kind is grammar.COMMAND and node.option("cooldown") > 0:
-        return Lint.COMMAND_REPEATS, "this command fails during its cooldown and cuts that node short"
-    if node.kind is grammar.COMMAND:
-        return Lint.COMMAND_REPEATS, "this command is raised every time"
-    if node.kind is grammar.WAIT and node.amount > 0:
-        return Lint.WAIT_RESTARTS, "this wait starts again and that node gets only one think at a time"
-    if node.kind is grammar.MOVE_TO:
-        return Lint.MOVE_RESTARTS, "this move pulls the agent back as soon as it leaves"
-    return None
 
 
 def _parallel_moves(parallel: Node, traits: Mapping[Node, Traits], report: Report) -> None:
@@ -62,7 +58,7 @@ def _parallel_moves(parallel: Node, traits: Mapping[Node, Traits], report: Repor
     if len(movers) > 1:
         message = f"The last move of a think wins, so this one is ignored while {mention(movers[-1])} runs."
         Lint.TWO_MOVERS.warn(
-            report, movers[0].entry, message, "Keep one, or choose between them with a selector."
+            report, _own(parallel, movers[0]), message, "Keep one, or choose between them with a selector."
         )
     for child in parallel.children:
         if child.kind is grammar.STOP and movers:
@@ -89,9 +85,14 @@ def _parallel_timers(parallel: Node, traits: Mapping[Node, Traits], report: Repo
         if timer and decider and Status.SUCCESS in traits[child].answers:
             message = f"This wait is not reset when {mention(decider)} ends the parallel, so it ends early."
             Lint.PARALLEL_LEFTOVER.warn(
-                report, timer.entry, message, "Use a `timeout` or a selector instead."
+                report, _own(parallel, timer), message, "Use a `timeout` or a selector instead."
             )
             return
+
+
+def _own(parent: Node, node: Node) -> Entry:
+    """Where to warn of a node, which a `use` may have brought in."""
+    return (parent if node.calls else node).entry
 
 
 def _hooks(state: State, traits: Mapping[Node, Traits], report: Report) -> None:
@@ -117,7 +118,11 @@ def _chases(node: Node, report: Report) -> None:
         Lint.CHASE_UNSEEN.warn(
             report, node.entry, message, "Guard it with `check sees`, or use `move_to lastSeen`."
         )
-    for child in node.children:
-        if node.kind is not grammar.SELECTOR and any(_SIGHT & {*inner.operands} for inner in child.walk()):
+    if any(score.input in _SIGHT for score in node.scores):
+        return
+    for child in node.children if node.kind.has_children else ():  # a used file is linted by itself
+        if node.kind not in (grammar.SELECTOR, grammar.UTILITY) and any(
+            _SIGHT & {*inner.operands} for inner in child.walk()
+        ):
             return
         _chases(child, report)

@@ -1,6 +1,6 @@
 """Nodes with children.
 
-Each is called on entering, with `child` NONE, and again with every child's answer. It gives its own answer
+Each is called on entering, with `child` NONE, and again with every child's status. It returns its own status
 and NONE, or else the child to tick next.
 """
 
@@ -114,3 +114,11 @@ def transition(ai: AiTables, think: Row, node: Row, memory: Row, child: int, ans
         return answer, ai.instructions[child].sibling if answer == SUCCESS else NONE
     memory.left = ai.blackboards[think.agent, ELAPSED].number
     return (SUCCESS, node.child) if memory.left + _TIME_SLACK >= node.after else (FAILURE, NONE)
+
+
+@inlined
+def skip(ai: AiTables, think: Row, node: Row, memory: Row) -> Move:
+    """A node that is switched off, perhaps while it was running."""
+    if memory.running:
+        reset(ai, think, node.row, node.row)
+    return node.status, NONE

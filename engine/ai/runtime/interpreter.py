@@ -1,32 +1,13 @@
 """One tick of a tree. It walks down by child links and up by parent links, so it needs no stack."""
 
-from engine.ai import grammar
-from engine.ai.records import FAILURE, IDLE, NONE, SUCCESS, opcode
+from engine.ai.records import FAILURE, IDLE, NONE, SUCCESS
 from engine.ai.runtime import branches, leaves, movers
 from engine.ai.runtime.lifecycle import enter, leave, memory_of
 from engine.ai.runtime.tables import AiTables
+from engine.ai.runtime.utility import utility
+from engine.ai.terms import Opcode
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
-
-_SELECTOR = opcode(grammar.SELECTOR)
-_SEQUENCE = opcode(grammar.SEQUENCE)
-_STEPS = opcode(grammar.STEPS)
-_PARALLEL = opcode(grammar.PARALLEL)
-_INVERT = opcode(grammar.INVERT)
-_SUCCEED = opcode(grammar.SUCCEED)
-_REPEAT = opcode(grammar.REPEAT)
-_COOLDOWN = opcode(grammar.COOLDOWN)
-_TIMEOUT = opcode(grammar.TIMEOUT)
-_CHECK = opcode(grammar.CHECK)
-_MOVE_TO = opcode(grammar.MOVE_TO)
-_CHASE = opcode(grammar.CHASE)
-_FLEE = opcode(grammar.FLEE)
-_PATROL = opcode(grammar.PATROL)
-_WANDER = opcode(grammar.WANDER)
-_WAIT = opcode(grammar.WAIT)
-_STOP = opcode(grammar.STOP)
-_SET = opcode(grammar.SET)
-_COMMAND = opcode(grammar.COMMAND)
 
 
 @subkernel
@@ -52,44 +33,51 @@ def run(ai: AiTables, think: Row, root: int) -> int:
 @inlined
 def _tick_branch(ai: AiTables, think: Row, node: Row, memory: Row, child: int, answer: int) -> branches.Move:
     kind = node.opcode
-    if kind in (_SELECTOR, _SEQUENCE):
-        return branches.in_order(ai, think, node, child, answer, FAILURE if kind == _SELECTOR else SUCCESS)
-    if kind == _STEPS:
+    is_selector = kind == Opcode.SELECTOR
+    if is_selector or kind == Opcode.SEQUENCE:
+        return branches.in_order(ai, think, node, child, answer, FAILURE if is_selector else SUCCESS)
+    if kind == Opcode.STEPS:
         return branches.steps(ai, node, memory, child, answer)
-    if kind == _PARALLEL:
+    if kind == Opcode.PARALLEL:
         return branches.parallel(ai, think, node, child)
-    if kind == _INVERT:
+    if kind == Opcode.INVERT:
         return branches.invert(node, child, answer)
-    if kind == _SUCCEED:
+    if kind == Opcode.SUCCEED:
         return branches.succeed(node, child, answer)
-    if kind == _REPEAT:
+    if kind == Opcode.REPEAT:
         return branches.repeat(ai, think, node, memory, child, answer)
-    if kind == _COOLDOWN:
+    if kind == Opcode.COOLDOWN:
         return branches.cooldown(think, node, memory, child, answer)
-    if kind == _TIMEOUT:
+    if kind == Opcode.TIMEOUT:
         return branches.timeout(ai, think, node, memory, child, answer)
+    if kind == Opcode.UTILITY:
+        return utility(ai, think, node, child, answer)
+    if kind == Opcode.SKIP:
+        return branches.skip(ai, think, node, memory)
     return branches.transition(ai, think, node, memory, child, answer)
 
 
 @inlined
 def _tick_leaf(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
     kind = node.opcode
-    if kind == _CHECK:
+    if kind == Opcode.CHECK:
         return leaves.check(ai, think, node, memory)
-    if kind == _WAIT:
+    if kind == Opcode.WAIT:
         return leaves.wait(think, node, memory)
-    if kind == _SET:
+    if kind == Opcode.SET:
         return leaves.assign(ai, think, node)
-    if kind == _COMMAND:
+    if kind == Opcode.COMMAND:
         return leaves.command(ai, think, node, memory)
-    if kind == _MOVE_TO:
+    if kind == Opcode.MOVE_TO:
         return movers.move_to(ai, think, node, memory)
-    if kind == _CHASE:
+    if kind == Opcode.CHASE:
         return movers.chase(ai, think, node, memory)
-    if kind == _FLEE:
+    if kind == Opcode.FLEE:
         return movers.flee(ai, think, node, memory)
-    if kind == _PATROL:
+    if kind == Opcode.PATROL:
         return movers.patrol(ai, think, node, memory)
-    if kind == _WANDER:
+    if kind == Opcode.WANDER:
         return movers.wander(ai, think, node, memory)
-    return SUCCESS if kind == _STOP else FAILURE
+    if kind == Opcode.ACTION:
+        return leaves.action(ai, think, node, memory)
+    return SUCCESS if kind == Opcode.STOP else FAILURE

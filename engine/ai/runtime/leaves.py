@@ -2,12 +2,14 @@
 
 import math
 
-from engine.ai.grammar import SAME
-from engine.ai.records import COMPARISONS, FAILURE, RAISED, RUNNING, SUCCESS, TRUTHY, UNKNOWN
+from engine.ai.records import COMPARISONS, FAILURE, IDLE, RAISED, RUNNING, SUCCESS, TRUTHY, UNKNOWN
+from engine.ai.runtime.lifecycle import tell_game
 from engine.ai.runtime.operands import read
 from engine.ai.runtime.tables import AiTables
+from engine.ai.terms import SAME
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
+from engine.scalars import i64
 from engine.vectors import load, store
 from engine.world.incidents import note
 
@@ -22,10 +24,10 @@ def check(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
     if node.comparison != TRUTHY:
         right_type, memory.right, _ = read(ai, think, node.value)
         if right_type == UNKNOWN:
-            return _unknown(ai, think, node, node.value)
+            return note_unknown(ai, think, node, node.value)
     left_type, memory.left, _ = read(ai, think, node.operand)
     if left_type == UNKNOWN:
-        return _unknown(ai, think, node, node.operand)
+        return note_unknown(ai, think, node, node.operand)
     return SUCCESS if _holds(memory.left, node.comparison, memory.right) else FAILURE
 
 
@@ -43,7 +45,7 @@ def _holds(left: float, comparison: int, right: float) -> bool:
 
 
 @inlined
-def _unknown(ai: AiTables, think: Row, node: Row, operand: int) -> int:
+def note_unknown(ai: AiTables, think: Row, node: Row, operand: int) -> int:
     note(ai.unknown[operand], think.tick, think.entity, node.row, operand)
     return FAILURE
 
@@ -74,3 +76,14 @@ def command(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
         ai.raised_count[0] += 1
     think.notices |= RAISED
     return SUCCESS
+
+
+@inlined
+def action(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
+    """The game finishes it by writing a status to `memory.cursor`."""
+    if memory.running and memory.cursor == IDLE:
+        return RUNNING
+    status = i64(memory.cursor) if memory.running else RUNNING
+    memory.cursor = IDLE
+    tell_game(ai, think, node.row, status)
+    return status

@@ -1,17 +1,20 @@
-"""A node's life cycle: entering, answering and being reset. Each is recorded and trapped here alone."""
+"""A node's life cycle: entering, returning and being reset. Each is recorded and trapped here alone."""
 
 from engine.ai.records import (
     BROKE,
     ENTERED,
     FAILED,
     FAILURE,
+    INTERRUPTED,
     NONE,
     PREEMPTED,
+    RAISED,
     RUNNING,
     SUCCEEDED,
     SUCCESS,
 )
 from engine.ai.runtime.tables import AiTables
+from engine.ai.terms import Opcode
 from engine.arrays import Row
 from engine.kernel import inlined, subkernel
 from engine.world.records import NOBODY
@@ -58,6 +61,23 @@ def reset(ai: AiTables, think: Row, root: int, cause: int) -> None:
             memory.running = False
             memory.preempted, memory.preempted_by = think.tick, cause - think.first_row
             _trap(ai, think, row, PREEMPTED)
+            interrupt(ai, think, row)
+
+
+@inlined
+def interrupt(ai: AiTables, think: Row, row: int) -> None:
+    """The game must know when one of its actions stops running."""
+    if ai.instructions[row].opcode == Opcode.ACTION:
+        tell_game(ai, think, row, INTERRUPTED)
+
+
+@subkernel
+def tell_game(ai: AiTables, think: Row, row: int, result: int) -> None:
+    if ai.action_event_count[0] < len(ai.action_events):
+        event = ai.action_events[ai.action_event_count[0]]
+        event.entity, event.row, event.result = think.entity, row, result
+        ai.action_event_count[0] += 1
+    think.notices |= RAISED
 
 
 @inlined

@@ -61,7 +61,7 @@ def patrol(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
     if think.tick < memory.until:
         return RUNNING
     point = min(memory.cursor, node.count - 1)  # a live edit may have shortened the route
-    goal = load(ai.points[node.route + point])
+    goal = load(ai.points[node.first + point])
     if not _is_at(ai, think, memory, goal):
         return _request(ai, think, node, goal)
     if point == node.count - 1 and not node.loops:
@@ -101,7 +101,7 @@ def _draw_goal(ai: AiTables, think: Row, node: Row, count: int) -> Vec3:
 def _nearest_point(ai: AiTables, node: Row, position: Vec3) -> int:
     nearest, least = 0, math.inf
     for point in range(node.count):
-        gap = distance(position, load(ai.points[node.route + point]))
+        gap = distance(position, load(ai.points[node.first + point]))
         if gap < least:
             nearest, least = point, gap
     return nearest

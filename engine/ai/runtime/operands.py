@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from engine.ai import records
-from engine.ai.grammar import FAR
 from engine.ai.records import BOOLEAN, BUILT_IN_SLOTS, HANDLE, NONE, NUMBER, POINT, UNKNOWN
 from engine.ai.runtime.tables import AiTables, Fields
+from engine.ai.terms import FAR
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.scalars import f32, i64

@@ -45,6 +45,8 @@ class AiTables(Tables):
     runs: Table
     raised: Table
     raised_count: Array
+    action_events: Table
+    action_event_count: Array
 
     # Scratch, and the debugger's.
     think: Table

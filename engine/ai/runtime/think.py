@@ -2,7 +2,7 @@
 
 from engine.ai.records import IDLE, NEVER, NONE, RUNNING, SUCCESS
 from engine.ai.runtime.interpreter import run
-from engine.ai.runtime.lifecycle import reset
+from engine.ai.runtime.lifecycle import interrupt, reset
 from engine.ai.runtime.operands import write_built_in_keys
 from engine.ai.runtime.tables import AiTables
 from engine.arrays import Row
@@ -17,11 +17,11 @@ _DEFAULT_SPEED = f32(NAV_AGENT.by_name["speed"].default)
 
 @kernel
 def step(ai: AiTables) -> int:
-    """Everyone perceives, and those who are due think. Answers a set of `Notice` bits."""
+    """Everyone perceives, and those who are due think. Returns a set of `Notice` bits."""
     invoke(ai.perceive_code, ai.perceive_data)
     think = ai.think[0]
     think.tick, think.notices = ai.clock[0].tick, 0
-    ai.raised_count[0] = ai.hit_count[0] = 0
+    ai.raised_count[0] = ai.action_event_count[0] = ai.hit_count[0] = 0
     place = 0
     for index in range(len(ai.agents)):
         agent = ai.agents[index]
@@ -45,6 +45,7 @@ def _think(ai: AiTables, think: Row, program: Row, component: Row) -> None:
     store(think.position, load(ai.transforms[think.entity].position))
     think.moves = False
     if mind.restarts or mind.behaviour != component.behaviour:
+        _abandon(ai, think, mind)
         mind.behaviour = component.behaviour
         _begin(ai, think, program, mind)
     mind.thought, mind.previous_state = think.tick, mind.state
@@ -54,6 +55,16 @@ def _think(ai: AiTables, think: Row, program: Row, component: Row) -> None:
     mind.answer = RUNNING if root == NONE else run(ai, think, root)
     _report(think, mind, component)
     _steer(think, ai.nav_agents[think.entity])
+
+
+@inlined
+def _abandon(ai: AiTables, think: Row, mind: Row) -> None:
+    """Interrupt what the behaviour that it last thought with has left running."""
+    if mind.behaviour:
+        old, first_memory = ai.programs[mind.behaviour - 1], ai.agents[think.agent].first_memory
+        for offset in range(old.rows):
+            if ai.memories[first_memory + offset].running:
+                interrupt(ai, think, old.first_row + offset)
 
 
 @inlined
@@ -75,7 +86,7 @@ def _begin(ai: AiTables, think: Row, program: Row, mind: Row) -> None:
 
 @subkernel
 def _choose_state(ai: AiTables, think: Row, program: Row, mind: Row) -> int:
-    """Take the first transition that holds, if any does, and answer the body to tick."""
+    """Take the first transition that holds, if any does, and return the body to tick."""
     state = ai.states[program.first_state + mind.state]
     if mind.started == think.tick:
         run(ai, think, state.enter)

@@ -31,6 +31,7 @@ FAMILY_ROLES: dict[Family, Role] = {
     Family.CHECK: "teal",
     Family.MOVEMENT: "orange",
     Family.ACTION: "pink",
+    Family.SUBTREE: "green",
     Family.INERT: "grey",
 }
 STATE_ICON, ENTER_ICON, EXIT_ICON, TRANSITION_ICON = "circle-double", "login", "logout", "arrow-right-thin"

@@ -10,7 +10,8 @@ from psygnal import Signal
 from engine.ai import explain
 from engine.ai.behaviour import Behaviour, Part
 from engine.ai.breakpoints import Breakpoint, Trigger
-from engine.ai.editing.change import follow_lines
+from engine.ai.editing.change import Addresses, follow_lines
+from engine.ai.node import NodeId
 from engine.ai.trace import Trace
 from engine.editor.behaviour import marks
 from engine.editor.behaviour.marks import Mark
@@ -52,7 +53,7 @@ class LiveModel:
         session.selection.entity_changed.connect(self._follow_agent)
         session.opened.connect(self._select_its_agent)
         self._editor.page_changed.connect(self._turn_page)
-        self._editor.edited.connect(self._move_breakpoints)
+        self._editor.readdressed.connect(self._move_breakpoints)
         self._followed: str | None = None
         self.agents = self._find_agents()
         """The entities that run the open behaviour, with their indices."""
@@ -151,31 +152,34 @@ class LiveModel:
     def breakpoints(self) -> dict[int, Trigger]:
         found: dict[int, Trigger] = {}
         for point in self._own_breakpoints():
-            found[point.line] = found.get(point.line, Trigger(0)) | point.on
+            if entry := self._editor.behaviour and self._editor.behaviour.document.at(point.node.address):
+                found[entry.line] = found.get(entry.line, Trigger(0)) | point.on
         return found
 
     def set_breakpoint(self, line: int, triggers: Trigger) -> None:
         """No triggers clear it."""
+        entry = self._editor.entry(line)
         for point in self._own_breakpoints():
-            if point.line == line:
+            if entry and point.node.address == entry.address:
                 self._simulation.breakpoints.remove(point)
-        if triggers and self._editor.file:
-            self._simulation.breakpoints.add(Breakpoint(str(self._editor.file.path), line, triggers))
+        if triggers and entry:
+            self._simulation.breakpoints.add(Breakpoint(NodeId.of(entry), triggers))
 
     def toggle_breakpoint(self, line: int) -> None:
         self.set_breakpoint(line, Trigger(0) if line in self.breakpoints() else Trigger.ENTERED)
 
     def _own_breakpoints(self) -> list[Breakpoint]:
         path = str(self._editor.file.path) if self._editor.file else ""
-        return [p for p in self._simulation.breakpoints.all if isinstance(p, Breakpoint) and p.file == path]
+        return [
+            p for p in self._simulation.breakpoints.all if isinstance(p, Breakpoint) and p.node.file == path
+        ]
 
-    def _move_breakpoints(self, moves: dict[int, int]) -> None:
-        moved = [point for point in self._own_breakpoints() if moves.get(point.line) != point.line]
-        for point in moved:
-            self._simulation.breakpoints.remove(point)
-        for point in moved:
-            if point.line in moves:
-                self._simulation.breakpoints.add(point._replace(line=moves[point.line]))
+    def _move_breakpoints(self, file: str, addresses: Addresses) -> None:
+        points = self._simulation.breakpoints
+        places = {p: p.node.moved(file, addresses) for p in points.all if isinstance(p, Breakpoint)}
+        for point in (point for point, node in places.items() if node is None):
+            points.remove(point)
+        points.move({point: point._replace(node=node) for point, node in places.items() if node})
 
     def _step_to(self, trace: Trace, step: int) -> None:
         self.step = step
@@ -187,11 +191,12 @@ class LiveModel:
         point = stop.breakpoint
         if not isinstance(point, Breakpoint):
             return
-        self._editor.show(Path(point.file))
-        self._editor.reveal(point.line)
+        self._editor.show(Path(point.node.file))
+        if entry := self._editor.behaviour and self._editor.behaviour.document.at(point.node.address):
+            self._editor.reveal(entry.line)
         if trace := self.trace:
             for step, event in enumerate(trace.events):
-                is_there = self.line_of(trace.behaviour, event.part) == point.line
+                is_there = point.node.covers(event.part.id)
                 if is_there and marks.trigger(event) & point.on:
                     self._step_to(trace, step)
                     return

@@ -55,7 +55,7 @@ def up_to(trace: Trace, step: int) -> dict[int, Mark]:
 
 def _answered(trace: Trace, part: Part, answer: Status) -> Mark:
     if answer and isinstance(part, Node):
-        return Mark(answer, explain.check_values(trace, part), explain.check_values(trace, part, named=False))
+        return Mark(answer, explain.check_values(trace, part), explain.check_values(trace, part, brief=True))
     return Mark(answer)
 
 

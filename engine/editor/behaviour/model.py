@@ -10,7 +10,7 @@ from psygnal import Signal
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Part, State
-from engine.ai.editing.change import Change, follow_lines, refusal
+from engine.ai.editing.change import Addresses, Change, follow_lines, refusal
 from engine.ai.editing.declarations import is_blank
 from engine.ai.editing.structure import Holds, ancestors, holds, members
 from engine.ai.layout.tree import Direction
@@ -38,6 +38,8 @@ class BehaviourModel:
 
     edited = Signal(dict)
     """`behaviour` is a newer version of the same file. Comes before `changed`."""
+    readdressed = Signal(str, Addresses)
+    """The same, for whoever keeps a `NodeId`: the file, and its entries' new addresses."""
     changed = Signal()
     """The diagram is a new one."""
     page_changed = Signal()
@@ -244,7 +246,10 @@ class BehaviourModel:
         self.selection_changed.emit()
 
     def _read(self, document: Document) -> None:
-        before, self.behaviour = self.behaviour, read_behaviour(document, Report())
+        before, self.behaviour = (
+            self.behaviour,
+            read_behaviour(document, Report(), self.session.project.assets),
+        )
         self._entries = {entry.line: entry for entry in document.root.walk()}
         if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
             self.behaviour = replace(self.behaviour, dialect=before.dialect)
@@ -275,6 +280,7 @@ class BehaviourModel:
     def _take(self, document: Document, moves: dict[int, int]) -> None:
         was_opened, around = bool(self.opened), list(ancestors(self.current))[:-1] if self.current else []
         heirs = [entry.line for entry in around if entry.line in moves and entry.key != "machine"]
+        old = self.behaviour.document if self.behaviour else document
         self._read(document)
         # When an undo takes the selection away, the keyboard keeps its place at the parent.
         kept = [line for line in self._lines if line in moves] or heirs[:1]
@@ -284,6 +290,7 @@ class BehaviourModel:
         self._opened_line = moves.get(self._opened_line, 0)
         self._diagram = None
         self.edited.emit(moves)
+        self.readdressed.emit(document.file, Addresses(old, document, moves))
         if was_opened and not self.opened:
             self._opened_line = 0
             self._turn_page()

@@ -21,7 +21,7 @@ from engine.view.colours import Role
 
 _MOST_OPERANDS = 12
 _SHORTEST_HELP_WORD = 4
-_MENDED_LATER = ("no-child", "unknown-route")
+_MENDED_LATER = ("no-child", "unknown-route", "missing-file", "misplaced-node")
 _OPERATORS = COMPARISON_WORDS | {f" {plain} ": word for word, plain in grammar.OPERATORS.items()}
 _TYPED_TEST = re.compile(rf"^((?:check )?[\w.]+) *?({'|'.join(sorted(_OPERATORS, key=len, reverse=True))})")
 """The start of a check whose operator is a sign or plain words."""
@@ -50,7 +50,10 @@ def node_offer(kind: NodeKind, behaviour: Behaviour, spellings: Sequence[str] = 
 
 @lru_cache(maxsize=1024)
 def _offer(kind: NodeKind, head: str, options: tuple[str, ...], has_values: bool) -> Offer:
-    text, report = block(head, *options) if options or kind.has_children else head, Report()
+    text, report = (
+        block(head, *options, *filter(None, [kind.contents])) if options or kind.has_children else head,
+        Report(),
+    )
     node = read_behaviour(loads(new_file(grammar.FILE_TYPE, block("tree", text))), report).roots[0]
     fault = next((f"{p.message} {p.fix}" for p in report.errors if p.code not in _MENDED_LATER), "")
     detail, role = " ".join([head, *options]), FAMILY_ROLES[kind.family]
@@ -62,7 +65,11 @@ def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -
     typed = _TYPED_TEST.sub(lambda test: f"{test[1]} {_OPERATORS[test[2]]} ", typed.strip()).strip()
     word, _, rest = typed.partition(" ")
     values = spell_typed(rest)
-    named = [kind for kind in grammar.KINDS if any(k.startswith(word.casefold()) for k in _keywords(kind))]
+    named = [
+        kind
+        for kind in grammar.kinds_of(behaviour.generation)
+        if any(k.startswith(word.casefold()) for k in _keywords(kind))
+    ]
     named.sort(
         key=lambda kind: (word != kind.spelt(behaviour.dialect), word.casefold() not in _keywords(kind))
     )
@@ -98,7 +105,7 @@ def _checks(spellings: Sequence[str], behaviour: Behaviour, operands: Mapping[st
 
 def _described(words: Sequence[str], behaviour: Behaviour) -> Iterator[Offer]:
     """The kinds whose titles hold every word, then those whose help does."""
-    offers = [node_offer(kind, behaviour) for kind in grammar.KINDS]
+    offers = [node_offer(kind, behaviour) for kind in grammar.kinds_of(behaviour.generation)]
     yield from (offer for offer in offers if all(word in offer.title.casefold() for word in words))
     if len(words[0]) >= _SHORTEST_HELP_WORD:
         yield from (offer for offer in offers if all(word in offer.help.casefold() for word in words))

@@ -37,7 +37,7 @@ def unmet(entity: Entry, assets: Assets) -> list[RequiredField]:
     line, document, found = entity.first("behaviour"), entity.document, []
     try:
         path = assets.locate(line, Report()) if line else None
-        needs = needs_of(read_behaviour(assets.document(path), Report()), assets) if path else []
+        needs = needs_of(read_behaviour(assets.document(path), Report(), assets), assets) if path else []
     except Refused:  # it is listed under Problems
         return []
     declared = declared_records(assets)

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.ai.behaviour import Behaviour, Node, Part, Transition
+from engine.ai.behaviour import Behaviour, Node, Part
 from engine.ai.compiler import Compiled, Unit
 from engine.ai.dump import read_blackboard
 from engine.ai.grammar import Status
-from engine.ai.trace import Trace, Visit, read_trace
+from engine.ai.node import Visit
+from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot
 from engine.arrays import Row, Table
 
@@ -22,7 +23,7 @@ def is_check(node: Node) -> bool:
 
 
 def is_action(node: Node) -> bool:
-    return not (node.children or is_check(node))
+    return not (node.children or is_check(node) or node.is_off)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,7 @@ class Thoughts:
         return next((nodes[row] for row in np.flatnonzero(done)[::-1] if is_action(nodes[row])), None)
 
     def heat(self, behaviour: Behaviour) -> dict[Part, int]:
-        ticked, succeeded = self.runs["ticked"].tolist(), self.runs["succeeded"].tolist()
-        return {
-            part: (succeeded if isinstance(part, Transition) else ticked)[unit.row(part)]
-            for unit in self.compiled.units
-            if unit.behaviour is behaviour
-            for part in unit.parts
-        }
+        return next((unit.heat(self.runs) for unit in self.compiled.units if unit.behaviour is behaviour), {})
 
     @cached_property
     def _places(self) -> dict[int, int]:
@@ -94,7 +89,7 @@ def reported_trace(behaviour: Behaviour, agent: Row, tick: int, rate: int) -> Tr
         previous_state=state,
         entered=tick,
         path=path,
-        visits=dict.fromkeys(running, Visit(answer, False, tick, tick, 0, None, None)),
+        visits=dict.fromkeys(running, Visit(answer, False)),
         running=frozenset(running),
         preemptions={},
     )

@@ -1,6 +1,7 @@
 """A world with minds but no legs: tests move agents themselves and read what they ask of navigation."""
 
 import re
+from pathlib import Path
 
 from engine.ai import components
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
@@ -8,6 +9,7 @@ from engine.ai.reader import read_behaviour
 from engine.ai.system import AiSystem
 from engine.level.rays.caster import RayCaster
 from engine.nav.components import NAV_AGENT
+from engine.ogt.assets import Assets
 from engine.ogt.parser import loads
 from engine.ogt.problems import Report
 from engine.ogt.schema import Field, Kind, Schema
@@ -39,9 +41,16 @@ def document(shorthand, file="mind.ogt"):
     return loads(new_file("behaviour", *filter(None, lines.split("\n"))), file)
 
 
-def read(shorthand, file="mind.ogt"):
+def assets_of(files, off=()):
+    """A project that is all unsaved: asset paths with their shorthands."""
+    root = Path("/game/assets").resolve()
+    unsaved = {root / name: document(text, str(root / name)) for name, text in files.items()}
+    return Assets(root.parent, root, unsaved, switched_off=frozenset(off))
+
+
+def read(shorthand, file="mind.ogt", assets=None):
     report = Report()
-    return read_behaviour(document(shorthand, file), report), report
+    return read_behaviour(document(shorthand, file), report, assets), report
 
 
 def line_of(behaviour, text):
@@ -51,8 +60,8 @@ def line_of(behaviour, text):
 class Bench:
     """Spawn with `agent` and `hero`; the system is made at the first use of `ai`."""
 
-    def __init__(self, *shorthands, mesh=None, flat=False, capacity=8):
-        self.behaviours = [read(text, f"mind{index}.ogt")[0] for index, text in enumerate(shorthands)]
+    def __init__(self, *shorthands, mesh=None, flat=False, capacity=8, assets=None):
+        self.behaviours = [read(text, f"mind{index}.ogt", assets)[0] for index, text in enumerate(shorthands)]
         self.world = World(capacity, (*components.COMPONENTS, NAV_AGENT, FOE), (GAME,), flat=flat)
         self.caster = RayCaster(mesh, world=self.world)
         self.commands = []
@@ -122,8 +131,8 @@ class Bench:
         return behaviour.node_at(behaviour.document.entry_on(line_of(behaviour, text)))
 
 
-def alone(shorthand, **agent):
-    bench = Bench(shorthand)
+def alone(shorthand, assets=None, **agent):
+    bench = Bench(shorthand, assets=assets)
     bench.agent(**agent)
     return bench
 

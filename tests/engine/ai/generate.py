@@ -1,6 +1,7 @@
 """Random behaviours that load, in the shorthand of `bench.document`."""
 
 from engine.ai import grammar
+from engine.ai.terms import CURVES
 
 PRELUDE = "key n 0; key on false; key spot 1 0 1; route r { point 0 0 0; point 2 0 0; point 2 0 2 }"
 OPERANDS = (*grammar.BUILT_IN_KEYS, "n", "on", "spot", "made", "nope", "Foe.hp", "Foe.post.y", "Game.phase")
@@ -9,16 +10,21 @@ VALUES = ("0", "1", "2", "0.1", "true", "false", "2 0 0", "0 0 0")
 TIMES = ("0", "0.02", "0.05", "0.1", "-1")
 
 
-def behaviour(random):
+def behaviour(random, uses=()):
+    """`uses` are the paths of trees that it may use."""
     if random.random() < 0.5:
-        return f"{PRELUDE}; tree {{ {node(random, 4)} }}"
+        return tree(random, 4, uses)
     names = "abcd"[: random.randint(1, 4)]
-    states = "; ".join(state(random, name, names) for name in names)
+    states = "; ".join(state(random, name, names, uses) for name in names)
     return f"{PRELUDE}; machine {{ initial {random.choice(names)}; {states} }}"
 
 
-def state(random, name, names):
-    parts = [node(random, 2) for _ in range(random.randint(0, 2))]
+def tree(random, depth, uses=()):
+    return f"{PRELUDE}; tree {{ {node(random, depth, uses)} }}"
+
+
+def state(random, name, names, uses=()):
+    parts = [node(random, 2, uses) for _ in range(random.randint(0, 2))]
     parts += [
         f"{random.choice(['enter', 'exit'])} {{ {instant(random)} }}" for _ in range(random.randint(0, 3))
     ]
@@ -31,22 +37,45 @@ def state(random, name, names):
     return block(f"state {name}", parts)
 
 
-def node(random, depth):
+def node(random, depth, uses=()):
+    if uses and random.random() < 0.08:
+        return f'use "{random.choice(uses)}"'
     if depth == 0 or random.random() < 0.15:
-        return random.choice([check, check, instant, mover, mover, wait, wait])(random)
-    kind = random.choice(
-        [kind for kind in grammar.KINDS if kind.has_children] + [grammar.SELECTOR, grammar.STEPS]
-    )
+        return random.choice([check, check, instant, mover, mover, wait, wait, action])(random)
+    parents = [kind for kind in grammar.KINDS if kind.has_children and not kind.inside]
+    kind = random.choice([*parents, grammar.SELECTOR, grammar.STEPS])
     head = kind.spelt(random.choice(list(grammar.Dialect)))
+    if kind is grammar.UTILITY:
+        options = [option(random, name, depth - 1, uses) for name in "abc"[: random.randint(1, 3)]]
+        return block(head, some(random, f"inertia {random.choice(['0.2', '-0.3'])}") + options)
     if kind.family is grammar.Family.COMPOSITE:
         policy = some(random, "policy one") if kind is grammar.PARALLEL else []
-        return block(head, [node(random, depth - 1) for _ in range(random.randint(1, 4))] + policy)
+        return block(head, [node(random, depth - 1, uses) for _ in range(random.randint(1, 4))] + policy)
     amount = random.choice("0123" if kind is grammar.REPEAT else TIMES) if kind.amount else ""
-    return block(f"{head} {amount}", [node(random, depth - 1)])
+    return block(f"{head} {amount}", [node(random, depth - 1, uses)])
+
+
+def option(random, name, depth, uses):
+    lines = [score(random) for _ in range(random.randint(1, 2))]
+    lines += [node(random, depth, uses) for _ in range(random.randint(1, 2))]
+    random.shuffle(lines)
+    return block(f"option {name}", lines)
+
+
+def score(random):
+    if random.random() < 0.3:
+        return f"score {random.choice(['0.4', '0.4', '2', '0', '-1'])}"
+    operand = random.choice(OPERANDS + ("on", "n", "Foe.hp", "Game.phase", "elapsed") * 6)
+    span = random.choice(["0 1", "0 3", "2 0", "1 1", "-1 0.5"])
+    return f"score {operand} {random.choice(list(CURVES))} {span}"
+
+
+def action(random):
+    return f"action {random.choice(['open', 'wave hand'])}"
 
 
 def wait(random):
-    return f"wait {random.choice(TIMES)}" if random.random() < 0.95 else "action later"
+    return f"wait {random.choice(TIMES)}"
 
 
 def check(random):

@@ -45,6 +45,7 @@ class Reference:
         self.base_speed = None
         self.reported = (0, 0)
         self.changes = 0
+        self.memory = {}
         self.restart()
 
     def restart(self):
@@ -53,9 +54,12 @@ class Reference:
     def think(self, scene):
         self.scene, self.tick = scene, scene.tick
         self.commands, self.request, self.log, self.preempted = [], None, [], set()
+        self.action_events = []
         if self.is_first:
+            for node, memory in self.memory.items():
+                self.interrupt(node, memory)
             self.memory = defaultdict(fresh)
-            self.keys = {name: key.value for name, key in self.behaviour.keys.items()}
+            self.keys = {name: key.value for name, key in self.behaviour.all_keys.items()}
             self.home, self.entered, self.state, self.node = (
                 scene.position,
                 self.tick,
@@ -129,6 +133,7 @@ class Reference:
             memory = self.memory[node]
             if memory.running:
                 self.preempted.add(node)
+            self.interrupt(node, memory)
             memory.running, memory.place, memory.count = False, 0, 0
 
     def lookup(self, term):
@@ -207,8 +212,51 @@ class Reference:
     def stop(self, node, memory):
         return SUCCESS
 
-    def inert(self, node, memory):
-        return FAILURE
+    def use(self, node, memory):
+        return self.run(node.children[0])
+
+    def utility(self, node, memory):
+        running = [option for option in node.children if self.memory[option].running]
+        scores = [
+            math.prod(map(self.score, option.scores))
+            + f32(node.option("inertia") if option in running else 0)
+            for option in node.children
+        ]
+        winner = node.children[scores.index(max(scores))] if max(scores) > 0 else None
+        for option in running:
+            if option is not winner:
+                self.reset(option)
+        return self.run(winner) if winner else FAILURE
+
+    option = sequence
+
+    def score(self, score):
+        value = self.lookup(score.input)
+        if not isinstance(score.input, str):
+            return f32(value)
+        if value is None or isinstance(value, tuple | Handle):
+            return f32(0)
+        value, low, high = f32(value), f32(score.low), f32(score.high)
+        t = f32(value >= high) if low == high else np.clip((value - low) / (high - low), 0, 1)
+        curves = {"linear": t, "inverse": 1 - t, "quadratic": t * t, "sqrt": np.sqrt(t), "step": f32(t == 1)}
+        return (curves | {"smooth": t * t * (3 - 2 * t)})[score.entry.spellings[1]]
+
+    def action(self, node, memory):
+        if not memory.running:
+            memory.result = RUNNING
+        if not memory.running or memory.result is not RUNNING:
+            self.action_events.append((node.index, int(memory.result)))
+        return memory.result
+
+    def interrupt(self, node, memory):
+        if memory.running and node.entry.key == "action":
+            self.action_events.append((node.index, 4))
+
+    def finish(self, success, name):
+        running = [n for n, memory in self.memory.items() if memory.running and n.entry.key == "action"]
+        for node in (chosen := [node for node in running if name in (None, node.name)]):
+            self.memory[node].result = SUCCESS if success else FAILURE
+        return bool(chosen)
 
     def set(self, node, memory):
         self.keys[node.name] = node.value
@@ -265,7 +313,7 @@ class Reference:
         return self.ask(node, self.scene.position + away * (wanted - gap + 1))
 
     def patrol(self, node, memory):
-        points = [point(stop) for stop in self.behaviour.routes[node.name].points]
+        points = [point(stop) for stop in self.behaviour.all_routes[node.name].points]
         if not memory.running:
             memory.place, memory.until = int(np.argmin([self.gap(stop) for stop in points])), 0
         if self.tick < memory.until:

@@ -14,7 +14,7 @@ from engine.ai.trace import Happening
 from engine.nav.components import NavStatus
 from engine.world.components import TRANSFORM
 from tests.engine.ai import generate
-from tests.engine.ai.bench import FOE, GAME, Bench
+from tests.engine.ai.bench import FOE, GAME, Bench, assets_of
 from tests.engine.ai.reference import Reference
 
 BEHAVIOURS = 120
@@ -36,6 +36,9 @@ def disturb(bench, reference, random):
         name, value = random.choice([("on", True), ("on", False), ("n", 0.0), ("n", 1.0)])
         bench.ai.set_key(0, name, value)
         reference.keys[name] = value
+    if random.random() < 0.15:
+        ending = random.random() < 0.5, random.choice([None, "open"])
+        assert bench.ai.actions.finish(0, *ending) == reference.finish(*ending)
     if random.random() < 0.02:
         bench.ai.restart(0)
         reference.restart()
@@ -77,6 +80,9 @@ def compare(bench, reference):
         [reference.leaf] if reference.leaf else [],
     )
     assert [command.node for command in bench.ai.raised()] == reference.commands
+    assert sorted((e.node.index, e.result) for e in bench.ai.actions.events()) == sorted(
+        reference.action_events
+    )
     assert (bench.goal is None) == (reference.request is None)
     if reference.request:
         assert np.allclose(
@@ -88,7 +94,8 @@ def test_generated_behaviours_run_alike():
     answers = Counter()
     for seed in range(BEHAVIOURS):
         random = Random(seed)
-        bench = Bench(generate.behaviour(random), flat=seed % 4 == 0)
+        files = {"leaf.ogt": generate.tree(random, 1), "branch.ogt": generate.tree(random, 2, ["leaf.ogt"])}
+        bench = Bench(generate.behaviour(random, list(files)), flat=seed % 4 == 0, assets=assets_of(files))
         every = random.choice([1, 1, 1, 2])
         bench.agent((0.5, 0, 0), {"fov": 360, "memory": 0.1}, speed=1.25, thinkEvery=every)
         bench.hero((0, 0, 2), eyeHeight=1)

@@ -4,6 +4,7 @@ import pytest
 
 from engine.ai.breakpoints import Breakpoint, Trigger
 from engine.ai.explain import check_values, why
+from engine.ai.node import NodeId
 from engine.ai.records import Notice
 from engine.ai.trace import Happening
 from tests.engine.ai.bench import FOE, Bench, alone, line_of
@@ -36,8 +37,8 @@ def test_a_move_that_loses_its_guard_is_reset_once_and_the_guard_is_named():
         preemptions += [(trace.tick, e.part, e.cause) for e in trace.events if e.kind is Happening.PREEMPTED]
     assert preemptions == [(5, bench.node("move_to"), bench.node("check"))]
     assert why(trace, bench.node("move_to")) == (
-        "It did not run: before it, “The opposite” (line 8) failed: “Foe.hp below 30” (line 9) succeeded "
-        "(Foe.hp 12 below 30: yes). It was last pre-empted at tick 5, by “Foe.hp below 30” (line 9)."
+        "It did not run: before it, “The opposite” (line 8) failed: “Foe.hp below 30” (line 9) succeeded: "
+        "Foe.hp is 12, which is below 30. It was last pre-empted at tick 5, by “Foe.hp below 30” (line 9)."
     )
 
 
@@ -81,22 +82,27 @@ def test_a_restored_world_explains_its_own_last_think():
     snapshot, heat = bench.world.snapshot(), bench.ai.heat(bench.behaviours[0])
     hurt(bench)
     bench.world.restore(snapshot)
-    assert check_values(bench.ai.trace(0), bench.node("check")) == "Foe.hp 42 below 30: no"
+    assert check_values(bench.ai.trace(0), bench.node("check")) == "Foe.hp is 42, not below 30"
     assert bench.ai.heat(bench.behaviours[0]) == heat
 
 
 @pytest.mark.parametrize(
     ("test", "sentence"),
     [
-        ("sees", "sees: no"),
-        ("Foe.hp", "Foe.hp 42: yes"),
-        ("Foe.hp atLeast Game.pace", "Foe.hp 42 at least Game.pace 2.5: yes"),
-        ("Foe.hurt is false", "Foe.hurt true is false: no"),
-        ("Foe.post above 12", "Foe.post (length 13) above 12: yes"),
-        ("target is self", "target nobody is self #0: no"),
-        ("Foe.hp is 42.00001", "Foe.hp 42 is 42.00001: no"),
-        ("nope below 1", "nope is unknown: no"),
-        ("sees is nope", "nope is unknown: no"),
+        ("sees", "it does not see the target"),
+        ("sees is false", "it does not see the target"),
+        ("targetDistance below 5", "it has no target"),
+        ("sinceSeen above 2", "it has never seen a target"),
+        ("elapsed above 2", "0 s have passed, not above 2 s"),
+        ("Foe.hp", "Foe.hp is 42"),
+        ("Foe.hp atLeast Game.pace", "Foe.hp is 42, which is at least Game.pace (2.5)"),
+        ("Foe.hurt is false", "Foe.hurt is true"),
+        ("Foe.post above 12", "Foe.post is 13 long, which is above 12"),
+        ("target is self", "target is nobody, not self (entity #0)"),
+        ("Foe.hp is 42.00001", "Foe.hp is 42, not 42.00001"),
+        ("Foe.hp not 42", "Foe.hp is 42"),
+        ("nope below 1", "nope is unknown"),
+        ("sees is nope", "nope is unknown"),
     ],
 )
 def test_a_check_shows_its_live_values(test, sentence):
@@ -138,12 +144,12 @@ def test_why_states_and_transitions():
     bench.tick(31)
     trace = bench.ai.trace(0)
     assert why(trace, shut) == "The agent has been in it for 0.50 s."
-    assert why(trace, opened).endswith("was not taken: Foe.hp 42 below 30: no.")
+    assert why(trace, opened).endswith("was not taken: Foe.hp is 42, not below 30.")
     assert why(trace, shut.transitions[1]) == "It was not taken: shut has lasted 0.5 s of 2 s."
     assert why(trace, opened.body) == "It did not run: the agent is in shut, not in open."
     hurt(bench)
     trace = bench.ai.trace(0)
-    assert why(trace, shut.transitions[0]) == "It was taken: Foe.hp 12 below 30: yes."
+    assert why(trace, shut.transitions[0]) == "It was taken: Foe.hp is 12, which is below 30."
     assert why(trace, shut.transitions[1]).endswith(
         "the transition to open (line 11) comes first, and was taken."
     )
@@ -180,7 +186,9 @@ def test_heat_counts_ticks_entries_and_transitions_taken():
 def test_breakpoints_stop_and_change_nothing(text, line, on, ticks, sentence):
     watched, plain, stops = alone(text), alone(text), {}
     behaviour = watched.behaviours[0]
-    watched.ai.set_breakpoints([Breakpoint(behaviour.file, line_of(behaviour, line), on)])
+    watched.ai.set_breakpoints(
+        [Breakpoint(NodeId.of(behaviour.document.entry_on(line_of(behaviour, line))), on)]
+    )
     for tick in range(4):
         if (hurt(watched) if tick == 2 else watched.tick()) & Notice.BROKE:
             stops[tick] = [hit.sentence for hit in watched.ai.hits()]
@@ -192,7 +200,7 @@ def test_breakpoints_stop_and_change_nothing(text, line, on, ticks, sentence):
 def test_a_breakpoint_can_wait_for_chosen_agents():
     bench = Bench("tree { stop }")
     agents = [bench.agent() for _ in range(3)]
-    bench.ai.set_breakpoints([Breakpoint("mind0.ogt", 5, entity=agent) for agent in agents[1:]])
+    bench.ai.set_breakpoints([Breakpoint(bench.node("stop").id, entity=agent) for agent in agents[1:]])
     bench.tick()
     assert [hit.entity for hit in bench.ai.hits()] == [1, 2]
     bench.ai.set_breakpoints([])

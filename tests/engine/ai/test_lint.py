@@ -138,7 +138,8 @@ CASES = [
     (Lint.NOT_A_PLACE, tree("move_to targetDistance"), "move_to", None),
     (Lint.CHASE_UNSEEN, tree("selector { chase; wander }"), "chase", None),
     (Lint.CHASE_UNSEEN, machine("chase", "to b { after 9 }"), "chase", None),
-    (Lint.NEGATIVE, tree("wait -1"), "wait", None),
+    (Lint.NEGATIVE, tree("wait -1"), "wait", tree("wait 0")),
+    (Lint.LATER_NODE, tree("action open"), "action", None),
     (Lint.INLINE_OPTION, tree("flee speed 4 distance 2"), "flee", tree("flee { speed 4; distance 2 }")),
     (Lint.INLINE_OPTION, tree("command a 1 cooldown 2"), "command", tree("command a 1 { cooldown 2 }")),
     (
@@ -161,6 +162,38 @@ CASES = [
 ]
 
 
+def utility(*lines):
+    return tree(f"utility {{ {'; '.join(lines)} }}")
+
+
+HEAL = "option heal { score Foe.hp inverse 0 100; wait 1 }"
+LATE_CASES = [
+    (
+        Lint.OTHER_RELEASE,
+        tree("steps { invert { flee } }"),
+        "steps",
+        tree("Sequence { Inverter { flee } }"),
+    ),
+    (Lint.OTHER_RELEASE, 'name "";' + tree("stop"), "name", None),
+    (Lint.NOT_A_NUMBER, utility("option a { score lastSeen inverse 0 1; stop }"), "score", None),
+    (
+        Lint.UNKNOWN_OPERAND,
+        utility("option a { score Foe.hpp inverse 0 1; stop }"),
+        "score",
+        utility("option a { score Foe.hp inverse 0 1; stop }"),
+    ),
+    (Lint.INERTIA_HOLDS, utility("inertia 0.2", HEAL, "option rest { score 0.1; stop }"), "inertia", None),
+    (Lint.NO_RUNNER_UP, utility(HEAL, "option bite { score 0.5; check sees; stop }"), "check", None),
+    (Lint.NEVER_RUNS, utility("option rest { score 1; stop }", HEAL), "option heal", None),
+    (
+        Lint.WAIT_RESTARTS,
+        tree("ReactiveSequence { action open; wait 1 }"),
+        "action",
+        tree("Sequence { action open; wait 1 }"),
+    ),
+]
+
+
 def lint(source, surroundings=KNOWN):
     report = Report()
     behaviour = read_behaviour(source, report)
@@ -179,9 +212,21 @@ def test_each_trap_is_found_and_its_repair_cures_it(kind, text, line, repaired):
         assert lint(after)[1] == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "line", "repaired"), LATE_CASES, ids=[c[0].code for c in LATE_CASES]
+)
+def test_each_trap_of_a_later_release(kind, text, line, repaired, tmp_path):
+    (tmp_path / "project.ogt").write_text('type project\nversion 1\n---\nengine "0.9.0"\n')
+    behaviour, report = lint(document(text, str(tmp_path / "assets/a.ogt")))
+    assert [(problem.code, problem.line) for problem in report] == [(kind.code, line_of(behaviour, line))]
+    if repaired:
+        after = edits.apply(behaviour.document, report[0].repair)
+        assert (re.sub(r"\n +", "\n", after.text), lint(after)[1]) == (document(repaired).text, [])
+
+
 def test_the_catalogue_says_which_lints_have_a_repair():
-    assert {case[0] for case in CASES} == set(Lint)
-    assert {case[0] for case in CASES if case[3]} == {kind for kind in Lint if kind.repair}
+    assert {case[0] for case in CASES + LATE_CASES} == set(Lint)
+    assert {case[0] for case in CASES + LATE_CASES if case[3]} == {kind for kind in Lint if kind.repair}
 
 
 @pytest.mark.parametrize(

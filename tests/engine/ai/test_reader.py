@@ -4,12 +4,13 @@ import pytest
 
 from engine.ai import grammar, wording
 from engine.ai.lint.lint import lint_behaviour
-from engine.ai.reader import MAX_ENTRIES, MAX_PARTS, read_behaviour
+from engine.ai.reader import read_behaviour
+from engine.ai.subtrees import MAX_ENTRIES, MAX_PARTS
 from engine.ogt import edits
 from engine.ogt.parser import MAX_DEPTH, loads
 from engine.ogt.problems import Report
 from tests.engine.ai import generate
-from tests.engine.ai.bench import alone, document, line_of, read
+from tests.engine.ai.bench import alone, assets_of, document, line_of, read
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,21 @@ from tests.engine.ai.bench import alone, document, line_of, read
         ("tree { wait 1 { speed 2 } }", "speed", "unknown-entry"),
         ("tree { set a b }", "set", "bad-value"),
         ("tree { command }", "command", "bad-command"),
+        ("tree { action }", "action", "no-name"),
+        (f"tree {{ action {'a' * 64} }}", "action", "bad-action"),
+        (f'tree {{ action a "{"é" * 127}" b }}', "action", "bad-action"),
+        ("tree { action a { speed 1 } }", "speed", "unknown-entry"),
+        ("tree { utility { inertia 1 } }", "utility", "no-child"),
+        ("tree { utility { inertia 1e39; option a { score 1; stop } } }", "inertia", "bad-value"),
+        ("tree { utility { stop } }", "stop", "misplaced-node"),
+        ("tree { option a { score 1; stop } }", "option", "misplaced-node"),
+        ("tree { utility { option { score 1; stop } } }", "option", "no-name"),
+        ("tree { utility { option a { stop } } }", "option", "no-score"),
+        ("tree { utility { option a { score 1 } } }", "option", "no-child"),
+        ("tree { utility { option a { score 1e39; stop } } }", "score", "bad-score"),
+        ("tree { utility { option a { score hp linear 0; stop } } }", "score", "bad-score"),
+        ("tree { utility { option a { score hp cubic 0 1; stop } } }", "score", "bad-score"),
+        ("tree { steps { score 1 } }", "score", "unknown-entry"),
         ("machine { }", "machine", "no-state"),
         ("machine { state a; state a }", "machine", "repeated-state"),
         ("machine { state }", "machine", "no-name"),
@@ -109,13 +125,9 @@ def test_indices_run_through_the_bodies_with_children_first():
     assert wording.conditions(behaviour.transitions[0]) == ["After 2 s", "Sees the target"]
 
 
-def test_later_keywords_run_and_later_nodes_are_inert():
-    bench = alone(
-        'tree { ReactiveFallback { use "a.ogt"; utility { option x { score 1 } }; Inverter { chase } } }'
-    )
+def test_later_keywords_run():
+    bench = alone("tree { ReactiveFallback { utility { option x { score 0; stop } }; Inverter { chase } } }")
     assert (bench.behaviours[0].dialect, bench.statuses(1)) == (grammar.Dialect.LATER, "s")
-    _, report = read("tree { action wave }")
-    assert [(problem.code, problem.severity) for problem in report] == [("later-node", "warning")]
 
 
 @pytest.mark.parametrize(
@@ -137,11 +149,13 @@ def test_titles(text, title, details):
 
 def test_every_kinds_example_loads():
     for kind in grammar.KINDS:
-        child = "{ stop }" if kind.has_children else ""
-        behaviour, report = read(
-            f"route beat {{ point 0 0 0 }}; tree {{ {kind.keyword} {kind.example} {child} }}"
-        )
-        assert (report, behaviour.root.kind) == ([], kind)
+        child = "option a { score 1; stop }" if kind is grammar.UTILITY else f"{kind.contents}; stop"
+        text = f"{kind.keyword} {kind.example}" + (f" {{ {child} }}" if kind.has_children else "")
+        text = f"{kind.inside} {{ {text} }}" if kind.inside else text
+        assets = assets_of({"ai/subtree.ogt": "tree { stop }"})
+        behaviour, report = read(f"route beat {{ point 0 0 0 }}; tree {{ {text} }}", assets=assets)
+        assert report == []
+        assert kind in [node.kind for node in behaviour.nodes]
 
 
 @pytest.mark.parametrize(("entry", "home"), [("after 2", "`to`"), ("reach 1", "block"), ("to a", "`state`")])

@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.ai.breakpoints import Breakpoint, Trigger
+from engine.ai.node import NodeId
+from engine.ogt import parser
 from engine.progress import Progress
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak, Lookout
 from engine.sim.history.forecast import forecast
@@ -87,7 +89,7 @@ def test_watching_forecasting_hearing_and_breakpoints_never_change_a_hash(lively
         watched.simulation.perform(due.step)
     watched.watch("guard.targetDistance")
     OfflineAudio().listen_to(watched.simulation)
-    points = [Breakpoint(guard.file, node.entry.line, Trigger.ENTERED) for node in guard.nodes]
+    points = [Breakpoint(node.id, Trigger.ENTERED) for node in guard.nodes]
     lookout = Lookout([*points, CommandBreak("bite"), ConditionBreak("guard.sees")], watched.simulation)
     stops = 0
     for end in (middle, 300):
@@ -278,7 +280,12 @@ def test_any_range_sounds_as_it_did_in_the_straight_run(loaded_stage_of):
     [
         (lambda file: CommandBreak("alarm"), 61),
         (lambda file: ConditionBreak("guard.Transform.position.z above -2.9"), 7),
-        (lambda file: Breakpoint(str(file), line_of(file, "state alert"), Trigger.ENTERED), 61),
+        (
+            lambda file: Breakpoint(
+                NodeId.of(parser.load(file).entry_on(line_of(file, "state alert"))), Trigger.ENTERED
+            ),
+            61,
+        ),
     ],
 )
 def test_a_breakpoint_stops_at_its_tick(loaded_stage_of, tmp_path, make, tick):

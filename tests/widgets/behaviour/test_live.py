@@ -45,7 +45,7 @@ def play(designer):
 
 
 def test_the_graph_shows_the_tick_under_the_cursor(running):
-    assert mark(running, "hp below").note == "hp 42 below 30: no"
+    assert mark(running, "hp below").note == "hp is 42, not below 30"
     assert mark(running, "Wait 0.5").answer is Status.RUNNING and mark(running, "Wait 9") is None
     running.click("Wait 9")
     assert "did not run" in why(running)
@@ -114,7 +114,7 @@ def test_a_value_typed_into_the_blackboard_changes_the_next_think(running):
     running.type("\n")
     QApplication.processEvents()
     running.simulation.step(1)
-    assert mark(running, "hp below").note == "hp 7 below 30: yes"
+    assert mark(running, "hp below").note == "hp is 7, which is below 30"
 
 
 def test_an_edit_reaches_the_running_agent(running):
@@ -122,11 +122,11 @@ def test_an_edit_reaches_the_running_agent(running):
     running.fill("Value", "50")
     running.session.jobs.wait()
     running.simulation.step(1)
-    assert mark(running, "hp below").note == "hp 42 below 50: yes"
+    assert mark(running, "hp below").note == "hp is 42, which is below 50"
 
 
 def test_a_check_has_a_form_of_its_values_that_fits_any_card(running):
-    assert mark(running, "hp below").short_note == "42 below 30: no"
+    assert mark(running, "hp below").short_note == "it is 42"
 
 
 def test_a_tree_that_was_reshaped_while_paused_is_not_faded(running):

@@ -14,6 +14,7 @@ from engine.ogt.problems import Problem, Refused, Severity
 from engine.progress import Progress
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+StrictFlag = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 
 FAILED = 1
 """The exit code for a faulty file or a failed check."""

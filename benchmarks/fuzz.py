@@ -43,7 +43,7 @@ def read_ogt(data: bytes, folder: Path) -> None:
     with suppress(Refused):
         document = loads(text, str(path))
         assert dumps(document) == text
-        Checker(replace(ASSETS, project=folder, unsaved={path: document}), load_models=False).check(path)
+        Checker(replace(ASSETS, project=folder, unsaved={path: document})).check(path)
 
 
 def read_script(data: bytes, folder: Path) -> None:

@@ -5,16 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.ogt.assets import Assets
 from engine.ogt.problems import Problem, Refused, Report
-from engine.project.game_fields.records import declared_records
-from engine.sim.loaded_stage import prepare_stage
+from engine.project.listing import project_of, real_path
+from engine.project.loading import load_stage_file
 from engine.sim.script.steps import parse_step, step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation
 from engine.sim.stage.binding import bind
 from engine.sim.stage.conditions import LISTENING_FORMS, parse_condition
-from engine.sim.stage.reader import open_stage
 from engine.sim.stage.references import entity_id
 
 __all__ = ["Command", "Mistake", "Refused", "Run", "load_stage"]
@@ -93,8 +91,7 @@ class Run:
 
 def load_stage(path: str | PathLike[str], seed: int | None = None) -> Run:
     """Raises `Refused` if the stage, or a file that it uses, has an error."""
-    file, report = Path(path).resolve(), Report()
-    assets = Assets.around(file)
-    loaded = prepare_stage(open_stage(file, assets, report, declared_records(assets)), assets, report)
+    report = Report()
+    loaded = load_stage_file(real_path(Path(path)), project_of(Path(path)), report)
     report.refuse_errors()
     return Run(Simulation(loaded, seed), report)

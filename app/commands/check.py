@@ -1,5 +1,6 @@
 """`playbench check`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
@@ -7,53 +8,52 @@ from typing import Annotated
 
 import typer
 
-from app.console import FAILED, JsonFlag, print_json, print_problems
+from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Problem, Report
+from engine.ogt.problems import Place, Problem, Report, failing
 from engine.project.checks import Checker
-from engine.project.game_fields.reader import is_typescript
-from engine.project.listing import is_shown, kind_on_disk, walk_files
+from engine.project.listing import kind_on_disk
+from engine.project.survey import survey
 
 
 def command(
     paths: Annotated[list[Path], typer.Argument(exists=True, metavar="PATH...", help="Files or folders.")],
     bake: Annotated[
-        bool, typer.Option("--bake", help="Also bake navmeshes, and try routes on them.")
+        bool, typer.Option("--bake", help="Also bake navmeshes, load stages, and try routes.")
     ] = False,
+    strict: StrictFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """List the errors and warnings of files, each with its line and fix."""
+    found = survey(paths)
     projects: dict[Path, list[Path]] = {}
-    for file in dict.fromkeys(file.resolve() for path in paths for file in _files_in(path)):
-        projects.setdefault(Assets.around(file).root, []).append(file)
-    problems = Report(dict.fromkeys(found for files in projects.values() for found in _check(files, bake)))
-    count, errors = sum(map(len, projects.values())), len(problems.errors)
+    for file, assets in found.files.items():
+        projects.setdefault(assets.root, []).append(file)
+    checked = (each for files in projects.values() for each in _check(files, found.files[files[0]], bake))
+    problems = Report(dict.fromkeys([*found.problems, *checked]))
+    if not found.files:
+        message = "There is no file here that Playbench reads."
+        problems.warning(Place(str(paths[0])), "no-files", message, "Name the project's folder.")
     if as_json:
-        print_json({"files": count, "problems": [problem.as_json() for problem in problems]})
+        listed = [problem.as_json() for problem in problems]
+        print_json({"files": len(found.files), "unread": found.unread, "problems": listed})
     else:
         print_problems(problems, as_result=True)
-        typer.echo(f"Files: {count}. Errors: {errors}. Warnings: {len(problems) - errors}.")
-    raise typer.Exit(FAILED if errors else 0)
+        if suffixes := Counter(file.suffix.lower() or file.name for file in found.unread):
+            kinds = ", ".join(f"{count} {suffix}" for suffix, count in suffixes.most_common())
+            typer.echo(f"Not checked, being of other kinds: {kinds}.")
+        errors = len(problems.errors)
+        typer.echo(f"Files: {len(found.files)}. Errors: {errors}. Warnings: {len(problems) - errors}.")
+    raise typer.Exit(FAILED if failing(problems, strict) else 0)
 
 
-def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = list(walk_files(path))
-    return [
-        *filter(is_shown, files),
-        *[file for file in files if is_typescript(file)][:1],
-    ]  # one reads them all
+def _check(files: list[Path], assets: Assets, bake: bool) -> Iterable[Problem]:
+    if not bake:
+        return Checker(assets).check_all(files)
+    from engine.project.baked_checks import baked_ground, check_bake, check_loading
 
-
-def _check(files: list[Path], bake: bool) -> Iterable[Problem]:
-    assets = Assets.around(files[0])
-    checker = Checker(assets)
-    if bake:
-        from engine.project.baked_checks import baked_ground, check_bake
-
-        checker = Checker(assets, cache(partial(baked_ground, assets)))
+    problems = Checker(assets, cache(partial(baked_ground, assets))).check_all(files)
     for file in files:
-        yield from checker.check(file)
-        if bake and kind_on_disk(file) == "navmesh":
-            yield from check_bake(file, assets)
+        if check := {"navmesh": check_bake, "stage": check_loading}.get(kind_on_disk(file)):
+            problems += check(file, assets)
+    return problems

@@ -5,11 +5,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.console import FAILED, MISUSED, JsonFlag, print_json, print_problems, progress_bar, refusals
-from engine.ogt.assets import Assets
-from engine.ogt.problems import Refused, Report
+from app.console import (
+    FAILED,
+    MISUSED,
+    JsonFlag,
+    StrictFlag,
+    print_json,
+    print_problems,
+    progress_bar,
+    refusals,
+)
+from engine.ogt.problems import Refused, Report, Severity, failing
+from engine.project.listing import project_of, real_path
+from engine.project.loading import load_stage_file
 from engine.sim.script.out_folder import DEFAULT_NAME
-from engine.sim.script.steps import TimedStep, parse_script, tick_at
+from engine.sim.script.steps import SCRIPT_FILE, TimedStep, parse_script, tick_at
 from engine.sim.script.verbs import Mistake
 
 if TYPE_CHECKING:
@@ -30,6 +40,7 @@ def command(
     ] = None,
     out: Annotated[Path, typer.Option(help="The folder that the script writes to.")] = Path(DEFAULT_NAME),
     audio: Annotated[str, typer.Option(metavar="WAV", help="Write the whole run's sound here.")] = _SILENT,
+    strict: StrictFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a stage. With no script and no --ticks, it runs for the stage's duration."""
@@ -40,7 +51,7 @@ def command(
             "Give a WAV file's path; the window plays to a device.", param_hint="--audio"
         )
     report = Report()
-    simulation = _load(stage.resolve(), seed, report)
+    simulation = _load(stage, seed, report)
     print_problems(report)
     if ticks is None and not script:
         ticks = tick_at(simulation.stage.duration, simulation.stage.rate)
@@ -50,29 +61,26 @@ def command(
         print_json(result)
     else:
         lines = [*result["outputs"], *([f"{audio} sha256 {sha256}"] if sha256 else [])]
+        if result["warnings"]:
+            typer.echo(f"Warnings: {len(result['warnings'])}.", err=True)
         typer.echo("\n".join([*lines, "tick {tick} hash {hash} entities {entities}".format(**result)]))
-    raise typer.Exit(FAILED if report.errors else 0)
+    raise typer.Exit(FAILED if failing([*report, *run.problems], strict) else 0)
 
 
 def _read_script(commands: str) -> list[TimedStep]:
     try:
         return parse_script(commands)
     except Mistake as mistake:
-        raise Refused.file("--commands", "bad-script", mistake.message, mistake.fix) from None
+        raise Refused.file(SCRIPT_FILE, "bad-script", mistake.message, mistake.fix) from None
 
 
 def _load(path: Path, seed: int | None, report: Report) -> "Simulation":
-    from engine.project.game_fields.records import declared_records
-    from engine.sim.stage.reader import open_stage
+    with progress_bar("Loading") as progress:
+        loaded = load_stage_file(real_path(path), project_of(path), report, progress)
 
-    assets = Assets.around(path)
-    stage = open_stage(path, assets, report, declared_records(assets))
-
-    from engine.sim.loaded_stage import prepare_stage
     from engine.sim.simulation import Simulation
 
-    with progress_bar("Loading") as progress:
-        return Simulation(prepare_stage(stage, assets, report, progress), seed)
+    return Simulation(loaded, seed)
 
 
 def _run(
@@ -100,12 +108,14 @@ def _summary(run: "ScriptRun", report: Report) -> dict[str, Any]:
         "stage": simulation.stage.file,
         "seed": simulation.seed,
         "tick": simulation.tick,
+        "seconds": simulation.seconds,
+        "mix": simulation.stage.mix_path and simulation.stage.mix_path.name,
         "hash": simulation.hash(),
         "entities": int(simulation.world.entities["alive"].sum()),
         "advanceMs": round(run.advance_seconds * 1000, 3),
         "quit": run.has_quit,
         "outputs": [str(path) for path in run.out.written],
-        "warnings": [*(str(problem) for problem in report if problem not in report.errors), *run.warnings],
-        "problems": [problem.as_json() for problem in (*report, *simulation.warnings)],
+        "warnings": [*(str(each) for each in report if each.severity is Severity.WARNING), *run.warnings],
+        "problems": [problem.as_json() for problem in (*report, *run.problems)],
         "raised": run.raised,
     }

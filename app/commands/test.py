@@ -6,16 +6,19 @@ from typing import Annotated, Any
 
 import typer
 
-from app.console import FAILED, JsonFlag, print_json, print_problems, progress_bar
-from engine.ogt.assets import Assets
+from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems, progress_bar
 from engine.ogt.outputs import check_output, write_output
-from engine.ogt.problems import Refused, Severity
-from engine.project.listing import kind_on_disk, walk_files
+from engine.ogt.problems import Place, Report, failing
+from engine.progress import Progress
+from engine.project.listing import project_of, real_path
+from engine.project.playtesting import play_stage, playtest
+from engine.project.survey import survey
 from engine.sim.playtest.junit import JUNIT, junit_xml
-from engine.sim.playtest.results import StageResult, never_ran
+from engine.sim.playtest.results import Playtest
 
 MAX_SEEDS = 100_000
-_FAILURES_LISTED = 20
+_LISTED = 20
+"""Of failures, and of stuck agents, in the text. The JSON has them all."""
 
 
 def command(
@@ -24,87 +27,106 @@ def command(
         int, typer.Option(min=1, max=MAX_SEEDS, help="How many seeds to play each stage at.")
     ] = 1,
     junit: Annotated[Path | None, typer.Option(metavar="XML", help="Write JUnit XML here.")] = None,
+    strict: StrictFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play stages against their expectations, and list what never ran and who got stuck."""
     if junit:
         check_output(junit, JUNIT)
-    results = [_play(stage, seeds) for stage in _find_stages(path.resolve())]
-    problems = list(dict.fromkeys(problem for result in results for problem in result.problems))
-    summary = _summary(results) | {"problems": [problem.as_json() for problem in problems]}
-    has_errors = any(problem.severity is Severity.ERROR for problem in problems)
-    if not (summary["passed"] or summary["failed"] or has_errors):
-        fix = "Add a line such as `expect by 5 guard.state is alert`."
-        raise Refused.file(path, "no-expectations", "No stage here expects anything.", fix)
-    print_problems(problems)
+    with progress_bar("Playing") as progress:
+        played = _play(path, seeds, progress)
+    if not (played.passed or played.failures or failing(played.problems)):
+        played.other_problems += _nothing_judged(path, played)
+    print_problems(played.problems)
     if junit:
-        write_output(junit, junit_xml(results), JUNIT)
+        write_output(junit, junit_xml(played, strict=strict), JUNIT)
     if as_json:
-        print_json(summary)
+        print_json(_as_json(played))
     else:
-        _print(summary)
-    raise typer.Exit(FAILED if summary["failed"] or has_errors else 0)
+        _print(played)
+    raise typer.Exit(FAILED if played.failures or failing(played.problems, strict) else 0)
 
 
-def _find_stages(path: Path) -> list[Path]:
-    stages = [file for file in walk_files(path) if kind_on_disk(file) == "stage"] if path.is_dir() else [path]
-    if not stages:
-        raise Refused.file(
-            path, "no-stages", "There is no stage here.", "Stages go in the playbench/ folder."
-        )
-    return stages
+def _play(path: Path, seeds: int, progress: Progress) -> Playtest:
+    if not path.is_dir():
+        return Playtest([play_stage(real_path(path), project_of(path), seeds, progress)], [])
+    found = survey([path])
+    played = playtest(found.files, seeds, progress)
+    played.other_problems += found.problems
+    return played
 
 
-def _play(stage: Path, seeds: int) -> StageResult:
-    from engine.project.game_fields.records import declared_records
-    from engine.sim.playtest.soak import soak
+def _nothing_judged(path: Path, played: Playtest) -> Report:
+    report, place = Report(), Place(str(path))
+    if played.stages:
+        fix = "Add a line such as `expect by 5 guard.state is alert`."
+        report.error(place, "no-expectations", "No stage here expects anything.", fix)
+    else:
+        report.error(place, "no-stages", "There is no stage here.", "Stages go in the playbench/ folder.")
+    return report
 
-    assets = Assets.around(stage)
-    with progress_bar(stage.name) as progress:
-        return soak(stage, assets, declared_records(assets), seeds, progress)
 
-
-def _summary(results: list[StageResult]) -> dict[str, Any]:
-    failures = [failure for result in results for failure in result.failures]
+def _as_json(played: Playtest) -> dict[str, Any]:
     return {
-        "passed": sum(result.passed for result in results),
-        "failed": len(failures),
+        "passed": played.passed,
+        "failed": len(played.failures),
+        "stages": [
+            {
+                "stage": stage.path,
+                "seconds": stage.seconds,
+                "seeds": [run.seed for run in stage.seeds],
+                "mix": stage.mix,
+            }
+            for stage in played.stages
+        ],
+        "expectations": [
+            {
+                "stage": stage.path,
+                "line": tally.line,
+                "expectation": tally.expectation,
+                "passed": tally.passed,
+                "runs": tally.runs,
+                "seconds": tally.seconds,
+                "defaultDuration": tally.ended_by_default,
+            }
+            for stage in played.stages
+            for tally in stage.tallies
+        ],
         "failures": [
             {
-                "stage": str(stage),
+                "stage": stage,
                 "seed": seed,
                 "tick": outcome.tick,
                 "line": outcome.line,
                 "expectation": outcome.expectation,
                 "found": outcome.found,
             }
-            for stage, seed, outcome in failures
+            for stage, seed, outcome in played.failures
         ],
-        "neverRan": [part._asdict() for part in never_ran(results)],
+        "neverRan": [part._asdict() for part in played.never_ran],
         "stuck": [
-            {
-                "stage": str(result.path),
-                "seed": run.seed,
-                "tick": flag.start,
-                "entity": flag.lane,
-                "message": flag.sentence,
-            }
-            for result in results
-            for run in result.seeds
-            for flag in run.stuck
+            {"stage": stage, "seed": seed, "tick": flag.start, "entity": flag.lane, "message": flag.sentence}
+            for stage, seed, flag in played.stuck
         ],
+        "problems": [problem.as_json() for problem in played.problems],
     }
 
 
-def _print(summary: dict[str, Any]) -> None:
-    for part in summary["neverRan"]:
-        typer.echo("{file}:{line}: never ran: {text}".format(**part))
-    for stuck in summary["stuck"][:_FAILURES_LISTED]:
-        typer.secho("{stage}: seed {seed}, tick {tick}: {message}".format(**stuck), fg=typer.colors.YELLOW)
-    for failure in summary["failures"][:_FAILURES_LISTED]:
-        text = "{stage}:{line}: FAILED {expectation}\n  seed {seed}, tick {tick}: {found}".format(**failure)
-        typer.secho(text, fg=typer.colors.RED)
-        words = "playbench", failure["stage"], "--seed", failure["seed"], "--ticks", failure["tick"]
+def _print(played: Playtest) -> None:
+    for part in played.never_ran:
+        typer.echo(f"{part.file}:{part.line}: never ran: {part.text}")
+    for path, seed, flag in played.stuck[:_LISTED]:
+        typer.secho(f"{path}: seed {seed}, tick {flag.start}: {flag.sentence}", fg=typer.colors.YELLOW)
+    for path, seed, outcome in played.failures[:_LISTED]:
+        typer.secho(f"{path}:{outcome.line}: FAILED {outcome.expectation}", fg=typer.colors.RED)
+        typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}", fg=typer.colors.RED)
+        words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
         typer.echo(f"  open it: {shlex.join(map(str, words))}")
-    stuck = f", {len(summary['stuck'])} stuck" if summary["stuck"] else ""
-    typer.echo(f"{summary['passed']} passed, {summary['failed']} failed{stuck}")
+    if unlisted := sum(len(rows[_LISTED:]) for rows in (played.stuck, played.failures)):
+        typer.echo(f"... and {unlisted:,} more, which --json lists.")
+    for stage in played.stages:
+        for tally in stage.tallies:
+            if tally.ended_by_default:
+                typer.echo(f"{stage.path}:{tally.line}: {tally.expectation}: {tally.sentence}")
+        typer.echo(f"{stage.path}: {stage.coverage}")
+    typer.echo(played.summary)

@@ -1,5 +1,6 @@
 """What is wrong with a file, where, and what to do about it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
@@ -36,6 +37,8 @@ class Problem:
     entity: str = ""
     others: int = 0
     """How many more entities it befell."""
+    seed: int | None = None
+    """Of the playtest in which it happened."""
     view_line: int = field(default=0, compare=False)
 
     @property
@@ -47,7 +50,8 @@ class Problem:
     def sentence(self) -> str:
         """The message, after its tick and entity if it has them."""
         who = f"{self.entity} and {self.others:,} more" if self.entity and self.others else self.entity
-        when = ", ".join(filter(None, ["" if self.tick is None else f"Tick {self.tick}", who]))
+        seed = "" if self.seed is None else f" of seed {self.seed}"
+        when = ", ".join(filter(None, ["" if self.tick is None else f"Tick {self.tick}{seed}", who]))
         return f"{when}: {self.message}" if when else self.message
 
     def __str__(self) -> str:
@@ -56,8 +60,13 @@ class Problem:
 
     def as_json(self) -> dict[str, object]:
         names = ("file", "line", "column", "severity", "code", "message", "fix")
-        of_run = () if self.tick is None else ("tick", "entity", "others")
+        of_run = () if self.tick is None else ("tick", "entity", "others", "seed")
         return {name: getattr(self, name) for name in (*names, *of_run)}
+
+
+def failing(problems: Iterable[Problem], strict: bool = False) -> list[Problem]:
+    """Those that fail a command: errors, and with `strict` warnings too."""
+    return [problem for problem in problems if strict or problem.severity is Severity.ERROR]
 
 
 class Refused(Exception):
@@ -121,7 +130,7 @@ class Report(list[Problem]):
 
     @property
     def errors(self) -> list[Problem]:
-        return [problem for problem in self if problem.severity is Severity.ERROR]
+        return failing(self)
 
     def refuse_errors(self) -> None:
         if self.errors:

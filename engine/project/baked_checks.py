@@ -10,6 +10,7 @@ from engine.nav.mesh.query import MeshQuery
 from engine.nav.navmesh_file import read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Problem, Refused, Report
+from engine.project.loading import load_stage_file
 from engine.sim.loaded_stage import prepare_stage
 from engine.sim.stage.description import Stage
 
@@ -35,6 +36,16 @@ def baked_ground(assets: Assets, stage: Stage) -> MeshGround | None:
     except Refused:  # checking the navmesh itself says why
         return None
     return MeshGround(ground) if isinstance(ground, Bake) else None
+
+
+def check_loading(path: Path, assets: Assets) -> list[Problem]:
+    """Load a stage as `run` does, which bakes its ground and decodes its sounds."""
+    report = Report()
+    try:
+        load_stage_file(path, assets, report)
+    except Refused as refusal:
+        report += refusal.problems
+    return report
 
 
 def check_bake(path: Path, assets: Assets) -> list[Problem]:

@@ -1,8 +1,8 @@
 """Finding the problems of any file. It loads no kernel unless it is given baked ground."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,18 +24,17 @@ from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
-from engine.ogt.problems import Problem, Refused, Report
-from engine.ogt.project_file import project_settings, read_project
+from engine.ogt.generation import MARKERS
+from engine.ogt.problems import Place, Problem, Refused, Report
+from engine.ogt.project_file import check_project, project_settings, read_project
 from engine.ogt.schema import Schema
+from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unread_type
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.game_fields.records import declared_records
-from engine.project.listing import is_ogt, kind_on_disk, walk_files
-from engine.sim.stage.description import Records, Stage
+from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path, walk_files
+from engine.sim.stage.description import Records, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
 from engine.sim.stage.records import ENGINE_RECORDS
-
-MAX_LISTED = 500
-"""Of one file's problems."""
 
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
 
@@ -51,22 +50,27 @@ _READERS: dict[str, Reader] = {
 }
 _OPAQUE_TYPES = ("component", "screen", "style")
 """Later releases fill these with lines that are not `.ogt` syntax."""
+KNOWN_TYPES = frozenset({*_READERS, *OWN_TYPES, "behaviour", "navmesh"})
+"""Other `.ogt` files are checked for their syntax alone."""
+
+
+def is_checked(path: Path, assets: Assets) -> bool:
+    return is_shown(path) or path.name in MARKERS or is_typescript(path) or is_misnamed_stage(path, assets)
 
 
 class Checker:
     """It reads a project as it was when the checker was made."""
 
     def __init__(
-        self,
-        assets: Assets,
-        ground_of: Callable[[Stage], Ground | None] = lambda stage: None,
-        *,
-        load_models: bool = True,
+        self, assets: Assets, ground_of: Callable[[Stage], Ground | None] = lambda stage: None
     ) -> None:
-        self._assets, self._ground_of, self._load_models = assets, ground_of, load_models
+        self._assets, self._ground_of = assets, ground_of
+        self._uses: dict[Path, list[Path]] = {}
+        """For each stage that has been checked, the files that it needs."""
 
     def check(self, path: Path) -> list[Problem]:
-        report = Report()
+        """A fault of ours in one file's check becomes that file's problem, so the others keep theirs."""
+        path, report = real_path(path), Report()
         try:
             if is_ogt(path):
                 self._check_document(self._assets.document(path), report)
@@ -74,7 +78,19 @@ class Checker:
                 self._check_other(path, report)
         except Refused as refusal:
             report += refusal.problems
-        return _shortened(list(dict.fromkeys(report)))
+        except Exception as error:
+            logging.getLogger(__name__).info("Checking %s failed", path, exc_info=True)
+            message = f"Playbench failed while checking this file: {error!r}."
+            report.error(Place(str(path)), "check-failed", message, "Please report it, with the file.")
+        return list(dict.fromkeys(report))
+
+    def check_all(self, paths: Iterable[Path]) -> list[Problem]:
+        """The problems of some files, and of every file that a stage among them needs."""
+        found = {path: self.check(path) for path in paths}
+        for used in [used for path in found for used in self._uses.get(path, ())]:
+            if used not in found:
+                found[used] = self.check(used)
+        return list(dict.fromkeys(problem for problems in found.values() for problem in problems))
 
     def _check_other(self, path: Path, report: Report) -> None:
         kind = kind_on_disk(path)
@@ -82,13 +98,26 @@ class Checker:
             check_sound(path, self._assets, report)
         elif kind == "tiles":
             load_tilemap(path, self._assets, report)
-        elif kind == "mesh" and self._load_models:
+        elif kind == "mesh":
             load_model(path, report)
+        elif path.name in MARKERS:
+            check_project(self._assets, report)
         elif is_typescript(path):
-            read_game_fields(self._assets.project, report)
-        elif not kind:
+            self._check_typescript(path, report)
+        elif is_misnamed_stage(path, self._assets):
+            message = "This stage is never played, as its name does not end in `.ogt`."
+            report.error(Place(str(path)), "unknown-file", message, "Rename it.")
+        else:
             fix = "Name an .ogt file, a level, a sound or a folder."
-            raise Refused.file(path, "unknown-file", "Playbench does not read this kind of file.", fix)
+            report.error(Place(str(path)), "unknown-file", "Playbench does not read this kind of file.", fix)
+
+    def _check_typescript(self, path: Path, report: Report) -> None:
+        report += [problem for problem in self._game_problems if real_path(Path(problem.file)) == path]
+        project = self._assets.project
+        is_declaration = path.is_relative_to(project / "content") or path == project / "project.ts"
+        if is_declaration and self._assets.is_typescript:
+            message = "This file was not read: Playbench cannot read TypeScript declarations."
+            report.warning(Place(str(path)), "unread", message, "Check it with Origin's own tools.")
 
     def _check_document(self, document: Document, report: Report) -> None:
         if document.type in _OPAQUE_TYPES:
@@ -97,13 +126,30 @@ class Checker:
         if document.type == "behaviour":
             self._check_behaviour(document, report)
         elif document.type == "stage":
-            read_stage(document, self._assets, report, self._declared)
+            self._check_stage(document, report)
         elif document.type == "navmesh":
             recipe = read_navmesh(document, self._assets, report)
-            if self._load_models and not report.errors:
+            if not report.errors:
                 gather(recipe, self._assets, report)
         elif document.type in _READERS:
             _READERS[document.type](document, self._assets, report)
+        elif document.type and document.type not in KNOWN_TYPES:
+            report_unread_type(document, KNOWN_TYPES, self._assets, report)
+
+    def _check_stage(self, document: Document, report: Report) -> None:
+        stage = read_stage(document, self._assets, report, self._declared)
+        check_project(self._assets, report)
+        faulty_sources = [Path(problem.file) for problem in self._game_problems]
+        self._uses[Path(document.file)] = [
+            *sorted(stage.named_files),
+            *faulty_sources,
+        ]
+        if isinstance(ground := stage.ground, TilemapGround):
+            names = [layer.name for layer in load_tilemap(ground.path, self._assets, Report()).layers]
+            for line in ground.entry.all("layer"):
+                if line.name and line.name not in names:
+                    message = "The map has no such layer, so it blocks nothing."
+                    report.warning(line, "unknown-layer", message, f"Use one of: {', '.join(names)}.")
 
     def _check_behaviour(self, document: Document, report: Report) -> None:
         """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""
@@ -128,6 +174,12 @@ class Checker:
         return declared_records(self._assets)
 
     @cached_property
+    def _game_problems(self) -> Report:
+        report = Report()
+        read_game_fields(self._assets.project, report)
+        return report
+
+    @cached_property
     def _stages(self) -> list[Stage]:
         paths = {path for path in walk_files(self._assets.own_folder) if kind_on_disk(path) == "stage"}
         paths |= {path for path, document in self._assets.unsaved.items() if document.type == "stage"}
@@ -140,12 +192,3 @@ class Checker:
 
 def _game_records(records: Records) -> list[Schema]:
     return [record for kind in records for record in kind.values() if record.name not in ENGINE_RECORDS]
-
-
-def _shortened(problems: list[Problem]) -> list[Problem]:
-    """Errors are the last to be left out."""
-    if len(problems) <= MAX_LISTED:
-        return problems
-    *listed, first_cut = sorted(problems, key=lambda problem: problem.severity)[: MAX_LISTED + 1]
-    message = f"{len(problems) - MAX_LISTED:,} more problems are not listed."
-    return [*listed, replace(first_cut, code="too-many", message=message, fix="Fix these first.", repair=())]

@@ -1,12 +1,16 @@
-"""Which files of a project Playbench can show, and what each of them is."""
+"""Finding a project's files, and telling what each is. Every command and the window list them here."""
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-MAX_FOLDERS = 5_000
-"""More are not searched: a loose file may well lie in a home folder."""
+from engine.ogt.assets import Assets
+from engine.ogt.generation import is_project
+from engine.ogt.problems import Place, Report
+
+MAX_FOLDERS = 50_000
 
 _HEADER_BYTES = 16 << 10
 _TYPE_LINE = re.compile(r"^[ \t]*type[ \t]+([\w.-]+)", re.MULTILINE)
@@ -28,8 +32,11 @@ def is_shown(path: Path) -> bool:
 
 def kind_on_disk(path: Path) -> str:
     """An `.ogt` file's `type`; `mesh`, `sound` or `tiles` for other files; else nothing."""
-    if not is_ogt(path):
-        return _KINDS_BY_SUFFIX.get(path.suffix.lower(), "")
+    return type_line(path) if is_ogt(path) else _KINDS_BY_SUFFIX.get(path.suffix.lower(), "")
+
+
+def type_line(path: Path) -> str:
+    """The word after `type` near the top of any file; nothing if there is none or it cannot be read."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as stream:
             found = _TYPE_LINE.search(stream.read(_HEADER_BYTES))
@@ -38,8 +45,82 @@ def kind_on_disk(path: Path) -> str:
     return found[1] if found else ""
 
 
-def walk_files(folder: Path) -> Iterator[Path]:
-    """Every file in and under a folder in name order, but for hidden and generated ones."""
-    for _, (parent, folders, names) in zip(range(MAX_FOLDERS), os.walk(folder), strict=False):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED)
-        yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it does not raise for a link that leads to itself."""
+    return Path(os.path.realpath(path))
+
+
+def project_of(path: Path) -> Assets:
+    """The project that a path is in as it is written, even if a link leads out of it."""
+    path = Path(os.path.normpath(path.absolute()))
+    for folder in (path, *path.parents):
+        if is_project(folder):
+            return Assets.around(folder)
+        if folder.is_symlink() and (assets := Assets.around(folder.parent)).root != assets.project:
+            return assets
+    return Assets.around(path if path.exists() else path.parent)
+
+
+def walk_files(folder: Path, report: Report | None = None) -> Iterator[Path]:
+    """Every file in and under a folder, but for hidden ones and a project's generated folders.
+
+    Links are followed last, so a folder that can be reached both ways is listed once, by its real name.
+    Whatever cannot be searched is an error in `report`.
+    """
+    report = Report() if report is None else report
+    waiting, seen = deque([folder] if folder.is_dir() else []), set[Path]()
+    while waiting:
+        parent = waiting.popleft()
+        if (real := real_path(parent)) in seen:
+            continue
+        seen.add(real)
+        if len(seen) > MAX_FOLDERS:
+            message = f"The search stopped here, at the limit of {MAX_FOLDERS:,} folders."
+            report.error(Place(str(parent)), "too-large", message, "Name the project's own folder.")
+            return
+        files, folders, links = _entries_of(parent, parent == folder, report)
+        yield from files
+        waiting.extendleft(reversed(folders))
+        waiting.extend(links)
+
+
+def _entries_of(folder: Path, is_top: bool, report: Report) -> tuple[list[Path], list[Path], list[Path]]:
+    """A folder's files, folders and links to folders, each in name order."""
+    files, folders, links = list[Path](), list[Path](), list[Path]()
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted((entry for entry in scan if entry.name[0] != "."), key=lambda entry: entry.name)
+    except OSError as error:
+        message = f"This folder cannot be searched: {error.strerror}."
+        report.error(Place(str(folder)), "unreadable", message, "Check its permissions.")
+        entries = []
+    for entry in entries:
+        path = folder / entry.name
+        if entry.name in _GENERATED and _is_root(folder, is_top):
+            continue
+        if entry.is_symlink() and (fault := _fault_of_link(path)):
+            report.error(Place(str(path)), "bad-link", fault, "Remove it, or point it somewhere else.")
+        elif entry.is_dir():
+            (links if entry.is_symlink() else folders).append(path)
+        elif entry.is_file():
+            files.append(path)
+        elif is_shown(path):
+            report.error(Place(str(path)), "unreadable", "This is not an ordinary file.", "Remove it.")
+    return files, folders, links
+
+
+def _is_root(folder: Path, is_top: bool) -> bool:
+    if is_project(folder) or (folder / "package.json").is_file():
+        return True
+    return is_top and project_of(folder).project == real_path(folder)
+
+
+def _fault_of_link(link: Path) -> str:
+    try:
+        link.stat()
+    except OSError as error:
+        return f"This link leads nowhere: {error.strerror}."
+    target = real_path(link)
+    if any(real_path(folder).is_relative_to(target) for folder in link.parents):
+        return "This link leads back to a folder that it is in."
+    return ""

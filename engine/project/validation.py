@@ -1,20 +1,32 @@
 """Keeps the list of problems up to date, by checking changed files in the background."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from psygnal import Signal
+
 from engine.ai.lint.surroundings import Ground
-from engine.ogt.problems import Problem
+from engine.ogt.assets import Assets
+from engine.ogt.generation import MARKERS
+from engine.ogt.problems import Problem, Report
+from engine.ogt.project_file import check_project
 from engine.progress import Progress
 from engine.project.checks import Checker
+from engine.project.file_types import is_misnamed_stage
 from engine.project.game_fields.reader import is_typescript
+from engine.project.listing import is_ogt, walk_files
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
 
 CHECK_SECONDS = 0.25
 
+_TEXTS, _LEVELS, _FOLDERS = "check", "check.levels", "check.folders"
+
 
 class Validation:
+    checked = Signal()
+
     def __init__(self, session: Session) -> None:
         self._session, self._project = session, session.project
         self._stale: set[Path] = set()
@@ -28,8 +40,12 @@ class Validation:
         """The running stage's file and its bake."""
         session.ground_baked.connect(self._note_ground)
         self._note_all()
-        self._stale.update(self._project.sources[:1])  # one of them reads them all
         self.check()
+
+    @property
+    def has_checked_all(self) -> bool:
+        """Until each file has been checked once, an empty list is no all-clear."""
+        return self._checked.issuperset(self._project.files())
 
     def _note_ground(self, stage_file: str, bake: Any) -> None:
         if bake is not self._ground[1]:
@@ -37,7 +53,7 @@ class Validation:
             self._stale.update(self._project.files("behaviour"))
 
     def _checker(self) -> Checker:
-        """Routes are tried on the running stage's mesh. Models are left to whoever shows them."""
+        """Routes are tried on the running stage's mesh."""
         file, bake = self._ground
 
         def ground_of(stage: Stage) -> Ground | None:
@@ -47,19 +63,27 @@ class Validation:
 
             return MeshGround(bake)
 
-        return Checker(self._project.assets, ground_of, load_models=False)
+        return Checker(self._project.assets, ground_of)
 
     def _note_all(self) -> None:
-        self._stale |= {*self._project.files(), *self._checked}
+        self._stale |= {*self._project.files(), *self._project.sources, *self._checked}
+        assets, publish = self._project.assets, partial(self._session.problems.publish, _FOLDERS)
+        self._session.jobs.start(_FOLDERS, "", lambda _: _unlisted(assets), publish, needs_kernels=False)
 
     def _note_opened(self, path: Path) -> None:
         self._stale.add(path)
 
     def _note_change(self, path: Path) -> None:
-        self._stale.add(path)
-        if is_typescript(path) or self._project.kind(path) in ("stage", "project"):
-            self._stale.update(self._project.files("behaviour"))  # they declare the game's fields
-        self._stale.update(self._project.files("stage"))  # a stage depends on nearly everything
+        project, kind = self._project, self._project.kind(path)
+        self._stale.update([path], project.files("stage"))  # a stage depends on nearly everything
+        if path.name in MARKERS:
+            self._note_all()
+        if is_typescript(path):
+            self._stale.update(project.sources)
+        if kind in ("stage", "behaviour"):
+            self._stale.update(project.files("behaviour"))  # they are linted against each other
+        elif kind not in ("mix", "navmesh", "layout"):
+            self._stale.update(filter(is_ogt, project.files()), project.files("tiles"))
 
     def _beat(self, seconds: float) -> None:
         self._since_check += seconds
@@ -68,22 +92,21 @@ class Validation:
             self.check()
 
     def check(self) -> None:
-        """Check the files that have changed, unless a check is under way."""
-        if not self._stale or self._session.jobs.is_busy("check"):
-            return
-        stale, self._stale = self._stale, set()
-        checker, present = self._checker(), {*self._project.files(), *self._project.sources}
-
-        def work(progress: Progress) -> dict[Path, list[Problem]]:
-            return {path: checker.check(path) if path in present else [] for path in stale}
-
-        self._session.jobs.start("check", "", work, self._publish, needs_kernels=False)
+        """Check the files that have changed. Levels are slow to read, so they have a job of their own."""
+        levels = {path for path in self._stale if self._project.kind(path) in ("mesh", "navmesh")}
+        for job, stale in ((_TEXTS, self._stale - levels), (_LEVELS, levels)):
+            if stale and not self._session.jobs.is_busy(job):
+                self._stale -= stale
+                present = {*self._project.files(), *self._project.sources}
+                work = partial(_check, self._checker(), stale, present)
+                self._session.jobs.start(job, "", work, self._publish, needs_kernels=False)
 
     def _publish(self, found: dict[Path, list[Problem]]) -> None:
         self._checked |= found.keys()
         with self._session.problems.changed.paused(lambda *_: ()):
             for path, problems in found.items():
                 self._session.problems.publish(path, problems)
+        self.checked.emit()
 
     def repair(self, problem: Problem) -> None:
         """Carry out a problem's fix. It is looked for afresh, as the text may have moved since."""
@@ -92,3 +115,16 @@ class Validation:
         if current:
             self._project.open(path).edit(current.fix.rstrip("."), current.repair)
         self.check()
+
+
+def _check(checker: Checker, paths: set[Path], present: set[Path], _: Progress) -> dict[Path, list[Problem]]:
+    return {path: checker.check(path) if path in present else [] for path in paths}
+
+
+def _unlisted(assets: Assets) -> Report:
+    """The problems of what the project's list of files leaves out."""
+    report = Report()
+    check_project(assets, report)
+    misnamed = [path for path in walk_files(assets.project, report) if is_misnamed_stage(path, assets)]
+    report += Checker(assets).check_all(misnamed)
+    return report

@@ -1,8 +1,8 @@
-"""What the actions that change the world do. Each is the method of its name."""
+"""What the actions that change the world do."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,21 +10,22 @@ from engine.ai.components import AI_AGENT
 from engine.arrays import Row
 from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
+from engine.ogt.schema import Schema
+from engine.sim.script.actions import ActionName
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, held_by
-from engine.sim.stage.description import Model, Values
+from engine.sim.stage.description import Model, Obstacle, Values
 from engine.sim.stage.references import Reference, behaviours_of, keys_of, look_up
 from engine.sim.stage.schemas import MAX_CLIP_NAME, PITCH_SPREAD
+from engine.sim.systems import Systems
 from engine.world.components import COLLIDER, TRANSFORM
 from engine.world.records import NOBODY, PRESENT, record
-
-if TYPE_CHECKING:
-    from engine.sim.simulation import Simulation
+from engine.world.warning_log import Cause
 
 ANIMATION = record(clip=f"S{MAX_CLIP_NAME}", since="i8", switched="?", loop="?")
 
 _STILL = (0.0, 0.0, 0.0)
-_NEEDS = {"go_to": NAV_AGENT, "steer": NAV_AGENT, "restart": AI_AGENT}
+_NEEDS: dict[ActionName, Schema] = {"go_to": NAV_AGENT, "steer": NAV_AGENT, "restart": AI_AGENT}
 _Place = Reference | tuple[float, ...]
 
 
@@ -46,9 +47,9 @@ def animation_at(model: Model, row: Row | None, tick: int, rate: int) -> Animati
 
 
 class Actions:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.simulation = simulation
-        self.world, self.values, stage = simulation.world, simulation.values, simulation.stage
+    def __init__(self, systems: Systems) -> None:
+        self.systems = systems
+        self.world, self.values, stage = systems.world, systems.values, systems.stage
         modelled = [index for index, entity in enumerate(stage.entities) if entity.model]
         solid = [slot for slot, obstacle in enumerate(stage.obstacles) if obstacle.solid]
         self.animation_rows = {index: row for row, index in enumerate(modelled)}
@@ -57,7 +58,7 @@ class Actions:
         self.taken_over = self.world.allocate("sim.taken_over", bool, self.world.capacity)
         self._bodies = {slot: index for index, slot in enumerate(solid, len(stage.entities))}
 
-    def check(self, effect: Bound) -> None:
+    def check(self, effect: Bound[ActionName]) -> None:
         """Raise `Mistake` now for anything that would stop `apply` half way."""
         for value in effect.values:
             if isinstance(value, Reference):
@@ -67,26 +68,30 @@ class Actions:
         if effect.name == "clip" and effect.values[0].entity not in self.animation_rows:
             raise Mistake("That entity has no model.", "Give it a `model` line.")
 
-    def _check_reference(self, effect: Bound, reference: Reference) -> None:
+    def _check_reference(self, effect: Bound[ActionName], reference: Reference) -> None:
         is_new_value = effect.name == "set" and reference is effect.values[0] and reference.lane is None
         if is_new_value and reference.record is None:
-            keys = keys_of(behaviours_of(self.simulation.stage, self.values.thinker(reference)))
+            keys = keys_of(behaviours_of(self.systems.stage, self.values.thinker(reference)))
             look_up(held_by(reference).name, keys, "a key of that agent")
         else:
             self.values.read(reference)
 
-    def apply(self, effect: Bound, options: Values) -> None:
-        getattr(self, effect.name)(*effect.values, **options)
+    def apply(self, effect: Bound[ActionName], options: Values) -> None:
+        HANDLERS[effect.name](self, *effect.values, **options)
+
+    @property
+    def obstacles(self) -> list[tuple[Obstacle, bool]]:
+        return list(zip(self.systems.stage.obstacles, self.closed.tolist(), strict=True))
 
     def animation(self, index: int) -> Animation | None:
-        model = self.simulation.stage.entities[index].model if index in self.animation_rows else None
+        model = self.systems.stage.entities[index].model if index in self.animation_rows else None
         row = self.animations[self.animation_rows[index]] if model else None
         return model and animation_at(model, row, self.world.tick, self.world.rate)
 
     def set(self, target: Reference, value: Any) -> None:
         self.values.write(target, self.values.read(value))
         if target.record is TRANSFORM:
-            self.simulation.place_entities()
+            self.systems.place_entities()
 
     def add(self, target: Reference, amount: Any) -> None:
         self.set(target, np.add(self.values.read(target), self.values.read(amount)).tolist())
@@ -97,7 +102,7 @@ class Actions:
     def teleport(self, entity: Reference, place: _Place) -> None:
         position = self.values.row(entity, TRANSFORM)["position"]
         position[:] = self.values.place(place, position[2])
-        self.simulation.place_entities()
+        self.systems.place_entities()
 
     def go_to(self, entity: Reference, place: _Place) -> None:
         self.steer(entity, _STILL)
@@ -109,36 +114,40 @@ class Actions:
         if mind[PRESENT] and mind["active"]:
             mind["active"], self.taken_over[entity.entity] = False, True
         self.values.row(entity, NAV_AGENT)["seeking"] = False
-        self.simulation.nav.steer(entity.entity, self.values.place(direction))
+        self.systems.nav.steer(entity.entity, self.values.place(direction))
 
     def restart(self, entity: Reference) -> None:
         if self.taken_over[entity.entity]:
-            self.simulation.nav.steer(entity.entity, _STILL)
+            self.systems.nav.steer(entity.entity, _STILL)
             self.values.row(entity, AI_AGENT)["active"], self.taken_over[entity.entity] = True, False
-        self.simulation.ai.restart(entity.entity)
+        self.systems.ai.restart(entity.entity)
 
     def despawn(self, entity: Reference) -> None:
         self.world.despawn(entity.entity)
-        self.simulation.place_entities()
+        self.systems.place_entities()
 
     def noise(self, place: _Place | None, loudness: float) -> None:
         source = place.entity if isinstance(place, Reference) else NOBODY
-        with suppress(ValueError):  # past the limit of noises in a tick, the rest go unheard
-            self.simulation.ai.noise(self.values.place(place or _STILL), loudness, source)
+        position = self.values.place(place or _STILL)
+        try:
+            self.systems.ai.noise(position, loudness, source)
+        except ValueError as error:
+            message = f"A noise went unheard. {error}"
+            self.world.warnings.add(Cause("noise-dropped", message, "Make fewer in one tick."), source)
 
     def play(self, sound: Path | None, place: _Place | None, **fields: Any) -> None:
         if spread := fields.pop(PITCH_SPREAD.name, 0):
-            pitch = fields.get("pitch", 1) * (1 + spread * (2 * self.simulation.draw() - 1))
+            pitch = fields.get("pitch", 1) * (1 + spread * (2 * self.systems.draw() - 1))
             fields["pitch"] = AUDIO_SOURCE.by_name["pitch"].clamp(pitch)
         entity = place.entity if isinstance(place, Reference) else NOBODY
         position = self.values.place(place) if place and entity == NOBODY else None
-        self.simulation.audio.play(self.simulation.loaded.sounds.load(sound), entity, position, **fields)
+        self.systems.audio.play(self.systems.loaded.sounds.load(sound), entity, position, **fields)
 
     def game_state(self, name: str) -> None:
         self.mix("state", name)
 
     def mix(self, verb: str, *words: str | None) -> None:
-        self.simulation.audio.perform(verb, *filter(None, words))
+        self.systems.audio.perform(verb, *filter(None, words))
 
     def clip(self, entity: Reference, name: str, playback: str) -> None:
         row = self.animations[self.animation_rows[entity.entity]]
@@ -154,9 +163,28 @@ class Actions:
 
     def obstacle(self, slot: int, change: str) -> None:
         closed = not self.closed[slot] if change == "toggle" else change == "close"
-        obstacle, self.closed[slot] = self.simulation.stage.obstacles[slot], closed
-        self.simulation.nav.set_obstacle(str(slot), obstacle.box.corners if closed else None)
+        obstacle, self.closed[slot] = self.systems.stage.obstacles[slot], closed
+        self.systems.nav.set_obstacle(str(slot), obstacle.box.corners if closed else None)
         if slot in self._bodies:
             self.world.table(COLLIDER)[self._bodies[slot]][PRESENT] = closed
-        self.simulation.place_entities()
-        self.simulation.link_systems()
+        self.systems.place_entities()
+        self.systems.link_all()
+
+
+HANDLERS: dict[ActionName, Callable[..., None]] = {
+    "set": Actions.set,
+    "add": Actions.add,
+    "subtract": Actions.subtract,
+    "teleport": Actions.teleport,
+    "go_to": Actions.go_to,
+    "steer": Actions.steer,
+    "restart": Actions.restart,
+    "despawn": Actions.despawn,
+    "noise": Actions.noise,
+    "play": Actions.play,
+    "game_state": Actions.game_state,
+    "mix": Actions.mix,
+    "clip": Actions.clip,
+    "seed": Actions.seed,
+    "obstacle": Actions.obstacle,
+}

@@ -1,20 +1,21 @@
-"""Whether a condition holds in a running world, and what was found there. Each form is a method."""
+"""Whether a condition holds in a running world, and what was found there."""
 
 import math
 import operator
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.audio.analysis.report import SILENT_RMS
 from engine.sim.script.verbs import Mistake, as_argument
 from engine.sim.stage.binding import Bound
+from engine.sim.stage.conditions import FormName
 from engine.sim.stage.references import Reference
-
-if TYPE_CHECKING:
-    from engine.sim.simulation import Simulation
+from engine.sim.systems import Systems
 
 _ROUNDING = 1e-6
+_MOST_SLACK = 1e-3
+_HALF_A_32_BIT_STEP = 2.0**-24
 _DECIMALS = 6
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "below": operator.lt,
@@ -27,25 +28,27 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 class Verdict(NamedTuple):
     holds: bool
     found: str
+    is_known: bool = True
+    """False if it is about something that is not there."""
 
 
 class Judge:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.simulation = simulation
-        self.values = simulation.values
+    def __init__(self, systems: Systems) -> None:
+        self.systems = systems
+        self.values = systems.values
         self.level = 0.0
         """The RMS of the latest tick's sound. Whoever runs a mixer keeps it up."""
 
-    def verdict(self, condition: Bound) -> Verdict:
+    def verdict(self, condition: Bound[FormName]) -> Verdict:
         """A condition about something that is not there does not hold."""
         try:
-            return getattr(self, condition.name)(*condition.values)
+            return JUDGES[condition.name](self, *condition.values)
         except Mistake as mistake:
-            return Verdict(False, mistake.message.rstrip("."))
+            return Verdict(False, mistake.message.rstrip("."), is_known=False)
 
     def compare(self, subject: Reference, comparison: str | None, other: Any) -> Verdict:
         holds = _compare(self.values.read(subject), comparison, self.values.read(other))
-        return Verdict(holds, f"{subject.text} is {_spell(self.values.describe(subject))}")
+        return Verdict(holds, f"{subject.text} is {_format(self.values.describe(subject))}")
 
     def running(self, agent: Reference, node: str) -> Verdict:
         path = self.values.running_path(agent)
@@ -59,10 +62,12 @@ class Judge:
         )
 
     def command(self, name: str, agent: Reference | None) -> Verdict:
-        raisers = [command.entity for command in self.simulation.ai.raised() if command.name == name]
+        raisers = [command.entity for command in self.systems.ai.raised() if command.name == name]
         names = [
-            self.simulation.world.names[index] for index in raisers if agent is None or index == agent.entity
+            self.systems.world.names[index] for index in raisers if agent is None or index == agent.entity
         ]
+        if agent and not names:
+            self.values.living(agent)
         return Verdict(bool(names), f"{names[0]} raised {name}" if names else f"{name} was not raised")
 
     def sound(self) -> Verdict:
@@ -73,13 +78,25 @@ class Judge:
         return heard._replace(holds=not heard.holds)
 
     def playing(self, sound: Path | None) -> Verdict:
-        voices, handle = self.simulation.audio.voices, self.simulation.loaded.sounds.load(sound)
+        voices, handle = self.systems.audio.voices, self.systems.loaded.sounds.load(sound)
         is_playing = bool(((voices["sound"] == handle) & ~voices["fading"]).any())
         return Verdict(is_playing, "a voice is playing it" if is_playing else "no voice is playing it")
 
     def alive(self, entity: Reference) -> Verdict:
-        self.values.living(entity)
-        return Verdict(True, f"{entity.text} is alive")
+        is_alive = bool(self.systems.world.entities[entity.entity]["alive"])
+        return Verdict(is_alive, f"{entity.text} {'is alive' if is_alive else 'has been despawned'}")
+
+
+JUDGES: dict[FormName, Callable[..., Verdict]] = {
+    "compare": Judge.compare,
+    "running": Judge.running,
+    "distance": Judge.distance,
+    "command": Judge.command,
+    "sound": Judge.sound,
+    "silence": Judge.silence,
+    "playing": Judge.playing,
+    "alive": Judge.alive,
+}
 
 
 def _compare(left: Any, comparison: str | None, right: Any) -> bool:
@@ -91,14 +108,16 @@ def _compare(left: Any, comparison: str | None, right: Any) -> bool:
 
 
 def _equal(left: Any, right: Any) -> bool:
+    """Fractions may differ by their rounding, and whole numbers by nothing."""
     if isinstance(left, tuple):
         return all(map(_equal, left, right))
-    if isinstance(left, float):
-        return math.isclose(left, right, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
-    return bool(left == right)
+    if not isinstance(left, float) or (left.is_integer() and float(right).is_integer()):
+        return bool(left == right)
+    slack = min(max(abs(left), 1) * _ROUNDING, _MOST_SLACK)
+    return abs(left - right) <= max(slack, abs(left) * _HALF_A_32_BIT_STEP)
 
 
-def _spell(value: Any) -> str:
+def _format(value: Any) -> str:
     if isinstance(value, tuple):
-        return " ".join(map(_spell, value))
-    return f"{round(value, _DECIMALS) + 0:g}" if isinstance(value, float) else as_argument(value)
+        return " ".join(map(_format, value))
+    return f"{round(value, _DECIMALS) + 0:.12g}" if isinstance(value, float) else as_argument(value)

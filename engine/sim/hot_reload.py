@@ -1,7 +1,7 @@
 """Carrying a run over an edit: the new world takes the old one's state, except where the edit changed it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +9,20 @@ from engine.ai.components import AI_AGENT
 from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Field, Kind, Schema
+from engine.sim.actions import Actions
 from engine.sim.spawning import resource_values
 from engine.sim.stage.description import Stage, Values
 from engine.sim.stage.references import entity_id
+from engine.sim.systems import Systems
 from engine.world.records import INDEX_MASK, NOBODY, PRESENT
-
-if TYPE_CHECKING:
-    from engine.sim.simulation import Simulation
 
 _ASSET_HANDLES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound"), (NAV_AGENT.name, "nav")}
 """These count into lists that the edit may have reordered, so the new stage's values stand."""
 
 
-def carry_over(old: "Simulation", new: "Simulation") -> None:
+def carry_over(was: Actions, now: Actions) -> None:
     """Entities pair by name. Both must have the same tick rate and profile."""
+    old, new = was.systems, now.systems
     before = {entity_id(old.stage, index): index for index in range(len(old.stage.entities))}
     ids = [entity_id(new.stage, index) for index in range(len(new.stage.entities))]
     origins = {index: before[name] for index, name in enumerate(ids) if name in before}
@@ -33,12 +33,12 @@ def carry_over(old: "Simulation", new: "Simulation") -> None:
     for index, origin in origins.items():
         if not old.world.entities[origin]["alive"]:
             new.world.despawn(index)
-    _carry_actions(old, new, origins)
+    _carry_actions(was, now, origins)
     new.ai.adopt(old.ai, origins)
     new.audio.adopt(old.audio, origins)
-    if ids == list(before) and _walks_alike(old, new):
+    if ids == list(before) and _walks_alike(was, now):
         _carry_paths(old, new)
-    new.refresh_systems()
+    new.refresh()
 
 
 def _lasting_fields(old: Schema | None, new: Schema) -> list[Field]:
@@ -51,7 +51,7 @@ def _authored(schema: Schema, values: Values, name: str) -> Any:
     return values.get(name, schema.by_name[name].default)
 
 
-def _carry_resources(old: "Simulation", new: "Simulation") -> None:
+def _carry_resources(old: Systems, new: Systems) -> None:
     was, now = resource_values(old.stage), resource_values(new.stage)
     for name, schema in new.world.resources.items():
         for field in _lasting_fields(old.world.resources.get(name), schema):
@@ -60,9 +60,7 @@ def _carry_resources(old: "Simulation", new: "Simulation") -> None:
                 new.world.table(schema)[field.name] = old.world.table(schema)[field.name]
 
 
-def _carry_component(
-    old: "Simulation", new: "Simulation", schema: Schema, origins: Mapping[int, int]
-) -> None:
+def _carry_component(old: Systems, new: Systems, schema: Schema, origins: Mapping[int, int]) -> None:
     earlier = old.world.components.get(schema.name)
     if earlier is None:
         return
@@ -92,38 +90,37 @@ def _written(stage: Stage, index: int, schema: Schema) -> Values:
     return stage.entities[index].components.get(schema.name, {})
 
 
-def _renumbered(handles: np.ndarray, new: "Simulation", origins: Mapping[int, int]) -> list[int]:
+def _renumbered(handles: np.ndarray, new: Systems, origins: Mapping[int, int]) -> list[int]:
     moved = {origin: new.world.handle(index) for index, origin in origins.items()}
     return [moved.get(handle & INDEX_MASK if handle else NOBODY, 0) for handle in handles.tolist()]
 
 
-def _carry_actions(old: "Simulation", new: "Simulation", origins: Mapping[int, int]) -> None:
-    was, now = old.actions, new.actions
+def _carry_actions(was: Actions, now: Actions, origins: Mapping[int, int]) -> None:
     now.taken_over[list(origins)] = was.taken_over[list(origins.values())]
     for index, row in now.animation_rows.items():
         if origins.get(index) in was.animation_rows:
             now.animations[row] = was.animations[was.animation_rows[origins[index]]]
-    gates = {(obstacle.name, obstacle.closed): closed for obstacle, closed in old.obstacles}
-    for slot, obstacle in enumerate(new.stage.obstacles):
+    gates = {(obstacle.name, obstacle.closed): closed for obstacle, closed in was.obstacles}
+    for slot, obstacle in enumerate(now.systems.stage.obstacles):
         now.obstacle(
             slot, "close" if gates.get((obstacle.name, obstacle.closed), obstacle.closed) else "open"
         )
 
 
-def _walks_alike(old: "Simulation", new: "Simulation") -> bool:
+def _walks_alike(was: Actions, now: Actions) -> bool:
     layouts = [
         (
             [(obstacle.box.corners, closed) for obstacle, closed in each.obstacles],
-            [flow.targets for flow in each.stage.flows],
+            [flow.targets for flow in each.systems.stage.flows],
             each.world.having(NAV_AGENT),
             {name: array.shape for name, array in each.world.state.items() if name.startswith("nav.")},
         )
-        for each in (old, new)
+        for each in (was, now)
     ]
-    return new.loaded.has_ground_of(old.loaded) and layouts[0] == layouts[1]
+    return now.systems.loaded.has_ground_of(was.systems.loaded) and layouts[0] == layouts[1]
 
 
-def _carry_paths(old: "Simulation", new: "Simulation") -> None:
+def _carry_paths(old: Systems, new: Systems) -> None:
     """Otherwise every agent plans afresh, which would part the two runs whatever the edit was."""
     for name, array in new.world.state.items():
         if name.startswith("nav."):

@@ -80,12 +80,12 @@ def prepare_stage(
     stage: Stage, assets: Assets, report: Report, progress: Progress | None = None
 ) -> LoadedStage:
     """A faulty level leaves open ground, and a faulty sound is silent; both are reported."""
-    files = {Path(stage.file), *stage.files, *stage.mix.files}
+    files = {Path(stage.file), *stage.named_files}
     try:
         ground = _load_ground(stage, assets, report, files, progress)
     except Refused as refusal:
         ground = None
-        report += [problem for problem in refusal.problems if problem not in report]
+        report[:] = dict.fromkeys([*report, *refusal.problems])
     sounds = SoundBank(assets)
     for path in (*stage.sounds.values(), *sorted(stage.mix.files)):
         sounds.load(path)
@@ -100,7 +100,6 @@ def _load_ground(
         case GridGround(grid):
             return grid
         case TilemapGround(path, position, layers, inflate):
-            files.add(path)
             tilemap = load_tilemap(path, assets, report)
             files.update(tilemap.files)
             return tilemap.grid(position[:2] if stage.flat else position[::2], layers, inflate)
@@ -121,7 +120,6 @@ def _bake_file(
     path: Path, assets: Assets, report: Report, files: set[Path], progress: Progress | None
 ) -> Bake:
     found = Report()
-    files.add(path)
     try:
         if path.suffix.lower() in MODEL_SUFFIXES:
             recipe = recipe_for_model(path)
@@ -132,7 +130,7 @@ def _bake_file(
         geometry = gather(recipe, assets, found)
         files.update(geometry.files)
     finally:
-        report += found.errors
+        report += found
     found.refuse_errors()
     settings, line = recipe.settings, recipe.cell_size_line
     return shared_bake(

@@ -1,82 +1,105 @@
 """A stage's rules at run time: what the game does about each command."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engine.ai.components import PERCEPTION
-from engine.sim.script.verbs import Mistake, Takes
+from engine.sim.actions import Actions
+from engine.sim.conditions import Judge
+from engine.sim.script.actions import ActionName
+from engine.sim.script.verbs import Mistake, Name, Takes
 from engine.sim.stage.binding import Bound, bind
+from engine.sim.stage.conditions import FormName
 from engine.sim.stage.description import Rule, RuleLine, Stage
 from engine.sim.stage.references import SELF, TARGET, Reference
+from engine.sim.systems import Systems
+from engine.world.records import NOBODY
 from engine.world.warning_log import Cause
 
-if TYPE_CHECKING:
-    from engine.sim.simulation import Simulation
+
+class BoundLine(NamedTuple):
+    effect: Bound[ActionName]
+    line: RuleLine
 
 
-class _BoundRule(NamedTuple):
+class BoundRule(NamedTuple):
     arguments: tuple[str, ...]
-    conditions: list[Bound]
-    lines: list[tuple[Bound, RuleLine]]
+    conditions: tuple[Bound[FormName], ...]
+    lines: tuple[BoundLine, ...]
+
+
+class _Roles(NamedTuple):
+    agent: int
+    target: int | None
 
 
 class Rules:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.simulation = simulation
-        self._by_command: dict[str, list[_BoundRule]] = {}
-        for rule in simulation.stage.rules:
-            self._by_command.setdefault(rule.command, []).append(_bind_rule(simulation.stage, rule))
+    def __init__(self, systems: Systems, actions: Actions, judge: Judge) -> None:
+        self._world, self._actions, self._judge = systems.world, actions, judge
+        self._by_command: dict[str, list[BoundRule]] = {}
+        for rule in systems.stage.rules:
+            self._by_command.setdefault(rule.command, []).append(bind_rule(systems.stage, rule))
 
-    def answer(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
+    def apply(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
         for rule in self._by_command.get(command, ()):
             if arguments[: len(rule.arguments)] == rule.arguments:
-                self._run(rule, self._roles(agent))
+                roles = self._roles(agent)
+                if self._holds(rule, roles) and self._can_run(rule, roles):
+                    self._run(rule, roles)
 
-    def _roles(self, agent: int) -> dict[int, int | None]:
-        world = self.simulation.world
+    def _roles(self, agent: int) -> _Roles:
+        world = self._world
         target = int(world.table(PERCEPTION)[agent]["target"]) if world.has(agent, PERCEPTION) else 0
-        return {SELF: agent, TARGET: world.index_of(target)}
+        return _Roles(agent, world.index_of(target))
 
-    def _run(self, rule: _BoundRule, roles: dict[int, int | None]) -> None:
+    def _holds(self, rule: BoundRule, roles: _Roles) -> bool:
+        conditions = (self._with_roles(condition, roles) for condition in rule.conditions)
+        return all(condition and self._judge.verdict(condition).holds for condition in conditions)
+
+    def _can_run(self, rule: BoundRule, roles: _Roles) -> bool:
         """Every line is checked before any runs, so a rule that cannot run changes nothing."""
-        simulation = self.simulation
-        for condition in rule.conditions:
-            if not ((cast := self._cast(condition, roles)) and simulation.judge.verdict(cast).holds):
-                return
         for effect, line in rule.lines:
             try:
-                if cast := self._cast(effect, roles):
-                    simulation.actions.check(cast)
+                if filled := self._with_roles(effect, roles):
+                    self._actions.check(filled)
+                elif roles.target is None and any(_is_target(value) for value in effect.values):
+                    message = "This line was skipped, as the agent has no target."
+                    fix = "Raise the command only after `check sees`, or begin the rule `when alive target`."
+                    self._world.warnings.add(Cause("no-target", message, fix, line.entry), roles.agent)
             except Mistake as mistake:
                 message = f"The rule did not run. {mistake.message}"
-                cause = Cause("rule-failed", message, mistake.fix, line.entry)
-                simulation.world.warnings.add(cause, roles[SELF] or 0)
-                return
-        for effect, line in rule.lines:
-            if cast := self._cast(effect, roles):
-                simulation.actions.apply(cast, line.options)
+                self._world.warnings.add(Cause("rule-failed", message, mistake.fix, line.entry), roles.agent)
+                return False
+        return True
 
-    def _cast(self, phrase: Bound, roles: dict[int, int | None]) -> Bound | None:
+    def _run(self, rule: BoundRule, roles: _Roles) -> None:
+        for effect, line in rule.lines:
+            if filled := self._with_roles(effect, roles):
+                self._actions.apply(filled, line.options)
+
+    def _with_roles(self, phrase: Bound[Name], roles: _Roles) -> Bound[Name] | None:
         """A phrase with entities in place of its roles; None if it is about someone who is not there."""
         values: list[Any] = list(phrase.values)
         for place, value in enumerate(values):
-            if isinstance(value, Reference) and (value.entity in roles or value.entity >= 0):
-                index = roles.get(value.entity, value.entity)
-                if index is None or not self.simulation.world.entities[index]["alive"]:
+            if isinstance(value, Reference) and value.entity != NOBODY:
+                index = {SELF: roles.agent, TARGET: roles.target}.get(value.entity, value.entity)
+                if index is None or not self._world.entities[index]["alive"]:
                     return None
                 values[place] = value._replace(entity=index)
         return Bound(phrase.name, tuple(values))
 
 
-def _bind_rule(stage: Stage, rule: Rule) -> _BoundRule:
-    conditions = [bind(stage, condition, in_rule=True) for condition in rule.conditions]
-    return _BoundRule(rule.arguments, conditions, [(_bind_line(stage, line), line) for line in rule.lines])
+def bind_rule(stage: Stage, rule: Rule) -> BoundRule:
+    conditions = tuple(bind(stage, condition, in_rule=True) for condition in rule.conditions)
+    return BoundRule(rule.arguments, conditions, tuple(_bind_line(stage, line) for line in rule.lines))
 
 
-def _bind_line(stage: Stage, line: RuleLine) -> Bound:
+def _bind_line(stage: Stage, line: RuleLine) -> BoundLine:
     """In a rule, a place that is left out is the agent's own."""
     name, values = bind(stage, line.step, in_rule=True)
-    placed = zip(line.step.verb.parameters, values, strict=True)
-    here = Reference("self", SELF)
-    return Bound(
-        name, tuple(here if p.takes is Takes.PLACE and value is None else value for p, value in placed)
-    )
+    pairs, here = zip(line.step.verb.parameters, values, strict=True), Reference("self", SELF)
+    placed = tuple(here if p.takes is Takes.PLACE and value is None else value for p, value in pairs)
+    return BoundLine(Bound(name, placed), line)
+
+
+def _is_target(value: object) -> bool:
+    return isinstance(value, Reference) and value.entity == TARGET

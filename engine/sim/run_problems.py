@@ -1,8 +1,9 @@
 """A run's warnings as problems, which name lines and entities and so outlast the simulation."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from engine.ogt.problems import Place, Problem, Severity
+from engine.ogt.problems import Place, Problem, Severity, problem_at
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import entity_id
 from engine.world.warning_log import RunWarning, grouped
@@ -17,10 +18,8 @@ def _as_problem(stage: Stage, warning: RunWarning, others: int) -> Problem:
     cause, is_entity = warning.cause, 0 <= warning.entity < len(stage.entities)
     at = cause.at or (stage.entities[warning.entity].entry if is_entity else Place(stage.file))
     entity = entity_id(stage, warning.entity) if is_entity else ""
-    place = at.file, at.line, at.column
-    return Problem(
-        *place, Severity.WARNING, cause.code, cause.message, cause.fix, (), warning.tick, entity, others
-    )
+    problem = problem_at(at, Severity.WARNING, cause.code, cause.message, cause.fix)
+    return replace(problem, tick=warning.tick, entity=entity, others=others)
 
 
 def earliest(problems: Iterable[Problem]) -> list[Problem]:

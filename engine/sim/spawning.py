@@ -19,7 +19,7 @@ from engine.world.world import World
 _SPAWN_TRIES = 16
 
 
-def cast(loaded: LoadedStage, seed: int) -> World:
+def spawn_world(loaded: LoadedStage, seed: int) -> World:
     """The stage's entities by their own indices, then one for each solid obstacle."""
     stage = loaded.stage
     solids = [obstacle for obstacle in stage.obstacles if obstacle.solid]

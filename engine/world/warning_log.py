@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Table
-from engine.ogt.problems import Located, Place
+from engine.ogt.problems import Located, place_of
 from engine.world.records import NOBODY
 
 
@@ -105,7 +105,7 @@ class WarningLog:
             table[:] = 0
 
     def _keep(self, tick: int, entity: int, cause: Cause) -> None:
-        at = cause.at and Place(cause.at.file, cause.at.line, cause.at.column)
+        at = cause.at and place_of(cause.at)
         warning = RunWarning(tick, entity, cause._replace(at=at))
         earlier = self._warnings.get((warning.group, entity))
         if earlier is None or tick < earlier.tick:

@@ -34,7 +34,7 @@ def test_a_plain_run_prints_its_files_and_its_hash(tmp_path, playbench):
     code, out, err = playbench("run", stage, "--commands", "1:dump_ai:guard;1:nope", "--out", tmp_path / "o")
     assert (code, out.splitlines()[0]) == (0, str(tmp_path / "o/dump_ai-000060.json"))
     assert out.splitlines()[1].split()[::2] == ["tick", "hash", "entities"]
-    assert err.startswith("WARN tick 60: `nope`")
+    assert "\nWARN tick 60: `nope`" in err
 
 
 def test_a_malformed_script_runs_nothing(tmp_path, playbench):
@@ -74,7 +74,7 @@ def test_the_demo_meets_its_expectations(demo, playbench):
 def test_a_failed_expectation_says_how_to_open_it(tmp_path, playbench):
     stage = make_stage(tmp_path, YARD + "expect 0.5 guard.sees")
     code, out, _ = playbench("test", tmp_path, "--seeds", "2", "--junit", tmp_path / "j.xml")
-    assert (code, out.splitlines()[-1]) == (1, "0 passed, 2 failed")
+    assert (code, out.splitlines()[-1]) == (1, "0 passed, 2 failed, 2 warnings")
     assert f"playbench {stage} --seed 1 --ticks 30" in out
     assert "never ran: to alert" in out
     assert (tmp_path / "j.xml").read_text().count("<failure") == 2

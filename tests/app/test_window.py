@@ -67,16 +67,17 @@ def test_a_malformed_file_is_listed_while_the_rest_runs_and_a_click_mends_it(ope
     window.show_panel("problems")
     settle(window)
     problems = window.panel("problems")
-    assert problems.rows.topLevelItem(0).text(0) == "slip.ogt:5"
+    assert problems.model.index(0, 0).data() == "slip.ogt:5"
     assert window.session.model(SimulationModel).simulation
     click_row(problems.rows, 0)
     assert (window.workspace.id, window.session.selection.file) == ("behaviour", slip)
     window.show_panel("problems")
     settle(window)
-    click(button_named(problems, "Fix"))
+    fix = problems.rows.visualRect(problems.model.index(0, 2))
+    QTest.mouseClick(problems.rows.viewport(), Qt.LeftButton, pos=fix.center())
     QTest.keyClick(window, Qt.Key_S, Qt.ControlModifier)
     settle(window)
-    assert ("  wander\n" in slip.read_text(), problems.shown) == (True, [])
+    assert ("  wander\n" in slip.read_text(), problems.model.rows) == (True, [])
 
 
 @pytest.mark.parametrize("name", ["ogt/levels/ai-nav/assets/nav/yard.ogt", "meshes/dungeon.obj"])

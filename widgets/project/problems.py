@@ -2,62 +2,83 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QStackedWidget
 
+from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Problem, Severity
 from engine.project.session import Session
 from engine.project.validation import Validation
 from widgets import theme
-from widgets.parts import EmptyState, button, configured, describe, follow, tip
-
-_MAX_ROWS = 500
-_WHERE, _WHAT, _REPAIR = range(3)
-_ICONS = {Severity.ERROR: ("close-circle", "error"), Severity.WARNING: ("alert", "warning")}
+from widgets.forms.rows import Column, RowsModel, Width
+from widgets.forms.rows_view import RowsView
+from widgets.parts import EmptyState, follow
 
 
 class ProblemsPanel(QStackedWidget):
-    """A click goes to the line, and a mechanical fix is a button."""
+    """A click goes to the line. A mechanical fix is a button, and so is the tick of a run's warning."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self.shown: list[Problem] = []
-        self.rows = configured(
-            QTreeWidget(), columnCount=3, headerHidden=True, rootIsDecorated=False, wordWrap=True
-        )
-        self.rows.setAccessibleName("Problems")
-        self.rows.header().setStretchLastSection(False)
-        self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.rows.header().setSectionResizeMode(_WHAT, QHeaderView.ResizeMode.Stretch)
-        self.rows.itemClicked.connect(self._reveal)
-        self.rows.itemActivated.connect(self._reveal)
-        self.addWidget(EmptyState("check-circle-outline", "No problems."))
-        self.addWidget(self.rows)
-        follow(self, session.problems.changed, self._rebuild)
-        self._rebuild()
+        self._session, self._validation = session, session.model(Validation)
+        columns: list[Column[Problem]] = [
+            Column("Where", _place, icon=_severity_icon, tip=_full_place, width=Width.FIT),
+            Column("What", lambda problem: f"{problem.sentence} {problem.fix}".strip()),
+            Column(
+                "", _button, icon=_button_icon, colour=lambda _: "accent", click=self._press, width=Width.FIT
+            ),
+        ]
+        self.model = RowsModel(lambda: session.problems.all, columns, key=lambda problem: problem)
+        self.rows = RowsView("Problems", self.model, wrap=True)
+        self.rows.picked.connect(self._reveal)
+        self.rows.chosen.connect(self._reveal)
+        self._all_clear = EmptyState("check-circle-outline", "No problems.")
+        self._checking = EmptyState("timer-sand", "Checking the project's files…")
+        for page in (self._all_clear, self._checking, self.rows):
+            self.addWidget(page)
+        follow(self, session.problems.changed, self._refresh)
+        follow(self, self._validation.checked, self._refresh)
+        self._refresh()
 
-    def _rebuild(self) -> None:
-        problems = self._session.problems.all[:_MAX_ROWS]
-        is_same, self.shown = problems == self.shown, problems  # equal problems may hold newer repairs
-        if not is_same:
-            self.rows.clear()
-            for index, problem in enumerate(problems):
-                self._add_row(index, problem)
-            self.setCurrentIndex(1 if problems else 0)
+    def _refresh(self) -> None:
+        self.model.refresh()
+        empty = self._all_clear if self._validation.has_checked_all else self._checking
+        self.setCurrentWidget(self.rows if self.model.rowCount() else empty)
 
-    def _add_row(self, index: int, problem: Problem) -> None:
-        sentence = f"{problem.message} {problem.fix}".strip()
-        item = QTreeWidgetItem(self.rows, [f"{Path(problem.file).name}:{problem.line}", sentence])
-        item.setIcon(_WHERE, theme.icon(*_ICONS[problem.severity]))
-        item.setToolTip(_WHERE, tip(f"{problem.file}\n{problem.severity}: {problem.code}"))
-        item.setToolTip(_WHAT, tip(sentence))
+    def _press(self, problem: Problem) -> None:
         if problem.repair:
-            fix = button("Fix", lambda: self._session.model(Validation).repair(self.shown[index]), "auto-fix")
-            fix.setFixedHeight(theme.ROW_HEIGHT)
-            describe(fix, "Fix", problem.fix)
-            self.rows.setItemWidget(item, _REPAIR, fix)
+            self._validation.repair(problem)
+        elif problem.tick is not None:
+            self._session.model(SimulationModel).seek(problem.tick)
+            if problem.entity:
+                self._session.selection.pick_entity(problem.entity)
 
-    def _reveal(self, item: QTreeWidgetItem) -> None:
-        problem = self.shown[self.rows.indexOfTopLevelItem(item)]
-        if Path(problem.file) in self._session.project.files():
-            self._session.open(Path(problem.file), problem.line)
+    def _reveal(self, problem: Problem) -> None:
+        path = Path(problem.file)
+        if path.is_file() or path in self._session.project.open_files:
+            self._session.open(path, problem.line)
+
+
+def _place(problem: Problem) -> str:
+    return f"{Path(problem.file).name}:{problem.line}"
+
+
+def _full_place(problem: Problem) -> str:
+    return f"{problem.file}\n{problem.severity}: {problem.code}"
+
+
+def _severity_icon(problem: Problem) -> QIcon:
+    is_error = problem.severity is Severity.ERROR
+    return theme.icon("close-circle", "error") if is_error else theme.icon("alert", "warning")
+
+
+def _button(problem: Problem) -> str:
+    return "Fix" if problem.repair else "" if problem.tick is None else "Go to tick"
+
+
+def _button_icon(problem: Problem) -> QIcon | None:
+    return (
+        theme.icon("auto-fix" if problem.repair else "timeline-clock-outline", "accent")
+        if _button(problem)
+        else None
+    )

@@ -13,7 +13,7 @@ from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.stage.editor import SOUND_KINDS, StageItem
 from engine.editor.stage.facing import heading_of, turn_to
 from engine.editor.stage.guesses import guess_fields
-from engine.editor.stage.stage_edits import ENTITY, OBSTACLE, find_thing
+from engine.editor.stage.stage_edits import ENTITY, find_thing
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Field, Kind, Schema
@@ -96,7 +96,7 @@ class ObstaclePage(_ThingPage):
             return label("This obstacle is no longer on the stage.", "dim", wrap=True)
         toggle = button(
             "Open or close it now",
-            partial(self.session.model(RecordedInputs).perform, step(OBSTACLE, self.thing.name, "toggle")),
+            partial(self.session.model(RecordedInputs).perform, step("obstacle", self.thing.name, "toggle")),
         )
         return holding(column(self.head(), self.block_form(schemas.OBSTACLE), toggle))
 

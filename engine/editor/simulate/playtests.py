@@ -13,12 +13,16 @@ from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Severity
+from engine.ogt.generation import MARKERS
+from engine.ogt.problems import Problem, Severity, failing
 from engine.progress import Progress
-from engine.project.game_fields.records import declared_records
+from engine.project.game_fields.reader import is_typescript
+from engine.project.listing import real_path
+from engine.project.playtesting import playtest
 from engine.project.session import Session
+from engine.project.survey import survey
 from engine.sim.frames.source import Ability
-from engine.sim.playtest.results import StageResult, never_ran
+from engine.sim.playtest.results import Playtest
 from engine.sim.stage.conditions import Timing
 from engine.view.colours import Role
 
@@ -43,45 +47,63 @@ class Playtests:
         self._session, self._stage_editor = session, session.model(StageEditor)
         self._run = session.model(SimulationModel)
         self.seeds = 1
-        self.results: list[StageResult] = []
+        self.result: Playtest | None = None
+        self._changed_files: set[Path] = set()
+        """Since the playtest that gave `result` began."""
+        self._changed_meanwhile: set[Path] = set()
+        """Since the latest one began, which may still be running."""
+        session.project.file_changed.connect(self._note_change)
 
     def start(self) -> None:
         """Play every stage as it reads now, saved or not."""
-        project = self._session.project
-        work = partial(_play, project.files("stage"), project.assets, self.seeds)
+        self._changed_meanwhile = set()
+        work = partial(_play, self._session.project.assets, self.seeds)
         self._session.jobs.start(JOB, "Running playtests", work, self._take)
 
-    def _take(self, results: list[StageResult]) -> None:
-        self.results = results
+    def _take(self, result: Playtest) -> None:
+        self.result, self._changed_files = result, set(self._changed_meanwhile)
         self._session.notify(self.summary)
         self.changed.emit()
 
+    def _note_change(self, path: Path) -> None:
+        path = real_path(path)
+        self._changed_meanwhile.add(path)
+        if path not in self._changed_files:
+            self._changed_files.add(path)
+            self.changed.emit()
+
+    @property
+    def outdated_by(self) -> list[Path]:
+        """The files that bear on the result and have changed since it was played."""
+        if self.result is None:
+            return []
+        used = {path for stage in self.result.stages for path in stage.files}
+        used.update(Path(problem.file) for problem in self.result.problems)
+        was_faulty = bool(failing(self.result.problems))  # the file that it missed may have come
+        return sorted(
+            path for path in self._changed_files if path in used or was_faulty or self._is_shared(path)
+        )
+
+    def _is_shared(self, path: Path) -> bool:
+        kind = self._session.project.kind(path)
+        return kind in ("stage", "import") or path.name in MARKERS or is_typescript(path)
+
     @property
     def summary(self) -> str:
-        passed, failed = sum(r.passed for r in self.results), sum(len(r.failures) for r in self.results)
-        return f"{passed} passed, {failed} failed." if self.results else ""
+        if self.result is None:
+            return ""
+        if not self.result.stages and not self.result.problems:
+            return "There is no stage to play."
+        return f"{'Out of date: ' if self.outdated_by else ''}{self.result.summary}."
 
-    def findings(self) -> Iterator[Finding]:
-        """Failures first."""
-        for result in self.results:
-            for problem in filter(lambda problem: problem.severity == "error", result.problems):
-                yield Finding(
-                    "failure", f"{result.name}: {problem.message}", Path(problem.file), problem.line
-                )
-            for path, seed, outcome in result.failures:
-                text = f"{outcome.expectation}: {outcome.found} (seed {seed}, tick {outcome.tick})"
-                yield Finding("failure", text, path, outcome.line, seed, outcome.tick)
-        for result in self.results:
-            for played in result.seeds:
-                for flag in played.stuck:
-                    text = f"{flag.sentence} (seed {played.seed}, tick {flag.start})"
-                    yield Finding("warning", text, result.path, seed=played.seed, tick=flag.start)
-            if result.passed and not result.failures:
-                yield Finding("success", f"{result.name}: {result.passed} passed", result.path)
-        for part in never_ran(self.results):
-            yield Finding(
-                "dim", f"Never ran: {part.text} ({Path(part.file).name})", Path(part.file), part.line
-            )
+    def findings(self) -> list[Finding]:
+        """Failures first. Once they are out of date, none is shown as a pass."""
+        findings, changed = list(_findings(self.result)) if self.result else [], self.outdated_by
+        if not changed:
+            return findings
+        text = f"Changed since this playtest: {', '.join(path.name for path in changed)}. Run it again."
+        dimmed = (each._replace(role="dim") if each.role == "success" else each for each in findings)
+        return [Finding("warning", text, changed[0]), *dimmed]
 
     def reveal(self, finding: Finding) -> None:
         if finding.seed is None:
@@ -113,8 +135,39 @@ class Playtests:
         self._session.panel_wanted.emit("playtests")
 
 
-def _play(stages: list[Path], assets: Assets, seeds: int, progress: Progress) -> list[StageResult]:
-    from engine.sim.playtest.soak import soak
+def _play(assets: Assets, seeds: int, progress: Progress) -> Playtest:
+    found = survey([assets.project])
+    result = playtest(dict.fromkeys(sorted({*found.files, *assets.unsaved}), assets), seeds, progress)
+    result.other_problems += found.problems
+    return result
 
-    declared = declared_records(assets)
-    return [soak(path, assets, declared, seeds, progress) for path in stages]
+
+def _findings(result: Playtest) -> Iterator[Finding]:
+    yield from (_of_problem(problem, None) for problem in failing(result.problems))
+    for path, seed, outcome in result.failures:
+        text = f"{outcome.expectation}: {outcome.found} (seed {seed}, tick {outcome.tick})"
+        yield Finding("failure", text, path, outcome.line, seed, outcome.tick)
+    stage_of = {problem: stage.path for stage in result.stages for problem in stage.problems}
+    for problem in result.problems:
+        if problem.severity is Severity.WARNING:
+            yield _of_problem(problem, stage_of.get(problem))
+    for path, seed, flag in result.stuck:
+        text = f"{flag.sentence} (seed {seed}, tick {flag.start})"
+        yield Finding("warning", text, path, seed=seed, tick=flag.start)
+    for stage in result.stages:
+        is_clean = stage.tallies and not stage.failures and not failing(stage.problems)
+        yield Finding("success" if is_clean else "dim", f"{stage.name}: {stage.coverage}", stage.path)
+        for tally in stage.tallies:
+            role: Role = "success" if tally.passed == tally.runs else "failure"
+            yield Finding(role, f"{tally.expectation}: {tally.sentence}", stage.path, tally.line)
+    for part in result.never_ran:
+        yield Finding("dim", f"Never ran: {part.text} ({Path(part.file).name})", Path(part.file), part.line)
+
+
+def _of_problem(problem: Problem, stage: Path | None) -> Finding:
+    """One that happened in a run leads to its tick, and any other to its line."""
+    role: Role = "failure" if problem.severity is Severity.ERROR else "warning"
+    text = f"{Path(problem.file).name}:{problem.line}: {problem.sentence} {problem.fix}".rstrip()
+    if stage and problem.tick is not None:
+        return Finding(role, text, stage, seed=problem.seed, tick=problem.tick)
+    return Finding(role, text, Path(problem.file), problem.line)

@@ -1,48 +1,57 @@
-"""Results as JUnit XML, which CI servers read."""
+"""Results as JUnit XML, with only the attributes that the strict schemas of CI servers allow."""
 
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.ogt.outputs import OutputKind
-from engine.ogt.problems import Severity
-from engine.sim.playtest.results import StageResult
+from engine.ogt.problems import Problem, failing
+from engine.sim.playtest.results import Playtest, StageResult
 
 JUNIT = OutputKind("a JUnit report", rb"(<\?xml[^>]*>)?\s*<testsuite", is_only_ours=True)
 
 
-def junit_xml(stages: list[StageResult]) -> bytes:
-    """A suite for each stage, and a case for each expectation at each seed."""
+def junit_xml(playtest: Playtest, *, strict: bool = False) -> bytes:
+    """A suite for each stage, with a case for each expectation at each seed and for each failing problem."""
     root = Element("testsuites", name="playbench")
-    for stage in stages:
-        _add_suite(root, stage)
-    for count in ("tests", "failures", "errors"):
-        root.set(count, str(sum(int(suite.attrib[count]) for suite in root)))
+    for stage in playtest.stages:
+        _add_stage(root, stage, strict)
+    if others := failing(playtest.other_problems, strict):
+        _add_problems(_add(root, "testsuite", name="other files", time=0), others)
+    for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+        for element in (root, *root):
+            element.set(count, str(len(element.findall(f".//{tag}"))))
     indent(root)
     return tostring(root, encoding="utf-8", xml_declaration=True)
 
 
-def _add_suite(root: Element, stage: StageResult) -> None:
-    errors = [problem for problem in stage.problems if problem.severity is Severity.ERROR]
-    suite = _add(root, "testsuite", name=stage.name, file=stage.path, errors=len(errors))
-    for problem in errors:
-        case = _add(
-            suite, "testcase", name=f"line {problem.line} loads", classname=stage.name, file=problem.file
-        )
-        _add(case, "error", message=problem, type=problem.code)
+def _add_stage(root: Element, stage: StageResult, strict: bool) -> None:
+    wall_seconds = sum(result.wall_seconds for result in stage.seeds)
+    suite = _add(root, "testsuite", name=stage.name, time=f"{wall_seconds:.3f}")
+    properties = _add(suite, "properties")
+    _add(properties, "property", name="stage", value=stage.path)
+    _add(properties, "property", name="covers", value=stage.coverage)
+    _add_problems(suite, failing(stage.problems, strict))
     for result in stage.seeds:
         for outcome in result.outcomes:
             name = f"{outcome.expectation} [seed {result.seed}]"
-            case = _add(
-                suite, "testcase", name=name, classname=stage.name, file=stage.path, line=outcome.line
-            )
+            case = _add(suite, "testcase", name=name, classname=stage.name, time=0)
             if not outcome.passed:
-                _add(case, "failure", message=f"Seed {result.seed}, tick {outcome.tick}: {outcome.found}.")
-    seconds = sum(result.seconds for result in stage.seeds)
-    suite.attrib |= {"tests": str(len(suite)), "failures": str(len(stage.failures)), "time": f"{seconds:.3f}"}
+                message = f"Seed {result.seed}, tick {outcome.tick}: {outcome.found}."
+                failure = _add(case, "failure", message=message, type="expectation")
+                failure.text = _printable(f"{stage.path}:{outcome.line}")
+
+
+def _add_problems(suite: Element, problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        name = f"{problem.file}:{problem.line}"
+        case = _add(suite, "testcase", name=name, classname=suite.get("name"), time=0)
+        _add(case, "error", message=problem, type=problem.code)
 
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
+    return SubElement(parent, tag, {name: _printable(value) for name, value in attributes.items()})
+
+
+def _printable(value: object) -> str:
     """XML cannot hold control characters, which names may."""
-    texts = {
-        name: "".join(c if c.isprintable() else " " for c in str(value)) for name, value in attributes.items()
-    }
-    return SubElement(parent, tag, texts)
+    return "".join(character if character.isprintable() else " " for character in str(value))

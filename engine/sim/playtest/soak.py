@@ -2,66 +2,68 @@
 
 import multiprocessing
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from engine.ogt.assets import Assets
-from engine.ogt.problems import Refused, Report
+from engine.ogt.problems import Place, Report
 from engine.progress import Progress
-from engine.sim.loaded_stage import LoadedStage, prepare_stage
+from engine.sim.loaded_stage import LoadedStage
 from engine.sim.playtest.play import play
 from engine.sim.playtest.results import SeedResult, StageResult
 from engine.sim.run_problems import earliest
-from engine.sim.stage.description import Records
-from engine.sim.stage.reader import open_stage
 
 WORTH_SHARING_SECONDS = 5.0
 """Less work than this is done before other processes could have loaded their kernels."""
+MAX_WORKERS = 61
+"""Windows can wait on no more."""
 
 _worker_stage: list[LoadedStage] = []
 
 
 def soak(
-    path: Path, assets: Assets, declared: Records, seeds: int, progress: Progress, workers: int | None = None
+    loaded: LoadedStage,
+    report: Report,
+    load_again: Callable[[], LoadedStage],
+    seeds: int,
+    progress: Progress,
+    workers: int | None = None,
 ) -> StageResult:
-    """Play a stage at its own seed and those that follow. `workers` forces a number of processes."""
-    report = Report()
-    result = StageResult(path, path.stem, report)
-    try:
-        loaded = prepare_stage(open_stage(path, assets, report, declared), assets, report, progress)
-        first = play(loaded, loaded.stage.seed, progress)
-    except Refused as refusal:
-        report += refusal.problems
-        return result
-    result.name, result.seeds = loaded.stage.name, [first]
+    """Play a stage at its own seed and those that follow. Each other process calls `load_again`."""
+    stage = loaded.stage
+    results = [first := play(loaded, stage.seed, progress)]
     others = range(first.seed + 1, first.seed + seeds)
     if workers is None:
-        workers = os.cpu_count() or 1 if first.seconds * len(others) > WORTH_SHARING_SECONDS else 1
+        workers = os.cpu_count() or 1 if first.wall_seconds * len(others) > WORTH_SHARING_SECONDS else 1
     if workers > 1 and others:
-        played = _play_in_processes(path, assets, declared, others, workers)
+        played = _play_in_processes(load_again, others, workers)
     else:
         played = (play(loaded, seed) for seed in others)
-    for seed_result in played:
-        result.seeds.append(seed_result)
-        progress.report(len(result.seeds) / seeds, f"{result.name}: seed {seed_result.seed}")
-    report += earliest(warning for seed_result in result.seeds for warning in seed_result.warnings)
-    return result
+    for result in played:
+        results.append(result)
+        progress.report(len(results) / seeds, f"{stage.name}: seed {result.seed}")
+    report += earliest(warning for result in results for warning in result.warnings)
+    if others and not stage.varies and all(result.digest == first.digest for result in results):
+        message = f"Nothing on this stage varies, so all {seeds:,} seeds played the same run."
+        fix = "Give an entity or a step a `vary`, or play one seed."
+        report.warning(Place(stage.file), "nothing-varies", message, fix)
+    mix = stage.mix_path.name if stage.mix_path else None
+    return StageResult(Path(stage.file), stage.name, report, loaded.files, results, stage.duration, mix)
 
 
 def _play_in_processes(
-    path: Path, assets: Assets, declared: Records, seeds: Sequence[int], workers: int
+    load: Callable[[], LoadedStage], seeds: Sequence[int], workers: int
 ) -> Iterator[SeedResult]:
     spawner = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(workers, len(seeds)), spawner, _load_in_worker, (path, assets, declared))
+    pool = ProcessPoolExecutor(min(workers, len(seeds), MAX_WORKERS), spawner, _load_in_worker, (load,))
     try:
         yield from pool.map(_play_in_worker, seeds)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _load_in_worker(path: Path, assets: Assets, declared: Records) -> None:
-    _worker_stage.append(prepare_stage(open_stage(path, assets, Report(), declared), assets, Report()))
+def _load_in_worker(load: Callable[[], LoadedStage]) -> None:
+    _worker_stage.append(load())
 
 
 def _play_in_worker(seed: int) -> SeedResult:

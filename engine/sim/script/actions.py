@@ -1,6 +1,15 @@
 """Every action of a command script. Those `in_rules` are also the lines of a stage's rules."""
 
+from typing import Literal
+
 from engine.sim.script.verbs import Parameter, Takes, Verb, by_name
+
+ActionName = Literal[
+    "set", "add", "subtract", "teleport", "go_to", "play", "noise", "obstacle", "despawn", "restart",
+    "game_state", "mix", "clip", "steer", "seed",
+    "get", "dump_ai", "dump_nav", "dump_entity", "dump_world", "listen", "help",
+    "pause", "resume", "advance", "quit",
+]  # fmt: skip
 
 MAX_ADVANCE = 3600
 MAX_LISTEN_SECONDS = 2
@@ -12,12 +21,12 @@ _FILE = Parameter("file", Takes.FILE, optional=True)
 _WHERE = Parameter("place", Takes.PLACE, optional=True)
 
 
-def _effect(name: str, help: str, *parameters: Parameter, in_origin: bool = False) -> Verb:
+def _effect(name: ActionName, help: str, *parameters: Parameter, in_origin: bool = False) -> Verb[ActionName]:
     assigns = parameters[0] is _FIELD
     return Verb(name, help, parameters, changes=True, in_rules=True, assigns=assigns, extension=not in_origin)
 
 
-ACTIONS = by_name(
+ACTIONS: dict[str, Verb[ActionName]] = by_name(
     _effect(
         "set", "Set a field or a blackboard key.", _FIELD, Parameter("value", Takes.VALUE), in_origin=True
     ),

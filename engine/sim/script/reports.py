@@ -1,4 +1,4 @@
-"""The actions that only look: `get`, the dumps, `listen` and `help`. Each is the method of its name."""
+"""The actions that only look: `get`, the dumps, `listen` and `help`."""
 
 import json
 from collections import Counter
@@ -11,7 +11,7 @@ from engine.arrays import Array
 from engine.audio.wav import write_wav
 from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.schema import Schema
-from engine.sim.script.actions import ACTIONS, MAX_LISTEN_SECONDS
+from engine.sim.script.actions import ACTIONS, MAX_LISTEN_SECONDS, ActionName
 from engine.sim.script.out_folder import OutFolder
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake
@@ -39,9 +39,9 @@ class Reports:
         self.out, self.log, self.hear = out, log, hear
 
     def make(self, step: Step) -> Any:
-        """Answers the data that was written, if any. Raises `Mistake`."""
+        """Returns the data that was written, if any. Raises `Mistake`."""
         name, values = bind(self.simulation.stage, step)
-        return getattr(self, name)(*values)
+        return REPORTS[name](self, *values)
 
     def get(self, target: Reference, file: str | None) -> None:
         value = self.simulation.values.describe(target)
@@ -113,3 +113,14 @@ class Reports:
             schema.name in names for names in engine_records(self.simulation.stage.mix.bus_names)
         )
         return f"{ENGINE_PREFIX}.{schema.name}" if is_origins else schema.name
+
+
+REPORTS: dict[ActionName, Callable[..., Any]] = {
+    "get": Reports.get,
+    "dump_ai": Reports.dump_ai,
+    "dump_nav": Reports.dump_nav,
+    "dump_entity": Reports.dump_entity,
+    "dump_world": Reports.dump_world,
+    "listen": Reports.listen,
+    "help": Reports.help,
+}

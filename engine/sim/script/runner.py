@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from engine.arrays import Array
-from engine.ogt.problems import Problem
+from engine.ogt.problems import Problem, Severity
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
 from engine.sim.offline_audio import OfflineAudio
 from engine.sim.script.out_folder import OutFolder
 from engine.sim.script.reports import Reports
-from engine.sim.script.steps import Step, TimedStep, tick_at
+from engine.sim.script.steps import SCRIPT_FILE, Step, TimedStep, tick_at
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation, Stretch
 from engine.sim.stage.binding import bind
@@ -38,6 +38,7 @@ class ScriptRun:
         self.advance_seconds = 0.0
         self.has_quit = False
         self._log = log
+        self._own_problems: list[Problem] = []
         self._passed_on: set[Problem] = set()
         self._is_held = False
         self._waiting = deque((tick_at(seconds, simulation.stage.rate), step) for seconds, step in script)
@@ -53,6 +54,11 @@ class ScriptRun:
             self._ear.listen_to(simulation)
         simulation.heed_commands(True)
         simulation.listeners.append(self._note_commands)
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What has gone wrong in the simulation and in the script."""
+        return [*self.simulation.warnings, *self._own_problems]
 
     def run(self, ticks: int | None = None, progress: Progress | None = None) -> None:
         """Until `quit`, until tick `ticks`, or else until the last step has run."""
@@ -126,10 +132,15 @@ class ScriptRun:
                 self._passed_on.add(key)
                 who = f"{problem.entity}: " if problem.entity else ""
                 text = f"{Path(problem.file).name}:{problem.line}: {who}{problem.message} {problem.fix}"
-                self._warn(text.rstrip(), problem.tick)
+                self._log_warning(problem.tick or 0, text.rstrip())
 
-    def _warn(self, text: str, tick: int | None = None) -> None:
-        self.warnings.append(f"tick {self.simulation.tick if tick is None else tick}: {text}")
+    def _warn(self, text: str) -> None:
+        tick = self.simulation.tick
+        self._own_problems.append(Problem(SCRIPT_FILE, 1, 1, Severity.WARNING, "script", text, tick=tick))
+        self._log_warning(tick, text)
+
+    def _log_warning(self, tick: int, text: str) -> None:
+        self.warnings.append(f"tick {tick}: {text}")
         self._log(f"WARN {self.warnings[-1]}")
 
     def _inform(self, text: str) -> None:

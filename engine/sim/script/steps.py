@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
-from engine.sim.script.actions import ACTIONS
+from engine.sim.script.actions import ACTIONS, ActionName
 from engine.sim.script.verbs import Mistake, Verb, as_argument
 
 MAX_SECONDS = 24 * 3600
+SCRIPT_FILE = "--commands"
+"""Stands for the file in a problem of a script."""
 
 _ACTION = re.compile(r"[a-z_][a-z0-9_]*")
 _TIME = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -31,7 +33,7 @@ class Step(NamedTuple):
         return ":".join([self.action, *escaped])
 
     @property
-    def verb(self) -> Verb:
+    def verb(self) -> Verb[ActionName]:
         if self.action not in ACTIONS:
             meant = nearest_name(self.action, ACTIONS)
             fix = f"Did you mean `{meant}`?" if meant else "`help` lists them."
@@ -44,7 +46,7 @@ class TimedStep(NamedTuple):
     step: Step
 
 
-def step(action: str, *values: Any) -> Step:
+def step(action: ActionName, *values: Any) -> Step:
     """A step from Python values: `step("teleport", "hero", (1, 0, 2))`."""
     return Step(action, tuple(map(as_argument, values)))
 

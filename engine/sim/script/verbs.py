@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from itertools import takewhile
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from engine.ogt.spelling import quote, spell_name, spell_number
 from engine.ogt.tokens import NUMBER, Token, TokenKind, excerpt, tokenize
 
 POINT_LANES = 3
+
+Name = TypeVar("Name", bound=str, covariant=True)
 
 
 class Mistake(ValueError):
@@ -61,10 +63,10 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Verb:
+class Verb(Generic[Name]):
     """An action or a form of condition."""
 
-    name: str
+    name: Name
     help: str
     parameters: tuple[Parameter, ...] = ()
     _: KW_ONLY
@@ -108,7 +110,7 @@ class Verb:
         return (*arguments, *(token.text for token in waiting))
 
 
-def by_name(*verbs: Verb) -> dict[str, Verb]:
+def by_name(*verbs: Verb[Name]) -> dict[str, Verb[Name]]:
     return {verb.name: verb for verb in verbs}
 
 

@@ -1,17 +1,17 @@
 """The text arguments of a step or a condition, checked against a stage and turned into values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, cast
 
 from engine.ai.grammar import BUILT_IN_KEYS
 from engine.audio.mix.actions import parse_action
 from engine.ogt.schema import BadValue, Field, Kind
 from engine.ogt.tokens import excerpt
-from engine.sim.script.steps import Step
-from engine.sim.script.verbs import POINT_LANES, Mistake, Parameter, Takes, numbers_in
-from engine.sim.stage.conditions import COMPARE, Condition
+from engine.sim.script.actions import ActionName
+from engine.sim.script.verbs import POINT_LANES, Mistake, Name, Parameter, Takes, Verb, numbers_in
+from engine.sim.stage.conditions import COMPARE, FormName
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import NODE, STATE, Reference, behaviours_of, find_entity, look_up, resolve
 from engine.sim.stage.schemas import MAX_CLIP_NAME, MAX_COORDINATE
@@ -21,20 +21,29 @@ _ANY_NUMBER = Field("value", Kind.F64, 0.0)
 _EQUALITIES = (None, "is", "not")
 
 
-class Bound(NamedTuple):
+class Bound(NamedTuple, Generic[Name]):
     """A verb with a value for each parameter. An entity is a `Reference` and a point is a tuple."""
 
-    name: str
+    name: Name
     values: tuple[Any, ...]
 
 
-def bind(stage: Stage, phrase: Step | Condition, *, in_rule: bool = False) -> Bound:
+class Unbound(Protocol[Name]):
+    """A step or a condition."""
+
+    @property
+    def verb(self) -> Verb[Name]: ...
+    @property
+    def arguments(self) -> tuple[str, ...]: ...
+
+
+def bind(stage: Stage, phrase: Unbound[Name], *, in_rule: bool = False) -> Bound[Name]:
     """Raises `Mistake` for whatever can be told without running."""
     verb, binder = phrase.verb, _Binder(stage, in_rule)
     try:
         pairs = zip(verb.parameters, verb.match(phrase.arguments), strict=True)
         values = tuple(binder.value(parameter, text) for parameter, text in pairs)
-        if check := _CHECKS.get(verb.name):
+        if check := _CHECKS.get(cast(ActionName | FormName, verb.name)):
             check(stage, *values)
     except BadValue as error:
         raise Mistake(str(error), "Change the value.") from None
@@ -184,7 +193,7 @@ def _check_clip(stage: Stage, entity: Reference, name: str, playback: str) -> No
         raise Mistake(f"A clip's name may be {MAX_CLIP_NAME} bytes long at most.", "Give a part of it.")
 
 
-_CHECKS: dict[str, Callable[..., None]] = {
+_CHECKS: Mapping[ActionName | FormName, Callable[..., None]] = {
     "set": _check_writable,
     "add": _check_sum,
     "subtract": _check_sum,

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from engine.ogt.tokens import Token, TokenKind, tokenize
 from engine.sim.script.verbs import Mistake, Parameter, Takes, Verb, by_name, spell_arguments
 
+FormName = Literal["compare", "running", "distance", "command", "sound", "silence", "playing", "alive"]
+
 OPERATORS = ("is", "not", "below", "above", "atMost", "atLeast")
-COMPARE = "compare"
+COMPARE: Final = "compare"
 """The form that has no keyword: its line begins with the field."""
 
-FORMS = by_name(
+FORMS: dict[str, Verb[FormName]] = by_name(
     Verb(
         COMPARE,
         "A state, node, blackboard key or field has some value.",
@@ -47,7 +49,7 @@ FORMS = by_name(
     Verb("alive", "An entity has not been despawned.", (Parameter("entity", Takes.ENTITY),)),
 )
 
-LISTENING_FORMS = ("sound", "silence")
+LISTENING_FORMS: tuple[FormName, ...] = ("sound", "silence")
 """These need the mixer to run."""
 
 
@@ -71,7 +73,7 @@ class Condition(NamedTuple):
         return " ".join([*keyword, *spell_arguments(self.arguments)])
 
     @property
-    def verb(self) -> Verb:
+    def verb(self) -> Verb[FormName]:
         return FORMS[self.form]
 
 

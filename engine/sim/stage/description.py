@@ -162,6 +162,22 @@ class Stage:
     def file(self) -> str:
         return self.document.file
 
+    @property
+    def states_duration(self) -> bool:
+        return self.document.root.first("duration") is not None
+
+    @property
+    def varies(self) -> bool:
+        """Whether another seed moves a spawn point, a heading or a step."""
+        spreads = (spread for entity in self.entities for spread in entity.vary.values())
+        return any(spreads) or any(step.vary for step in self.steps)
+
+    @property
+    def named_files(self) -> frozenset[Path]:
+        """Its ground, behaviours, models, mix and sounds."""
+        ground = [self.ground.path] if isinstance(self.ground, NavmeshGround | TilemapGround) else []
+        return self.files.union(self.mix.files, ground)
+
     @cached_property
     def indices(self) -> dict[str, int]:
         """The first entity of each name."""

@@ -58,7 +58,7 @@ def read_stage(document: Document, assets: Assets, report: Report, declared: Rec
     steps = tuple(filter(None, map(reader.step, top.all("at"))))
     expectations = tuple(filter(None, map(reader.expectation, top.all("expect"))))
     times = [step.seconds + step.vary for step in steps] + [each.until or each.start for each in expectations]
-    duration = max([stage.duration, *times]) or DEFAULT_DURATION
+    duration = max([stage.duration or DEFAULT_DURATION, *times])
     return replace(
         stage,
         rules=rules,

@@ -46,16 +46,16 @@ class UsedFiles:
         return self.sounds[name]
 
     def model(self, entry: Entry) -> tuple[Path, Rig] | None:
-        """A faulty model only changes how the entity looks, so its problems are warnings."""
+        """A missing model only changes how the entity looks, so that is a warning."""
         found = Report()
         path = self._locate(entry, found)
+        self.report += [replace(problem, severity=Severity.WARNING) for problem in found]
         if path and path not in self._rigs:
             try:
                 self._rigs[path] = load_rig(path, Report())
             except Refused as refusal:
                 self._rigs[path] = None
-                found += refusal.problems
-        self.report += [replace(problem, severity=Severity.WARNING) for problem in found]
+                self.report += refusal.problems
         return (path, rig) if path and (rig := self._rigs[path]) else None
 
     def mix(self, entry: Entry | None) -> tuple[Mix, Path | None]:

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 from engine.ogt.assets import Assets
 from engine.ogt.spelling import block, new_file
-from engine.project.checks import MAX_LISTED, Checker
+from engine.project import checks
+from engine.project.checks import Checker
 
 STAGE = new_file("stage", block('entity "a"', 'behaviour "staged.ogt"', block("Foe", "health 3")))
 
@@ -23,7 +26,16 @@ def test_a_behaviours_problems_come_in_the_order_of_its_lines(tmp_path):
     assert [problem.code for problem in problems] == ["unknown-operand", "bad-value", "bad-number"]
 
 
-def test_a_flood_of_warnings_is_cut_short_and_hides_no_error(tmp_path):
-    problems = check(tmp_path, "a.ogt", *["stop 1"] * (MAX_LISTED + 9), "wait")
-    assert len(problems) == MAX_LISTED + 1
-    assert (problems[0].code, problems[-1].message) == ("bad-value", "10 more problems are not listed.")
+def test_every_problem_is_listed(tmp_path):
+    assert len(check(tmp_path, "a.ogt", *["stop 1"] * 600, "wait")) == 601
+
+
+def test_a_check_that_raises_is_a_problem_of_that_file_alone(tmp_path, monkeypatch):
+    (tmp_path / "a.ogt").write_text(new_file("mix"))
+    (tmp_path / "b.ogt").write_text(new_file("behaviour", block("tree", "wait")))
+    monkeypatch.setitem(checks._READERS, "mix", lambda *_: 1 / 0)
+    problems = Checker(Assets.around(tmp_path)).check_all([tmp_path / "a.ogt", tmp_path / "b.ogt"])
+    assert [(Path(each.file).name, each.code) for each in problems] == [
+        ("a.ogt", "check-failed"),
+        ("b.ogt", "bad-value"),
+    ]

@@ -4,13 +4,12 @@ import pytest
 
 from engine.ogt.assets import Assets
 from engine.progress import Progress
+from engine.project.playtesting import play_stage
 from engine.sim.playtest.junit import junit_xml
 from engine.sim.playtest.play import play
-from engine.sim.playtest.results import never_ran
-from engine.sim.playtest.soak import soak
+from engine.sim.playtest.results import Playtest
 from engine.sim.script.steps import tick_at
 from engine.sim.spawning import step_times
-from engine.sim.stage.reader import UNDECLARED
 from tests.engine.sim.projects import YARD, make_stage, read
 
 SEEN_AT_ONE = YARD + 'duration 3; at 1 "teleport:hero:-6,0,0"\n'
@@ -43,14 +42,14 @@ def test_each_kind_of_expectation_can_pass_and_can_fail(loaded_stage_of):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_soak_finds_the_seeds_that_fail(tmp_path, workers):
     path = make_stage(tmp_path, YARD + 'at 1 "teleport:hero:-6,0,0" { vary 0.5 }; expect by 1.1 guard.sees')
-    result = soak(path, Assets.around(path), UNDECLARED, 8, Progress(), workers)
+    result = play_stage(path, Assets.around(path), 8, Progress(), workers)
     assert [run.seed for run in result.seeds] == list(range(8))
     stage = read(path)[0]
     late = [seed for seed in range(8) if tick_at(step_times(stage, seed)[0][0], 60) >= 66]
     assert [failure.seed for failure in result.failures] == late != []
-    suite = ElementTree.fromstring(junit_xml([result]))
+    suite = ElementTree.fromstring(junit_xml(Playtest([result], [])))
     assert (suite.get("tests"), len(suite.findall(".//failure"))) == ("8", len(result.failures))
-    missed = [part.text for part in never_ran([result])]
+    missed = [part.text for part in Playtest([result], []).never_ran]
     assert ("to search" in missed, "wander" in missed, "chase" in missed) == (True, True, False)
 
 

@@ -152,7 +152,7 @@ def test_a_models_node_and_clip_are_checked(tmp_path, corpus):
         "skinned-mesh-components",
         "skinned-mesh-autoplay",
     ]
-    assert (len(report), report.errors, stage.entities[3].model) == (4, [], None)
+    assert (len(report), len(report.errors), stage.entities[3].model) == (4, 1, None)
 
 
 def test_another_type_of_file_is_refused(tmp_path):

@@ -110,7 +110,7 @@ class StagingLayer(LiveLayer):
         point = self._navigation.snap(pointer.point)
         for thing, pose, is_closed in self._obstacles():
             if pointer.ray.to_box(pose) is not None:
-                toggle = partial(self.perform, step(OBSTACLE, thing.name, "open" if is_closed else "close"))
+                toggle = partial(self.perform, step("obstacle", thing.name, "open" if is_closed else "close"))
                 yield Action(f"{'Open' if is_closed else 'Close'} {thing.name}", toggle)
         yield Action("Add a hero here", partial(self._stage_editor.add_hero, point))
         yield Action("Add an obstacle here", partial(self._stage_editor.add_obstacle, pointer.point))

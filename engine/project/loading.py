@@ -1,0 +1,32 @@
+"""Loading a stage to play it. `run`, `test`, the API and the window's playtests all come this way."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.ogt.assets import Assets
+from engine.ogt.problems import Report
+from engine.progress import Progress
+from engine.project.checks import Checker
+from engine.project.game_fields.records import declared_records
+from engine.sim.stage.reader import open_stage
+
+if TYPE_CHECKING:
+    from engine.sim.loaded_stage import LoadedStage
+
+
+def load_stage_file(
+    path: Path, assets: Assets, report: Report, progress: Progress | None = None
+) -> "LoadedStage":
+    """`report` gets what `check` says of the stage and the files that it uses, and what only loading shows.
+
+    Raises `Refused` if the file is no stage at all.
+    """
+    found = Report()
+    stage = open_stage(path, assets, found, declared_records(assets))
+    checked = Checker(assets).check_all([path])
+
+    from engine.sim.loaded_stage import prepare_stage  # a file that is no stage is refused before Numba loads
+
+    loaded = prepare_stage(stage, assets, found, progress)
+    report += dict.fromkeys([*checked, *found])
+    return loaded

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+from engine.ai.behaviour import Behaviour
 from engine.ai.components import AI_AGENT
 from engine.ai.lint.lint import lint_behaviour
 from engine.ai.lint.surroundings import Ground, Surroundings
@@ -36,6 +37,7 @@ from engine.sim.stage.description import Records, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
 from engine.sim.stage.records import ENGINE_RECORDS
 
+Read = TypeVar("Read")
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
 
 _READERS: dict[str, Reader] = {
@@ -153,7 +155,7 @@ class Checker:
 
     def _check_behaviour(self, document: Document, report: Report) -> None:
         """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""
-        behaviour = read_behaviour(document, report)
+        behaviour = read_behaviour(document, report, self._assets)
         for surroundings in self._surroundings(Path(document.file)):
             lint_behaviour(behaviour, report, surroundings)
         report.sort(key=lambda problem: (problem.line, problem.column))
@@ -161,13 +163,14 @@ class Checker:
     def _surroundings(self, behaviour: Path) -> list[Surroundings]:
         declared = _game_records(self._declared)
         records = declared + [record for stage in self._stages for record in _game_records(stage.records)]
+        users = [other for other in self._behaviours if behaviour in other.used.values()]
         found = []
         for stage in self._stages:
             if agents := [entity for entity in stage.entities if entity.behaviour == behaviour]:
                 pace = max(agent.components[AI_AGENT.name].get("thinkEvery", 1) for agent in agents)
-                found.append(Surroundings(records, pace, self._ground_of(stage), stage.rate))
+                found.append(Surroundings(records, pace, self._ground_of(stage), stage.rate, users=users))
         rate = project_settings(self._assets).rate
-        return found or [Surroundings(records, rate=rate, are_records_partial=not declared)]
+        return found or [Surroundings(records, rate=rate, are_records_partial=not declared, users=users)]
 
     @cached_property
     def _declared(self) -> Records:
@@ -181,13 +184,22 @@ class Checker:
 
     @cached_property
     def _stages(self) -> list[Stage]:
-        paths = {path for path in walk_files(self._assets.own_folder) if kind_on_disk(path) == "stage"}
-        paths |= {path for path, document in self._assets.unsaved.items() if document.type == "stage"}
-        stages = []
+        read = partial(read_stage, assets=self._assets, report=Report(), declared=self._declared)
+        return self._read_all("stage", self._assets.own_folder, read)
+
+    @cached_property
+    def _behaviours(self) -> list[Behaviour]:
+        read = partial(read_behaviour, report=Report(), assets=self._assets)
+        return self._read_all("behaviour", self._assets.project, read)
+
+    def _read_all(self, kind: str, folder: Path, read: Callable[[Document], Read]) -> list[Read]:
+        paths = {real_path(path) for path in walk_files(folder) if kind_on_disk(path) == kind}
+        paths |= {path for path, document in self._assets.unsaved.items() if document.type == kind}
+        found = []
         for path in sorted(paths):
-            with suppress(Refused):  # checking the stage itself says why
-                stages.append(read_stage(self._assets.document(path), self._assets, Report(), self._declared))
-        return stages
+            with suppress(Exception):  # checking that file itself says what is wrong with it
+                found.append(read(self._assets.document(path)))
+        return found
 
 
 def _game_records(records: Records) -> list[Schema]:

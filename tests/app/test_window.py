@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
@@ -138,8 +138,10 @@ def test_an_unexpected_exception_is_logged_and_shown_and_work_is_still_saved(
     launcher = Launcher(qapp)
     window = launcher.open(demo, "behaviour")
     file = edit_guard(window)
+    loop = QEventLoop()  # under `QTest.qWait`, PySide crashes if an `event` override follows an exception
     QTimer.singleShot(0, lambda: 1 / 0)
-    QTest.qWait(50)
+    QTimer.singleShot(50, loop.quit)
+    loop.exec()
     assert "error" in window.banners.shown
     assert "ZeroDivisionError" in next(private_home.rglob("playbench.log")).read_text()
     window.menus.run("save")

@@ -52,7 +52,9 @@ def _digest(timeline: Timeline) -> int:
 
 def _coverage(simulation: Simulation) -> dict[PartName, bool]:
     return {
-        PartName(behaviour.file, part.entry.line, " ".join([part.entry.key, *part.entry.spellings])): runs > 0
+        PartName(
+            part.entry.file, part.entry.place.line, " ".join([part.entry.key, *part.entry.spellings])
+        ): runs > 0
         for behaviour in simulation.ai.behaviours
         for part, runs in simulation.ai.heat(behaviour).items()
         if not (isinstance(part, Node) and part.kind is BODY)

@@ -86,7 +86,7 @@ def keys_of(behaviours: Iterable[Behaviour]) -> dict[str, Field]:
     keys: dict[str, Field] = {}
     for behaviour in behaviours:
         written = {node.name: node.value for node in behaviour.every_node if node.value is not None}
-        values = written | {key.name: key.value for key in behaviour.keys.values()}
+        values = written | {key.name: key.value for key in behaviour.all_keys.values()}
         keys |= {name: _key_field(name, value) for name, value in values.items()} | BUILT_IN_KEYS
         keys |= {NODE.name: NODE} | ({STATE.name: STATE} if behaviour.is_machine else {})
     return keys

@@ -32,7 +32,8 @@ class UsedFiles:
             self._tried.add(path)
             found = Report()
             if document := self._document(path, found):
-                behaviour = read_behaviour(document, found)
+                behaviour = read_behaviour(document, found, self.assets)
+                self.paths.update(behaviour.used.values())
                 if not found.errors:
                     self.behaviours[path] = behaviour
             self.report += found.errors

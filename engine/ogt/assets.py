@@ -1,22 +1,26 @@
 """Where a project's files are, and reading them as the editor has them."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from engine.ogt.content import BASE_MODULE, CONTENT_FOLDER, Modules, declared_kind_of
 from engine.ogt.document import Document, Entry
-from engine.ogt.generation import MARKER_FILE, is_project
+from engine.ogt.generation import MARKER_FILE, PROJECT_SOURCE, is_project
 from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
-from engine.ogt.problems import Report
+from engine.ogt.problems import Refused, Report
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt, has_control_characters
 
 ASSETS_FOLDER = "assets"
-CONTENT_FOLDER = "content"
 OWN_FOLDER = "playbench"
+
+_MAX_SUGGESTIONS = 50
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Assets:
     @classmethod
     def around(cls, path: Path) -> "Assets":
         """The folders of the project that a file or folder is in, or that a loose file implies."""
-        path = path.resolve()
+        path = Path(os.path.realpath(path))
         folders = [path, *path.parents] if path.is_dir() else list(path.parents)
         for folder in folders:
             if is_project(folder):
@@ -42,6 +46,8 @@ class Assets:
         for folder in folders:
             if folder.name == ASSETS_FOLDER:
                 return cls(folder.parent, folder)
+            if folder.name == CONTENT_FOLDER and path.suffix.lower() == ".ts":
+                return cls(folder.parent, folder.parent / ASSETS_FOLDER)
             if folder.name == OWN_FOLDER and (folder.parent / ASSETS_FOLDER).is_dir():
                 return cls(folder.parent, folder.parent / ASSETS_FOLDER)
         if path.is_dir() and (path / ASSETS_FOLDER).is_dir():
@@ -51,6 +57,20 @@ class Assets:
     @cached_property
     def is_typescript(self) -> bool:
         return (self.project / MARKER_FILE).is_file()
+
+    @cached_property
+    def modules(self) -> Modules:
+        with suppress(Refused):  # checking the project says why
+            return Modules.of(
+                self.project, self.document(self.project / PROJECT_SOURCE) if self.is_typescript else None
+            )
+        return Modules.of(self.project, None)
+
+    def is_declaration(self, path: Path) -> bool:
+        """Whether a file stands where this project's declarations do."""
+        if path.suffix.lower() != ".ts" or not self.is_typescript:
+            return False
+        return path == self.project / PROJECT_SOURCE or self.modules.id_of(path) is not None
 
     @property
     def own_folder(self) -> Path:
@@ -64,18 +84,25 @@ class Assets:
         return (self.root if self.root == self.project else self.root / folder) / f"{stem}.ogt"
 
     def document(self, path: Path) -> Document:
-        """An `.ogt` file with any unsaved edits. Raises `Refused` if it cannot be read."""
+        """A document with any unsaved edits. Raises `Refused` if it cannot be read."""
         return self.unsaved.get(path) or load(path)
 
     def name_of(self, path: Path) -> str:
-        """A file's path as other files write it."""
+        """A file as other files write it: a declaration's id, or else its path."""
+        if path.suffix.lower() == ".ts" and (id := self.modules.id_of(path)):
+            return id
         shared = next(folder for folder in (self.root, *self.root.parents) if path.is_relative_to(folder))
         climb = [".."] * len(self.root.relative_to(shared).parts)
         return str(PurePosixPath(*climb, *path.relative_to(shared).parts))
 
     def locate(self, entry: Entry, report: Report, beside: Path | None = None) -> Path | None:
-        """The file that an entry names, under `beside` or else the assets; reports why if there is none."""
-        name, place = entry.name, entry.value_place()
+        """As `find`, but an import that leaves its raw file as it is gives that file."""
+        path = self.find(entry, report, beside)
+        return self.imported_by(path, report) if path and path.suffix.lower() == ".ts" else path
+
+    def find(self, entry: Entry, report: Report, beside: Path | None = None) -> Path | None:
+        """The file that an entry names by id, or by path under `beside` or the assets. Reports if none."""
+        name, place, document = entry.name, entry.value_place(), entry.document
         if not name:
             report.error(place, "no-path", f"`{entry.key}` names no file.", "Give its path in quotes.")
             return None
@@ -83,14 +110,84 @@ class Assets:
             fix = f"Copy the file into {self.root.name}/ and name it from there."
             report.error(place, "bad-path", f"{excerpt(name)} is not a path inside the project.", fix)
             return None
+        folders, fix = [*filter(None, (beside, self.root))], f"Paths start in {self.root.name}/ and use /."
+        if document.names_raw_file(entry):
+            folders = [self.modules.root_for(Path(document.file))]
+            fix = f"Paths start at the module's root, so they include {ASSETS_FOLDER}/."
+        elif document.is_declaration or (self.is_typescript and self.modules.path_of(name)):
+            return self._find_id(entry, name, report)
         try:
-            for folder in filter(None, (beside, self.root)):
-                path = (folder / name).resolve()
+            for folder in folders:
+                path = Path(os.path.realpath(folder / name))
                 if path in self.unsaved or path.is_file():
                     return path
             meant = nearest_name(path.name, (sibling.name for sibling in path.parent.iterdir()))
         except OSError:
             meant = None
-        fix = f"Did you mean `{meant}`?" if meant else f"Paths start in {self.root.name}/ and use /."
+        fix = f"Did you mean `{meant}`?" if meant else fix
+        if self.is_typescript and not document.is_declaration and self.path_of(id := _as_id(name)):
+            fix = f"Name it by its id, `{id}`."
         report.error(place, "missing-file", f"There is no file `{name}`.", fix)
         return None
+
+    def path_of(self, id: str) -> Path | None:
+        """The declaration with an id, if there is one."""
+        path = self.modules.path_of(id)
+        return (
+            Path(os.path.realpath(path)) if path and (path in self.unsaved or os.path.lexists(path)) else None
+        )
+
+    def _find_id(self, entry: Entry, id: str, report: Report) -> Path | None:
+        if path := self.path_of(id):
+            return path
+        meant = nearest_name(id, self._ids) if len(report) < _MAX_SUGGESTIONS else None
+        fix = f"Did you mean `{meant}`?" if meant else "The id of content/ai/guard.ts is base/ai/guard."
+        report.error(entry.value_place(), "missing-file", f"No declaration has the id {excerpt(id)}.", fix)
+        return None
+
+    def imported_by(self, path: Path, report: Report) -> Path | None:
+        """The raw file that a declaration imports. Any other, or a model that it changes, is itself."""
+        if declared_kind_of(path, self.unsaved.get(path)) != "import":
+            return path
+        try:
+            document = self.document(path)
+        except Refused as refusal:
+            report += refusal.problems
+            return None
+        source, model = document.root.first("source"), document.root.first("model")
+        report += document.problems
+        return path if model and model.children else self.find(source, report) if source else None
+
+    def settings_path(self, raw: Path) -> Path:
+        """The file that has, or would have, a raw file's import settings."""
+        if not self.is_typescript:
+            return raw.with_name(f"{raw.name}.ogt")
+        folder = raw.parent.relative_to(self.root) if raw.is_relative_to(self.root) else Path()
+        usual = self.new_path(str(folder), raw.stem)
+        is_taken = usual in self.unsaved or os.path.lexists(usual)
+        return self.imports.get(raw) or (
+            usual.with_stem(f"{raw.stem}-{raw.suffix[1:]}") if is_taken else usual
+        )
+
+    @cached_property
+    def imports(self) -> dict[Path, Path]:
+        """For each raw file that is declared, its `file.import`."""
+        found: dict[Path, Path] = {}
+        for path in map(self.modules.path_of, self._ids):
+            if path and declared_kind_of(path, self.unsaved.get(path)) == "import":
+                with suppress(Refused):  # checking that declaration says why
+                    source = self.document(path).root.first("source")
+                    if raw := source and self.find(source, Report()):
+                        found.setdefault(raw, path)
+        return found
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return sorted(set(filter(None, map(self.modules.id_of, (*self.modules.files(), *self.unsaved)))))
+
+
+def _as_id(path: str) -> str:
+    """The id that a path may have been meant for."""
+    return (
+        f"{BASE_MODULE}/{path.rpartition(f'{CONTENT_FOLDER}/')[2].removesuffix('.ts').removesuffix('.ogt')}"
+    )

@@ -127,8 +127,27 @@ class Document:
     def place(self, entry: Entry, value: int | None = None) -> Place:
         return Place(self.file, entry.line, entry.column if value is None else entry.values[value].column)
 
+    def last_place(self, entry: Entry) -> Place:
+        return Place(self.file, entry.last_line)
+
+    def view_line(self, line: int, column: int | None = None) -> int:
+        """The line of the view that shows a place in the file."""
+        return line
+
     def reported_name(self, entry: Entry) -> str | None:
         return None
+
+    def names_raw_file(self, entry: Entry, index: int = 0) -> bool:
+        """Whether a value is a declaration's path to a raw file, which starts at its module's root."""
+        return False
+
+    def declared_names(self) -> Iterator[tuple[Entry, int]]:
+        """Each value that a declaration gives as another asset's id or as a raw file's path."""
+        return iter(())
+
+    def written_at(self, span: range) -> list[Entry]:
+        """The entries that begin in a stretch of the text that an edit has just made."""
+        return [entry for entry in self.root.walk() if self.offset(entry.line, entry.column) in span]
 
     @property
     def newline(self) -> str:

@@ -6,26 +6,30 @@ they are spelt (see `spelling`), and new entries as unindented text.
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, cast
 
 from engine.ogt.document import Document, Entry
 from engine.ogt.parser import loads
-from engine.ogt.problems import Splice
+from engine.ogt.problems import Splice, spliced
 from engine.ogt.spelling import block
 from engine.ogt.tokens import NUMBER, Token, TokenKind
+
+if TYPE_CHECKING:
+    from engine.ogt.typescript.declaration import Declaration
 
 Edit = Sequence[Splice]
 
 
 def apply(document: Document, *edits: Edit) -> Document:
-    """Carry out edits made against `document`. They must not overlap; insertions keep their order."""
-    text, pieces, done = document.text, [], 0
-    for splice in sorted((splice for edit in edits for splice in edit), key=lambda s: (s.start, s.stop)):
-        if splice.start < done:
-            raise ValueError("two edits change the same text")
-        pieces += [text[done : splice.start], splice.text]
-        done = splice.stop
-    edited = "".join([*pieces, text[done:]])
-    return document if edited == text else loads(edited, document.file)
+    """Carry out edits made against `document`. They must not overlap; insertions keep their order.
+
+    Raises `Refused` if the document is a declaration that cannot hold the result.
+    """
+    splices = sorted((splice for edit in edits for splice in edit), key=lambda s: (s.start, s.stop))
+    if document.is_declaration:
+        return cast("Declaration", document).edited(splices)
+    edited = spliced(document.text, splices)
+    return document if edited == document.text else loads(edited, document.file)
 
 
 def set_key(entry: Entry, key: str) -> Edit:
@@ -144,7 +148,7 @@ def _indented(text: str, margin: str) -> list[str]:
 def _replace_lines(document: Document, first: int, count: int, lines: Iterable[str]) -> Edit:
     start, stop = document.offset(first), document.offset(first + count)
     newline = document.newline
-    if stop < len(document.text) or document.text.endswith("\n") or first == 1:
+    if stop < len(document.view) or document.view.endswith("\n") or first == 1:
         return [Splice(start, stop, "".join(line + newline for line in lines))]
     # The file has no final line end and keeps it that way, so each line brings its ending before it.
     start = document.offset(first - 1) + len(document.content(first - 1))

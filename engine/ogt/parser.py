@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.ogt.document import BOM, Document, Entry
-from engine.ogt.problems import Place, Refused, Splice
+from engine.ogt.problems import Place, Problem, Refused, Severity, Splice, problem_at
 from engine.ogt.tokens import Fault, Token, TokenKind, excerpt
 
 MAX_CHARACTERS = 8 << 20
@@ -26,16 +26,27 @@ def is_document(path: Path) -> bool:
 
 
 def loads(text: str, file: str = "") -> Document:
-    """Parse any text. Faults become `problems`; only text past the limits raises `Refused`."""
+    """Parse any text. Faults become `problems`; only text past the limits raises `Refused`.
+
+    The text of a file that is named `.ts` is taken as a TypeScript declaration.
+    """
+    if file.lower().endswith(".ts"):
+        from engine.ogt.typescript.declaration import Declaration  # tree-sitter is slow to load
+
+        return Declaration(text, file)
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise _too_large(file)
     document = Document(text, file)
     if text.startswith(BOM):
         message = "The file starts with a byte order mark, which Origin refuses."
         document.problems.warning(Place(file), "bom", message, "Remove the mark.", Splice(0, 1, ""))
+    read_entries(document)
+    return document
+
+
+def read_entries(document: Document) -> None:
     _read_header(document)
     _read_body(document)
-    return document
 
 
 def dumps(document: Document) -> str:
@@ -124,6 +135,8 @@ def _read_body(document: Document) -> None:
         fault = _line_fault(tokens, inside_block=len(blocks) > 1)
         if fault and len(document.problems) < MAX_PROBLEMS:
             _report(document, line, *fault)
+        elif fault and len(document.problems) == MAX_PROBLEMS:
+            document.problems.append(more_not_listed(Place(document.file, line), Severity.ERROR))
         if tokens[0].kind is TokenKind.CLOSE and len(blocks) > 1:
             blocks.pop().last_line = line
         # A faulty line that means to open a block still does, so that its `}` is no second fault.
@@ -144,6 +157,11 @@ def _read_body(document: Document) -> None:
     if len(blocks) > 1:
         message = f"The block of {excerpt(blocks[-1].key)} is never closed."
         document.problems.error(blocks[-1], "open-block", message, "Add a line with `}` where it ends.")
+
+
+def more_not_listed(place: Place, severity: Severity) -> Problem:
+    message = f"From here on, no more than the first {MAX_PROBLEMS} problems of this sort are listed."
+    return problem_at(place, severity, "too-many", message, "Fix those first.")
 
 
 def _report(document: Document, line: int, token: Token, fault: Fault) -> None:

@@ -19,6 +19,21 @@ class Splice(NamedTuple):
     text: str
 
 
+class FileSplice(Splice):
+    """A splice of a declaration's own text, and not of its view."""
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """The splices must be in order, and must not overlap."""
+    pieces, done = [], 0
+    for splice in splices:
+        if splice.start < done:
+            raise ValueError("two edits change the same text")
+        pieces += [text[done : splice.start], splice.text]
+        done = splice.stop
+    return "".join([*pieces, text[done:]])
+
+
 @dataclass(frozen=True)
 class Problem:
     """Lines and columns count from 1; a problem of the whole file is on line 1."""

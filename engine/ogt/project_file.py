@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from engine.ogt.assets import Assets
+from engine.ogt.assets import ASSETS_FOLDER, Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import (
     MARKER_FILE,
@@ -59,42 +59,22 @@ def project_settings(assets: Assets) -> ProjectSettings:
 
 def check_project(assets: Assets, report: Report) -> ProjectSettings:
     """The one place where a project's generation is worked out. Never raises."""
-    settings = ProjectSettings(
-        generation=Generation.TYPESCRIPT if assets.is_typescript else Generation.EARLY_TEXT
+    settings, path = (
+        ProjectSettings(),
+        assets.project / (PROJECT_SOURCE if assets.is_typescript else PROJECT_FILE),
     )
-    path = assets.project / (PROJECT_SOURCE if assets.is_typescript else PROJECT_FILE)
-    try:
-        if assets.is_typescript:
-            settings = _read_source(path, report)
-        elif path.is_file():
+    if assets.is_typescript or path.is_file():
+        try:
             document = assets.document(path)
             report += document.problems
             settings = read_project(document, report)
-    except Refused as refusal:
-        report += refusal.problems
-    if assets.is_typescript:
-        marker = _read_marker(assets.project / MARKER_FILE, report)
-        settings = replace(settings, name=marker.get("name", ""), engine=marker.get("engine", ""))
-    return settings
-
-
-def _read_source(path: Path, report: Report) -> ProjectSettings:
-    from engine.ogt.typescript.constants import Constants
-    from engine.ogt.typescript.source import Source
-
-    constants = Constants(Source(read_text(path), str(path)))
-    call = constants.scope.default_export and constants.value(constants.scope.default_export).data
-    members: Any = next(
-        (given.plain for given in getattr(call, "arguments", None) or () if given.members), {}
-    )
-    values = PROJECT.defaults()
-    for name in ("tick", "seed"):
-        try:
-            values[name] = PROJECT.by_name[name].checked(members.get(name, values[name]))
-        except BadValue as error:
-            report.error(Place(str(path)), "bad-value", str(error), "Write it as a number.")
-    flat = isinstance(members.get("create"), dict) and members["create"].get("form") == "2d"
-    return ProjectSettings("", flat, values["tick"], values["seed"], Generation.TYPESCRIPT)
+        except Refused as refusal:
+            report += refusal.problems
+    if not assets.is_typescript:
+        return settings
+    marker = _read_marker(assets.project / MARKER_FILE, report)
+    name, engine = marker.get("name", ""), marker.get("engine", "")
+    return replace(settings, name=name, engine=engine, generation=Generation.TYPESCRIPT)
 
 
 def read_project(document: Document, report: Report) -> ProjectSettings:
@@ -110,7 +90,11 @@ def read_project(document: Document, report: Report) -> ProjectSettings:
     if (entry := root.first("engine")) and not RELEASE.fullmatch(values["engine"]):
         message = f"{excerpt(values['engine'])} is not a release, so 0.1.0 is taken."
         report.warning(entry.value_place(), "bad-release", message, 'Name one, such as "0.9.0".')
-    generation = text_generation(values["engine"], Path(document.file).parent / "assets")
+    generation = Generation.TYPESCRIPT
+    if not document.is_declaration:
+        generation = text_generation(values["engine"], Path(document.file).parent / ASSETS_FOLDER)
+    elif (scene := root.first("scene")) and not (root.first("scenes") or root).first(scene.name or ""):
+        report.error(scene.value_place(), "bad-value", "`scene` must be a key of `scenes`.", "Add it there.")
     flat = _is_flat(root, generation, report)
     return ProjectSettings(values["name"], flat, values["tick"], values["seed"], generation, values["engine"])
 

@@ -24,11 +24,11 @@ class Change(NamedTuple):
         earlier = ordered[: ordered.index(self.writes)]
         start = self.writes.start + sum(len(s.text) - (s.stop - s.start) for s in earlier)
         span = range(start, start + len(self.writes.text))
-        return edited, outermost(e for e in edited.root.walk() if edited.offset(e.line, e.column) in span)
+        return edited, outermost(edited.written_at(span))
 
 
 def refusal(entry: Entry, message: str, fix: str = "") -> Refused:
-    return Refused.file(entry.file, "illegal-edit", message, fix, entry.line)
+    return Refused.at(entry, "illegal-edit", message, fix)
 
 
 def outermost(entries: Iterable[Entry]) -> list[Entry]:

@@ -6,13 +6,13 @@ from typing import Any
 
 from tree_sitter import Node
 
+from engine.ogt.content import MAX_BYTES
 from engine.ogt.problems import Refused
 from engine.ogt.typescript.scalars import MATH_CONSTANTS, calculate, read_number, unescape
 from engine.ogt.typescript.scope import Scope
 from engine.ogt.typescript.source import Source, Span, parts_of
 from engine.ogt.typescript.values import Computed, Literal, Ref, Value
 
-MAX_BYTES = 1 << 20
 MAX_VALUES = 600_000
 MAX_DEPTH = 200
 MAX_IMPORTED_FILES = 64
@@ -138,7 +138,18 @@ class Constants:
 
     def _spread(self, value: Value, whole: Value) -> Value:
         self._count(1, whole.span)
-        return replace(value, slot=whole.slot, is_spread=True, is_shared=value.is_shared or whole.is_shared)
+        is_shared = value.is_shared or whole.is_shared
+        return Value(
+            value.data,
+            value.span,
+            value.literal,
+            is_shared,
+            whole.slot,
+            True,
+            value.gaps,
+            value.size,
+            value.depth,
+        )
 
     def _container(self, data: Any, inner: list[Value], node: Node, parts: list[Node]) -> Value:
         span = Span.of(node)

@@ -1,0 +1,205 @@
+"""A TypeScript declaration as a document: its entries are a view of it in `.ogt`."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from engine.ogt.content import MAX_BYTES, declared_kind
+from engine.ogt.document import Document, Entry
+from engine.ogt.parser import read_entries
+from engine.ogt.problems import Place, Problem, Refused, Splice
+from engine.ogt.spelling import INDENT, is_word, new_file
+from engine.ogt.tokens import excerpt
+from engine.ogt.typescript.comments import Comments
+from engine.ogt.typescript.constants import Constants
+from engine.ogt.typescript.kinds.table import KINDS
+from engine.ogt.typescript.printing import AUTHOR_MODULE
+from engine.ogt.typescript.source import Source, Span
+from engine.ogt.typescript.values import Computed, Ref, Value
+from engine.ogt.typescript.viewing import Row, Viewer
+
+NOT_A_DECLARATION = "not-a-declaration"
+
+
+class Declaration(Document):
+    is_declaration = True
+
+    def __init__(self, text: str, file: str) -> None:
+        """Faults become `problems`; only text past the limits raises `Refused`."""
+        if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+            message = f"The file is over the limit of {MAX_BYTES >> 20} MiB, which Origin's cook has too."
+            raise Refused.file(file, "too-large", message, "Split it into several files.")
+        self.source = Source(text, file)
+        self.constants, self.comments = Constants(self.source), Comments(self.source)
+        self.viewer = Viewer(self.source)
+        self.rows: dict[int, Row] = {}
+        """By the line of its entry."""
+        self.draft: tuple[Document, dict[Entry, Entry]] | None = None
+        """The edited view that this was made from, and what became of its entries."""
+        try:
+            kind, self.top = self._read()
+        except RecursionError as error:
+            raise Refused.file(file, "too-deep", "This is nested too deeply.", "Flatten it.") from error
+        super().__init__(self.view_of(self.top, kind or "unknown", self.rows), file)
+        read_entries(self)
+        self.text, self.type = text, kind
+        self.problems += map(self._placed, dict.fromkeys(self.viewer.report))
+
+    def _read(self) -> tuple[str, Row | None]:
+        source, viewer, export = self.source, self.viewer, self.constants.scope.default_export
+        if fault := source.first_fault:
+            what = (
+                f"`{fault.type}` is missing"
+                if fault.is_missing
+                else f"{excerpt(source[fault][:80])} does not parse"
+            )
+            viewer.error(
+                fault.start_byte, "syntax", f"{what} here.", "Check its commas, quotes and brackets."
+            )
+            return declared_kind(source.text), None
+        call = self.constants.value(export).data if export else None
+        name = call.name if isinstance(call, Computed) else ""
+        kind = "project" if name == "defineProject" else name.removeprefix("file.")
+        if not export or not isinstance(call, Computed):
+            fix = "End it with a call such as `export default file.behaviour({ … })`, or move it to lib/."
+            viewer.error(0, NOT_A_DECLARATION, "This file declares no asset.", fix)
+        elif kind == name or not is_word(kind) or call.arguments is None:
+            viewer.computed(Value(call, Span.of(export)))
+        elif call.module != AUTHOR_MODULE:
+            first = name.partition(".")[0]
+            fix = f'Add `import {{ {first} }} from "{AUTHOR_MODULE}";`.'
+            viewer.error(export.start_byte, "no-import", f"`{first}` is not imported from the engine.", fix)
+            return kind, None
+        elif len(call.arguments) != 1:
+            viewer.error(
+                export.start_byte, "bad-value", f"`{name}` takes one object.", "Give it exactly one."
+            )
+            return kind, None
+        else:
+            viewer.top = call.arguments[0].members
+            return kind, KINDS[kind].show(call.arguments[0], kind, viewer) if kind in KINDS else None
+        return "", None
+
+    def view_of(self, top: Row | None, kind: str, rows: dict[int, Row]) -> str:
+        """Rows as `.ogt` text with the file's comments. `rows` is filled in by line."""
+        below = list(top.walk()) if top else []
+        loose = self._loose_comments(below)
+        lines = new_file(kind).splitlines()
+
+        def add_comments(comments: Sequence[Span], indent: str) -> None:
+            lines.extend(
+                f"{indent}# {line}".rstrip() for each in comments for line in self.comments.lines(each)
+            )
+            self.viewer.spend(sum(stop - start for start, stop in comments))
+
+        def add(row: Row, indent: str) -> None:
+            above, beside = self._comments_of(row)
+            if row in loose:
+                add_comments(loose[row], indent)
+                lines.append("")
+            add_comments(above, indent)
+            has_block = row.has_block or bool(row.children)
+            words = [row.key, *(word.spelling for word in row.words), *"{" * has_block]
+            note = f"  # {' '.join(self.comments.lines(beside))}" if beside else ""
+            lines.append(indent + " ".join(words) + note)
+            self.viewer.spend(len(note))
+            rows[len(lines)] = row
+            for child in row.children:
+                add(child, indent + INDENT)
+            lines.extend([indent + "}"] * has_block)
+
+        for row in top.children if top else ():
+            add(row, "")
+        add_comments(loose.get(None, ()), "")
+        return "".join(f"{line}\n" for line in lines)
+
+    def _comments_of(self, row: Row) -> tuple[list[Span], Span | None]:
+        slot = None if row.value.is_spread or (self.top and row.value is self.top.value) else row.value.slot
+        return (self.comments.above(slot), self.comments.beside(slot)) if slot else ([], None)
+
+    def _loose_comments(self, rows: list[Row]) -> dict[Row | None, list[Span]]:
+        """Each goes before the row that follows it in the file, and those at the top before the first."""
+        if not self.comments.all:
+            return {}
+        owned = {span for above, beside in map(self._comments_of, rows) for span in (*above, beside)}
+        in_order = sorted(rows, key=lambda row: row.value.start)
+        starts = [row.value.start for row in in_order]
+        loose: dict[Row | None, list[Span]] = {}
+        for comment in self.comments.all:
+            if comment not in owned:
+                index = bisect_right(starts, comment.start)
+                row = None if index == len(rows) else in_order[index] if index else rows[0]
+                loose.setdefault(row, []).append(comment)
+        return loose
+
+    def place(self, entry: Entry, value: int | None = None) -> Place:
+        row = self.rows.get(entry.line)
+        if row is None:
+            offset = self.top.value.span.start if self.top else 0
+        else:
+            offset = row.value.start if value is None else row.words[value].value.span.start
+        return self.source.place(offset)._replace(view_line=entry.line)
+
+    def reported_name(self, entry: Entry) -> str | None:
+        return self.rows[entry.line].name if entry.line in self.rows else None
+
+    def last_place(self, entry: Entry) -> Place:
+        return (
+            self.source.place(self.rows[entry.line].value.span.stop)
+            if entry.line in self.rows
+            else entry.place
+        )
+
+    def view_line(self, line: int, column: int | None = None) -> int:
+        if column is None:
+            start = self.source.offset(line)
+            column = (
+                len(text := self.source.text[start : self.source.line_end(start)]) - len(text.lstrip()) + 1
+            )
+        offset, (starts, lines) = self.source.offset(line, column), self._lines_by_offset
+        entry = self.entry_on(lines[index - 1]) if (index := bisect_right(starts, offset)) else self.root
+        while (
+            entry.parent
+            and offset > (self.rows[entry.line].value.slot or self.rows[entry.line].value.span).stop
+        ):
+            entry = entry.parent
+        return entry.line
+
+    @cached_property
+    def _lines_by_offset(self) -> tuple[list[int], list[int]]:
+        pairs = sorted((row.value.start, line) for line, row in self.rows.items())
+        return [start for start, _ in pairs], [line for _, line in pairs]
+
+    def _placed(self, problem: Problem) -> Problem:
+        return replace(problem, view_line=self.view_line(problem.line, problem.column))
+
+    def declared_names(self) -> Iterator[tuple[Entry, int]]:
+        for entry in self.root.walk():
+            words = self.rows[entry.line].words
+            yield from (
+                (entry, i)
+                for i, word in enumerate(words)
+                if word.is_raw_path or isinstance(word.value.data, Ref)
+            )
+
+    def names_raw_file(self, entry: Entry, index: int = 0) -> bool:
+        row = self.rows.get(entry.line)
+        return row is not None and any(word.is_raw_path for word in row.words[index : index + 1])
+
+    @property
+    def imported_files(self) -> list[Path]:
+        """Those that its constants were looked for in."""
+        return list(self.constants.imported)
+
+    def written_at(self, span: range) -> list[Entry]:
+        if self.draft is None:
+            return super().written_at(span)
+        draft, outcomes = self.draft
+        return [outcomes[entry] for entry in draft.written_at(span) if entry in outcomes]
+
+    def edited(self, splices: Sequence[Splice]) -> Document:
+        from engine.ogt.typescript.editing import edited  # it builds on this module
+
+        return edited(self, splices)

@@ -3,64 +3,64 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
 import resources
 from app import dialogs
-from app.workspace import Action, Panel, Workspace
+from app.command_palette import show_palette
+from app.workspace import Host, Panel, WindowAction, Workspace
+from engine.ogt.problems import Severity
 from engine.project.starters import copy_of_demo, new_project
 from engine.project.undo import UndoStep
 from widgets import theme
-from widgets.command_palette import Choice, CommandPalette
-
-if TYPE_CHECKING:
-    from app.window import Window
 
 _OPENABLE = "Origin files, levels and sounds (*.ogt *.gltf *.glb *.obj *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
 
 
-def _new_project(window: "Window") -> None:
-    if folder := QFileDialog.getExistingDirectory(window, "Choose or make a folder for the project"):
-        window.open_path(new_project(Path(folder)))
+def _new_project(host: Host) -> None:
+    if folder := QFileDialog.getExistingDirectory(host.window(), "Choose or make a folder for the project"):
+        host.open_path(new_project(Path(folder)))
 
 
-def _open_project(window: "Window") -> None:
-    if folder := QFileDialog.getExistingDirectory(window, "Open a project"):
-        window.open_path(Path(folder))
+def _open_project(host: Host) -> None:
+    if folder := QFileDialog.getExistingDirectory(host.window(), "Open a project"):
+        host.open_path(Path(folder))
 
 
-def _open_file(window: "Window") -> None:
-    if path := QFileDialog.getOpenFileName(window, "Open", str(window.session.project.folder), _OPENABLE)[0]:
-        window.open_path(Path(path))
+def _open_file(host: Host) -> None:
+    if path := QFileDialog.getOpenFileName(
+        host.window(), "Open", str(host.session.project.folder), _OPENABLE
+    )[0]:
+        host.open_path(Path(path))
 
 
-def _open_demo(window: "Window") -> None:
-    window.open_path(copy_of_demo(resources.DEMO))
+def _open_demo(host: Host) -> None:
+    host.open_path(copy_of_demo(resources.DEMO))
 
 
-def _save(window: "Window") -> None:
-    if typing_in := window.focusWidget():  # a field takes what was typed when the keyboard leaves it
-        typing_in.clearFocus()
-        typing_in.setFocus()
-    files = window.session.project.modified
-    window.session.project.save(files)
-    window.session.notify(
-        f"Saved {', '.join(file.path.name for file in files)}." if files else "All is saved."
-    )
+def _save(host: Host) -> None:
+    dialogs.finish_typing()
+    session, project = host.session, host.session.project
+    files = project.modified
+    project.save(files)
+    news = [f"Saved {', '.join(file.path.name for file in files)}."] if files else []
+    if stages := list(project.inputs.by_stage):  # as steps they would change every run, so that is a choice
+        inputs = " and ".join(map(project.inputs.describe, stages))
+        news.append(f"Not saved: {inputs}. Simulate ▸ Save inputs into the stage keeps them.")
+    session.notify(" ".join(news) or "All is saved.", Severity.WARNING if stages else None)
 
 
-def _undo(window: "Window") -> None:
-    if step := window.session.project.next_undo:
-        window.session.project.undo()
-        window.session.notify(f"Undid {_describe(step)}.")
+def _undo(host: Host) -> None:
+    if step := host.session.project.next_undo:
+        host.session.project.undo()
+        host.session.notify(f"Undid {_describe(step)}.")
 
 
-def _redo(window: "Window") -> None:
-    if step := window.session.project.next_redo:
-        window.session.project.redo()
-        window.session.notify(f"Redid {_describe(step)}.")
+def _redo(host: Host) -> None:
+    if step := host.session.project.next_redo:
+        host.session.project.redo()
+        host.session.notify(f"Redid {_describe(step)}.")
 
 
 def _describe(step: UndoStep) -> str:
@@ -69,62 +69,50 @@ def _describe(step: UndoStep) -> str:
     return f"“{step.label}”" + (f" in {', '.join(others)}" if others else "")
 
 
-def _switch_theme(window: "Window") -> None:
+def _switch_theme(host: Host) -> None:
     theme.apply("light" if theme.name() == "dark" else "dark")
-    window.session.preferences.set("theme", theme.name())
+    host.session.preferences.set("theme", theme.name())
 
 
-def _show_palette(window: "Window") -> None:
-    menus, session, blank = window.menus, window.session, theme.icon("circle-small", "faint")
-    commands = [
-        Choice(
-            f"{action.menu.rpartition('/')[2]}: {action.title}".removeprefix(": "),
-            action.shortcut.partition("; ")[0],
-            theme.icon(action.icon) if action.icon else blank,
-            partial(menus.run, action.id),
-        )
-        for action in menus.actions.values()
-        if menus.is_enabled(action.id)
-    ]
-    name_of, page = session.project.assets.name_of, theme.icon("file-outline", "dim")
-    files = [
-        Choice(
-            name_of(path).removeprefix("../"), session.project.kind(path), page, partial(session.open, path)
-        )
-        for path in session.project.files()
-    ]
-    CommandPalette(window, commands + files)
+def _show_workspace(workspace: Workspace, host: Host) -> None:
+    host.show_workspace(workspace.id)
+
+
+def _show_panel(panel: Panel, host: Host) -> None:
+    host.show_panel(panel.id)
 
 
 OPENING = (
-    Action("new.project", "Project…", _new_project, menu="File/New", shortcut="Ctrl+Shift+N"),
-    Action("open.project", "Open project…", _open_project, menu="File", shortcut="Ctrl+Shift+O"),
-    Action("open.file", "Open file…", _open_file, menu="File", shortcut="Ctrl+O", icon="folder-open-outline"),
-    Action("save", "Save all", _save, menu="File", shortcut="Ctrl+S", icon="content-save-outline"),
-    Action(
-        "undo",
+    WindowAction("Project…", _new_project, id="new.project", menu="File/New", shortcut="Ctrl+Shift+N"),
+    WindowAction("Open project…", _open_project, id="open.project", menu="File", shortcut="Ctrl+Shift+O"),
+    WindowAction(
+        "Open file…", _open_file, id="open.file", menu="File", shortcut="Ctrl+O", icon="folder-open-outline"
+    ),
+    WindowAction("Save all", _save, id="save", menu="File", shortcut="Ctrl+S", icon="content-save-outline"),
+    WindowAction(
         "Undo",
         _undo,
+        id="undo",
         menu="Edit",
         group="history",
         shortcut="Ctrl+Z",
         icon="undo",
         enabled=lambda session: session.project.next_undo,
     ),
-    Action(
-        "redo",
+    WindowAction(
         "Redo",
         _redo,
+        id="redo",
         menu="Edit",
         group="history",
         shortcut="Ctrl+Shift+Z; Ctrl+Y",
         icon="redo",
         enabled=lambda session: session.project.next_redo,
     ),
-    Action(
-        "palette",
+    WindowAction(
         "Command palette…",
-        _show_palette,
+        show_palette,
+        id="palette",
         menu="View",
         group="palette",
         shortcut="Ctrl+K; Ctrl+Shift+P",
@@ -134,47 +122,50 @@ OPENING = (
 """They come first in their menus."""
 
 CLOSING = (
-    Action("quit", "Quit", lambda window: window.close(), menu="File", group="quit", shortcut="Ctrl+Q"),
-    Action(
-        "layout.reset", "Reset the layout", lambda window: window.reset_layout(), menu="View", group="look"
+    WindowAction(
+        "Quit", lambda host: host.window().close(), id="quit", menu="File", group="quit", shortcut="Ctrl+Q"
     ),
-    Action(
-        "theme",
+    WindowAction(
+        "Reset the layout", lambda host: host.reset_layout(), id="layout.reset", menu="View", group="look"
+    ),
+    WindowAction(
         "Light theme",
         _switch_theme,
+        id="theme",
         menu="View",
         group="look",
         checked=lambda _: theme.name() == "light",
     ),
-    Action("open.demo", "Open the demo", _open_demo, menu="Help", icon="castle"),
-    Action(
-        "shortcuts",
+    WindowAction("Open the demo", _open_demo, id="open.demo", menu="Help", icon="castle"),
+    WindowAction(
         "Keyboard shortcuts",
-        lambda window: dialogs.show_shortcuts(window, window.menus.actions.values()),
+        lambda host: dialogs.show_shortcuts(host.window(), host.all_actions()),
+        id="shortcuts",
         menu="Help",
         shortcut="F1",
         icon="keyboard-outline",
     ),
-    Action("about", "About Playbench", dialogs.show_about, menu="Help"),
+    WindowAction("About Playbench", lambda host: dialogs.show_about(host.window()), id="about", menu="Help"),
 )
 """They come last."""
 
 
-def all_actions(workspaces: Sequence[Workspace], panels: Sequence[Panel]) -> Iterator[Action]:
+def all_actions(workspaces: Sequence[Workspace], panels: Sequence[Panel]) -> Iterator[WindowAction]:
     yield from OPENING
     for number, workspace in enumerate(workspaces, 1):
-        yield Action(
-            f"workspace.{workspace.id}",
+        yield WindowAction(
             f"{workspace.title} workspace",
-            partial(lambda name, window: window.show_workspace(name), workspace.id),
+            partial(_show_workspace, workspace),
+            id=f"workspace.{workspace.id}",
             menu="View",
             group="workspaces",
             shortcut=f"Ctrl+{number}",
             icon=workspace.icon,
         )
     for panel in sorted(panels, key=lambda panel: panel.title):
-        show = partial(lambda name, window: window.show_panel(name), panel.id)
-        yield Action(f"panel.{panel.id}", panel.title, show, menu="View/Panel")
+        yield WindowAction(
+            panel.title, partial(_show_panel, panel), id=f"panel.{panel.id}", menu="View/Panel"
+        )
     for workspace in workspaces:
         yield from workspace.actions
     yield from CLOSING

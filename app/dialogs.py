@@ -3,10 +3,19 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHeaderView, QMessageBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QHeaderView,
+    QMessageBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from app import VERSION
-from app.workspace import Action, Host
+from app.workspace import Host, WindowAction
+from engine.project.session import Question
 from widgets import theme
 from widgets.parts import column, configured
 
@@ -14,24 +23,49 @@ _SHEET_SIZE = 520, 640
 _Button = QMessageBox.StandardButton
 
 
+def ask(parent: QWidget, question: Question) -> str | None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, question.title, question.text, _Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answers = {
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in question.answers
+    }
+    box.setDefaultButton(next(iter(answers)))
+    box.exec()
+    box.deleteLater()
+    return next((answer for button, answer in answers.items() if button is box.clickedButton()), None)
+
+
 def may_close(host: Host) -> bool:
     """Ask about unsaved work. If a save fails, the window stays."""
+    finish_typing()
     project = host.session.project
-    if not project.modified:
+    if not project.has_unsaved_work:
         return True
-    names = "\n".join(file.path.name for file in project.modified)
+    stages = list(project.inputs.by_stage)
+    parts = [*(file.path.name for file in project.modified), *map(project.inputs.describe, stages)]
+    note = "\n\nInputs are saved into their stage as steps, which every run then plays." if stages else ""
     buttons = _Button.Save | _Button.Discard | _Button.Cancel
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved changes", "", buttons, host.window())
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"Save your changes to these files?\n\n{names}")
+    box.setText("\n".join(["Save your changes?\n", *parts]) + note)
     answer = box.exec()
     if answer == _Button.Save:
+        for stage in stages:
+            with host.session.complaining():
+                project.inputs.write_into(stage)
         with host.session.complaining():
             project.save(project.modified)
-    return answer == _Button.Discard or not project.modified
+    return answer == _Button.Discard or not project.has_unsaved_work
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[Action]) -> None:
+def finish_typing() -> None:
+    """A field takes what was typed when the keyboard leaves it."""
+    if typing_in := QApplication.focusWidget():
+        typing_in.clearFocus()
+        typing_in.setFocus()
+
+
+def show_shortcuts(parent: QWidget, actions: Iterable[WindowAction]) -> None:
     rows = configured(QTreeWidget(), columnCount=2, headerHidden=True, accessibleName="Shortcuts")
     rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
     groups: dict[str, QTreeWidgetItem] = {}

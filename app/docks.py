@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import cast
 
 import PySide6QtAds as ads
 import xxhash
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from app.layouts import dock_state
 from app.workspace import Panel, Workspace
 from engine.project.session import Session
+from engine.view.ids import PanelId
 from widgets import theme
 from widgets.parts import column
 
@@ -20,6 +22,7 @@ _OPTIONS = {
     "DisableTabTextEliding": True,
     "DockAreaCloseButtonClosesTab": True,
     "DockAreaDynamicTabsMenuButtonVisibility": True,
+    "FloatingContainerForceQWidgetTitleBar": True,  # a window manager's own bar never reports a drag
     "MiddleMouseButtonClosesTab": True,
     "OpaqueSplitterResize": True,
     "ActiveTabHasCloseButton": False,
@@ -81,13 +84,13 @@ class Docks:
             self.manager.restoreState(QByteArray(dock_state(workspace.layout, size.width(), size.height())))
         # Not left to `showEvent`: a GL view replaces the native window, which Qt cannot bear in mid-show.
         for area in self.manager.openedDockAreas():
-            self.holders[area.currentDockWidget().objectName()].built()
+            cast(_LatePanel, area.currentDockWidget().widget()).built()
 
     def remember(self) -> None:
         if self._workspace and self.manager.isVisible():
             self._preferences.set(_key(self._workspace), self.manager.saveState().toStdString())
 
-    def show(self, panel_id: str) -> None:
+    def show(self, panel_id: PanelId) -> None:
         """A panel that this workspace has no place for joins the largest one."""
         dock = self.manager.findDockWidget(panel_id)
         if dock.dockAreaWidget() is None:

@@ -3,14 +3,14 @@
 import contextlib
 import logging
 import sys
+import threading
 import time
 from functools import cached_property
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from types import TracebackType
 
 import platformdirs
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -19,10 +19,10 @@ from app.window import Window
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Severity
 from engine.project.compiling import Compiler
-from engine.project.file_watcher import SURVEY
 from engine.project.preferences import Preferences
 from engine.project.session import Session
 from engine.project.starters import copy_of_demo
+from engine.view.ids import WorkspaceId
 from widgets import theme
 from widgets.exporting import save_picture
 
@@ -35,22 +35,31 @@ _QUIET_TURNS = 20
 """With no job for this long, all is loaded."""
 
 
-class Launcher:
+class Launcher(QObject):
     """Holds what outlives a project: the preferences, the compiler and the log."""
 
+    _failed = Signal(str)
+    """Qt carries it from any thread to the window's."""
+
     def __init__(self, application: QApplication) -> None:
+        super().__init__()
         self.preferences = Preferences()
         self.window: Window | None = None
         self.has_failed = False
         self._poller = QTimer(interval=_COMPILER_POLL_MILLISECONDS)
         self._poller.timeout.connect(self._poll_compiler)
         self._log_file = _start_log()
-        sys.excepthook = self._report
+        self._failed.connect(self._show_failure)
+        sys.excepthook = lambda kind, error, trace: self._report(error)
+        threading.excepthook = lambda raised: self._report(raised.exc_value)
+        sys.unraisablehook = lambda raised: self._report(
+            raised.exc_value
+        )  # as in the sound device's callback
         theme.apply(self.preferences.get("theme", theme.name()))
         application.setWindowIcon(QIcon(str(resources.ICON)))
         application.applicationStateChanged.connect(self._note_focus)
 
-    def open(self, path: Path, workspace: str | None = None) -> Window:
+    def open(self, path: Path, workspace: WorkspaceId | None = None) -> Window:
         if old := self.window:
             old.shut_down()
         session = Session(path, self.preferences)
@@ -83,13 +92,16 @@ class Launcher:
         if self.window:
             self.window.session.focus_changed.emit(state is Qt.ApplicationState.ApplicationActive)
 
-    def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    def _report(self, error: BaseException | None) -> None:
         """An unexpected exception ends what raised it and nothing else, so work can still be saved."""
-        self.has_failed = True
-        _log.error("Unexpected exception", exc_info=(kind, error, trace))
-        if self.window:
+        if error is not None:
+            self.has_failed = True
+            _log.error("Unexpected exception in %s", threading.current_thread().name, exc_info=error)
             cause = error.__cause__ or error
-            summary = f"{type(cause).__name__}: {cause}".splitlines()[0]
+            self._failed.emit(f"{type(cause).__name__}: {cause}".splitlines()[0])
+
+    def _show_failure(self, summary: str) -> None:
+        if self.window:
             text = (
                 f"Something went wrong ({summary}). You can still save. The details are in {self._log_file}."
             )
@@ -104,7 +116,7 @@ def make_application() -> QApplication:
 
 
 def launch(
-    path: Path | None, workspace: str | None, screenshot: Path | None, ticks: int, seed: int | None
+    path: Path | None, workspace: WorkspaceId | None, screenshot: Path | None, ticks: int, seed: int | None
 ) -> int:
     """Run the window, and answer the exit code."""
     application = make_application()
@@ -129,7 +141,7 @@ def settle(window: Window) -> None:
     while quiet_turns < _QUIET_TURNS:
         QApplication.processEvents()
         time.sleep(_TURN_SECONDS)
-        quiet_turns = 0 if not jobs.kernels_ready or jobs.keys - {SURVEY} else quiet_turns + 1
+        quiet_turns = 0 if not jobs.kernels_ready or jobs.is_busy() else quiet_turns + 1
 
 
 def _start_log() -> Path:

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from app.workspace import Action, Host
+from app.workspace import Host, WindowAction
+from engine.view.ids import PanelId
 from widgets import theme
 
 _MENUS = ("File", "Edit", "View", "Behaviour", "Navmesh", "Simulate", "Mix", "Help")
@@ -15,13 +16,13 @@ _MENUS = ("File", "Edit", "View", "Behaviour", "Navmesh", "Simulate", "Mix", "He
 
 class Menus:
     def __init__(
-        self, host: Host, bar: QMenuBar, actions: Iterable[Action], panels: Mapping[str, QWidget]
+        self, host: Host, bar: QMenuBar, actions: Iterable[WindowAction], panels: Mapping[PanelId, QWidget]
     ) -> None:
         self._host = host
         self.actions = {action.id: action for action in actions}
         self.items = {name: self._make_item(action, panels) for name, action in self.actions.items()}
         self.menus = {name: bar.addMenu(name) for name in _MENUS}
-        groups: dict[tuple[str, str], list[Action]] = {}
+        groups: dict[tuple[str, str], list[WindowAction]] = {}
         for action in filter(lambda action: action.menu, self.actions.values()):
             groups.setdefault((action.menu, action.group), []).append(action)
         for (path, _), grouped in groups.items():
@@ -37,7 +38,7 @@ class Menus:
             self.menus[path] = self.menu(parent).addMenu(name)
         return self.menus[path]
 
-    def _make_item(self, action: Action, panels: Mapping[str, QWidget]) -> QAction:
+    def _make_item(self, action: WindowAction, panels: Mapping[PanelId, QWidget]) -> QAction:
         item = QAction(action.title, self._host.window(), checkable=action.checked is not None)
         item.setData(action.id)
         item.setShortcuts(QKeySequence.listFromString(action.shortcut) if action.shortcut else [])
@@ -49,9 +50,12 @@ class Menus:
         item.triggered.connect(lambda: self.run(action.id))
         return item
 
+    def share_shortcuts(self, window: QWidget) -> None:
+        """Make the shortcuts that work anywhere work in a floating panel too."""
+        window.addActions([self.items[name] for name, action in self.actions.items() if not action.panel])
+
     def is_enabled(self, action_id: str) -> bool:
-        enabled = self.actions[action_id].enabled
-        return enabled is None or bool(enabled(self._host.session))
+        return bool(self.actions[action_id].enabled(self._host.session))
 
     def run(self, action_id: str) -> None:
         if self.is_enabled(action_id):

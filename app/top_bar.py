@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from app.workspace import Host, Workspace
+from engine.view.ids import WorkspaceId
 from widgets import theme
 from widgets.parts import STRETCH, describe, icon_button, row
 
@@ -15,7 +16,7 @@ class TopBar(QFrame):
     def __init__(self, host: Host, workspaces: Sequence[Workspace]) -> None:
         super().__init__()
         self.setObjectName("topBar")
-        self.tabs: dict[str, QToolButton] = {}
+        self.tabs: dict[WorkspaceId, QToolButton] = {}
         for number, workspace in enumerate(workspaces, 1):
             tab = icon_button(workspace.icon, workspace.title, partial(host.show_workspace, workspace.id))
             describe(tab, workspace.title, f"Ctrl+{number}")

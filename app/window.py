@@ -1,6 +1,7 @@
 """The window of one project."""
 
 import time
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,18 @@ from app.actions import all_actions
 from app.docks import Docks
 from app.menus import Menus
 from app.top_bar import TopBar
-from app.workspace import Panel, Workspace
+from app.workspace import Panel, WindowAction, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
+from engine.editor.resume import Resume
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.ogt.assets import Assets
 from engine.project.autosave import Autosave
+from engine.project.file_operations import IMPORT_FOLDERS, import_file
 from engine.project.file_watcher import FileWatcher
 from engine.project.listing import is_ogt, is_shown
-from engine.project.session import Session
+from engine.project.session import Question, Session
 from engine.project.validation import Validation
+from engine.view.ids import PanelId, WorkspaceId
 from widgets.forms.inspector import InspectorPanel
 from widgets.parts import column, follow
 from widgets.project.banners import Banners
@@ -39,6 +44,7 @@ PANELS = (
 )
 
 _FRAME_MILLISECONDS = 16
+_IMPORT, _OPEN_ALONE = "Import", "Open it in its own project"
 _FIRST_SIZE = QSize(1600, 960)
 
 
@@ -46,12 +52,15 @@ class Window(QMainWindow):
     project_wanted = Signal(Path)
     """The user opened something outside this project, and has dealt with unsaved work."""
 
-    def __init__(self, session: Session, workspace_id: str | None = None, file: Path | None = None) -> None:
+    def __init__(
+        self, session: Session, workspace_id: WorkspaceId | None = None, file: Path | None = None
+    ) -> None:
         """With no workspace, it shows the one that edits `file`, or else the last one used."""
         super().__init__()
         self.setAcceptDrops(True)
         self.session = session
-        for service in (Validation, FileWatcher, Autosave):
+        session.ask = partial(dialogs.ask, self)
+        for service in (Autosave, Resume, Validation, FileWatcher, RecordedInputs):
             session.model(service)
         self.workspace = WORKSPACES[0]
         self._may_close = False
@@ -68,12 +77,14 @@ class Window(QMainWindow):
         self.setCentralWidget(self._centre)
         self.setStatusBar(self.status)
         self.menus = Menus(self, self.menuBar(), all_actions(WORKSPACES, PANELS), self.docks.holders)
+        self.docks.manager.floatingWidgetCreated.connect(self.menus.share_shortcuts)
         self._add_recent_menu()
+        self.panel("project").menu.offer_new_files(self.menus.menu("File/New"))
         self._restore_geometry()
         editor = _editor_of(session.project.kind(file)) if file else None
-        self.show_workspace(
-            workspace_id or (editor.id if editor else session.preferences.get("workspace", ""))
-        )
+        last_used = session.preferences.get("workspace", "")
+        usual = next((each for each in WORKSPACES if each.id == last_used), simulate.WORKSPACE)
+        self.show_workspace(workspace_id or (editor or usual).id)
         if file and not workspace_id:
             self.show_editor(file)
         follow(self, session.opened, self.show_editor)
@@ -85,15 +96,17 @@ class Window(QMainWindow):
         self._timer.timeout.connect(self._beat)
         self._timer.start()
 
-    def panel(self, panel_id: str) -> Any:
+    def panel(self, panel_id: PanelId) -> Any:
         return self.docks.holders[panel_id].built()
 
-    def show_panel(self, panel_id: str) -> None:
+    def all_actions(self) -> Iterable[WindowAction]:
+        return self.menus.actions.values()
+
+    def show_panel(self, panel_id: PanelId) -> None:
         self.docks.show(panel_id)
 
-    def show_workspace(self, workspace_id: str) -> None:
-        by_id = {workspace.id: workspace for workspace in WORKSPACES}
-        self.workspace = by_id.get(workspace_id, simulate.WORKSPACE)
+    def show_workspace(self, workspace_id: WorkspaceId) -> None:
+        self.workspace = next(workspace for workspace in WORKSPACES if workspace.id == workspace_id)
         self.session.show_layers(self.workspace.layers)
         self.docks.arrange(self.workspace, self.size())
         self._centre.setFocus()  # else the first button would have it, and take Space
@@ -108,7 +121,23 @@ class Window(QMainWindow):
         path = path.resolve()
         if path.is_file() and path.is_relative_to(self.session.project.folder):
             self.session.open(path)
-        elif Assets.around(path).project != self.session.project.folder and dialogs.may_close(self):
+        elif path.is_file() and self.session.project.kind(path) in IMPORT_FOLDERS:
+            self._offer_import(path)
+        else:
+            self._leave_for(path)
+
+    def _offer_import(self, path: Path) -> None:
+        project = self.session.project
+        text = f"{path.name} is outside {project.name}. Import a copy of it?"
+        answer = self.session.ask(Question("Import", text, (_IMPORT, _OPEN_ALONE)))
+        if answer == _IMPORT:
+            with self.session.complaining():
+                self.session.open(import_file(project, path))
+        elif answer == _OPEN_ALONE:
+            self._leave_for(path)
+
+    def _leave_for(self, path: Path) -> None:
+        if Assets.around(path).project != self.session.project.folder and dialogs.may_close(self):
             self._may_close = True
             self.project_wanted.emit(path)
 
@@ -136,7 +165,7 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         project = self.session.project
-        self.setWindowTitle(f"{project.name}{' •' if project.modified else ''} — Playbench")
+        self.setWindowTitle(f"{project.name}{' •' if project.has_unsaved_work else ''} — Playbench")
 
     def _beat(self) -> None:
         before, self._last_beat = self._last_beat, time.monotonic()

@@ -1,16 +1,19 @@
 """What a workspace module declares. The window is built from nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QWidget
 
 from engine.project.session import Session
+from engine.view.action import Action
+from engine.view.ids import PanelId, WorkspaceId
 from widgets.forms.inspector import Page
 
-Tabs: TypeAlias = tuple[str, ...]
-"""The ids of panels that share one place; the first is in front."""
+Tabs: TypeAlias = tuple[PanelId, ...]
+"""The panels that share one place; the first is in front."""
 
 
 class Host(Protocol):
@@ -21,42 +24,32 @@ class Host(Protocol):
     def window(self) -> QWidget:
         """The parent for dialogs."""
 
-    def panel(self, panel_id: str) -> Any:
+    def panel(self, panel_id: PanelId) -> Any:
         """A panel's widget, built if it has not been yet."""
 
-    def show_panel(self, panel_id: str) -> None: ...
+    def show_panel(self, panel_id: PanelId) -> None: ...
 
-    def show_workspace(self, workspace_id: str) -> None: ...
+    def show_workspace(self, workspace_id: WorkspaceId) -> None: ...
+
+    def reset_layout(self) -> None: ...
+
+    def open_path(self, path: Path) -> None:
+        """Open a file here, or go to the project that it belongs to."""
+
+    def all_actions(self) -> "Iterable[WindowAction]": ...
 
 
 @dataclass(frozen=True)
 class Panel:
     """A dock, built when it is first shown. Any workspace's layout may name it."""
 
-    id: str
+    id: PanelId
     title: str
     build: Callable[[Session], QWidget]
 
 
-@dataclass(frozen=True)
-class Action:
-    """One entry of the menus, the command palette and the sheet of shortcuts."""
-
-    id: str
-    title: str
-    run: Callable[[Any], object]
-    """Takes the `Host`. A `Refused` that it raises is shown as a notice."""
-    _: KW_ONLY
-    menu: str = ""
-    """Such as `File` or `File/New`; with none, it is only in the palette."""
-    group: str = ""
-    """A line is drawn between the groups of a menu."""
-    shortcut: str = ""
-    icon: str = ""
-    panel: str = ""
-    """The panel that must have the keyboard for the shortcut to work; with none, it works anywhere."""
-    enabled: Callable[[Session], object] | None = None
-    checked: Callable[[Session], object] | None = None
+WindowAction: TypeAlias = Action[[Host], Session]
+"""One entry of the menus, the command palette and the sheet of shortcuts."""
 
 
 @dataclass(frozen=True)
@@ -76,13 +69,13 @@ class Layout:
 
 @dataclass(frozen=True)
 class Workspace:
-    id: str
+    id: WorkspaceId
     title: str
     icon: str
     layout: Layout
     _: KW_ONLY
     panels: tuple[Panel, ...] = ()
-    actions: tuple[Action, ...] = ()
+    actions: tuple[WindowAction, ...] = ()
     pages: tuple[Page, ...] = ()
     """Inspector pages, which serve every workspace."""
     layers: tuple[Callable[[Session], Any], ...] = ()

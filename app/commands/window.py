@@ -2,27 +2,20 @@
 
 import os
 import sys
-from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from app.console import FAILED
-
-
-class WorkspaceName(StrEnum):
-    BEHAVIOUR = auto()
-    NAVMESH = auto()
-    SIMULATE = auto()
-    MIX = auto()
+from engine.view.ids import WorkspaceId
 
 
 def command(
     path: Annotated[
         Path | None, typer.Argument(exists=True, help="A project, or any file. Default: the last project.")
     ] = None,
-    workspace: Annotated[WorkspaceName | None, typer.Option(help="The workspace to start in.")] = None,
+    workspace: Annotated[WorkspaceId | None, typer.Option(help="The workspace to start in.")] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="PNG", help="Save the window once all is loaded, and exit.")
     ] = None,
@@ -38,7 +31,7 @@ def command(
         raise typer.Exit(FAILED)
     from app.launch import launch
 
-    raise typer.Exit(launch(path, workspace and workspace.value, screenshot, ticks, seed))
+    raise typer.Exit(launch(path, workspace, screenshot, ticks, seed))
 
 
 def has_display() -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog
 
-from app.workspace import Action, Host, Layout, Panel, Workspace
+from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import FILE_TYPE
 from engine.editor.behaviour.actions import new_behaviour
@@ -19,7 +19,7 @@ from engine.editor.viewport.layers.level import LevelLayer
 from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
 from widgets.behaviour.blackboard import BlackboardPanel
-from widgets.behaviour.commands import GROUPS, Command
+from widgets.behaviour.commands import GROUPS, GraphAction
 from widgets.behaviour.forms.page import behaviour_page
 from widgets.behaviour.palette import PalettePanel
 from widgets.behaviour.panel import GraphPanel
@@ -37,21 +37,21 @@ def _new(template: str, host: Host) -> None:
         host.panel("graph").setFocus()
 
 
-def _run(command: Command, host: Host) -> None:
+def _run(command: GraphAction, host: Host) -> None:
     host.show_panel("graph")
     host.panel("graph").run(command.id)
 
 
-def _is_enabled(command: Command, session: Session) -> object:
+def _is_enabled(command: GraphAction, session: Session) -> object:
     return command.enabled(session.model(BehaviourModel))
 
 
-def _actions() -> Iterator[Action]:
+def _actions() -> Iterator[WindowAction]:
     for number, template in enumerate(TEMPLATES):
-        yield Action(
-            f"new.behaviour.{template.lower().replace(' ', '_')}",
+        yield WindowAction(
             f"Behaviour: {template.lower()}…",
             partial(_new, template),
+            id=f"new.behaviour.{template.lower().replace(' ', '_')}",
             menu="File/New",
             group="behaviours",
             shortcut="" if number else "Ctrl+N",
@@ -59,19 +59,19 @@ def _actions() -> Iterator[Action]:
         )
     for group, commands in GROUPS.items():
         for command in commands if group != "keys" else ():
-            yield Action(
-                f"graph.{command.id}",
+            yield WindowAction(
                 command.title,
                 partial(_run, command),
+                id=f"graph.{command.id}",
                 menu=_MENUS.get(group, "Behaviour"),
                 group=f"graph.{group}",
                 shortcut=command.shortcut,
                 icon=command.icon,
-                panel="" if group == "live" else "graph",
+                panel=None if group == "live" else "graph",
                 enabled=partial(_is_enabled, command),
-                checked=(lambda session: session.model(LiveModel).shows_heat)
-                if command.id == "heat"
-                else None,
+                checked=(
+                    (lambda session: session.model(LiveModel).shows_heat) if command.id == "heat" else None
+                ),
             )
 
 

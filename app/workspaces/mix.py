@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from app.workspace import Action, Host, Layout, Panel, Workspace
+from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.mix.editor import SIDES, MixEditor
 from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.listener import Listener
@@ -11,6 +11,7 @@ from engine.editor.mix.recipes import RECIPES, MixRecipe
 from engine.editor.mix.rendering import SoundCheck
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.viewport.layers.level import LevelLayer
+from engine.view.ids import PanelId
 from widgets.mix.browser import SoundBrowser
 from widgets.mix.check_panel import SoundCheckPanel
 from widgets.mix.clip_panel import ClipPanel
@@ -23,7 +24,7 @@ from widgets.mix.render_panel import RenderPanel
 from widgets.mix.voices_panel import VoicesPanel
 
 
-def _show(panel: str, host: Host) -> None:
+def _show(panel: PanelId, host: Host) -> None:
     host.show_workspace("mix")
     host.show_panel(panel)
 
@@ -48,52 +49,60 @@ def _check_sound(host: Host) -> None:
     _show("sound_check", host)
 
 
-def _recipe_action(recipe: MixRecipe) -> Action:
-    return Action(
-        f"mix.recipe.{recipe.title.lower().replace(' ', '_')}",
+def _recipe_action(recipe: MixRecipe) -> WindowAction:
+    return WindowAction(
         recipe.title,
         lambda host: host.session.model(MixEditor).toggle_recipe(recipe),
+        id=f"mix.recipe.{recipe.title.lower().replace(' ', '_')}",
         menu="Mix/Recipes",
         checked=lambda session: recipe.is_in(session.model(MixEditor).mix),
     )
 
 
-def _copy_action(form: str) -> Action:
+def _copy_action(form: str) -> WindowAction:
     name = form.split()[-1].lower()
-    return Action(
-        f"mix.copy.{name}",
+    return WindowAction(
         f"Copy mix as {form}",
         lambda host: copy_mix(host.session, form),
+        id=f"mix.copy.{name}",
         menu="Mix",
         group="copy",
     )
 
 
 ACTIONS = (
-    Action("mix.new", "Mix", _new_mix, menu="File/New", icon="tune-vertical"),
-    Action(
-        "mix.new_sound", "Sound from a preset", partial(_show, "presets"), menu="File/New", icon="sine-wave"
+    WindowAction("Mix", _new_mix, id="mix.new", menu="File/New", icon="tune-vertical"),
+    WindowAction(
+        "Sound from a preset",
+        partial(_show, "presets"),
+        id="mix.new_sound",
+        menu="File/New",
+        icon="sine-wave",
     ),
-    Action("mix.render", "Sound of the run as WAV…", partial(_show, "render"), menu="File/Export"),
-    Action(
-        "mix.sound",
+    WindowAction("Sound of the run as WAV…", partial(_show, "render"), id="mix.render", menu="File/Export"),
+    WindowAction(
         "Sound on",
         lambda host: host.session.model(MixModel).toggle_sound(),
+        id="mix.sound",
         menu="Mix",
         shortcut="Ctrl+M",
         checked=lambda session: session.model(MixModel).is_audible,
     ),
-    Action(
-        "mix.camera",
+    WindowAction(
         "Listen from the camera",
         _listen_from_camera,
+        id="mix.camera",
         menu="Mix",
         checked=lambda session: session.model(Listener).from_camera,
     ),
-    Action("mix.compare", "Switch between mix A and B", _compare, menu="Mix", shortcut="Ctrl+Shift+B"),
+    WindowAction(
+        "Switch between mix A and B", _compare, id="mix.compare", menu="Mix", shortcut="Ctrl+Shift+B"
+    ),
     *map(_recipe_action, RECIPES),
     *map(_copy_action, COPY_FORMS),
-    Action("mix.check", "Run the sound check", _check_sound, menu="Mix", group="check", icon="stethoscope"),
+    WindowAction(
+        "Run the sound check", _check_sound, id="mix.check", menu="Mix", group="check", icon="stethoscope"
+    ),
 )
 
 WORKSPACE = Workspace(

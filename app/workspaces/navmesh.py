@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from app.workspace import Action, Host, Layout, Panel, Workspace
+from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.navmesh.export import export_mesh
 from engine.editor.navmesh.layers.agent import AgentLayer
 from engine.editor.navmesh.layers.bake_report import ChangesLayer, FindingsLayer
@@ -59,7 +59,7 @@ def _export(host: Host) -> None:
         export_mesh(host.session, path)
 
 
-def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], group: str) -> Action:
+def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], group: str) -> WindowAction:
     def choose(host: Host) -> None:
         host.show_workspace("navmesh")
         host.session.model(ViewModel).use(getattr(host.session.model(kind), f"{name}_tool"))
@@ -67,24 +67,24 @@ def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], 
     def is_offered(session: Session) -> bool:
         return getattr(session.model(kind), f"{name}_tool") in session.model(kind).tools
 
-    return Action(f"navmesh.{name}", title, choose, menu="Navmesh", group=group, enabled=is_offered)
+    return WindowAction(title, choose, id=f"navmesh.{name}", menu="Navmesh", group=group, enabled=is_offered)
 
 
 ACTIONS = (
-    Action("navmesh.new", "Navmesh", _new_navmesh, menu="File/New", icon="vector-polygon"),
-    Action("navmesh.new_grid", "Stage on a grid", _new_grid, menu="File/New", icon="grid"),
-    Action(
-        "navmesh.export",
+    WindowAction("Navmesh", _new_navmesh, id="navmesh.new", menu="File/New", icon="vector-polygon"),
+    WindowAction("Stage on a grid", _new_grid, id="navmesh.new_grid", menu="File/New", icon="grid"),
+    WindowAction(
         "Navmesh as glTF or OBJ…",
         _export,
+        id="navmesh.export",
         menu="File/Export",
         enabled=lambda session: _navigation(session).query,
     ),
-    Action("navmesh.bake_model", "Bake a glTF or OBJ…", _bake_model, menu="Navmesh", group="bake"),
-    Action(
-        "navmesh.bake",
+    WindowAction("Bake a glTF or OBJ…", _bake_model, id="navmesh.bake_model", menu="Navmesh", group="bake"),
+    WindowAction(
         "Bake again",
         lambda host: _navigation(host.session).reload(),
+        id="navmesh.bake",
         menu="Navmesh",
         group="bake",
         icon="refresh",
@@ -95,27 +95,27 @@ ACTIONS = (
     _tool_action("nearest", "Find the nearest point", QuestionLayer, "ask"),
     _tool_action("box", "Add a box", PartsLayer, "add"),
     _tool_action("obstacle", "Add an obstacle", PartsLayer, "add"),
-    Action(
-        "navmesh.bounds",
+    WindowAction(
         "Add bounds",
         lambda host: host.session.model(PartsModel).add_bounds(),
+        id="navmesh.bounds",
         menu="Navmesh",
         group="add",
         enabled=lambda session: _navigation(session).chosen.file,
     ),
-    Action(
-        "view.frame_selection",
+    WindowAction(
         "Frame the selection in 3D",
         lambda host: host.session.model(ViewModel).frame_selection(),
+        id="view.frame_selection",
         menu="View",
         group="3d",
         shortcut="F",
         panel="view",
     ),
-    Action(
-        "view.frame_all",
+    WindowAction(
         "Frame the level",
         lambda host: host.session.model(ViewModel).frame_all(),
+        id="view.frame_all",
         menu="View",
         group="3d",
         shortcut="Shift+F",

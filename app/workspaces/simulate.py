@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from app.workspace import Action, Host, Layout, Panel, Workspace
+from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -39,12 +39,18 @@ def _is_running(session: Session) -> bool:
 
 def _clock(
     name: str, title: str, shortcut: str, icon: str, run: Callable[[SimulationModel], object]
-) -> Action:
+) -> WindowAction:
     def perform(host: Host) -> None:
         run(host.session.model(SimulationModel))
 
-    return Action(
-        f"simulate.{name}", title, perform, menu="Simulate", shortcut=shortcut, icon=icon, enabled=_is_running
+    return WindowAction(
+        title,
+        perform,
+        id=f"simulate.{name}",
+        menu="Simulate",
+        shortcut=shortcut,
+        icon=icon,
+        enabled=_is_running,
     )
 
 
@@ -64,11 +70,11 @@ def _run_playtests(host: Host) -> None:
 
 
 ACTIONS = (
-    Action("new.stage", "Stage", _new_stage, menu="File/New", icon="movie-open-outline"),
-    Action(
-        "export.stage",
+    WindowAction("Stage", _new_stage, id="new.stage", menu="File/New", icon="movie-open-outline"),
+    WindowAction(
         "Collect the stage and all that it uses…",
         _collect,
+        id="export.stage",
         menu="File/Export",
         enabled=_is_running,
     ),
@@ -78,28 +84,28 @@ ACTIONS = (
     _clock("next", "Next change", ">", "skip-next", SimulationModel.next_change),
     _clock("previous", "Previous change", "<", "skip-previous", SimulationModel.previous_change),
     _clock("reset", "Reset", "Shift+Space", "restore", SimulationModel.reset),
-    Action(
-        "simulate.save_inputs",
+    WindowAction(
         "Save inputs into the stage",
         lambda host: host.session.model(RecordedInputs).save(),
+        id="simulate.save_inputs",
         menu="Simulate",
         group="proof",
         enabled=lambda session: session.model(RecordedInputs).all,
     ),
-    Action(
-        "simulate.expect",
+    WindowAction(
         "Expect this",
         lambda host: host.session.model(Playtests).expect_this(),
+        id="simulate.expect",
         menu="Simulate",
         group="proof",
         shortcut="Ctrl+Shift+E",
         icon="target",
         enabled=_is_running,
     ),
-    Action(
-        "simulate.test",
+    WindowAction(
         "Run playtests",
         _run_playtests,
+        id="simulate.test",
         menu="Simulate",
         group="proof",
         shortcut="Ctrl+Shift+T",

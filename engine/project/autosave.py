@@ -2,6 +2,7 @@
 
 from engine.project.recovery import Recovery
 from engine.project.session import Session
+from engine.project.user_data import empty_old_trash
 
 AUTOSAVE_SECONDS = 0.25
 """The most editing that a crash can lose."""
@@ -12,6 +13,7 @@ class Autosave:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.recovery = Recovery(session.project)
+        empty_old_trash(session.project.folder)
         self._waited = self._view_waited = 0.0
         session.housekeeping.connect(self._beat)
         session.closing.connect(self.recovery.close)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from engine.ogt.assets import Assets
@@ -61,11 +61,13 @@ def project_of(path: Path) -> Assets:
     return Assets.around(path if path.exists() else path.parent)
 
 
-def walk_files(folder: Path, report: Report | None = None) -> Iterator[Path]:
+def walk_files(
+    folder: Path, report: Report | None = None, entering: Callable[[Path], object] = bool
+) -> Iterator[Path]:
     """Every file in and under a folder, but for hidden ones and a project's generated folders.
 
     Links are followed last, so a folder that can be reached both ways is listed once, by its real name.
-    Whatever cannot be searched is an error in `report`.
+    Whatever cannot be searched is an error in `report`. `entering` is told of each folder.
     """
     report = Report() if report is None else report
     waiting, seen = deque([folder] if folder.is_dir() else []), set[Path]()
@@ -78,6 +80,7 @@ def walk_files(folder: Path, report: Report | None = None) -> Iterator[Path]:
             message = f"The search stopped here, at the limit of {MAX_FOLDERS:,} folders."
             report.error(Place(str(parent)), "too-large", message, "Name the project's own folder.")
             return
+        entering(parent)
         files, folders, links = _entries_of(parent, parent == folder, report)
         yield from files
         waiting.extendleft(reversed(folders))

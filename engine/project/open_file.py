@@ -119,6 +119,11 @@ class OpenFile:
                 self.saved_text, self._overruled = None, conflict
             self.state_changed.emit()
 
+    def rebase(self, base: str | None) -> None:
+        """Say which text on disk the edits started from, if that is known. Any other is a conflict."""
+        self.saved_text = base
+        self.follow_disk()
+
     def close(self) -> None:
         self.is_open, self.saved_text, self.conflict, self._overruled = False, None, None, None
         self.history.announce(self.presence_changed.emit)
@@ -155,6 +160,8 @@ class OpenFile:
             raise changed_outside(self.path)
         if wanted is not None:
             self._show(parsed or loads(wanted, str(self.path)))
+            if self.conflict and isinstance(found := self.conflict.found, Document) and found.text == wanted:
+                self.saved_text, self.conflict = wanted, None
             return
         if self.saved_text is not None and (outside := self._look()):
             if not self._is_known(outside):

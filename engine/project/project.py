@@ -1,7 +1,7 @@
 """A project's files: which there are, which are being edited, and what has changed on disk."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -18,6 +18,7 @@ from engine.ogt.saving import move_file, name_taken, replace_file
 from engine.project.listing import is_shown, kind_on_disk, walk_files
 from engine.project.open_file import OpenFile, changed_outside, stamp_of
 from engine.project.undo import Change, UndoHistory, UndoStep
+from engine.project.unsaved_inputs import UnsavedInputs
 from engine.project.user_data import place_in_trash
 
 Stamps: TypeAlias = dict[Path, tuple[int, int]]
@@ -41,6 +42,7 @@ class Project:
         self._folders = Assets.around(path)
         self.history = UndoHistory(self._finish_step)
         self.history.changed.connect(self.state_changed)
+        self.inputs = UnsavedInputs(self.history, self.open)
         self._files: dict[Path, OpenFile] = {}
         self._is_disk_ahead = False
         self._stamps = self.survey_disk()
@@ -135,10 +137,9 @@ class Project:
         self.history.perform(label, Change((source, target), source, target, self._move))
 
     def _rename(self, source: Path, target: Path) -> None:
-        self._move(source, target)
-        self.history.announce(partial(self.moved.emit, source, target))
+        self._move(source, target, self.moved.emit)
 
-    def _move(self, source: Path, target: Path) -> None:
+    def _move(self, source: Path, target: Path, tell: Callable[[Path, Path], object] | None = None) -> None:
         if target in self.open_files:
             raise name_taken(target)
         file = self.open_files.get(source)
@@ -147,6 +148,8 @@ class Project:
         if not os.path.lexists(source):
             raise changed_outside(source)
         move_file(source, target)
+        if tell:  # first, so that whoever follows the file need not look for another
+            self.history.announce(partial(tell, source, target))
         if file:
             file.close()
         self._note_own_change(source, target)
@@ -194,6 +197,10 @@ class Project:
     def modified(self) -> list[OpenFile]:
         return [file for file in self._files.values() if file.modified]
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return bool(self.inputs.by_stage or self.modified)
+
     def save(self, files: Iterable[OpenFile]) -> None:
         """Save all that can be saved, then raise `Refused` for the rest."""
         problems = Report()
@@ -219,9 +226,9 @@ class Project:
     def redo(self) -> None:
         self.history.redo()
 
-    def survey_disk(self) -> Stamps:
+    def survey_disk(self, entering: Callable[[Path], object] = lambda folder: None) -> Stamps:
         """Only reads, so it may run in the background."""
-        return _stamps_of({*walk_files(self.folder), *self.open_files})
+        return _stamps_of({*walk_files(self.folder, entering=entering), *self.open_files})
 
     def follow_disk(self, stamps: Stamps) -> None:
         """Take in whatever differs between a survey and the one before."""

@@ -1,80 +1,119 @@
-"""Unsaved edits, kept outside the project so that they outlive a crash."""
+"""Unsaved work, kept in a journal outside the project so that it outlives a crash."""
 
 import contextlib
 import json
 import uuid
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import platformdirs
-import xxhash
+import msgspec
 from filelock import FileLock, Timeout
 
 from engine.ogt.problems import Refused
-from engine.ogt.saving import write_file
+from engine.ogt.saving import holds, write_file
+from engine.project.open_file import stamp_of
 from engine.project.project import Project
+from engine.project.unsaved_inputs import InputList
+from engine.project.user_data import user_folder
 
-VERSION = 1
+VERSION = 2
+
+
+@dataclass
+class Journal:
+    """Everything is listed by its file's path."""
+
+    version: int = VERSION
+    files: dict[str, str] = field(default_factory=dict)
+    bases: dict[str, str | None] = field(default_factory=dict)
+    """The text on disk that each file's edits started from. Version 1 has none."""
+    inputs: dict[str, InputList] = field(default_factory=dict)
 
 
 class Recovery:
-    """Each running window locks a journal of its own, so an unlocked one is from a window that died."""
+    """Each running window locks a journal of its own, so an unlocked one is from a window that died.
+
+    Those are offered one at a time, the latest first.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        name = xxhash.xxh3_64_hexdigest(bytes(project.folder))
-        self._folder = platformdirs.user_state_path("playbench") / "unsaved" / name
-        self._journal = self._folder / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_of(self._journal)
-        self._kept: dict[str, str] = {}
-        self._orphans = [journal for journal in self._journals() if _is_abandoned(journal)]
+        folder = user_folder("unsaved", project.folder)
+        self._path = folder / f"{uuid.uuid4().hex}.json"
+        self._lock = _lock_of(self._path)
+        self._kept, self._has_failed = Journal(), False
+        self._orphans: list[tuple[Path, Journal]] = []
+        self.unreadable: list[Path] = []
+        """Journals that are damaged, or from a later release. They are left as they are."""
+        for path in sorted(folder.glob("*.json"), key=lambda path: stamp_of(path) or (0, 0)):
+            if _is_abandoned(path):
+                self._adopt(path)
 
-    def _journals(self) -> list[Path]:
-        return sorted(self._folder.glob("*.json"), key=lambda journal: journal.stat().st_mtime)
+    def _adopt(self, path: Path) -> None:
+        try:
+            journal = msgspec.convert(json.loads(path.read_bytes()), Journal)
+        except (OSError, ValueError, RecursionError, msgspec.ValidationError):
+            journal = None
+        if journal is None or journal.version > VERSION:
+            self.unreadable.append(path)
+            return
+        journal.files = {
+            name: text for name, text in journal.files.items() if not holds(Path(name), text.encode())
+        }
+        if journal.files or journal.inputs:
+            self._orphans.append((path, journal))
+        else:
+            _remove(path)
 
     def keep(self) -> None:
-        """Bring the journal up to date. Raises `Refused` once if it cannot be written."""
-        texts = {str(file.path): file.document.text for file in self._project.modified}
-        if texts != self._kept:
-            self._kept = texts
+        """Bring the journal up to date. It tries every time, and raises `Refused` when it begins to fail."""
+        modified = self._project.modified
+        journal = Journal(
+            files={str(file.path): file.document.text for file in modified},
+            bases={str(file.path): file.saved_text for file in modified},
+            inputs={str(stage): inputs for stage, inputs in self._project.inputs.by_stage.items()},
+        )
+        if journal != self._kept:
+            had_failed, self._has_failed = self._has_failed, True
             with contextlib.suppress(OSError):  # writing says what is wrong
                 self._lock.acquire()
-            write_file(self._journal, json.dumps({"version": VERSION, "files": texts}).encode())
+            with contextlib.suppress(*[Refused] * had_failed):
+                write_file(self._path, json.dumps(vars(journal)).encode())
+                self._kept, self._has_failed = journal, False
 
     def lost_edits(self) -> dict[Path, str]:
-        """The texts that earlier runs never saved."""
-        texts: dict[Path, str] = {}
-        for journal in self._orphans:
-            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-                texts |= {
-                    Path(path): text for path, text in json.loads(journal.read_bytes())["files"].items()
-                }
-        return {path: text for path, text in texts.items() if text != self._text_on_disk(path)}
+        """The texts that an earlier run never saved."""
+        return {Path(name): text for name, text in self._offered.files.items()}
 
-    def _text_on_disk(self, path: Path) -> str | None:
-        try:
-            return self._project.open(path).saved_text
-        except Refused:
-            return None
+    def lost_inputs(self) -> dict[Path, InputList]:
+        return {Path(name): inputs for name, inputs in self._offered.inputs.items()}
+
+    @property
+    def _offered(self) -> Journal:
+        return self._orphans[-1][1] if self._orphans else Journal()
 
     def restore(self) -> None:
-        """Bring the edits back as undo steps. Nothing is saved."""
-        for path, text in self.lost_edits().items():
-            if self._text_on_disk(path) is None and path not in self._project.open_files:
-                self._project.create(path, text)
-            else:
-                self._project.open(path).set_text("Restore unsaved edits", text)
+        """Bring the work back as one undo step, saving nothing. A file changed since is in conflict."""
+        project, edits = self._project, self.lost_edits()
+        with project.step("Restore unsaved work"):
+            for path, text in edits.items():
+                project.handle(path).set_text("", text)
+            for stage, inputs in self.lost_inputs().items():
+                project.inputs.set("", stage, inputs)
+        for path in edits:
+            project.handle(path).rebase(self._offered.bases.get(str(path)))
+        self._has_failed = False  # the old journal may go only once the new one is written
         self.keep()
         self.discard()
 
     def discard(self) -> None:
-        for journal in self._orphans:
-            _remove(journal)
-        self._orphans = []
+        if self._orphans:
+            _remove(self._orphans.pop()[0])
 
     def close(self) -> None:
-        """The user has saved the edits or given them up."""
+        """The user has saved the work or given it up."""
         self._lock.release(force=True)
-        _remove(self._journal)
+        _remove(self._path)
 
 
 def _lock_of(journal: Path) -> FileLock:
@@ -90,6 +129,6 @@ def _is_abandoned(journal: Path) -> bool:
 
 
 def _remove(journal: Path) -> None:
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):  # it is then offered once more
         journal.unlink(missing_ok=True)
         journal.with_suffix(".lock").unlink(missing_ok=True)

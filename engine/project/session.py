@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from psygnal import Signal
 
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Severity
 from engine.project.jobs import Jobs
 from engine.project.listing import is_ogt
@@ -15,8 +16,18 @@ from engine.project.problem_list import ProblemList
 from engine.project.project import Project
 from engine.project.selection import Selection
 from engine.project.view_state import ViewState
+from engine.view.ids import PanelId
 
 Model = TypeVar("Model")
+
+SAVE_INPUTS, DISCARD = "Save into the stage", "Discard"
+
+
+class Question(NamedTuple):
+    title: str
+    text: str
+    answers: tuple[str, ...]
+    """The first is the default. The user can always cancel."""
 
 
 class Session:
@@ -47,13 +58,17 @@ class Session:
         self.problems = ProblemList()
         self.selection = Selection()
         self.jobs = Jobs()
+        self.ask: Callable[[Question], str | None] = lambda question: None
+        """Returns the user's answer, or None for Cancel, which is all that there is with no window."""
         self.layers: tuple[Callable[[Session], Any], ...] = ()
         """The models that draw in the 3D view, which the workspace chooses."""
         self._models: dict[Callable[[Session], Any], Any] = {}
-        self._opened: list[Path] = []
+        self.opened_files: list[Path] = []
+        """The latest first."""
         self.jobs.refused.connect(self.complain)
         self.preferences.unwritable.connect(self.complain)
         self.view_state.unwritable.connect(self.complain)
+        self.project.moved.connect(self._follow_move)
         self.project.unreadable.connect(self._report_unreadable)
 
     def model(self, kind: Callable[["Session"], Model]) -> Model:
@@ -72,19 +87,40 @@ class Session:
                 self.problems.publish(path, refusal.problems)
                 self.complain(refusal)
                 return
-        self._opened = [path, *(other for other in self._opened if other != path)]
+        self.opened_files = [path, *(other for other in self.opened_files if other != path)]
         self.selection.pick_file(path)
         self.selection.inspect(path)
         self.opened.emit(path)
         if line:
             self.selection.pick_line(path, line)
 
+    def _follow_move(self, source: Path, target: Path) -> None:
+        self.opened_files = [target if path == source else path for path in self.opened_files]
+        if self.selection.file == source and is_document(target) and target.exists():
+            self.open(target)
+
     def last_opened(self, *kinds: str) -> Path | None:
-        return next((path for path in self._opened if self.project.kind(path) in kinds), None)
+        return next((path for path in self.opened_files if self.project.kind(path) in kinds), None)
+
+    def may_start_afresh(self, stage: Path) -> bool:
+        """Ask what becomes of a stage's recorded inputs before a run without them."""
+        inputs = self.project.inputs
+        if stage in inputs.by_stage:
+            text = f"A new run starts without the {inputs.describe(stage)}."
+            answer = self.ask(Question("Recorded inputs", text, (SAVE_INPUTS, DISCARD)))
+            with self.complaining():
+                if answer == SAVE_INPUTS:
+                    inputs.write_into(stage)
+                elif answer == DISCARD:
+                    inputs.discard(stage)
+        return stage not in inputs.by_stage
 
     def show_layers(self, layers: tuple[Callable[["Session"], Any], ...]) -> None:
         self.layers = layers
         self.layers_changed.emit()
+
+    def show_panel(self, panel: PanelId) -> None:
+        self.panel_wanted.emit(panel)
 
     def notify(self, text: str, severity: Severity | None = None) -> None:
         self.noticed.emit(text, severity)

@@ -82,13 +82,13 @@ class UndoHistory:
         try:
             yield
             if is_outermost and changes:
-                with self._holding_news():
+                with self.holding_news():
                     self._finish(UndoStep(label, changes).subjects)
                     step, changes, self._open = UndoStep(label, changes), [], None
                     self._push(step, gesture)
         except BaseException:
             made, changes[first:] = changes[first:], []
-            with self._holding_news():
+            with self.holding_news():
                 self._take_back(made, finish=is_outermost)
             raise
         finally:
@@ -98,7 +98,7 @@ class UndoHistory:
     def perform(self, label: str, change: Change, gesture: Hashable = None) -> None:
         """Make a change, as a step or as part of the step that is open."""
         if change.before != change.after:
-            with self._holding_news(), self.step(label, gesture):
+            with self.holding_news(), self.step(label, gesture):
                 change.apply(change.before, change.after)
                 assert self._open is not None
                 self._open.append(change)
@@ -154,7 +154,7 @@ class UndoHistory:
 
     def _cross(self, source: list[UndoStep], target: list[UndoStep], changes: Sequence[Change]) -> None:
         step, made, self._gesture = source[-1], [], None
-        with self._holding_news():
+        with self.holding_news():
             try:
                 for change in changes:
                     change.apply(change.before, change.after)
@@ -176,7 +176,8 @@ class UndoHistory:
             self._finish(UndoStep("", made).subjects)
 
     @contextmanager
-    def _holding_news(self) -> Iterator[None]:
+    def holding_news(self) -> Iterator[None]:
+        """Listeners hear nothing until the end, and so never see a step half done."""
         if self._held is not None:
             yield
             return

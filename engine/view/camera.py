@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -118,6 +119,16 @@ class Lens:
         return as_point(target), max(float(((high - low) / 2 / spread).max()), 1.0)
 
 
+class Viewpoint(NamedTuple):
+    """What is kept of a camera between runs."""
+
+    mode: Mode
+    target: Vec3
+    distance: float
+    yaw: float
+    pitch: float
+
+
 class Camera:
     """Orbits a target, looks straight down on it, or flies. A flat (2D) world is always seen along -Z."""
 
@@ -126,6 +137,8 @@ class Camera:
     def __init__(self) -> None:
         self.mode = Mode.ORBIT
         self.flat = False
+        self.is_placed = False
+        """Whether it has been moved since `frame`."""
         self._free = self.lens = Lens()
         self._flight: tuple[Lens, Lens] | None = None
         self._flown = 0.0
@@ -150,6 +163,14 @@ class Camera:
     @property
     def in_flight(self) -> bool:
         return self._flight is not None
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(self.mode, self._free.target, self._free.distance, self._free.yaw, self._free.pitch)
+
+    def return_to(self, viewpoint: Viewpoint) -> None:
+        self.mode, target, distance, yaw, pitch = viewpoint
+        self._steer(replace(self._free, target=target, distance=max(distance, CLOSEST), yaw=yaw, pitch=pitch))
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
@@ -190,7 +211,7 @@ class Camera:
 
     def frame(self, place: Box | ArrayLike) -> None:
         """Show a place at once, and keep it in view through changes of size until the camera is moved."""
-        self._flight, self._framed = None, _outline(place)
+        self._flight, self._framed, self.is_placed = None, _outline(place), False
         self._refit()
 
     def fly_to(self, place: Box | ArrayLike) -> None:
@@ -215,11 +236,11 @@ class Camera:
 
     def _glide(self, target: ArrayLike, distance: float) -> None:
         self._flight = self._free, replace(self._free, target=as_point(target), distance=distance)
-        self._flown, self._framed = 0.0, None
+        self._flown, self._framed, self.is_placed = 0.0, None, True
         self.changed.emit()
 
     def _steer(self, free: Lens) -> None:
-        self._flight = self._framed = None
+        self._flight, self._framed, self.is_placed = None, None, True
         self._look(free)
 
     def _refit(self) -> None:

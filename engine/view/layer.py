@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
+from engine.view.action import Action as Action
 from engine.view.drawing import Drawing
 from engine.view.geometry import Box, Ray
 from engine.view.handles import Gizmo, Handle
@@ -67,11 +68,6 @@ class Pick(NamedTuple):
     tip: str = ""
     drag: Handle | None = None
     """How it moves when it is dragged by its body."""
-
-
-class Action(NamedTuple):
-    label: str
-    run: Callable[[], None]
 
 
 class Layer:

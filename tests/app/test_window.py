@@ -1,4 +1,5 @@
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
@@ -131,17 +132,21 @@ def test_a_layout_is_remembered_until_it_is_reset(window):
     assert window.panel("project").isVisible()
 
 
+@pytest.mark.parametrize("where", ["window", "thread"])
 def test_an_unexpected_exception_is_logged_and_shown_and_work_is_still_saved(
-    qapp, demo, private_home, monkeypatch
+    qapp, demo, private_home, monkeypatch, where
 ):
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    for module, hook in ((sys, "excepthook"), (sys, "unraisablehook"), (threading, "excepthook")):
+        monkeypatch.setattr(module, hook, getattr(module, hook))
     launcher = Launcher(qapp)
     window = launcher.open(demo, "behaviour")
     file = edit_guard(window)
     loop = QEventLoop()  # under `QTest.qWait`, PySide crashes if an `event` override follows an exception
-    QTimer.singleShot(0, lambda: 1 / 0)
+    thread = threading.Thread(target=lambda: 1 / 0)
+    QTimer.singleShot(0, (lambda: 1 / 0) if where == "window" else lambda: (thread.start(), thread.join()))
     QTimer.singleShot(50, loop.quit)
     loop.exec()
+    qapp.processEvents()
     assert "error" in window.banners.shown
     assert "ZeroDivisionError" in next(private_home.rglob("playbench.log")).read_text()
     window.menus.run("save")

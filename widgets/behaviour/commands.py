@@ -1,8 +1,8 @@
 """Every command of the graph, as data for its keys, its toolbar and the menus."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import TypeAlias
 
 from engine.ai.editing import machines
 from engine.ai.editing.structure import Holds, holds, members
@@ -10,7 +10,10 @@ from engine.ai.layout.tree import Direction
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.simulate.trying import try_behaviour
+from engine.view.action import Action
 from widgets.behaviour.editor import GraphEditor
+
+GraphAction: TypeAlias = Action[[GraphEditor], BehaviourModel]
 
 _ZOOM_STEP = 1.25
 _ARROWS = {"Left": -1, "Right": 1, "Up": -1j, "Down": 1j}
@@ -53,17 +56,6 @@ def _on_ranked(model: BehaviourModel) -> object:
     return model.current and model.current.key != "state"
 
 
-@dataclass(frozen=True)
-class Command:
-    id: str
-    title: str
-    shortcut: str
-    """Several are separated by `; `."""
-    icon: str
-    run: Callable[[GraphEditor], object]
-    enabled: Callable[[BehaviourModel], object] = _is_open
-
-
 def _on_model(action: Callable[[BehaviourModel], object]) -> Callable[[GraphEditor], object]:
     return lambda editor: action(editor.model)
 
@@ -97,150 +89,259 @@ def _toggle_breakpoint(editor: GraphEditor) -> None:
 
 GROUPS = {
     "add": (
-        Command("add", "Add…", "Ins; Ctrl+Return", "plus", GraphEditor.add),
-        Command(
-            "connect",
-            "Add a transition to…",
-            "Ctrl+T",
-            "arrow-right-thin",
-            lambda e: e.add_state(None, True),
-            _on_state,
+        GraphAction(
+            "Add…", GraphEditor.add, id="add", shortcut="Ins; Ctrl+Return", icon="plus", enabled=_is_open
         ),
-        Command("open", "Open or inspect", "Return; Enter", "open-in-app", GraphEditor.open, _on_any),
-        Command(
-            "initial",
+        GraphAction(
+            "Add a transition to…",
+            lambda e: e.add_state(None, True),
+            id="connect",
+            shortcut="Ctrl+T",
+            icon="arrow-right-thin",
+            enabled=_on_state,
+        ),
+        GraphAction(
+            "Open or inspect",
+            GraphEditor.open,
+            id="open",
+            shortcut="Return; Enter",
+            icon="open-in-app",
+            enabled=_on_any,
+        ),
+        GraphAction(
             "Mark as the initial state",
-            "Ctrl+I",
-            "flag-variant",
             _on_model(_mark_initial),
-            _on_state,
+            id="initial",
+            shortcut="Ctrl+I",
+            icon="flag-variant",
+            enabled=_on_state,
         ),
     ),
     "change": (
-        Command(
-            "rename",
+        GraphAction(
             "Edit its name or values…",
-            "F2",
-            "form-textbox",
             GraphEditor.rename,
-            lambda m: _on_node(m) or _on_state(m),
+            id="rename",
+            shortcut="F2",
+            icon="form-textbox",
+            enabled=lambda m: _on_node(m) or _on_state(m),
         ),
-        Command("comment", "Comment…", "Ctrl+/", "comment-text-outline", GraphEditor.comment, _on_any),
-        Command("kind", "Change kind…", "Ctrl+E", "swap-horizontal", GraphEditor.change_kind, _on_node),
-        Command("wrap", "Wrap in…", "Ctrl+G", "group", GraphEditor.wrap, _on_node),
-        Command("unwrap", "Unwrap", "Ctrl+Shift+G", "ungroup", _on_model(actions.unwrap), _on_parent),
-        Command(
-            "earlier",
+        GraphAction(
+            "Comment…",
+            GraphEditor.comment,
+            id="comment",
+            shortcut="Ctrl+/",
+            icon="comment-text-outline",
+            enabled=_on_any,
+        ),
+        GraphAction(
+            "Change kind…",
+            GraphEditor.change_kind,
+            id="kind",
+            shortcut="Ctrl+E",
+            icon="swap-horizontal",
+            enabled=_on_node,
+        ),
+        GraphAction(
+            "Wrap in…", GraphEditor.wrap, id="wrap", shortcut="Ctrl+G", icon="group", enabled=_on_node
+        ),
+        GraphAction(
+            "Unwrap",
+            _on_model(actions.unwrap),
+            id="unwrap",
+            shortcut="Ctrl+Shift+G",
+            icon="ungroup",
+            enabled=_on_parent,
+        ),
+        GraphAction(
             "Raise its priority",
-            "PgUp",
-            "arrow-up",
             lambda e: actions.shift(e.model, -1),
-            _on_ranked,
+            id="earlier",
+            shortcut="PgUp",
+            icon="arrow-up",
+            enabled=_on_ranked,
         ),
-        Command(
-            "later",
+        GraphAction(
             "Lower its priority",
-            "PgDown",
-            "arrow-down",
             lambda e: actions.shift(e.model, 1),
-            _on_ranked,
+            id="later",
+            shortcut="PgDown",
+            icon="arrow-down",
+            enabled=_on_ranked,
         ),
     ),
     "clipboard": (
-        Command("cut", "Cut", "Ctrl+X", "content-cut", GraphEditor.cut, _on_any),
-        Command("copy", "Copy", "Ctrl+C", "content-copy", GraphEditor.copy, _on_any),
-        Command("paste", "Paste", "Ctrl+V", "content-paste", GraphEditor.paste),
-        Command(
-            "duplicate", "Duplicate", "Ctrl+D", "content-duplicate", _on_model(actions.duplicate), _on_any
+        GraphAction("Cut", GraphEditor.cut, id="cut", shortcut="Ctrl+X", icon="content-cut", enabled=_on_any),
+        GraphAction(
+            "Copy", GraphEditor.copy, id="copy", shortcut="Ctrl+C", icon="content-copy", enabled=_on_any
         ),
-        Command("delete", "Delete", "Del; Backspace", "delete-outline", _on_model(actions.delete), _on_any),
+        GraphAction(
+            "Paste", GraphEditor.paste, id="paste", shortcut="Ctrl+V", icon="content-paste", enabled=_is_open
+        ),
+        GraphAction(
+            "Duplicate",
+            _on_model(actions.duplicate),
+            id="duplicate",
+            shortcut="Ctrl+D",
+            icon="content-duplicate",
+            enabled=_on_any,
+        ),
+        GraphAction(
+            "Delete",
+            _on_model(actions.delete),
+            id="delete",
+            shortcut="Del; Backspace",
+            icon="delete-outline",
+            enabled=_on_any,
+        ),
     ),
     "card": (
-        Command(
-            "fold",
+        GraphAction(
             "Collapse or expand",
-            "Ctrl+[",
-            "unfold-less-horizontal",
             _on_model(actions.toggle_fold),
-            _on_parent,
+            id="fold",
+            shortcut="Ctrl+[",
+            icon="unfold-less-horizontal",
+            enabled=_on_parent,
         ),
-        Command("breakpoint", "Set or clear a breakpoint", "F9", "octagon", _toggle_breakpoint, _on_any),
+        GraphAction(
+            "Set or clear a breakpoint",
+            _toggle_breakpoint,
+            id="breakpoint",
+            shortcut="F9",
+            icon="octagon",
+            enabled=_on_any,
+        ),
     ),
     "view": (
-        Command("select_all", "Select all", "Ctrl+A", "select-all", _on_model(_select_all)),
-        Command("unfold", "Expand all", "Ctrl+]", "unfold-more-horizontal", _on_model(_unfold_all), _in_tree),
-        Command("tables", "Keys and routes", "Ctrl+Shift+K", "table-key", GraphEditor.show_tables),
-        Command("find", "Find…", "Ctrl+F", "magnify", lambda e: e.find()),
-        Command("fit", "Zoom to fit", "Home; Ctrl+0", "fit-to-screen-outline", lambda e: e.canvas.fit()),
-        Command(
-            "zoom_in",
+        GraphAction(
+            "Select all",
+            _on_model(_select_all),
+            id="select_all",
+            shortcut="Ctrl+A",
+            icon="select-all",
+            enabled=_is_open,
+        ),
+        GraphAction(
+            "Expand all",
+            _on_model(_unfold_all),
+            id="unfold",
+            shortcut="Ctrl+]",
+            icon="unfold-more-horizontal",
+            enabled=_in_tree,
+        ),
+        GraphAction(
+            "Keys and routes",
+            GraphEditor.show_tables,
+            id="tables",
+            shortcut="Ctrl+Shift+K",
+            icon="table-key",
+            enabled=_is_open,
+        ),
+        GraphAction(
+            "Find…", lambda e: e.find(), id="find", shortcut="Ctrl+F", icon="magnify", enabled=_is_open
+        ),
+        GraphAction(
+            "Zoom to fit",
+            lambda e: e.canvas.fit(),
+            id="fit",
+            shortcut="Home; Ctrl+0",
+            icon="fit-to-screen-outline",
+            enabled=_is_open,
+        ),
+        GraphAction(
             "Zoom in",
-            "Ctrl+=; Ctrl++",
-            "magnify-plus-outline",
             lambda e: e.canvas.zoom(_ZOOM_STEP),
+            id="zoom_in",
+            shortcut="Ctrl+=; Ctrl++",
+            icon="magnify-plus-outline",
+            enabled=_is_open,
         ),
-        Command(
-            "zoom_out", "Zoom out", "Ctrl+-", "magnify-minus-outline", lambda e: e.canvas.zoom(1 / _ZOOM_STEP)
+        GraphAction(
+            "Zoom out",
+            lambda e: e.canvas.zoom(1 / _ZOOM_STEP),
+            id="zoom_out",
+            shortcut="Ctrl+-",
+            icon="magnify-minus-outline",
+            enabled=_is_open,
         ),
-        Command(
-            "turn",
+        GraphAction(
             "Left-right, top-down or outline",
-            "Ctrl+L",
-            "sitemap-outline",
             _on_model(_turn),
-            lambda m: _in_tree(m) and not m.is_narrow,
+            id="turn",
+            shortcut="Ctrl+L",
+            icon="sitemap-outline",
+            enabled=lambda m: _in_tree(m) and not m.is_narrow,
         ),
-        Command(
-            "arrange",
+        GraphAction(
             "Arrange the states",
-            "Ctrl+Shift+L",
-            "auto-fix",
             _on_model(actions.arrange_states),
-            _in_machine,
+            id="arrange",
+            shortcut="Ctrl+Shift+L",
+            icon="auto-fix",
+            enabled=_in_machine,
         ),
     ),
     "live": (
-        Command("try", "Try this behaviour", "", "play-box-outline", _on_model(_try)),
-        Command(
-            "step_back", "Step back one node", "Shift+F10", "chevron-left", lambda e: e.live.step_node(-1)
+        GraphAction(
+            "Try this behaviour", _on_model(_try), id="try", icon="play-box-outline", enabled=_is_open
         ),
-        Command("step", "Step one node", "F10", "chevron-right", lambda e: e.live.step_node(1)),
-        Command(
-            "heat",
+        GraphAction(
+            "Step back one node",
+            lambda e: e.live.step_node(-1),
+            id="step_back",
+            shortcut="Shift+F10",
+            icon="chevron-left",
+            enabled=_is_open,
+        ),
+        GraphAction(
+            "Step one node",
+            lambda e: e.live.step_node(1),
+            id="step",
+            shortcut="F10",
+            icon="chevron-right",
+            enabled=_is_open,
+        ),
+        GraphAction(
             "Show how often each node ran",
-            "Ctrl+H",
-            "fire",
             lambda e: e.live.set_shows_heat(not e.live.shows_heat),
+            id="heat",
+            shortcut="Ctrl+H",
+            icon="fire",
+            enabled=_is_open,
         ),
     ),
     "export": (
-        Command("png", "Graph as PNG…", "", "image-outline", lambda e: e.export("png")),
-        Command("svg", "Graph as SVG…", "", "svg", lambda e: e.export("svg")),
+        GraphAction(
+            "Graph as PNG…", lambda e: e.export("png"), id="png", icon="image-outline", enabled=_is_open
+        ),
+        GraphAction("Graph as SVG…", lambda e: e.export("svg"), id="svg", icon="svg", enabled=_is_open),
     ),
     "keys": (
-        Command("back", "Back to the machine", "Esc", "", GraphEditor.back),
+        GraphAction("Back to the machine", GraphEditor.back, id="back", shortcut="Esc", enabled=_is_open),
         *(
-            Command(f"walk_{k}", f"Select {k}", k, "", partial(GraphEditor.walk, way=w))
-            for k, w in _ARROWS.items()
-        ),
-        *(
-            Command(
-                f"extend_{k}",
-                f"Also select {k}",
-                f"Shift+{k}",
-                "",
-                partial(GraphEditor.walk, way=w, extend=True),
+            GraphAction(
+                f"Select {k}", partial(GraphEditor.walk, way=w), id=f"walk_{k}", shortcut=k, enabled=_is_open
             )
             for k, w in _ARROWS.items()
         ),
         *(
-            Command(
-                f"push_{k}",
+            GraphAction(
+                f"Also select {k}",
+                partial(GraphEditor.walk, way=w, extend=True),
+                id=f"extend_{k}",
+                shortcut=f"Shift+{k}",
+                enabled=_is_open,
+            )
+            for k, w in _ARROWS.items()
+        ),
+        *(
+            GraphAction(
                 f"Move the selection {k.lower()}",
-                f"Ctrl+{k}",
-                "",
                 partial(GraphEditor.push, way=w),
-                _on_any,
+                id=f"push_{k}",
+                shortcut=f"Ctrl+{k}",
+                enabled=_on_any,
             )
             for k, w in _ARROWS.items()
         ),

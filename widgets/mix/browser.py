@@ -74,4 +74,4 @@ class SoundBrowser(Watcher):
         path = Path(item.data(0, _PATH))
         self._editor.choose(path, play=bool(self.autoplay.lit))
         self._session.selection.inspect(path)
-        self._session.panel_wanted.emit("waveform")
+        self._session.show_panel("waveform")

@@ -1,16 +1,19 @@
 """News that stays across the top of the window until it is dealt with."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from engine.ogt.problems import Severity
+from engine.ogt.problems import Refused, Severity
 from engine.project.autosave import Autosave
-from engine.project.open_file import OpenFile
+from engine.project.open_file import Conflict, OpenFile
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import button, column, configured, follow, label, row
+
+_LOST = "lost"
 
 
 class Banners(QWidget):
@@ -24,10 +27,21 @@ class Banners(QWidget):
         self.setLayout(self._stack)
         follow(self, session.noticed, self._show_error)
         follow(self, session.project.state_changed, self._show_conflicts)
-        recovery = session.model(Autosave).recovery
-        if lost := recovery.lost_edits():
-            text = f"Playbench stopped with unsaved edits to {', '.join(path.name for path in lost)}."
-            self._add("lost", "history", text, {"Restore": recovery.restore, "Discard": recovery.discard})
+        self._recovery = session.model(Autosave).recovery
+        self._offer_lost_work()
+        for journal in self._recovery.unreadable:
+            text = f"Playbench once stopped with unsaved work, and cannot read its record of it: {journal}"
+            self._add(journal, "history", text, {"Dismiss": lambda: None, "Delete it": journal.unlink})
+
+    def _offer_lost_work(self) -> None:
+        recovery, parts = self._recovery, []
+        if edited := recovery.lost_edits():
+            parts.append(f"unsaved edits to {_names(edited)}")
+        if played := recovery.lost_inputs():
+            parts.append(f"inputs recorded in {_names(played)}")
+        if parts:
+            choices = {"Restore": recovery.restore, "Discard": recovery.discard}
+            self._add(_LOST, "history", f"Playbench stopped with {', and '.join(parts)}.", choices)
 
     def _show_error(self, text: str, severity: Severity | None) -> None:
         if severity is Severity.ERROR:
@@ -35,19 +49,24 @@ class Banners(QWidget):
             self._add("error", "alert-circle-outline", text, {"Dismiss": lambda: None})
 
     def _show_conflicts(self) -> None:
-        for file in self._session.project.open_files.values():
-            if not file.conflict:
-                self._remove(file)
-            elif file not in self.shown:
-                self._ask_about(file)
+        conflicts = {
+            file: file.conflict for file in self._session.project.open_files.values() if file.conflict
+        }
+        for file in [key for key in self.shown if isinstance(key, OpenFile) and key not in conflicts]:
+            self._remove(file)
+        for file, conflict in conflicts.items():
+            if file not in self.shown:
+                self._ask_about(file, conflict)
 
-    def _ask_about(self, file: OpenFile) -> None:
+    def _ask_about(self, file: OpenFile, conflict: Conflict) -> None:
         choices = {
             "Reload": partial(file.settle_conflict, reload=True),
             "Keep mine": partial(file.settle_conflict, reload=False),
         }
         text = f"Another program changed {file.path.name}, and you have unsaved edits to it."
-        self._add(file, "file-alert-outline", text, choices)
+        if isinstance(conflict.found, Refused):
+            text += f" Its version cannot be read. {conflict.found.problems[0].message}"
+        self._add(file, "file-alert-outline", f"{text} Reload gives your edits up.", choices)
 
     def _add(self, key: Hashable, glyph: str, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
         picture = QLabel()
@@ -63,8 +82,14 @@ class Banners(QWidget):
         self._remove(key)
         with self._session.complaining():
             choice()
+        if key == _LOST:
+            self._offer_lost_work()
 
     def _remove(self, key: Hashable) -> None:
         if banner := self.shown.pop(key, None):
             banner.hide()
             banner.deleteLater()
+
+
+def _names(paths: Iterable[Path]) -> str:
+    return ", ".join(path.name for path in paths)

@@ -28,7 +28,7 @@ class StatusBar(QStatusBar):
         self.cancel = icon_button("close", "Cancel", self._cancel)
         self._work = holding(row(self.doing, self._bar, self.cancel))
         self._work.hide()
-        self.count = icon_button("check", "Problems", lambda: session.panel_wanted.emit("problems"))
+        self.count = icon_button("check", "Problems", lambda: session.show_panel("problems"))
         self.count.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.addWidget(self.notice, 1)
         self.addPermanentWidget(self._work)

@@ -1,18 +1,20 @@
 """The project's files."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.ogt.problems import Severity
 from engine.project.session import Session
-from engine.view.colours import Role
+from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
-from widgets.parts import EmptyState, column, configured, describe, follow, tip
+from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows_view import RowsView
+from widgets.parts import EmptyState, column, describe, follow
+from widgets.project.file_menu import FileMenu
 
-_PATH = Qt.ItemDataRole.UserRole
 _MANY_FILES = 14
 """A folder with more starts folded."""
 _ICONS = {
@@ -28,21 +30,6 @@ _ICONS = {
     "project": ("cog-outline", "dim"),
 }
 _OTHER_ICON = ("file-outline", "dim")
-_SEVERITY_ROLES: dict[Severity | None, Role] = {
-    None: "text",
-    Severity.WARNING: "warning",
-    Severity.ERROR: "error",
-}
-
-
-class _FileTree(QTreeWidget):
-    def mimeTypes(self) -> list[str]:
-        return ["text/uri-list"]
-
-    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(item.data(0, _PATH)) for item in items if item.data(0, _PATH)])
-        return data
 
 
 class ProjectPanel(QWidget):
@@ -50,63 +37,92 @@ class ProjectPanel(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
-        self.items: dict[Path, QTreeWidgetItem] = {}
-        self._folders: dict[Path, QTreeWidgetItem] = {}
+        self._session, self._project = session, session.project
+        self._contents: dict[Path, list[Path]] = {}
+        self._seen_folders: set[Path] = set()
+        self._worst: dict[str, Severity] = {}
+        self._unsaved: set[Path] = set()
         self.search = QLineEdit(placeholderText="Filter files", clearButtonEnabled=True)
-        self.search.textChanged.connect(self._rebuild)
-        self.tree = configured(_FileTree(), headerHidden=True, indentation=14, dragEnabled=True)
-        self.tree.itemClicked.connect(self._open)
-        self.tree.itemActivated.connect(self._open)
-        self._empty = EmptyState("folder-open-outline", "No files yet. Drop a glTF here, or use File ▸ New.")
+        self.search.textChanged.connect(self._list)
         describe(self.search, "Filter files")
-        self.tree.setAccessibleName("Project files")
+        name: Column[Path] = Column("Name", self._title, icon=self._icon, colour=self._colour, tip=self._tip)
+        self.model: RowsModel[Path] = RowsModel(
+            lambda: self._contents.get(self._project.folder, ()),
+            [name],
+            key=lambda path: path,
+            children=lambda path: self._contents.get(path, ()),
+            drag=self._mime_data,
+        )
+        self.tree = RowsView("Project files", self.model)
+        self.tree.picked.connect(self._open)
+        self.tree.chosen.connect(self._open)
+        self.menu = FileMenu(session, self.tree, lambda: self.tree.current)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        self._empty = EmptyState("folder-open-outline", "No files yet. Drop a glTF here, or use File ▸ New.")
         self.setLayout(column(self.search, self.tree, self._empty, margin=theme.GAP // 2, gap=theme.GAP // 2))
-        follow(self, session.project.listing_changed, self._rebuild)
-        for signal in (session.project.state_changed, session.problems.changed, theme.changed):
+        follow(self, self._project.listing_changed, self._list)
+        for signal in (self._project.state_changed, session.problems.changed):
             follow(self, signal, self._mark)
         follow(self, session.selection.file_changed, self._show_current)
-        self._rebuild()
+        self._list()
 
-    def _open(self, item: QTreeWidgetItem) -> None:
-        if path := item.data(0, _PATH):
-            self._session.open(Path(path))
-
-    def _rebuild(self) -> None:
-        project, wanted = self._session.project, self.search.text().casefold()
-        was_open = {folder: item.isExpanded() for folder, item in self._folders.items()}
-        self.tree.clear()
-        self.items, self._folders = {}, {}
-        listed = (path for path in project.files() if project.kind(path) != "layout")  # where states stand
-        paths = [path for path in listed if wanted in path.name.casefold()]
-        for path in paths:
-            item = self.items[path] = QTreeWidgetItem(self._folder_item(path.parent))
-            item.setData(0, _PATH, str(path))
-            item.setIcon(0, theme.icon(*_ICONS.get(project.kind(path), _OTHER_ICON)))
-            item.setToolTip(0, tip(f"{path.name}\n{project.kind(path)}"))
-        for folder, item in self._folders.items():
-            item.setExpanded(bool(wanted) or was_open.get(folder, item.childCount() <= _MANY_FILES))
-        self.tree.setVisible(bool(paths or wanted))
-        self._empty.setVisible(not (paths or wanted))
+    def _list(self) -> None:
+        project, wanted = self._project, self.search.text().casefold()
+        contents: dict[Path, dict[Path, None]] = {}
+        for path in project.files():
+            if wanted in path.name.casefold() and project.kind(path) != "layout":  # where states stand
+                while path != project.folder:
+                    parent = path.parent if path.is_relative_to(project.folder) else project.folder
+                    contents.setdefault(parent, {})[path] = None
+                    path = parent
+        self._contents = {folder: list(paths) for folder, paths in contents.items()}
+        self.model.refresh()
+        for folder, paths in self._contents.items():
+            if wanted or (folder not in self._seen_folders and len(paths) <= _MANY_FILES):
+                self.tree.expand(self.model.index_of(folder))
+        self._seen_folders = set(self._contents)
+        self.tree.setVisible(bool(contents or wanted))
+        self._empty.setVisible(not (contents or wanted))
         self._mark()
         self._show_current()
 
-    def _folder_item(self, folder: Path) -> QTreeWidgetItem:
-        top = self._session.project.folder
-        if folder == top or not folder.is_relative_to(top):
-            return self.tree.invisibleRootItem()
-        if folder not in self._folders:
-            self._folders[folder] = QTreeWidgetItem(self._folder_item(folder.parent), [folder.name])
-            self._folders[folder].setIcon(0, theme.icon("folder-outline", "dim"))
-        return self._folders[folder]
-
     def _mark(self) -> None:
-        modified = {file.path for file in self._session.project.modified}
+        unsaved = {*(file.path for file in self._project.modified), *self._project.inputs.by_stage}
         worst = {problem.file: problem.severity for problem in reversed(self._session.problems.all)}
-        for path, item in self.items.items():
-            item.setText(0, f"{path.name} •" if path in modified else path.name)
-            item.setForeground(0, theme.colour(_SEVERITY_ROLES[worst.get(str(path))]))
+        if (unsaved, worst) != (self._unsaved, self._worst):
+            self._unsaved, self._worst = unsaved, worst
+            self.tree.viewport().update()
+
+    def _title(self, path: Path) -> str:
+        return f"{path.name} •" if path in self._unsaved else path.name
+
+    def _icon(self, path: Path) -> QIcon:
+        if path in self._contents:
+            return theme.icon("folder-outline", "dim")
+        return theme.icon(*_ICONS.get(self._project.kind(path), _OTHER_ICON))
+
+    def _colour(self, path: Path) -> Role:
+        severity = self._worst.get(str(path))
+        return SEVERITY_ROLES[severity] if severity else "text"
+
+    def _tip(self, path: Path) -> str:
+        return f"{path.name}\n{'folder' if path in self._contents else self._project.kind(path)}"
+
+    def _mime_data(self, paths: list[Path]) -> QMimeData:
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths if path not in self._contents])
+        return data
+
+    def _open(self, path: Path) -> None:
+        if path not in self._contents:
+            self._session.open(path)
+
+    def _show_menu(self, point: QPoint) -> None:
+        on_screen = self.mapToGlobal(point)
+        self.tree.setCurrentIndex(self.tree.indexAt(self.tree.viewport().mapFromGlobal(on_screen)))
+        self.menu.popup(on_screen)
 
     def _show_current(self) -> None:
-        if (path := self._session.selection.file) and path in self.items:
-            self.tree.setCurrentItem(self.items[path])
+        if (path := self._session.selection.file) and self.model.index_of(path).isValid():
+            self.tree.select([path])

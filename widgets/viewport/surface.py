@@ -96,7 +96,7 @@ class Surface(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for layer in reversed(self.view.layers):
             for action in layer.actions(pointer):
-                menu.addAction(action.label.replace("&", "&&"), action.run)
+                menu.addAction(action.title.replace("&", "&&"), action.run)
             menu.addSeparator()
         menu.addAction("Centre the view here", lambda: self.view.camera.centre_on(pointer.point))
         menu.popup(at)

@@ -15,11 +15,12 @@ from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines
 from engine.view.geometry import Box, as_point
 from engine.view.handles import Handle
-from engine.view.layer import Action, Layer, Toggle, Tool
+from engine.view.layer import Layer, Toggle, Tool
 from engine.view.pointer import Pointer
 
 _ROLE: Role = "orange"
@@ -58,7 +59,7 @@ class RouteLayer(Layer):
     def start_placing(self, route: str) -> None:
         self._choose(route, None)
         self._shown.set(True)
-        self._session.panel_wanted.emit("view")
+        self._session.show_panel("view")
         self._session.model(ViewModel).use(self.tools[0])
 
     def draw(self) -> Iterator[Drawing]:

@@ -18,11 +18,12 @@ from engine.editor.mix.waveforms import SOUND_KINDS
 from engine.editor.simulate.model import SimulationModel
 from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
+from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
 from engine.view.geometry import Box, X, Y, as_point
 from engine.view.handles import Gizmo, Handle, Slide, Turn
-from engine.view.layer import Action, Layer, Pick, Toggle, Tool
+from engine.view.layer import Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
 from engine.world.records import NOBODY, PRESENT
 from engine.world.world import World

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from engine.project.session import Session
+from engine.view.ids import PanelId
 
-_PANELS = {"sound": "waveform", "sfx": "presets"}
+_PANELS: dict[str, PanelId] = {"sound": "waveform", "sfx": "presets"}
 
 
 class Opening:
@@ -22,4 +23,4 @@ class Opening:
     def _on_frame(self) -> None:
         path, self._opened = self._opened, None
         if path and (panel := _PANELS.get(self._session.project.kind(path))):
-            self._session.panel_wanted.emit(panel)
+            self._session.show_panel(panel)

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 
 class SimulationModel:
-    run_ending = Signal()
-    """`history` is about to be replaced, and its inputs with it."""
     source_changed = Signal()
     rebuilt = Signal()
     """Frames come from another source, or describe another version of the stage."""
@@ -128,8 +126,12 @@ class SimulationModel:
     def speed(self) -> float:
         return self._pace.speed
 
-    def start(self, stage: Path, seed: int | None = None, tick: int = 0) -> None:
-        """A new run, shown at a tick with all that led up to it."""
+    def start(
+        self, stage: Path, seed: int | None = None, tick: int = 0, *, with_inputs: bool = False
+    ) -> None:
+        """A new run, shown at a tick with all that led up to it. It asks before it leaves inputs out."""
+        if not (with_inputs or self._session.may_start_afresh(stage)):
+            return
         self._guest = None
         self.chosen.choose(stage)
         self._loader.begin(Start(seed, tick))
@@ -198,15 +200,21 @@ class SimulationModel:
         """A new run of the same seed, without the recorded inputs."""
         self.pause()
         if self.history:
-            self._take_history(self.history.anew())
+            self._start_over(self.history.tape.seed)
         else:
             self.seek(0)
 
     def leave_seed(self) -> None:
         """A new run of the stage as it is written."""
         self.pause()
-        if self.history:
-            self._take_history(type(self.history)(self.history.loaded))
+        self._start_over(None)
+
+    def _start_over(self, seed: int | None) -> None:
+        if self.history and (stage := self.chosen.path) and self._session.may_start_afresh(stage):
+            if self.history:
+                self._take_history(type(self.history)(self.history.loaded, seed))
+            else:  # the inputs went into the stage, which is being loaded again
+                self.start(stage, seed)
 
     @contextmanager
     def rewriting(self) -> "Iterator[History]":
@@ -224,8 +232,6 @@ class SimulationModel:
             self.seek(tick)
 
     def _take_history(self, history: "History | None") -> None:
-        if self._history:
-            self.run_ending.emit()
         self.playing, self._history = self.playing and history is not None, history
         self._announce_source()
 

@@ -110,7 +110,7 @@ class Playtests:
             self._session.open(finding.file, finding.line)
         else:
             self._run.start(finding.file, finding.seed, finding.tick)
-            self._session.panel_wanted.emit("timeline")
+            self._session.show_panel("timeline")
 
     def candidates(self) -> list[Phrase]:
         """What could be expected of the selected entity at the tick under the cursor."""
@@ -132,7 +132,7 @@ class Playtests:
         self._session.model(RecordedInputs).save()
         self._stage_editor.add_line("Add an expectation", line)
         self._session.notify(f"Added: {line}")
-        self._session.panel_wanted.emit("playtests")
+        self._session.show_panel("playtests")
 
 
 def _play(assets: Assets, seeds: int, progress: Progress) -> Playtest:

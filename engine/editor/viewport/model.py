@@ -3,19 +3,23 @@
 from engine.arrays import Array
 from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
-from engine.view.camera import Mode
+from engine.view.camera import Mode, Viewpoint
 from engine.view.geometry import Box
 from engine.view.view import OPEN_GROUND, View
 
 
 class ViewModel(View):
-    """It shows the workspace's layers, and frames each level as it loads."""
+    """It shows the workspace's layers, and frames each level as it loads, or shows it as it was left."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._ground = session, session.model(GroundModel)
         self._ground.moved.connect(self._frame_level)
         self._framed: Box | None = None
+        self._level = ""
+        self._viewpoints: dict[str, Viewpoint] = {}
+        """Where the user left the camera in each level."""
+        self._viewpoints |= session.view_state.keep("cameras", dict[str, Viewpoint], self._note_camera) or {}
 
     def start(self) -> "ViewModel":
         """Make the layers. They may ask the session for this model, so its constructor cannot."""
@@ -44,6 +48,15 @@ class ViewModel(View):
         ground, bounds = self._ground, self.bounds() or OPEN_GROUND
         self.camera.set_flat(ground.flat)
         if bounds != self._framed:
+            self._note_camera()
             self.cut, self._framed = None, bounds
+            self._level = str(ground.chosen.path or (ground.chosen.stage and ground.chosen.stage.file) or "")
             self.camera.set_mode(Mode.TOP if ground.loaded.grid else Mode.ORBIT)
             self.camera.frame(self.outline())
+            if self._level in self._viewpoints:
+                self.camera.return_to(self._viewpoints[self._level])
+
+    def _note_camera(self) -> dict[str, Viewpoint]:
+        if self._level and self.camera.is_placed:
+            self._viewpoints[self._level] = self.camera.viewpoint
+        return self._viewpoints

@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left, insort_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -145,13 +146,23 @@ class History(RunSource):
         else:
             insort_right(inputs, Input(self.tick, step), key=TICK)
 
-    def remove_input(self, place: int) -> None:
-        """Go back to just before an input, and take it out of the run."""
-        tick = self.tape.inputs[place].tick
-        self.seek(tick - 1)
-        self._branch()
-        del self.tape.inputs[place]
-        self._player.seek(self.tick, afresh=True)
+    def can_take(self, inputs: Sequence[tuple[int, Step]]) -> bool:
+        """Whether the run still remembers the time before these inputs begin to differ from its own."""
+        return self._first_difference(inputs) > self.timeline.first_tick or not self.timeline.first_tick
+
+    def set_inputs(self, inputs: Sequence[tuple[int, Step]]) -> None:
+        """Go back to just before the first one that differs, and run to the cursor again with these."""
+        cursor, first = self.tick, self._first_difference(inputs)
+        if first <= self.timeline.last_tick:
+            self.seek(int(first) - 1)
+            self._branch()
+        self.tape.inputs[:] = map(Input._make, inputs)
+        self._player.seek(min(self.tick, cursor), afresh=True)
+        self.advance(cursor - self.tick)
+
+    def _first_difference(self, inputs: Sequence[tuple[int, Step]]) -> float:
+        pair = next((pair for pair in zip_longest(self.tape.inputs, inputs) if pair[0] != pair[1]), ())
+        return min((each[0] for each in pair if each), default=math.inf)
 
     def revise(self, loaded: LoadedStage) -> None:
         """Take in edited files at the cursor. One that no tick can tell from the last keeps the future."""

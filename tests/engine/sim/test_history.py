@@ -150,7 +150,7 @@ def test_a_drag_is_one_input_and_removing_it_brings_the_old_run_back(loaded_stag
     for x in range(5):
         history.perform(parse_step(f"teleport:hero:{x},0,0"))
     assert [str(each.step) for each in history.tape.inputs] == ["teleport:hero:4,0,0"]
-    history.remove_input(0)
+    history.set_inputs(history.tape.inputs[1:])
     history.advance(130 - history.tick)
     assert history.simulation.hash() == expected
 

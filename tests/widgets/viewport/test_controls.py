@@ -7,11 +7,12 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QSlider, QToolButton
 
+from engine.view.action import Action
 from engine.view.camera import Mode
 from engine.view.geometry import NO_TURN, Pose, X, Y, rotate
 from engine.view.grips import ARM_PIXELS
 from engine.view.handles import Gizmo, Handle, Slide, Turn
-from engine.view.layer import Action, Choice, Layer, Pick, Toggle, Tool
+from engine.view.layer import Choice, Layer, Pick, Toggle, Tool
 from tests.widgets.viewport.hands import LEFT, PLAIN, RIGHT
 
 Key = Qt.Key

@@ -16,10 +16,11 @@ from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.stage.description import Flow
 from engine.view import figures
+from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Drawing, Lines, Note, Shades
 from engine.view.handles import Handle, Slide
-from engine.view.layer import Action, Choice, Layer, Toggle, Tool
+from engine.view.layer import Choice, Layer, Toggle, Tool
 from engine.view.pointer import Pointer
 
 _OPEN = 1

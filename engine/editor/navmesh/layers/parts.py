@@ -9,10 +9,11 @@ from engine.editor.navmesh.parts import Part, PartsModel
 from engine.editor.viewport.ground import GroundModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.action import Action
 from engine.view.drawing import Depth, Drawing, Lines
 from engine.view.geometry import Box
 from engine.view.handles import Gizmo, Turn
-from engine.view.layer import Action, Layer, Pick, Tool
+from engine.view.layer import Layer, Pick, Tool
 from engine.view.pointer import Pointer
 
 _EDGE_PIXELS = 5

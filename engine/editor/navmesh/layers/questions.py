@@ -11,11 +11,12 @@ from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.layers.mesh import SLOPE_BIAS, polygons
 from engine.project.session import Session
 from engine.view import figures, shapes
+from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Shapes
 from engine.view.geometry import Pose, up_axis
 from engine.view.handles import Handle
-from engine.view.layer import Action, Layer, Tool
+from engine.view.layer import Layer, Tool
 from engine.view.pointer import Pointer
 
 _PINS: tuple[tuple[str, Role], ...] = (("Start", "green"), ("End", "pink"))

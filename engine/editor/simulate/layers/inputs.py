@@ -13,8 +13,9 @@ from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
 from engine.sim.script.steps import step
 from engine.sim.stage.references import entity_id
+from engine.view.action import Action
 from engine.view.geometry import X, Y, as_point, unit, up_axis
-from engine.view.layer import Action, Tool
+from engine.view.layer import Tool
 from engine.view.pointer import Pointer
 
 _KEYS = {"W": (0, 1), "S": (0, -1), "A": (-1, 0), "D": (1, 0)}

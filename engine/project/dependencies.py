@@ -1,0 +1,86 @@
+"""What uses what: one graph of a project's files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
+from engine.ogt.problems import Refused
+from engine.project.references import Reference, companions, linked_files, references
+from engine.project.session import Session
+
+_READING = "dependencies"
+
+
+class Dependencies:
+    """It is read in the background when files come or go, and a file again when it changes.
+
+    A question that comes before the reading has ended waits for what it needs, so answers are always current.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._project = session, session.project
+        self._uses: dict[Path, set[Path]] = {}
+        self._changed: set[Path] = set()
+        self._project.file_changed.connect(self._outdate, priority=1)  # before anyone asks
+        self._project.listing_changed.connect(self._read_all, priority=1)
+        self._read_all()
+
+    def uses(self, path: Path) -> set[Path]:
+        """The files that one names, links to or takes its settings from."""
+        if path not in self._uses:
+            self._uses[path] = _used_by(path, self._project.assets)
+        return self._uses[path]
+
+    def users(self, path: Path) -> list[Path]:
+        return [other for other in self._project.files() if path in self.uses(other)]
+
+    def affected_by(self, paths: Iterable[Path]) -> set[Path]:
+        """Some files, and all that use them by way of however many others."""
+        users: dict[Path, list[Path]] = {}
+        for user in self._project.files():
+            for used in self.uses(user):
+                users.setdefault(used, []).append(user)
+        waiting = list(paths)
+        found = set(waiting)
+        while waiting:
+            fresh = set(users.get(waiting.pop(), ())) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+    def references_to(self, path: Path) -> list[Reference]:
+        """The lines that name a file."""
+        assets = self._project.assets
+        documents = (assets.document(user) for user in self.users(path) if is_document(user))
+        return [
+            each for document in documents for each in references(document, assets) if each.target == path
+        ]
+
+    def _outdate(self, path: Path) -> None:
+        self._uses.pop(path, None)
+        self._changed.add(path)
+
+    def _read_all(self) -> None:
+        """A name that led nowhere may lead to a new file."""
+        self._uses, self._changed = {}, set()
+        paths, assets = self._project.files(), self._project.assets
+        self._session.jobs.start(
+            _READING,
+            "",
+            lambda _: {path: _used_by(path, assets) for path in paths},
+            self._take,
+            needs_kernels=False,
+        )
+
+    def _take(self, uses: dict[Path, set[Path]]) -> None:
+        self._uses |= {path: used for path, used in uses.items() if path not in self._changed}
+
+
+def _used_by(path: Path, assets: Assets) -> set[Path]:
+    if not is_document(path):
+        return {*linked_files(path, assets), companions(path, assets)[0]}
+    try:
+        return {reference.target for reference in references(assets.document(path), assets)}
+    except Refused:  # checking the file says why
+        return set()

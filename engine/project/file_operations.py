@@ -1,0 +1,159 @@
+"""Renaming, copying, importing and deleting a project's files. Each is one undo step."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.ogt import edits
+from engine.ogt.generation import MARKERS
+from engine.ogt.parser import is_document
+from engine.ogt.problems import Refused
+from engine.ogt.saving import holds, name_taken
+from engine.project.listing import kind_on_disk
+from engine.project.project import Project
+from engine.project.references import companions, linked_files, retargeted
+from engine.project.undo import Change
+
+IMPORT_FOLDERS = {"mesh": "models", "sound": "audio"}
+"""Where each kind of file that can be imported goes."""
+
+
+def rename(project: Project, source: Path, target: Path) -> None:
+    """Move a file or a folder, with every reference to it and all that belongs to it. Raises `Refused`."""
+    if source == target:
+        return
+    _check_target(project, source, target)
+    assets = project.assets
+    moves = {path: target / path.relative_to(source) for path in _files_in(project, source)}
+    for old, new in list(moves.items()):
+        pairs = zip(companions(old, assets), companions(new, assets), strict=True)
+        moves |= {was: now for was, now in pairs if was != now and was not in moves and _exists(project, was)}
+    _check_links(project, moves)
+    rewritten = {}
+    for path in filter(is_document, project.files()):
+        document = assets.document(path)  # one that cannot be read might name it, so that is a refusal
+        if changes := retargeted(document, assets, moves):
+            rewritten[path] = edits.apply(document, *changes)
+    with project.history.holding_news(), project.step(f"Rename {source.name} to {target.name}"):
+        _tidy(project, on_undo=target)
+        for path, document in rewritten.items():
+            project.open(path).replace("", document)
+        for old, new in moves.items():
+            project.move(old, new)
+            if inputs := project.inputs.by_stage.get(old):
+                project.inputs.set("", new, inputs)
+                project.inputs.discard(old)
+        _tidy(project, now=source)
+
+
+def duplicate(project: Project, path: Path) -> Path:
+    """A copy beside it, with its unsaved edits and whatever belongs to it. Raises `Refused`."""
+    assets, copy = project.assets, project.unused(path)
+    pairs = zip(companions(path, assets), companions(copy, assets), strict=True)
+    with project.step(f"Duplicate {path.name}"):
+        for old, new in [(path, copy), *pairs]:
+            if _exists(project, old) and not _exists(project, new):
+                project.add(new, assets.unsaved[old].text.encode() if old in assets.unsaved else _read(old))
+    return copy
+
+
+def delete(project: Project, path: Path) -> None:
+    """Of a file or a folder. What names it is left as it is, and Problems then lists that."""
+    _check_source(project, path)
+    files = _files_in(project, path)
+    belonging = (
+        other for file in files for other in companions(file, project.assets) if _exists(project, other)
+    )
+    with project.history.holding_news(), project.step(f"Delete {path.name}"):
+        for file in dict.fromkeys([*files, *belonging]):
+            project.inputs.discard(file)
+            project.delete(file)
+        _tidy(project, now=path)
+
+
+def import_file(project: Project, outside: Path) -> Path:
+    """Copy a model, with its buffers and images, or a sound into the assets. Nothing is replaced."""
+    assets = project.assets
+    linked = (path for path in linked_files(outside, assets) if path.is_file())
+    files = [outside, *linked]
+    base = Path(os.path.commonpath([file.parent for file in files]))
+    contents = {file.relative_to(base): _read(file) for file in files}
+    folder = home = (
+        assets.root if assets.root == assets.project else assets.root / IMPORT_FOLDERS[kind_on_disk(outside)]
+    )
+    number = 1
+    while not all(
+        holds(folder / name, None) or holds(folder / name, data) for name, data in contents.items()
+    ):
+        number += 1
+        folder = home / f"{outside.stem}-{number}"
+    with project.history.holding_news(), project.step(f"Import {outside.name}"):
+        for name, data in contents.items():
+            if holds(folder / name, None):
+                project.add(folder / name, data)
+    return folder / outside.relative_to(base)
+
+
+def _check_source(project: Project, path: Path) -> None:
+    assets = project.assets
+    if path in (assets.root, assets.own_folder, *(project.folder / marker for marker in MARKERS)):
+        message = f"`{path.name}` is what makes this folder a project."
+        raise Refused.file(path, "needed", message, "It keeps its name and place.")
+
+
+def _check_target(project: Project, source: Path, target: Path) -> None:
+    _check_source(project, source)
+    parts = target.relative_to(project.folder).parts if target.is_relative_to(project.folder) else ("..",)
+    if any(part.startswith(".") or not part.isprintable() for part in parts) or target.is_relative_to(source):
+        message = f"`{source.name}` cannot go there."
+        raise Refused.file(source, "bad-path", message, "Choose a place in the project that is not hidden.")
+    if not source.is_dir() and source.suffix.lower() != target.suffix.lower():
+        message = "A file's suffix says what is in it."
+        raise Refused.file(source, "bad-path", message, f"End the new name in {source.suffix}.")
+    if _exists(project, target) and not (source.exists() and target.exists() and source.samefile(target)):
+        raise name_taken(target)
+
+
+def _check_links(project: Project, moves: dict[Path, Path]) -> None:
+    for path in project.files("mesh", "tiles"):
+        for linked in linked_files(path, project.assets):
+            before = os.path.relpath(linked, path.parent)
+            after = os.path.relpath(moves.get(linked, linked), moves.get(path, path).parent)
+            if before != after and not is_document(linked):
+                message = f"`{path.name}` links to `{before}`, and Playbench cannot rewrite that link."
+                raise Refused.file(path, "fixed-link", message, "Move the folder that holds them both.")
+
+
+def _files_in(project: Project, path: Path) -> list[Path]:
+    """All of a folder's, listed or not; a file is its own one."""
+    on_disk: Iterable[Path] = (
+        Path(parent, name)
+        for parent, folders, names in os.walk(path)
+        for name in (*names, *(name for name in folders if Path(parent, name).is_symlink()))
+    )
+    unsaved = (file for file in project.open_files if file.is_relative_to(path))
+    return [path] if path.is_symlink() else sorted({*on_disk, *unsaved}) or [path]
+
+
+def _exists(project: Project, path: Path) -> bool:
+    return path in project.open_files or os.path.lexists(path)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        message = f"`{path.name}` cannot be copied: {error.strerror}."
+        raise Refused.file(path, "unreadable", message, "Check that it exists and may be read.") from error
+
+
+def _tidy(project: Project, now: Path | None = None, on_undo: Path | None = None) -> None:
+    """Have the step remove a folder that it has emptied."""
+    project.history.perform("", Change((), on_undo, now, lambda _, folder: _remove_if_empty(folder)))
+
+
+def _remove_if_empty(folder: Path | None) -> None:
+    for parent, _, _ in os.walk(folder, topdown=False) if folder else ():
+        with contextlib.suppress(OSError):  # something is still in it
+            Path(parent).rmdir()

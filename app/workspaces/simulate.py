@@ -20,7 +20,6 @@ from engine.editor.stage.editor import StageEditor
 from engine.editor.viewport.layers.level import LevelLayer
 from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
-from widgets.parts import scrolling
 from widgets.simulate.breakpoints import BreakpointsPanel
 from widgets.simulate.console import ConsolePanel
 from widgets.simulate.playtests import PlaytestPanel
@@ -123,9 +122,9 @@ WORKSPACE = Workspace(
         centre=(("graph", "text"), ("view",)),
         right=(("inspector",), ("senses", "blackboard")),
         bottom=(("timeline", "rules", "playtests", "breakpoints", "console", "problems"),),
-        centre_shares=(9, 11),
+        centre_shares=(1, 1),
         right_shares=(7, 3),
-        bottom_height=0.27,
+        bottom_height=0.24,
     ),
     panels=(
         Panel("entities", "Entities", EntitiesPanel),
@@ -133,7 +132,7 @@ WORKSPACE = Workspace(
         Panel("timeline", "Timeline", TimelinePanel),
         Panel("rules", "Rules", RulesPanel),
         Panel("playtests", "Playtests", PlaytestPanel),
-        Panel("breakpoints", "Breakpoints", lambda session: scrolling(BreakpointsPanel(session))),
+        Panel("breakpoints", "Breakpoints", BreakpointsPanel),
         Panel("console", "Console", ConsolePanel),
     ),
     actions=ACTIONS,

@@ -115,7 +115,7 @@ def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
     for name in ("sentry", "guard"):
         type_into(select(window, name).forms["Perception"].editors["sight"].widget, "0.5")
     settle(window)
-    assert "past its sight of 0.5 m" in window.panel("senses").sentences.item(0).text()
+    assert "past its sight of 0.5 m" in window.panel("senses").sentences.model().index(0, 0).data()
     assert {span.label for span in window.session.model(Forecaster).forecast.spans("guard", 0)} == {"patrol"}
     run.step(900 - run.tick)
     settle(window)
@@ -135,7 +135,8 @@ def test_the_cone_has_handles_for_its_reach_and_width(window, run, hands):
 
 def test_a_field_is_plotted_and_changed_at_a_past_tick(window, run):
     run.step(60)
-    type_into(show(window, "timeline").plot.lineEdit(), "hero.Hero.hp")
+    click(show(window, "timeline").plot)
+    type_into(QApplication.activePopupWidget().search, "hero.Hero.hp")
     run.seek(30)
     page = select(window, "hero")
     QTest.mouseClick(page.view, Qt.LeftButton, pos=page.view.tabRect(1).center())
@@ -245,12 +246,12 @@ def test_a_moment_becomes_a_playtest_and_its_failure_opens_at_its_tick(window, r
 
 
 def test_breakpoints_on_a_command_and_a_condition_stop_the_clock(window, run, qtbot):
-    panel = show(window, "breakpoints").widget()
+    panel = show(window, "breakpoints")
     choose(button_named(panel, "Break on a command"), "alarm")
     settle(window)
-    for picker, text in zip(panel.condition.arguments, ("guard.state", "is", "chase"), strict=True):
+    for picker, text in zip(panel.new.condition.arguments, ("guard.state", "is", "chase"), strict=True):
         type_into(picker.lineEdit(), text)
-    click(panel.add)
+    click(panel.new.add_condition)
     run.set_speed(float("inf"))
     for state in ("alert", "chase"):
         run.play()

@@ -5,74 +5,138 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.bindings import Binding, bind_text
+from engine.editor.simulate.describe import breakpoint_in_words, part_at
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.problems import Severity
+from engine.ogt.schema import Field, Kind
 from engine.project.session import Session
-from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, ConditionBreak
+from engine.sim.frames.source import Ability
+from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, ConditionBreak, Scope
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, LISTENING_FORMS
 from widgets import theme
-from widgets.parts import STRETCH, button, column, follow, holding, icon_button, label, row
-from widgets.stage.pickers import PhraseEditor, choices_button
-from widgets.stage.rebuilding import StageForm
+from widgets.forms.form import Form
+from widgets.forms.rows import Column, RowsModel, button_column
+from widgets.forms.rows_view import RowsView
+from widgets.parts import button, column, follow, label, row
+from widgets.popups import choices_button
+from widgets.stage.pickers import PhraseEditor
+
+EVERY_AGENT = "Every agent"
 
 _FORMS = {name: form for name, form in FORMS.items() if name not in LISTENING_FORMS}
+_IS_ON = Field("on", Kind.BOOL, True, "Whether it stops the run.")
+_AGENT_WIDTH = 180
 
 
-def _describe(breakpoint: AnyBreakpoint) -> str:
-    if isinstance(breakpoint, CommandBreak):
-        return f"When the command {breakpoint.command} is raised"
-    if isinstance(breakpoint, ConditionBreak):
-        return f"When {breakpoint.text}"
-    return f"A node of {Path(breakpoint.node.file).name}: {str(breakpoint.on.name).lower()}"
+class BreakpointsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._run = session, session.model(SimulationModel)
+        self._breakpoints = points = self._run.breakpoints
+        columns: list[Column[AnyBreakpoint]] = [
+            Column(
+                "Breakpoint",
+                lambda point: breakpoint_in_words(point, self._run.stage),
+                colour=lambda point: "text" if self._scope(point).is_on else "dim",
+                edit=self._switch,
+            ),
+            Column("For", self._agent_text, edit=self._agent, width=_AGENT_WIDTH),
+            button_column("close", "Remove", points.remove),
+        ]
+        model = RowsModel(lambda: points.all, columns, key=lambda point: point)
+        self.rows = RowsView("Breakpoints", model, delete=lambda chosen: list(map(points.remove, chosen)))
+        self.rows.chosen.connect(self._reveal)
+        self.new = _NewBreakpoint(session).watch(self._run.chosen.changed)
+        self._hint = label(role="dim")
+        layout = column(self.new, self.rows, self._hint, margin=theme.GAP // 2, gap=theme.GAP // 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        for signal in (points.changed, self._run.chosen.changed, self._run.source_changed):
+            follow(self, signal, self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.rows.source.refresh()
+        reason = self._run.source.why_not(Ability.BREAK) if self._run.source else ""
+        self._hint.setText(
+            reason or "To break on a node, a state or a transition, right-click it in the graph."
+        )
+        self._hint.setVisible(bool(reason) or not self._breakpoints.all)
+
+    def _scope(self, point: AnyBreakpoint) -> Scope:
+        return self._breakpoints.scopes.get(point, Scope())
+
+    def _switch(self, point: AnyBreakpoint) -> Binding:
+        def write(is_on: bool, _gesture: object) -> None:
+            self._breakpoints.set_scope(point, self._scope(point)._replace(is_on=is_on))
+
+        return Binding(_IS_ON, lambda: self._scope(point).is_on, write)
+
+    def _agent_text(self, point: AnyBreakpoint) -> str:
+        name, stage = self._scope(point).agent, self._run.stage
+        if name and stage and name not in stage.indices:
+            return f"{name} (not on this stage)"
+        return "" if isinstance(point, ConditionBreak) else name or EVERY_AGENT
+
+    def _agent(self, point: AnyBreakpoint) -> Binding | None:
+        """A condition names its own entities."""
+
+        def write(name: str) -> None:
+            scope = self._scope(point)._replace(agent="" if name == EVERY_AGENT else name)
+            self._breakpoints.set_scope(point, scope)
+
+        def offers() -> list[str]:
+            entities = self._run.stage.entities if self._run.stage else ()
+            return [EVERY_AGENT, *(each.name for each in entities if each.behaviour and each.name)]
+
+        if isinstance(point, ConditionBreak):
+            return None
+        read = partial(self._agent_text, point)
+        return bind_text("agent", "The only agent that it stops for.", read, write, offers, is_open=False)
+
+    def _reveal(self, point: AnyBreakpoint) -> None:
+        if part := part_at(point, self._run.stage):
+            self._session.open(Path(part.entry.file), part.entry.place.line)
 
 
-class BreakpointsPanel(StageForm):
+class _NewBreakpoint(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._breakpoints = session.model(SimulationModel).breakpoints
+        self._run, self._offers = session.model(SimulationModel), session.model(StageEditor).vocabulary
         self._draft: Phrase | None = None
-        follow(self, self._breakpoints.changed, self.refresh)
-        self.refresh()
 
     def shape(self) -> tuple[object, ...]:
-        return self.stage_editor.chosen.path, self._draft and self._draft.verb.name, *self._breakpoints.all
+        return self._run.chosen.path, self._run.stage is None, self._draft and self._draft.verb.name
 
-    def build(self) -> QWidget:
-        vocabulary = self.stage_editor.vocabulary()
-        draft = self._draft or (vocabulary.example(FORMS[COMPARE]) if vocabulary else Phrase(FORMS[COMPARE]))
-        self.condition = PhraseEditor(draft.verb, _FORMS, self.stage_editor.vocabulary)
+    def build(self) -> None:
+        offers = self._offers()
+        draft = self._draft or (offers.example(FORMS[COMPARE]) if offers else Phrase(FORMS[COMPARE]))
+        self.condition = PhraseEditor(draft.verb, _FORMS, self._offers)
         self.condition.show_phrase(draft)
         self.condition.edited.connect(self._keep_draft)
-        self.add = button("Break on this", self._add_condition, "plus")
-        head = row(self.condition, self.add, choices_button("Break on a command", self._commands))
-        head.setStretch(0, 1)
-        rows = [
-            row(
-                icon_button("close", "Remove", partial(self._breakpoints.remove, each)),
-                label(_describe(each)),
-                STRETCH,
-            )
-            for each in self._breakpoints.all
-        ]
-        hint = label("To break on a node, a state or a transition, right-click it in the graph.", "dim")
-        return holding(column(head, *rows, hint, STRETCH, margin=theme.GAP, gap=theme.GAP // 2))
+        self.add_condition = button("Break on this", self._add_condition, "plus")
+        line = row(self.condition, self.add_condition, choices_button("Break on a command", self._commands))
+        line.setStretch(0, 1)
+        self.add_row("", line)
 
     def _keep_draft(self, phrase: Phrase) -> None:
         self._draft = phrase
         self.refresh()
 
     def _commands(self) -> dict[str, partial[None]]:
-        names = sorted(commands_of(self.stage_editor.chosen.stage)) if self.stage_editor.chosen.stage else []
-        return {name: partial(self._breakpoints.add, CommandBreak(name)) for name in names}
+        names = sorted(commands_of(self._run.stage)) if self._run.stage else []
+        return {name: partial(self._run.breakpoints.add, CommandBreak(name)) for name in names}
 
     def _add_condition(self) -> None:
-        breakpoint = ConditionBreak(self.condition.phrase.as_condition())
+        point = ConditionBreak(self.condition.phrase.as_condition())
         try:
-            if stage := self.stage_editor.chosen.stage:
-                breakpoint.bound(stage)
-                self._breakpoints.add(breakpoint)
+            if stage := self._run.stage:
+                point.bound(stage)
+                self._run.breakpoints.add(point)
         except Mistake as mistake:
             self.session.notify(str(mistake), Severity.ERROR)

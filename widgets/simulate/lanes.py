@@ -1,10 +1,11 @@
 """A lane for each agent and each plot, under a ruler that scrubs."""
 
-from typing import NamedTuple
+import math
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QToolTip, QWidget
 
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.describe import lane_names, moment_in_words
@@ -15,18 +16,25 @@ from engine.editor.simulate.plots import Plots
 from engine.editor.simulate.time_window import TimeWindow
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY
+from engine.ogt.problems import Problem
 from engine.project.session import Session
+from engine.sim.frames.source import RunSource
 from engine.sim.history.rows import Kind
 from engine.sim.history.timeline import Timeline
 from widgets import theme
-from widgets.parts import follow, tip
+from widgets.parts import follow, holding, row, tip
 from widgets.simulate.live import keep_fresh
 from widgets.simulate.timeline_painting import Strip
 
-NAMES_WIDTH = 132
-RULER_HEIGHT = 20
+if TYPE_CHECKING:
+    from widgets.simulate.plot_lane import PlotLane
+
+NAMES_WIDTH = 168
+RULER_HEIGHT = 28
 LANE_HEIGHT = 46
 
+_AXIS_WIDTH = 52
+_CROSS_WIDTH = 22
 _GHOST_HEIGHT = 3
 _WHEEL_NOTCH = 120
 _TIP_PIXELS = 5
@@ -46,12 +54,19 @@ class Lanes(QAbstractScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self._session, self._stage_editor = session, session.model(StageEditor)
         self._run, self._colours = session.model(SimulationModel), session.model(StateColours)
-        self._forecaster = session.model(Forecaster)
+        self._forecaster, self._plots = session.model(Forecaster), session.model(Plots)
         self.shown = TimeWindow()
+        if span := session.view_state.keep("timeline", float, lambda: self.shown.span):
+            self.shown.zoom(span / self.shown.span, 0)
+        self.plot_lanes: dict[str, PlotLane] = {}
+        self._plot_sheet = QWidget(self.viewport())
+        self._plot_sheet.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._plot_sheet.setStyleSheet("background: transparent")
         self.lanes: list[Lane] = []
         self._agents: list[Lane] = []
         self._drag_x = 0.0
         self._parting: int | None = None
+        self._warnings: list[Problem] = []
         run = self._run
         follow(self, run.rebuilt, self._list_agents)
         follow(self, run.ticked, self._follow_cursor)
@@ -60,12 +75,20 @@ class Lanes(QAbstractScrollArea):
             run.ticked,
             run.rebuilt,
             run.history_changed,
-            session.model(Plots).changed,
+            self._plots.changed,
+            theme.changed,
             self._forecaster.changed,
             run.transport_changed,
         )
         keep_fresh(self, session, self.refresh, *changes)
         self._list_agents()
+        self._follow_cursor()
+
+    def put_in_corner(self, *tools: QWidget | None) -> None:
+        """Above the names, where the ruler leaves room."""
+        corner = holding(row(*tools, margin=1, gap=0))
+        corner.setParent(self)
+        corner.setGeometry(0, 0, NAMES_WIDTH, RULER_HEIGHT)
 
     def _list_agents(self) -> None:
         self._agents = [Lane(name) for name in lane_names(self._run.stage)] if self._run.stage else []
@@ -74,11 +97,34 @@ class Lanes(QAbstractScrollArea):
         plots = self._run.timeline.series if self._run.timeline else ()
         self.lanes = [*(Lane(path, is_plot=True) for path in plots), *self._agents]
         self._parting = self._run.source.parting_tick if self._run.source else None
+        self._warnings = self._run.source.warnings if self._run.source else []
         bar, room = self.verticalScrollBar(), self.viewport().height() - RULER_HEIGHT
         bar.setRange(0, max(len(self.lanes) * LANE_HEIGHT - room, 0))
         bar.setPageStep(room)
         bar.setSingleStep(LANE_HEIGHT // 3)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        series = self._run.timeline.series if self._run.timeline else {}
+        for path in self.plot_lanes.keys() - series.keys():
+            self.plot_lanes.pop(path).deleteLater()
+        self._plot_sheet.setGeometry(
+            self.viewport().rect().adjusted(NAMES_WIDTH - _AXIS_WIDTH, RULER_HEIGHT, 0, 0)
+        )
+        for index, (path, log) in enumerate(series.items()):
+            if path not in self.plot_lanes:
+                from widgets.simulate.plot_lane import PlotLane  # pyqtgraph is slow to import
+
+                self.plot_lanes[path] = PlotLane(self._plot_sheet, _AXIS_WIDTH)
+                self.plot_lanes[path].show()
+            plot = self.plot_lanes[path]
+            plot.setGeometry(0, self._top_of(index) - RULER_HEIGHT, self._plot_sheet.width(), LANE_HEIGHT)
+            if plot.geometry().intersects(self._plot_sheet.rect()):
+                plot.show_readings(log.between(self.shown.first - 1, self.shown.last + 1), self.shown)
         self.viewport().update()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self._redraw()
 
     def _follow_cursor(self) -> None:
         self.shown.reveal(self._run.tick)
@@ -91,11 +137,11 @@ class Lanes(QAbstractScrollArea):
 
     def zoom(self, factor: float, about: float | None = None) -> None:
         self.shown.zoom(factor, self.shown.share_of(self._run.tick) if about is None else about)
-        self.viewport().update()
+        self._redraw()
 
     def fit(self) -> None:
         self.shown.fit(self._run.first_tick, self._run.last_tick)
-        self.viewport().update()
+        self._redraw()
 
     def _share_at(self, x: float) -> float:
         return (x - NAMES_WIDTH) / max(self.viewport().width() - NAMES_WIDTH, 1)
@@ -114,79 +160,74 @@ class Lanes(QAbstractScrollArea):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
             painter.fillRect(area.adjusted(0, RULER_HEIGHT, 0, 0), theme.colour("sunken"))
-            if (timeline := run.timeline) is None:
+            if (source := run.source) is None:
                 painter.setPen(theme.colour("dim"))
                 painter.drawText(
                     area, Qt.AlignmentFlag.AlignCenter, "A lane for each agent appears once a stage runs."
                 )
                 return
-            strip = Strip(painter, self.shown, area, self._colours.role)
+            strip, timeline = Strip(painter, self.shown, area, self._colours.role), source.timeline
             painter.setClipRect(area)
             painter.fillRect(
                 strip.band(run.first_tick, run.last_tick, RULER_HEIGHT - 2, 2), theme.colour("accent", 0.6)
             )
             strip.ruler(timeline.rate, RULER_HEIGHT)
+            strip.gaps(source.gaps, RULER_HEIGHT)
             first = self.verticalScrollBar().value() // LANE_HEIGHT
             for index in range(first, min(first + self.height() // LANE_HEIGHT + 2, len(self.lanes))):
                 painter.setClipRect(whole.adjusted(0, RULER_HEIGHT, 0, 0))
                 self._paint_name(painter, timeline, self.lanes[index], self._top_of(index))
                 painter.setClipRect(area.adjusted(0, RULER_HEIGHT, 0, 0))
-                self._paint_lane(strip, timeline, self.lanes[index], self._top_of(index))
+                if not self.lanes[index].is_plot:
+                    self._paint_lane(strip, source, self.lanes[index].name, self._top_of(index))
             painter.setClipRect(area.adjusted(-1, 0, 0, 0))
-            self._paint_moments(painter, strip)
+            self._paint_moments(painter, strip, source)
 
     def _paint_name(self, painter: QPainter, timeline: Timeline, lane: Lane, top: int) -> None:
-        box, text = QRectF(0, top, NAMES_WIDTH, LANE_HEIGHT), lane.name
-        if lane.is_plot:
-            now = (
-                timeline.series[lane.name].between(self._run.tick, self._run.tick)
-                if lane.name in timeline.series
-                else ()
-            )
-            text += "".join(f"\n{value:.5g}" for _, value in now)
+        box, lines = QRectF(0, top, NAMES_WIDTH, LANE_HEIGHT), [lane.name]
+        inside = box.adjusted(theme.GAP, 0, -2, 0)
+        if lane.is_plot and (log := timeline.series.get(lane.name)):
+            latest = log.between(0, self._run.tick)["value"][-1:].tolist()
+            lines = [*lane.name.split(".", 1), *("none" if math.isnan(it) else f"{it:.5g}" for it in latest)]
+            inside = box.adjusted(_CROSS_WIDTH, 0, -_AXIS_WIDTH / 2, 0)
+            theme.icon("close", "dim").paint(painter, 5, top, _CROSS_WIDTH - 10, LANE_HEIGHT)
         elif lane.name == self._session.selection.entity:
             painter.fillRect(box, theme.colour("selected"))
         painter.fillRect(QRectF(0, box.bottom() - 1, self.width(), 1), theme.colour("line", 0.5))
         painter.setPen(theme.colour("accent" if lane.is_plot else "text"))
-        inside, metrics = box.adjusted(theme.GAP, 0, -2, 0), painter.fontMetrics()
-        lines = (
-            metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, int(inside.width()))
-            for line in text.split("\n")
-        )
-        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, "\n".join(lines))
+        elide, width = painter.fontMetrics().elidedText, int(inside.width())
+        text = "\n".join(elide(line, Qt.TextElideMode.ElideMiddle, width) for line in lines)
+        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text)
 
-    def _paint_lane(self, strip: Strip, timeline: Timeline, lane: Lane, top: int) -> None:
-        run = self._run
-        if lane.is_plot:
-            if lane.name in timeline.series:
-                strip.plot(timeline.series[lane.name].between(*strip.ticks), top, LANE_HEIGHT)
-            return
-        strip.lane(timeline, lane.name, top)
-        if self._forecaster.forecast and not run.playing:
-            strip.lane(self._forecaster.forecast, lane.name, top, after=run.last_tick + 1, strength=0.4)
-        if self._parting is not None and run.source and run.source.ghost:
+    def _paint_lane(self, strip: Strip, source: RunSource, name: str, top: int) -> None:
+        strip.lane(source.timeline, name, top)
+        if self._forecaster.forecast:
+            strip.lane(self._forecaster.forecast, name, top, after=self._run.last_tick + 1, strength=0.4)
+        if self._parting is not None and (ghost := source.ghost):
             ticks = max(strip.ticks[0], self._parting), strip.ticks[1]
-            spans = run.source.ghost.spans(lane.name, Kind.STATE, *ticks) or run.source.ghost.spans(
-                lane.name, Kind.NODE, *ticks
-            )
+            spans = ghost.spans(name, Kind.STATE, *ticks) or ghost.spans(name, Kind.NODE, *ticks)
             parted = [span._replace(start=max(span.start, self._parting)) for span in spans]
             strip.spans(parted, top + LANE_HEIGHT - _GHOST_HEIGHT - 1, _GHOST_HEIGHT, 0.8)
+        strip.warnings((it.tick or 0 for it in self._warnings if it.entity == name), top + 1)
 
-    def _paint_moments(self, painter: QPainter, strip: Strip) -> None:
-        run = self._run
+    def _paint_moments(self, painter: QPainter, strip: Strip, source: RunSource) -> None:
         for x in {round(strip.x(recorded.tick)) for recorded in self._session.model(RecordedInputs).all}:
             painter.fillRect(QRectF(x - 1, RULER_HEIGHT - 7, 3, 7), theme.colour("green"))
-        if self._parting is not None and run.source and run.source.ghost:
+        if self._parting is not None and source.ghost:
             strip.rule(self._parting, "pink", Qt.PenStyle.DashLine)
-        strip.rule(run.tick, "accent")
+        strip.rule(source.tick, "accent")
+        strip.warnings((it.tick or 0 for it in self._warnings), RULER_HEIGHT - 13)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag_x, lane = event.position().x(), self.lane_at(event.position().toPoint())
-        if event.button() is Qt.MouseButton.LeftButton and lane and not lane.is_plot:
-            self._stage_editor.select(StageItem(ENTITY, lane.name))
+        if event.button() is Qt.MouseButton.LeftButton and lane:
+            if not lane.is_plot:
+                self._stage_editor.select(StageItem(ENTITY, lane.name))
+            elif self._drag_x < _CROSS_WIDTH:
+                self._plots.remove(lane.name)
         if event.position().x() >= NAMES_WIDTH:
             self.mouseMoveEvent(event)
 
@@ -197,7 +238,7 @@ class Lanes(QAbstractScrollArea):
         elif event.buttons() & Qt.MouseButton.MiddleButton:
             self.shown.pan(self._share_at(self._drag_x) - self._share_at(x))
             self._drag_x = x
-        self.viewport().update()
+        self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         across, down = event.angleDelta().x() / _WHEEL_NOTCH, event.angleDelta().y() / _WHEEL_NOTCH
@@ -205,7 +246,7 @@ class Lanes(QAbstractScrollArea):
             self.zoom(0.8**down, max(self._share_at(event.position().x()), 0))
         elif across or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.shown.pan(-(across or down) / 10)
-            self.viewport().update()
+            self._redraw()
         else:
             super().wheelEvent(event)
 
@@ -213,11 +254,13 @@ class Lanes(QAbstractScrollArea):
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
         lane, x = self.lane_at(event.pos()), event.pos().x()
-        if lane and not lane.is_plot and self._run.timeline and x >= NAMES_WIDTH:
+        words = ""
+        if lane and x < NAMES_WIDTH:
+            words = f"Remove the plot of {lane.name}" if lane.is_plot and x < _CROSS_WIDTH else lane.name
+        elif self._run.source and x >= NAMES_WIDTH:
             first, last = (
                 self.shown.tick_at(self._share_at(x + side)) for side in (-_TIP_PIXELS, _TIP_PIXELS)
             )
-            QToolTip.showText(
-                event.globalPos(), tip(moment_in_words(self._run.timeline, lane.name, first, last)), self
-            )
+            words = moment_in_words(self._run.source, lane.name if lane else None, first, last)
+        QToolTip.showText(event.globalPos(), tip(words), self)
         return True

@@ -1,13 +1,17 @@
 """Why the selected entity sees, or is seen by, each of the others."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
+from functools import cache
 
-from engine.editor.simulate.describe import sight_lines
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QStackedWidget
+
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
+from engine.sim.frames.sight import pairs_around
 from widgets import theme
-from widgets.parts import EmptyState, configured
+from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows_view import RowsView
+from widgets.parts import EmptyState, follow
 from widgets.simulate.live import keep_fresh
 
 
@@ -15,22 +19,31 @@ class SensesPanel(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._run = run = session.model(SimulationModel)
-        self.sentences = configured(
-            QListWidget(), wordWrap=True, spacing=theme.GAP // 2, accessibleName="Who sees whom"
-        )
-        self.sentences.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.addWidget(
-            EmptyState("eye-outline", "Select an agent or the hero to learn who sees whom, and why.")
-        )
+        sentence = Column("Sight", lambda pair: self._sight(*pair).sentence, icon=self._icon)
+        self.sentences = RowsView("Who sees whom", RowsModel(self._pairs, [sentence]), wrap=True)
+        self.sentences.setSelectionMode(RowsView.SelectionMode.NoSelection)
+        hint = "Select an agent or the hero to learn who sees whom, and why."
+        self.addWidget(EmptyState("eye-outline", hint))
         self.addWidget(self.sentences)
-        keep_fresh(self, session, self._show, run.ticked, run.rebuilt, session.selection.entity_changed)
+        follow(self, run.rebuilt, self._show)  # at once, since the rows are indices into the old stage
+        keep_fresh(self, session, self._show, run.ticked, session.selection.entity_changed)
+
+    def _pairs(self) -> list[tuple[int, int]]:
+        """Only the rows that are drawn are put into words, so a crowd costs no more than a few."""
+        source, frame, agent = self._run.source, self._run.frame, self._run.agent
+        if source is None or frame is None or agent is None:
+            return []
+        self._sight = cache(source.sight)
+        return pairs_around(frame, agent)
+
+    def _icon(self, pair: tuple[int, int]) -> QIcon:
+        return (
+            theme.icon("eye", "failure")
+            if self._sight(*pair).is_seen
+            else theme.icon("eye-off-outline", "dim")
+        )
 
     def _show(self) -> None:
-        source, frame, agent = self._run.source, self._run.frame, self._run.agent
-        found = sight_lines(source, frame, agent, 8) if source and frame and agent is not None else []
-        self.setCurrentIndex(bool(found))
-        self.sentences.clear()
-        for sighting in found:
-            icon = ("eye", "failure") if sighting.is_seen else ("eye-off-outline", "dim")
-            QListWidgetItem(theme.icon(*icon), sighting.sentence, self.sentences)
+        self.sentences.source.refresh()
+        self.sentences.scheduleDelayedItemsLayout()  # a sentence may now wrap onto more lines
+        self.setCurrentIndex(self.sentences.source.rowCount() > 0)

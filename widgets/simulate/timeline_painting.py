@@ -1,12 +1,11 @@
-"""How the timeline's ruler, lanes and plots are drawn."""
+"""How the timeline's ruler and lanes are drawn."""
 
 from collections.abc import Callable, Iterable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QPainter, QPen
 
-from engine.arrays import Table
 from engine.editor.simulate.time_window import TimeWindow
 from engine.sim.history.rows import Kind
 from engine.sim.history.timeline import Flag, Mark, Span, Timeline
@@ -47,7 +46,12 @@ class Strip:
             self._painter.setPen(theme.colour("line", 0.6))
             self._painter.drawLine(QLineF(x, height / 2, x, self._area.bottom()))
             self._painter.setPen(theme.colour("dim"))
-            self._painter.drawText(QRectF(x + 4, 0, _RULER_SPACING, height), _LEFT, text)
+            if (
+                self._area.left()
+                <= x + 1
+                < self._area.right() - 4 - self._painter.fontMetrics().horizontalAdvance(text)
+            ):
+                self._painter.drawText(QRectF(x + 4, 0, _RULER_SPACING, height), _LEFT, text)
 
     def rule(self, tick: int, role: Role, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
         self._painter.setPen(QPen(theme.colour(role), 1.5, style))
@@ -112,24 +116,15 @@ class Strip:
         self.flags(timeline.flags(name, first, last), top + 1, _MARK_SIZE + 28)
         self._painter.setOpacity(1)
 
-    def plot(self, readings: Table, top: float, height: float) -> None:
-        readings = readings[np.isfinite(readings["value"])]
-        if not len(readings):
-            return
-        values = readings["value"].astype(float)
-        low, high = values.min(), values.max()
-        xs = (
-            self._area.left()
-            + (readings["tick"] - self._window.first) / self._window.span * self._area.width()
-        )
-        ys = top + height - 3 - (values - low) / ((high - low) or 1) * (height - 6)
-        starts = np.flatnonzero(np.diff(xs.astype(int), prepend=-1))  # a pixel shows the range of its ticks
-        columns = zip(
-            xs[starts], np.minimum.reduceat(ys, starts), np.maximum.reduceat(ys, starts), strict=True
-        )
-        self._painter.setPen(QPen(theme.colour("accent"), 1))
-        self._painter.drawPolyline(QPolygonF([QPointF(x, y) for x, *ends in columns for y in ends]))
-        self._painter.setPen(theme.colour("dim"))
-        box = QRectF(self._area.left(), top, self._area.width() - 4, height)
-        self._painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, f"{high:.4g}")
-        self._painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, f"{low:.4g}")
+    def gaps(self, gaps: Iterable[range], top: float) -> None:
+        hatching = QBrush(theme.colour("faint", 0.6), Qt.BrushStyle.BDiagPattern)
+        for gap in gaps:
+            if gap.stop >= self.ticks[0] and gap.start <= self.ticks[1]:
+                self._painter.fillRect(
+                    self.band(gap.start, gap.stop, top, self._area.bottom() - top), hatching
+                )
+
+    def warnings(self, ticks: Iterable[int], top: float) -> None:
+        picture = theme.icon("alert", "warning").pixmap(_MARK_SIZE)
+        for x in {round(self.x(tick)) for tick in ticks if self.ticks[0] <= tick <= self.ticks[1]}:
+            self._painter.drawPixmap(QPointF(max(x - _MARK_SIZE / 2, self._area.left()), top), picture)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT
+from engine.editor.simulate.resuming import Resuming
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import configured, describe, follow, icon_button, label, row
@@ -18,6 +19,7 @@ class Transport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._run = run = session.model(SimulationModel)
+        session.model(Resuming)
         self.buttons = {
             "reset": icon_button("restore", "Reset (Shift+Space)", run.reset),
             "previous": icon_button("skip-previous", "Previous change (<)", run.previous_change),
@@ -36,7 +38,12 @@ class Transport(QWidget):
         describe(self.speed, "Speed")
         self.clock = label(role="dim")
         self.clock.setMinimumWidth(self.clock.fontMetrics().horizontalAdvance("tick 000000   0000.00 s"))
-        self.setLayout(row(row(*self.buttons.values(), gap=2), self.speed, self.clock))
+        self.seed = label(role="dim")
+        self.leave = icon_button("close", "", self._leave)
+        self.leave.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.leave.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the words
+        self.leave.setCheckable(True)
+        self.setLayout(row(row(*self.buttons.values(), gap=2), self.speed, self.clock, self.seed, self.leave))
         for signal in (run.transport_changed, run.rebuilt):
             follow(self, signal, self._show_state)
         follow(self, run.ticked, self._show_clock)
@@ -49,7 +56,30 @@ class Transport(QWidget):
             button.setEnabled(run.source is not None)
         self.buttons["play"].setIcon(theme.icon("pause" if run.playing else "play", "on_accent"))
         self.speed.setCurrentText(SPEEDS.get(run.speed, ""))
+        self._show_seed()
         self._show_clock()
+
+    def _show_seed(self) -> None:
+        """A run that is not the stage as written stands out, and one click leaves it."""
+        run, is_recording = self._run, bool(self._run.source and not self._run.history)
+        seed = "" if run.source is None or run.source.seed is None else f"seed {run.source.seed}"
+        if is_recording:
+            describe(self.leave, "Leave the recording", "Go back to the stage's own run.")
+        else:
+            describe(
+                self.leave, "Leave this seed", "It varies places and times. Go back to the stage as written."
+            )
+        self.leave.setText(f"Recording {seed}".strip() if is_recording else seed.capitalize())
+        self.leave.setChecked(True)
+        self.leave.setVisible(is_recording or run.is_varied)
+        self.seed.setText(seed)
+        self.seed.setVisible(not (is_recording or run.is_varied))
+
+    def _leave(self) -> None:
+        if self._run.history:
+            self._run.leave_seed()
+        else:
+            self._run.show_source(None)
 
     def _show_clock(self) -> None:
         run = self._run

@@ -14,10 +14,10 @@ from widgets import theme
 
 MOST_LABELS = 80
 FLY_HINT = "W A S D fly, Q and E go down and up, Shift hurries. Drag to look around."
-_FEW_LABELS, _STACKED = 12, 3
-"""A few labels stack up where they would overlap; of many, only one shows there."""
+_FEW_LABELS = 12
+"""A few labels move aside where they would overlap; of many, only one shows there."""
 _LABEL_WIDTH = 300
-_LABEL_RISE = 12
+_LABEL_GAP = 6
 _PAD_X, _PAD_Y = 6, 2
 _SWATCH = 9
 _AXIS_PIXELS = 18
@@ -58,16 +58,31 @@ class Annotations(QWidget):
         for index in np.flatnonzero(shown)[::-1][:MOST_LABELS]:
             label, (x, y) = labels[index], pixels[index]
             box = self._measure(label.text, _LABEL_WIDTH)
-            box.moveLeft(round(min(max(x - box.width() / 2, 0), self.width() - box.width())))
-            box.moveBottom(round(y - _LABEL_RISE))
-            rises = range(_STACKED if len(labels) <= _FEW_LABELS else 1)
-            options = (box.translated(0, -rise * (box.height() + 1)) for rise in rises)
-            box = next((each for each in options if not any(map(each.intersects, taken))), QRectF())
+            anchor = QPointF(round(x), round(y))
+            spots = self._spots(box, anchor)[: None if len(labels) <= _FEW_LABELS else 1]
+            box = next((each for each in spots if not any(map(each.intersects, taken))), QRectF())
             if box.isValid():
                 taken.append(box)
+                painter.setPen(QPen(theme.colour(label.colour, 0.8), 1))
+                painter.drawLine(anchor, _nearest(box, anchor))
                 _paint_plate(painter, box)
                 painter.setPen(theme.colour(label.colour))
                 painter.drawText(box.adjusted(_PAD_X, _PAD_Y, 0, 0), _WRAPPED, label.text)
+
+    def _spots(self, size: QRectF, anchor: QPointF) -> list[QRectF]:
+        """Above the point, or else beside it, or else under it. A line joins the label to it."""
+        width, height, step = size.width(), size.height(), _LABEL_GAP
+        corners = [
+            (-width / 2, -height - step),
+            (2 * step, -step + 1),
+            (-width - 2 * step, -step + 1),
+            (-width / 2, height),
+            (-width / 2, -2 * height - step - 2),
+        ]
+        return [
+            size.translated(round(min(max(anchor.x() + x, 0), self.width() - width)), anchor.y() + y)
+            for x, y in corners
+        ]
 
     def _paint_notes(self, painter: QPainter, notes: list[Note]) -> None:
         """From the bottom left corner up."""
@@ -104,6 +119,10 @@ class Annotations(QWidget):
     def _measure(self, text: str, widest: int) -> QRectF:
         size = self.fontMetrics().boundingRect(0, 0, max(widest, 1), 0, _WRAPPED, text).size()
         return QRectF(0, 0, size.width() + 2 * _PAD_X, size.height() + 2 * _PAD_Y)
+
+
+def _nearest(box: QRectF, point: QPointF) -> QPointF:
+    return QPointF(min(max(point.x(), box.left()), box.right()), min(max(point.y(), box.top()), box.bottom()))
 
 
 def _paint_plate(painter: QPainter, box: QRectF) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.view.view import View
 from widgets import theme
@@ -42,7 +42,10 @@ class ViewportPanel(Surface):
         )
         show, camera, tools, gizmo, _ = self._bars
         sides = row(column(tools, gizmo, STRETCH), STRETCH, column(cut, STRETCH))
-        self.setLayout(column(row(show, STRETCH, camera), sides, margin=theme.GAP))
+        self._top = row(show, camera)
+        self._top.setAlignment(show, Qt.AlignmentFlag.AlignLeft)
+        self._top.setAlignment(camera, Qt.AlignmentFlag.AlignRight)
+        self.setLayout(column(self._top, sides, margin=theme.GAP))
         self.setAccessibleName("3D view")
         self._refreshing = QTimer(self, singleShot=True, interval=0)
         self._refreshing.timeout.connect(self._refresh_bars)
@@ -53,6 +56,7 @@ class ViewportPanel(Surface):
         self.canvas.resize(self.size())
         self._annotations.resize(self.size())
         self.view.camera.resize(self.width(), self.height())
+        self._fit_bars()
 
     def _outdate(self) -> None:
         self._annotations.update()
@@ -61,3 +65,13 @@ class ViewportPanel(Surface):
     def _refresh_bars(self) -> None:
         for bar in self._bars:
             bar.refresh()
+        self._fit_bars()
+
+    def _fit_bars(self) -> None:
+        """In a narrow view Show loses its word, and then the cameras take a row of their own."""
+        show, camera = self._bars[:2]
+        room = self.width() - camera.sizeHint().width() - 3 * theme.GAP
+        is_stacked = not show.fit(room)
+        self._top.setDirection(
+            QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight
+        )

@@ -15,6 +15,8 @@ from widgets.parts import column, describe, icon_button, row, tip
 
 _CAMERA_ICONS = {Mode.ORBIT: "rotate-orbit", Mode.TOP: "map-outline", Mode.FLY: "airplane"}
 _GIZMO_ICONS = {GizmoMode.MOVE: "axis-arrow", GizmoMode.TURN: "rotate-360", GizmoMode.SIZE: "resize"}
+_WORDY_WIDTH, _BARE_WIDTH = 80, 40
+"""Of the Show button and the card around it, with its word and without."""
 
 
 class Toolbar(QFrame):
@@ -133,9 +135,8 @@ class ShowBar(Toolbar):
         self._lists: dict[Choice, QComboBox] = {}
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
-        button = icon_button("eye-outline", "Choose what is shown")
+        self._button = button = icon_button("eye-outline", "Choose what is shown")
         button.setText("Show")
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(self.menu)
         self._box.addWidget(button)
@@ -148,6 +149,16 @@ class ShowBar(Toolbar):
         for choice, box in self._lists.items():
             box.setCurrentIndex(choice.index)
         self.setVisible(bool(self._lists or self._view.toggles))
+
+    def fit(self, width: int) -> bool:
+        """Drop the button's word if need be, and return whether the bar then fits."""
+        lists = sum(box.sizeHint().width() + 2 for box in self._lists.values())
+        has_room = lists + _WORDY_WIDTH <= width
+        style = Qt.ToolButtonStyle
+        self._button.setToolButtonStyle(
+            style.ToolButtonTextBesideIcon if has_room else style.ToolButtonIconOnly
+        )
+        return lists + _BARE_WIDTH <= width
 
     def _add_list(self, choice: Choice) -> QComboBox:
         box = QComboBox(maxVisibleItems=16)

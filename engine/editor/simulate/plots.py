@@ -21,20 +21,21 @@ class Plots:
         self._jobs, self._run = session.jobs, session.model(SimulationModel)
         self.paths: list[str] = []
         self._run.history_changed.connect(self._fill)
+        self._show(session.view_state.keep("plots", list[str], lambda: self.paths) or [])
 
     def add(self, path: str) -> None:
         """Plot it over the whole run. Raises `Mistake`."""
         if self._run.source and path not in self._run.source.timeline.series:
             self._run.source.watch(path)
-            self.show([*self.paths, path])
+            self._show([*self.paths, path])
 
     def remove(self, path: str) -> None:
         self._jobs.cancel((Plots, path))
         if self._run.source:
             self._run.source.unwatch(path)
-        self.show([other for other in self.paths if other != path])
+        self._show([other for other in self.paths if other != path])
 
-    def show(self, paths: list[str]) -> None:
+    def _show(self, paths: list[str]) -> None:
         self.paths = list(dict.fromkeys(paths))
         self._fill()
         self.changed.emit()

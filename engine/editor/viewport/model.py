@@ -2,6 +2,7 @@
 
 from engine.arrays import Array
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.options import ViewOptions
 from engine.project.session import Session
 from engine.view.camera import Mode, Viewpoint
 from engine.view.geometry import Box
@@ -41,7 +42,12 @@ class ViewModel(View):
             self._frame_level()
 
     def _show_layers(self) -> None:
-        self.show([self._session.model(kind) for kind in self._session.layers])
+        layers = [self._session.model(kind) for kind in self._session.layers]
+        options = self._session.model(ViewOptions)
+        options.keep(self, [self.xray])
+        for layer in layers:
+            options.keep(layer, [*layer.toggles, *layer.choices])
+        self.show(layers)
         self.frame_if_bare()
 
     def _frame_level(self) -> None:

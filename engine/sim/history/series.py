@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from engine.ai.grammar import BUILT_IN_KEYS, FAR
 from engine.arrays import Table
 from engine.ogt.schema import Kind
 from engine.ogt.tokens import excerpt
@@ -56,6 +57,8 @@ class Series:
     def _number(self, value: Any) -> float:
         if isinstance(value, tuple):
             return math.hypot(*value)
+        if self._field.name in BUILT_IN_KEYS and value == FAR:  # it means never, and would flatten the rest
+            return math.nan
         return float(bool(value) if self._field.kind is Kind.ENTITY else value)
 
 

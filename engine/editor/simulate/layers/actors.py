@@ -173,7 +173,7 @@ class ActorLayer(LiveLayer):
                 )
 
     def _labels(self, frame: Frame, actors: Array) -> Iterator[Drawing]:
-        lift = Y * 0.5 if self.flat else Y * (HEIGHT + 0.3)
+        lift = Y * (0.3 if self.flat else HEIGHT)
         for index in self._few(actors, MAX_LABELS):
             label, behaviour = frame.doing(index), frame.behaviour(index)
             is_state = bool(label and behaviour and behaviour.is_machine)

@@ -8,14 +8,13 @@ import numpy as np
 
 from engine.ai.components import PERCEPTION
 from engine.arrays import Array, Vec3
-from engine.editor.simulate.describe import sight_lines
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.stage.editor import StageEditor, StageItem
 from engine.editor.stage.stage_edits import ENTITY
 from engine.ogt import edits
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
-from engine.sim.frames.sight import headings
+from engine.sim.frames.sight import headings, pairs_around
 from engine.sim.frames.source import Ability, RunSource
 from engine.sim.stage.references import entity_id
 from engine.view import figures
@@ -91,7 +90,8 @@ class SenseLayer(LiveLayer):
         yield Lines(rims, Shades(roles, moods.repeat(outlines.shape[1])), width=1.2, opacity=0.7, bias=0.1)
 
     def _sight_lines(self, source: RunSource, frame: Frame, agent: int) -> Iterator[Drawing]:
-        for found in sight_lines(source, frame, agent, _SIGHT_LINES):
+        for pair in pairs_around(frame, agent)[:_SIGHT_LINES]:
+            found = source.sight(*pair)
             if found.is_seen:
                 yield Lines([(found.eye, found.other_eye)], "red", width=2.5, depth=Depth.GHOSTED)
             elif found.blocked_at is not None:

@@ -1,0 +1,62 @@
+"""Taking up a project's run where it was left: its stage, seed, tick, speed and breakpoints."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.ai.breakpoints import Breakpoint
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.pacing import FLAT_OUT
+from engine.project.session import Session
+from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, ConditionBreak, Scope
+
+LONGEST_SECONDS = 600
+"""The stage is run again up to the tick, so a longer run starts from the beginning instead."""
+
+_CHOOSE_A_STAGE = ("stage", "behaviour", "navmesh", "tilemap", "mix")
+
+
+@dataclass
+class _Place:
+    stage: Path
+    seed: int | None
+    tick: int
+    speed: float | None
+    """None is flat out."""
+
+
+@dataclass
+class _Breakpoints:
+    nodes: list[tuple[Breakpoint, Scope]]
+    commands: list[tuple[CommandBreak, Scope]]
+    conditions: list[tuple[ConditionBreak, Scope]]
+
+
+class Resuming:
+    def __init__(self, session: Session) -> None:
+        self._run = run = session.model(SimulationModel)
+        if stored := session.view_state.keep("breakpoints", _Breakpoints, self._breakpoints):
+            scopes: list[tuple[AnyBreakpoint, Scope]] = [*stored.nodes, *stored.commands, *stored.conditions]
+            for point, scope in scopes:
+                run.breakpoints.set_scope(point, scope)
+        place = session.view_state.keep("run", _Place, self._place)
+        if place and place.stage in run.chosen.paths:
+            run.set_speed(place.speed or FLAT_OUT)
+            # A file that the project was opened with has chosen its own stage.
+            if place.stage == run.chosen.path or not session.last_opened(*_CHOOSE_A_STAGE):
+                run.start(place.stage, place.seed, max(place.tick, 0))
+
+    def _place(self) -> _Place | None:
+        run = self._run
+        if not (run.history and run.chosen.path):
+            return None
+        seed, tick = run.history.seed if run.is_varied else None, run.tick * (run.seconds <= LONGEST_SECONDS)
+        return _Place(run.chosen.path, seed, tick, run.speed if math.isfinite(run.speed) else None)
+
+    def _breakpoints(self) -> _Breakpoints:
+        scopes = self._run.breakpoints.scopes.items()
+        return _Breakpoints(
+            [(point, scope) for point, scope in scopes if isinstance(point, Breakpoint)],
+            [(point, scope) for point, scope in scopes if isinstance(point, CommandBreak)],
+            [(point, scope) for point, scope in scopes if isinstance(point, ConditionBreak)],
+        )

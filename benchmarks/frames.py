@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.launch import Launcher, make_application, settle
 from engine.editor.simulate.model import SimulationModel
-from engine.editor.stage.stage_edits import entity_text
+from engine.editor.stage.templates import Template
 from engine.ogt.spelling import block, new_file
 from engine.project.starters import copy_of_demo
 
@@ -27,10 +27,13 @@ def crowd_stage(count: int) -> str:
         'behaviour "ai/guard.ogt"',
         block("NavAgent", "speed 2"),
         block("Steering", "separation 1"),
-        "Perception",
+        block("Perception"),
     )
     places = [(chance.uniform(-10, 8), 0, chance.uniform(-7, 6)) for _ in range(count)]
-    guards = [entity_text(f"guard{number}", place, *parts) for number, place in enumerate(places)]
+    guards = [
+        Template("guard", parts).text(f"guard{number}", place, flat=False)
+        for number, place in enumerate(places)
+    ]
     return new_file("stage", 'navmesh "nav/keep.ogt"', *guards)
 
 

@@ -10,7 +10,9 @@ from engine.editor.mix.model import MixModel
 from engine.editor.mix.recipes import RECIPES, MixRecipe
 from engine.editor.mix.rendering import SoundCheck
 from engine.editor.simulate.layers.actors import ActorLayer
+from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.viewport.layers.level import LevelLayer
+from engine.editor.viewport.layers.mesh import ObstacleLayer
 from engine.view.ids import PanelId
 from widgets.mix.browser import SoundBrowser
 from widgets.mix.check_panel import SoundCheckPanel
@@ -129,7 +131,7 @@ WORKSPACE = Workspace(
     ),
     actions=ACTIONS,
     pages=(sound_page,),
-    layers=(LevelLayer, ActorLayer, SoundLayer),
+    layers=(LevelLayer, ObstacleLayer, ActorLayer, StagingLayer, SoundLayer),
     opens=("mix", "sfx", "sound"),
     top_bar=MasterMeter,
 )

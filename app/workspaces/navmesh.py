@@ -5,14 +5,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
+from engine.editor.navmesh.bake_inputs import BakeInputs
 from engine.editor.navmesh.export import export_mesh
 from engine.editor.navmesh.layers.agent import AgentLayer
+from engine.editor.navmesh.layers.bake_inputs import BakeInputLayer
 from engine.editor.navmesh.layers.bake_report import ChangesLayer, FindingsLayer
 from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
 from engine.editor.navmesh.layers.grid import GridLayer
-from engine.editor.navmesh.layers.parts import PartsLayer
 from engine.editor.navmesh.layers.questions import QuestionLayer
-from engine.editor.navmesh.parts import PartsModel
+from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.viewport import new_files
 from engine.editor.viewport.chosen_ground import OPENED_KINDS
 from engine.editor.viewport.ground import GroundModel
@@ -22,7 +23,7 @@ from engine.project.session import Session
 from widgets.exporting import ask_where_to_export
 from widgets.navmesh.answers_panel import AnswersPanel
 from widgets.navmesh.bake_panel import BakePanel
-from widgets.navmesh.parts_panel import PartsPanel
+from widgets.navmesh.level_panel import LevelPanel, bake_input_page
 from widgets.navmesh.report_panel import ReportPanel
 from widgets.viewport.panel import viewport
 
@@ -59,7 +60,9 @@ def _export(host: Host) -> None:
         export_mesh(host.session, path)
 
 
-def _tool_action(name: str, title: str, kind: type[QuestionLayer | PartsLayer], group: str) -> WindowAction:
+def _tool_action(
+    name: str, title: str, kind: type[QuestionLayer | BakeInputLayer], group: str
+) -> WindowAction:
     def choose(host: Host) -> None:
         host.show_workspace("navmesh")
         host.session.model(ViewModel).use(getattr(host.session.model(kind), f"{name}_tool"))
@@ -93,11 +96,11 @@ ACTIONS = (
     _tool_action("path", "Test a path", QuestionLayer, "ask"),
     _tool_action("why", "Why not here?", QuestionLayer, "ask"),
     _tool_action("nearest", "Find the nearest point", QuestionLayer, "ask"),
-    _tool_action("box", "Add a box", PartsLayer, "add"),
-    _tool_action("obstacle", "Add an obstacle", PartsLayer, "add"),
+    _tool_action("box", "Add a box", BakeInputLayer, "add"),
+    _tool_action("obstacle", "Add an obstacle", BakeInputLayer, "add"),
     WindowAction(
         "Add bounds",
-        lambda host: host.session.model(PartsModel).add_bounds(),
+        lambda host: host.session.model(BakeInputs).add_bounds(),
         id="navmesh.bounds",
         menu="Navmesh",
         group="add",
@@ -130,25 +133,27 @@ WORKSPACE = Workspace(
     Layout(
         left=(("project",), ("parts",)),
         centre=(("view",),),
-        right=(("bake", "text"),),
+        right=(("bake", "inspector", "text"),),
         bottom=(("report", "problems"), ("answers",)),
         bottom_height=0.23,
     ),
     panels=(
         VIEW,
         Panel("bake", "Bake", BakePanel),
-        Panel("parts", "Level", PartsPanel),
+        Panel("parts", "Level", LevelPanel),
         Panel("report", "Report", ReportPanel),
         Panel("answers", "Ask", AnswersPanel),
     ),
     actions=ACTIONS,
+    pages=(bake_input_page,),
     layers=(
         LevelLayer,
         BakeStepsLayer,
         ChangesLayer,
         GridLayer,
         AgentLayer,
-        PartsLayer,
+        BakeInputLayer,
+        StagingLayer,
         FindingsLayer,
         QuestionLayer,
     ),

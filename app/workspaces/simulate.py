@@ -27,8 +27,8 @@ from widgets.simulate.senses import SensesPanel
 from widgets.simulate.timeline import TimelinePanel
 from widgets.simulate.transport import Transport
 from widgets.stage.entities import EntitiesPanel
-from widgets.stage.entity_page import thing_page
-from widgets.stage.rules import RulesPanel
+from widgets.stage.item_page import item_page
+from widgets.stage.lines import RulesPanel, line_page
 from widgets.stage.stage_page import stage_page
 
 
@@ -136,7 +136,7 @@ WORKSPACE = Workspace(
         Panel("console", "Console", ConsolePanel),
     ),
     actions=ACTIONS,
-    pages=(thing_page, stage_page),
+    pages=(item_page, line_page, stage_page),
     layers=(
         LevelLayer,
         MeshLayer,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.view.camera import Mode
-from engine.view.drags import CameraDrag, Drag, GripDrag, HandleDrag, ToolDrag
+from engine.view.drags import CameraDrag, Drag, GripDrag, HandleDrag, RectangleDrag, ToolDrag
 from engine.view.drawing import Depth, Drawing, Points, Shades
 from engine.view.grips import GizmoMode, Grip, grips_of, modes_of
 from engine.view.handles import Gizmo, Handle
@@ -99,9 +99,12 @@ class Controls:
             self._click = self._use_tool
         else:
             self._click = self._select
-            if (pick := self._view.pick(pointer)) and pick.drag and not pointer.shift:
-                pick.select()
-                self._begin, self._click = partial(HandleDrag, pick.drag), None
+            if pointer.ctrl:
+                self._begin = partial(RectangleDrag, self._view.layers)
+            elif (pick := self._view.pick(pointer)) and pick.drag and not pointer.shift:
+                (pick.drag.press or pick.select)()
+                self._begin = partial(HandleDrag, pick.drag)
+                self._click = self._select if pick.drag.press else None
 
     def move(self, pointer: Pointer) -> None:
         if self._pressed is None:
@@ -112,6 +115,7 @@ class Controls:
             self._drag = self._begin(self._pressed)
         if self._drag:
             self._drag.move(pointer)
+            self._view.changed.emit()
 
     def release(self, pointer: Pointer) -> bool:
         """End a press, and say whether it was a click rather than a drag."""
@@ -171,7 +175,7 @@ class Controls:
         for gizmo, grip in self._grips():
             yield from grip.draw(hot=(gizmo.id, grip.name) == self._hot)
         if self._drag:
-            yield from self._drag.labels()
+            yield from self._drag.drawings()
 
     def _shortcuts(self) -> dict[str, Callable[[], None]]:
         view = self._view
@@ -205,7 +209,7 @@ class Controls:
     def _select(self, pointer: Pointer) -> None:
         if pick := self._view.pick(pointer):
             pick.select()
-        else:
+        elif not (pointer.ctrl or pointer.shift):
             for layer in self._view.layers:
                 layer.deselect()
 

@@ -6,11 +6,13 @@ from collections.abc import Callable, Hashable, Iterable
 import numpy as np
 
 from engine.arrays import Array
+from engine.view import figures
 from engine.view.camera import Camera
-from engine.view.drawing import Label
+from engine.view.drawing import Depth, Drawing, Label, Lines
 from engine.view.geometry import as_point, unit, up_axis
 from engine.view.grips import Grip, readout
 from engine.view.handles import Gizmo, Handle, Slide
+from engine.view.layer import Layer
 from engine.view.pointer import Pointer
 
 
@@ -27,7 +29,7 @@ class Drag:
     def cancel(self) -> None:
         """Put back what the drag changed."""
 
-    def labels(self) -> Iterable[Label]:
+    def drawings(self) -> Iterable[Drawing]:
         return ()
 
 
@@ -52,6 +54,38 @@ class ToolDrag(Drag):
 
     def move(self, pointer: Pointer) -> None:
         self._apply(pointer, self)
+
+
+class RectangleDrag(Drag):
+    """Selects what is inside a rectangle on the screen."""
+
+    def __init__(self, layers: Iterable[Layer], start: Pointer) -> None:
+        self._layers, self._start, self._end = layers, start, start
+
+    def move(self, pointer: Pointer) -> None:
+        self._end = pointer
+
+    def cancel(self) -> None:
+        self._layers = ()
+
+    def finish(self) -> None:
+        for layer in self._layers:
+            layer.select_within(self._contains)
+
+    def _contains(self, points: Array) -> Array:
+        low, high = np.sort([self._start.pixel, self._end.pixel], axis=0)
+        pixels = self._end.lens.project(points)
+        return ((low <= pixels) & (pixels <= high)).all(axis=1)
+
+    def drawings(self) -> Iterable[Drawing]:
+        (left, top), (right, bottom), lens = self._start.pixel, self._end.pixel, self._end.lens
+        pixels = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
+        corners = [
+            self._end.moved(np.subtract(pixel, self._end.pixel)).on_plane(lens.target, lens.axes[2])
+            for pixel in pixels
+        ]
+        outline = figures.polyline(np.array([corner for corner in corners if corner is not None]))
+        return [Lines(outline, "text", dashed=True, depth=Depth.ON_TOP, cut=False)]
 
 
 class HandleDrag(Drag):
@@ -99,5 +133,5 @@ class GripDrag(Drag):
     def cancel(self) -> None:
         self._gizmo.change(self._gizmo.pose, self)
 
-    def labels(self) -> Iterable[Label]:
+    def drawings(self) -> Iterable[Drawing]:
         return [Label(self._pose.position, readout(self._gizmo.pose, self._pose))]

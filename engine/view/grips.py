@@ -14,7 +14,7 @@ from engine.view.camera import Lens
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Lines, Points, Shapes
 from engine.view.geometry import Pose, Y, as_point, combine, turn_about, turn_between, unit, up_axis
-from engine.view.handles import Gizmo, Turn
+from engine.view.handles import Gizmo, Slide, Turn
 from engine.view.pointer import Pointer
 
 ARM_PIXELS = 78
@@ -66,7 +66,7 @@ def grips_of(gizmo: Gizmo, mode: GizmoMode, lens: Lens, flat: bool) -> list[Grip
     if arm <= 0:
         return []
     if mode is GizmoMode.MOVE or mode not in modes_of(gizmo):
-        return list(_arrows(gizmo.pose, arm, lens, flat))
+        return list(_arrows(gizmo, arm, lens, flat))
     if mode is GizmoMode.TURN:
         return list(_rings(gizmo, arm, lens, flat))
     return list(_faces(gizmo.pose, lens))
@@ -82,10 +82,10 @@ def readout(start: Pose, pose: Pose) -> str:
     return ",  ".join(f"{lane:g}" for lane in pose.position)
 
 
-def _arrows(pose: Pose, arm: float, lens: Lens, flat: bool) -> Iterator[Grip]:
-    centre = np.array(pose.position)
+def _arrows(gizmo: Gizmo, arm: float, lens: Lens, flat: bool) -> Iterator[Grip]:
+    pose, centre = gizmo.pose, np.array(gizmo.pose.position)
     yield Grip(
-        "ground", "text", np.array([[centre, centre]]), partial(_slide, pose, up_axis(flat)), knob=True
+        "ground", "text", np.array([[centre, centre]]), partial(_slide, gizmo, up_axis(flat)), knob=True
     )
     for axis, role in zip(np.eye(3), AXIS_ROLES, strict=True):
         if abs(axis @ lens.axes[2]) < _END_ON:
@@ -124,7 +124,10 @@ def _travel(pose: Pose, axis: Array, start: Pointer, now: Pointer) -> float | No
     return None if before is None or after is None else float(_stepped(after - before, now))
 
 
-def _slide(pose: Pose, normal: Array, start: Pointer, now: Pointer) -> Pose | None:
+def _slide(gizmo: Gizmo, normal: Array, start: Pointer, now: Pointer) -> Pose | None:
+    pose = gizmo.pose
+    if gizmo.slide is Slide.SURFACE and now.surface is not None:
+        return pose._replace(position=as_point(_stepped(np.array(now.point), now).round(4) + 0.0))
     before, after = (pointer.on_plane(pose.position, normal) for pointer in (start, now))
     return None if before is None or after is None else _moved(pose, _stepped(after - before, now))
 

@@ -52,3 +52,5 @@ class Gizmo:
     turn: Turn = Turn.NONE
     size: bool = False
     release: Callable[[], None] | None = None
+    slide: Slide = Slide.LEVEL
+    """How the dot in its middle moves it."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
+from engine.arrays import Array
 from engine.view.action import Action as Action
 from engine.view.drawing import Drawing
 from engine.view.geometry import Box, Ray
@@ -110,6 +111,9 @@ class Layer:
     def pick(self, pointer: Pointer) -> Pick | None:
         return None
 
+    def select_within(self, contains: Callable[[Array], Array]) -> None:
+        """The user dragged a rectangle. `contains` says which of some points are inside it."""
+
     def deselect(self) -> None:
         """The user clicked on nothing."""
 
@@ -125,5 +129,6 @@ class Layer:
         """Whether a file may be dropped on the view."""
         return False
 
-    def drop(self, path: Path, pointer: Pointer) -> None:
-        """Take a file that `accepts` allowed."""
+    def drop(self, path: Path, pointer: Pointer) -> Sequence[Action]:
+        """What could be done with a file that `accepts` allowed. If there are several, the user chooses."""
+        return ()

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Vec3
 from engine.view.camera import Lens, Pixel
-from engine.view.geometry import Ray, Y, as_point, as_points, up_axis
+from engine.view.geometry import Pose, Ray, Y, as_point, as_points, up_axis
 
 REACH_PIXELS = 12.0
+SKIN_METRES = 0.02
 _HORIZON = 20
 """Open ground counts out to this many times the camera's distance."""
 
@@ -71,6 +72,14 @@ class Pointer:
             return None
         index = int(within[gaps[within].argmin()])
         return index, float((points[index] - self.ray.origin) @ self.ray.direction)
+
+    def to_box(self, pose: Pose) -> float | None:
+        """How far along the ray a box is, wherever the level does not hide it."""
+        distance, farthest = (
+            self.ray.to_box(pose),
+            np.inf if self.surface is None else self.surface + SKIN_METRES,
+        )
+        return distance if distance is not None and distance <= farthest else None
 
     def pixels_from(self, segments: Array) -> float:
         """How far it is on screen from the nearest of some segments."""

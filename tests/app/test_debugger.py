@@ -3,19 +3,15 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
 from engine.editor.simulate.playtests import Playtests
-from engine.editor.stage.editor import StageEditor, StageItem
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
-from widgets.forms.forms import BlockForm
 from widgets.simulate.lanes import NAMES_WIDTH
-from widgets.stage.line_options import OptionsButton
-from widgets.stage.lines import MAX_LINES
-from widgets.stage.new_field import NewFieldDialog
-from widgets.stage.pickers import PhraseEditor, Picker
 
 HERO_START = (0, 0.8, 16)
 
@@ -25,7 +21,7 @@ def stage_text(window):
 
 
 def select(window, name):
-    window.session.model(StageEditor).select(StageItem("entity", name))
+    window.session.model(StageEditor).select(StageItem(ENTITY, name))
     settle(window)
     return window.panel("inspector").page
 
@@ -113,7 +109,7 @@ def test_scrubbing_back_and_narrowing_the_cone_changes_the_future(window, run):
     QTest.mouseClick(lanes.viewport(), Qt.LeftButton, pos=QPoint(round(x), 8))
     assert run.tick == pytest.approx(120, abs=2)
     for name in ("sentry", "guard"):
-        type_into(select(window, name).forms["Perception"].editors["sight"].widget, "0.5")
+        type_into(select(window, name).controls["Perception.sight"], "0.5")
     settle(window)
     assert "past its sight of 0.5 m" in window.panel("senses").sentences.model().index(0, 0).data()
     assert {span.label for span in window.session.model(Forecaster).forecast.spans("guard", 0)} == {"patrol"}
@@ -139,89 +135,14 @@ def test_a_field_is_plotted_and_changed_at_a_past_tick(window, run):
     type_into(QApplication.activePopupWidget().search, "hero.Hero.hp")
     run.seek(30)
     page = select(window, "hero")
-    QTest.mouseClick(page.view, Qt.LeftButton, pos=page.view.tabRect(1).center())
+    QTest.mouseClick(page.tabs, Qt.LeftButton, pos=page.tabs.tabRect(1).center())
     settle(window)
-    health = next(form for schema, form in page.live.forms.items() if schema.name == "Hero").editors["hp"]
-    assert health.widget.text() == "100"
-    type_into(health.widget, "7")
+    health = page.live.controls["Hero.hp"]
+    assert health.text() == "100"
+    type_into(health, "7")
     run.step(30)
     settle(window)
     assert run.timeline.series["hero.Hero.hp"].rows["value"][[0, 29, 31, 60]].tolist() == [100, 100, 7, 7]
-
-
-def test_a_rule_is_built_in_its_form(window, run):
-    form = show(window, "rules").rules
-    before = stage_text(window)
-    choose(button_named(form, "Add"), "noise")
-    settle(window)
-    line = next(e for e in form.findChildren(PhraseEditor) if e.isVisible() and e.phrase.verb.name == "noise")
-    type_into(line.arguments[1].lineEdit(), "3")
-    assert set(stage_text(window).splitlines()) - set(before.splitlines()) == {"  noise 3"}
-    settle(window)
-    assert run.chosen.stage.rules[0].lines[-1].step.arguments == ("3",)
-
-
-def set_option(form, name, text):
-    """In the last line that has options."""
-    click([each for each in form.findChildren(OptionsButton) if each.isVisible()][-1])
-    popup = QApplication.activePopupWidget()
-    type_into(popup.findChild(BlockForm).editors[name].widget, text)
-
-
-def pick(picker, text):
-    picker.showPopup()
-    QTest.qWait(QApplication.doubleClickInterval())  # a list ignores the release of the click that opened it
-    click_row(picker.view(), picker.findText(text))
-
-
-def test_a_rules_sound_is_tuned_and_reset_in_its_options(window, run):
-    form, before = show(window, "rules").rules, stage_text(window)
-    set_option(form, "volume", "0.25")
-    settle(window)
-    assert 'play "audio/bite.ogt" {\n    volume 0.25\n  }\n' in stage_text(window)
-    assert run.chosen.stage.rules[-1].lines[-1].options == {"volume": 0.25}
-    click([each for each in form.findChildren(OptionsButton) if each.isVisible()][-1])
-    assert QApplication.activePopupWidget().findChild(BlockForm).editors["spatial"].widget.isChecked()
-    click(button_named(QApplication.activePopupWidget(), "Reset"))
-    QApplication.activePopupWidget().close()
-    assert stage_text(window) == before
-
-
-def test_an_expectation_is_narrowed_and_loses_what_a_new_timing_cannot_use(window, run):
-    form = show(window, "playtests").form
-    set_option(form, "from", "2")
-    set_option(form, "until", "8")
-    settle(window)
-    assert (run.chosen.stage.expectations[-1].start, run.chosen.stage.expectations[-1].until) == (2, 8)
-    timing = [p for p in form.findChildren(Picker) if p.accessibleName() == "When" and p.isVisible()][-1]
-    pick(timing, "by")
-    assert stage_text(window).endswith("hero.Hero.hp above 0 {\n  from 2\n}\n")
-    pick(timing, "at")
-    assert stage_text(window).endswith("hero.Hero.hp above 0\n")
-
-
-def test_steps_vary_by_their_options_and_those_past_the_limit_are_counted(window, run):
-    stage_editor, form = window.session.model(StageEditor), show(window, "rules").steps
-    stage_editor.add_line("Add a step", 'at 1 "restart:guard"')
-    settle(window)
-    set_option(form, "vary", "0.5")
-    assert 'at 1 "restart:guard" {\n  vary 0.5\n}\n' in stage_text(window)
-    stage_editor.add_line("Add steps", 'at 2 "restart:guard"\n' * MAX_LINES)
-    settle(window)
-    shown = [each.text() for each in form.findChildren(QLabel) if each.isVisible()]
-    assert any(text.startswith(f"The first {MAX_LINES} of {MAX_LINES + 1}.") for text in shown)
-
-
-def test_a_models_clips_are_offered_in_the_inspector_and_in_rules(window, run):
-    page = select(window, "guard")
-    click(button_named(page, "Animation"))
-    pick(next(p for p in page.findChildren(Picker) if p.accessibleName() == "autoplay"), "Run")
-    settle(window)
-    assert run.simulation.animation(run.chosen.stage.indices["guard"]).clip == "Run"
-    form = show(window, "rules").rules
-    line = next(e for e in form.findChildren(PhraseEditor) if e.phrase.arguments == ("self", "Run"))
-    pick(line.arguments[1], "Walk")
-    assert 'clip self "Run"' not in stage_text(window)
 
 
 def test_a_moment_becomes_a_playtest_and_its_failure_opens_at_its_tick(window, run):
@@ -234,8 +155,10 @@ def test_a_moment_becomes_a_playtest_and_its_failure_opens_at_its_tick(window, r
     click(panel.start)
     settle(window)
     assert panel.summary.text().endswith(" 0 failed.")
-    last = [editor for editor in panel.form.findChildren(PhraseEditor) if editor.isVisible()][-1]
-    type_into(last.arguments[2].lineEdit(), "search")
+    rows = panel.expectations.rows
+    rows.scrollToBottom()
+    click_row(rows, rows.model().rowCount() - 1)
+    type_into(window.panel("inspector").page.controls["value"].lineEdit(), "search")
     run.reset()
     click(panel.start)
     settle(window)
@@ -269,11 +192,11 @@ def test_the_console_takes_script_commands(window, run):
 
 def test_a_new_name_is_followed_by_expectations_and_stays_text(window, run):
     name = '<b>x</b>"; drop'
-    type_into(select(window, "guard").name, name)
+    type_into(select(window, "guard").controls["name"], name)
     settle(window)
     assert window.session.problems.all == []
     assert name in run.simulation.stage.indices
-    assert window.panel("entities").rows.currentItem().text(0) == name
+    assert window.panel("entities").rows.currentIndex().data() == name
 
 
 def test_every_fact_offered_by_expect_this_holds(window, run):
@@ -287,37 +210,7 @@ def test_every_fact_offered_by_expect_this_holds(window, run):
     click(panel.start)
     settle(window)
     assert panel.summary.text() == f"{before + 3} passed, 0 failed."
-    assert not panel.form.findChildren(PhraseEditor)[-1].visibleRegion().isEmpty()
-
-
-def test_a_field_of_ones_own_and_a_link_are_made_in_forms(window, run):
-    page = select(window, "guard")
-    choose(button_named(page, "Add a component"), "A field of your own…")
-    dialog = window.findChild(NewFieldDialog)
-    QTest.keyClicks(dialog.record, "tuning")
-    type_into(dialog.field, "nerve")
-    assert dialog.fault.text().startswith("The name Tuning is taken.")
-    type_into(dialog.record, "morale")
-    settle(window)
-    window.activateWindow()
-    type_into(page.forms["Morale"].editors["nerve"].widget, "3")
-    click(button_named(page, "Steering"))
-    pursue = next(p for p in page.findChildren(Picker) if p.accessibleName() == "pursue" and p.isVisible())
-    pursue.showPopup()
-    QTest.keyClick(pursue.view(), Qt.Key_Down)
-    QTest.keyClick(pursue.view(), Qt.Key_Return)
-    settle(window)
-    assert run.simulation.get("guard.Morale.nerve") == 3
-    assert 'pursue "hero"' in stage_text(window)
-
-
-def test_removing_what_a_behaviour_reads_offers_it_back(window, run):
-    page = select(window, "imp")
-    click(button_named(page, "Remove Foe"))
-    settle(window)
-    click(button_named(page, "Add them"))
-    settle(window)
-    assert run.simulation.get("imp.Foe.hp") > 0
+    assert panel.expectations.rows.model().rowCount() == before + 3
 
 
 def test_the_blind_spots_are_where_no_patrol_looks(window):

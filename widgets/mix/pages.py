@@ -11,12 +11,11 @@ from engine.audio.clips.files import IMPORT, settings_path
 from engine.audio.mix.description import SOUND, VOICES
 from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.score import ScoreEditor
-from engine.editor.mix.subjects import GameState, MixSettings, SoundEntity
+from engine.editor.mix.subjects import GameState, MixSettings
 from engine.editor.mix.waveforms import SOUND_KINDS, Waveforms
 from engine.project.session import Session
 from widgets.forms.forms import BlockForm, FieldForm
 from widgets.mix.clip_panel import clip_facts
-from widgets.mix.source_page import SourcePage
 from widgets.mix.states import StatePage
 from widgets.mix.watching import Watcher, refill
 from widgets.parts import Section, button, column, extension_badge, label
@@ -71,8 +70,6 @@ class SoundPage(Watcher):
 
 def sound_page(session: Session, subject: object) -> QWidget | None:
     kind = session.project.kind(subject) if isinstance(subject, Path) else ""
-    if isinstance(subject, SoundEntity):
-        return SourcePage(session, subject.name)
     if isinstance(subject, GameState):
         return StatePage(session, subject.name)
     if isinstance(subject, MixSettings) or kind == "mix":

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidget, QTreeWidge
 from engine.audio.analysis.levels import decibels, level_text
 from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.listener import Listener
-from engine.editor.mix.scene import SoundScene
+from engine.editor.stage.components import Components
+from engine.editor.stage.editor import StageEditor
 from engine.project.session import Session
 from engine.view.colours import Role
 from widgets import theme
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from engine.audio.explanation import Loudness
 
 _MOST_ROWS = 300
-_MOST_LISTENERS = 200
 _CAMERA = 0
 _STATUSES = {  # the icon, and what stands in place of a level
     "playing": ("volume-high", ""),
@@ -81,10 +81,10 @@ class WhyChart(QWidget):
 class VoicesPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._hearing, self._scene = (
+        self._session, self._hearing, self._editor = (
             session,
             session.model(Listener),
-            session.model(SoundScene),
+            session.model(StageEditor),
         )
         self._listed: list[Loudness] = []
         self._picked: tuple[int, str] | None = None
@@ -114,10 +114,10 @@ class VoicesPanel(Watcher):
     def _choose_listener(self, place: int) -> None:
         self._hearing.use_camera(place == _CAMERA)
         if place != _CAMERA:
-            self._scene.make_listener(place - 1)
+            self._session.model(Components).make_listener(self._editor.entities[place - 1])
 
     def _show_listener(self) -> None:
-        names = ["The camera", *(entity.name for entity in self._scene.entities[:_MOST_LISTENERS])]
+        names = ["The camera", *(entity.name for entity in self._editor.entities)]
         if self.listener.view().isVisible():
             return
         if names != [self.listener.itemText(place) for place in range(self.listener.count())]:
@@ -131,8 +131,8 @@ class VoicesPanel(Watcher):
     def _pick(self, item: QTreeWidgetItem) -> None:
         voice = self._listed[self.list.indexOfTopLevelItem(item)]
         self._picked = voice.entity, voice.name
-        if 0 <= voice.entity < len(self._scene.entities):
-            self._scene.select(self._scene.name_of(voice.entity))
+        if 0 <= voice.entity < len(self._editor.entities):
+            self._editor.select(self._editor.entities[voice.entity])
         self._show_voices()
 
     def _show_voices(self) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.navmesh.grids import GridEditor
-from engine.editor.navmesh.parts import PartsModel
 from engine.editor.navmesh.wording import effort, refusal
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY
 from engine.editor.viewport import new_files
 from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.model import ViewModel
@@ -17,8 +18,10 @@ from engine.sim.stage.schemas import FLOOR, TILEMAP
 from widgets import theme
 from widgets.forms.forms import BlockForm
 from widgets.navmesh.cards import AnswerCard
-from widgets.navmesh.forms import BakeSettingsForm, GridForm, part_section
+from widgets.navmesh.forms import BakeSettingsForm, GridForm
+from widgets.navmesh.level_panel import bake_input_page
 from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, holding, label, scrolling
+from widgets.stage.item_page import item_page
 
 _NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
 _MAP = "Its solid tiles are blocked. Painting costs copies it into a stage, and leaves the map as it is."
@@ -54,7 +57,7 @@ class BakePanel(QWidget):
         session.model(
             ViewModel
         ).start()  # its layers say that this is the workbench, even with the view closed
-        self._navigation, self._parts = session.model(GroundModel), session.model(PartsModel)
+        self._navigation = session.model(GroundModel)
         self.title, self.effort = label(bold=True, wrap=True), label(role="dim", wrap=True)
         self.effort.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), _Slot()
@@ -72,8 +75,7 @@ class BakePanel(QWidget):
             self._navigation.loaded_changed,
         ):
             follow(self, signal, self._show_ground)
-        for signal in (self._parts.changed, self._parts.selection_changed):
-            follow(self, signal, self._show_selected)
+        follow(self, session.selection.subject_changed, self._show_selected)
         follow(self, session.frame, self._show_staleness)
         self._show_ground()
         self._show_selected()
@@ -107,9 +109,11 @@ class BakePanel(QWidget):
         return EmptyState("vector-polygon", _NOTHING, navmesh, grid)
 
     def _show_selected(self) -> None:
-        part = self._parts.selected
-        key = part and (part.file, part.id, part.title)
-        self.selected.hold(key, lambda: part_section(part, self._parts) if part else None)
+        """Boxes show the inspector's page here too, beside the settings that they are baked with."""
+        session, subject = self._session, self._session.selection.subject
+        are_boxes = all(item.kind != ENTITY for item in session.model(StageEditor).selected)
+        page = item_page if are_boxes and session.model(StageEditor).selected else bake_input_page
+        self.selected.hold(subject, lambda: page(session, subject))
 
     def _show_staleness(self) -> None:
         self.resume.setVisible(self._navigation.is_stale)

@@ -1,4 +1,4 @@
-"""The settings of each kind of ground, and of a selected part."""
+"""The settings of each kind of ground."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -7,20 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.navmesh.grids import GridEditor
-from engine.editor.navmesh.parts import Part, PartsModel
 from engine.editor.navmesh.wording import rounding
 from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import GRID
 from engine.nav.navmesh_file import AGENT, CELLS
 from engine.project.open_file import OpenFile
 from widgets.forms.forms import BlockForm, FieldForm
-from widgets.forms.number_field import NumberField
 from widgets.navmesh.agent_diagram import AgentDiagram
-from widgets.parts import Section, column, follow, holding, icon_button, label
+from widgets.parts import Section, column, follow, holding
 
 _SIDES = ("width", "height")
-_NARROWEST_LANE = 36
-"""So that a quaternion's four numbers fit the panel."""
 
 
 class BakeSettingsForm(QWidget):
@@ -63,17 +59,3 @@ class GridForm(QWidget):
         block = self._file.document.root.first("grid")
         sides = [line for line in block.children if line.key in _SIDES] if block else []
         self.sides.show_values(GRID.values(block and replace(block, children=sides)))
-
-
-def part_section(part: Part, parts: PartsModel) -> Section:
-    schema = part.kind.schema
-    body = (
-        BlockForm(part.file, schema, find=part.id.find)
-        if schema
-        else label("Its static geometry is baked.", "dim")
-    )
-    for number in body.findChildren(NumberField):
-        number.setMinimumWidth(_NARROWEST_LANE)
-    copy = icon_button("content-copy", "Duplicate (Ctrl+D)", parts.duplicate)
-    buttons = [copy] * part.can_be_copied + [icon_button("delete-outline", "Delete (Del)", parts.delete)]
-    return Section(part.title[:24], body, *buttons)

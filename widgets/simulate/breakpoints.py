@@ -24,7 +24,7 @@ from widgets.forms.rows import Column, RowsModel, button_column
 from widgets.forms.rows_view import RowsView
 from widgets.parts import button, column, follow, label, row
 from widgets.popups import choices_button
-from widgets.stage.pickers import PhraseEditor
+from widgets.stage.phrase_editor import PhraseEditor
 
 EVERY_AGENT = "Every agent"
 

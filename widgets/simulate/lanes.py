@@ -14,8 +14,8 @@ from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
 from engine.editor.simulate.time_window import TimeWindow
-from engine.editor.stage.editor import StageEditor, StageItem
-from engine.editor.stage.stage_edits import ENTITY
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.ogt.problems import Problem
 from engine.project.session import Session
 from engine.sim.frames.source import RunSource

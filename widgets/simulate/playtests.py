@@ -20,8 +20,8 @@ from widgets.parts import (
     label,
     row,
 )
-from widgets.stage.lines import ExpectationsForm
-from widgets.stage.pickers import choices_button
+from widgets.popups import choices_button
+from widgets.stage.lines import LinesView, expectation_additions
 
 _MAX_SEEDS = 10_000
 _GLYPHS = {"failure": "close-circle", "warning": "alert", "success": "check-circle", "dim": "sleep"}
@@ -31,7 +31,7 @@ class PlaytestPanel(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(childrenCollapsible=False)
         self._playtests = playtests = session.model(Playtests)
-        self.form = ExpectationsForm(session)
+        self.expectations = LinesView(session, "expect")
         self.expect = choices_button(
             "Expect this",
             lambda: {
@@ -41,9 +41,12 @@ class PlaytestPanel(QSplitter):
         )
         describe(self.expect, "Expect this", "Keep what the selected entity is doing at this tick.")
         head = row(
-            label("Expectations", bold=True), STRETCH, self.expect, choices_button("Add", self.form.additions)
+            label("Expectations", bold=True),
+            STRETCH,
+            self.expect,
+            choices_button("Add", partial(expectation_additions, session)),
         )
-        self.addWidget(holding(column(head, self.form.scrolling(), margin=theme.GAP, gap=theme.GAP // 2)))
+        self.addWidget(holding(column(head, self.expectations, margin=theme.GAP, gap=theme.GAP // 2)))
         self.seeds = NumberField(1, _MAX_SEEDS, "seeds", whole=True)
         self.seeds.setFixedWidth(12 * theme.GAP)
         self.seeds.show_value(playtests.seeds)

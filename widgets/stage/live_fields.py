@@ -1,18 +1,15 @@
 """Fields as they are at the tick under the cursor. A change is an input, and the run goes on from it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
+from engine.editor.bindings import bind_values
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.schema import Kind, Schema
 from engine.project.session import Session
-from widgets import theme
-from widgets.forms.forms import FieldForm
-from widgets.parts import Section, column
+from widgets.forms.form import Form
 from widgets.simulate.live import keep_fresh
 
 _UNSHOWN = (Kind.TEXT, Kind.ENTITY, Kind.QUAT)
@@ -20,29 +17,33 @@ _LONG = 9
 """A record with more fields starts folded."""
 
 
-class LiveFields(QWidget):
-    def __init__(self, session: Session, entity: str | None, schemas: Iterable[Schema]) -> None:
-        """With no entity, the schemas are resources."""
-        super().__init__()
-        self._run, self._entity = session.model(SimulationModel), entity
-        self._inputs = session.model(RecordedInputs)
-        self.forms: dict[Schema, FieldForm] = {}
-        sections = []
-        for schema in schemas:
-            form = self.forms[schema] = FieldForm(
-                field for field in schema.fields if field.kind not in _UNSHOWN
-            )
-            form.edited.connect(partial(self._set, schema))
-            sections.append(Section(schema.name, form, folded=len(schema.fields) > _LONG))
-        self.setLayout(column(*sections, gap=theme.GAP // 2))
-        keep_fresh(self, session, self._show, self._run.ticked, self._run.rebuilt)
+class LiveFields(Form):
+    def __init__(self, session: Session, entity: str, schemas: Sequence[Schema]) -> None:
+        super().__init__(session)
+        self._run, self._entity, self._schemas = session.model(SimulationModel), entity, schemas
+        self._values: dict[str, dict[str, Any]] = {}
+        keep_fresh(self, session, self.refresh, self._run.ticked, self._run.rebuilt)
+        self.refresh()
 
-    def _show(self) -> None:
+    def build(self) -> None:
+        self.on_refresh(self._read)
+        for schema in self._schemas:
+            fields = (field for field in schema.fields if field.kind not in _UNSHOWN)
+            with self.section(schema.name, folded=len(schema.fields) > _LONG):
+                self.add_all(
+                    bind_values(fields, partial(self._values_of, schema), partial(self._set, schema))
+                )
+
+    def _read(self) -> None:
         frame = self._run.frame
-        index = frame.stage.indices.get(self._entity) if frame and self._entity else 0
-        for schema, form in self.forms.items():
-            if frame and index is not None and frame.has(index, schema):
-                form.show_values(frame.read(index, schema))
+        if frame and (index := frame.stage.indices.get(self._entity)) is not None:
+            self._values = {
+                each.name: frame.read(index, each) for each in self._schemas if frame.has(index, each)
+            }
 
-    def _set(self, schema: Schema, name: str, value: Any, gesture: object) -> None:
-        self._inputs.set_field(".".join(filter(None, (self._entity, schema.name, name))), value)
+    def _values_of(self, schema: Schema) -> dict[str, Any]:
+        return self._values.get(schema.name, {})
+
+    def _set(self, schema: Schema, name: str, value: Any, gesture: Hashable) -> None:
+        with self.session.project.step(f"Set {name}", gesture):
+            self.session.model(RecordedInputs).set_field(f"{self._entity}.{schema.name}.{name}", value)

@@ -1,5 +1,6 @@
 """Hands Qt's mouse, key and drop events to the view's controls."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QElapsedTimer, QEvent, QPoint, QPointF, Qt, QTimer
@@ -15,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
+from engine.view.action import Action
 from engine.view.controls import Button, Controls
 from engine.view.layer import Layer
 from engine.view.pointer import Pointer
@@ -91,13 +93,17 @@ class Surface(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.controls.wheel(self._pointer(event.position()), event.angleDelta().y() / _WHEEL_NOTCH)
 
-    def _offer_actions(self, pointer: Pointer, at: QPoint) -> None:
+    def _menu_of(self, groups: Iterable[Iterable[Action]]) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for layer in reversed(self.view.layers):
-            for action in layer.actions(pointer):
+        for actions in groups:
+            for action in actions:
                 menu.addAction(action.title.replace("&", "&&"), action.run)
             menu.addSeparator()
+        return menu
+
+    def _offer_actions(self, pointer: Pointer, at: QPoint) -> None:
+        menu = self._menu_of(layer.actions(pointer) for layer in reversed(self.view.layers))
         menu.addAction("Centre the view here", lambda: self.view.camera.centre_on(pointer.point))
         menu.popup(at)
 
@@ -138,6 +144,10 @@ class Surface(QWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for layer, path in self._takers(event):
-            layer.drop(path, self._pointer(event.position()))
+            actions = layer.drop(path, self._pointer(event.position()))
+            if len(actions) == 1:
+                actions[0].run()
+            elif actions:
+                self._menu_of([actions]).popup(self.mapToGlobal(event.position().toPoint()))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()

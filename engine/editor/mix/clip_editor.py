@@ -14,9 +14,10 @@ from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, SFX_BUS, UI_BUS
 from engine.audio.mix.description import STEM, Stem
 from engine.editor.mix.editor import played_bus
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.scene import SoundScene
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.mix.waveforms import SOUND_KINDS, Waveform, Waveforms, clip_loop
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.sounds import Sources
 from engine.ogt.spelling import block, spell_number
 from engine.project.session import Session
 
@@ -44,7 +45,8 @@ class ClipEditor:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._mixing, self._waveforms = session.model(MixModel), session.model(Waveforms)
-        self._scene, self._score = session.model(SoundScene), session.model(ScoreEditor)
+        self._sources, self._score = session.model(Sources), session.model(ScoreEditor)
+        self._stage_editor = session.model(StageEditor)
         self.path: Path | None = None
         self.waveform: Waveform | None = None
         self.view = self.loop = range(0)
@@ -171,15 +173,15 @@ class ClipEditor:
     def users(self) -> list[str]:
         """The sources and stems that play this sound."""
         return [
-            *map(self._scene.name_of, self._scene.playing(self.path)),
+            *(item.name for item in self._sources.playing(self.path)),
             *(s.layer for _, s in self._stems()),
         ]
 
     def apply_loop(self) -> None:
         """Write the loop to all that play this sound."""
         gesture = object()
-        for index in self._scene.playing(self.path):
-            self._scene.set_fields(index, AUDIO_SOURCE, {"loop": True, **self.loop_fields}, gesture)
+        if sources := self._sources.playing(self.path):
+            self._stage_editor.set_fields(sources, AUDIO_SOURCE, {"loop": True, **self.loop_fields}, gesture)
         for section, stem in self._stems():
             heads = [*self._score.heads_of(section), f"stem {stem.layer}"]
             self._mixing.editor.set_fields(heads, STEM, self.loop_fields, gesture)
@@ -197,11 +199,8 @@ class ClipEditor:
             return UI_BUS
         if self._stems() or self.path in (stinger.path for stinger in self._score.score.stingers):
             return MUSIC_BUS
-        for index in self._scene.playing(self.path):
-            if (
-                stage
-                and (name := stage.mix.bus_names[played_bus(self._scene.entities[index])]) in mix.bus_names
-            ):
+        for entity in filter(None, map(self._stage_editor.entity, self._sources.playing(self.path))):
+            if stage and (name := stage.mix.bus_names[played_bus(entity)]) in mix.bus_names:
                 return mix.bus_names.index(name)
         return SFX_BUS
 
@@ -235,7 +234,7 @@ class ClipEditor:
             self._play()
 
     def _take_authored_loop(self) -> None:
-        sources = [self._scene.fields(index, AUDIO_SOURCE) for index in self._scene.playing(self.path)]
+        sources = [self._stage_editor.values(item, AUDIO_SOURCE) for item in self._sources.playing(self.path)]
         loops = [*(stem.settings for _, stem in self._stems()), *(s for s in sources if s["loop"])]
         self.looping = bool(loops)
         self._set_loop(clip_loop(self.clip, loops[0]) if loops and self.clip else self.view)

@@ -10,15 +10,13 @@ from engine.view import figures
 from engine.view.drawing import Depth, Drawing, Lines, Note, Points, Shades, Triangles
 from engine.view.geometry import Pose, X, Z, as_point, rotate
 
-MOST_ZONES = 64
-
 _HEAD_RADIUS = 0.8
 
 _ghosted = partial(Lines, depth=Depth.GHOSTED, cut=False)
 _on_top = partial(Lines, width=2, depth=Depth.ON_TOP, cut=False)
 
 
-@lru_cache(maxsize=2 * MOST_ZONES)
+@lru_cache(maxsize=1024)
 def zone(pose: Pose, radius: float, fade: float, weight: float) -> Sequence[Drawing]:
     """A sphere if it has a radius, else a box. The dashed outline is where its fade ends."""
 

@@ -11,10 +11,3 @@ class MixSettings:
 @dataclass(frozen=True)
 class GameState:
     name: str
-
-
-@dataclass(frozen=True)
-class SoundEntity:
-    """A source, a reverb zone or a listener of the stage."""
-
-    name: str

@@ -45,7 +45,7 @@ class BoundLine(NamedTuple):
 
 def bound_lines(stage: Stage, top: Entry) -> Iterator[BoundLine]:
     """Faulty lines are left out."""
-    for line, phrase, in_rule in _phrases(top):
+    for line, phrase, in_rule in phrases_in(top):
         verb = phrase.verb
         try:
             kind = Condition if verb.name in FORMS else Step
@@ -56,7 +56,7 @@ def bound_lines(stage: Stage, top: Entry) -> Iterator[BoundLine]:
         yield BoundLine(line, verb.name, [argument for argument in arguments if argument.text])
 
 
-def _phrases(top: Entry) -> Iterator[tuple[Entry, Phrase, bool]]:
+def phrases_in(top: Entry) -> Iterator[tuple[Entry, Phrase, bool]]:
     """Each line that acts or judges, and whether it is in a rule."""
     for line in (line for rule in top.all("on") for line in rule.children):
         if phrase := phrases.rule_phrase(line):

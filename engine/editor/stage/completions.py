@@ -1,6 +1,6 @@
 """What each argument of a rule, step or expectation could be on one stage."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from engine.audio.mix.actions import VERBS as MIX_ACTIONS
@@ -13,15 +13,13 @@ from engine.sim.stage.description import Stage
 from engine.sim.stage.records import ENGINE_RECORDS
 from engine.sim.stage.references import ROLES, STATE, behaviours_of, entity_id, paths_of, resolve
 
-_MAX_ENTITIES_OFFERED = 100
-
 
 class Completions:
     """What a stage offers for each kind of argument."""
 
     def __init__(self, stage: Stage, sounds: Sequence[str], *, in_rule: bool = False) -> None:
         self._stage, self._sounds, self._in_rule = stage, sounds, in_rule
-        self._indices = range(min(len(stage.entities), _MAX_ENTITIES_OFFERED))
+        self._indices = range(len(stage.entities))
 
     def example(self, verb: Verb) -> Phrase:
         """A phrase to start from: the first offer for each argument that is needed."""
@@ -51,12 +49,22 @@ class Completions:
     def fields(self, *, writable: bool = False) -> list[str]:
         """States and the game's own fields come first, as they are what designers mostly want."""
         stage = self._stage
-        paths = [path for index in self._indices for path in paths_of(stage, index)]
-        if self._in_rule:
-            paths = [f"{role}.{path.partition('.')[2]}" for role in ROLES for path in paths] + paths
+        endings: dict[Hashable, dict[str, int]] = {}  # entities of one make are ranked once
+        own: dict[str, int] = {}
+        for index, entity in enumerate(stage.entities):
+            name, make = entity_id(stage, index), (entity.behaviour, *entity.components)
+            if make not in endings:
+                endings[make] = {
+                    p.removeprefix(name): self._rank(p, writable) for p in paths_of(stage, index)
+                }
+            own |= {name + ending: rank for ending, rank in endings[make].items()}
+        roles = ROLES if self._in_rule else ()
+        ranks = {
+            role + e: rank for role in roles for each in endings.values() for e, rank in each.items()
+        } | own
         for name, schema in stage.records.resources.items():
-            paths += [f"{name}.{field.name}" for field in schema.fields if field.kind is not Kind.TEXT]
-        ranks = {path: self._rank(path, writable) for path in paths}
+            paths = (f"{name}.{field.name}" for field in schema.fields if field.kind is not Kind.TEXT)
+            ranks |= {path: self._rank(path, writable) for path in paths}
         return sorted((path for path in ranks if ranks[path] >= 0), key=ranks.__getitem__)
 
     def clips(self, entity: str) -> list[str]:

@@ -1,64 +1,343 @@
-"""The stage being edited: adding, moving and removing what is on it."""
+"""The one editor of a stage, behind every workspace: selecting, adding, moving and removing what is on it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from psygnal import Signal
 
-from engine.arrays import Quat, Vec3
-from engine.editor.simulate.model import SimulationModel
-from engine.editor.stage import own_fields, references, stage_edits
+from engine.arrays import Vec3
+from engine.editor.stage import references, stage_edits
 from engine.editor.stage.chosen import ChosenStage
 from engine.editor.stage.completions import Completions
-from engine.editor.stage.required_fields import RequiredField, guesses_notice
-from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
+from engine.editor.stage.items import (
+    ENTITY,
+    WALL,
+    SelectedItems,
+    StageItem,
+    entities_in,
+    entities_of,
+    free_name,
+    items_in,
+)
+from engine.editor.stage.poses import pose_settings, written_pose
+from engine.editor.stage.stage_edits import Setting, find_line, outermost, with_settings
+from engine.editor.stage.templates import Template
 from engine.ogt import edits
-from engine.ogt.document import Entry
-from engine.ogt.problems import Refused, Severity
-from engine.ogt.spelling import block, new_file, quote, spell_point
+from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Refused, Report, Severity
+from engine.ogt.schema import Schema
+from engine.ogt.spelling import new_file, quote
+from engine.project.game_fields.records import declared_records
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.sim.stage.description import Records
-from engine.sim.stage.references import entity_id
-from engine.view.geometry import as_point, rotate
+from engine.sim.script.verbs import numbers_in
+from engine.sim.stage.conditions import FORMS
+from engine.sim.stage.description import Stage, StageEntity
+from engine.sim.stage.reader import read_stage
+from engine.sim.stage.references import ROLES
+from engine.sim.stage.schemas import SETTINGS
+from engine.view.geometry import X, as_point
 
 SOUND_KINDS = ("sound", "sfx")
-PLACEABLE_KINDS = ("behaviour", *SOUND_KINDS)
 
-_WALKER = block("NavAgent", "faceMovement true")
-_EYE_HEIGHT = "eyeHeight 1.5"
-_OBSTACLE_SIZE = (2.0, 2.0, 2.0)
-_COPY_OFFSET = 1.0
-
-
-class StageItem(NamedTuple):
-    """An entity or an obstacle, as the inspector's subject."""
-
-    key: str
-    name: str
+_COPY_GAP = 0.5
+_KEYWORDS = (*ROLES, *FORMS, "true", "false")
 
 
 class StageEditor:
     changed = Signal()
-    """The stage's text or description is another."""
-    added = Signal(str)
-    """The key of an entry that the user has added."""
+    """The stage's text or its reading is another."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self.chosen = session.model(ChosenStage)
-        self.run = session.model(SimulationModel)
+        self._session, self.chosen = session, session.model(ChosenStage)
+        self._drag: tuple[Hashable, Document, Document] | None = None
+        """A drag's gesture, the text that it began on, and the text that it last made."""
         self.chosen.changed.connect(self._announce)
+        self.chosen.switched.connect(self._drop_selection)
         session.project.file_changed.connect(self._follow_file)
         session.selection.entity_changed.connect(self._follow_entity)
         self._follow_entity()
 
+    @property
+    def file(self) -> OpenFile | None:
+        project, path = self._session.project, self.chosen.path
+        try:
+            return (project.open_files.get(path) or project.open(path)) if path else None
+        except Refused:  # it is listed under Problems
+            return None
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.chosen.stage
+
+    @property
+    def flat(self) -> bool:
+        line = self.file.document.root.first("profile") if self.file else None
+        if line and line.name in SETTINGS.by_name["profile"].choices:
+            return line.name == "2d"
+        return self.stage.flat if self.stage else self._session.project.settings.flat
+
+    @property
+    def entities(self) -> list[StageItem]:
+        """With those of a `scene`, which are not lines of the stage."""
+        return entities_of(self.stage)
+
+    @property
+    def boxes(self) -> list[StageItem]:
+        """The obstacles and the walls."""
+        return [item for item in items_in(self.file.document) if item.kind != ENTITY] if self.file else []
+
+    def index_of(self, item: StageItem) -> int | None:
+        """In the stage as it was last read."""
+        stage = self.stage
+        if stage is None or item.kind != ENTITY:
+            return None
+        if item.name in stage.indices:
+            return stage.indices[item.name]
+        handle = item.name.removeprefix("#").removesuffix(".1")
+        return (
+            int(handle)
+            if item.name[:1] == "#" and handle.isdecimal() and int(handle) < len(stage.entities)
+            else None
+        )
+
+    def entity(self, item: StageItem) -> StageEntity | None:
+        index = self.index_of(item)
+        return self.stage.entities[index] if self.stage and index is not None else None
+
+    def entry(self, item: StageItem) -> Entry | None:
+        """None for what has gone, and for an entity that comes from a scene."""
+        file, entity = self.file, self.entity(item)
+        if file is None or (entity and entity.entry.file != file.document.file):
+            return None
+        if entity and entity.name != item.name:  # it has no name of its own, and goes by its handle
+            entry = file.document.at(entity.entry.address)
+            return entry if entry and (entry.key, entry.name) == (ENTITY, entity.entry.name) else None
+        return items_in(file.document).get(item)
+
+    def title(self, *items: StageItem) -> str:
+        if len(items) != 1:
+            return f"{len(items):,} items"
+        entry = self.entry(items[0]) if items[0].kind == WALL else None
+        return (entry.comment_beside or f"Wall {items[0].name}") if entry else items[0].name
+
+    def asset_names(self, *kinds: str) -> list[str]:
+        name_of = self._session.project.assets.name_of
+        return [name_of(path) for path in self._session.project.files(*kinds)]
+
+    def vocabulary(self, *, in_rule: bool = False) -> Completions | None:
+        return (
+            Completions(self.stage, self.asset_names(*SOUND_KINDS), in_rule=in_rule) if self.stage else None
+        )
+
+    @property
+    def selected(self) -> tuple[StageItem, ...]:
+        subject = self._session.selection.subject
+        return subject.items if isinstance(subject, SelectedItems) else ()
+
+    def select(self, *items: StageItem) -> None:
+        """With none, the inspector shows the stage itself. The last entity is the one that panels follow."""
+        selection = self._session.selection
+        selection.inspect(SelectedItems(tuple(dict.fromkeys(items))) if items else self.chosen.path)
+        selection.pick_entity(next((item.name for item in reversed(items) if item.kind == ENTITY), None))
+
+    def toggle(self, item: StageItem) -> None:
+        others = [each for each in self.selected if each != item]
+        self.select(*others, *([] if item in self.selected else [item]))
+
+    def new_stage(self) -> OpenFile:
+        """An empty stage on the navmesh that was last opened, or the project's first, or else a floor."""
+        project = self._session.project
+        navmesh = self._session.last_opened("navmesh") or next(iter(project.files("navmesh")), None)
+        ground = f"navmesh {quote(project.assets.name_of(navmesh))}" if navmesh else "floor"
+        text = new_file("stage", *([] if project.settings.flat else [ground]))
+        file = project.create(project.assets.own_folder / "stage.ogt", text)
+        self.chosen.choose(file.path)
+        return file
+
+    def add_line(self, label: str, text: str, gesture: Hashable = None) -> None:
+        """A top-level entry, among those of its kind."""
+        file = self.file or self.new_stage()
+        file.edit(label, stage_edits.add(file.document, text), gesture=gesture)
+
+    def add(
+        self, template: Template, floor: Vec3, parent: StageItem | None = None, gesture: Hashable = None
+    ) -> StageItem | None:
+        """Stand something on a point, which is relative to its `parent` if it has one, and select it."""
+        file = self.file or self.new_stage()
+        name, before = free_name(template.name, self._names()), items_in(file.document)
+        text, label = template.text(name, floor, self.flat), f"Add {name}"
+        if parent:
+            self.edit(label, [parent], lambda entry: edits.insert(entry, text), gesture)
+        elif template.kind != WALL:
+            self.add_line(label, text, gesture)
+        elif ground := file.document.root.first("floor"):
+            file.edit(label, edits.insert(ground, text), gesture=gesture)
+        added = next((item for item in items_in(file.document) if item not in before), None)
+        if added:
+            self.select(added)
+        return added
+
+    def edit(
+        self,
+        label: str,
+        items: Iterable[StageItem],
+        change: Callable[[Entry], edits.Edit],
+        gesture: Hashable = None,
+    ) -> None:
+        if (entries := self._own(items)) and self.file:
+            self.file.edit(label, *map(change, entries.values()), gesture=gesture)
+
+    def put(
+        self,
+        label: str,
+        values: Iterable[tuple[StageItem, tuple[str, ...], Sequence[str]]],
+        gesture: Hashable = None,
+    ) -> None:
+        """Give each item new values for the line that some keys lead to."""
+        values = list(values)
+        if (entries := self._own(item for item, _, _ in values)) and (file := self.file):
+            settings = (Setting(entries[item], keys, new) for item, keys, new in values if item in entries)
+            file.replace(label, with_settings(file.document, settings), gesture)
+
+    def values(self, item: StageItem, schema: Schema) -> dict[str, Any]:
+        """A component's fields at the start. They come from the text, so a drag never waits for a reading."""
+        if entry := self.entry(item):
+            return self._known(schema).values(find_line(entry, [schema.name]))
+        entity = self.entity(item)
+        return schema.defaults() | dict(entity.components.get(schema.name, {}) if entity else {})
+
+    def set_fields(
+        self, items: Sequence[StageItem], schema: Schema, values: Mapping[str, Any], gesture: Hashable = None
+    ) -> None:
+        """Of one component. Raises `BadValue`."""
+        fields = self._known(schema).by_name
+        new = {name: fields[name].spell(fields[name].checked(value)) for name, value in values.items()}
+        changes = ((item, (schema.name, name), new[name]) for item in items for name in new)
+        self.put(f"Change {next(iter(values))} of {self.title(*items)}", changes, gesture)
+
+    def place(self, moves: Mapping[StageItem, Mapping[str, Any]], gesture: Hashable = None) -> None:
+        """Change parts of each item's written `Pose`.
+
+        Each step of a drag starts from the text that the drag began on, so going back leaves no trace.
+        """
+        entries, file = self._own(moves), self.file
+        if file is None:
+            return
+        goes_on = gesture is not None and self._drag and self._drag[::2] == (gesture, file.document)
+        start = self._drag[1] if self._drag and goes_on else file.document
+        settings = [
+            setting
+            for item, entry in entries.items()
+            if (old := start.at(entry.address))
+            for setting in pose_settings(old, written_pose(old)._replace(**moves[item]))
+        ]
+        file.replace(f"Move {self.title(*entries)}", with_settings(start, settings), gesture)
+        self._drag = gesture, start, file.document
+
+    def duplicate(self, *items: StageItem) -> None:
+        """Each copy stands beside its original, and the copies are selected."""
+        entries, file, taken = outermost(self._own(items).values()), self.file, self._names()
+        if not (entries and file):
+            return
+        changes, copies = [], list[StageItem]()
+        kinds = {entry: item.kind for item in items if (entry := self.entry(item))}
+        walls = sum(item.kind == WALL for item in self.boxes)
+        for entry in entries:
+            names, kind, pose = {}, kinds[entry], written_pose(entry)
+            for each in (entry, *entities_in(entry)) if kind != WALL else ():
+                names[each] = free_name(each.name or kind, taken)
+                taken.add(names[each])
+            walls += kind == WALL
+            copies.append(StageItem(kind, names.get(entry, str(walls))))
+            beside = pose._replace(position=as_point(pose.position + X * (pose.size[0] + _COPY_GAP)))
+            text = stage_edits.copy_text(entry, names, pose_settings(entry, beside))
+            changes.append(
+                edits.insert(entry.parent or entry, text, None if kind == WALL else entry.index + 1)
+            )
+        file.edit(f"Duplicate {self.title(*items)}", *changes)
+        self.select(*copies)
+
+    def delete(self, *items: StageItem) -> None:
+        """Children go too, and so do the rules, steps, expectations and links that name any of them."""
+        entries, file = self._own(items), self.file
+        if not (entries and file):
+            return
+        children = (child for entry in entries.values() for child in entities_in(entry))
+        leaving = {*entries, *(StageItem(ENTITY, child.name) for child in children if child.name)}
+        title, own = self.title(*entries), outermost(entries.values())
+        removed = outermost([*own, *references.dependants(self._read(file.document), leaving)])
+        self.select()
+        file.edit(f"Delete {title}", *map(edits.remove, removed))
+        if extra := len(removed) - len(own):
+            self._session.notify(f"Deleted {title}, and {extra} line{'s' * (extra > 1)} that depended on it.")
+
+    def rename(self, item: StageItem, name: str) -> None:
+        """Everything that names it follows, or else nothing changes. A wall is named by a comment."""
+        entry, file, label = self._own([item]).get(item), self.file, f"Rename {self.title(item)}"
+        if not (entry and file) or name == self.title(item):
+            return
+        if item.kind == WALL:
+            file.edit(label, edits.set_comment_beside(entry, name))
+            return
+        stage = self._read(file.document)
+        if objection := self._objection(stage, item, name):
+            self._session.notify(f"{item.name} was not renamed. {objection}", Severity.WARNING)
+            return
+        file.edit(label, edits.set_values(entry, [quote(name)]), *references.renamed(stage, item, name))
+        self.select(item._replace(name=name))
+
+    def _objection(self, stage: Stage, item: StageItem, name: str) -> str:
+        if not name or name in self._names():
+            return "Give it a name that nothing else on the stage has."
+        is_reserved = (
+            name in _KEYWORDS or name.removeprefix("og.").partition(".")[0] in stage.records.resources
+        )
+        if is_reserved or "," in name or name[0] == "#" or numbers_in(name):
+            return f"Rules and steps would take `{name}` for something else. Choose another name."
+        if lines := references.unreadable_mentions(stage, item.name):
+            numbers = ", ".join(str(line.line) for line in lines)
+            return f"These lines are faulty, and could not follow: {numbers}. Mend them first."
+        return ""
+
+    def _own(self, items: Iterable[StageItem]) -> dict[StageItem, Entry]:
+        """The entries of those that are lines of the stage. The user is told of one that is not."""
+        found = {item: self.entry(item) for item in items}
+        for item in (item for item, entry in found.items() if entry is None):
+            if (entity := self.entity(item)) and self.stage and entity.entry.file != self.stage.file:
+                text = f"{item.name} comes from {Path(entity.entry.file).name}, so change it there."
+                self._session.notify(text, Severity.WARNING)
+                break
+        return {item: entry for item, entry in found.items() if entry}
+
+    def _names(self) -> set[str]:
+        written = items_in(self.file.document) if self.file else ()
+        stage = self.stage
+        from_scenes = (each.name for each in stage.entities if each.entry.file != stage.file) if stage else ()
+        return {*(item.name for item in written if item.kind != WALL), *from_scenes}
+
+    def _known(self, schema: Schema) -> Schema:
+        """As this stage has it, with the buses of its mix."""
+        return self.stage.records.components.get(schema.name, schema) if self.stage else schema
+
+    def _read(self, document: Document) -> Stage:
+        """The background reading may be an edit behind."""
+        if self.stage and self.stage.document is document:
+            return self.stage
+        assets = self._session.project.assets
+        return read_stage(document, assets, Report(), declared_records(assets))
+
     def _follow_entity(self) -> None:
         """The inspector follows the selected entity, unless the user is looking at something else."""
         selection = self._session.selection
-        if selection.entity is not None and (selection.subject is None or self.selected):
-            selection.inspect(StageItem(ENTITY, selection.entity))
+        item = StageItem(ENTITY, selection.entity or "")
+        if item.name and item not in self.selected and (selection.subject is None or self.selected):
+            selection.inspect(SelectedItems((item,)))
+
+    def _drop_selection(self) -> None:
+        if any(self.entry(item) is None for item in self.selected):
+            self._session.selection.inspect(None)
 
     def _announce(self) -> None:
         self.changed.emit()
@@ -66,181 +345,3 @@ class StageEditor:
     def _follow_file(self, path: Path) -> None:
         if path == self.chosen.path:
             self.changed.emit()
-
-    @property
-    def file(self) -> OpenFile | None:
-        try:
-            return self._session.project.open(self.chosen.path) if self.chosen.path else None
-        except Refused:  # it is listed under Problems
-            return None
-
-    @property
-    def selected(self) -> StageItem | None:
-        subject = self._session.selection.subject
-        return subject if isinstance(subject, StageItem) else None
-
-    def entry(self, thing: StageItem | None) -> Entry | None:
-        file, stage = self.file, self.chosen.stage
-        if not (file and thing):
-            return None
-        if found := stage_edits.find_thing(file.document, *thing):
-            return found
-        nameless = (
-            (each for at, each in enumerate(stage.entities) if entity_id(stage, at) == thing.name)
-            if stage
-            else ()
-        )
-        return next((each.entry for each in nameless if each.entry.document is file.document), None)
-
-    def select(self, thing: StageItem | None) -> None:
-        self._session.selection.pick_entity(thing.name if thing and thing.key == ENTITY else None)
-        self._session.selection.inspect(thing or self.chosen.path)
-
-    def asset_names(self, *kinds: str) -> list[str]:
-        name_of = self._session.project.assets.name_of
-        return [name_of(path) for path in self._session.project.files(*kinds)]
-
-    def vocabulary(self, *, in_rule: bool = False) -> Completions | None:
-        stage = self.chosen.stage
-        return Completions(stage, self.asset_names(*SOUND_KINDS), in_rule=in_rule) if stage else None
-
-    def new_stage(self) -> OpenFile:
-        """An empty stage on the navmesh that was last opened, or the project's first, or else a floor."""
-        project = self._session.project
-        navmesh = self._session.last_opened("navmesh") or next(iter(project.files("navmesh")), None)
-        if project.settings.flat:
-            ground = []
-        else:
-            ground = [f"navmesh {quote(project.assets.name_of(navmesh))}" if navmesh else "floor"]
-        file = project.create(project.assets.own_folder / "stage.ogt", new_file("stage", *ground))
-        self.chosen.choose(file.path)
-        return file
-
-    def add_line(self, label: str, text: str, gesture: Hashable = None) -> None:
-        file = self.file or self.new_stage()
-        file.edit(label, stage_edits.add(file.document, text), gesture=gesture)
-        self.added.emit(text.split()[0])
-
-    def add_file(self, path: Path, point: Vec3) -> None:
-        """An agent that runs a behaviour, or a source that plays a sound."""
-        project = self._session.project
-        name = quote(project.assets.name_of(path))
-        if project.kind(path) == "behaviour":
-            eyes = "Perception" if self._is_flat else block("Perception", _EYE_HEIGHT)
-            gesture = object()
-            agent = self._add_entity(path.stem, point, f"behaviour {name}", _WALKER, eyes, gesture=gesture)
-            self.supply_needs(agent, gesture)
-        else:
-            self._add_entity(
-                path.stem, point, f"sound {name}", block("AudioSource", "spatial true", "loop true")
-            )
-
-    def add_hero(self, point: Vec3) -> None:
-        seen = "Perceivable" if self._is_flat else block("Perceivable", _EYE_HEIGHT)
-        self._add_entity("hero", point, _WALKER, seen, "AudioListener")
-
-    def add_empty(self, point: Vec3) -> None:
-        self._add_entity("entity", point)
-
-    def add_obstacle(self, point: Vec3) -> None:
-        file = self.file or self.new_stage()
-        name = stage_edits.free_name(file.document, OBSTACLE)
-        x, y, z = point
-        centre = spell_point(x, y if self._is_flat else y + _OBSTACLE_SIZE[1] / 2, z, decimals=2)
-        fields = f"center {' '.join(centre)}", f"size {' '.join(spell_point(*_OBSTACLE_SIZE))}"
-        self.add_line("Add an obstacle", block(f"{OBSTACLE} {quote(name)}", *fields))
-        self.select(StageItem(OBSTACLE, name))
-
-    def _add_entity(self, wanted: str, point: Vec3, *lines: str, gesture: Hashable = None) -> StageItem:
-        thing = StageItem(ENTITY, stage_edits.free_name((self.file or self.new_stage()).document, wanted))
-        self.add_line(f"Add {thing.name}", stage_edits.entity_text(thing.name, point, *lines), gesture)
-        self.select(thing)
-        return thing
-
-    def set_file(self, thing: StageItem, key: str, name: str | None) -> None:
-        """An entity's behaviour, sound or model."""
-        entry, file, gesture = self.entry(thing), self.file, object()
-        if entry and file:
-            if line := entry.first(key):
-                change = edits.set_values(line, [quote(name)]) if name else edits.remove(line)
-            else:
-                change = edits.insert(entry, f"{key} {quote(name)}" if name else "", 0)
-            file.edit(f"Change {key}", change, gesture=gesture)
-            self.supply_needs(thing, gesture)
-
-    def unmet_needs(self, thing: StageItem) -> list[RequiredField]:
-        entry = self.entry(thing)
-        return own_fields.unmet(entry, self._session.project.assets) if entry else []
-
-    def supply_needs(self, thing: StageItem, gesture: Hashable = None) -> None:
-        needs, gesture = self.unmet_needs(thing), gesture or object()
-        for need in needs:
-            self._supply(thing, need, gesture)
-        if notice := guesses_notice(needs):
-            self._session.notify(notice)
-
-    def add_field(self, thing: StageItem | None, record: str, field: str, value: str) -> None:
-        """To one of the game's own components, or with no entity to a resource. Raises `Mistake`."""
-        need = RequiredField(record[:1].upper() + record[1:], field, value, is_resource=thing is None)
-        own_fields.check_names(need, self.chosen.stage.records if self.chosen.stage else Records())
-        self._supply(thing, need)
-
-    def _supply(self, thing: StageItem | None, need: RequiredField, gesture: Hashable = None) -> None:
-        if file := self.file:
-            file.edit(
-                f"Add {need.path}", own_fields.supply(file.document, self.entry(thing), need), gesture=gesture
-            )
-
-    @property
-    def _is_flat(self) -> bool:
-        return self.chosen.stage.flat if self.chosen.stage else self._session.project.settings.flat
-
-    def place(
-        self, thing: StageItem, point: Vec3, turn: Quat | None = None, gesture: Hashable = None
-    ) -> None:
-        """Set where an entity starts. A child's place is kept relative to its parent's."""
-        entry, file, simulation = self.entry(thing), self.file, self.run.simulation
-        if not (entry and file):
-            return
-        if (
-            simulation
-            and entry.parent
-            and (parent := simulation.world.find(entry.parent.name or "")) is not None
-        ):
-            pose = simulation.world.poses[parent]
-            inverse = pose["quaternion"] * (-1, -1, -1, 1)
-            point = as_point(rotate(inverse, point - pose["position"]) / pose["scale"])
-        file.replace(f"Move {thing.name}", stage_edits.placed(entry, point, turn), gesture)
-
-    def duplicate(self, thing: StageItem) -> None:
-        entry, file = self.entry(thing), self.file
-        if not (entry and file):
-            return
-        copy, gesture = StageItem(thing.key, stage_edits.free_name(file.document, thing.name)), object()
-        file.edit(f"Duplicate {thing.name}", stage_edits.duplicate(entry, copy.name), gesture=gesture)
-        if copied := self.entry(copy):
-            keys = ["Transform", "position"] if thing.key == ENTITY else ["center"]
-            place = next((line for line in copied.walk() if line.key == keys[-1]), None)
-            x, y, z = place.numbers if place and len(place.numbers) == 3 else (0, 0, 0)
-            file.edit("", edits.put(copied, keys, spell_point(x + _COPY_OFFSET, y, z)), gesture=gesture)
-        self.select(copy)
-
-    def delete(self, thing: StageItem) -> None:
-        if (entry := self.entry(thing)) and self.file and self.chosen.stage:
-            dependants = references.dependants(self.chosen.stage, entry)
-            self.select(None)
-            self.file.edit(f"Delete {thing.name}", *map(edits.remove, [entry, *dependants]))
-            if dependants:
-                self._session.notify(
-                    f"Deleted {thing.name}, and the rules, steps and expectations that named it."
-                )
-
-    def rename(self, thing: StageItem, name: str) -> None:
-        entry, file = self.entry(thing), self.file
-        if not (entry and file and self.chosen.stage) or name == thing.name:
-            return
-        if not name or stage_edits.free_name(file.document, name) != name:
-            self._session.notify("Give it a name that nothing else on the stage has.", Severity.WARNING)
-            return
-        file.edit(f"Rename {thing.name}", *references.renamed(self.chosen.stage, entry, name))
-        self.select(StageItem(thing.key, name))

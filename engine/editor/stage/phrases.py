@@ -10,8 +10,8 @@ from engine.ogt.tokens import tokenize
 from engine.sim.script.actions import ACTIONS, EFFECTS
 from engine.sim.script.steps import Step, parse_step
 from engine.sim.script.verbs import Mistake, Verb, spell_arguments
-from engine.sim.stage.conditions import Condition, Timing, read_condition
-from engine.sim.stage.rule_reader import window_options
+from engine.sim.stage.conditions import FORMS, Condition, Timing, read_condition
+from engine.sim.stage.rule_reader import WHEN, window_options
 from engine.sim.stage.schemas import WINDOW
 
 CHANGES = {name: verb for name, verb in ACTIONS.items() if verb.changes}
@@ -33,6 +33,8 @@ class Phrase(NamedTuple):
         return str(Condition(self.verb.name, self.arguments))
 
     def as_rule_line(self) -> str:
+        if self.verb is FORMS.get(self.verb.name):
+            return f"{WHEN} {self.as_condition()}"
         return " ".join([self.verb.name, *spell_arguments(self.arguments)])
 
     def as_step(self, seconds: float) -> str:
@@ -46,7 +48,7 @@ class Phrase(NamedTuple):
 
 def rule_phrase(line: Entry) -> Phrase | None:
     """None for a line that only the text pane can show."""
-    if line.key == "when":
+    if line.key == WHEN:
         return _condition_phrase(line, 0)
     return Phrase(EFFECTS[line.key], EFFECTS[line.key].gather(line.values)) if line.key in EFFECTS else None
 

@@ -1,72 +1,111 @@
-"""The lines of a stage that name an entity or an obstacle, which must follow its renaming and its removal."""
+"""The lines of a stage that name an entity or an obstacle, which must follow its renaming and its removal.
 
-from collections.abc import Iterator
+Names are matched without binding the rest of the line, so that they follow while a behaviour has errors.
+"""
 
-from engine.editor.stage.bound_lines import Argument, BoundLine, bound_lines
-from engine.editor.stage.stage_edits import ENTITY, OBSTACLE, things
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from engine.ai.grammar import BUILT_IN_KEYS
+from engine.editor.stage.bound_lines import Argument, BoundLine, phrases_in
+from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem, entities_in
+from engine.editor.stage.phrases import Phrase
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Kind
 from engine.ogt.spelling import quote
-from engine.sim.script.verbs import Takes
+from engine.sim.script.verbs import Mistake, Takes
 from engine.sim.stage.description import Stage
 from engine.sim.stage.entity_reader import component_blocks
 from engine.sim.stage.records import record_name
-from engine.sim.stage.references import Reference
+from engine.sim.stage.references import NODE, ROLES, STATE, resolve
 
 
-def renamed(stage: Stage, thing: Entry, name: str) -> list[edits.Edit]:
-    changes = [edits.set_values(line, [quote(name)]) for line in (thing, *_links(stage, thing))]
-    for bound, endings in _mentions(stage, thing):
-        changes.append(bound.reworded({at: name + ending for at, ending in endings.items()}))
+def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
+    changes = [edits.set_values(line, [quote(name)]) for line in _links(stage, {item})]
+    for line, places in _mentions(stage, {item}):
+        texts = {at: name + line.arguments[at].text.removeprefix(item.name) for at in places}
+        changes.append(line.reworded(texts))
     return changes
 
 
-def dependants(stage: Stage, thing: Entry) -> list[Entry]:
-    """The entries that would be faulty without a thing and its children. A rule goes with its `when`."""
-    found = []
-    for leaving in (thing, *things(thing)):
-        lines = [bound.line for bound, _ in _mentions(stage, leaving)] + _links(stage, leaving)
-        found += [line.parent if line.key == "when" and line.parent else line for line in lines]
-    inside = {inner for outer in {thing, *found} for inner in outer.walk()}
-    return [entry for entry in dict.fromkeys(found) if entry not in inside]
+def dependants(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
+    """The entries that would be faulty without some items. A rule goes with its `when`."""
+    lines = [*(found.line for found, _ in _mentions(stage, items)), *_links(stage, items)]
+    return [line.parent if line.key == "when" and line.parent else line for line in lines]
 
 
-def _links(stage: Stage, thing: Entry) -> list[Entry]:
-    """Fields that hold the entity, such as `pursue "hero"`."""
-    top, known = thing.document.root, {**stage.records.components, **stage.records.resources}
-    blocks = [(block.key, block) for entity in things(top) for block in component_blocks(entity)]
+def unreadable_mentions(stage: Stage, name: str) -> list[Entry]:
+    """Lines that hold the name, but are too faulty to tell what it means there."""
+    top, word = stage.document.root, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    readable = {line for line, phrase, _ in phrases_in(top) if _fits(phrase)}
+    lines = [*(line for rule in top.all("on") for line in rule.children), *top.all("at", "expect")]
+    return [line for line in lines if line not in readable and any(word.search(v.text) for v in line.values)]
+
+
+def _fits(phrase: Phrase) -> bool:
+    with suppress(Mistake):
+        phrase.verb.match(phrase.arguments)
+        return True
+    return False
+
+
+def _links(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
+    """Fields that hold one of the entities, such as `pursue "hero"`."""
+    top, known = stage.document.root, {**stage.records.components, **stage.records.resources}
+    blocks = [(block.key, block) for entity in entities_in(top) for block in component_blocks(entity)]
     blocks += [(block.name or "", block) for block in top.all("resource")]
     return [
         line
         for key, block in blocks
-        if thing.key == ENTITY and (schema := known.get(record_name(key)))
+        if (schema := known.get(record_name(key)))
         for line in block.all(*(field.name for field in schema.fields if field.kind is Kind.ENTITY))
-        if line.name == thing.name
+        if line.name and StageItem(ENTITY, line.name) in items
     ]
 
 
-def _mentions(stage: Stage, thing: Entry) -> Iterator[tuple[BoundLine, dict[int, str]]]:
-    """Each line that has arguments beginning with the name, and what follows the name in those."""
-    name = thing.name or ""
-
-    def names_it(argument: Argument) -> bool:
-        if thing.key == OBSTACLE:
-            return argument.parameter.takes is Takes.OBSTACLE and argument.text == name
-        return _is_entity(stage, argument.value, name)
-
-    for bound in bound_lines(stage, thing.document.root):
-        endings = {
-            at: each.text.removeprefix(name) for at, each in enumerate(bound.arguments) if names_it(each)
-        }
-        if endings:
-            yield bound, endings
+def _mentions(stage: Stage, items: Collection[StageItem]) -> Iterator[tuple[BoundLine, list[int]]]:
+    """Each line with arguments that begin with an item's name, and which arguments those are."""
+    for line, phrase, in_rule in phrases_in(stage.document.root):
+        slots = zip(phrase.verb.parameters, phrase.slots, strict=True)
+        arguments = [Argument(parameter, None, text) for parameter, text in slots if text]
+        named = (_item_named(stage, each, arguments[0].text, in_rule) for each in arguments)
+        if places := [at for at, item in enumerate(named) if item in items]:
+            yield BoundLine(line, phrase.verb.name, arguments), places
 
 
-def _is_entity(stage: Stage, value: object, name: str) -> bool:
-    """By name: a handle such as `#2.1` stays as it is."""
-    return (
-        isinstance(value, Reference)
-        and value.text.startswith(name)
-        and value.entity == stage.indices.get(name)
-    )
+def _item_named(stage: Stage, argument: Argument, subject: str, in_rule: bool) -> StageItem | None:
+    text = argument.text
+    match argument.parameter.takes:
+        case Takes.OBSTACLE:
+            return StageItem(OBSTACLE, text)
+        case Takes.ENTITY | Takes.PLACE:
+            return None if in_rule and text in ROLES else StageItem(ENTITY, text)
+        case Takes.FIELD | Takes.RECORD:
+            return _owner(stage, text, in_rule)
+        case Takes.VALUE | Takes.OPERAND:
+            kind = _kind_of(stage, subject, in_rule)
+            is_name = kind is Kind.ENTITY or ("." in text and kind is not Kind.TEXT)
+            return _owner(stage, text, in_rule) if is_name else None
+    return None
+
+
+def _owner(stage: Stage, path: str, in_rule: bool) -> StageItem | None:
+    """The entity that a path begins with. A name may hold dots, and the longest counts."""
+    parts = path.split(".")
+    if record_name(path).partition(".")[0] in stage.records.resources:
+        return None
+    for length in range(len(parts), 0, -1):
+        name = ".".join(parts[:length])
+        if name in stage.indices and not (in_rule and name in ROLES):
+            return StageItem(ENTITY, name)
+    return None
+
+
+def _kind_of(stage: Stage, path: str, in_rule: bool) -> Kind | None:
+    try:
+        field = resolve(stage, path, in_rule=in_rule).field
+    except Mistake:  # a behaviour's own keys hold neither entities nor text, so the built-in ones decide
+        field = {**BUILT_IN_KEYS, STATE.name: STATE, NODE.name: NODE}.get(path.rpartition(".")[2])
+    return field.kind if field else None

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from engine.ai.behaviour import Behaviour, spell_term
+from engine.ai.behaviour import Behaviour, Value, spell_term
 from engine.audio.components import BUSES
 from engine.editor.stage.guesses import guess_fields
 from engine.ogt.assets import Assets
+from engine.ogt.document import Entry
 from engine.ogt.spelling import block
 from engine.project.game_fields.records import game_fields
 from engine.sim.stage.records import RECORD_NAME, engine_records
 
-CHECK_THIS = "# a guess: check this value"
-
+_GUESS = "a guess: check this value"
 _USUAL_RESOURCES = ("Tuning", "Game", "Prefs")
 
 
@@ -23,13 +23,21 @@ class RequiredField(NamedTuple):
     is_resource: bool
     is_guess: bool = False
 
+    @classmethod
+    def of(cls, record: str, field: str, value: Value, *, is_resource: bool) -> "RequiredField":
+        return cls(record, field, spell_term(value), is_resource)
+
     @property
     def path(self) -> str:
         return f"{self.record}.{self.field}"
 
     @property
     def line(self) -> str:
-        return f"{self.field} {self.value}  {CHECK_THIS}" if self.is_guess else f"{self.field} {self.value}"
+        return f"{self.field} {self.value}  # {_GUESS}" if self.is_guess else f"{self.field} {self.value}"
+
+
+def is_guess(line: Entry) -> bool:
+    return line.comment_beside == _GUESS
 
 
 def needs_of(behaviour: Behaviour, assets: Assets) -> list[RequiredField]:
@@ -43,8 +51,8 @@ def needs_of(behaviour: Behaviour, assets: Assets) -> list[RequiredField]:
             continue
         field = declared[record].by_name.get(name) if record in declared else None
         value = " ".join(field.spell(field.default)) if field else spell_term(guess)
-        is_guess = field is None or f"{record}.{name}" in game.unknown_defaults
-        needs.append(RequiredField(record, name, value, record in resources, is_guess))
+        is_guessed = field is None or f"{record}.{name}" in game.unknown_defaults
+        needs.append(RequiredField(record, name, value, record in resources, is_guessed))
     return needs
 
 

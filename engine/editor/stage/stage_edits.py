@@ -1,82 +1,77 @@
 """Changes to a stage's text that are more than one value."""
 
-import re
-from collections.abc import Iterator
-from itertools import count
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from engine.arrays import Quat, Vec3
+from engine.editor.stage.items import ENTITY, OBSTACLE, entities_in
+from engine.editor.stage.required_fields import is_guess
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.edits import Edit
 from engine.ogt.parser import loads
-from engine.ogt.spelling import block, new_file, quote, spell_point
+from engine.ogt.spelling import new_file, quote
+from engine.sim.stage.ground_reader import GROUND_KEYS
+from engine.sim.stage.records import record_name
 
-ENTITY, OBSTACLE = "entity", "obstacle"
-
-_ORDER = (
-    "name",
-    "navmesh",
-    "floor",
-    "tilemap",
-    "grid",
-    "mix",
-    "resource",
-    ENTITY,
-    OBSTACLE,
-    "on",
-    "at",
-    "expect",
-)
-_TURN_DECIMALS = 4
+_ORDER = ("name", "profile", *GROUND_KEYS, "mix", "resource", ENTITY, OBSTACLE, "on", "at", "expect")
 
 
-def things(parent: Entry) -> Iterator[Entry]:
-    """Every entity, parents first, and every obstacle."""
-    for entry in parent.all(ENTITY, OBSTACLE):
-        yield entry
-        yield from things(entry)
+class Setting(NamedTuple):
+    """New values for the line that `keys` lead to from an entry."""
+
+    entry: Entry
+    keys: tuple[str, ...]
+    spellings: Sequence[str]
 
 
-def find_thing(document: Document, key: str, name: str) -> Entry | None:
-    return next((entry for entry in things(document.root) if (entry.key, entry.name) == (key, name)), None)
+def find_line(entry: Entry | None, keys: Iterable[str]) -> Entry | None:
+    """A component is found with or without its `og.`."""
+    for key in keys:
+        entry = entry and next((child for child in entry.children if record_name(child.key) == key), None)
+    return entry
 
 
-def free_name(document: Document, wanted: str) -> str:
-    taken = {entry.name for entry in things(document.root)}
-    stem = re.sub(r"\d+$", "", wanted)
-    return (
-        wanted if wanted not in taken else next(f"{stem}{n}" for n in count(2) if f"{stem}{n}" not in taken)
-    )
+def with_settings(document: Document, settings: Iterable[Setting]) -> Document:
+    """The text is parsed once for each field, however many entries get it."""
+    by_field = defaultdict[tuple[str, ...], list[Setting]](list)
+    for setting in settings:
+        by_field[setting.keys].append(setting)
+    for alike in by_field.values():  # what is missing is added last in its block, so addresses hold
+        document = edits.apply(document, *(_put(document, setting) for setting in alike))
+    return document
+
+
+def _put(document: Document, setting: Setting) -> Edit:
+    entry, (*heads, key) = document.at(setting.entry.address), setting.keys
+    assert entry
+    if line := find_line(entry, setting.keys):
+        unmarked = edits.set_comment_beside(line, "") if is_guess(line) else ()
+        return [*edits.set_values(line, setting.spellings), *unmarked]
+    holder = find_line(entry, heads)
+    return edits.put(holder or entry, key if holder else setting.keys, setting.spellings)
 
 
 def add(document: Document, text: str) -> Edit:
     """A new top-level entry, among those of its kind."""
-    later = _ORDER[_ORDER.index(text.split()[0]) + 1 :]
-    siblings = document.root.all(text.split()[0])
-    first_later = next((entry.index for entry in document.root.all(*later)), None)
-    return edits.insert(document.root, text, siblings[-1].index + 1 if siblings else first_later)
+    key = text.split()[0]
+    siblings, later = document.root.all(key), document.root.all(*_ORDER[_ORDER.index(key) + 1 :])
+    index = siblings[-1].index + 1 if siblings else later[0].index if later else None
+    return edits.insert(document.root, text, index)
 
 
-def entity_text(name: str, position: Vec3, *lines: str) -> str:
-    place = block("Transform", f"position {' '.join(spell_point(*position, decimals=2))}")
-    files = [line for line in lines if line[0].islower()]
-    return block(f"{ENTITY} {quote(name)}", *files, place, *(line for line in lines if line not in files))
-
-
-def placed(entity: Entry, position: Vec3, quaternion: Quat | None = None) -> Document:
-    document = entity.document
-    moved = edits.apply(
-        document, edits.put(entity, ["Transform", "position"], spell_point(*position, decimals=2))
-    )
-    again = moved.at(entity.address)
-    if quaternion is None or again is None:
-        return moved
-    turn = spell_point(*quaternion, decimals=_TURN_DECIMALS)
-    return edits.apply(moved, edits.put(again, ["Transform", "quaternion"], turn))
-
-
-def duplicate(entry: Entry, name: str) -> Edit:
+def copy_text(entry: Entry, names: Mapping[Entry, str], settings: Iterable[Setting]) -> str:
+    """An entry's text, with new names for it and its children, and new values for its own lines."""
     copy = loads(new_file("stage", edits.source(entry)))
-    renamed = edits.apply(copy, edits.set_values(copy.root.children[0], [quote(name)]))
-    assert entry.parent
-    return edits.insert(entry.parent, edits.source(renamed.root.children[0]), entry.index + 1)
+    top = copy.root.children[0]
+    pairs = zip((entry, *entities_in(entry)), (top, *entities_in(top)), strict=True)
+    renames = (edits.set_values(new, [quote(names[old])]) for old, new in pairs if old in names)
+    changed = with_settings(edits.apply(copy, *renames), (each._replace(entry=top) for each in settings))
+    return edits.source(changed.root.children[0])
+
+
+def outermost(entries: Iterable[Entry]) -> list[Entry]:
+    """Those that are not inside another of them."""
+    unique = dict.fromkeys(entries)
+    inside = {inner for outer in unique for inner in outer.walk()}
+    return [entry for entry in unique if entry not in inside]

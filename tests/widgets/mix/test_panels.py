@@ -12,10 +12,10 @@ from engine.editor.mix.clip_editor import ClipEditor
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.pads import Pads
 from engine.editor.mix.rendering import Renderer
-from engine.editor.mix.scene import SoundScene
 from engine.editor.mix.score import ScoreEditor
-from engine.editor.mix.subjects import SoundEntity
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from tests.engine.editor.mix.studio import (
     RATE,
     heard,
@@ -34,6 +34,7 @@ from widgets.mix.music_panel import MusicPanel
 from widgets.mix.pads_panel import PadsPanel
 from widgets.mix.pages import sound_page
 from widgets.mix.render_panel import RenderPanel
+from widgets.mix.source_view import SourceView
 from widgets.mix.voices_panel import VoicesPanel
 
 STAGE = "playbench/stage.ogt"
@@ -159,12 +160,12 @@ def test_a_voice_says_why_it_is_this_loud(studio, show):
     click_row(panel.list, 0)
     assert dict(panel.why.steps).items() >= {"distance": -12.041, "bus": -6.021}.items()
     assert panel.list.topLevelItem(0).text(1) == "−18.1"
-    assert studio.selection.subject == SoundEntity("radio")
+    assert studio.model(StageEditor).selected == (("entity", "radio"),)
     assert panel.census.text() == "1 of 32 voices"
 
 
 def test_the_falloff_curve_edits_the_stage(studio, show):
-    picture = show(sound_page(studio, SoundEntity("radio")), 320, 900).falloff
+    picture = show(SourceView(studio, StageItem(ENTITY, "radio")), 320, 900).falloff
     drag_grip(picture, "refDistance", x=picture.metres.position(4))
     drag_grip(picture, "rangeFade", x=picture.metres.position(15))
     assert (picture.settings["refDistance"], picture.settings["rangeFade"]) == pytest.approx((4, 5), abs=0.2)
@@ -209,7 +210,7 @@ def test_a_render_is_played_as_it_is_and_not_through_the_master_again(studio, sh
 
 def test_a_sound_is_auditioned_on_the_bus_of_its_source(studio, editor):
     studio.model(ScoreEditor).remove(["music", "section bridge"])
-    studio.model(SoundScene).set_fields(1, AUDIO_SOURCE, {"bus": "ambience"})
+    studio.model(StageEditor).set_fields([StageItem(ENTITY, "radio")], AUDIO_SOURCE, {"bus": "ambience"})
     studio.jobs.wait()
     editor.choose(sound(studio, "tone.wav"))
     studio.jobs.wait()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 
 from app.workspaces.mix import WORKSPACE
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.subjects import SoundEntity
+from engine.editor.stage.editor import StageEditor
 from engine.editor.viewport.model import ViewModel
 from tests.app.driving import settle
 from tests.engine.editor.mix.studio import RATE, build, run_until, text_of
@@ -34,8 +34,8 @@ def test_a_source_is_picked_and_dragged_in_the_view_as_one_undo_step(window):
     session, view = window.session, window.panel("view")
     before = text_of(session, STAGE)
     click(view, pixel_of(window, (4, 1, 0)))
-    assert session.selection.subject == SoundEntity("radio")
-    session.selection.pick_entity(None)
+    assert session.model(StageEditor).selected == (("entity", "radio"),)
+    session.model(StageEditor).select()
     drag(view, pixel_of(window, (4, 1, 0)), pixel_of(window, (8, 1, 6)))
     settle(window)
     world = session.model(MixModel).simulation.simulation.world

@@ -110,7 +110,7 @@ def test_a_box_is_placed_dragged_picked_and_deleted(bench):
     hands.click(QPoint(hands.panel.width() - 100, 60))
     assert hands.window.panel("bake").selected.isHidden()
     hands.click((5, 1, -4))
-    assert hands.window.panel("parts").list.currentItem().text() == "Box 4"
+    assert hands.window.panel("parts").list.currentIndex().data() == "Box 4"
     hands.press(Qt.Key.Key_Delete)
     assert hands.navigation.chosen.file.document.text == ROOMS
 
@@ -120,7 +120,7 @@ def test_dragging_an_obstacle_out_of_the_door_opens_it(bench):
     hands = bench({"assets/nav/rooms.ogt": ROOMS, "playbench/a.ogt": stage(gate)})
     assert not hands.navigation.query.find_path((-5, 0, 0), (5, 0, 0)).complete
     hands.click((0.5, 1, 0))
-    assert hands.window.panel("parts").list.currentItem().text() == "<b>gate"
+    assert hands.window.panel("parts").list.currentIndex().data() == "<b>gate"
     hands.drag((0, 1, 0), (5, 1, 5))
     hands.settle()
     assert hands.navigation.query.find_path((-5, 0, 0), (5, 0, 0)).complete

@@ -70,7 +70,7 @@ class Deck(Layer):
         return path.suffix == ".wav"
 
     def drop(self, path, pointer):
-        self.heard.append((path, pointer.point))
+        return [Action("Take it", lambda: self.heard.append((path, pointer.point)))]
 
 
 def arm(hands):

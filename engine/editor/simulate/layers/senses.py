@@ -9,9 +9,8 @@ import numpy as np
 from engine.ai.components import PERCEPTION
 from engine.arrays import Array, Vec3
 from engine.editor.simulate.layers.live import LiveLayer
-from engine.editor.stage.editor import StageEditor, StageItem
-from engine.editor.stage.stage_edits import ENTITY
-from engine.ogt import edits
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
 from engine.sim.frames.sight import headings, pairs_around
@@ -133,7 +132,6 @@ class SenseLayer(LiveLayer):
         offset = np.subtract(point, chosen.position)
         turn = np.degrees(np.arccos(np.clip(unit(offset) @ unit(chosen.heading), -1, 1)))
         value = round(float(np.linalg.norm(offset)), 1) if name == "sight" else float(round(2 * turn))
-        field = PERCEPTION.by_name[name]
-        if (entry := self._stage_editor.entry(thing)) and (file := self._stage_editor.file):
-            change = edits.put(entry, [PERCEPTION.name, name], field.spell(field.clamp(value)))
-            file.edit(f"Change {name}", change, gesture=gesture)
+        self._stage_editor.set_fields(
+            [thing], PERCEPTION, {name: PERCEPTION.by_name[name].clamp(value)}, gesture
+        )

@@ -1,130 +1,219 @@
-"""Picking, dragging and adding what is on the stage."""
+"""Picking, dragging and adding what is on the stage. Simulate, Navmesh and Mix all show this layer."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Vec3
+from engine.arrays import Array, Vec3
+from engine.audio.components import REVERB_ZONE
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import HEIGHT, middles
-from engine.editor.simulate.layers.live import LiveLayer
-from engine.editor.stage.editor import PLACEABLE_KINDS, StageEditor, StageItem
-from engine.editor.stage.stage_edits import ENTITY, OBSTACLE
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.placing import Placing
+from engine.editor.stage import templates
+from engine.editor.stage.editor import SOUND_KINDS, StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.poses import as_turn
 from engine.editor.viewport.ground import GroundModel
 from engine.nav.components import NAV_AGENT
-from engine.ogt import edits
-from engine.ogt.spelling import spell_point
 from engine.project.session import Session
 from engine.sim.script.steps import step
-from engine.sim.stage.references import entity_id
+from engine.sim.stage.description import FloorGround
 from engine.view import figures
-from engine.view.drawing import Depth, Drawing, Lines
-from engine.view.geometry import Pose, as_point
+from engine.view.action import Action
+from engine.view.drawing import Depth, Drawing, Lines, Points
+from engine.view.geometry import Box, Pose, as_point, combine, rotate
 from engine.view.handles import Gizmo, Handle, Slide, Turn
-from engine.view.layer import Action, Pick
+from engine.view.layer import Layer, Pick
 from engine.view.pointer import Pointer
 
+_BODY_RADIUS = HEIGHT / 2.5
+_FOCUS_METRES = 4
+_FEET = (0.0, 0.0, 0.0)
 
-class StagingLayer(LiveLayer):
-    """Before the first tick a drag edits the stage. Later it is an input, so the past stays as it was."""
 
+class StagingLayer(Layer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._stage_editor, self._navigation = session.model(StageEditor), session.model(GroundModel)
-        session.selection.subject_changed.connect(self.redraw)
-        self.run.transport_changed.connect(self.redraw)
+        super().__init__()
+        self._session, self._editor = session, session.model(StageEditor)
+        self._placing, self._ground = session.model(Placing), session.model(GroundModel)
+        run = session.model(SimulationModel)
+        for signal in (
+            *(run.rebuilt, run.ticked, run.transport_changed, self._placing.changed),
+            *(self._editor.changed, self._ground.chosen.changed, session.selection.subject_changed),
+        ):
+            signal.connect(self.redraw)
 
-    def _obstacles(self) -> Iterator[tuple[StageItem, Pose, bool]]:
-        for obstacle, is_closed in self.frame.obstacles if self.frame else ():
-            yield (
-                StageItem(OBSTACLE, obstacle.name),
-                Pose(obstacle.box.center, size=obstacle.box.size),
-                is_closed,
-            )
+    @property
+    def _selected(self) -> dict[StageItem, Pose]:
+        return {item: pose for item in self._editor.selected if (pose := self._placing.pose(item))}
+
+    def _boxes(self) -> dict[StageItem, Pose]:
+        return {item: pose for item in self._editor.boxes if (pose := self._placing.pose(item))}
+
+    def _bodies(self) -> tuple[Array, Array]:
+        """The living entities, and where to aim at each."""
+        if (frame := self._placing.frame) is None:
+            return np.zeros(0, int), np.zeros((0, 3))
+        indices = frame.living()
+        lifts = middles(frame, indices) - frame.poses["position"][indices]
+        return indices, self._placing.positions(indices) + lifts
 
     def draw(self) -> Iterator[Drawing]:
-        for thing, pose, _ in self._obstacles():
-            if thing == self._stage_editor.selected:
-                yield Lines(figures.box_edges(pose), "text", width=2, depth=Depth.ON_TOP)
+        if self._ground.chosen.at_workbench:  # no other layer there shows entities
+            yield Points(self._bodies()[1], "dim", 7, depth=Depth.GHOSTED)
+        selected = self._selected
+        if feet := [pose.position for item, pose in selected.items() if item.kind == ENTITY]:
+            yield Lines(figures.rings(feet, 0.62, self._editor.flat), "text", 2.5, depth=Depth.ON_TOP)
+        if edges := [figures.box_edges(pose) for item, pose in selected.items() if item.kind != ENTITY]:
+            yield Lines(np.concatenate(edges), "text", 2, depth=Depth.ON_TOP, cut=False)
+
+    def focus(self) -> Box | None:
+        poses = self._selected.items()
+        return Box.union(
+            Box.around(pose.corners, _FOCUS_METRES * (each.kind == ENTITY)) for each, pose in poses
+        )
 
     def pick(self, pointer: Pointer) -> Pick | None:
-        frame = self.frame
-        if frame is None:
-            return None
-        indices = frame.living()
-        if near := pointer.nearest(middles(frame, indices), radius=HEIGHT / 2.5):
-            index = int(indices[near[0]])
-            thing = StageItem(ENTITY, entity_id(frame.stage, index))
-            walks = frame.has(index, NAV_AGENT)
-            position = as_point(frame.poses[index]["position"])
-            body = Handle(
-                thing,
-                position,
-                partial(self._move, thing, index, walks),
-                slide=Slide.SURFACE if walks else Slide.LEVEL,
-            )
-            return Pick(near[1], partial(self._stage_editor.select, thing), thing.name, body)
-        hits = ((pointer.ray.to_box(pose), thing) for thing, pose, _ in self._obstacles())
-        picks = (
-            Pick(far, partial(self._stage_editor.select, hit), hit.name)
-            for far, hit in hits
-            if far is not None
-        )
-        return min(picks, key=lambda pick: pick.distance, default=None)
+        indices, bodies = self._bodies()
+        if near := pointer.nearest(bodies, radius=_BODY_RADIUS):
+            return self.pick_of(self._placing.item_at(int(indices[near[0]])), near[1], pointer)
+        hits = [(far, item) for item, pose in self._boxes().items() if (far := pointer.to_box(pose))]
+        return self.pick_of(min(hits)[1], min(hits)[0], pointer) if hits else None
 
-    def _move(self, thing: StageItem, index: int, walks: bool, point: Vec3, gesture: Hashable) -> None:
-        point = self._navigation.snap(point) if walks else point
-        if self.run.is_as_written:
-            self._stage_editor.place(thing, point, gesture=gesture)
-        else:
-            self.inputs.teleport(index, point)
+    def pick_of(self, item: StageItem, distance: float, pointer: Pointer) -> Pick:
+        """Ctrl or Shift adds it to the selection. Dragging one of the selected entities moves them all."""
+        editor, pose = self._editor, self._placing.pose(item)
+        if pointer.ctrl or pointer.shift:
+            return Pick(distance, partial(editor.toggle, item), editor.title(item))
+        pick = Pick(distance, partial(editor.select, item), editor.title(item))
+        if item.kind != ENTITY or pose is None:
+            return pick
+        group = editor.selected if item in editor.selected else (item,)
+        drag = partial(self._drag, self._placing.poses(group), pose)
+
+        def move(point: Vec3, gesture: Hashable) -> None:
+            drag(pose._replace(position=point), gesture)
+
+        press, slide = partial(editor.select, *group), self._slide(item)
+        return pick._replace(
+            drag=Handle(item, pose.position, move, slide=slide, press=press, release=self._placing.let_go)
+        )
+
+    def select_within(self, contains: Callable[[Array], Array]) -> None:
+        indices, bodies = self._bodies()
+        entities = map(self._placing.item_at, indices[contains(bodies)].tolist())
+        boxes = (item for item, pose in self._boxes().items() if contains(pose.corners).all())
+        if inside := [*entities, *boxes]:
+            self._editor.select(*inside)
 
     def handles(self) -> Iterator[Gizmo]:
-        thing, frame, index = self._stage_editor.selected, self.frame, self.run.agent
-        if thing is None or frame is None:
+        starts = self._placing.poses(self._editor.selected)
+        if not starts or any(
+            self._placing.is_teleported(item) or not self._editor.entry(item) for item in starts
+        ):
             return
-        if thing.key == ENTITY and index is not None and self.run.is_as_written:
-            row = frame.poses[index]
-            pose = Pose(as_point(row["position"]), tuple(row["quaternion"].tolist()))
-            yield Gizmo(thing, pose, partial(self._pose_entity, thing, pose), turn=Turn.UPRIGHT)
-        for obstacle, pose, _ in self._obstacles():
-            if obstacle == thing:
-                yield Gizmo(thing, pose, partial(self._pose_obstacle, thing), size=True)
+        (first, anchor), *others = starts.items()
+        if others:
+            anchor = Pose(as_point(np.mean([pose.position for pose in starts.values()], axis=0).round(2)))
+        yield Gizmo(
+            tuple(starts),
+            anchor,
+            partial(self._drag, starts, anchor),
+            Turn.UPRIGHT if all(item.kind == ENTITY for item in starts) else Turn.NONE,
+            size=not others and self._has_size(first),
+            release=self._placing.let_go,
+            slide=Slide.LEVEL if others else self._slide(first),
+        )
 
-    def _pose_entity(self, thing: StageItem, before: Pose, pose: Pose, gesture: Hashable) -> None:
-        has_turned = not np.allclose(before.quaternion, pose.quaternion)
-        self._stage_editor.place(thing, pose.position, pose.quaternion if has_turned else None, gesture)
+    def _slide(self, item: StageItem) -> Slide:
+        return Slide.SURFACE if self._placing.walks(item) else Slide.LEVEL
 
-    def _pose_obstacle(self, thing: StageItem, pose: Pose, gesture: Hashable) -> None:
-        for key, lanes in (("center", pose.position), ("size", pose.size)):
-            if (entry := self._stage_editor.entry(thing)) and (file := self._stage_editor.file):
-                change = edits.put(entry, key, spell_point(*lanes, decimals=2))
-                file.edit(f"Move {thing.name}", change, gesture=gesture)
+    def _has_size(self, item: StageItem) -> bool:
+        entity = self._editor.entity(item)
+        zone = entity.components.get(REVERB_ZONE.name) if entity else {}
+        return zone is not None and not zone.get("radius")
+
+    def _drag(self, starts: Mapping[StageItem, Pose], anchor: Pose, pose: Pose, gesture: Hashable) -> None:
+        """All keep their places around the anchor as it goes to `pose`."""
+
+        def carried(start: Pose) -> Pose:
+            if start == anchor:
+                return pose
+            offset = np.subtract(start.position, anchor.position)
+            if pose.quaternion != anchor.quaternion:  # only a group's anchor turns, and it starts unturned
+                offset = rotate(pose.quaternion, offset)
+                start = start._replace(quaternion=as_turn(combine(pose.quaternion, start.quaternion)))
+            return start._replace(position=as_point((pose.position + offset).round(3)))
+
+        ends = starts if pose == anchor else {item: carried(start) for item, start in starts.items()}
+        self._placing.move(starts, ends, gesture)
 
     def deselect(self) -> None:
-        if self._stage_editor.selected:
-            self._stage_editor.select(None)
+        if self._editor.selected:
+            self._editor.select()
+
+    def additions(self, point: Vec3) -> dict[str, Callable[[], None]]:
+        """What may be put on a point without a file being chosen first."""
+        offered = {
+            "a hero": templates.HERO,
+            "an obstacle": templates.NEW_OBSTACLE,
+            **({"a wall": templates.NEW_WALL} if isinstance(self._ground.chosen.line, FloorGround) else {}),
+            "a reverb zone": templates.ZONE,
+            "an empty entity": templates.EMPTY,
+        }
+        return {name: partial(self._placing.add, template, point) for name, template in offered.items()}
 
     def actions(self, pointer: Pointer) -> Iterator[Action]:
-        point = self._navigation.snap(pointer.point)
-        for thing, pose, is_closed in self._obstacles():
-            if pointer.ray.to_box(pose) is not None:
-                toggle = partial(self.perform, step("obstacle", thing.name, "open" if is_closed else "close"))
-                yield Action(f"{'Open' if is_closed else 'Close'} {thing.name}", toggle)
-        yield Action("Add a hero here", partial(self._stage_editor.add_hero, point))
-        yield Action("Add an obstacle here", partial(self._stage_editor.add_obstacle, pointer.point))
-        yield Action("Add an empty entity here", partial(self._stage_editor.add_empty, point))
+        frame, perform = self._placing.frame, self._session.model(RecordedInputs).perform
+        for obstacle, is_closed in frame.obstacles if frame else ():
+            if pointer.ray.to_box(Pose(obstacle.box.center, size=obstacle.box.size)) is not None:
+                change = "open" if is_closed else "close"
+                toggle = partial(perform, step("obstacle", obstacle.name, change))
+                yield Action(f"{change.capitalize()} {obstacle.name}", toggle)
+        for name, add in self.additions(pointer.point).items():
+            yield Action(f"Add {name} here", add)
+        if self._placing.is_editable and (selected := list(self._selected)):
+            title = self._editor.title(*selected)
+            yield Action(f"Duplicate {title}", partial(self._editor.duplicate, *selected))
+            yield Action(f"Delete {title}", partial(self._editor.delete, *selected))
 
     def key(self, name: str, down: bool) -> bool:
-        commands = {"Delete": self._stage_editor.delete, "Ctrl+D": self._stage_editor.duplicate}
-        if not (down and name in commands and self._stage_editor.selected):
+        editor = self._editor
+        commands = {"Delete": editor.delete, "Backspace": editor.delete, "Ctrl+D": editor.duplicate}
+        if not (down and editor.selected and self._placing.is_editable):
             return False
-        commands[name](self._stage_editor.selected)
-        return True
+        if name == "Esc":
+            editor.select()
+        elif name in commands:
+            commands[name](*editor.selected)
+        return name == "Esc" or name in commands
 
     def accepts(self, path: Path) -> bool:
-        return self.session.project.kind(path) in PLACEABLE_KINDS
+        project = self._session.project
+        return path.is_relative_to(project.folder) and project.kind(path) in ("behaviour", *SOUND_KINDS)
 
-    def drop(self, path: Path, pointer: Pointer) -> None:
-        self._stage_editor.add_file(path, self._navigation.snap(pointer.point))
+    def drop(self, path: Path, pointer: Pointer) -> Sequence[Action]:
+        if self._session.project.kind(path) == "behaviour":
+            return [Action("Add an agent", partial(self._placing.add_agent, path, pointer.point))]
+        loose: Action = Action(
+            "Play it from this spot", partial(self._placing.add_source, path, pointer.point)
+        )
+        if (walker := self._walker_under(pointer)) is None:
+            return [loose]
+        names = path.stem, self._session.project.assets.name_of(path)
+        steps, carried = templates.footsteps(*names), templates.source(*names)
+        return [
+            Action(f"Footsteps of {walker.name}", partial(self._editor.add, steps, _FEET, walker)),
+            Action(f"A loop that {walker.name} carries", partial(self._editor.add, carried, _FEET, walker)),
+            loose,
+        ]
+
+    def _walker_under(self, pointer: Pointer) -> StageItem | None:
+        if (frame := self._placing.frame) is None:
+            return None
+        walkers = frame.living(NAV_AGENT)
+        near = pointer.nearest(middles(frame, walkers), radius=HEIGHT * 0.6)
+        return self._placing.item_at(int(walkers[near[0]])) if near else None

@@ -23,37 +23,44 @@ _LEVEL_RISE = 0.25
 OBSTACLE_ROLE: Role = "orange"
 
 
-class MeshLayer(Layer):
-    """A quiet wash, so that what walks on it carries the colour."""
-
+class ObstacleLayer(Layer):
     scenery = True
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._ground = session.model(GroundModel)
-        self.shown, self.obstacles = Toggle("Navmesh"), Toggle("Obstacles")
-        self.toggles = self.shown, self.obstacles
+        self._ground, self.obstacles = session.model(GroundModel), Toggle("Obstacles")
+        self.toggles = (self.obstacles,)
         self._ground.changed.connect(self.redraw)
 
     def draw(self) -> Iterator[Drawing]:
-        if self.shown.on:
-            yield from self._draw_mesh()
-        if self.obstacles.on:
-            yield from self._draw_obstacles()
-
-    def _draw_mesh(self) -> Iterator[Drawing]:
-        if query := self._ground.query:
-            yield from polygons(query.mesh, "navmesh", 0.17)
-            yield walls(query.mesh, "navmesh", opacity=0.55)
-
-    def _draw_obstacles(self) -> Iterator[Drawing]:
         """Closed ones as boxes, and open ones as dashed outlines."""
+        if not self.obstacles.on:
+            return
         for low, high in self._ground.open_obstacles.values():
             yield Lines(figures.box_edges(Box(low, high).pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
         for low, high in self._ground.obstacles.values():
             pose = Box(low, high).pose
             yield Triangles(figures.box_faces(pose), OBSTACLE_ROLE, opacity=0.25)
             yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)
+
+
+class MeshLayer(ObstacleLayer):
+    """A quiet wash, so that what walks on it carries the colour."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.shown = Toggle("Navmesh")
+        self.toggles = self.shown, self.obstacles
+
+    def draw(self) -> Iterator[Drawing]:
+        if self.shown.on:
+            yield from self._draw_mesh()
+        yield from super().draw()
+
+    def _draw_mesh(self) -> Iterator[Drawing]:
+        if query := self._ground.query:
+            yield from polygons(query.mesh, "navmesh", 0.17)
+            yield walls(query.mesh, "navmesh", opacity=0.55)
 
 
 def polygons(

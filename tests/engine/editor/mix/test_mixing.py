@@ -12,10 +12,15 @@ from engine.editor.mix.listener import Listener
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.monitor import Monitor
 from engine.editor.mix.recipes import RECIPES
-from engine.editor.mix.scene import SoundScene
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage import templates
+from engine.editor.stage.components import Components
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.sounds import Sources
 from engine.editor.viewport.model import ViewModel
 from engine.ogt.problems import Report
 from engine.ogt.schema import BadValue
@@ -173,8 +178,8 @@ def test_a_source_dragged_behind_a_wall_is_muffled_and_its_ray_says_so(studio):
     layer, simulation = studio.model(SoundLayer), studio.model(SimulationModel)
     simulation.play()
     run_until(studio, lambda: rays(layer) == ["success"])
-    studio.model(SoundScene).select("radio")
-    gizmo, near, _ = layer.handles()
+    studio.model(StageEditor).select(StageItem(ENTITY, "radio"))
+    (gizmo,), (near, _) = studio.model(StagingLayer).handles(), layer.handles()
     near.move((2, 1, 0), "widen")
     gizmo.change(gizmo.pose._replace(position=(0, 1, -10)), "move")
     gizmo.release()
@@ -187,8 +192,8 @@ def test_a_source_dragged_behind_a_wall_is_muffled_and_its_ray_says_so(studio):
 
 def test_a_zone_stretched_over_the_listener_takes_effect(studio):
     layer = studio.model(SoundLayer)
-    studio.model(SoundScene).select("cave")
-    (gizmo,) = layer.handles()
+    studio.model(StageEditor).select(StageItem(ENTITY, "cave"))
+    (gizmo,) = studio.model(StagingLayer).handles()
     gizmo.change(gizmo.pose._replace(size=(22, 4, 4)), "stretch")
     gizmo.release()
     studio.jobs.wait()
@@ -206,16 +211,16 @@ def test_the_camera_or_any_entity_can_listen(studio):
     assert not studio.project.modified
     hearing.use_camera(False)
     wait_for_level(studio, RADIO)
-    studio.model(SoundScene).make_listener(2)
+    studio.model(Components).make_listener(StageItem(ENTITY, "cave"))
     wait_for_level(studio, 0.5 / 14)
     assert text_of(studio, STAGE).count("AudioListener") == 1
 
 
 def test_a_chat_participant_speaks_on_the_voice_bus_by_the_chats_distances(studio):
-    scene, simulation = studio.model(SoundScene), studio.model(SimulationModel)
-    scene.add_source(studio.project.assets.root / "audio/low.wav", (-5, 1, 0), as_participant=True)
+    simulation = studio.model(SimulationModel)
+    speaker = studio.model(StageEditor).add(templates.participant("audio/low.wav"), (-5, -0.2, 0))
     studio.jobs.wait()
-    scene.set_falloff(scene.index_of("speaker"), {"refDistance": 2.5})
+    studio.model(Sources).set_falloff(speaker, {"refDistance": 2.5})
     simulation.play()
     wait_for_level(studio, 0.5 / 2, "voice")
     assert "minDistance 2.5" in text_of(studio, STAGE)
@@ -226,10 +231,11 @@ def test_a_chat_participant_speaks_on_the_voice_bus_by_the_chats_distances(studi
 def test_a_sound_dropped_on_a_walker_follows_it_and_can_be_stopped(studio):
     stage, simulation = studio.project.open(studio.project.folder / STAGE), studio.model(SimulationModel)
     stage.set_text("Add", stage.document.text + 'entity "cat" {\n  NavAgent\n}\n')
-    view, layer = studio.model(ViewModel), studio.model(SoundLayer)
+    view, layer = studio.model(ViewModel), studio.model(StagingLayer)
     studio.jobs.wait()
     on_cat = view.pointer(tuple(view.camera.lens.project(np.zeros((1, 3)))[0]))
-    layer.drop(studio.project.assets.root / "audio/low.wav", on_cat)
+    _, carried, _ = layer.drop(studio.project.assets.root / "audio/low.wav", on_cat)
+    carried.run()
     studio.jobs.wait()
     studio.model(RecordedInputs).teleport(simulation.simulation.world.find("cat"), (-8, 0, 0))
     simulation.play()

@@ -3,8 +3,9 @@ import pytest
 
 from engine.editor.navmesh.grids import GridEditor
 from engine.editor.navmesh.layers.grid import GridLayer
-from engine.editor.navmesh.parts import PartsModel
 from engine.editor.navmesh.questions import END, START, PathTest, WhyNotHere
+from engine.editor.simulate.placing import Placing
+from engine.editor.stage.templates import NEW_OBSTACLE
 from tests.engine.editor.navmesh.levels import MAP, MAZE, TILESET
 
 
@@ -37,7 +38,7 @@ def test_paths_arrows_and_why_all_know_of_an_obstacle(maze):
     test.place(END, (7.5, 3, 0))
     why.place((4, 3, 0))
     editor.add_target(None, (7.5, 0.5, 0))
-    session.model(PartsModel).add_obstacle((4, 3, 0))
+    session.model(Placing).add(NEW_OBSTACLE, (4, 3, 0))
     session.jobs.wait()
     list(layer.draw())
     session.jobs.wait()

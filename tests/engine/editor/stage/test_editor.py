@@ -1,6 +1,10 @@
 import pytest
 
-from engine.editor.stage.editor import StageEditor, StageItem
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.components import Components
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem
+from engine.editor.stage.templates import EMPTY, HERO
 from engine.project.session import Session
 from tests.engine.sim.projects import write
 
@@ -25,7 +29,7 @@ def session(tmp_path):
     write(tmp_path / "assets/mind.ogt", "behaviour", MIND)
     write(tmp_path / "playbench/stage.ogt", "stage", STAGE)
     opened = Session(tmp_path)
-    opened.model(StageEditor)
+    opened.model(SimulationModel)
     opened.jobs.wait()
     assert opened.problems.all == []
     yield opened
@@ -40,7 +44,7 @@ def lines_after(session):
 
 def test_a_new_name_is_followed_where_it_means_the_entity_and_nowhere_else(session):
     before = lines_after(session)
-    session.model(StageEditor).rename(StageItem("entity", "chase"), "old guard")
+    session.model(StageEditor).rename(StageItem(ENTITY, "chase"), "old guard")
     assert [new for old, new in zip(before, lines_after(session), strict=True) if old != new] == [
         'entity "old guard" {',
         'pursue "old guard"',
@@ -56,27 +60,87 @@ def test_a_new_name_is_followed_where_it_means_the_entity_and_nowhere_else(sessi
 
 def test_an_obstacle_is_renamed_apart_from_an_entity_of_its_name(session):
     before = lines_after(session)
-    session.model(StageEditor).rename(StageItem("obstacle", "lamp"), "gate")
+    session.model(StageEditor).rename(StageItem(OBSTACLE, "lamp"), "gate")
     assert set(lines_after(session)) - set(before) == {'obstacle "gate" {', "obstacle gate open"}
 
 
 def test_deleting_takes_what_depended_on_it_in_one_undo_step(session):
     stage_editor, before = session.model(StageEditor), lines_after(session)
-    stage_editor.delete(StageItem("entity", "chase"))
+    stage_editor.delete(StageItem(ENTITY, "chase"))
     left = lines_after(session)
     assert [line for line in left if "chase" in line] == ["on chase {", "expect 1 other.state is chase"]
     assert "despawn other" not in left and "restart self" in left
-    assert list(stage_editor.run.simulation.stage.indices) == ["other"]
+    assert list(session.model(SimulationModel).simulation.stage.indices) == ["other"]
     session.project.undo()
     assert lines_after(session) == before
 
 
 def test_a_new_agent_gets_the_fields_that_its_behaviour_reads(session):
-    stage_editor, before = session.model(StageEditor), lines_after(session)
+    before = lines_after(session)
     mind = "tree { sequence { check Ammo.left above Tuning.few; check Tuning.least; stop } }"
-    stage_editor.add_file(write(session.project.folder / "assets/archer.ogt", "behaviour", mind), (0, 0, 0))
+    session.model(Components).add_agent(
+        write(session.project.folder / "assets/archer.ogt", "behaviour", mind), (0, 0, 0)
+    )
     session.jobs.wait()
-    values = map(stage_editor.run.simulation.get, ("archer.Ammo.left", "Tuning.few", "Tuning.least"))
+    values = map(
+        session.model(SimulationModel).simulation.get, ("archer.Ammo.left", "Tuning.few", "Tuning.least")
+    )
     assert list(values) == [2, 2, 1]
     session.project.undo()
     assert lines_after(session) == before
+
+
+def notices_of(session):
+    notices = []
+    session.noticed.connect(lambda text, _: notices.append(text))
+    return notices
+
+
+def test_a_new_name_is_followed_alike_while_the_behaviour_has_an_error(session):
+    editor, mind = (
+        session.model(StageEditor),
+        session.project.open(session.project.folder / "assets/mind.ogt"),
+    )
+    editor.rename(StageItem(ENTITY, "chase"), "old guard")
+    followed = editor.file.document.text
+    session.project.undo()
+    mind.set_text("Type", mind.document.text.replace("sequence", "sequnce"))
+    session.jobs.wait()
+    assert not editor.stage.behaviours
+    editor.rename(StageItem(ENTITY, "chase"), "old guard")
+    assert editor.file.document.text == followed
+
+
+def test_nothing_is_renamed_if_a_line_could_not_follow(session):
+    editor, notices = session.model(StageEditor), notices_of(session)
+    editor.add_line("Type", 'at 2 "telport:chase:1,0,1"')
+    before, line = editor.file.document, editor.file.document.root.all("at")[-1].line
+    editor.rename(StageItem(ENTITY, "chase"), "guard")
+    assert editor.file.document is before and f"could not follow: {line}." in notices[-1]
+
+
+@pytest.mark.parametrize("name", ["", "other", "self", "Tuning", "Tuning.x", "a,b", "12", "#0.1", "alive"])
+def test_a_name_that_would_mean_something_else_is_refused(session, name):
+    editor, notices = session.model(StageEditor), notices_of(session)
+    editor.rename(StageItem(ENTITY, "chase"), name)
+    assert not session.project.modified and "was not renamed" in notices[0]
+
+
+def test_a_copy_of_an_entity_has_children_with_names_of_their_own(session):
+    editor = session.model(StageEditor)
+    editor.duplicate(StageItem(ENTITY, "chase"), StageItem(OBSTACLE, "lamp"))
+    assert {'entity "chase2" {', 'entity "lamp2" {', 'obstacle "lamp3" {'} <= set(lines_after(session))
+    assert [item.name for item in editor.selected] == ["chase2", "lamp3"]
+    assert len(session.project.history.done) == 1
+
+
+def test_what_is_added_works_as_it_comes(session):
+    editor, components = session.model(StageEditor), session.model(Components)
+    camera = editor.add(EMPTY, (0, 0, 0))
+    components.add([camera], "Perception")
+    editor.add(HERO, (0, 0, 4))
+    editor.add_line("Add a kerb", 'obstacle "kerb" {\n  center 0 0.1 2\n  size 4 0.2 0.2\n  solid true\n}')
+    session.jobs.wait()
+    run = session.model(SimulationModel)
+    run.step(3)
+    assert run.simulation.get("entity.Perception.sees") is True

@@ -1,0 +1,67 @@
+"""What stands on a stage, and how each thing is found again after an edit."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from engine.ogt.document import Document, Entry
+from engine.sim.stage.description import Stage
+from engine.sim.stage.references import entity_id
+
+
+class ItemKind(StrEnum):
+    """Each is the key of its entry."""
+
+    ENTITY = "entity"
+    OBSTACLE = "obstacle"
+    WALL = "wall"
+
+
+ENTITY, OBSTACLE, WALL = ItemKind.ENTITY, ItemKind.OBSTACLE, ItemKind.WALL
+
+
+class StageItem(NamedTuple):
+    kind: ItemKind
+    name: str
+    """Walls have no names, so they go by their number, from 1."""
+
+
+@dataclass(frozen=True)
+class SelectedItems:
+    """The inspector's subject while things on the stage are selected."""
+
+    items: tuple[StageItem, ...]
+
+
+def entities_in(parent: Entry) -> Iterator[Entry]:
+    """Parents come before their children."""
+    waiting = parent.all(ENTITY)[::-1]
+    while waiting:
+        yield (entry := waiting.pop())
+        waiting += entry.all(ENTITY)[::-1]
+
+
+def entities_of(stage: Stage | None) -> list[StageItem]:
+    return [StageItem(ENTITY, entity_id(stage, at)) for at in range(len(stage.entities))] if stage else []
+
+
+@lru_cache(maxsize=4)
+def items_in(document: Document) -> dict[StageItem, Entry]:
+    """Of several with one name, the first."""
+    root, found = document.root, dict[StageItem, Entry]()
+    for entry in (*entities_in(root), *root.all(OBSTACLE)):
+        if entry.name:
+            found.setdefault(StageItem(ItemKind(entry.key), entry.name), entry)
+    floor = root.first("floor")
+    walls = enumerate(floor.all(WALL) if floor else (), 1)
+    return found | {StageItem(WALL, str(number)): entry for number, entry in walls}
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    stem = re.sub(r"\d+$", "", wanted)
+    numbered = (f"{stem}{number}" for number in count(2))
+    return wanted if wanted not in taken else next(name for name in numbered if name not in taken)

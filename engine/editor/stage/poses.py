@@ -1,0 +1,59 @@
+"""Where an item's text puts it. An entity's pose is relative to its parent's."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, Quat
+from engine.audio.components import REVERB_ZONE
+from engine.editor.stage.items import ENTITY, OBSTACLE, WALL
+from engine.editor.stage.stage_edits import Setting, find_line
+from engine.ogt.document import Entry
+from engine.ogt.spelling import spell_point
+from engine.sim.stage import schemas
+from engine.view.geometry import Pose, as_point, combine, rotate
+from engine.world.components import TRANSFORM
+
+BOXES = {OBSTACLE.value: schemas.OBSTACLE, WALL.value: schemas.WALL}
+
+_DECIMALS = 4
+_BOX_KEYS = ("center",), (), ("size",)
+_ENTITY_KEYS = (TRANSFORM.name, "position"), (TRANSFORM.name, "quaternion"), (REVERB_ZONE.name, "size")
+
+
+def written_pose(entry: Entry) -> Pose:
+    """Its size is that of a box or of a reverb zone."""
+    if entry.key != ENTITY:
+        box = BOXES[entry.key].values(entry)
+        return Pose(box["center"], size=box["size"])
+    transform, zone = (
+        TRANSFORM.values(find_line(entry, [TRANSFORM.name])),
+        find_line(entry, [REVERB_ZONE.name]),
+    )
+    pose = Pose(transform["position"], transform["quaternion"])
+    return pose._replace(size=REVERB_ZONE.values(zone)["size"]) if zone else pose
+
+
+def pose_settings(entry: Entry, pose: Pose) -> Iterator[Setting]:
+    """Only for the lines that differ."""
+    lines = _ENTITY_KEYS if entry.key == ENTITY else _BOX_KEYS
+    for keys, old, new in zip(lines, written_pose(entry), pose, strict=True):
+        if keys and not np.allclose(old, new, rtol=0, atol=10**-_DECIMALS):
+            yield Setting(entry, keys, spell_point(*new, decimals=_DECIMALS))
+
+
+def within(parent: Any, pose: Pose) -> Pose:
+    """A pose in the world as a child writes it. `parent` is a row of the world's poses."""
+    back = parent["quaternion"] * (-1, -1, -1, 1)
+    position = rotate(back, pose.position - parent["position"]) / divisor(parent["scale"])
+    return Pose(as_point(position), as_turn(combine(back, pose.quaternion)), pose.size)
+
+
+def divisor(scale: Array) -> Array:
+    return np.where(scale == 0, 1.0, scale.astype(float))
+
+
+def as_turn(quaternion: Array) -> Quat:
+    x, y, z, w = quaternion.tolist()
+    return x, y, z, w

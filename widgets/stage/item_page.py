@@ -1,0 +1,194 @@
+"""The inspector's one page for whatever is selected on the stage."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from engine.ai.components import PERCEPTION
+from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
+from engine.editor.bindings import Binding
+from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.components import Components
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.fields import StageFields
+from engine.editor.stage.guesses import guess_fields
+from engine.editor.stage.items import ENTITY, OBSTACLE, SelectedItems, StageItem
+from engine.ogt.schema import Schema
+from engine.project.session import Session
+from engine.sim.script.steps import step
+from engine.sim.stage import schemas
+from engine.sim.stage.records import ENGINE_RECORDS
+from engine.world.components import TRANSFORM
+from widgets import theme
+from widgets.forms.form import Form
+from widgets.mix.source_view import SourceView
+from widgets.parts import STRETCH, button, configured, describe, extension_badge, label
+from widgets.popups import choices_button
+from widgets.stage import new_field
+from widgets.stage.live_fields import LiveFields
+
+_UNFOLDED = {schema.name for schema in (PERCEPTION, AUDIO_SOURCE, FOOTSTEPS, REVERB_ZONE)}
+_LIVE = "inspector.live"
+
+
+def item_page(session: Session, subject: object) -> QWidget | None:
+    if not isinstance(subject, SelectedItems):
+        return None
+    stage, name = session.model(SimulationModel).stage, subject.items[-1].name
+    if stage is None or stage is session.model(StageEditor).stage:
+        return ItemPage(session, subject.items)
+    components = stage.entities[stage.indices[name]].components if name in stage.indices else ()
+    return LiveFields(session, name, [stage.records.components[each] for each in components])  # a recording's
+
+
+class RecordsForm(Form):
+    """A form with a section for each component or resource."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.editor, self.fields = session.model(StageEditor), session.model(StageFields)
+        self.components = session.model(Components)
+
+    def add_fields(
+        self, schema: Schema, bindings: Iterable[Binding], items: tuple[StageItem, ...] = ()
+    ) -> None:
+        """Those whose values Playbench guessed are marked until they are changed."""
+        guessed = self.fields.guesses(items, schema)
+        for binding in bindings:
+            name = binding.field.name
+            if name not in guessed:
+                self.add(binding)
+                continue
+            mark = label("guess", "warning")
+            describe(mark, f"{name} is a guess", "Playbench does not know the game's value. Check this one.")
+            self.add(binding, mark)
+            self.on_refresh(lambda n=name, m=mark: m.setVisible(n in self.fields.guesses(items, schema)))  # type: ignore[misc]
+
+
+class ItemPage(RecordsForm):
+    """An edit goes to all of the items, and a value on which they differ shows as mixed."""
+
+    def __init__(self, session: Session, items: tuple[StageItem, ...]) -> None:
+        super().__init__(session)
+        self.items = items
+        self.watch(self.editor.changed)
+
+    @property
+    def _present(self) -> tuple[StageItem, ...]:
+        return tuple(item for item in self.items if self.editor.entry(item) or self.editor.entity(item))
+
+    @property
+    def _is_live(self) -> bool:
+        return len(self.items) == 1 and self.session.preferences.get(_LIVE, False)
+
+    def shape(self) -> Hashable:
+        items, stage = self._present, self.editor.stage
+        if not items or any(item.kind != ENTITY for item in items):
+            return items
+        indices = [index for item in items if (index := self.editor.index_of(item)) is not None]
+        behaviours = {stage.behaviour_of(index) for index in indices} if stage else set()
+        read = {name for each in behaviours if each for name in guess_fields(each)}
+        records = self.components.shared_by(items), self.components.resources
+        guessed = [bool(self.fields.guesses(items, schema)) for schema in records[0]]
+        return repr(
+            (items, self._is_live, self.components.is_written(items, "model"), sorted(read), records, guessed)
+        )
+
+    def build(self) -> None:
+        items = self._present
+        if not items:
+            self.add_note("This is no longer on the stage.")
+            return
+        self._add_head(items)
+        if all(item.kind == ENTITY for item in items):
+            self._add_entities(items)
+        elif all(item.kind != ENTITY for item in items):
+            self.add_all(self.fields.box(items))
+        else:
+            self.add_note("Entities and boxes share no fields. Move them together in the 3D view.")
+        if [item.kind for item in items] == [OBSTACLE]:
+            toggle = partial(
+                self.session.model(RecordedInputs).perform, step("obstacle", items[0].name, "toggle")
+            )
+            self.add_row("", button("Open or close it now", toggle))
+
+    def _add_head(self, items: tuple[StageItem, ...]) -> None:
+        foreign = [
+            entity for item in items if not self.editor.entry(item) and (entity := self.editor.entity(item))
+        ]
+        if len(foreign) == len(items):
+            self.add_heading(self.editor.title(*items))
+        else:
+            duplicate = self.tool("content-copy", "Duplicate", partial(self.editor.duplicate, *items))
+            delete = self.tool("trash-can-outline", "Delete", partial(self.editor.delete, *items))
+            if len(items) > 1:
+                self.add_heading(self.editor.title(*items), duplicate, delete)
+            else:
+                name = configured(self.control(self.fields.name(items[0])), font=theme.font(bold=True))
+                self.add_row("", name, duplicate, delete)
+        if foreign:
+            self.add_note(
+                f"{foreign[0].name} comes from {Path(foreign[0].entry.file).name}. Change it there."
+            )
+
+    def _add_entities(self, items: tuple[StageItem, ...]) -> None:
+        components = self.components.shared_by(items)
+        if len(self.items) == 1:
+            self._add_tabs()
+            if AUDIO_SOURCE.name in (schema.name for schema in components):
+                self.source = SourceView(self.session, items[0])
+                self.add_row("", self.source)
+        if self._is_live:
+            self.live = LiveFields(self.session, items[0].name, components)
+            self.add_row("", self.live)
+            return
+        self.add_all(self.fields.files(items))
+        self._add_needs(items)
+        self.add_all(self.fields.place(items))
+        for schema in components:
+            if schema is not TRANSFORM:
+                self._add_component(items, schema)
+        if CHAT_PARTICIPANT in components:
+            with self.section(VOICE_CHAT.name, extension_badge()):
+                self.add_all(self.fields.resource(VOICE_CHAT))
+        if self.components.is_written(items, "model"):
+            with self.section("Animation", folded=True):
+                self.add_all(self.fields.block(items, schemas.MODEL, ("model",)))
+        with self.section("Varied by seeds", folded=True):
+            self.add_all(self.fields.block(items, schemas.VARY, ("vary",)))
+        self.add_row("", choices_button("Add a component", self._additions), STRETCH)
+
+    def _add_tabs(self) -> None:
+        self.tabs = configured(QTabBar(), drawBase=False, accessibleName="Values to show")
+        self.tabs.addTab("At the start")
+        self.tabs.addTab("At this tick")
+        self.tabs.setCurrentIndex(self._is_live)
+        self.tabs.currentChanged.connect(
+            self.guarded(lambda at: self.session.preferences.set(_LIVE, bool(at)))
+        )
+        self.add_row("", self.tabs)
+
+    def _add_needs(self, items: tuple[StageItem, ...]) -> None:
+        if len(items) == 1 and (
+            paths := ", ".join(need.path for need in self.components.unmet_needs(items[0]))
+        ):
+            self.add_note(f"Its behaviour reads what it does not have: {paths}.", "warning")
+            self.add_row("", button("Add them", partial(self.components.supply_needs, items), "plus"))
+
+    def _add_component(self, items: tuple[StageItem, ...], schema: Schema) -> None:
+        name, badges = schema.name, [extension_badge()] if schema.extension else []
+        remove = self.tool("close", f"Remove {name}", partial(self.components.remove, items, name))
+        with self.section(name, *badges, remove, folded=name in ENGINE_RECORDS - _UNFOLDED) as section:
+            self.add_fields(schema, self.fields.block(items, schema, (name,)), items)
+        describe(section.head, name, schema.help)
+        self.on_refresh(lambda: remove.setVisible(self.components.is_written(items, name)))
+
+    def _additions(self) -> dict[str, Callable[[], object]]:
+        items = self._present
+        return {
+            **{name: partial(self.components.add, items, name) for name in self.components.addable(items)},
+            new_field.TITLE: partial(new_field.NewFieldDialog, self, self.components, items),
+        }

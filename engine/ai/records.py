@@ -166,3 +166,5 @@ SENSED = record(seen="i4", heard="i4", heading=_POINT)
 
 NOISE = record(due="i8", position=_POINT, loudness="f4", source="i4")
 """Heard on tick `due`. Noises are packed from the first row, and `due` is 0 in a free one."""
+AT_ONCE = -1
+"""Stands for tick 0 as a noise's `due`."""

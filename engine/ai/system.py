@@ -16,7 +16,7 @@ from engine.ai.dump import dump_components, dump_mind, read_blackboard
 from engine.ai.game_actions import GameActions
 from engine.ai.hot_reload import Side, adopt_action_events, adopt_commands, adopt_minds
 from engine.ai.perception.perceive import perceive
-from engine.ai.records import NEVER, NONE, Notice
+from engine.ai.records import AT_ONCE, NEVER, NONE, Notice
 from engine.ai.runtime.think import step
 from engine.ai.runtime_warnings import explain_unknown_operand, warn_of_switches, warn_of_trials
 from engine.ai.trace import Trace, read_trace
@@ -93,18 +93,23 @@ class AiSystem:
         node = self.compiled.node_at(row)
         return Command(entity, node.name, node.arguments, node)
 
-    def noise(self, position: Point, loudness: float = 1.0, source: int = NOBODY) -> None:
-        """Make a silent noise now, for agents to hear on the next tick."""
+    def noise(self, position: Point, loudness: float = 1.0, source: int = NOBODY, delay: int = 1) -> None:
+        """Make a silent noise. One made between ticks has no `delay`: the tick about to run hears it."""
         free = np.flatnonzero(self.noises["due"] == 0)
         if not len(free):
             raise ValueError(f"There are already {len(self.noises)} noises waiting to be heard.")
-        self.noises[free[0]] = self.world.tick + 1, position, LOUDNESS.checked(loudness), source
+        self.noises[free[0]] = (
+            self.world.tick + delay or AT_ONCE,
+            position,
+            LOUDNESS.checked(loudness),
+            source,
+        )
 
     def recent_noises(self) -> list[Noise]:
         """The latest few, and those that are yet to be heard."""
         rows = [row for table in (self.senses.echoes, self.noises) for row in table[table["due"] != 0]]
         return [
-            Noise(int(row["due"]) - 1, tuple(row["position"].tolist()), float(row["loudness"]))
+            Noise(max(int(row["due"]) - 1, 0), tuple(row["position"].tolist()), float(row["loudness"]))
             for row in rows
         ]
 
@@ -218,7 +223,7 @@ class AiSystem:
         self.senses.sensed[places] = old.senses.sensed[old_places]
         edited = places[self._spawned_speeds[places] != old._spawned_speeds[old_places]]
         self.tables.minds["base_speed"][edited] = self._spawned_speeds[edited]
-        waiting = old.noises[old.noises["due"] > 0][: len(self.noises)]
+        waiting = old.noises[old.noises["due"] != 0][: len(self.noises)]
         waiting["source"] = [moved.get(source, NOBODY) for source in waiting["source"].tolist()]
         self.noises[: len(waiting)] = waiting
 

@@ -91,6 +91,7 @@ class Actions:
     def set(self, target: Reference, value: Any) -> None:
         self.values.write(target, self.values.read(value))
         if target.record is TRANSFORM:
+            self.systems.moved.add(target.entity)
             self.systems.place_entities()
 
     def add(self, target: Reference, amount: Any) -> None:
@@ -102,6 +103,7 @@ class Actions:
     def teleport(self, entity: Reference, place: _Place) -> None:
         position = self.values.row(entity, TRANSFORM)["position"]
         position[:] = self.values.place(place, position[2])
+        self.systems.moved.add(entity.entity)
         self.systems.place_entities()
 
     def go_to(self, entity: Reference, place: _Place) -> None:
@@ -130,7 +132,7 @@ class Actions:
         source = place.entity if isinstance(place, Reference) else NOBODY
         position = self.values.place(place or _STILL)
         try:
-            self.systems.ai.noise(position, loudness, source)
+            self.systems.ai.noise(position, loudness, source, delay=0)
         except ValueError as error:
             message = f"A noise went unheard. {error}"
             self.world.warnings.add(Cause("noise-dropped", message, "Make fewer in one tick."), source)

@@ -68,6 +68,7 @@ class Simulation:
             carry_over(earlier.actions, self.actions)
         self.systems.place_entities()
         self.systems.link_all()
+        self.systems.traps.check_footing(range(len(self.stage.entities)))
         if not earlier:
             self._run_agenda()
 

@@ -11,6 +11,7 @@ from engine.sim import tick
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.spawning import spawn_world
 from engine.sim.stage.description import Stage
+from engine.sim.traps.watcher import TrapWatcher
 from engine.sim.values import Values
 from engine.tables import Call
 from engine.world.components import TRANSFORM, VELOCITY
@@ -30,6 +31,9 @@ class Systems:
         )
         self.ai = AiSystem(world, list(stage.behaviours.values()), self.rays)
         self.audio = AudioSystem(world, loaded.sounds, stage.mix, self.rays, self.ai.noises)
+        self.traps = TrapWatcher(world, self.ai, self.nav)
+        self.moved: set[int] = set()
+        """Whom Python has moved since the last tick. Only where a drag ends is checked."""
         self.values = Values(world, self.ai)
         self._slots = np.zeros(len(tick.SYSTEMS), tick.SYSTEM)
         self._slots["heeded"] = ANY_NOTICE
@@ -44,6 +48,10 @@ class Systems:
 
     def run_ticks(self, count: int) -> None:
         """Run `count` ticks, or up to the end of the first in which a system gives a heeded notice."""
+        if self.moved:
+            with self.world.warnings.within_tick():
+                self.traps.check_footing(sorted(self.moved))
+            self.moved.clear()
         tick.run_ticks(self._tick, count)
 
     def heed(self, slot: int, notices: int) -> None:
@@ -69,6 +77,7 @@ class Systems:
         self.link(tick.COLLIDERS, self.rays.call())
         self.link(tick.MINDS, self.ai.call())
         self.link(tick.WALKING, self.nav.call())
+        self.link(tick.TRAPS, self.traps.call())
         self.link(tick.SOUND, self.audio.call())
 
     def link(self, slot: int, call: Call) -> None:

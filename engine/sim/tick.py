@@ -8,8 +8,8 @@ from engine.tables import Tables, invoke
 from engine.world.kernels import compose_poses, draw, move_bodies
 from engine.world.records import record
 
-SYSTEMS = ("colliders", "minds", "walking", "sound", "recorder")
-COLLIDERS, MINDS, WALKING, SOUND, RECORDER = range(len(SYSTEMS))
+SYSTEMS = ("colliders", "minds", "walking", "traps", "sound", "recorder")
+COLLIDERS, MINDS, WALKING, TRAPS, SOUND, RECORDER = range(len(SYSTEMS))
 
 SYSTEM = record(
     code="i8",  # 0 if there is nothing to run
@@ -41,6 +41,7 @@ def run_ticks(tick: Tick, count: int) -> None:
         stops = _wants_python(systems[COLLIDERS])
         stops |= _wants_python(systems[MINDS])
         stops |= _wants_python(systems[WALKING])
+        stops |= _wants_python(systems[TRAPS])
         move_bodies(tick.transforms, tick.velocities, clock.dt)
         compose_poses(tick.entities, tick.transforms, tick.poses)
         stops |= _wants_python(systems[SOUND])

@@ -92,7 +92,7 @@ def _sort_noises(senses: PerceptionTables, tick: int) -> float:
         count += 1
     clear(senses.sounds, count)
     for noise in range(count):
-        if noises[noise].due == tick:
+        if noises[noise].due <= tick:
             put(senses.sounds, noise, load(noises[noise].position))
             loudest = max(loudest, noises[noise].loudness)
             _keep_echo(senses.echoes, noises[noise])
@@ -104,7 +104,7 @@ def _sort_noises(senses: PerceptionTables, tick: int) -> float:
 def _keep_echo(echoes: Table, noise: Row) -> None:
     oldest = 0
     for place in range(len(echoes)):
-        if echoes[place].due < echoes[oldest].due:
+        if abs(echoes[place].due) < abs(echoes[oldest].due):
             oldest = place
     echoes[oldest] = noise
 

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, insort_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,11 @@ _MOVES = ("teleport", "go_to", "steer")
 _OVERWRITES = ("teleport", "set", "steer")
 
 
+class _Edit(NamedTuple):
+    before: Simulation
+    hash_after: str
+
+
 class History(RunSource):
     def __init__(self, loaded: LoadedStage, seed: int | None = None, max_bytes: int = MAX_BYTES) -> None:
         simulation = Simulation(loaded, seed)
@@ -54,6 +59,7 @@ class History(RunSource):
         self._player = Player(self.tape, 0, simulation=simulation)
         self._recorder: Recorder | None = Recorder(simulation, self.timeline)
         self._warnings: list[Problem] = []
+        self._last_edit: _Edit | None = None
         self._series: dict[str, Series] = {}
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)
 
@@ -252,12 +258,26 @@ class History(RunSource):
 
     def _go_on_with(self, loaded: LoadedStage) -> None:
         tick, carries = self.tick, self.tick > 0
-        simulation = Simulation(loaded, self.tape.seed, after=self.simulation if carries else None)
+        simulation = self._carried_over(loaded) if carries else Simulation(loaded, self.tape.seed)
         self._player.simulation, self._warnings = simulation, []
         keyframe = self._keyframe(len(self.tape.inputs_at(tick)) if carries else 0)
         self.tape.keyframes = [*(earlier for earlier in self.tape.keyframes if earlier.tick < tick), keyframe]
         self._keyframe_bytes = _bytes_in(self.tape.keyframes)
         self._player.do_inputs(keyframe.inputs_done)
+
+    def _carried_over(self, loaded: LoadedStage) -> Simulation:
+        """Edits with no tick or input between them all start from one run, so that they undo exactly."""
+        before = self.simulation
+        if self._last_edit and self._last_edit.hash_after == before.hash():
+            before = self._last_edit.before
+        if loaded.runs_like(before.loaded):
+            simulation = Simulation(loaded, self.tape.seed)
+            simulation.restore(before.snapshot())
+            simulation.world.warnings.replace(before.world.warnings.all())
+        else:
+            simulation = Simulation(loaded, self.tape.seed, after=before)
+        self._last_edit = _Edit(before, simulation.hash())
+        return simulation
 
 
 def _bytes_in(keyframes: list[Keyframe]) -> int:

@@ -10,6 +10,7 @@ from engine.ogt.project_file import project_settings
 from engine.ogt.schema import report_unknown
 from engine.sim.stage.blocks import one_of, only
 from engine.sim.stage.description import Records, Stage
+from engine.sim.stage.entity_checks import check_entities
 from engine.sim.stage.entity_reader import EntityReader, component_blocks, list_entities
 from engine.sim.stage.ground_reader import GROUND_KEYS, read_flows, read_ground, read_obstacles
 from engine.sim.stage.records import engine_records, gather_records, record_name, warn_of_slip
@@ -53,6 +54,7 @@ def read_stage(document: Document, assets: Assets, report: Report, declared: Rec
             report_unknown(report, entry, "an entry of a stage", _TOP_LEVEL)
     files = UsedFiles(assets, report)
     stage = _read_world(top, files, declared, report)
+    check_entities(stage, report)
     reader = RuleReader(stage, files, report)
     rules = tuple(filter(None, map(reader.rule, top.all("on"))))
     steps = tuple(filter(None, map(reader.step, top.all("at"))))

@@ -68,11 +68,18 @@ def test_an_agent_walks_round_a_closed_obstacle(simulate):
     assert widest_detour("obstacle:gate:toggle", "obstacle:gate:open") < 0.1
 
 
-def test_a_noise_is_heard_on_the_next_tick(simulate):
-    simulation = simulate()
-    do(simulation, "noise:-6,0,6:2")
-    states = [simulation.advance(1) or simulation.get("guard.state") for _ in range(2)]
-    assert states == ["patrol", "search"]
+@pytest.mark.parametrize("tick", [0, 1, 30])
+def test_a_noise_step_is_heard_in_its_own_tick_and_only_then(simulate, tick):
+    simulation = simulate(YARD + f'at {tick / 60} "noise:-6,0,6:2"')
+    heard = [simulation.advance(1) or simulation.get("guard.heard") for _ in range(33)]
+    assert [number for number, is_heard in enumerate(heard) if is_heard] == [tick]
+
+
+def test_a_rules_noise_is_heard_in_the_tick_that_the_rule_runs(simulate):
+    simulation = simulate(
+        CAST + SHOUTER + "on hit { noise -6 0 0 }", imp="tree { command hit { cooldown 9 } }"
+    )
+    assert [simulation.advance(1) or simulation.get("guard.heard") for _ in range(3)] == [False, True, False]
 
 
 def test_steering_takes_over_until_a_restart(simulate):

@@ -1,0 +1,1 @@
+"""Origin's traps, noticed as they happen. Nothing here changes the world."""

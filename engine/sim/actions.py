@@ -11,6 +11,7 @@ from engine.arrays import Row
 from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Schema
+from engine.ogt.tokens import excerpt
 from engine.sim.script.actions import ActionName
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, held_by
@@ -105,6 +106,12 @@ class Actions:
         position[:] = self.values.place(place, position[2])
         self.systems.moved.add(entity.entity)
         self.systems.place_entities()
+        if not np.allclose(self.values.place(entity), position, atol=1e-3):
+            message = (
+                "`teleport` sets its position within its parent, so it ended somewhere else in the world."
+            )
+            fix = "Teleport the parent, or move this entity's block to the top level."
+            self.world.warnings.add(Cause("has-parent", message, fix), entity.entity)
 
     def go_to(self, entity: Reference, place: _Place) -> None:
         self.steer(entity, _STILL)
@@ -152,6 +159,11 @@ class Actions:
         self.systems.audio.perform(verb, *filter(None, words))
 
     def clip(self, entity: Reference, name: str, playback: str) -> None:
+        model = self.systems.stage.entities[entity.entity].model
+        if model and not any(name in clip for clip in model.clips):
+            message = f"Its model has no clip called {excerpt(name)}."
+            fix = f"Use one of: {', '.join(map(excerpt, model.clips))}." if model.clips else "Give it clips."
+            self.world.warnings.add(Cause("unknown-clip", message, fix, model.entry, name), entity.entity)
         row = self.animations[self.animation_rows[entity.entity]]
         row["clip"], row["since"], row["switched"], row["loop"] = (
             name.encode(),

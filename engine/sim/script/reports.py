@@ -20,6 +20,7 @@ from engine.sim.stage.binding import bind
 from engine.sim.stage.records import engine_records
 from engine.sim.stage.references import ENGINE_PREFIX, Reference, entity_id
 from engine.world.records import PRESENT
+from engine.world.warning_log import Cause
 
 SYSTEM_NAMES = ("og.ai", "og.nav", "og.audio")
 
@@ -88,6 +89,9 @@ class Reports:
 
     def listen(self, file: str | None, seconds: float) -> None:
         samples = self.hear(min(seconds, MAX_LISTEN_SECONDS))
+        if seconds > MAX_LISTEN_SECONDS:
+            message = f"`listen` keeps only the last {MAX_LISTEN_SECONDS} s."
+            self.world.warnings.add(Cause("listen-cut", message, "Use `--audio` for the whole run."))
         self.out.write(
             file or self._default_name("listen", "wav"),
             lambda path: write_wav(path, samples, inputs=self.simulation.loaded.files),

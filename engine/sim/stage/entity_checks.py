@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
-from engine.nav.components import NAV_AGENT
+from engine.nav.components import NAV_AGENT, STEERING
 from engine.ogt.problems import Report
-from engine.sim.stage.description import Stage, StageEntity
+from engine.ogt.schema import Schema
+from engine.sim.stage.description import Stage, StageEntity, Values
 from engine.world.components import TRANSFORM, VELOCITY
 from engine.world.records import NOBODY
 
@@ -24,14 +25,25 @@ def check_entities(stage: Stage, report: Report) -> None:
     """Entities with the same fault get one warning, at the first of them."""
     needs = {path: _needs_of(behaviour) for path, behaviour in stage.behaviours.items()}
     is_displaced = _displaced(stage)
+    seen = (each for each in stage.entities if PERCEIVABLE.name in each.components)
+    teams = {_team(PERCEIVABLE, each.components[PERCEIVABLE.name]) for each in seen}
+    may_change_teams = ".team" in stage.document.text
     found: dict[_Fault, list[StageEntity]] = {}
     for index, entity in enumerate(stage.entities):
         wanted = needs.get(entity.behaviour, {}) if entity.behaviour else {}
         for fault in _faults(entity, wanted, is_displaced[index]):
             found.setdefault(fault, []).append(entity)
+        senses = entity.components.get(PERCEPTION.name)
+        if senses is not None and teams == {_team(PERCEPTION, senses)} and not may_change_teams:
+            message = "Every Perceivable is on this entity's own team, so it sees nobody."
+            found.setdefault(("same-team", message, "Change the `team` of one."), []).append(entity)
     for (code, message, fix), (first, *others) in found.items():
         more = f" The same goes for {len(others):,} more." if others else ""
         report.warning(first.entry, code, message + more, fix)
+
+
+def _team(schema: Schema, values: Values) -> int:
+    return values.get("team", schema.by_name["team"].default)
 
 
 def _needs_of(behaviour: Behaviour) -> dict[str, str]:
@@ -59,9 +71,12 @@ def _faults(entity: StageEntity, needs: dict[str, str], is_displaced: bool) -> I
     if PERCEPTION.name in components and AI_AGENT.name not in components:
         message = "Only an agent perceives, so this entity's Perception never sees or hears."
         yield "missing-component", message, "Give it a `behaviour`, or add `AiAgent`."
-    if is_displaced and (name := next((name for name in _IGNORE_PARENTS if name in components), None)):
+    if STEERING.name in components and NAV_AGENT.name not in components:
+        message = "Steering only adds to a NavAgent's velocity, so this entity's does nothing."
+        yield "missing-component", message, "Add `NavAgent` to the entity."
+    if is_displaced and (local := next((name for name in _IGNORE_PARENTS if name in components), None)):
         message = (
-            f"Origin ignores parents for a {name}, so this entity's own position is taken as the world's."
+            f"Origin ignores parents for a {local}, so this entity's own position is taken as the world's."
         )
         yield "has-parent", message, "Move its block to the top level, with its position in the world."
 

@@ -54,13 +54,14 @@ class EntityReader:
         self.files = files
         self.report = report
         self.handles: dict[str, int] = {}
+        repeats: dict[str, list[Entry]] = {}
         for index, entry in enumerate(entries):
             if entry.name and entry.name in self.handles:
-                message = (
-                    f"An earlier entity is called {excerpt(entry.name)} too, and the name finds that one."
-                )
-                report.warning(entry, "repeated-name", message, "Give each its own name.")
+                repeats.setdefault(entry.name, []).append(entry)
             self.handles.setdefault(entry.name or "", (1 << INDEX_BITS) + index)
+        for name, (second, *rest) in repeats.items():
+            message = f"{len(rest) + 2:,} entities are called {excerpt(name)}, and the name finds the first."
+            report.warning(second, "repeated-name", message, "Give each its own name.")
 
     def entity(self, entry: Entry, parent: int) -> StageEntity:
         parts = {key: one_of(entry.all(key), self.report) for key in _PARTS if key != "entity"}

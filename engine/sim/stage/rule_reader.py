@@ -63,8 +63,8 @@ class RuleReader:
         self.report += found
         if found.errors or not entry.name:
             return None
-        self._warn_if_never_raised(entry, entry.name)
         arguments = tuple(token.text for token in entry.values[1:])
+        self._warn_if_never_raised(entry, entry.name, arguments)
         return Rule(entry.name, arguments, tuple(conditions), tuple(lines), entry)
 
     def step(self, entry: Entry) -> StageStep | None:
@@ -114,12 +114,21 @@ class RuleReader:
                 self.files.sound(replace(entry, values=(path,)))
         bind(self.stage, phrase, in_rule=in_rule)
 
-    def _warn_if_never_raised(self, entry: Entry, command: str) -> None:
-        if self._knows_every_command and command not in self.commands:
+    def _warn_if_never_raised(self, entry: Entry, command: str, arguments: tuple[str, ...]) -> None:
+        if not self._knows_every_command:
+            return
+        if command not in self.commands:
             meant = nearest_name(command, self.commands)
             fix = f"Did you mean `{meant}`?" if meant else "Add a `command` node, or remove the rule."
             message = f"No behaviour on this stage raises {excerpt(command)}."
             self.report.warning(entry.value_place(), "unused-rule", message, fix)
+        elif arguments and not any(
+            node.name == command and node.arguments[: len(arguments)] == arguments
+            for behaviour in self.stage.behaviours.values()
+            for node in behaviour.every_node
+        ):
+            message = f"{excerpt(command)} is never raised with these arguments."
+            self.report.warning(entry.value_place(1), "unused-rule", message, "Check their spelling.")
 
 
 def _read_timing(tokens: Sequence[Token]) -> tuple[Timing, float | None, Sequence[Token]]:

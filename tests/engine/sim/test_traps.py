@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from engine import load_stage
 from engine.sim.script.steps import parse_step
 from engine.sim.traps.warmup import warm_up
 from tests.engine.sim.projects import line_of, make_stage, read
@@ -148,14 +149,31 @@ def test_an_agent_off_its_ground(play):
         (agent(), "tree { chase }", "missing-component"),
         (agent(more="Perception"), "tree { wander }", "missing-component"),
         ("entity a { Perception }", "tree { stop }", "missing-component"),
+        ("entity a { Steering { wander 1 } }", "tree { stop }", "missing-component"),
+        (agent(more="Perception { team 1 }") + "entity b { Perceivable }", "tree { stop }", "same-team"),
+        (agent() + "on hit lfet { despawn self }", "tree { command hit left }", "unused-rule"),
+        (agent() + "on hit left { despawn self }", "tree { command hit left hard }", None),
+        ("entity twin\n" * 300, "tree { stop }", "repeated-name"),
         (f"entity cart {{ Transform {{ position 10 0 0 }}; {agent()} }}", "tree { wander }", "has-parent"),
         (f"entity group {{ {agent(more='NavAgent; Perception')} }}", "tree { chase }", None),
         ("entity a { Perception; AiAgent }", "tree { stop }", None),
     ],
 )
-def test_an_entity_that_can_do_nothing_is_a_warning_of_the_stage(tmp_path, body, mind, code):
+def test_what_can_do_nothing_is_a_warning_of_the_stage(tmp_path, body, mind, code):
     _, report = read(make_stage(tmp_path, body, mind=mind))
     assert [problem.code for problem in report] == ([code] if code else [])
+
+
+def test_teleporting_a_child_says_that_it_ended_elsewhere(simulate):
+    family = 'entity cart { Transform { position 10 0 0 }; entity lamp }; at 0 "teleport:cart:5,0,0"'
+    assert found(simulate(family + '; at 0 "teleport:lamp:1,0,0"')) == [("has-parent", "lamp", 0)]
+
+
+def test_a_clip_that_the_model_lacks(demo):
+    run = load_stage(demo / "playbench/keep.ogt")
+    run.do("clip:guard:walk")
+    run.do("clip:guard:moonwalk")
+    assert [(each.code, "moonwalk" in each.message) for each in run.warnings] == [("unknown-clip", True)]
 
 
 def test_warming_up_compiles_what_a_run_uses(play):

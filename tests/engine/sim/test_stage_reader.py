@@ -42,7 +42,7 @@ def test_reading_loads_no_kernels():
 
 
 def test_children_follow_their_parents_and_fields_name_entities(tmp_path):
-    body = 'entity "a" { Steering { pursue "d" }; entity "b" { entity "c" } }; entity "d"'
+    body = 'entity "a" { NavAgent; Steering { pursue "d" }; entity "b" { entity "c" } }; entity "d"'
     stage, report = read(make_stage(tmp_path, body))
     assert report == []
     assert [(entity.name, entity.parent) for entity in stage.entities] == [

@@ -171,7 +171,7 @@ def test_teleporting_a_child_says_that_it_ended_elsewhere(simulate):
 
 def test_a_clip_that_the_model_lacks(demo):
     run = load_stage(demo / "playbench/keep.ogt")
-    run.do("clip:guard:walk")
+    run.do("clip:guard:Walk")
     run.do("clip:guard:moonwalk")
     assert [(each.code, "moonwalk" in each.message) for each in run.warnings] == [("unknown-clip", True)]
 

@@ -39,7 +39,11 @@ def menu_button(glyph: str, name: str, fill: Callable[[QMenu], object], *, text:
 
 
 def choices_button(
-    text: str, choices: Callable[[], Mapping[str, Callable[[], object]]], glyph: str = "plus"
+    name: str,
+    choices: Callable[[], Mapping[str, Callable[[], object]]],
+    glyph: str = "plus",
+    *,
+    text: bool = True,
 ) -> QToolButton:
     """A button whose menu has an action for each of the choices that there are when it opens."""
 
@@ -49,7 +53,7 @@ def choices_button(
         if menu.isEmpty():
             menu.addAction("Nothing to offer here").setEnabled(False)
 
-    return menu_button(glyph, text, fill)
+    return menu_button(glyph, name, fill, text=text)
 
 
 class Popup(QFrame):

@@ -39,6 +39,8 @@ class Binding:
     _: KW_ONLY
     is_set: Callable[[], bool] | None = None
     """Whether the file gives the value, rather than leaving it to the default."""
+    reset: Callable[[], object] | None = None
+    """Takes the value out of the file."""
     offers: Offers | None = None
     """With these, the value is a string that is picked from a list."""
     is_open: bool = False
@@ -126,6 +128,28 @@ def bind_block(
     ]
 
 
+def rebound(make: Callable[[], Sequence[Binding]]) -> list[Binding]:
+    """For bindings that hold for one version of a document: they are made again at each use."""
+
+    def late(at: int, first: Binding) -> Binding:
+        def is_set() -> bool:
+            return bool((now := make()[at].is_set) and now())
+
+        def reset() -> None:
+            if now := make()[at].reset:
+                now()
+
+        return replace(
+            first,
+            read=lambda: make()[at].read(),
+            write=lambda value, gesture: make()[at].write(value, gesture),
+            is_set=first.is_set and is_set,
+            reset=first.reset and reset,
+        )
+
+    return [late(at, first) for at, first in enumerate(make())]
+
+
 def together(things: Iterable[Iterable[Binding]]) -> list[Binding]:
     """The fields that several things share. Each reads as `MIXED` where they differ, and writes to all."""
     by_name = [{binding.field.name: binding for binding in thing} for thing in things]
@@ -147,6 +171,7 @@ def _merged(bindings: Sequence[Binding]) -> Binding:
         read=lambda: _common([each.read() for each in bindings]),
         write=write,
         is_set=lambda: any(each.is_set and each.is_set() for each in bindings),
+        reset=None,
     )
 
 

@@ -11,8 +11,8 @@ from engine.editor.behaviour import keyboard_navigation
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.commands import COMMANDS
-from widgets.behaviour.popups import ENTER_KEYS
 from widgets.parts import configured, describe, follow, icon_button, label, restyle, row, tip
+from widgets.popups import ENTER_KEYS
 
 _WHY_LINES, _NARROW_WHY_LINES = 2, 4
 _HINTS = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QMimeData, QPoint, QRect
 from PySide6.QtWidgets import QApplication
@@ -17,8 +18,9 @@ from engine.editor.behaviour.palette import Offer
 from engine.ogt.problems import Refused
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
-from widgets.behaviour.popups import Chooser, Retyper
+from widgets.behaviour.popups import TextPopup
 from widgets.exporting import ask_where_to_export
+from widgets.forms.search import Choice, SearchPopup
 from widgets.parts import follow
 
 DECLARATIONS_TYPE = "application/x-playbench-declarations"
@@ -207,9 +209,15 @@ class GraphEditor:
             with self.model.session.complaining():
                 chosen(offer, shift)
 
+        def choice(offer: Offer) -> Choice:
+            icon = theme.icon(offer.icon, "faint" if offer.fault else offer.role)
+            plain, shifted = partial(take, offer, False), partial(take, offer, True)
+            return Choice(offer.title, plain, offer.detail, icon, offer.help, offer.fault, shifted)
+
         if self.model.current:
             self.canvas.bring_into_sight(self.model.current.line)
-        chooser, below = Chooser(self.canvas, hint, offers, take, typed), self.area_of_card().bottomLeft()
+        chooser = SearchPopup(self.canvas, hint, lambda text: [*map(choice, offers(text))], typed)
+        below = self.area_of_card().bottomLeft()
         chooser.closed.connect(self._forget_drop)
         follow(chooser, self.model.edited, lambda _: chooser.close())
         corner = (
@@ -217,7 +225,7 @@ class GraphEditor:
             if at is None
             else self.canvas.mapToGlobal(self.canvas.pixel_of(at))
         )
-        chooser.open_at(corner, chooser.search)
+        chooser.open_at(corner)
         chooser.search.deselect()
         self.canvas.update()
 
@@ -233,4 +241,4 @@ class GraphEditor:
                 with self.model.session.complaining():
                     done(typed)
 
-        Retyper(self.canvas, name, text, take, lines=lines).open_over(self.area_of_card())
+        TextPopup(self.canvas, name, text, take, lines=lines).open_over(self.area_of_card())

@@ -8,7 +8,7 @@ from typing import Any, Self
 from psygnal import SignalInstance
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QLayout, QToolButton, QWidget
 
 from engine.editor.bindings import Binding, title_of
 from engine.project.session import Session
@@ -20,6 +20,7 @@ from widgets.forms.rows_view import RowsView
 from widgets.parts import (
     STRETCH,
     Section,
+    ShrinkingLabel,
     column,
     extension_badge,
     follow,
@@ -79,8 +80,9 @@ class Form(QWidget):
             self._shape, self._refreshers, self.controls = shape, [], {}
             old, self._grid = self._content, _new_grid()
             self._content = holding(self._grid)
-            self.build()
             self._frame.replaceWidget(old, self._content)
+            self._content.hide()
+            self.build()
             self._content.show()
             old.hide()
             old.deleteLater()  # one of its own controls may have caused this
@@ -119,22 +121,27 @@ class Form(QWidget):
     def add(self, binding: Binding, *beside: QWidget) -> QWidget:
         """A titled row. Its title is bright if the value is set, and dim if it is the default."""
         field, control = binding.field, self.control(binding)
-        title = self._add_titled(title_of(field.name), row(control, *beside, gap=2), field.extension)
+        resets = [self.tool("backup-restore", f"Reset {field.name}", binding.reset)] if binding.reset else []
+        title = self._add_titled(title_of(field.name), row(control, *beside, *resets, gap=2), field.extension)
         title.setToolTip(tip(field_help(field)))
         if is_set := binding.is_set:
             self.on_refresh(lambda: restyle(title, role="text" if is_set() else "dim"))
+            if resets:
+                self.on_refresh(lambda: resets[0].setEnabled(is_set()))
         return control
 
     def add_all(self, bindings: Iterable[Binding]) -> None:
         for binding in bindings:
             self.add(binding)
 
-    def add_row(self, title: str, *items: QWidget | QLayout | None) -> None:
+    def add_row(self, title: str, *items: QWidget | QLayout | None) -> QHBoxLayout:
         """With no title, the items take the whole width."""
+        line = row(*items, gap=2)
         if title:
-            self._add_titled(title, row(*items, gap=2))
+            self._add_titled(title, line)
         else:
-            self._grid.addLayout(row(*items, gap=2), self._grid.rowCount(), 0, 1, 2)
+            self._grid.addLayout(line, self._grid.rowCount(), 0, 1, 2)
+        return line
 
     def _add_titled(self, text: str, items: QLayout, is_extension: bool = False) -> QLabel:
         at, title = self._grid.rowCount(), label(text, "dim")
@@ -145,10 +152,10 @@ class Form(QWidget):
         self._grid.addLayout(items, at, 1)
         return title
 
-    def add_heading(self, title: str, *buttons: QWidget) -> None:
-        heading = holding(row(label(title, bold=True), STRETCH, *buttons, gap=2))
-        heading.setContentsMargins(0, theme.GAP if self._grid.count() else 0, 0, 0)
-        self.add_row("", heading)
+    def add_heading(self, title: str | Callable[[], str], *buttons: QWidget) -> None:
+        heading, gap = ShrinkingLabel(bold=True), theme.GAP if self._grid.count() else 0
+        self.on_refresh(lambda: heading.setText(title if isinstance(title, str) else title()))
+        self.add_row("", heading, *buttons).setContentsMargins(0, gap, 0, 0)
 
     def add_note(self, text: str | Callable[[], str], role: Role = "dim") -> QLabel:
         """Small text across the form. It takes no room while it is empty."""
@@ -164,11 +171,12 @@ class Form(QWidget):
         return note
 
     def add_list(self, name: str, model: RowsModel[Row], **options: Any) -> RowsView[Row]:
-        """A `RowsView` that is as tall as its rows, up to a point."""
+        """A `RowsView` that is as tall as its rows, up to a point. It is hidden while it is empty."""
         view = RowsView(name, model, guard=self.guarded, **{"fit": _LIST_ROWS, **options})
         self.controls[self._prefix + name] = view
         self._grid.addWidget(view, self._grid.rowCount(), 0, 1, 2)
         self.on_refresh(model.refresh)
+        self.on_refresh(lambda: view.setHidden(not model.rowCount()))
         return view
 
     @contextmanager

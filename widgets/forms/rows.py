@@ -45,8 +45,20 @@ class Column(Generic[Row]):
     right: bool = False
 
 
+def bound_column(title: str, bind: Callable[[Row], Binding]) -> Column[Row]:
+    """Its cells show and edit a text, or a number that is rounded to fit."""
+
+    def text(row: Row) -> str:
+        value = bind(row).read()
+        return value if isinstance(value, str) else f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
+
+    return Column(title, text, tip=lambda row: str(bind(row).read()), edit=bind)
+
+
 def button_column(glyph: str, name: str, click: Callable[[Row], object]) -> Column[Row]:
-    return Column("", icon=lambda _: theme.icon(glyph, "dim"), tip=lambda _: name, click=click, width=24)
+    return Column(
+        "", icon=lambda _: theme.icon(glyph, "dim"), tip=lambda _: name, click=click, width=theme.ROW_HEIGHT
+    )
 
 
 @dataclass(slots=True)
@@ -62,7 +74,8 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
     """`refresh` asks for the rows again.
 
     The selection, the open branches and a cell that is being edited stay with the row that has the same
-    `key`. Without one they stay at the same position.
+    `key`. Without one they stay at the same position. A column may be asked about an old row until the
+    next refresh, so a row should hold all that its cells show.
     """
 
     def __init__(
@@ -76,6 +89,8 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
     ) -> None:
         super().__init__()
         self.columns, self.is_tree, self.can_drag = columns, children is not None, drag is not None
+        self.has_titles = True
+        """Qt fits a column to its title even while the header is hidden."""
         self._rows, self._key, self._children, self._drag = rows, key, children, drag
         self._nodes = self._read()  # an index's id is a place in this list, whose first is the root
         self._ids = {node.key: at for at, node in enumerate(self._nodes) if at}
@@ -138,7 +153,7 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Data.DisplayRole) -> Any:
-        return self.columns[section].title if role == _Data.DisplayRole else None
+        return self.columns[section].title if role == _Data.DisplayRole and self.has_titles else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = _PLAIN | _Flag.ItemIsDragEnabled if self.can_drag else _PLAIN

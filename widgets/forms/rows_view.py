@@ -12,20 +12,25 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRectF,
+    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeView,
     QWidget,
 )
 
+from widgets import theme
 from widgets.forms.controls import make_control
+from widgets.forms.picker import Picker
 from widgets.forms.rows import Index, Row, RowsModel, Width
 
 Guard: TypeAlias = Callable[[Callable[..., object]], Callable[..., object]]
@@ -35,7 +40,13 @@ _MODES = {Width.STRETCH: QHeaderView.ResizeMode.Stretch, Width.FIT: QHeaderView.
 _MEASURED_ROWS = 40
 """How many rows around the visible ones a column is fitted to."""
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+_Move = QTreeView.CursorAction
+_SIDEWAYS = {_Move.MoveNext: 1, _Move.MoveRight: 1, _Move.MovePrevious: -1, _Move.MoveLeft: -1}
 _Select = QItemSelectionModel.SelectionFlag
+
+
+def _is_editable(index: Index) -> bool:
+    return index.isValid() and bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
 
 
 class RowsView(QTreeView, Generic[Row]):
@@ -62,7 +73,7 @@ class RowsView(QTreeView, Generic[Row]):
     ) -> None:
         super().__init__(uniformRowHeights=not wrap, rootIsDecorated=model.is_tree, headerHidden=not headers)
         self.source, self._fit, self._guard, self._delete = model, fit, guard, delete
-        self._is_quiet = False
+        self._is_quiet, model.has_titles = False, headers
         model.layoutAboutToBeChanged.connect(self._hush)
         self.setModel(model)
         model.layoutChanged.connect(self._after_layout)
@@ -74,7 +85,7 @@ class RowsView(QTreeView, Generic[Row]):
         self.setAllColumnsShowFocus(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         trigger = self.EditTrigger
-        self.setEditTriggers(trigger.DoubleClicked | trigger.SelectedClicked | trigger.EditKeyPressed)
+        self.setEditTriggers(trigger.DoubleClicked | trigger.EditKeyPressed | trigger.AnyKeyPressed)
         if several:
             self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self._size_columns()
@@ -119,6 +130,11 @@ class RowsView(QTreeView, Generic[Row]):
             self.scrollTo(indexes[-1])
         self._is_quiet = False
 
+    def select_last(self) -> None:
+        """As the user would, after adding a row."""
+        self.source.refresh()
+        self.setCurrentIndex(self.source.index(self.source.rowCount() - 1, 0))
+
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         if not self._is_quiet:
@@ -151,14 +167,27 @@ class RowsView(QTreeView, Generic[Row]):
         if click and (index.data() or index.data(Qt.ItemDataRole.DecorationRole) is not None):
             self._guard(click)(row)
         elif index.isValid():
+            clicked = QPersistentModelIndex(index)
             self.picked.emit(row)
+            if _is_editable(clicked) and len(self.selected) == 1:
+                self._activate(self.currentIndex())
 
     def _activate(self, index: QModelIndex) -> None:
-        if index.flags() & Qt.ItemFlag.ItemIsEditable:
+        if _is_editable(index):
             if self.state() is not self.State.EditingState:
                 self.edit(index)
+            if isinstance(picker := self.indexWidget(index), Picker) and not picker.isEditable():
+                picker.showPopup()
         elif index.isValid() and not self.source.columns[index.column()].click:
             self.chosen.emit(self.source.row_at(index))
+
+    def moveCursor(self, action: QTreeView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab and the sideways arrows go through a row's editable cells."""
+        index, step = self.currentIndex(), _SIDEWAYS.get(action)
+        while step and (index := index.siblingAtColumn(index.column() + step)).isValid():
+            if _is_editable(index):
+                return index
+        return super().moveCursor(action, modifiers)
 
     def event(self, event: QEvent) -> bool:
         if event.type() is QEvent.Type.ShortcutOverride and self._deletes(event):
@@ -187,6 +216,21 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, view: QTreeView, model: RowsModel[Any], guard: Guard) -> None:
         super().__init__(view)
         self._view, self._model, self._guard = view, model, guard
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        if _is_editable(index):  # it looks like the control that a click brings
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.colour("line"))
+            painter.setBrush(theme.colour("sunken"))
+            painter.drawRoundedRect(
+                QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5), theme.RADIUS, theme.RADIUS
+            )
+            painter.restore()
+            option = QStyleOptionViewItem(option)
+            option.rect.adjust(3, 2, -3, -2)
+            option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver)
+        super().paint(painter, option, index)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         held, binding = QPersistentModelIndex(index), self._model.binding_at(index)
@@ -224,7 +268,9 @@ class _Delegate(QStyledItemDelegate):
         return super().eventFilter(editor, event)
 
     def sizeHint(self, option: Any, index: Index) -> Any:
-        if self._view.wordWrap():  # a tree does not tell its delegate how wide a column is
-            option = QStyleOptionViewItem(option)
+        column = self._model.columns[index.column()]
+        if self._view.wordWrap() and column.width is not Width.FIT:
+            option = QStyleOptionViewItem(option)  # a tree does not tell its delegate how wide a column is
             option.rect.setRect(0, 0, self._view.columnWidth(index.column()), 1)
-        return super().sizeHint(option, index)
+        size = super().sizeHint(option, index)
+        return size.expandedTo(QSize(0, theme.ROW_HEIGHT + 2)) if column.edit else size

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QListWidgetItem, QStackedLayout
 from engine.editor.mix.rendering import SoundCheck
 from engine.project.session import Session
 from widgets import theme
-from widgets.mix.lists import ShrinkingLabel, message_list
+from widgets.mix.lists import message_list
 from widgets.mix.watching import Watcher
-from widgets.parts import EmptyState, button, column, restyle, row
+from widgets.parts import EmptyState, ShrinkingLabel, button, column, restyle, row
 
 _PURPOSE = (
     "It renders test scenes with no speakers and measures them: left and right, near and far, "

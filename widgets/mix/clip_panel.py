@@ -15,13 +15,13 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.forms.number_field import NumberField
 from widgets.mix.chips import Chip, PlayButton
-from widgets.mix.lists import ShrinkingLabel
 from widgets.mix.watching import Watcher
 from widgets.mix.wave_painting import clock_text
 from widgets.mix.wave_view import WaveView
 from widgets.parts import (
     STRETCH,
     EmptyState,
+    ShrinkingLabel,
     button,
     column,
     describe,

@@ -15,11 +15,21 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.mix.chips import Chip
 from widgets.mix.effects_chain import EffectsChain
-from widgets.mix.lists import ShrinkingLabel
 from widgets.mix.states import StateBar
 from widgets.mix.strips import STRIP_WIDTH, LoudnessReadout, Strip
 from widgets.mix.watching import Watcher, refill
-from widgets.parts import STRETCH, button, column, describe, holding, icon_button, row, scrolling, tip
+from widgets.parts import (
+    STRETCH,
+    ShrinkingLabel,
+    button,
+    column,
+    describe,
+    holding,
+    icon_button,
+    row,
+    scrolling,
+    tip,
+)
 from widgets.popups import NamePrompt, menu_button, pop_up
 
 COPY_FORMS = {"Origin scene blocks": scene_blocks, "TypeScript": typescript}

@@ -1,10 +1,8 @@
 """Lists and labels that suit a narrow panel."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QLabel, QListWidget, QSizePolicy, QTreeWidget
+from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget
 
-from engine.view.colours import Role
 from widgets import theme
 from widgets.parts import describe
 
@@ -31,20 +29,3 @@ def message_list(name: str, help_text: str = "") -> QListWidget:
     view.setMinimumHeight(theme.ROW_HEIGHT)
     describe(view, name, help_text)
     return view
-
-
-class ShrinkingLabel(QLabel):
-    """It takes the spare room of its row and never makes a panel wider. What does not fit is elided."""
-
-    def __init__(self, text: str = "", role: Role = "text", *, bold: bool = False) -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
-        self.setProperty("role", role)
-        self.setFont(theme.font(bold=bold))
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHorizontalStretch(1)
-        self.setSizePolicy(policy)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)

@@ -15,11 +15,20 @@ from widgets import theme
 from widgets.forms.forms import FieldForm
 from widgets.mix.chips import Chip, PlayButton
 from widgets.mix.lanes import Lanes, lane_role
-from widgets.mix.lists import ShrinkingLabel
 from widgets.mix.sound_menu import fill_with_sounds
 from widgets.mix.watching import Watcher, refill
 from widgets.mix.wave_painting import RULER_HEIGHT
-from widgets.parts import STRETCH, EmptyState, column, holding, icon_button, label, row, scrolling
+from widgets.parts import (
+    STRETCH,
+    EmptyState,
+    ShrinkingLabel,
+    column,
+    holding,
+    icon_button,
+    label,
+    row,
+    scrolling,
+)
 from widgets.popups import NamePrompt, menu_button, pop_up
 
 _HEAD_WIDTH = 116

@@ -15,12 +15,11 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.mix.chips import Chip, PlayButton
 from widgets.mix.controls import Knob
-from widgets.mix.lists import ShrinkingLabel
 from widgets.mix.scales import COUNT, FACTOR, Scale
 from widgets.mix.sound_menu import ask_for_wav, fill_with_sounds
 from widgets.mix.watching import Watcher
 from widgets.mix.wave_view import WavePreview
-from widgets.parts import STRETCH, button, column, describe, icon_button, label, restyle, row
+from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, icon_button, label, restyle, row
 from widgets.popups import menu_button
 
 _PADS_IN_ROW = 7

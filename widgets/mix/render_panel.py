@@ -10,11 +10,22 @@ from engine.editor.mix.rendering import Renderer
 from engine.project.session import Session
 from widgets import theme
 from widgets.forms.number_field import NumberField
-from widgets.mix.lists import ShrinkingLabel, message_list
+from widgets.mix.lists import message_list
 from widgets.mix.sound_menu import ask_for_wav
 from widgets.mix.watching import Watcher
 from widgets.mix.wave_view import WavePreview
-from widgets.parts import STRETCH, EmptyState, button, column, describe, holding, label, restyle, row
+from widgets.parts import (
+    STRETCH,
+    EmptyState,
+    ShrinkingLabel,
+    button,
+    column,
+    describe,
+    holding,
+    label,
+    restyle,
+    row,
+)
 
 _TICK = Qt.ItemDataRole.UserRole
 _FIGURES_IN_ROW = 3

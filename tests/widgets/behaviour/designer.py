@@ -3,7 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from widgets.forms.inspector import InspectorPanel
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -72,8 +74,10 @@ class Designer:
 
     def control(self, name, index=-1):
         QApplication.processEvents()
-        named = [each for each in self.window.findChildren(QWidget) if each.accessibleName() == name]
-        shown = [each for each in named if each.isVisible()]
+        for scope in (self.window.findChild(InspectorPanel), self.window):  # the top bar has a Speed too
+            named = [each for each in scope.findChildren(QWidget) if each.accessibleName() == name]
+            if shown := [each for each in named if each.isVisible()]:
+                break
         assert shown, f"no {name} in sight, with {self.model.current} selected in {self.body}; {self.notices}"
         return shown[index]
 
@@ -82,7 +86,7 @@ class Designer:
 
     def fill(self, name, text, index=-1):
         field = self.control(name, index)
-        QTest.mouseClick(field, LEFT)
+        QTest.mouseClick(field.findChild(QLineEdit) or field, LEFT)
         QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClicks(field, text)
         if popup := QApplication.activePopupWidget():
@@ -91,6 +95,7 @@ class Designer:
 
     def pick(self, name, text, index=-1):
         box = self.control(name, index)
+        box.setFocus()
         for _ in range(box.findText(text) - box.currentIndex()):
             QTest.keyClick(box, Qt.Key.Key_Down)
         assert box.currentText() == text

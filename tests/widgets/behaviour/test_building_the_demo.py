@@ -10,11 +10,12 @@ from engine.ai.reader import read_behaviour
 from engine.ogt import load
 from engine.ogt.problems import Report
 from tests.widgets.behaviour.designer import HEADER, LEFT, Designer
+from tests.widgets.rows import fill_cell
 
 TICKS = 1800
 FIELDS = {
     Takes.LABEL: "Label",
-    Takes.SECONDS: "seconds",
+    Takes.SECONDS: "Seconds",
     Takes.PLACE: "Place",
     Takes.ROUTE: "Route",
     Takes.COMMAND: "Command",
@@ -28,11 +29,11 @@ def start(designer, typed, path):
     designer.fill("Name", typed.name)
     for route in typed.routes.values():
         designer.push("Add a route")
-        designer.fill("Route name", route.name)
+        fill_cell(designer.control("Routes"), -1, 0, route.name)
         for point in route.point_entries:
             designer.push("Add a point")
-            for lane, spelling in zip("xyz", point.spellings, strict=True):
-                designer.fill(f"point {lane}", spelling)
+            for column, spelling in enumerate(point.spellings, 1):
+                fill_cell(designer.control("Points"), -1, column, spelling)
 
 
 def select(designer, address):
@@ -59,7 +60,7 @@ def add_node(designer, node, parent):
     elif node.entry.values:
         designer.fill(FIELDS[node.kind.takes], " ".join(node.entry.spellings))
     for option in node.options:
-        designer.fill(option, node.entry.first(option).spellings[0])
+        designer.fill(option.capitalize(), node.entry.first(option).spellings[0])
     address = designer.model.current.address
     for child in node.children:
         add_node(designer, child, address)
@@ -91,7 +92,7 @@ def build_machine(designer, typed):
     for way in typed.transitions:
         designer.drag(typed.states[way.source].name, typed.states[way.target].name)
         if way.after:
-            designer.fill("after", str(way.after))
+            designer.fill("After", str(way.after))
         for check in way.checks:
             designer.push("Add a check")
             pick_check(designer, check)

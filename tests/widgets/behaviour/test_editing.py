@@ -4,10 +4,11 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from engine.project.validation import Validation
 from tests.widgets.behaviour.designer import LEFT, PLAIN
+from tests.widgets.rows import click_cell, fill_cell, texts
 from widgets.behaviour.export import export
 
 TREE = "tree { selector { steps a { wait 1; chase }; invert { check sees }; stop } }"
@@ -156,12 +157,39 @@ def test_the_minimap_appears_for_a_large_tree_and_moves_the_camera(design):
 def test_renaming_a_key_in_its_table_is_one_undo_step(design):
     shape = "key K 0; tree { steps { check K; set K 1 } }"
     designer = design(shape.replace("K", "a"))
-    designer.fill("Key name", "sees")
-    assert designer.control("Key name").text() == "a" and len(designer.notices) == 1
-    designer.fill("Key name", "mood")
+    keys = designer.control("Keys")
+    fill_cell(keys, 0, 0, "sees")
+    assert texts(keys) == ["a"] and len(designer.notices) == 1
+    fill_cell(keys, 0, 0, "mood")
     assert designer.body == shape.replace("K", "mood")
     designer.session.project.undo()
     assert not designer.model.file.modified
+
+
+def test_the_last_of_2000_keys_routes_and_points_is_edited_in_the_form(design):
+    keys, points = (f"key k{n} {n}" for n in range(2000)), (f"point {n} 0 0" for n in range(2000))
+    routes = [*(f"route r{n}" for n in range(1999)), f"route last {{ {'; '.join(points)} }}"]
+    designer = design("; ".join([*keys, *routes, "tree { stop }"]))
+    fill_cell(designer.control("Keys"), 1999, 1, "true")
+    click_cell(designer.control("Routes"), 1999, 1)
+    fill_cell(designer.control("Points"), 1999, 3, "-4.5")
+    click_cell(designer.control("Keys"), 1998, -1)
+    assert "key k1997 1997; key k1999 true; route r0" in designer.body
+    assert designer.body.endswith("point 1999 0 -4.5 }; tree { stop }")
+    assert len(designer.control("Keys").parent().findChildren(QWidget)) < 100
+
+
+def test_a_states_actions_and_transitions_are_edited_in_its_lists(design):
+    designer = design("machine { state a { enter { command x }; stop; to a; to b }; state b { stop } }")
+    designer.click("a")
+    fill_cell(designer.control("On entering"), 0, 1, "shout 2")
+    click_cell(designer.control("Transitions"), 1, 1)
+    assert "enter { command shout 2 }; stop; to b; to a }" in designer.body
+    click_cell(designer.control("Transitions"), 1, 0)
+    designer.pick("To", "b")
+    designer.push("Add a check")
+    designer.fill("Value", "false")
+    assert "to b; to b { check sees is false } }" in designer.body
 
 
 def test_operands_complete_from_the_games_declarations(design, tmp_path, demo):
@@ -183,7 +211,7 @@ def test_a_problem_is_a_badge_and_is_fixed_from_the_inspector(design):
     card = designer.model.diagram.cards[0]
     assert "`sees`" in designer.canvas.explanation(card)
     designer.click(card)
-    designer.push("Fix it")
+    click_cell(designer.control("Its problems"), 0, 1)
     assert designer.body == "tree { check sees }"
 
 
@@ -219,8 +247,7 @@ def test_text_and_graph_stay_in_step_both_ways(design):
 def test_renaming_a_route_in_its_table_renames_it_once(design):
     shape = "route R { point 0 0 0 }; tree { patrol R }"
     designer = design(shape.replace("R", "a"))
-    designer.control("Route name").setFocus()
-    designer.fill("Route name", "longer")
+    fill_cell(designer.control("Routes"), 0, 0, "longer")
     assert designer.body == shape.replace("R", "longer") and designer.notices == []
 
 

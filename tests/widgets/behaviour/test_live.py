@@ -1,13 +1,12 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from engine.ai.grammar import Status
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.spelling import block, new_file
-from tests.widgets.behaviour.designer import LEFT, PLAIN, write_behaviour
-from widgets.behaviour.blackboard import NAME, VALUE, WRITER
+from tests.widgets.behaviour.designer import write_behaviour
+from tests.widgets.rows import cell, fill_cell
 
 STAGE = new_file(
     "stage", block('entity "one"', 'behaviour "a.ogt"'), block('entity "two"', 'behaviour "b.ogt"')
@@ -101,18 +100,14 @@ def test_heat_counts_runs(running):
 
 def test_the_blackboard_marks_a_change_and_names_its_writer(running):
     table = running.board.table
-    assert [table.item(0, place).text() for place in (NAME, VALUE)] == ["hp", "42"]
+    assert [cell(table, 0, column).data() for column in (0, 1)] == ["hp", "42"]
     running.simulation.step(30)
-    assert [table.item(0, place).text() for place in (NAME, VALUE)] == ["● hp", "10"]
-    assert "Set hp to 10" in table.item(0, WRITER).text()
+    assert [cell(table, 0, column).data() for column in (0, 1)] == ["● hp", "10"]
+    assert "Set hp to 10" in cell(table, 0, 2).data()
 
 
 def test_a_value_typed_into_the_blackboard_changes_the_next_think(running):
-    table = running.board.table
-    QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualItemRect(table.item(0, VALUE)).center())
-    QTest.keyClick(table, Qt.Key.Key_7)
-    running.type("\n")
-    QApplication.processEvents()
+    fill_cell(running.board.table, 0, 1, "7")
     running.simulation.step(1)
     assert mark(running, "hp below").note == "hp is 7, which is below 30"
 

@@ -87,7 +87,7 @@ def test_several_things_show_what_differs_and_change_in_one_step(qtbot, show, se
     assert (eye[1].binding.field.name, eye[1].component) == ("eye", 1)
     type_into(qtbot, eye[1], "0")
     assert file.document.text == text.replace("1 2 3", "1 0 3").replace("1 5 6", "1 0 6")
-    file.undo()
+    file.history.undo()
     assert file.document.text == text
 
 

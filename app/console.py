@@ -1,6 +1,7 @@
 """What the sub-commands print: results on standard output, all else on standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from engine.ogt.assets import Assets
 from engine.ogt.problems import Problem, Refused, Severity
 from engine.progress import Progress
 
@@ -20,6 +22,13 @@ FAILED = 1
 """The exit code for a faulty file or a failed check."""
 MISUSED = 2
 """The exit code for wrong usage or a malformed script."""
+
+
+def path_or_id(name: str) -> Path:
+    """A file or folder that is there, or a declaration's id in the project that the command is run in."""
+    if found := Path(name) if os.path.exists(name) else Assets.around(Path.cwd()).path_of(name):  # noqa: PTH110
+        return found
+    raise typer.BadParameter(f"'{name}' does not exist.")
 
 
 def print_json(result: Mapping[str, object]) -> None:

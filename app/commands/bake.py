@@ -10,12 +10,13 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from app.console import JsonFlag, print_json, print_problems, progress_bar
+from app.console import JsonFlag, path_or_id, print_json, print_problems, progress_bar
 from engine.arrays import Array, Vec3
 from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, read_navmesh, recipe_for_model
 from engine.ogt.assets import Assets
 from engine.ogt.outputs import check_output
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
 
 
@@ -35,7 +36,7 @@ def _setting(name: str) -> Any:
 
 def command(
     file: Annotated[
-        Path, typer.Argument(exists=True, dir_okay=False, help="A navmesh .ogt, a glTF or an OBJ.")
+        Path, typer.Argument(parser=path_or_id, metavar="FILE", help="A navmesh or its id, a glTF or an OBJ.")
     ],
     radius: Annotated[float | None, _setting("radius")] = None,
     height: Annotated[float | None, _setting("height")] = None,
@@ -143,8 +144,10 @@ def _read_pairs(path: Path) -> Array:
 
 
 def _read(file: Path, assets: Assets, problems: Report) -> NavmeshFile:
-    if file.suffix.lower() != ".ogt":
+    if not is_document(file):
         return recipe_for_model(file)
     document = assets.document(file)
+    if document.is_declaration and document.type in ("import", "model"):
+        return recipe_for_model(file)
     problems += document.problems
     return read_navmesh(document, assets, problems)

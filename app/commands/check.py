@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems
+from app.console import FAILED, JsonFlag, StrictFlag, path_or_id, print_json, print_problems
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Problem, Report, failing
 from engine.project.checks import Checker
@@ -17,7 +17,9 @@ from engine.project.survey import survey
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(exists=True, metavar="PATH...", help="Files or folders.")],
+    paths: Annotated[
+        list[Path], typer.Argument(parser=path_or_id, metavar="PATH...", help="Files, folders or ids.")
+    ],
     bake: Annotated[
         bool, typer.Option("--bake", help="Also bake navmeshes, load stages, and try routes.")
     ] = False,

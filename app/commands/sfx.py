@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from app.console import JsonFlag, print_json, print_problems, refusals
+from engine.ogt.assets import Assets
 from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 LIBRARY = "library"
 _SFX = OutputKind("a `type sfx` file", rb"type sfx\s")
+_DECLARED_SFX = OutputKind(
+    "a `file.sfx` declaration", rb"import [^\n]*\n\n(//[^\n]*\n)*export default file\.sfx\("
+)
 
 
 def command(
@@ -24,27 +28,34 @@ def command(
         str | None, typer.Argument(metavar="[NAME|FILE|library]", help="With none, the presets are listed.")
     ] = None,
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where `library` writes.")] = None,
-    out: Annotated[Path | None, typer.Option(help="A .wav to render, or an .ogt asset to write.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A .wav to render, or an .ogt or .ts asset to write.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Another take; 0 is the plain preset.")] = None,
     pitch: Annotated[float | None, typer.Option(help="Scales the notes, 0.1 to 10.")] = None,
     length: Annotated[float | None, typer.Option(help="Scales all times, 0.1 to 10.")] = None,
     volume: Annotated[float | None, typer.Option(help="Scales the level, 0 to 4.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the procedural sounds, write one or the whole library as .ogt, or render one to WAV."""
+    """List the procedural sounds, write one or the whole library as assets, or render one to WAV."""
     from engine.audio.synth.presets import PRESETS
     from engine.audio.synth.recipe import SfxRecipe
 
     tuning = _checked(seed=seed, pitch=pitch, length=length, volume=volume)
     if (sound == LIBRARY) != (folder is not None):
         raise typer.BadParameter("Write the library with `sfx library DIR`, or one sound with --out.")
-    if out and (sound in (None, LIBRARY) or out.suffix.lower() not in (".wav", ".ogt")):
-        raise typer.BadParameter("It takes one sound, and a name ending in .wav or .ogt.", param_hint="--out")
+    if out and (sound in (None, LIBRARY) or out.suffix.lower() not in (".wav", ".ogt", ".ts")):
+        raise typer.BadParameter(
+            "It takes one sound, and a name ending in .wav, .ogt or .ts.", param_hint="--out"
+        )
     report = Report()
     sounds: list[tuple[SfxRecipe, Path | None]]
     with refusals(as_json):
         if folder:  # only what Origin can cook
-            sounds = [(SfxRecipe(name), folder / f"{name}.ogt") for name in PRESETS if not PRESETS[name].loop]
+            suffix = ".ts" if Assets.around(folder).is_typescript else ".ogt"
+            sounds = [
+                (SfxRecipe(name), folder / f"{name}{suffix}") for name in PRESETS if not PRESETS[name].loop
+            ]
         else:
             sounds = [(_find(sound, report), out)] if sound else [(SfxRecipe(name), None) for name in PRESETS]
         rows = []
@@ -80,11 +91,12 @@ def _find(sound: str, report: Report) -> "SfxRecipe":
 
     if sound in PRESETS:
         return SfxRecipe(sound)
-    if not Path(sound).suffix:
+    path = Assets.around(Path.cwd()).path_of(sound) or Path(sound)
+    if not path.suffix:
         meant = nearest_name(sound, PRESETS)
         fix = f"Did you mean `{meant}`?" if meant else "`playbench sfx` lists the presets."
-        raise Refused.file(sound, "unknown-preset", f"`{sound}` is neither a preset nor an .ogt file.", fix)
-    document = load(Path(sound))
+        raise Refused.file(sound, "unknown-preset", f"`{sound}` is neither a preset, a file nor an id.", fix)
+    document = load(path)
     if document.type not in ("sfx", ""):
         message = f"This is a `type {document.type}` file."
         raise Refused.file(sound, "wrong-type", message, "Give a `type sfx` file or a preset's name.")
@@ -98,6 +110,10 @@ def _write(recipe: "SfxRecipe", path: Path, inputs: list[Path]) -> None:
 
     if path.suffix.lower() == ".wav":
         write_wav(path, render(recipe) / FULL_SCALE, RATE, inputs)
+    elif path.suffix.lower() == ".ts":
+        from engine.ogt.typescript.writing import text_for
+
+        write_output(path, text_for(path, recipe.text()).encode(), _DECLARED_SFX, inputs)
     else:
         write_output(path, recipe.text().encode(), _SFX, inputs)
 

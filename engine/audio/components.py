@@ -66,7 +66,9 @@ AUDIO_SOURCE = Schema(
         Field("sound", Kind.U32, 0, "The handle of its sound. 0 is silent."),
         _bus("bus", SFX_BUS, "The bus it plays on."),
         number("volume", 1, 0, 4, "", "A linear gain."),
-        number("pitch", 1, 1 / 16, 16, "×", "Its speed, which changes its length too."),
+        number(
+            "pitch", 1, 1 / 16, 16, "×", "Its speed, which changes its length too.", new_name="playbackRate"
+        ),
         number("pan", 0, -1, 1, "", "From left to right. A spatial source ignores it."),
         Field("loop", Kind.BOOL, False, "Repeat from `loopStart` on reaching `loopEnd`."),
         number("loopStart", 0, 0, None, "s", "Where the loop begins. What comes before plays once."),
@@ -104,7 +106,7 @@ AUDIO_PLAYBACK = Schema(
         Field("cursor", Kind.F64, 0.0, "The playhead at the start of the next tick.", unit="frames"),
         Field("gain", Kind.F32, 0.0, "The gain it is heading for, without its bus's."),
         Field("pan", Kind.F32, 0.0, "From left to right."),
-        Field("pitch", Kind.F32, 1.0, "The speed in effect.", unit="×"),
+        Field("pitch", Kind.F32, 1.0, "The speed in effect.", unit="×", new_name="playbackRate"),
         _bus("bus", SFX_BUS, "The bus it plays on."),
         Field("flags", Kind.U32, 0, "1 for a loop, plus 2 if spatial."),
         Field("loopStart", Kind.U32, 0, "The loop's first frame.", unit="frames"),

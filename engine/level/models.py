@@ -3,11 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
+from engine.level.declared_models import load_declared_model
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.static import static_mesh
-from engine.level.mesh import EMPTY, Mesh
+from engine.level.mesh import Mesh
 from engine.level.obj import load_obj
 from engine.level.recent import Loaded, remembered
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
 
 GLTF_SUFFIXES = (".glb", ".gltf")
@@ -33,11 +35,9 @@ def model_files(path: Path) -> list[Path]:
 
 @remembered
 def _load(path: Path) -> Loaded[Mesh]:
+    if is_document(path):
+        return load_declared_model(path, _load)
     suffix, warnings, files = path.suffix.lower(), Report(), [path]
-    if suffix == ".ogt":
-        message = "This text model is left out: only Origin's cook can turn it into triangles."
-        warnings.warning(Place(str(path)), "text-model", message, "Name the cooked glTF, or use boxes.")
-        return Loaded(EMPTY, warnings, files, 0)
     if suffix in GLTF_SUFFIXES:
         gltf = Gltf(path)
         mesh, files = static_mesh(gltf, warnings), gltf.files

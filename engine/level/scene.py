@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
+from engine.level.entities import Expanded, expand_scene
 from engine.level.lines import has_type
 from engine.level.mesh import Mesh, box_mesh, check_range, check_triangle_count, join, mirrors, placement
 from engine.level.models import load_model, model_files
+from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
+from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Report
 from engine.ogt.schema import BadValue, Field, Kind, report_unknown
 from engine.ogt.tokens import excerpt
@@ -43,11 +46,13 @@ class Scene:
     solids: tuple[Solid, ...]
     traps: Report
     """Warnings that only matter once the scene is baked."""
+    parts: tuple[Path, ...] = ()
+    """The prefabs and sub-scenes that were followed."""
 
     @property
     def files(self) -> list[Path]:
         models = {solid.source: None for solid in self.solids if isinstance(solid.source, Path)}
-        return [file for model in models for file in model_files(model)]
+        return [*self.parts, *(file for model in models for file in model_files(model))]
 
     def mesh(self, report: Report) -> Mesh:
         """Loads the models. Raises `Refused` if one cannot be read or they are too large."""
@@ -59,22 +64,28 @@ class Scene:
             total += len(meshes[solid.source])
             check_triangle_count(solid.entry.file, total)
             mesh = meshes[solid.source].transformed(solid.matrix)
-            placed.append(check_range(solid.entry.file, mesh, f"This `{solid.entry.key}`", solid.entry.line))
+            placed.append(
+                check_range(solid.entry.file, mesh, f"This `{solid.entry.key}`", solid.entry.place.line)
+            )
         return join(placed)
 
 
 def read_scene(document: Document, assets: Assets, report: Report) -> Scene:
+    """Or a prefab. Only the TypeScript generation's bake follows prefabs and sub-scenes."""
     reader = _Reader(assets, report)
-    if not has_type(document, "scene", report):
+    if document.type != "prefab" and not has_type(document, "scene", report):
         return Scene((), reader.traps)
     for entry in document.root.children:
-        if entry.key not in _TOP_LEVEL:
+        if entry.key not in _TOP_LEVEL and not document.is_declaration:
             report_unknown(report, entry, "a line of a scene", _TOP_LEVEL)
+    scene = (
+        expand_scene(document, assets, report)
+        if document.is_declaration
+        else Expanded(document.root.all("entity"))
+    )
     with np.errstate(all="ignore"):
-        solids = [
-            solid for entity in document.root.all("entity") for solid in reader.solids(entity, np.eye(4))
-        ]
-    return Scene(tuple(solids), reader.traps)
+        solids = [solid for entity in scene.entities for solid in reader.solids(entity, np.eye(4))]
+    return Scene(tuple(solids), reader.traps, tuple(scene.files))
 
 
 class _Reader:
@@ -82,6 +93,7 @@ class _Reader:
         self.assets = assets
         self.report = report
         self.traps = Report()
+        self._models: dict[str | None, Path | None] = {}
 
     def solids(self, entity: Entry, parent_matrix: Array) -> Iterator[Solid]:
         """An entity's, then its children's."""
@@ -89,7 +101,7 @@ class _Reader:
         transform, body, collider = map(entity.first, ("Transform", "RigidBody", "Collider"))
         matrix = parent_matrix @ placement(*(self._value(transform, field) for field in TRANSFORM.fields))
         model = entity.first("model")
-        path = self.assets.locate(model, self.report) if model else None
+        path = self._locate(model) if model else None
         children = [solid for child in entity.all("entity") for solid in self.solids(child, matrix)]
         kind = self._value(body, _BODY_KIND) if body else None
         if kind != _DYNAMIC:
@@ -103,6 +115,11 @@ class _Reader:
                 return
         yield from children
 
+    def _locate(self, model: Entry) -> Path | None:
+        if not self._models.get(model.name):
+            self._models[model.name] = self.assets.locate(model, self.report)
+        return self._models[model.name]
+
     def _box_for(self, collider: Entry, has_children: bool) -> Mesh | None:
         shape = self._value(collider, _SHAPE)
         names = "size", "radius", "height", "offset"
@@ -112,10 +129,11 @@ class _Reader:
         heights = {_SPHERE: 2 * radius, _CAPSULE: height + 2 * radius, _CYLINDER: height}
         if shape in heights:
             return box_mesh(offset, (2 * radius, heights[shape], 2 * radius))
+        written = (collider.first("shape") or collider).spellings[0]
         lost = ", and Origin then skips the entity's children too" if has_children else ""
         fix = "Use a box, sphere, capsule or cylinder, or rely on the entity's model."
         self.traps.warning(
-            collider, "collider-shape", f"A collider of shape {shape} is not baked{lost}.", fix
+            collider, "collider-shape", f"A collider of shape {written} is not baked{lost}.", fix
         )
         return None
 
@@ -151,9 +169,22 @@ class _Reader:
         entries = block.all(field.name) if block else []
         for repeat in entries[1:]:
             self.report.error(repeat, "repeated-field", f"`{field.name}` is set twice.", "Remove one.")
+        names = NAMED_ENUMS.get(block.key, {}).get(field.name, ()) if block else ()
+        if entries and entries[0].name in names:
+            return self._named(entries[0], names)
         try:
             return field.parse(entries[0].values) if entries else field.default
         except BadValue as error:
             fix = f"For example: `{field.name} {' '.join(field.spell(field.default))}`."
             self.report.warning(entries[0].value_place(), "bad-value", f"{error} The default is used.", fix)
             return field.default
+
+    def _named(self, line: Entry, names: tuple[str, ...]) -> int:
+        number = names.index(line.name or "")
+        if number and not line.document.is_declaration:
+            message = (
+                f"Origin's bake of text scenes reads only numbers, and takes `{line.name}` as `{names[0]}`."
+            )
+            repair = edits.set_values(line, [str(number)])
+            self.report.warning(line.value_place(), "named-enum", message, f"Write {number}.", *repair)
+        return number

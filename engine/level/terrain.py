@@ -13,6 +13,7 @@ from engine.level.mesh import MAX_TRIANGLES, Mesh, check_range, check_triangle_c
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Field, Kind, Schema
 
 TERRAIN = Schema(
@@ -26,7 +27,12 @@ TERRAIN = Schema(
     ),
 )
 
+MAX_SIDE = 4097
+
 _SOURCES = ("heightmap", "generate")
+_FIELD, _FIELD_LINES = "heightfield", ("columns", "rows", "heights")
+_REWORKING = ("process", "edits")
+_GENERATED_SIDES = (257.0, 257.0)
 _DRAWING = ("control", "layer", "layers", "layerNormals", "heightBlend", "tile", "lod", "castShadows")
 _LUMA = (0.2126, 0.7152, 0.0722)
 
@@ -35,12 +41,14 @@ _LUMA = (0.2126, 0.7152, 0.0722)
 class Terrain:
     file: str
     samples: Array
-    """8 or 16 bits each. Rows run along +z and columns along +x."""
+    """Shades of 8 or 16 bits, or floats whose white is 1. Rows run along +z and columns along +x."""
     height: tuple[float, float]
     size: tuple[float, float]
     holes: Array | None
     """Whether each cell between the samples is cut out."""
     files: list[Path]
+    picks_diagonals: bool = False
+    """Later releases split a quad along the diagonal whose ends differ less in height."""
 
     def mesh(self, position: Vec3, step: int = 1, bounds: tuple[Vec3, Vec3] | None = None) -> Mesh:
         """Centred on `position`, with a quad every `step` samples. Raises `Refused` if that is too many."""
@@ -50,12 +58,18 @@ class Terrain:
         fitting = math.ceil(step * math.sqrt(count / MAX_TRIANGLES))
         check_triangle_count(self.file, count, f"Bake it with `step {fitting}` or more, or with `bounds`.")
         low, high = self.height
-        shades = self.samples[np.ix_(rows, columns)] / np.iinfo(self.samples.dtype).max
+        white = 1 if self.samples.dtype.kind == "f" else np.iinfo(self.samples.dtype).max
+        shades = self.samples[np.ix_(rows, columns)] / white
         with np.errstate(over="ignore"):
             heights = position[1] + low + shades * (high - low)
             points = np.stack(np.broadcast_arrays(xs, heights, zs[:, None]), axis=2, dtype=np.float32)
         start, along_x, along_z, across = points[:-1, :-1], points[:-1, 1:], points[1:, :-1], points[1:, 1:]
         quads = np.stack([start, along_z, across, start, across, along_x], axis=2)
+        if self.picks_diagonals:
+            is_flatter = abs(along_x - along_z)[..., 1] < abs(start - across)[..., 1]
+            quads[is_flatter] = np.stack([start, along_z, along_x, along_x, along_z, across], axis=2)[
+                is_flatter
+            ]
         if self.holes is not None and count:
             quads = quads[~_mostly(self.holes, rows, columns)]
         return check_range(self.file, Mesh(quads), "The terrain")
@@ -79,31 +93,67 @@ def read_terrain(document: Document, assets: Assets, report: Report) -> Terrain 
     if not has_type(document, "terrain", report):
         return None
     root, errors = document.root, len(report.errors)
-    values = read_fields(TERRAIN, root, report, others=(*_SOURCES, "holes", "collision", *_DRAWING))
+    declared = (_FIELD, *_REWORKING) if document.is_declaration else ()
+    values = read_fields(
+        TERRAIN, root, report, others=(*_SOURCES, *declared, "holes", "collision", *_DRAWING)
+    )
+    for line in root.all(*_REWORKING) if declared else ():
+        message = f"Only Origin's cook can apply `{line.key}`, so the bake takes the heights without it."
+        report.warning(line, "reworked-terrain", message, "Export the final heights as a 16-bit PNG.")
     size, holes = root.first("size"), root.first("holes")
     if size and min(values["size"]) <= 0:
         report.error(
             size.value_place(), "bad-value", "Both sizes must be above 0.", "For example: `size 64 64`."
         )
     beside = Path(document.file).parent
-    heightmap = _find_heightmap(root, assets, report, beside)
+    samples = _written_samples(root, values["height"], report)
+    heightmap = _find_heightmap(root, assets, report, beside) if samples is None else None
     holes_path = assets.locate(holes, report, beside) if holes else None
-    if heightmap is None or len(report.errors) > errors:
+    if len(report.errors) > errors:
         return None
     try:
-        samples = _read_samples(heightmap)
+        samples = _read_samples(heightmap) if heightmap else samples
+        if samples is None:
+            return None
         cut = _read_holes(holes_path, samples.shape) if holes_path else None
     except Refused as refusal:
         report += refusal.problems
         return None
     extent = values["size"] if size else (samples.shape[1] - 1, samples.shape[0] - 1)
+    height = (0.0, 1.0) if root.first(_FIELD) else values["height"]
+    is_late = document.is_declaration or project_settings(assets).generation.is_late
     return Terrain(
-        document.file, samples, values["height"], extent, cut, [*filter(None, (heightmap, holes_path))]
+        document.file, samples, height, extent, cut, [*filter(None, (heightmap, holes_path))], is_late
     )
+
+
+def _written_samples(root: Entry, height: tuple[float, float], report: Report) -> Array | None:
+    """The heights that a declaration lists, or the plane that is generated between equal heights."""
+    heights: tuple[float, ...] = ()
+    if source := root.first(_FIELD):
+        columns, rows, heights = (line.numbers if line else () for line in map(source.first, _FIELD_LINES))
+        sides = (*rows, *columns)
+    elif (source := root.first("generate")) and height[0] == height[1] and not root.first("heightmap"):
+        counts = source.first("samples")
+        sides = counts.numbers[::-1] if counts else _GENERATED_SIDES
+    else:
+        return None
+    if len(sides) != 2 or not all(side in range(2, MAX_SIDE + 1) for side in sides):
+        message = f"A terrain has 2 to {MAX_SIDE:,} columns and rows."
+        report.error(source, "bad-value", message, "Give both as whole numbers.")
+        return np.zeros((2, 2))
+    shape = int(sides[0]), int(sides[1])
+    if heights and len(heights) != math.prod(shape):
+        message = f"There are {len(heights):,} heights for {math.prod(shape):,} samples."
+        report.error(source, "bad-value", message, "Give columns × rows of them.")
+        return np.zeros((2, 2))
+    return np.reshape(heights, shape) if heights else np.broadcast_to(0.0, shape)
 
 
 def _find_heightmap(root: Entry, assets: Assets, report: Report, beside: Path) -> Path | None:
     sources = root.all(*_SOURCES)
+    if not sources and root.document.is_declaration:
+        return None  # its source is computed or faulty, and the declaration says so
     if len(sources) != 1:
         message, fix = (
             "A terrain needs exactly one `heightmap` or `generate`.",

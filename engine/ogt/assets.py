@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -13,7 +14,7 @@ from engine.ogt.document import Document, Entry
 from engine.ogt.generation import MARKER_FILE, PROJECT_SOURCE, is_project
 from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
-from engine.ogt.problems import Refused, Report
+from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt, has_control_characters
 
@@ -100,9 +101,10 @@ class Assets:
         path = self.find(entry, report, beside)
         return self.imported_by(path, report) if path and path.suffix.lower() == ".ts" else path
 
-    def find(self, entry: Entry, report: Report, beside: Path | None = None) -> Path | None:
+    def find(self, entry: Entry, report: Report, beside: Path | None = None, index: int = 0) -> Path | None:
         """The file that an entry names by id, or by path under `beside` or the assets. Reports if none."""
-        name, place, document = entry.name, entry.value_place(), entry.document
+        place, document = entry.value_place(index), entry.document
+        name = entry.values[index].name if index < len(entry.values) else None
         if not name:
             report.error(place, "no-path", f"`{entry.key}` names no file.", "Give its path in quotes.")
             return None
@@ -111,11 +113,11 @@ class Assets:
             report.error(place, "bad-path", f"{excerpt(name)} is not a path inside the project.", fix)
             return None
         folders, fix = [*filter(None, (beside, self.root))], f"Paths start in {self.root.name}/ and use /."
-        if document.names_raw_file(entry):
+        if document.names_raw_file(entry, index):
             folders = [self.modules.root_for(Path(document.file))]
             fix = f"Paths start at the module's root, so they include {ASSETS_FOLDER}/."
         elif document.is_declaration or (self.is_typescript and self.modules.path_of(name)):
-            return self._find_id(entry, name, report)
+            return self._find_id(place, name, report)
         try:
             for folder in folders:
                 path = Path(os.path.realpath(folder / name))
@@ -137,12 +139,12 @@ class Assets:
             Path(os.path.realpath(path)) if path and (path in self.unsaved or os.path.lexists(path)) else None
         )
 
-    def _find_id(self, entry: Entry, id: str, report: Report) -> Path | None:
+    def _find_id(self, place: Place, id: str, report: Report) -> Path | None:
         if path := self.path_of(id):
             return path
         meant = nearest_name(id, self._ids) if len(report) < _MAX_SUGGESTIONS else None
         fix = f"Did you mean `{meant}`?" if meant else "The id of content/ai/guard.ts is base/ai/guard."
-        report.error(entry.value_place(), "missing-file", f"No declaration has the id {excerpt(id)}.", fix)
+        report.error(place, "missing-file", f"No declaration has the id {excerpt(id)}.", fix)
         return None
 
     def imported_by(self, path: Path, report: Report) -> Path | None:
@@ -180,6 +182,13 @@ class Assets:
                     if raw := source and self.find(source, Report()):
                         found.setdefault(raw, path)
         return found
+
+    @cached_property
+    def ids_by_folded(self) -> dict[str, list[str]]:
+        """The declarations' ids, grouped without regard to case."""
+        return {
+            folded: list(ids) for folded, ids in groupby(sorted(self._ids, key=str.casefold), str.casefold)
+        }
 
     @cached_property
     def _ids(self) -> list[str]:

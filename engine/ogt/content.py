@@ -15,6 +15,16 @@ SKIPPED = frozenset({"cooked", "dist", "node_modules", "og-out"})
 MAX_BYTES = 1 << 20
 """Of a declaration. It is the cook's limit."""
 
+IMPORT_KINDS = {
+    **dict.fromkeys((".wav", ".flac", ".ogg", ".mp3"), "sound"),
+    **dict.fromkeys((".gltf", ".glb", ".obj", ".fbx", ".vox"), "model"),
+    **dict.fromkeys((".tmj", ".ldtk"), "tilemap"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp"), "texture"),
+    **dict.fromkeys((".ttf", ".otf"), "font"),
+    ".riv": "rive",
+}
+"""The `kind` of a `file.import`, by the suffix of its raw file."""
+
 _COMMENT_LINE = re.compile(r"^[ \t]*+(//|/?\*).*", re.MULTILINE)
 _CALL = re.compile(r"""\b(?:file\s*+(?:\.\s*+|\[\s*+["'])([A-Za-z]\w*+)["'\]\s]*+|defineProject\s*+)[(<]""")
 

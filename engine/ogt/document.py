@@ -1,9 +1,10 @@
 """The lossless syntax tree. A document never changes: an edit gives a new one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 
 from engine.ogt.problems import Place, Report
 from engine.ogt.spelling import INDENT
@@ -109,6 +110,8 @@ class Document:
     """A file's text, its entries under `root`, and its syntax problems. Made by `loads`."""
 
     is_declaration = False
+    game_records: Collection[str] = ()
+    """The records that a declaration names without the engine's prefix."""
 
     def __init__(self, text: str, file: str) -> None:
         self.text = text
@@ -144,6 +147,11 @@ class Document:
     def declared_names(self) -> Iterator[tuple[Entry, int]]:
         """Each value that a declaration gives as another asset's id or as a raw file's path."""
         return iter(())
+
+    @property
+    def imported_files(self) -> list[Path]:
+        """Those in which a declaration's constants were looked for."""
+        return []
 
     def written_at(self, span: range) -> list[Entry]:
         """The entries that begin in a stretch of the text that an edit has just made."""

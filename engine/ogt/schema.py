@@ -64,6 +64,16 @@ class Field:
     """Written by the engine, not by users."""
     extension: bool = False
     """Origin 0.1.0 lacks it."""
+    new_name: str = ""
+    """What the newest Origin calls it, if not `name`. Either is accepted."""
+
+    def key_in(self, block: Entry | None) -> str:
+        """The name that a block has it under."""
+        return (
+            self.new_name
+            if block and block.first(self.new_name) and not block.first(self.name)
+            else self.name
+        )
 
     def parse(self, tokens: Sequence[Token]) -> Any:
         """The value that tokens spell, whatever its range. Raises `BadValue`."""
@@ -143,6 +153,10 @@ class Schema:
     def by_name(self) -> dict[str, Field]:
         return {field.name: field for field in self.fields}
 
+    def find(self, name: str) -> Field | None:
+        """A field by its old or its new name."""
+        return self.by_name.get(name) or next((f for f in self.fields if name and f.new_name == name), None)
+
     def defaults(self) -> dict[str, Any]:
         return {field.name: field.default for field in self.fields}
 
@@ -154,15 +168,15 @@ class Schema:
         """The fields that a block sets. One that is unknown, malformed or out of range is an error."""
         values: dict[str, Any] = {}
         for entry in block.children:
-            field = self.by_name.get(entry.key)
+            field = self.find(entry.key)
             if field is None:
                 report_unknown(report, entry, f"a field of {self.name}", self.by_name)
-            elif entry.key in values:
+            elif field.name in values:
                 message = f"`{entry.key}` is set twice, and the first counts."
                 report.warning(entry, "repeated-field", message, "Remove this line.", *edits.remove(entry))
             else:
                 try:
-                    values[entry.key] = field.checked(field.parse(entry.values))
+                    values[field.name] = field.checked(field.parse(entry.values))
                 except BadValue as error:
                     fix = f"For example: `{entry.key} {' '.join(field.spell(field.default))}`."
                     report.error(entry.value_place(), "bad-value", str(error), fix)

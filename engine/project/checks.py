@@ -13,6 +13,7 @@ from engine.ai.lint.lint import lint_behaviour
 from engine.ai.lint.surroundings import Ground, Surroundings
 from engine.ai.reader import read_behaviour
 from engine.audio.clips.files import check_sound, read_import
+from engine.audio.components import BUSES
 from engine.audio.mix.reader import read_mix
 from engine.audio.synth.recipe import read_sfx
 from engine.level.models import load_model
@@ -24,27 +25,40 @@ from engine.level.tilemaps.tileset import read_tileset
 from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import read_navmesh
 from engine.ogt.assets import Assets
+from engine.ogt.content import declared_kind_of
 from engine.ogt.document import Document
-from engine.ogt.generation import MARKERS
+from engine.ogt.generation import MARKERS, is_project
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report
 from engine.ogt.project_file import check_project, project_settings, read_project
 from engine.ogt.schema import Schema
+from engine.ogt.typescript import COMPUTED
+from engine.project.cook_rules import check_links, check_place, is_cooked
 from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unread_type
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.game_fields.records import declared_records
 from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path, walk_files
 from engine.sim.stage.description import Records, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
-from engine.sim.stage.records import ENGINE_RECORDS
+from engine.sim.stage.records import ENGINE_RECORDS, engine_records
+from engine.sim.stage.scenes import check_declared_records
 
 Read = TypeVar("Read")
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
+
+
+def _check_scene(document: Document, assets: Assets, report: Report) -> None:
+    read_scene(document, assets, report)
+    if document.is_declaration:
+        check_declared_records(document, engine_records(BUSES), report)
+
 
 _READERS: dict[str, Reader] = {
     "import": read_import,
     "mix": read_mix,
     "project": lambda document, _, report: read_project(document, report),
-    "scene": read_scene,
+    "prefab": _check_scene,
+    "scene": _check_scene,
     "sfx": read_sfx,
     "terrain": read_terrain,
     "tilemap": read_tilemap,
@@ -52,12 +66,23 @@ _READERS: dict[str, Reader] = {
 }
 _OPAQUE_TYPES = ("component", "screen", "style")
 """Later releases fill these with lines that are not `.ogt` syntax."""
+_ABSENCES = (
+    "no-root",
+    "no-child",
+    "no-state",
+    "no-triangles",
+    "no-preset",
+    "empty-route",
+    "unknown-route",
+    "unknown-state",
+)
 KNOWN_TYPES = frozenset({*_READERS, *OWN_TYPES, "behaviour", "navmesh"})
 """Other `.ogt` files are checked for their syntax alone."""
 
 
 def is_checked(path: Path, assets: Assets) -> bool:
-    return is_shown(path) or path.name in MARKERS or is_typescript(path) or is_misnamed_stage(path, assets)
+    is_read = is_shown(path) or path.name in MARKERS or is_typescript(path)
+    return is_read or is_misnamed_stage(path, assets) or is_cooked(path, assets)
 
 
 class Checker:
@@ -74,9 +99,12 @@ class Checker:
         """A fault of ours in one file's check becomes that file's problem, so the others keep theirs."""
         path, report = real_path(path), Report()
         try:
+            check_place(path, self._assets, report)
             if is_ogt(path):
                 self._check_document(self._assets.document(path), report)
-            else:
+            elif self._is_declaration(path):
+                self._check_declaration(self._assets.document(path), report)
+            elif not report:
                 self._check_other(path, report)
         except Refused as refusal:
             report += refusal.problems
@@ -104,8 +132,9 @@ class Checker:
             load_model(path, report)
         elif path.name in MARKERS:
             check_project(self._assets, report)
+            check_links(self._assets, report)
         elif is_typescript(path):
-            self._check_typescript(path, report)
+            report += [problem for problem in self._game_problems if real_path(Path(problem.file)) == path]
         elif is_misnamed_stage(path, self._assets):
             message = "This stage is never played, as its name does not end in `.ogt`."
             report.error(Place(str(path)), "unknown-file", message, "Rename it.")
@@ -113,13 +142,25 @@ class Checker:
             fix = "Name an .ogt file, a level, a sound or a folder."
             report.error(Place(str(path)), "unknown-file", "Playbench does not read this kind of file.", fix)
 
-    def _check_typescript(self, path: Path, report: Report) -> None:
-        report += [problem for problem in self._game_problems if real_path(Path(problem.file)) == path]
-        project = self._assets.project
-        is_declaration = path.is_relative_to(project / "content") or path == project / "project.ts"
-        if is_declaration and self._assets.is_typescript:
-            message = "This file was not read: Playbench cannot read TypeScript declarations."
-            report.warning(Place(str(path)), "unread", message, "Check it with Origin's own tools.")
+    def _is_declaration(self, path: Path) -> bool:
+        """A loose file counts if it declares something."""
+        is_loose = not is_project(self._assets.project) and is_document(path)
+        return self._assets.is_declaration(path) or (is_loose and bool(declared_kind_of(path)))
+
+    def _check_declaration(self, document: Document, report: Report) -> None:
+        """What its view lacks because of a fault, or because it is computed, is no second fault."""
+        found = Report()
+        try:
+            if not document.problems.errors:
+                self._check_document(document, found)
+        except Refused as refusal:
+            found += refusal.problems
+        is_partial = any(problem.code == COMPUTED for problem in document.problems)
+        for entry, index in document.declared_names():  # the cook refuses a ref to nothing, used here or not
+            if not any(p.code == "missing-file" and p.entry_line == entry.line for p in found):
+                self._assets.find(entry, found, index=index)
+        report += document.problems
+        report += [p for p in found if not (is_partial and p.code in _ABSENCES and p.file == document.file)]
 
     def _check_document(self, document: Document, report: Report) -> None:
         if document.type in _OPAQUE_TYPES:
@@ -135,7 +176,9 @@ class Checker:
                 gather(recipe, self._assets, report)
         elif document.type in _READERS:
             _READERS[document.type](document, self._assets, report)
-        elif document.type and document.type not in KNOWN_TYPES:
+        elif document.type == "model" and document.is_declaration:
+            load_model(Path(document.file), Report())
+        elif document.type and document.type not in KNOWN_TYPES and not document.is_declaration:
             report_unread_type(document, KNOWN_TYPES, self._assets, report)
 
     def _check_stage(self, document: Document, report: Report) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused
-from engine.project.references import Reference, companions, linked_files, references
+from engine.project.references import Reference, linked_files, references
 from engine.project.session import Session
 
 _READING = "dependencies"
@@ -79,8 +79,9 @@ class Dependencies:
 
 def _used_by(path: Path, assets: Assets) -> set[Path]:
     if not is_document(path):
-        return {*linked_files(path, assets), companions(path, assets)[0]}
+        return {*linked_files(path, assets), assets.settings_path(path)}
     try:
-        return {reference.target for reference in references(assets.document(path), assets)}
+        document = assets.document(path)
+        return {*document.imported_files, *(reference.target for reference in references(document, assets))}
     except Refused:  # checking the file says why
         return set()

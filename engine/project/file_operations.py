@@ -6,10 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.ogt import edits
-from engine.ogt.generation import MARKERS
+from engine.ogt.assets import Assets
+from engine.ogt.content import CONTENT_FOLDER, IMPORT_KINDS
+from engine.ogt.generation import MARKERS, PROJECT_SOURCE
 from engine.ogt.parser import is_document
-from engine.ogt.problems import Refused
+from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.saving import holds, name_taken
+from engine.ogt.spelling import block, new_file, quote
+from engine.project.cook_rules import check_place
 from engine.project.listing import kind_on_disk
 from engine.project.project import Project
 from engine.project.references import companions, linked_files, retargeted
@@ -30,6 +34,7 @@ def rename(project: Project, source: Path, target: Path) -> None:
         pairs = zip(companions(old, assets), companions(new, assets), strict=True)
         moves |= {was: now for was, now in pairs if was != now and was not in moves and _exists(project, was)}
     _check_links(project, moves)
+    _check_declarations(project, moves)
     rewritten = {}
     for path in filter(is_document, project.files()):
         document = assets.document(path)  # one that cannot be read might name it, so that is a refusal
@@ -92,12 +97,29 @@ def import_file(project: Project, outside: Path) -> Path:
         for name, data in contents.items():
             if holds(folder / name, None):
                 project.add(folder / name, data)
+        declare(project, folder / outside.relative_to(base))
     return folder / outside.relative_to(base)
+
+
+def declare(project: Project, raw: Path, *settings: str) -> Path:
+    """What other files should name for a raw one. In TypeScript it counts only once it has an import."""
+    assets = project.assets
+    if not assets.is_typescript:
+        return raw
+    if raw in assets.imports:
+        return assets.imports[raw]
+    source = f"source {quote(Path(os.path.relpath(raw, assets.project)).as_posix())}"
+    text = new_file("import", source, block(IMPORT_KINDS[raw.suffix.lower()], *settings))
+    return project.create(assets.settings_path(raw), text).path
 
 
 def _check_source(project: Project, path: Path) -> None:
     assets = project.assets
-    if path in (assets.root, assets.own_folder, *(project.folder / marker for marker in MARKERS)):
+    if path in (
+        assets.root,
+        assets.own_folder,
+        *(project.folder / marker for marker in (*MARKERS, PROJECT_SOURCE)),
+    ):
         message = f"`{path.name}` is what makes this folder a project."
         raise Refused.file(path, "needed", message, "It keeps its name and place.")
 
@@ -123,6 +145,36 @@ def _check_links(project: Project, moves: dict[Path, Path]) -> None:
             if before != after and not is_document(linked):
                 message = f"`{path.name}` links to `{before}`, and Playbench cannot rewrite that link."
                 raise Refused.file(path, "fixed-link", message, "Move the folder that holds them both.")
+
+
+def _check_declarations(project: Project, moves: dict[Path, Path]) -> None:
+    assets = project.assets
+    for old, new in moves.items():
+        faults = Report()
+        if assets.is_declaration(old) and not assets.is_declaration(new):
+            faults.error(
+                Place(str(old)),
+                "bad-path",
+                f"`{old.name}` is a declaration.",
+                f"Keep it under {CONTENT_FOLDER}/.",
+            )
+        elif assets.is_declaration(old) and old.parent != new.parent:
+            imported = assets.document(old).imported_files
+            if any(
+                os.path.relpath(f, old.parent) != os.path.relpath(moves.get(f, f), new.parent)
+                for f in imported
+            ):
+                message = f"`{old.name}` imports files by relative paths, which Playbench does not rewrite."
+                faults.error(Place(str(old)), "fixed-link", message, "Move it in your code editor.")
+        if not faults and not _place_faults(old, assets):
+            faults += _place_faults(new, assets)
+        faults.refuse_errors()
+
+
+def _place_faults(path: Path, assets: Assets) -> Report:
+    report = Report()
+    check_place(path, assets, report)
+    return report
 
 
 def _files_in(project: Project, path: Path) -> list[Path]:

@@ -4,10 +4,12 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
-from engine.ogt.assets import Assets
-from engine.ogt.generation import is_project
+from engine.ogt.assets import ASSETS_FOLDER, Assets
+from engine.ogt.content import CONTENT_FOLDER, declared_kind_of
+from engine.ogt.generation import MARKERS, PROJECT_SOURCE, is_project
 from engine.ogt.problems import Place, Report
 
 MAX_FOLDERS = 50_000
@@ -26,12 +28,34 @@ def is_ogt(path: Path) -> bool:
     return path.suffix.lower() == ".ogt"
 
 
+def is_declaration(path: Path) -> bool:
+    """Whether a file stands where a TypeScript project's declarations do."""
+    if path.suffix.lower() != ".ts" or not (CONTENT_FOLDER in path.parts or path.name == PROJECT_SOURCE):
+        return False
+    project = next(filter(is_project, path.parents), None)
+    return project is not None and _folders(project, _stamps(project)).is_declaration(path)
+
+
+def _stamps(project: Path) -> tuple[float, ...]:
+    return tuple(
+        file.stat().st_mtime_ns for name in (*MARKERS, PROJECT_SOURCE) if (file := project / name).is_file()
+    )
+
+
+@lru_cache(maxsize=16)
+def _folders(project: Path, stamps: object) -> Assets:
+    """So that a listing reads the project's modules once."""
+    return Assets(project, project / ASSETS_FOLDER)
+
+
 def is_shown(path: Path) -> bool:
-    return is_ogt(path) or path.suffix.lower() in _KINDS_BY_SUFFIX
+    return is_ogt(path) or is_declaration(path) or path.suffix.lower() in _KINDS_BY_SUFFIX
 
 
 def kind_on_disk(path: Path) -> str:
-    """An `.ogt` file's `type`; `mesh`, `sound` or `tiles` for other files; else nothing."""
+    """An `.ogt` file's `type` or a declaration's kind; `mesh`, `sound` or `tiles`; else nothing."""
+    if is_declaration(path):
+        return declared_kind_of(path)
     return type_line(path) if is_ogt(path) else _KINDS_BY_SUFFIX.get(path.suffix.lower(), "")
 
 

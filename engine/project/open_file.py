@@ -1,6 +1,7 @@
 """An `.ogt` file being edited."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -106,6 +107,11 @@ class OpenFile:
         else:
             self.conflict, self._overruled = outside, None
         self.history.announce(self.state_changed.emit)
+
+    def read_again(self) -> None:
+        """The same text, now that a file which it imports constants from has changed."""
+        with suppress(Refused):  # checking it says why
+            self._show(loads(self.document.text, str(self.path)))
 
     def settle_conflict(self, *, reload: bool) -> None:
         """Give up the edits for the version on disk, or let the next save replace that version."""

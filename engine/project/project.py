@@ -77,7 +77,9 @@ class Project:
     @property
     def sources(self) -> list[Path]:
         """The game's TypeScript."""
-        return sorted(path for path in self._stamps if path.suffix.lower() == ".ts")
+        return sorted(
+            path for path in self._stamps if path.suffix.lower() == ".ts" and path not in self._kinds
+        )
 
     def kind(self, path: Path) -> str:
         """An `.ogt` file's `type`, or `mesh`, `sound` or `tiles`."""
@@ -106,7 +108,14 @@ class Project:
         return path
 
     def create(self, path: Path, text: str) -> OpenFile:
-        """A new file, which reaches the disk when it is saved. A name that is taken gets a number."""
+        """A new file, which reaches the disk when it is saved. A name that is taken gets a number.
+
+        `.ogt` text for a `.ts` path is written as a declaration.
+        """
+        if path.suffix.lower() == ".ts":
+            from engine.ogt.typescript.writing import text_for  # tree-sitter is slow to load
+
+            text = text_for(path, text)
         file = self.handle(self.unused(path.resolve()))
         file.set_text(f"New {file.path.name}", text)
         return file
@@ -237,6 +246,9 @@ class Project:
         for path in touched:
             if file := self.open_files.get(path):
                 self._follow(file)
+        for file in self.open_files.values():
+            if not set(touched).isdisjoint(file.document.imported_files):
+                file.read_again()
         if self._kinds != listed:
             self.listing_changed.emit()
         for path in touched:

@@ -1,5 +1,6 @@
 """The places where one file names another."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -33,6 +34,8 @@ class Reference(NamedTuple):
 
 def references(document: Document, assets: Assets) -> list[Reference]:
     """Every value that names a file which exists."""
+    if document.is_declaration:
+        return list(_declared(document, assets))
     names = list(_names(document))
     found = [reference for name in names if (reference := _by_path(name, assets))]
     if document.type == "stage":  # a sound that a stage has named once may be called by its stem
@@ -75,6 +78,20 @@ def layout_path(behaviour: Path, assets: Assets) -> Path:
     home = next((top for top in (assets.root, assets.project) if behaviour.is_relative_to(top)), None)
     name = behaviour.relative_to(home) if home else Path(behaviour.name)
     return assets.project / OWN_FOLDER / "layouts" / name.with_suffix(".ogt")
+
+
+def _declared(document: Document, assets: Assets) -> Iterator[Reference]:
+    def spell_id(holder: Path, target: Path) -> str:
+        return quote(assets.name_of(target))
+
+    def spell_raw(holder: Path, target: Path) -> str:
+        return quote(Path(os.path.relpath(target, assets.modules.root_for(holder))).as_posix())
+
+    for entry, index in document.declared_names():
+        if target := assets.find(entry, Report(), index=index):
+            yield Reference(
+                entry, index, target, spell_raw if document.names_raw_file(entry, index) else spell_id
+            )
 
 
 class _Name(NamedTuple):
@@ -120,7 +137,7 @@ def _by_path(name: _Name, assets: Assets) -> Reference | None:
         return None
     beside = Path(entry.file).parent if may_be_beside else None
     value = Token(TokenKind.STRING, quote(name.text), entry.column)
-    target = assets.locate(replace(entry, values=(value,)), Report(), beside)
+    target = assets.find(replace(entry, values=(value,)), Report(), beside)
     if target is None:
         return None
 
@@ -133,6 +150,7 @@ def _by_path(name: _Name, assets: Assets) -> Reference | None:
 
 
 def _is_sound(path: Path, assets: Assets) -> bool:
+    path = assets.imported_by(path, Report()) or path if path.suffix.lower() == ".ts" else path
     return (assets.unsaved[path].type if path in assets.unsaved else kind_on_disk(path)) in ("sound", "sfx")
 
 

@@ -10,7 +10,6 @@ from psygnal import Signal
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Severity
 from engine.project.jobs import Jobs
-from engine.project.listing import is_ogt
 from engine.project.preferences import Preferences
 from engine.project.problem_list import ProblemList
 from engine.project.project import Project
@@ -80,7 +79,7 @@ class Session:
     def open(self, path: Path, line: int | None = None) -> None:
         """Show a file in whichever editor suits it. One that cannot be read is listed as a problem."""
         path = path.resolve()
-        if is_ogt(path):
+        if is_document(path):
             try:
                 self.project.open(path)
             except Refused as refusal:

@@ -4,22 +4,43 @@ from pathlib import Path
 
 import platformdirs
 
-from engine.ogt.assets import ASSETS_FOLDER, OWN_FOLDER, PROJECT_FILE
+from engine.ogt.assets import Assets
+from engine.ogt.generation import MARKER_FILE, PROJECT_FILE, PROJECT_SOURCE, Generation, is_project
+from engine.ogt.parser import loads
 from engine.ogt.problems import Refused
+from engine.ogt.project_file import ProjectSettings
 from engine.ogt.saving import replace_file
 from engine.ogt.spelling import new_file, quote
+from engine.project.conversion.project_files import for_generation, marker_text
 
-_FOLDERS = (f"{ASSETS_FOLDER}/ai", f"{ASSETS_FOLDER}/audio", f"{ASSETS_FOLDER}/nav", OWN_FOLDER)
 
-
-def new_project(folder: Path) -> Path:
-    """Make a folder into a project. What it already holds is left alone."""
-    if not (folder / PROJECT_FILE).exists():
-        text = new_file("project", f"name {quote(folder.name)}", 'engine "0.1.0"', 'profile "3d"', "tick 60")
-        replace_file(folder / PROJECT_FILE, text.encode(), None)
-    for name in _FOLDERS:
-        (folder / name).mkdir(parents=True, exist_ok=True)
+def new_project(folder: Path, generation: Generation = Generation.EARLY_TEXT) -> Path:
+    """Make a folder into a project, unless it is one. What it already holds is left alone."""
+    if not is_project(folder):
+        for name, text in _project_files(folder, generation):
+            if not (folder / name).exists():
+                replace_file(folder / name, text.encode(), None)
+    assets = Assets.around(folder)
+    for path in (
+        *(assets.new_path(name, "new").parent for name in ("ai", "audio", "nav")),
+        assets.own_folder,
+    ):
+        path.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def _project_files(folder: Path, generation: Generation) -> list[tuple[str, str]]:
+    """The marker comes last."""
+    first = loads(new_file("project", f"name {quote(folder.name)}", 'engine ""', 'profile "3d"', "tick 60"))
+    text = for_generation(first, ProjectSettings(folder.name), generation).text
+    if generation is not Generation.TYPESCRIPT:
+        return [(PROJECT_FILE, text)]
+    from engine.ogt.typescript.writing import text_for  # tree-sitter is slow to load
+
+    return [
+        (PROJECT_SOURCE, text_for(folder / PROJECT_SOURCE, text)),
+        (MARKER_FILE, marker_text(folder.name)),
+    ]
 
 
 def copy_of_demo(demo: Path, target: Path | None = None) -> Path:

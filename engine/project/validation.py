@@ -9,13 +9,15 @@ from psygnal import Signal
 from engine.ai.lint.surroundings import Ground
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKERS
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Problem, Report
 from engine.ogt.project_file import check_project
 from engine.progress import Progress
 from engine.project.checks import Checker
+from engine.project.cook_rules import check_links, is_cooked
 from engine.project.file_types import is_misnamed_stage
 from engine.project.game_fields.reader import is_typescript
-from engine.project.listing import is_ogt, walk_files
+from engine.project.listing import is_shown, walk_files
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
 
@@ -78,12 +80,12 @@ class Validation:
         self._stale.update([path], project.files("stage"))  # a stage depends on nearly everything
         if path.name in MARKERS:
             self._note_all()
-        if is_typescript(path):
+        if is_typescript(path) and not kind:
             self._stale.update(project.sources)
         if kind in ("stage", "behaviour"):
             self._stale.update(project.files("behaviour"))  # they are linted against each other
         elif kind not in ("mix", "navmesh", "layout"):
-            self._stale.update(filter(is_ogt, project.files()), project.files("tiles"))
+            self._stale.update(filter(is_document, project.files()), project.files("tiles"))
 
     def _beat(self, seconds: float) -> None:
         self._since_check += seconds
@@ -125,6 +127,9 @@ def _unlisted(assets: Assets) -> Report:
     """The problems of what the project's list of files leaves out."""
     report = Report()
     check_project(assets, report)
-    misnamed = [path for path in walk_files(assets.project, report) if is_misnamed_stage(path, assets)]
-    report += Checker(assets).check_all(misnamed)
+    check_links(assets, report)
+    others = [path for path in walk_files(assets.project, report) if not is_shown(path)]
+    report += Checker(assets).check_all(
+        p for p in others if is_misnamed_stage(p, assets) or is_cooked(p, assets)
+    )
     return report

@@ -73,7 +73,16 @@ class LoadedStage:
         stage = self.stage
         documents = [stage.document, *(behaviour.document for behaviour in stage.behaviours.values())]
         settings = stage.rate, stage.flat, stage.seed, stage.records
-        return settings, [_lines_that_run(document) for document in documents], self.sounds.clips
+        placed = [
+            (each.name, each.parent, each.components, each.behaviour, each.sound) for each in stage.entities
+        ]
+        return (
+            settings,
+            placed,
+            stage.resources,
+            [_lines_that_run(document) for document in documents],
+            self.sounds.clips,
+        )
 
 
 def prepare_stage(

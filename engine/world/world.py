@@ -146,13 +146,13 @@ class World:
 
     def address(self, record_name: str, field_name: str) -> FieldAddress | None:
         schema = self.components.get(record_name) or self.resources.get(record_name)
-        field = schema.by_name.get(field_name) if schema else None
+        field = schema.find(field_name) if schema else None
         if schema is None or field is None or field.kind is Kind.TEXT:
             return None
         dtype, start = layout(schema), self._starts[record_name]
         places: Mapping[str, Any] = dtype.fields or {}
         stride = dtype.itemsize if record_name in self.components else 0
-        return FieldAddress(start + places[field_name][1], stride, start + places[PRESENT][1], field.kind)
+        return FieldAddress(start + places[field.name][1], stride, start + places[PRESENT][1], field.kind)
 
     @property
     def state(self) -> Mapping[str, Array]:

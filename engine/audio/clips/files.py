@@ -92,6 +92,6 @@ def settings_path(sound: Path) -> Path:
 def import_settings(sound: Path, assets: Assets) -> ImportSettings:
     """Faulty settings count as absent. They are reported where their own file is checked."""
     try:
-        return read_import(assets.document(settings_path(sound)), assets, Report())
+        return read_import(assets.document(assets.settings_path(sound)), assets, Report())
     except Refused:
         return ImportSettings()

@@ -16,6 +16,7 @@ from engine.audio.clips.files import ImportSettings, import_settings, stamp_of
 from engine.audio.synth.recipe import read_sfx
 from engine.audio.synth.render import RATE, render
 from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Report
 
 _SPOOL_BYTES = 4 << 20
@@ -27,7 +28,7 @@ _problems: weakref.WeakKeyDictionary[Clip, Report] = weakref.WeakKeyDictionary()
 
 def load_clip(path: Path, assets: Assets, report: Report) -> Clip:
     """Raises `Refused` for a file that cannot play."""
-    if path.suffix.lower() == ".ogt":
+    if is_document(path):
         return _synthesise(path, assets, report)
     settings = import_settings(path, assets)
     key = path, stamp_of(path), settings

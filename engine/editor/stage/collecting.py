@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.audio.clips.files import settings_path
 from engine.level.models import model_files
-from engine.ogt.assets import PROJECT_FILE, Assets
+from engine.ogt.assets import Assets
+from engine.ogt.generation import MARKERS, PROJECT_SOURCE
 from engine.ogt.problems import Refused
 from engine.progress import Progress
 from engine.project.game_fields.records import game_fields
+from engine.project.references import references
 
 if TYPE_CHECKING:
     from engine.sim.loaded_stage import LoadedStage
@@ -41,5 +42,12 @@ def collect(loaded: "LoadedStage", assets: Assets, folder: Path, progress: Progr
 def _files_of(loaded: "LoadedStage", assets: Assets) -> list[Path]:
     models = {entity.model.path for entity in loaded.stage.entities if entity.model}
     used = {*loaded.files, *(file for model in models for file in model_files(model))}
-    around = {*map(settings_path, used), assets.project / PROJECT_FILE, *game_fields(assets).files}
+    around = {*map(assets.settings_path, used), *game_fields(assets).files}
+    around |= {assets.project / name for name in (*MARKERS, PROJECT_SOURCE)}
+    waiting = [path for path in used | around if path.suffix.lower() == ".ts" and path.is_file()]
+    while waiting:  # a declaration needs all that it names or imports, even where a run does not
+        document = assets.document(waiting.pop())
+        needed = {*document.imported_files, *(each.target for each in references(document, assets))} - around
+        around |= needed
+        waiting += filter(assets.is_declaration, needed)
     return sorted(path for path in used | around if path in assets.unsaved or path.is_file())

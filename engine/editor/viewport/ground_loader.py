@@ -17,8 +17,8 @@ from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import Bounds, BoxSource, NavmeshFile, read_navmesh, recipe_for_model
 from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Report
-from engine.project.listing import is_ogt
 from engine.project.project import Project
 from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
 
@@ -54,7 +54,7 @@ def loader(ground: ChosenGround, project: Project, previous: Level) -> Callable[
 
 def _load_navmesh(path: Path, previous: Level, assets: Assets, report: Report) -> LoadedGround:
     """A navmesh file, or a model with the default settings."""
-    if is_ogt(path):
+    if is_document(path):
         document = assets.document(path)
         report += document.problems
         navmesh = read_navmesh(document, assets, report)

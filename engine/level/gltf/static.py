@@ -45,9 +45,13 @@ def showings(gltf: Gltf, hierarchy: Hierarchy) -> list[Showing]:
     return found
 
 
-def static_mesh(gltf: Gltf, report: Report) -> Mesh:
+def static_mesh(gltf: Gltf, report: Report, node: str = "") -> Mesh:
+    """With a name, only the nodes of that name and those below them."""
     hierarchy = read_hierarchy(gltf)
     node_matrices, shown = hierarchy.matrices(), showings(gltf, hierarchy)
+    if node:
+        picked = set(hierarchy.below(*(i for i in hierarchy.in_scene if hierarchy.nodes[i].name == node)))
+        shown = [showing for showing in shown if showing.node in picked]
     copies, mirrored = defaultdict[Surface, list[Array]](list), []
     for showing in shown:
         with np.errstate(all="ignore"):

@@ -22,18 +22,23 @@ class ImportSettings:
     solid: tuple[int, ...] = (1,)
     """The LDtk IntGrid values that block."""
     files: list[Path] = field(default_factory=list)
+    outside: dict[str, Path] = field(default_factory=dict)
+    """The declared tileset for each outside one, by the path that the map has for it."""
 
 
 def load_import_settings(map_path: Path, assets: Assets, report: Report) -> ImportSettings:
     """Raises `Refused` if the file is there and faulty."""
-    path = map_path.with_name(f"{map_path.name}.ogt")
+    path = assets.settings_path(map_path)
     if path not in assets.unsaved and not path.is_file():
         return ImportSettings()
     document = assets.document(path)
     problems, block = Report(document.problems), document.root.first("tilemap")
     settings = ImportSettings(files=[path])
     if block:
-        unit = read_fields(_SETTINGS, block, problems, others=("tileset", "level", "solid"))["unit"]
+        declared = ["outside"] * document.is_declaration
+        unit = read_fields(_SETTINGS, block, problems, others=("tileset", "level", "solid", *declared))[
+            "unit"
+        ]
         tileset, level, solid = map(block.first, ("tileset", "level", "solid"))
         values = whole_numbers(solid, 1, _HIGHEST_VALUE) if solid else settings.solid
         if solid and not values:
@@ -41,7 +46,12 @@ def load_import_settings(map_path: Path, assets: Assets, report: Report) -> Impo
         tileset_path = assets.locate(tileset, problems) if tileset else None
         level_name = level.values[0].text if level and level.values else None
         files = [*filter(None, (path, tileset_path))]
-        settings = ImportSettings(unit, tileset_path, level_name, tuple(values or ()), files)
+        outside = {
+            line.name or "": found
+            for line in block.all(*declared)
+            if (found := assets.find(line, problems, index=1))
+        }
+        settings = ImportSettings(unit, tileset_path, level_name, tuple(values or ()), files, outside)
     problems.refuse_errors()
     report += problems
     return settings

@@ -8,10 +8,11 @@ from engine.level.tilemaps.ogt import load_whole, read_tilemap
 from engine.level.tilemaps.tiled import load_tiled
 from engine.level.tilemaps.tilemap import Tilemap
 from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
 
 _IMPORTERS = {".tmj": load_tiled, ".ldtk": load_ldtk}
-TILEMAP_SUFFIXES = (".ogt", *_IMPORTERS)
+TILEMAP_SUFFIXES = (".ogt", ".ts", *_IMPORTERS)
 
 
 def load_tilemap(path: Path, assets: Assets, report: Report) -> Tilemap:
@@ -19,7 +20,7 @@ def load_tilemap(path: Path, assets: Assets, report: Report) -> Tilemap:
     suffix = path.suffix.lower()
     if suffix in _IMPORTERS:
         tilemap = _IMPORTERS[suffix](path, load_import_settings(path, assets, report), assets, report)
-    elif suffix == ".ogt":
+    elif is_document(path):
         tilemap = load_whole(read_tilemap, path, assets, report)
     else:
         message = "This is not a kind of map that can be read."

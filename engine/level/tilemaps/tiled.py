@@ -98,7 +98,9 @@ def load_tiled(path: Path, settings: ImportSettings, assets: Assets, report: Rep
         raise Refused.file(path, "bad-map", message, "Change that in Tiled's Map Properties.")
     flat = list(_flatten(tiled.layers, 0, 0))
     check_size(path, tiled.width, tiled.height, sum(layer.type == "tilelayer" for layer, _, _ in flat))
-    sources = {each.firstgid: _ogt_beside(path, each.source) for each in tiled.tilesets if each.source}
+    sources = {
+        each.firstgid: _outside(path, each.source, settings, assets) for each in tiled.tilesets if each.source
+    }
     tilesets = {each.firstgid: _embedded(each) for each in tiled.tilesets}
     tilesets |= {first: load_tileset(source, assets, report) for first, source in sources.items()}
     layers, across, down = [], tiled.tilewidth, tiled.tileheight
@@ -123,7 +125,12 @@ def _flatten(layers: tuple[_Layer, ...], x: float, y: float) -> Iterator[tuple[_
         yield from _flatten(layer.layers, x + layer.offsetx, y + layer.offsety)
 
 
-def _ogt_beside(path: Path, source: str) -> Path:
+def _outside(path: Path, source: str, settings: ImportSettings, assets: Assets) -> Path:
+    if source in settings.outside:
+        return settings.outside[source]
+    if assets.is_typescript:
+        message = f"Nothing says which tileset {excerpt(source)} stands for."
+        raise Refused.file(path, "missing-file", message, "Add it to `tilesets` in the map's `file.import`.")
     return file_beside(path, source.removesuffix(PurePosixPath(source).suffix) + ".ogt")
 
 

@@ -80,7 +80,7 @@ def read_tileset(document: Document, assets: Assets, report: Report) -> Tileset 
     root = document.root
     lines = ("texture", "grid", "margin", "spacing", "filter", "solid", "tile", "terrain")
     read_fields(_TILESET, root, report, others=lines)
-    if not root.first("texture"):
+    if not root.first("texture") and not document.is_declaration:
         report.error(
             root, "no-path", "A tileset needs a `texture`.", 'For example: `texture "tiles/city.png"`.'
         )

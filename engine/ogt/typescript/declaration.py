@@ -44,7 +44,7 @@ class Declaration(Document):
             raise Refused.file(file, "too-deep", "This is nested too deeply.", "Flatten it.") from error
         super().__init__(self.view_of(self.top, kind or "unknown", self.rows), file)
         read_entries(self)
-        self.text, self.type = text, kind
+        self.text, self.type, self.game_records = text, kind, self.viewer.game_records
         self.problems += map(self._placed, dict.fromkeys(self.viewer.report))
 
     def _read(self) -> tuple[str, Row | None]:
@@ -190,7 +190,6 @@ class Declaration(Document):
 
     @property
     def imported_files(self) -> list[Path]:
-        """Those that its constants were looked for in."""
         return list(self.constants.imported)
 
     def written_at(self, span: range) -> list[Entry]:

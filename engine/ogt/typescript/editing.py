@@ -67,7 +67,7 @@ def _written(declaration: Declaration, draft: Document, splices: Sequence[Splice
 
 
 def _lifted(document: Document, declaration: Declaration) -> tuple[Any, list[Entry]]:
-    lifter = Lifter(declaration.viewer.game_records)
+    lifter = Lifter(declaration.game_records)
     data = KINDS[declaration.type].lift(document.root, lifter)
     return data, lifter.left_over(document.root)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.ogt.document import Entry
 from engine.ogt.spelling import is_word, spell_name
-from engine.ogt.typescript.lifting import Lifter
+from engine.ogt.typescript.lifting import Lifter, Number
 from engine.ogt.typescript.mapping import (
     ANY_NAME,
     Data,
@@ -83,6 +83,10 @@ class One(Single):
         value = self.find(owner, what, viewer)
         if child := value and self.shape.show(value, self.name, viewer):
             child.is_foreign = self.is_foreign
+            child.is_implied = self.default is not None and self.default in (
+                child.value.data,
+                Number(child.value.data),
+            )
             row.children.append(child)
         return True
 
@@ -171,8 +175,8 @@ Alternatives = Mapping[str, tuple[str, Sequence[Member]]]
 class InsideKinds(Member):
     """As `Inside`, for an object with a `kind`. In `.ogt`, a line that only one kind has tells which."""
 
-    def __init__(self, name: str, what: str, kinds: Alternatives) -> None:
-        self.name, self.what, self.kinds = name, what, kinds
+    def __init__(self, name: str, what: str, kinds: Alternatives, *, is_vital: bool = True) -> None:
+        self.name, self.what, self.kinds, self.is_vital = name, what, kinds, is_vital
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -185,8 +189,10 @@ class InsideKinds(Member):
         elif kind := kind_of(value, self.what, self.kinds, viewer):
             telling, members = self.kinds[kind]
             is_shown = show_members((KIND, *members), value, self.what, row, viewer)
-            return is_shown and (not telling or any(child.key == telling for child in row.children))
-        return False
+            return not self.is_vital or (
+                is_shown and (not telling or any(child.key == telling for child in row.children))
+            )
+        return not self.is_vital
 
     def lift(self, entry: Entry, data: Data, lifter: Lifter) -> bool:
         for kind, (telling, members) in self.kinds.items():

@@ -10,12 +10,10 @@ from engine.ogt.parser import MAX_CHARACTERS, MAX_PROBLEMS, more_not_listed
 from engine.ogt.problems import FileSplice, Refused, Report, Severity
 from engine.ogt.schema import nearest_name
 from engine.ogt.tokens import excerpt
+from engine.ogt.typescript import COMPUTED
 from engine.ogt.typescript.printing import Style
 from engine.ogt.typescript.source import Source
 from engine.ogt.typescript.values import Value
-
-COMPUTED = "computed"
-"""The code of the warning, and the key of an entry that stands for a node which cannot be shown."""
 
 _MAX_SUGGESTIONS = 50
 
@@ -39,6 +37,8 @@ class Row:
     name: str | None = None
     is_foreign: bool = False
     """Only a view has such a line: Origin's own `.ogt` does not."""
+    is_implied: bool = False
+    """It says what `.ogt` means by leaving it out."""
 
     def walk(self) -> Iterator["Row"]:
         """Every row below this one, in the view's order."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from engine.ogt.assets import PROJECT_FILE
+from engine.ogt.generation import is_project
 from engine.ogt.problems import Place, Report
 from engine.ogt.schema import Schema
 from engine.project.game_fields.declarations import DEFINERS, Declaration, read_declarations
@@ -35,7 +35,7 @@ def is_typescript(path: Path) -> bool:
 def read_game_fields(project: Path, report: Report) -> GameFields:
     """Only warns: a project works without its code. A file is parsed again only when it has changed."""
     # A loose file may lie anywhere, so without a project only the usual folder is searched.
-    folder = project if (project / PROJECT_FILE).is_file() else project / SOURCE_FOLDER
+    folder = project if is_project(project) else project / SOURCE_FOLDER
     paths = sorted(
         filter(is_typescript, walk_files(folder)), key=lambda p: not p.is_relative_to(project / SOURCE_FOLDER)
     )

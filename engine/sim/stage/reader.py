@@ -15,6 +15,7 @@ from engine.sim.stage.entity_reader import EntityReader, component_blocks, list_
 from engine.sim.stage.ground_reader import GROUND_KEYS, read_flows, read_ground, read_obstacles
 from engine.sim.stage.records import engine_records, gather_records, record_name, warn_of_slip
 from engine.sim.stage.rule_reader import RuleReader
+from engine.sim.stage.scenes import with_scenes
 from engine.sim.stage.schemas import DEFAULT_DURATION, SETTINGS, VERSION
 from engine.sim.stage.used_files import UsedFiles
 
@@ -26,6 +27,7 @@ _TOP_LEVEL = (
     *GROUND_KEYS,
     "flow",
     "mix",
+    "scene",
     "resource",
     "entity",
     "obstacle",
@@ -87,9 +89,11 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
     flat = bool(settings.get("profile", project.flat))
     mix, mix_path = files.mix(one_of(top.all("mix"), report))
     flows = read_flows(top, report)
-    listed = list_entities(top, report)
+    engine = engine_records(mix.bus_names)
+    peopled = with_scenes(top, files, engine, declared, report)
+    listed = list_entities(peopled, report)
     entries = [entry for entry, _ in listed]
-    records = _read_records(top, entries, engine_records(mix.bus_names), declared, report)
+    records = _read_records(peopled, entries, engine, declared, report)
     reader = EntityReader(entries, records, flows, files, report)
     return Stage(
         document=top.document,
@@ -103,7 +107,7 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
         mix=mix,
         mix_path=mix_path,
         records=records,
-        resources=reader.resources(top.all("resource")),
+        resources=reader.resources(peopled.all("resource")),
         entities=tuple(reader.entity(entry, parent) for entry, parent in listed),
         obstacles=read_obstacles(top, report),
         behaviours=files.behaviours,

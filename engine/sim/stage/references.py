@@ -138,7 +138,10 @@ def _into_record(whole: Reference, parts: list[str]) -> Reference:
     if not parts or whole.record is None:
         return whole
     stored = {field.name: field for field in whole.record.fields if field.kind is not Kind.TEXT}
-    field = look_up(parts[0], stored, f"a field of {whole.record.name} that holds a value")
+    renamed = whole.record.find(parts[0])
+    field = look_up(
+        renamed.name if renamed else parts[0], stored, f"a field of {whole.record.name} that holds a value"
+    )
     return _into_field(whole._replace(field=field), parts[1:])
 
 

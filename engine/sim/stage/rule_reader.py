@@ -109,7 +109,7 @@ class RuleReader:
 
     def _check(self, entry: Entry, phrase: Step | Condition, *, in_rule: bool = False) -> None:
         for parameter, name in zip(phrase.verb.parameters, phrase.arguments, strict=False):
-            if parameter.takes is Takes.SOUND and "." in name:
+            if parameter.takes is Takes.SOUND and ("." in name or "/" in name):
                 path = Token(TokenKind.STRING, quote(name), entry.value_place().column)
                 self.files.sound(replace(entry, values=(path,)))
         bind(self.stage, phrase, in_rule=in_rule)

@@ -12,6 +12,7 @@ from engine.level.gltf.rig import Rig, load_rig
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report, Severity
+from engine.ogt.typescript import COMPUTED
 
 
 class UsedFiles:
@@ -36,7 +37,7 @@ class UsedFiles:
                 self.paths.update(behaviour.used.values())
                 if not found.errors:
                     self.behaviours[path] = behaviour
-            self.report += found.errors
+            self.report += [p for p in found if p.severity is Severity.ERROR or p.code == COMPUTED]
         return path
 
     def sound(self, entry: Entry) -> Path | None:

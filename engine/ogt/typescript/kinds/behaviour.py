@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.ogt.document import Entry
 from engine.ogt.spelling import spell_name, spell_number
+from engine.ogt.typescript import COMPUTED
 from engine.ogt.typescript.lifting import Lifter, NodeName, Number
 from engine.ogt.typescript.mapping import (
     Block,
@@ -20,7 +21,7 @@ from engine.ogt.typescript.mapping import (
 )
 from engine.ogt.typescript.members import KIND, Head, Inside, Many, Named, One, Single, Unshown, line
 from engine.ogt.typescript.values import Computed, Value
-from engine.ogt.typescript.viewing import COMPUTED, Row, Viewer, Word
+from engine.ogt.typescript.viewing import Row, Viewer, Word
 from engine.ogt.typescript.words import ARGUMENTS, BOOL, NAME, NUMBER, POINT, REF, choice, either, switch
 
 LATE_WORDS = {

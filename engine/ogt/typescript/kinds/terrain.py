@@ -26,6 +26,17 @@ _FIELD = Block(
     line("heights", NUMBERS, is_required=True),
     braces=True,
 )
+
+
+class _Field(One):
+    """Without its heights there is no terrain, and it must not pass for a flat one."""
+
+    def show(self, owner: Value, what: str, row: Row, viewer: Viewer) -> bool:
+        super().show(owner, what, row, viewer)
+        row.children = [child for child in row.children if len(child.children) == len(_FIELD.members)]
+        return True
+
+
 _PAINTING = {"biomes", "moisture"}
 
 
@@ -67,13 +78,13 @@ class _Seed(One):
 
 _SOURCES: Alternatives = {
     "image": ("heightmap", [line("source", RAW_PATH, "heightmap", is_required=True), _HEIGHT]),
-    "heightfield": ("heightfield", [One("field", _FIELD, is_required=True, is_foreign=True)]),
+    "heightfield": ("heightfield", [_Field("field", _FIELD, is_required=True, is_foreign=True)]),
     "noise": ("generate", [_Generated(), _HEIGHT, Unshown("noise", "mask")]),
 }
 TERRAIN = Block(
     "terrain",
     "A terrain",
-    InsideKinds("source", "A source", _SOURCES),
+    InsideKinds("source", "A source", _SOURCES, is_vital=False),
     line("size", PAIR),
     line("holes", RAW_PATH),
     _Seed("seed", line("seed", NUMBER).shape),

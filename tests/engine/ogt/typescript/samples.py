@@ -104,3 +104,18 @@ export default og.file["behaviour"]({
     }
 });
 """
+
+
+def write_project(folder, files, members=""):
+    """A TypeScript project. A pair is a declaration's kind and literal, and anything else is content."""
+    files = {
+        "og-project.json": '{ "version": 1, "engine": "0.9.0", "name": "Sample" }',
+        "project.ts": 'import { defineProject } from "@origingame/engine/author";\n'
+        f'export default defineProject({{ id: "x", entry: "src/main.ts", {members} }});',
+        **files,
+    }
+    for name, content in files.items():
+        text = declared(*content).text if isinstance(content, tuple) else content
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return folder

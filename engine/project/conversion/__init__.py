@@ -1,0 +1,1 @@
+"""Moving files and projects from one generation of Origin to another."""

@@ -1,0 +1,51 @@
+"""The words and values that differ between generations, as edits of `.ogt`."""
+
+from collections.abc import Iterator
+
+from engine.ai import grammar
+from engine.ai.grammar import Dialect
+from engine.audio.components import BUSES
+from engine.ogt import edits
+from engine.ogt.document import Document, Entry
+from engine.ogt.enums import NAMED_ENUMS
+from engine.ogt.generation import Generation
+from engine.sim.stage.records import engine_records, record_name
+
+_TIMES = ("wait", "cooldown", "timeout", "after")
+
+
+def reworded(document: Document, generation: Generation) -> Document:
+    find = {"behaviour": _of_behaviour, "scene": _of_scene, "prefab": _of_scene}.get(document.type)
+    return edits.apply(document, *find(document, generation)) if find else document
+
+
+def _of_behaviour(document: Document, generation: Generation) -> Iterator[edits.Edit]:
+    """A declaration takes either dialect, and its nodes' names then keep the words that dumps had."""
+    dialect = Dialect.LATER if generation is Generation.LATE_TEXT else Dialect.ORIGINAL
+    words = {} if generation is Generation.TYPESCRIPT else grammar.TRANSLATIONS[dialect]
+    for entry in document.root.walk():
+        if entry.key in words:
+            yield edits.set_key(entry, words[entry.key])
+        elif (
+            generation.is_late and entry.key in _TIMES and entry.values and (entry.values[0].number or 0) < 0
+        ):
+            yield edits.set_value(entry, 0, "0")  # 0.1.0 took it as 0, and later releases refuse it
+
+
+def _of_scene(document: Document, generation: Generation) -> Iterator[edits.Edit]:
+    components, resources = engine_records(BUSES)
+    for block in document.root.walk():
+        name = record_name((block.name or "") if block.key == "resource" else block.key)
+        schema = components.get(name) or resources.get(name)
+        for line in block.children:
+            names = NAMED_ENUMS.get(name, {}).get(line.key, ())
+            if line.name in names and generation is not Generation.TYPESCRIPT:
+                yield edits.set_values(line, [str(names.index(line.name or ""))])
+            if schema and (field := schema.find(line.key)) and field.new_name:
+                yield from _field_name(line, field.name, field.new_name, generation)
+
+
+def _field_name(line: Entry, old: str, new: str, generation: Generation) -> Iterator[edits.Edit]:
+    """Which late text release first had the new names is not known, so there a file keeps its own."""
+    if generation is not Generation.LATE_TEXT:
+        yield edits.set_key(line, new if generation is Generation.TYPESCRIPT else old)

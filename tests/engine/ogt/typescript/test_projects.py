@@ -1,0 +1,232 @@
+"""TypeScript projects as the checker, the stages and the project's files meet them."""
+
+import os
+
+import pytest
+
+import engine
+from engine.ogt import edits
+from engine.ogt.assets import Assets
+from engine.ogt.generation import Generation
+from engine.ogt.problems import Refused, Report
+from engine.ogt.spelling import new_file
+from engine.project import file_operations
+from engine.project.checks import Checker
+from engine.project.project import Project
+from engine.project.starters import new_project
+from engine.project.survey import survey
+from engine.sim.stage.reader import open_stage
+from tests.engine.ogt.typescript.samples import action, declared, write_project
+
+SLAB = "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"
+MOVE = action('kind: "move-to", point: [3, 0, 0]')
+WALK = "behaviour", f'{{ name: "walk", root: {{ kind: "tree", node: {MOVE} }} }}'
+SCENE = """{
+  resources: { "og.Audio": { music: 0.5 }, "og.Sky": { enabled: true } },
+  entities: [
+    { name: "wall", components: { "og.RigidBody": { kind: "fixed" },
+      "og.Collider": { shape: "capsule", friction: 1 } } },
+    { name: "ann", prefab: ref("base/walker"), components: { "og.NavAgent": { speed: 6 } } },
+  ],
+}"""
+WALKER = """{ entity: { name: "walker", children: [{ name: "hat" }], components: {
+  "og.AiAgent": { behaviour: ref("base/ai/walk"), thinkEveryTicks: 2 },
+  "og.NavAgent": { speed: 1, nav: 7, stopDistance: 0.2 },
+  "og.Perception": { occluderMask: 4 }, Foe: { hp: 3 } } } }"""
+LEVEL = {
+    "content/ai/walk.ts": WALK,
+    "content/main.ts": ("scene", SCENE),
+    "content/walker.ts": ("prefab", WALKER),
+}
+
+
+def problems_of(folder):
+    found = survey([folder])
+    problems = [*found.problems, *Checker(Assets.around(folder)).check_all(found.files)]
+    return sorted((os.path.relpath(problem.file, folder), problem.code) for problem in problems)
+
+
+def stage_of(folder, *lines):
+    path, report = folder / "playbench/a.ogt", Report()
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(new_file("stage", *lines))
+    return open_stage(path, Assets.around(folder), report), report
+
+
+def test_a_sound_project_has_no_problem_and_lists_its_declarations(tmp_path):
+    write_project(
+        tmp_path, LEVEL | {"src/content/code.ts": "run();", "content/look.ts": ("material", "{ a: 1 }")}
+    )
+    assert problems_of(tmp_path) == []
+    project = Project(tmp_path)
+    kinds = {path.stem: project.kind(path) for path in project.files()}
+    assert kinds == {
+        "walk": "behaviour",
+        "main": "scene",
+        "walker": "prefab",
+        "look": "material",
+        "project": "project",
+    }
+
+
+def test_what_the_cook_refuses_is_an_error(tmp_path):
+    refused = {
+        "content/notes.txt": "x",
+        "content/types.d.ts": "",
+        "content/old.ogt": new_file("sfx", 'preset "coin"'),
+        "content/a#b.ts": WALK,
+        "assets/a.wav.ogt": new_file("import"),
+    }
+    fine = {
+        "content/.hidden": "",
+        "content/dist/x.txt": "",
+        "assets/raw.txt": "",
+        "playbench/a.ogt": new_file("stage"),
+    }
+    write_project(tmp_path, {**refused, **fine, "content/helper.ts": "export const a = 1;", "lib/a.ts": WALK})
+    (tmp_path / "content/link.ts").symlink_to(tmp_path / "lib/a.ts")
+    expected = [(name, "cook-refuses") for name in (*refused, "content/link.ts")]
+    assert problems_of(tmp_path) == sorted([*expected, ("content/helper.ts", "not-a-declaration")])
+
+
+def test_ids_that_differ_only_in_case_are_refused(tmp_path):
+    write_project(tmp_path, {"content/a.ts": WALK, "content/A.ts": WALK})
+    if len(list((tmp_path / "content").iterdir())) == 1:
+        pytest.skip("this file system ignores case")
+    assert problems_of(tmp_path) == [("content/A.ts", "cook-refuses"), ("content/a.ts", "cook-refuses")]
+
+
+@pytest.mark.parametrize(
+    ("components", "code"),
+    [
+        ('"og.Perception": { fov: 400 }', "bad-value"),
+        ('"og.AiAgent": { status: 1 }', "output-field"),
+        ('"og.AudioSource": { bus: 1 }', "bad-value"),
+        ('"og.AiAgent": { behaviour: ref("base/none") }', "missing-file"),
+        ("Transform: {}", "no-prefix"),
+    ],
+)
+def test_a_scene_is_refused_for_what_origin_refuses(tmp_path, components, code):
+    write_project(
+        tmp_path,
+        {"content/a.ts": ("scene", f'{{ entities: [{{ name: "a", components: {{ {components} }} }}] }}')},
+    )
+    assert problems_of(tmp_path) == [("content/a.ts", code)]
+
+
+def test_what_is_computed_is_a_warning_and_not_an_absence(tmp_path):
+    write_project(
+        tmp_path, {"content/a.ts": ("navmesh", "{ boxes: walls() }"), "content/b.ts": ("behaviour", "make()")}
+    )
+    assert problems_of(tmp_path) == [("content/a.ts", "computed"), ("content/b.ts", "computed")]
+
+
+def test_a_modules_declarations_go_by_its_id(tmp_path):
+    write_project(
+        tmp_path, {"mods/foes/content/ai/rat.ts": WALK}, 'modules: [{ id: "foes", root: "mods/foes" }]'
+    )
+    stage, report = stage_of(tmp_path, 'entity "a" {', 'behaviour "foes/ai/rat"', "NavAgent", "}")
+    assert (report, Assets.around(tmp_path).name_of(stage.entities[0].behaviour)) == ([], "foes/ai/rat")
+
+
+def test_a_stage_loads_a_scene_and_may_add_to_its_entities(tmp_path):
+    amendment = 'entity "ann" {', "AiAgent {", "thinkEvery 3", "}", "}"
+    stage, report = stage_of(write_project(tmp_path, LEVEL), 'entity "hero"', *amendment, 'scene "base/main"')
+    assert report == []
+    assert [(each.name, each.parent) for each in stage.entities] == [
+        ("wall", -1),
+        ("ann", -1),
+        ("ann/hat", 1),
+        ("hero", -1),
+    ]
+    wall, ann = stage.entities[:2]
+    assert (wall.components["Collider"], ann.behaviour.stem) == ({"shape": 2}, "walk")
+    assert ann.components == {
+        "Transform": {},
+        "AiAgent": {"thinkEvery": 3},
+        "NavAgent": {"speed": 6, "stopDistance": 0.2},
+        "Perception": {"occluders": 4},
+        "Foe": {"hp": 3},
+    }
+    assert stage.resources == {"Audio": {"music": 0.5}}
+    assert {path.stem for path in stage.files} == {"main", "walker", "walk"}
+
+
+def test_a_stage_loads_a_text_scene_with_its_prefabs(tmp_path):
+    (assets := new_project(tmp_path, Generation.LATE_TEXT) / "assets").joinpath("post.ogt").write_text(
+        new_file(
+            "prefab",
+            'entity "post" {',
+            'entity "lamp" {',
+            "Collider {",
+            "shape sphere",
+            "sensor 1",
+            "}",
+            "}",
+            "}",
+        )
+    )
+    override = 'override "lamp" {', "Collider {", "radius 2", "}", "}"
+    (assets / "main.ogt").write_text(new_file("scene", 'entity "a" {', 'prefab "post.ogt"', *override, "}"))
+    stage, report = stage_of(tmp_path, 'scene "main.ogt"')
+    assert (report, stage.entities[1].name) == ([], "a/lamp")
+    assert stage.entities[1].components["Collider"] == {"shape": 1, "sensor": True, "radius": 2}
+
+
+def test_a_scenes_agent_runs_and_its_fields_go_by_either_name(tmp_path):
+    stage_of(write_project(tmp_path, LEVEL), 'scene "base/main"')
+    run = engine.load_stage(tmp_path / "playbench/a.ogt")
+    run.set("ann.AiAgent.thinkEveryTicks", 1)
+    for _ in range(90):
+        run.step()
+    assert run.get("ann.AiAgent.thinkEvery") == 1
+    assert run.get("ann.Transform.position")[0] == pytest.approx(3, abs=0.25)
+
+
+def test_a_run_that_lacks_something_computed_says_so(tmp_path):
+    write_project(
+        tmp_path, {"content/a.ts": ("behaviour", '{ name: "a", root: { kind: "tree", node: plan() } }')}
+    )
+    _, report = stage_of(tmp_path, 'entity "a" {', 'behaviour "base/a"', "}")
+    assert [(problem.code, problem.line) for problem in report] == [("computed", 2)]
+
+
+def test_renaming_a_declaration_or_a_raw_file_rewrites_what_names_it(tmp_path):
+    slab = "import", "{ kind: 'model', source: 'assets/slab.obj' }"
+    write_project(tmp_path, LEVEL | {"assets/slab.obj": SLAB, "content/slab.ts": slab})
+    stage_of(tmp_path, 'entity "a" {', 'behaviour "base/ai/walk"', "NavAgent", "}")
+    project = Project(tmp_path)
+    file_operations.rename(project, tmp_path / "content/ai/walk.ts", tmp_path / "content/stroll.ts")
+    file_operations.rename(project, tmp_path / "assets/slab.obj", tmp_path / "assets/floor.obj")
+    assert (tmp_path / "content/walker.ts").read_text() == declared(
+        "prefab", WALKER.replace("ai/walk", "stroll")
+    ).text
+    assert (tmp_path / "content/slab.ts").read_text() == declared(*slab).text.replace("slab", "floor")
+    assert problems_of(tmp_path) == []
+    for source, target in (("content/stroll.ts", "lib/stroll.ts"), ("playbench/a.ogt", "content/a.ogt")):
+        with pytest.raises(Refused):
+            file_operations.rename(project, tmp_path / source, tmp_path / target)
+
+
+def test_an_open_declaration_follows_the_constants_that_it_imports(tmp_path):
+    navmesh = declared("navmesh", "{ cellSize: CELL }", 'import { CELL } from "../lib/tuning";').text
+    write_project(tmp_path, {"content/a.ts": navmesh, "lib/tuning.ts": "export const CELL = 0.5;"})
+    project = Project(tmp_path)
+    file = project.open(tmp_path / "content/a.ts")
+    (tmp_path / "lib/tuning.ts").write_text("export const CELL = 0.25;")
+    project.follow_disk(project.survey_disk())
+    assert file.document.root.first("cellSize").numbers == (0.25,)
+    file.edit("Coarser", edits.put(file.document.root, "cellSize", ["1"]))
+    assert file.document.text == navmesh.replace("cellSize: CELL", "cellSize: 1")
+
+
+@pytest.mark.parametrize("generation", Generation)
+def test_a_new_project_of_any_generation_is_sound_and_takes_new_files(tmp_path, generation):
+    (tmp_path / "slab.obj").write_text(SLAB)
+    project = Project(new_project(tmp_path / "Mon jeu", generation))
+    assert (project.settings.generation, project.name) == (generation, "Mon jeu")
+    model = file_operations.declare(project, file_operations.import_file(project, tmp_path / "slab.obj"))
+    text = new_file("navmesh", f'model "{project.assets.name_of(model)}"')
+    project.create(project.assets.new_path("nav", "level"), text)
+    project.save(project.modified)
+    assert [code for _, code in problems_of(project.folder) if code != "obj-model"] == []

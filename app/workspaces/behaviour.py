@@ -1,6 +1,6 @@
 """The Behaviour workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QInputDialog
@@ -9,7 +9,6 @@ from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import FILE_TYPE
 from engine.editor.behaviour.actions import new_behaviour
-from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.routes import RouteLayer
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -42,8 +41,8 @@ def _run(command: GraphAction, host: Host) -> None:
     host.panel("graph").run(command.id)
 
 
-def _is_enabled(command: GraphAction, session: Session) -> object:
-    return command.enabled(session.model(BehaviourModel))
+def _on_model(look: Callable[[BehaviourModel], object], session: Session) -> object:
+    return look(session.model(BehaviourModel))
 
 
 def _actions() -> Iterator[WindowAction]:
@@ -68,10 +67,8 @@ def _actions() -> Iterator[WindowAction]:
                 shortcut=command.shortcut,
                 icon=command.icon,
                 panel=None if group == "live" else "graph",
-                enabled=partial(_is_enabled, command),
-                checked=(
-                    (lambda session: session.model(LiveModel).shows_heat) if command.id == "heat" else None
-                ),
+                enabled=partial(_on_model, command.enabled),
+                checked=partial(_on_model, command.checked) if command.checked else None,
             )
 
 

@@ -119,6 +119,11 @@ class Behaviour:
         return tuple(node for node in self.every_node if not node.calls)
 
     @cached_property
+    def documents(self) -> Mapping[str, Document]:
+        """Its own, then those of the files that it uses."""
+        return {self.file: self.document} | {node.entry.file: node.entry.document for node in self.nodes}
+
+    @cached_property
     def parts(self) -> Mapping[NodeId, Part]:
         """A state shares its id with the sequence of its nodes, and wins."""
         parts: tuple[Part, ...] = (*self.every_node, *self.transitions, *self.states)

@@ -10,12 +10,12 @@ from engine.ai.terms import Status
 OUTCOMES = {Status.RUNNING: "is running", Status.SUCCESS: "succeeded", Status.FAILURE: "failed"}
 
 _LONGEST_MENTION = 60
-_FLAGS = {
+FLAGS = {
     "sees": ("Sees the target", "Does not see the target"),
     "heard": ("Hears a noise", "Hears nothing"),
     "target": ("Has a target", "Has no target"),
 }
-_MEASURES = {
+MEASURES = {
     "targetDistance": {
         "below": "Target closer than {}",
         "atMost": "Target within {}",
@@ -26,7 +26,7 @@ _MEASURES = {
     "sinceHeard": {"below": "Heard a noise under {} ago", "above": "Nothing heard for over {}"},
     "elapsed": {"below": "In the first {}", "above": "After {}", "atLeast": "From {} on"},
 }
-_PLACES = {
+PLACES = {
     "target": "the target",
     "targetPosition": "the target's position",
     "lastSeen": "the last sighting",
@@ -37,7 +37,7 @@ _PLACES = {
 def title(node: Node) -> str:
     """Such as "Sees the target" or "Chase at Tuning.chase"."""
     speed, subject = node.options.get("speed"), node.subject
-    place = "?" if subject is None else _PLACES.get(spell_term(subject), spell_term(subject))
+    place = "?" if subject is None else PLACES.get(spell_term(subject), spell_term(subject))
     return node.kind.title.format(
         label=f"{node.name}: " if node.name else "",
         name=node.name or "?",
@@ -85,10 +85,11 @@ def score_title(score: Score) -> str:
 def comparison(test: Comparison) -> str:
     left, operator, right = test
     if right is None:
-        return _FLAGS[left][0] if left in _FLAGS else f"{left} is set"
-    if left in ("sees", "heard") and operator in ("is", "not") and right in (True, False):
-        return _FLAGS[left][bool(right) != (operator == "is")]
-    if phrase := _MEASURES.get(left, {}).get(operator):
+        return FLAGS[left][0] if left in FLAGS else f"{left} is set"
+    flags = (False,) if left == "target" else (True, False)  # a target is never 1
+    if left in FLAGS and operator in ("is", "not") and right in flags:
+        return FLAGS[left][bool(right) != (operator == "is")]
+    if phrase := MEASURES.get(left, {}).get(operator):
         return phrase.format(_with_unit(right, terms.BUILT_IN_KEYS[left].unit))
     return f"{left} {terms.OPERATORS[operator]} {spell_term(right)}"
 

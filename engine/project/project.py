@@ -43,6 +43,8 @@ class Project:
         self.history = UndoHistory(self._finish_step)
         self.history.changed.connect(self.state_changed)
         self.inputs = UnsavedInputs(self.history, self.open)
+        self.switched_off = self._folders.switched_off
+        """The behaviours' nodes that runs leave out for a trial. It is never saved."""
         self._files: dict[Path, OpenFile] = {}
         self._is_disk_ahead = False
         self._stamps = self.survey_disk()
@@ -59,7 +61,8 @@ class Project:
     @property
     def assets(self) -> Assets:
         """The project as it reads right now, unsaved edits included. Safe to hand to a background job."""
-        return replace(self._folders, unsaved={path: file.document for path, file in self.open_files.items()})
+        unsaved = {path: file.document for path, file in self.open_files.items()}
+        return replace(self._folders, unsaved=unsaved, switched_off=self.switched_off)
 
     @property
     def settings(self) -> ProjectSettings:

@@ -57,7 +57,7 @@ class LoadedStage:
 
     def has_minds_of(self, other: "LoadedStage") -> bool:
         """Whether the behaviours are the same to the letter, so that their line numbers still hold."""
-        ours, theirs = ([b.document.text for b in each.stage.behaviours.values()] for each in (self, other))
+        ours, theirs = ([document.text for document in each._minds] for each in (self, other))
         return ours == theirs
 
     def runs_like(self, other: "LoadedStage") -> bool:
@@ -68,10 +68,16 @@ class LoadedStage:
             and self.stage.mix.plays_like(other.stage.mix)
         )
 
+    @property
+    def _minds(self) -> list[Document]:
+        """The behaviours' files, and those that they use."""
+        return [document for each in self.stage.behaviours.values() for document in each.documents.values()]
+
     @cached_property
     def _essence(self) -> object:
         stage = self.stage
-        documents = [stage.document, *(behaviour.document for behaviour in stage.behaviours.values())]
+        documents = [stage.document, *self._minds]
+        skipped = [{part.id for part in behaviour.skipped} for behaviour in stage.behaviours.values()]
         settings = stage.rate, stage.flat, stage.seed, stage.records
         placed = [
             (each.name, each.parent, each.components, each.behaviour, each.sound) for each in stage.entities
@@ -79,6 +85,7 @@ class LoadedStage:
         return (
             settings,
             placed,
+            skipped,
             stage.resources,
             [_lines_that_run(document) for document in documents],
             self.sounds.clips,

@@ -8,10 +8,11 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from engine.editor.behaviour import keyboard_navigation
+from engine.editor.behaviour.node_tracker import NodeTracker
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.commands import COMMANDS
-from widgets.parts import configured, describe, follow, icon_button, label, restyle, row, tip
+from widgets.parts import button, configured, describe, follow, icon_button, label, restyle, row, tip
 from widgets.popups import ENTER_KEYS
 
 _WHY_LINES, _NARROW_WHY_LINES = 2, 4
@@ -32,15 +33,16 @@ class TopBar(QWidget):
     def __init__(self, canvas: GraphCanvas, run: Callable[[str], None]) -> None:
         super().__init__()
         self._model, self._live = canvas.model, canvas.live
-        self.back = icon_button("arrow-left", "Back to the machine", lambda: self._model.open_state(None))
+        self.back = icon_button("arrow-left", "Back up a level", self._model.go_up)
         self.place = label(bold=True)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.agents = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         describe(self.agents, "Agent", "The agent whose thinking the graph shows.")
         self.agents.textActivated.connect(lambda name: self._model.session.selection.pick_entity(name))
-        names = ("add", "tables", "find", "turn", "arrange", "fit", "heat", "try")
+        names = ("add", "tables", "find", "turn", "arrange", "fit", "follow", "heat", "try")
         self.buttons = {name: command_button(name, run) for name in names}
-        self.buttons["heat"].setCheckable(True)
+        for name in ("follow", "heat"):
+            self.buttons[name].setCheckable(True)
         self.buttons["try"].setText("Try it")
         self.buttons["try"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
@@ -49,16 +51,22 @@ class TopBar(QWidget):
         self.setLayout(layout)
         follow(self, self._model.changed, self._show_place)
         follow(self, self._live.agents_changed, self._show_agents)
-        follow(self, self._live.changed, lambda: self.buttons["heat"].setChecked(self._live.shows_heat))
+        follow(self, self._live.changed, self._show_options)
+        self._show_options()
         self._show_place()
         self._show_agents()
 
     def _show_place(self) -> None:
-        file, state = self._model.file, self._model.opened
-        self.place.setText((file.path.name if file else "") + (f" › {state.name}" if state else ""))
-        self.back.setVisible(state is not None)
-        for name in ("turn", "arrange"):
-            self.buttons[name].setVisible(bool(COMMANDS[name].enabled(self._model)))
+        model = self._model
+        self.place.setText(model.trail)
+        self.place.setToolTip(tip(model.trail))
+        self.back.setVisible(bool(model.opened or model.calls))
+        for name in ("tables", "turn", "arrange"):
+            self.buttons[name].setVisible(bool(COMMANDS[name].enabled(model)) and not model.is_narrow)
+
+    def _show_options(self) -> None:
+        self.buttons["heat"].setChecked(self._live.shows_heat)
+        self.buttons["follow"].setChecked(self._live.follows)
 
     def _show_agents(self) -> None:
         agents = list(self._live.agents)
@@ -66,7 +74,8 @@ class TopBar(QWidget):
         self.agents.addItems(agents)
         self.agents.setCurrentText(self._live.agent or "")
         self.agents.setVisible(bool(agents))
-        self.buttons["heat"].setVisible(bool(agents))
+        for name in ("follow", "heat"):
+            self.buttons[name].setVisible(bool(agents))
         self.buttons["try"].setVisible(not agents)
 
 
@@ -127,6 +136,26 @@ class FindBar(QWidget):
             self._close()
         elif event.key() in ENTER_KEYS:
             self._advance(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+
+
+class TrialBar(QWidget):
+    """Shows for as long as any node is switched off, since results then differ from the game's."""
+
+    def __init__(self, canvas: GraphCanvas, run: Callable[[str], None]) -> None:
+        super().__init__(canvas)
+        self._tracker = canvas.model.session.model(NodeTracker)
+        self.sentence = label("", "warning")
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = row(self.sentence, button("Switch on", lambda: run("all_on"), "power"))
+        layout.setStretchFactor(self.sentence, 1)
+        layout.setContentsMargins(theme.GAP, 0, theme.GAP // 2, 2)
+        self.setLayout(layout)
+        follow(self, canvas.model.session.project.file_changed, lambda _: self._show())
+        self._show()
+
+    def _show(self) -> None:
+        self.sentence.setText(self._tracker.summary)
+        self.setVisible(bool(self._tracker.switched_off))
 
 
 class WhyBar(QWidget):

@@ -25,7 +25,7 @@ from engine.ogt.problems import Refused
 from engine.project.session import Session
 from widgets import theme
 from widgets.behaviour import gestures, ports, primitives
-from widgets.behaviour.painter import DETAIL_ZOOM, Look
+from widgets.behaviour.painter import DETAIL_ZOOM, FULL_ZOOM, Look
 from widgets.behaviour.view import DiagramView
 from widgets.parts import follow, tip
 
@@ -99,7 +99,8 @@ class GraphCanvas(DiagramView):
 
     def _card_at(self, point: Point, margin: float = 0) -> Card | None:
         knob = self._knob_at(point)
-        return knob.card if knob else self.model.diagram.card_at(point, margin)
+        labelled = (card for card, label in self.labels(self.camera.zoom).items() if label.box.holds(point))
+        return knob.card if knob else next(labelled, None) or self.model.diagram.card_at(point, margin)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._pointer = event.position()
@@ -140,12 +141,12 @@ class GraphCanvas(DiagramView):
         if event.button() is not Qt.MouseButton.LeftButton or self._knob_at(point):
             self.mousePressEvent(event)
         elif card := self._card_at(point):
-            commented = card.commented_at(point)
+            commented = card.commented_at(point) if self.camera.zoom >= FULL_ZOOM else 0
             self.model.select([commented or card.line])
             if commented:
                 self.command_wanted.emit("comment")
             else:
-                self.command_wanted.emit("open" if card.entry.key in ("state", "to") else "rename")
+                self.command_wanted.emit("open" if card.entry.key in ("state", "to", "use") else "rename")
         elif self.model.diagram.is_machine:
             self.state_wanted.emit(point, False)
         else:
@@ -192,17 +193,18 @@ class GraphCanvas(DiagramView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            card = self.model.diagram.card_at(self.point_at(QPointF(event.pos())), ports.RADIUS)
+            card = self._card_at(self.point_at(QPointF(event.pos())), ports.RADIUS)
             QToolTip.showText(event.globalPos(), tip(self.explanation(card)) if card else "", self)
             return True
         return super().event(event)
 
     def explanation(self, card: Card) -> str:
         part = self.model.part(card.entry)
-        problems = (f"{p.message} {p.fix}".strip() for p in self.problems_by_card().get(card.line, ()))
+        problems = (f"{p.message} {p.fix}".strip() for p in self.problems_by_card().get(card.id, ()))
         about = part.kind.help if isinstance(part, Node) else ""
         lines = (
-            card.title or f"To {card.entry.name}",
+            card.title
+            or f"To {card.entry.name}: {', '.join(row.text for row in card.rows if not row.commented)}",
             comment_of(card.entry),
             about,
             self.live.why(card.entry),

@@ -8,7 +8,10 @@ from engine.ai.editing import machines
 from engine.ai.editing.structure import Holds, holds, members
 from engine.ai.layout.tree import Direction
 from engine.editor.behaviour import actions
+from engine.editor.behaviour.breakpoints import CardBreakpoints
+from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.node_tracker import NodeTracker
 from engine.editor.simulate.trying import try_behaviour
 from engine.view.action import Action
 from widgets.behaviour.editor import GraphEditor
@@ -82,9 +85,13 @@ def _try(model: BehaviourModel) -> None:
         try_behaviour(model.session, model.file.path)
 
 
-def _toggle_breakpoint(editor: GraphEditor) -> None:
-    if editor.model.current:
-        editor.live.toggle_breakpoint(editor.model.current.line)
+def _toggle_breakpoint(model: BehaviourModel, *, one_use: bool = False) -> None:
+    if model.current:
+        model.session.model(CardBreakpoints).toggle(model.current, one_use=one_use)
+
+
+def _on_use(model: BehaviourModel) -> object:
+    return model.used_by(model.current)
 
 
 GROUPS = {
@@ -170,6 +177,24 @@ GROUPS = {
             enabled=_on_ranked,
         ),
     ),
+    "subtree": (
+        GraphAction(
+            "Extract to a file…",
+            GraphEditor.extract,
+            id="extract",
+            shortcut="Ctrl+Shift+X",
+            icon="file-export-outline",
+            enabled=lambda m: _in_tree(m) and _on_node(m),
+        ),
+        GraphAction(
+            "Inline the used file",
+            _on_model(actions.inline),
+            id="inline",
+            shortcut="Ctrl+Shift+I",
+            icon="file-import-outline",
+            enabled=_on_use,
+        ),
+    ),
     "clipboard": (
         GraphAction("Cut", GraphEditor.cut, id="cut", shortcut="Ctrl+X", icon="content-cut", enabled=_on_any),
         GraphAction(
@@ -206,11 +231,27 @@ GROUPS = {
         ),
         GraphAction(
             "Set or clear a breakpoint",
-            _toggle_breakpoint,
+            _on_model(_toggle_breakpoint),
             id="breakpoint",
             shortcut="F9",
             icon="octagon",
             enabled=_on_any,
+        ),
+        GraphAction(
+            "Set or clear a breakpoint for this use only",
+            _on_model(partial(_toggle_breakpoint, one_use=True)),
+            id="breakpoint_here",
+            shortcut="Shift+F9",
+            icon="octagon-outline",
+            enabled=lambda m: m.current and m.calls,
+        ),
+        GraphAction(
+            "Switch off or on for a trial",
+            _on_model(actions.toggle_off),
+            id="off",
+            shortcut="F8",
+            icon="power",
+            enabled=actions.switchable,
         ),
     ),
     "view": (
@@ -309,6 +350,24 @@ GROUPS = {
             shortcut="Ctrl+H",
             icon="fire",
             enabled=_is_open,
+            checked=lambda m: m.session.model(LiveModel).shows_heat,
+        ),
+        GraphAction(
+            "Follow the running node",
+            lambda e: e.live.set_follows(not e.live.follows),
+            id="follow",
+            shortcut="Ctrl+Shift+F",
+            icon="crosshairs-gps",
+            enabled=_is_open,
+            checked=lambda m: m.session.model(LiveModel).follows,
+        ),
+        GraphAction(
+            "Switch every node on again",
+            lambda e: e.model.session.model(NodeTracker).switch_off(frozenset()),
+            id="all_on",
+            shortcut="Shift+F8",
+            icon="power",
+            enabled=lambda m: m.session.project.switched_off,
         ),
     ),
     "export": (
@@ -318,7 +377,7 @@ GROUPS = {
         GraphAction("Graph as SVG…", lambda e: e.export("svg"), id="svg", icon="svg", enabled=_is_open),
     ),
     "keys": (
-        GraphAction("Back to the machine", GraphEditor.back, id="back", shortcut="Esc", enabled=_is_open),
+        GraphAction("Back up a level", GraphEditor.back, id="back", shortcut="Esc", enabled=_is_open),
         *(
             GraphAction(
                 f"Select {k}", partial(GraphEditor.walk, way=w), id=f"walk_{k}", shortcut=k, enabled=_is_open

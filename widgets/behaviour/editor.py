@@ -100,6 +100,11 @@ class GraphEditor:
             text, done = actions.retypable(self.model, entry)
             self._retype("Name or values", text, done, 1)
 
+    def extract(self) -> None:
+        self._retype(
+            "The new file's name", actions.extracted_name(self.model), partial(actions.extract, self.model), 1
+        )
+
     def comment(self) -> None:
         if entry := self.model.current:
             self.model.editable()
@@ -111,10 +116,12 @@ class GraphEditor:
             )
 
     def open(self) -> None:
-        """A state opens as a tree; anything else, in the inspector."""
+        """A state or a `use` opens as a tree; anything else, in the inspector."""
         current = self.model.current
         if current and current.key == "state" and not self.model.opened:
             self.model.open_state(current)
+        elif current and self.model.used_by(current):
+            self.model.open_use(current)
         else:
             self.model.session.panel_wanted.emit("inspector")
             self.model.form_wanted.emit()
@@ -128,8 +135,8 @@ class GraphEditor:
             return
         if self.live.step is not None:
             self.live.stop_stepping()
-        elif self.model.opened:
-            self.model.open_state(None)
+        elif self.model.opened or self.model.calls:
+            self.model.go_up()
         else:
             self.model.select([])
 
@@ -184,7 +191,9 @@ class GraphEditor:
                 self.model.session.notify(f"Exported {path.name}.")
 
     def _nodes(self, typed: str) -> list[Offer]:
-        return palette.node_offers(typed, self.model.editable(), self._operands.names())
+        return palette.node_offers(
+            typed, self.model.editable(), self._operands.names(), self._operands.subtrees()
+        )
 
     def area_of_card(self) -> QRect:
         """On the screen; with no selection, a point in the canvas."""

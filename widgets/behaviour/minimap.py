@@ -11,9 +11,10 @@ from widgets.behaviour import primitives
 from widgets.behaviour.camera import Camera
 from widgets.behaviour.painter import Look, draw_blocks
 from widgets.behaviour.view import DiagramView
-from widgets.parts import describe
+from widgets.parts import describe, follow
 
 _SIZE = Size(136, 96)
+_LEAST_SIDE = 24
 
 
 class Minimap(QWidget):
@@ -21,17 +22,24 @@ class Minimap(QWidget):
         super().__init__(view)
         self._view = view
         self._picture: tuple[Diagram, str, QPixmap] | None = None
-        self.setFixedSize(*map(int, _SIZE))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        describe(self, "Minimap", "Click or drag to look at another part.")
+        describe(self, "Minimap", "Click or drag to look at another part. The dot is the running node.")
         view.camera_changed.connect(self._follow)
+        follow(self, view.live.changed, lambda: self.update())
 
     @property
     def _camera(self) -> Camera:
-        return Camera.fitting(self._view.model.diagram.bounds, _SIZE, 0, theme.GAP)
+        return Camera.fitting(
+            self._view.model.diagram.bounds, Size(self.width(), self.height()), 0, theme.GAP
+        )
 
     def _follow(self) -> None:
         view, diagram = self._view, self._view.model.diagram
+        width, height = diagram.bounds.size
+        scale = Camera.fitting(diagram.bounds, _SIZE, 0, theme.GAP).zoom
+        self.setFixedSize(
+            *(round(max(side * scale, _LEAST_SIDE)) + 2 * theme.GAP for side in (width, height))
+        )
         self.move(view.width() - self.width() - theme.GAP, view.height() - self.height() - theme.GAP)
         shows_all = all(map(view.camera.area(view.extent).holds, diagram.bounds.corners))
         self.setVisible(bool(diagram.cards) and not shows_all and view.width() > 3 * self.width())
@@ -58,6 +66,11 @@ class Minimap(QWidget):
             painter.setPen(QPen(theme.colour("accent"), 0))
             painter.setBrush(theme.colour("accent", 0.12))
             painter.drawRect(primitives.rect(self._view.camera.area(self._view.extent)))
+            if card := self._view.running_card():
+                painter.resetTransform()
+                at = self._camera.to_pixel(card.box.centre)
+                primitives.stamp(painter, "circle", theme.colour("panel"), at, 14)
+                primitives.stamp(painter, "play-circle", theme.colour("running"), at, 11)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = self._camera.to_diagram(primitives.point_of(event.position()))

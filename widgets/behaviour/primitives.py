@@ -9,6 +9,14 @@ from engine.ai.layout.geometry import Curve, Point, Rect
 from engine.editor.behaviour.cards import Style
 from widgets import theme
 
+LEAST_TEXT_PIXELS = 10
+
+_PIXELS = {
+    Style.TITLE: theme.TEXT_PIXELS,
+    Style.SMALL: theme.SMALL_TEXT_PIXELS,
+    Style.BRIEF_TITLE: theme.SMALL_TEXT_PIXELS,
+    Style.BRIEF: LEAST_TEXT_PIXELS,
+}
 _GLYPH_PIXELS = 64
 _LONGEST_TEXT = 200
 
@@ -35,7 +43,7 @@ def path_of(curve: Curve) -> QPainterPath:
 
 @cache
 def font(style: Style) -> QFont:
-    made = QFont(theme.font(bold=True) if style is Style.TITLE else theme.font(theme.SMALL_TEXT_PIXELS))
+    made = QFont(theme.font(_PIXELS[style], bold=style in (Style.TITLE, Style.BRIEF_TITLE)))
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # or widths would change with the zoom
     return made
 

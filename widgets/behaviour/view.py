@@ -9,21 +9,29 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.ai.layout.geometry import Point, Rect, Size
+from engine.ai.node import NodeId
+from engine.editor.behaviour.breakpoints import CardBreakpoints
+from engine.editor.behaviour.brief import Label, place_labels
+from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.diagram import Diagram
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.view_memory import ViewMemory
 from engine.ogt.problems import Problem
 from engine.project.session import Session
 from widgets import theme
 from widgets.behaviour import primitives
-from widgets.behaviour.camera import FARTHEST, Camera
-from widgets.behaviour.painter import DETAIL_ZOOM, DiagramPainter, Look, draw_blocks
+from widgets.behaviour.brief_painter import BriefPainter
+from widgets.behaviour.camera import FARTHEST, NEAREST, Camera
+from widgets.behaviour.painter import DETAIL_ZOOM, FULL_ZOOM, DiagramPainter, Look, draw_blocks
 from widgets.parts import follow
 
 NARROW_WIDTH = 560
 
-_READABLE_ZOOM = 0.5
-_READABLE_TREE_ZOOM = 0.7
+_READABLE_ZOOM = 0.35
+_DOTS_ZOOM = 0.6
+_TIGHT_MARGIN = 12
+_READABLE_TREE_ZOOM = 0.63
 """A tree reads well in part, and a machine only whole."""
 _GLIDE_MILLISECONDS = 160
 _DOT_SPACING = 32
@@ -39,6 +47,13 @@ class DiagramView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.model, self.live = session.model(BehaviourModel), session.model(LiveModel)
+        self._breakpoints, self._cameras = (
+            session.model(CardBreakpoints),
+            session.model(ViewMemory).state.cameras,
+        )
+        self._labels: tuple[Diagram | None, float, dict[Card, Label]] = None, 0, {}
+        self._followed: NodeId | None = None
+        self._page = ""
         self.camera = Camera()
         self.found: Collection[int] = ()
         self._fits = True
@@ -54,6 +69,8 @@ class DiagramView(QWidget):
         follow(self, self.model.changed, self._follow_diagram)
         follow(self, self.model.page_changed, self._turn_page)
         follow(self, self.model.revealed, self.bring_into_sight)
+        follow(self, self.live.changed, self._follow_running)
+        self._turn_page()
         for signal in (self.model.selection_changed, self.model.problems_changed, self.live.changed):
             follow(self, signal, self._repaint)
 
@@ -73,6 +90,10 @@ class DiagramView(QWidget):
         elif not glide:
             self._glide.stop()
         self.camera, self._fits = camera, fits
+        if fits:
+            self._cameras.pop(self._page, None)
+        else:
+            self._cameras[self._page] = camera.corner.real, camera.corner.imag, camera.zoom
         self.camera_changed.emit()
         self.update()
 
@@ -92,23 +113,41 @@ class DiagramView(QWidget):
             camera = camera.showing(card.box, self.extent)
             self.look_through(camera, glide=True, fits=self._fits and camera == self.camera)
 
-    def problems_by_card(self) -> dict[int, list[Problem]]:
-        found: defaultdict[int, list[Problem]] = defaultdict(list)
+    def problems_by_card(self) -> dict[NodeId, list[Problem]]:
+        found: defaultdict[NodeId, list[Problem]] = defaultdict(list)
         for line, problems in self.model.problems.items():
-            for card_line in self._card_lines([line]):
-                found[card_line] += problems
+            for card in self._card_ids([line]):
+                found[card] += problems
         return found
 
     def look(self) -> Look:
+        points = sorted(self._breakpoints.shown().items(), key=lambda point: point[1])
         return Look(
-            selected=self._card_lines(entry.line for entry in self.model.selected),
-            found=self._card_lines(self.found),
-            breakpoints=self._card_lines(self.live.breakpoints()),
+            selected=self._card_ids(entry.line for entry in self.model.selected),
+            found=self._card_ids(self.found),
+            breakpoints={card: is_on for entry, is_on in points for card in self._card_ids([entry.line])},
             problems=self.problems_by_card(),
             marks=self.live.marks(),
             heat=self.live.heat(),
+            scores=self.live.score_bars(),
             roles=self.live.state_roles(),
         )
+
+    def running_card(self) -> Card | None:
+        entry = self.live.running_entry()
+        return self.model.diagram.card_of(entry) if entry else None
+
+    def labels(self, zoom: float) -> dict[Card, Label]:
+        """Where transitions' labels stand while the view is zoomed out."""
+        diagram = self.model.diagram
+        if not (diagram.is_machine and DETAIL_ZOOM <= zoom < FULL_ZOOM):
+            return {}
+        if self._labels[:2] != (diagram, zoom):
+            states, ways = (
+                [card for card in diagram.cards if bool(card.curve) == wanted] for wanted in (False, True)
+            )
+            self._labels = diagram, zoom, place_labels(ways, states, zoom, primitives.measure)
+        return self._labels[2]
 
     def draw_over(self, painter: QPainter) -> None:
         """For what the pointer adds, in the diagram's coordinates."""
@@ -125,6 +164,8 @@ class DiagramView(QWidget):
             painter.setTransform(camera.transform)
             if camera.zoom < DETAIL_ZOOM:
                 draw_blocks(painter, diagram.touching(area), look)
+            elif camera.zoom < FULL_ZOOM:
+                BriefPainter(painter, diagram, look, camera.zoom, self.labels(camera.zoom)).draw(area)
             else:
                 DiagramPainter(painter, diagram, look).draw(area)
             self.draw_over(painter)
@@ -134,17 +175,17 @@ class DiagramView(QWidget):
         self.look_through(self._fitting() if self._fits else self.camera, fits=self._fits)
 
     def _draw_dots(self, painter: QPainter, camera: Camera) -> None:
-        if camera.zoom >= _READABLE_ZOOM:
+        if camera.zoom >= _DOTS_ZOOM:
             step, origin = _DOT_SPACING * camera.zoom, camera.to_pixel(0)
             xs = np.arange(origin.real % step, self.width(), step)
             ys = np.arange(origin.imag % step, self.height(), step)
             painter.setPen(QPen(theme.colour("line"), 1))
             painter.drawPointsNp(*(lanes.ravel() for lanes in np.meshgrid(xs, ys)))
 
-    def _card_lines(self, lines: Iterable[int]) -> set[int]:
+    def _card_ids(self, lines: Iterable[int]) -> set[NodeId]:
         """What is folded away, or inside a state, shows on the card that hides it."""
         entries = filter(None, map(self.model.entry, lines))
-        return {card.line for card in map(self.model.diagram.card_of, entries) if card}
+        return {card.id for card in map(self.model.diagram.card_of, entries) if card}
 
     @property
     def _share(self) -> float:
@@ -161,6 +202,7 @@ class DiagramView(QWidget):
         self._glide.start()
 
     def _remember_places(self, moves: dict[int, int]) -> None:
+        self._page = self.model.page  # the opened state may have a new name
         self._start_glide()
         shown = [] if self._drawn.is_machine else self._drawn.within(self.camera.area(self.extent))
         self._from_boxes = {moves[card.line]: card.box for card in shown if card.line in moves}
@@ -169,14 +211,33 @@ class DiagramView(QWidget):
     def _fitting(self) -> Camera:
         diagram = self.model.diagram
         least = _READABLE_ZOOM if diagram.is_machine else _READABLE_TREE_ZOOM
-        camera = Camera.fitting(diagram.bounds, self.extent, least)
-        return camera.showing(diagram.cards[0].box, self.extent) if diagram.cards else camera
+        camera = Camera.fitting(diagram.bounds, self.extent, least, _TIGHT_MARGIN)
+        return (
+            camera.showing(diagram.cards[0].box, self.extent)
+            if diagram.cards and camera.zoom == least
+            else camera
+        )
 
     def _follow_diagram(self) -> None:
-        self.look_through(self._fitting() if self._fits else self.camera, glide=True, fits=self._fits)
+        if self._page == self.model.page:  # or else the page is turning
+            self.look_through(self._fitting() if self._fits else self.camera, glide=True, fits=self._fits)
 
     def _turn_page(self) -> None:
-        self.look_through(self._fitting(), fits=True)
+        """A page comes back as it was left, unless its cards are no longer there."""
+        self._page, self._followed = self.model.page, None
+        x, y, zoom = self._cameras.get(self._page, (0, 0, 0))
+        left = Camera(complex(x, y), zoom) if FARTHEST <= zoom <= NEAREST else None
+        if left and self.model.diagram.within(left.area(self.extent)):
+            self.look_through(left)
+        else:
+            self.look_through(self._fitting(), fits=True)
+
+    def _follow_running(self) -> None:
+        """Only when another card runs, so that the user can look around meanwhile."""
+        card = self.running_card() if self.live.follows and self.live.step is None else None
+        if card and card.id != self._followed:
+            self.bring_into_sight(card.line)
+        self._followed = card.id if card else None
 
     def _repaint(self, *_: object) -> None:
         self.update()

@@ -86,11 +86,25 @@ def wrap(entries: Iterable[Entry], head: str) -> Change:
         raise refusal(first, "Only nodes can be wrapped.")
     admit(holder, [keyword], leaving=chosen)
     step = first.document.indentation_step
-    inside = [line and step + line for line in source_of(chosen).split("\n")]
+    inside = [line and step + line for line in _wrapped(chosen, grammar.BY_KEYWORD[keyword]).split("\n")]
     edit = edits.replace(first, "\n".join([f"{head} {{", *inside, "}"]))
     return Change(
         f"Wrap in {keyword}", [*edit, *(s for other in others for s in edits.remove(other))], edit[0]
     )
+
+
+def _wrapped(entries: Sequence[Entry], kind: grammar.NodeKind) -> str:
+    """What a new block of a kind holds. In a utility, each node becomes an option."""
+    for inner in filter(None, (grammar.BY_KEYWORD.get(entry.key) for entry in entries)):
+        if inner.inside:
+            raise refusal(entries[0], f"An `{inner.keyword}` cannot be wrapped.", "Wrap the nodes inside it.")
+    if only := grammar.ONLY_CHILD.get(kind):
+        blocks = (
+            block(f"{only.keyword} {entry.key}{number}", only.contents, edits.source(entry))
+            for number, entry in enumerate(entries, 1)
+        )
+        return reindent("\n".join(blocks), entries[0].document)
+    return source_of(entries)
 
 
 def unwrap(entry: Entry) -> Change:
@@ -111,7 +125,9 @@ def missing_declarations(behaviour: Behaviour, fragment: Document) -> edits.Edit
     """A route that a fragment patrols without bringing it starts empty, for the user to place."""
     keys = {e.name: edits.source(e) for e in fragment.root.all("key") if e.name not in behaviour.keys}
     patrolled = (e.name for e in fragment.root.walk() if e.key == grammar.PATROL.keyword and e.name)
-    routes = {name: block(f"route {spell_name(name)}") for name in patrolled}
+    routes = {
+        name: block(f"route {spell_name(name)}") for name in patrolled if name not in behaviour.all_routes
+    }
     routes |= {entry.name: edits.source(entry) for entry in fragment.root.all("route") if entry.name}
     texts = {
         "key": "\n".join(keys.values()),

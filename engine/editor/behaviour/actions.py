@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 from engine.ai import grammar
-from engine.ai.behaviour import Node
-from engine.ai.editing import fragments, machines, names, nodes, values
+from engine.ai.behaviour import Node, Transition
+from engine.ai.editing import fragments, machines, names, nodes, subtrees, values
 from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import HOOKS, Takes
 from engine.ai.layout.geometry import Point
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.node_tracker import NodeTracker
 from engine.editor.behaviour.palette import Offer
-from engine.editor.behaviour.stage_uses import Renaming
+from engine.editor.behaviour.renaming import Renaming
 from engine.ogt.document import Entry
-from engine.ogt.problems import Refused
+from engine.ogt.problems import Refused, Severity
 from engine.ogt.spelling import spell_name
 from engine.project.session import Session
 
@@ -90,12 +92,60 @@ def add(
 
 
 def new_behaviour(session: Session, template: str, name: str = "enemy") -> None:
-    """Beside the project's other behaviours, and unsaved."""
-    project = session.project
-    folder = next((path.parent for path in project.files(grammar.FILE_TYPE)), project.assets.root / "ai")
-    stem = re.sub(r"[^\w -]+", "_", name.removesuffix(".ogt"))
-    text = TEMPLATES[template](stem, project.settings.flat)
-    session.open(project.create(folder / f"{stem}.ogt", text).path)
+    """Beside the project's other behaviours, in its release's words, and unsaved."""
+    project, stem = session.project, file_stem(name)
+    settings, wanted = project.settings, project.assets.new_path("ai", stem)
+    folder = next((path.parent for path in project.files(grammar.FILE_TYPE)), wanted.parent)
+    text = fragments.parse_fragment(
+        TEMPLATES[template](stem, settings.flat), grammar.dialect_of(settings.generation)
+    ).text
+    session.open(project.create(folder / wanted.name, text).path)
+
+
+def file_stem(typed: str) -> str:
+    return re.sub(r"[^\w -]+", "_", re.sub(r"\.(ogt|ts)$", "", typed.strip()))
+
+
+def extract(model: BehaviourModel, name: str) -> None:
+    """The selection moves to a new file beside this one, and a `use` takes its place."""
+    behaviour, project = model.editable(), model.session.project
+    if not behaviour.generation.is_late:
+        message = "This project is for Origin 0.1.0, which has no `use`."
+        raise refusal(
+            behaviour.document.root, message, 'If the game is newer, write `engine "0.9.0"` in project.ogt.'
+        )
+    if not (stem := file_stem(name)):
+        raise refusal(behaviour.document.root, "The new file needs a name.")
+    path = project.unused(Path(behaviour.file).with_stem(stem))
+    text, change = subtrees.extract(behaviour, chosen(model), path.stem, project.assets.name_of(path))
+    with project.step(change.label):
+        project.create(path, text)
+        model.apply(change)
+
+
+def extracted_name(model: BehaviourModel) -> str:
+    """What to offer as the new file's name."""
+    first = chosen(model)[0]
+    part = model.part(first)
+    return part.name if isinstance(part, Node) and part.kind.takes is Takes.LABEL and part.name else "subtree"
+
+
+def inline(model: BehaviourModel) -> None:
+    model.apply(subtrees.inline(model.editable(), chosen(model)[-1]))
+
+
+def switchable(model: BehaviourModel) -> list[Node | Transition]:
+    parts = map(model.part, model.selected)
+    return [part for part in parts if isinstance(part, Node | Transition)]
+
+
+def toggle_off(model: BehaviourModel) -> None:
+    """In every use of the file, and only for trials: no file changes."""
+    tracker, nodes = model.session.model(NodeTracker), {part.id for part in switchable(model)}
+    model.editable()
+    tracker.switch_off(
+        tracker.switched_off - nodes if nodes <= tracker.switched_off else tracker.switched_off | nodes
+    )
 
 
 def delete(model: BehaviourModel) -> None:
@@ -160,7 +210,7 @@ def retypable(model: BehaviourModel, entry: Entry) -> tuple[str, Callable[[str],
         return entry.name or "", lambda name: rename(model, entry, name.strip())
     if not isinstance(part, Node) or part.kind.takes is Takes.NOTHING:
         raise refusal(entry, f"`{entry.key}` has nothing to rename.")
-    if part.kind.takes is Takes.LABEL:
+    if part.kind.takes in (Takes.LABEL, Takes.NAME):
         return part.name, lambda name: model.apply(
             values.set_values(entry, [spell_name(name)] if name else [])
         )
@@ -170,17 +220,19 @@ def retypable(model: BehaviourModel, entry: Entry) -> tuple[str, Callable[[str],
 
 
 def rename(model: BehaviourModel, declaration: Entry, name: str) -> None:
-    change = names.rename(declaration, name)
-    project = model.session.project
+    """In every behaviour and stage that knows the name, or else in none."""
+    change, project = names.rename(declaration, name), model.session.project
+    renaming = Renaming(project, model.editable(), declaration, name, change.edit)
     with project.step(change.label):
         if declaration.key == "state" and model.positions:
             known = model.positions.corners | (model.corners() if model.diagram.is_machine else {})
             if declaration.name in known:
                 model.positions.amend({name: known[declaration.name or ""]})
-        renaming = Renaming(model.editable(), declaration, name, change.edit)
-        for path, edit in renaming.stage_edits(project).items():
+        for path, edit in renaming.other_edits.items():
             project.open(path).edit(change.label, edit)
         model.apply(change)
+    if renaming.notice:
+        model.session.notify(renaming.notice, Severity.WARNING)
 
 
 def add_state(model: BehaviourModel, name: str, corner: Point | None = None) -> None:

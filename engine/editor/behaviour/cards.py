@@ -12,6 +12,7 @@ from engine.ai.behaviour import Behaviour, Node, State, Transition
 from engine.ai.editing.values import comment_of
 from engine.ai.grammar import Family, Takes
 from engine.ai.layout.geometry import Curve, Point, Rect, Size
+from engine.ai.node import NodeId, Score
 from engine.ogt.document import Entry
 from engine.view.colours import Role
 from engine.view.drawing import SERIES
@@ -24,6 +25,7 @@ TEXT_INSET = 40
 ROW_INSET = 24
 STATUS_WIDTH = 24
 INDENT = 10
+CURVE_WIDTH = 20
 
 FAMILY_ROLES: dict[Family, Role] = {
     Family.COMPOSITE: "blue",
@@ -35,11 +37,13 @@ FAMILY_ROLES: dict[Family, Role] = {
     Family.INERT: "grey",
 }
 STATE_ICON, ENTER_ICON, EXIT_ICON, TRANSITION_ICON = "circle-double", "login", "logout", "arrow-right-thin"
+OFF = "Switched off"
 COMMENT_ICON = "comment-text-outline"
 
 _NARROWEST, _WIDEST = 128, 340
 _MOST_COMMENT_ROWS = 3
 _COMMENT_COLUMNS = 34
+_VALUE_WIDTH = 76
 _MOST_BODY_ROWS = 7
 _MOST_WORDED = 1 << 15
 
@@ -50,6 +54,9 @@ _worded: dict[Hashable, tuple[str, str]] = {}
 class Style(Enum):
     TITLE = auto()
     SMALL = auto()
+    BRIEF_TITLE = auto()
+    BRIEF = auto()
+    """These two are for cards that are zoomed out, and keep their size on the screen."""
 
 
 Measure: TypeAlias = Callable[[str, Style], float]
@@ -57,15 +64,25 @@ Measure: TypeAlias = Callable[[str, Style], float]
 
 
 class Row(NamedTuple):
-    """A line of small text. `line` is that of the node that it stands for, or 0."""
+    """A line of small text. It may stand for a node, or for one of an option's scores."""
 
     text: str
     icon: str = ""
     role: Role = "dim"
-    line: int = 0
+    node: Node | None = None
     depth: int = 0
     commented: int = 0
     """For a row of a comment, the line of the entry that it belongs to."""
+    score: Score | None = None
+
+    @property
+    def inset(self) -> int:
+        return ROW_INSET + INDENT * self.depth + (CURVE_WIDTH - 12 if self.score else 0)
+
+    @property
+    def reserved(self) -> int:
+        """Room at its right for a live value."""
+        return _VALUE_WIDTH if self.score and isinstance(self.score.input, str) else 0
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +106,15 @@ class Card:
     box: Rect = Rect(0, 0, 0, 0)  # noqa: RUF009 (a tuple)
     curve: Curve | None = None
     """A transition's line."""
+    is_off: bool = False
+    """It is switched off for a trial, or something above it is."""
+    _id: NodeId | None = None
+
+    @property
+    def id(self) -> NodeId:
+        """As seen from the open file, so with no calls."""
+        self._id = self._id or NodeId.of(self.entry)
+        return self._id
 
     @property
     def line(self) -> int:
@@ -109,7 +135,7 @@ class Card:
 
     def size(self, measure: Measure) -> Size:
         width = max(
-            (ROW_INSET + INDENT * r.depth + measure(r.text, Style.SMALL) for r in self.rows), default=0
+            (row.inset + measure(row.text, Style.SMALL) + row.reserved for row in self.rows), default=0
         )
         height = len(self.rows) * ROW_HEIGHT + (PADDING if self.rows else 0)
         if not self.title:
@@ -122,20 +148,29 @@ class Card:
 def node_card(node: Node) -> Card:
     kind, entry = node.kind, node.entry
     last = entry.line if kind.has_children else entry.last_line
-    source = kind, node.options.get(grammar.POLICY.name), *entry.document.lines[entry.line - 1 : last]
+    source = kind, *node.options.values(), *entry.document.lines[entry.line - 1 : last]
     if source not in _worded:
         if len(_worded) >= _MOST_WORDED:
             _worded.clear()
         _worded[source] = _words(node)
     role, is_inert = FAMILY_ROLES[kind.family], kind is grammar.INERT
-    return Card(entry, *_worded[source], kind.icon, role, _comment_rows(entry), is_inert)
+    rows = _comment_rows(entry)
+    rows += [Row(wording.score_title(score), role=role, score=score) for score in node.scores]
+    if node.children and not kind.has_children:
+        rows += _outline(node.children[0])
+    title, subtitle = _worded[source]
+    return Card(
+        entry, title, OFF if node.is_off else subtitle, kind.icon, role, rows, is_inert, is_off=node.is_off
+    )
 
 
 def _words(node: Node) -> tuple[str, str]:
     """Its title and its subtitle."""
     source = " ".join((node.entry.key, *node.entry.spellings))
     if node.kind.takes is Takes.LABEL and node.name:
-        return node.name.strip() or source, wording.title(replace(node, name=""))
+        return node.name.strip() or source, " · ".join(
+            [wording.title(replace(node, name="")), *wording.details(node)]
+        )
     if node.kind is grammar.INERT:
         return source, "Kept as it is, and not run"
     return wording.title(node), " · ".join(wording.details(node)) or source
@@ -170,18 +205,29 @@ def transition_card(transition: Transition, rank: int) -> Card:
     waits = len(texts) - len(transition.checks)
     rows = [Row(text, "timer-outline" if transition.after > 0 else "infinity") for text in texts[:waits]]
     rows += [row for check in transition.checks for row in (_node_row(check), *_comment_rows(check.entry))]
-    return Card(transition.entry, "", rows=[*_comment_rows(transition.entry), *rows], rank=rank)
+    return Card(
+        transition.entry,
+        "",
+        rows=[*_comment_rows(transition.entry), *rows],
+        rank=rank,
+        is_off=transition.is_off,
+    )
 
 
 def _summary(state: State) -> Iterator[Row]:
     yield from (_node_row(node)._replace(icon=ENTER_ICON, role="green") for node in state.enter)
-    body = _body_rows(state.body, 0) if state.body else iter(())
-    yield from islice(body, _MOST_BODY_ROWS)
-    if more := sum(1 for _ in body):
-        yield Row(f"and {more} more", "dots-horizontal")
+    yield from _outline(state.body) if state.body else ()
     yield from (_node_row(node)._replace(icon=EXIT_ICON, role="green") for node in state.exit)
     lost = (way.entry for way in state.transitions if way.target is None)
     yield from (Row(f"To the missing state {way.name or '?'}", TRANSITION_ICON, "error") for way in lost)
+
+
+def _outline(top: Node) -> Iterator[Row]:
+    """The start of a tree that has no cards here."""
+    rows = list(islice(_body_rows(top, 0), _MOST_BODY_ROWS))
+    yield from rows
+    if more := sum(node.kind is not grammar.BODY for node in top.walk()) - len(rows):
+        yield Row(f"and {more} more", "dots-horizontal")
 
 
 def _body_rows(node: Node, depth: int) -> Iterator[Row]:
@@ -192,7 +238,9 @@ def _body_rows(node: Node, depth: int) -> Iterator[Row]:
 
 
 def _node_row(node: Node) -> Row:
-    return Row(wording.title(node), node.kind.icon, FAMILY_ROLES[node.kind.family], node.entry.line)
+    if node.is_off:
+        return Row(f"{wording.title(node)} (off)", "power", "dim", node)
+    return Row(wording.title(node), node.kind.icon, FAMILY_ROLES[node.kind.family], node)
 
 
 def _comment_rows(entry: Entry) -> list[Row]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, State
 from engine.ai.editing.structure import ancestors, members
 from engine.ai.grammar import HOOKS
@@ -114,9 +115,11 @@ def _child_cards(behaviour: Behaviour, parent: Card, entries: Sequence[Entry]) -
         node = behaviour.node_at(entry)
         made.append(cards.node_card(node) if node else cards.hook_card(entry))
         made[-1].parent = parent
+        made[-1].is_off |= parent.is_off
         if entry.key not in HOOKS:
             ranked.append(made[-1])
-    for rank, card in enumerate(ranked if len(ranked) > 1 else (), 1):
+    is_ordered = len(ranked) > 1 and parent.entry.key != grammar.UTILITY.keyword
+    for rank, card in enumerate(ranked if is_ordered else (), 1):
         card.rank = rank
     return made
 

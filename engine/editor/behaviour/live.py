@@ -3,28 +3,30 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from psygnal import Signal
 
 from engine.ai import explain
 from engine.ai.behaviour import Behaviour, Part
 from engine.ai.breakpoints import Breakpoint, Trigger
-from engine.ai.editing.change import Addresses, follow_lines
 from engine.ai.node import NodeId
 from engine.ai.trace import Trace
 from engine.editor.behaviour import marks
-from engine.editor.behaviour.marks import Mark
+from engine.editor.behaviour.breakpoints import CardBreakpoints
+from engine.editor.behaviour.marks import Mark, ScoreBar
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.overlay import Overlay
+from engine.editor.behaviour.past_thinks import PastThinks
+from engine.editor.behaviour.view_memory import ViewMemory
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.model import SimulationModel
-from engine.ogt.document import Document, Entry
+from engine.ogt.document import Entry
 from engine.project.session import Session
 from engine.sim.history.breakpoints import Stop
 from engine.view.colours import Role
 
-if TYPE_CHECKING:
-    from engine.ai.system import AiSystem
+Shown = TypeVar("Shown")
 
 
 class Heat(NamedTuple):
@@ -32,31 +34,37 @@ class Heat(NamedTuple):
     share: float
     """From 0 to 1, on a logarithmic scale up to the busiest part."""
 
+    @property
+    def note(self) -> str:
+        return {0: "never ran", 1: "ran once"}.get(self.runs, f"ran {self.runs:,} times")
+
 
 class LiveModel:
+    """What it gives for drawing is keyed by `NodeId`s as seen from the open file."""
+
     changed = Signal()
     agents_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._editor, self._simulation = session.model(BehaviourModel), session.model(SimulationModel)
-        self.shows_heat = False
+        self._editor, self._run = session.model(BehaviourModel), session.model(SimulationModel)
+        self._past, self._memory = session.model(PastThinks), session.model(ViewMemory)
         self.step: int | None = None
         """The event of the think that node-by-node stepping has reached."""
         self._trace: Trace | None = None
-        self._is_fresh = False
-        self._moves: tuple[Document | None, Document | None, dict[int, int]] = None, None, {}
-        self._simulation.ticked.connect(self._outdate)
-        self._simulation.rebuilt.connect(self._follow_agent)
-        self._simulation.stopped.connect(self._show_stop)
-        self._simulation.breakpoints.changed.connect(self.changed)
+        self._traced: str | None = None
+        """The agent that `_trace` is up to date for."""
+        self._overlay: Overlay | None = None
+        self._run.ticked.connect(self._outdate)
+        self._run.rebuilt.connect(self._follow_agent)
+        self._run.stopped.connect(self._show_stop)
+        session.model(CardBreakpoints).changed.connect(self.changed)
         session.selection.entity_changed.connect(self._follow_agent)
         session.opened.connect(self._select_its_agent)
         self._editor.page_changed.connect(self._turn_page)
-        self._editor.readdressed.connect(self._move_breakpoints)
         self._followed: str | None = None
         self.agents = self._find_agents()
-        """The entities that run the open behaviour, with their indices."""
+        """The entities that run or use the open behaviour, with their indices."""
 
     @property
     def agent(self) -> str | None:
@@ -64,68 +72,95 @@ class LiveModel:
         wanted = (self._session.selection.entity, self._followed, next(iter(self.agents), None))
         return next((name for name in wanted if name in self.agents), None)
 
-    def mind(self) -> "tuple[AiSystem, int] | None":
-        simulation, agent = self._simulation.simulation, self.agent
-        return (simulation.ai, self.agents[agent]) if simulation and agent is not None else None
-
-    def _find_agents(self) -> dict[str, int]:
-        simulation, path = self._simulation.simulation, self._editor.file and self._editor.file.path
-        entities = simulation.stage.entities if simulation and path else ()
-        return {entity.name: index for index, entity in enumerate(entities) if entity.behaviour == path}
-
     @property
     def trace(self) -> Trace | None:
-        if not self._is_fresh:
-            mind, self._is_fresh = self.mind(), True
-            self._trace = mind[0].trace(mind[1]) if mind else None
+        if (agent := self.agent) != self._traced or agent is None:
+            self._traced, self._trace = agent, None if agent is None else self._past.trace(agent)
         return self._trace
 
-    def marks(self) -> Mapping[int, Mark] | None:
-        """By line; None while no agent has thought with this behaviour, or this shape of it."""
-        if not ((trace := self.trace) and (trace.visits or trace.state)):
-            return None
-        found = marks.of_think(trace) if self.step is None else marks.up_to(trace, self.step)
-        lines = self._lines(trace.behaviour)
-        return {lines[line]: mark for line, mark in found.items() if line in lines}
+    @property
+    def shows_heat(self) -> bool:
+        return self._memory.state.shows_heat
 
-    def heat(self) -> Mapping[int, Heat] | None:
-        mind = self.mind() if self.shows_heat else None
-        if not (mind and (behaviour := mind[0].behaviour_of(mind[1]))):
+    @property
+    def follows(self) -> bool:
+        """Whether the view keeps the running node in sight."""
+        return self._memory.state.follows
+
+    def set_shows_heat(self, shown: bool) -> None:
+        self._memory.state.shows_heat = shown
+        self.changed.emit()
+
+    def set_follows(self, follows: bool) -> None:
+        self._memory.state.follows = follows
+        self._outdate()
+
+    def marks(self) -> Mapping[NodeId, Mark] | None:
+        """None while no agent has thought with this behaviour, or this shape of it."""
+        trace, frame = self.trace, self._run.frame
+        if not (
+            trace and frame and (trace.visits or trace.state) and (overlay := self._over(trace.behaviour))
+        ):
             return None
-        counts, lines = mind[0].heat(behaviour), self._lines(behaviour)
+        is_timed = frame.thoughts is not None
+        found = (
+            marks.of_think(trace, is_timed=is_timed) if self.step is None else marks.up_to(trace, self.step)
+        )
+        found |= {node: found[node].edited() for node in overlay.edited_leaves if node in found}
+        return self._on_cards(trace.behaviour, found)
+
+    def score_bars(self) -> Mapping[NodeId, ScoreBar]:
+        trace = self.trace
+        return (
+            self._on_cards(trace.behaviour, marks.score_bars(trace))
+            if trace and trace.behaviour.scores
+            else {}
+        )
+
+    def heat(self) -> Mapping[NodeId, Heat] | None:
+        frame, agent = self._run.frame, self.agent
+        if not (
+            self.shows_heat
+            and frame
+            and agent is not None
+            and (behaviour := frame.behaviour(self.agents[agent]))
+        ):
+            return None
+        counts = frame.heat(behaviour)
         most = math.log1p(max(counts.values(), default=0)) or 1
-        runs = {
-            part.entry.line: counts[part]
-            for part in marks.parts_by_line(behaviour).values()
-            if part in counts
-        }
-        return {lines[line]: Heat(n, math.log1p(n) / most) for line, n in runs.items() if line in lines}
+        heat = {part.id: Heat(runs, math.log1p(runs) / most) for part, runs in counts.items()}
+        return self._on_cards(behaviour, heat)
 
-    def state_roles(self) -> dict[int, Role]:
-        """By line, the colours that the timeline and the 3D view give the states."""
+    def state_roles(self) -> dict[NodeId, Role]:
+        """The colours that the timeline and the 3D view give the states."""
         behaviour, colours = self._editor.behaviour, self._session.model(StateColours)
         return (
-            {s.entry.line: colours.role(s.name) for s in behaviour.states}
+            {state.id: colours.role(state.name) for state in behaviour.states}
             if behaviour and self.agents
             else {}
         )
 
-    def set_shows_heat(self, shown: bool) -> None:
-        self.shows_heat = shown
-        self.changed.emit()
+    def running_entry(self) -> Entry | None:
+        """The deepest part of the open file that the agent is running, or else the last that it reports."""
+        trace = self.trace
+        parts: list[Part] = [*filter(None, [trace.state]), *trace.path] if trace else []
+        return next(filter(None, map(self.entry_of, parts[::-1])), None)
 
-    def line_of(self, behaviour: Behaviour, part: Part) -> int | None:
-        """Where a part of the running behaviour stands in the text, which may have been edited since."""
-        return self._lines(behaviour).get(part.entry.line)
+    def entry_of(self, part: Part) -> Entry | None:
+        """Where a part of the traced behaviour stands in the open text, which may have been edited since."""
+        overlay = self.trace and self._over(self.trace.behaviour)
+        return overlay.entry_of(part) if overlay else None
+
+    def part_of(self, entry: Entry) -> Part | None:
+        overlay = self.trace and self._over(self.trace.behaviour)
+        return overlay.part_of(entry) if overlay else None
 
     def why(self, entry: Entry) -> str:
-        if not (trace := self.trace):
+        trace, part = self.trace, self.part_of(entry)
+        if not (trace and part and self._overlay):
             return ""
-        lines = self._lines(trace.behaviour)
-        parts = (
-            p for line, p in marks.parts_by_line(trace.behaviour).items() if lines.get(line) == entry.line
-        )
-        return next((explain.why(trace, part) for part in parts), "")
+        is_edited = self._overlay.is_edited(part)
+        return f"Edited since tick {trace.tick}. Then: " * is_edited + explain.why(trace, part)
 
     def sentence(self) -> str:
         """What the step shows, or why the selection did or did not run, or what the agent is doing."""
@@ -138,10 +173,10 @@ class LiveModel:
 
     def step_node(self, by: int) -> None:
         """One event on or back. Past either end of a think, it goes to the next or the last tick."""
-        self._simulation.pause()
+        self._run.pause()
         wanted = (0 if by > 0 else -1) if self.step is None else self.step + by
         if not self.trace or (self.step is not None and not 0 <= wanted < len(self.trace.events)):
-            self._simulation.step(by)
+            self._run.step(by)
             wanted = 0 if by > 0 else -1
         if (trace := self.trace) and trace.events:
             self._step_to(trace, wanted % len(trace.events))
@@ -150,85 +185,96 @@ class LiveModel:
         self._outdate()
 
     def breakpoints(self) -> dict[int, Trigger]:
-        found: dict[int, Trigger] = {}
-        for point in self._own_breakpoints():
-            if entry := self._editor.behaviour and self._editor.behaviour.document.at(point.node.address):
-                found[entry.line] = found.get(entry.line, Trigger(0)) | point.on
-        return found
+        points = self._session.model(CardBreakpoints)
+        return {entry.line: points.triggers(entry) for entry in points.shown()}
 
     def set_breakpoint(self, line: int, triggers: Trigger) -> None:
-        """No triggers clear it."""
-        entry = self._editor.entry(line)
-        for point in self._own_breakpoints():
-            if entry and point.node.address == entry.address:
-                self._simulation.breakpoints.remove(point)
-        if triggers and entry:
-            self._simulation.breakpoints.add(Breakpoint(NodeId.of(entry), triggers))
+        if entry := self._editor.entry(line):
+            self._session.model(CardBreakpoints).set(entry, triggers)
 
-    def toggle_breakpoint(self, line: int) -> None:
-        self.set_breakpoint(line, Trigger(0) if line in self.breakpoints() else Trigger.ENTERED)
+    def _find_agents(self) -> dict[str, int]:
+        frame, top = self._run.frame, self._editor.top_path
+        if not (frame and top):
+            return {}
+        behaviours = frame.stage.behaviours
+        running = {path for path, each in behaviours.items() if path == top or top in each.used.values()}
+        return {
+            each.name: index for index, each in enumerate(frame.stage.entities) if each.behaviour in running
+        }
 
-    def _own_breakpoints(self) -> list[Breakpoint]:
-        path = str(self._editor.file.path) if self._editor.file else ""
-        return [
-            p for p in self._simulation.breakpoints.all if isinstance(p, Breakpoint) and p.node.file == path
+    def _on_cards(self, running: Behaviour, found: Mapping[NodeId, Shown]) -> dict[NodeId, Shown]:
+        overlay = self._over(running)
+        return {card: shown for node, shown in found.items() if overlay and (card := overlay.card_id(node))}
+
+    def _over(self, running: Behaviour) -> Overlay | None:
+        if not self._editor.behaviour:
+            return None
+        shown, overlay = self._editor.behaviour.document, self._overlay
+        calls = self._calls(running, shown.file)
+        if not overlay or (overlay.running, overlay.shown, overlay.calls) != (running, shown, calls):
+            self._overlay = Overlay(running, shown, calls)
+        return self._overlay
+
+    def _calls(self, running: Behaviour, file: str) -> tuple[NodeId, ...]:
+        """Of the copies of a used file that the page may stand for, the one that the agent is in."""
+        opened = self._editor.calls
+        if file == running.file or (opened and opened[0].file == running.file):
+            return opened
+        copies = [
+            (*use.calls, use._replace(calls=())) for use, path in running.used.items() if str(path) == file
         ]
-
-    def _move_breakpoints(self, file: str, addresses: Addresses) -> None:
-        points = self._simulation.breakpoints
-        places = {p: p.node.moved(file, addresses) for p in points.all if isinstance(p, Breakpoint)}
-        for point in (point for point, node in places.items() if node is None):
-            points.remove(point)
-        points.move({point: point._replace(node=node) for point, node in places.items() if node})
+        copies = [calls for calls in copies if not opened or calls[-len(opened) :] == opened]
+        ticked = [*self.trace.path[::-1], *self.trace.visits] if self.trace else []
+        return next(
+            (part.id.calls for part in ticked if part.id.calls in copies), copies[0] if copies else opened
+        )
 
     def _step_to(self, trace: Trace, step: int) -> None:
+        part = trace.events[step].part
+        self._editor.show(Path(part.entry.file), part.id.calls)
         self.step = step
-        if line := self.line_of(trace.behaviour, trace.events[step].part):
-            self._editor.reveal(line)
+        if entry := self.entry_of(part):
+            self._editor.reveal(entry.line)
         self.changed.emit()
 
     def _show_stop(self, stop: Stop) -> None:
         point = stop.breakpoint
         if not isinstance(point, Breakpoint):
             return
-        self._editor.show(Path(point.node.file))
-        if entry := self._editor.behaviour and self._editor.behaviour.document.at(point.node.address):
-            self._editor.reveal(entry.line)
+        if self._session.selection.entity not in self.agents:
+            self._editor.reveal_node(point.node)
         if trace := self.trace:
             for step, event in enumerate(trace.events):
-                is_there = point.node.covers(event.part.id)
-                if is_there and marks.trigger(event) & point.on:
+                if point.node.covers(event.part.id) and marks.trigger(event) & point.on:
                     self._step_to(trace, step)
                     return
-
-    def _lines(self, running: Behaviour) -> dict[int, int]:
-        old, new = running.document, (self._editor.behaviour or running).document
-        if self._moves[:2] != (old, new):
-            self._moves = old, new, follow_lines(old, new)
-        return self._moves[2]
+        self._editor.reveal_node(point.node)
 
     def _follow_agent(self) -> None:
         """Only a change of agent turns the page, so that a rebuild leaves the file being edited in front."""
-        simulation, index = self._simulation.simulation, self._simulation.agent
-        name = self._session.selection.entity
-        path = simulation.stage.entities[index].behaviour if simulation and index is not None else None
+        frame, index, name = self._run.frame, self._run.agent, self._session.selection.entity
+        path = frame.stage.entities[index].behaviour if frame and index is not None else None
         if path and name != self._followed:
             is_first, self._followed = self._followed is None, name
-            if not (is_first and self._session.last_opened("behaviour")):
+            if not (is_first and self._session.last_opened("behaviour")) and name not in self._find_agents():
                 self._editor.show(path)
-        self._turn_page(keep_step=False)
+        self._traced = None
+        self._turn_page()
 
     def _select_its_agent(self, path: Path) -> None:
         if self._editor.file and path == self._editor.file.path and self.agent is not None:
             self._session.selection.pick_entity(self.agent)
             self._session.selection.inspect(path)
 
-    def _turn_page(self, keep_step: bool = True) -> None:
-        trace, file, self.agents = self._trace, self._editor.file, self._find_agents()
-        if not (keep_step and trace and file and trace.behaviour.file == str(file.path)):
-            self._outdate()
+    def _turn_page(self) -> None:
+        self.agents = self._find_agents()
+        if self.agent != self._traced or self.agent is None:
+            self.step = None
+        self.changed.emit()
         self.agents_changed.emit()
 
     def _outdate(self) -> None:
-        self._is_fresh, self.step = False, None
+        self._traced, self.step = None, None
+        if self.follows and self._editor.opened and (trace := self.trace) and trace.state:
+            self._editor.open_state(self.entry_of(trace.state))
         self.changed.emit()

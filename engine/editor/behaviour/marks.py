@@ -1,55 +1,64 @@
-"""A think as marks on the lines of its behaviour, whole or up to one of its events."""
+"""A think as marks on the parts of its behaviour, whole or up to one of its events."""
 
 from typing import NamedTuple
 
 from engine.ai import explain, wording
-from engine.ai.behaviour import Behaviour, Node, Part, State, Transition
+from engine.ai.behaviour import Part, State, Transition
 from engine.ai.breakpoints import Trigger
+from engine.ai.comparisons import show
 from engine.ai.editing.structure import parent_of
-from engine.ai.grammar import HOOKS, Status
+from engine.ai.grammar import BODY, HOOKS
+from engine.ai.node import Factor, Node, NodeId, Rating
+from engine.ai.terms import FAR, Status
 from engine.ai.trace import Event, Happening, Trace
 
 _TRIGGERS = {Status.SUCCESS: Trigger.SUCCEEDED, Status.FAILURE: Trigger.FAILED}
 
 
 class Mark(NamedTuple):
-    """A part that was ticked. While stepping, one that has not yet answered is `IDLE`."""
+    """A part that was ticked. While stepping, one that has not yet returned is `IDLE`."""
 
     answer: Status
     note: str = ""
-    """A check's live values."""
+    """Such as a check's live values."""
     short_note: str = ""
-    """The same without the operands' names, for a card that has no room for those."""
+    """The same for a card that has less room."""
     was_preempted: bool = False
 
-
-def parts_by_line(behaviour: Behaviour) -> dict[int, Part]:
-    """A state shares its line with the sequence of its nodes, and wins."""
-    parts: tuple[Part, ...] = (*behaviour.every_node, *behaviour.transitions, *behaviour.states)
-    return {part.entry.line: part for part in parts}
+    def edited(self) -> "Mark":
+        return self._replace(note=f"edited since; then {self.note or 'it ran'}", short_note="edited since")
 
 
-def of_think(trace: Trace) -> dict[int, Mark]:
+class ScoreBar(NamedTuple):
+    """An option's score, whether or not it won."""
+
+    share: float
+    inertia_share: float
+    """Both are of 1, or of the best score if that is higher."""
+    note: str
+    factors: tuple[Factor, ...]
+
+
+def of_think(trace: Trace, *, is_timed: bool = True) -> dict[NodeId, Mark]:
+    """A live game does not say how long a state has lasted."""
     marks = up_to(trace, len(trace.events))
     if trace.state:
-        marks[trace.state.entry.line] = Mark(
-            Status.RUNNING, f"for {(trace.tick - trace.entered) / trace.rate:.1f} s"
-        )
+        lasted = f"for {(trace.tick - trace.entered) / trace.rate:.1f} s" if is_timed else ""
+        marks[trace.state.id] = Mark(Status.RUNNING, lasted)
     return marks
 
 
-def up_to(trace: Trace, step: int) -> dict[int, Mark]:
-    marks = {trace.previous_state.entry.line: Mark(Status.RUNNING)} if trace.previous_state else {}
+def up_to(trace: Trace, step: int) -> dict[NodeId, Mark]:
+    marks = {trace.previous_state.id: Mark(Status.RUNNING)} if trace.previous_state else {}
     for kind, part, answer, _ in trace.events[: step + 1]:
-        line = part.entry.line
         if kind is Happening.PREEMPTED:
-            marks.setdefault(line, Mark(Status.IDLE, "pre-empted", was_preempted=True))
+            marks.setdefault(part.id, Mark(Status.IDLE, "pre-empted", was_preempted=True))
         elif isinstance(part, State):
-            marks[line] = Mark(Status.SUCCESS, "left") if kind is Happening.LEFT else Mark(Status.RUNNING)
-        elif part.entry.key != "state":
-            marks[line] = _answered(trace, part, answer)
+            marks[part.id] = Mark(Status.SUCCESS, "left") if kind is Happening.LEFT else Mark(Status.RUNNING)
+        elif not (isinstance(part, Node) and part.kind is BODY):
+            marks[part.id] = _answered(trace, part, answer)
             if parent_of(part.entry).key in HOOKS:
-                marks[parent_of(part.entry).line] = Mark(Status.SUCCESS)
+                marks[NodeId.of(parent_of(part.entry))] = Mark(Status.SUCCESS)
     return marks
 
 
@@ -57,6 +66,27 @@ def _answered(trace: Trace, part: Part, answer: Status) -> Mark:
     if answer and isinstance(part, Node):
         return Mark(answer, explain.check_values(trace, part), explain.check_values(trace, part, brief=True))
     return Mark(answer)
+
+
+def score_bars(trace: Trace) -> dict[NodeId, ScoreBar]:
+    bars: dict[NodeId, ScoreBar] = {}
+    for visit in trace.visits.values():
+        full = max([1.0, *(rating.total for rating in visit.ratings)])
+        bars |= {rating.option.id: _bar(rating, full) for rating in visit.ratings}
+    return bars
+
+
+def _bar(rating: Rating, full: float) -> ScoreBar:
+    bonus = f", with {show(rating.inertia)} inertia" if rating.inertia else ""
+    share = rating.total / full if 0 < rating.total < float("inf") else float(rating.total > 0)
+    inertia = min(max(rating.inertia, 0) / full, share)
+    return ScoreBar(share, inertia, f"score {rating.total:.2f}{bonus}", rating.factors)
+
+
+def factor_note(factor: Factor) -> str:
+    """Such as "70 → 0.30"."""
+    read = "?" if factor.input is None else "none" if factor.input == FAR else f"{factor.input:.3g}"
+    return f"{read} → {factor.value:.2f}"
 
 
 def trigger(event: Event) -> Trigger:
@@ -88,4 +118,8 @@ def summary(trace: Trace, agent: str) -> str:
     running = [node for node in trace.path[-1:] if node in trace.running]
     doing += map(wording.title, running)
     now = " › ".join(doing) or "nothing is running"
+    if chooser := next(
+        (node for node in trace.path[::-1] if node in trace.visits and trace.visits[node].ratings), None
+    ):
+        return f"{agent}: {now}. Why: {chooser.kind.reason(chooser, trace.visits)}."
     return f"{agent}: {now}. Select a card to see why it did or did not run."

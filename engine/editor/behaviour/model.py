@@ -10,14 +10,16 @@ from psygnal import Signal
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Part, State
-from engine.ai.editing.change import Addresses, Change, follow_lines, refusal
+from engine.ai.editing.change import Change, follow_lines, refusal
 from engine.ai.editing.declarations import is_blank
 from engine.ai.editing.structure import Holds, ancestors, holds, members
 from engine.ai.layout.tree import Direction
+from engine.ai.node import NodeId
 from engine.ai.reader import read_behaviour
 from engine.editor.behaviour.cards import Measure
 from engine.editor.behaviour.diagram import Diagram, machine_diagram, tree_diagram
 from engine.editor.behaviour.positions import Positions
+from engine.editor.behaviour.view_memory import ViewMemory
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Problem, Refused, Report
 from engine.project.open_file import OpenFile
@@ -38,8 +40,6 @@ class BehaviourModel:
 
     edited = Signal(dict)
     """`behaviour` is a newer version of the same file. Comes before `changed`."""
-    readdressed = Signal(str, Addresses)
-    """The same, for whoever keeps a `NodeId`: the file, and its entries' new addresses."""
     changed = Signal()
     """The diagram is a new one."""
     page_changed = Signal()
@@ -58,16 +58,21 @@ class BehaviourModel:
         self.file: OpenFile | None = None
         self.behaviour: Behaviour | None = None
         """The file's last form with no syntax error."""
+        self.calls: tuple[NodeId, ...] = ()
+        """The `use` lines through which the file was opened, outermost first."""
         self.positions: Positions | None = None
         self.is_narrow = False
         """Whether the page has room for an outline only."""
         self.measure: Measure = lambda text, style: len(text) * _ROUGH_LETTER_WIDTH
         self.folded: set[int] = set()
         self.problems: Mapping[int, list[Problem]] = {}
+        self._last_path: Path | None = None
         self._lines: list[int] = []
         self._opened_line = 0
         self._entries: dict[int, Entry] = {}
         self._diagram: Diagram | None = None
+        self._memory = session.model(ViewMemory).state
+        session.project.moved.connect(self._follow_move)
         session.opened.connect(self._follow_opened)
         session.project.file_changed.connect(self._follow_file)
         session.selection.line_picked.connect(self._follow_pick)
@@ -81,6 +86,32 @@ class BehaviourModel:
         """The syntax error that keeps the graph at its last good form."""
         document = self.file and self.file.document
         return next(iter(document.problems.errors), None) if document and not is_blank(document) else None
+
+    @property
+    def top_path(self) -> Path | None:
+        """The file at the start of `calls`, or else the open one."""
+        return Path(self.calls[0].file) if self.calls else self.file.path if self.file else None
+
+    @property
+    def trail(self) -> str:
+        """Where the page is, such as "guard.ogt › search"."""
+        files = [*(call.file for call in self.calls), *([str(self.file.path)] if self.file else [])]
+        return " › ".join(
+            [*(Path(file).name for file in files), *([self.opened.name] if self.opened else [])]
+        )
+
+    @property
+    def page(self) -> str:
+        """Names what is shown and its layout, which a camera is good for."""
+        return f"{self._file_name}|{self._opened_name}|{self.direction.value}"
+
+    @property
+    def _file_name(self) -> str:
+        return self.session.project.assets.name_of(self.file.path) if self.file else ""
+
+    @property
+    def _opened_name(self) -> str:
+        return self.opened.name if self.opened else ""
 
     @property
     def direction(self) -> Direction:
@@ -156,25 +187,53 @@ class BehaviourModel:
         """Where the states stand."""
         return {card.entry.name or "": card.box.corner for card in self.diagram.cards if not card.curve}
 
-    def show(self, path: Path) -> None:
-        if not (self.file and self.file.path == path):
-            with self.session.complaining():
-                self.file = self.session.project.open(path)
-                self.positions = Positions(self.session.project, path)
-                self.folded, self._lines, self._opened_line, self.behaviour = set(), [], 0, None
-                self._read(self.file.document)
-                self._gather_problems()
+    def show(self, path: Path, calls: tuple[NodeId, ...] = ()) -> None:
+        if self.file and self.file.path == path:
+            if calls != self.calls:
+                self.calls = calls
                 self._turn_page()
-                beside = self.session.selection.file
-                if beside is None or self.session.project.kind(beside) == grammar.FILE_TYPE:
-                    self.session.selection.pick_file(path)
+            return
+        with self.session.complaining():
+            self.file, self.calls = self.session.project.open(path), calls
+            self.positions, self._last_path = Positions(self.session.project, path), path
+            self._lines, self.behaviour = [], None
+            self._read(self.file.document)
+            self._recall()
+            self._gather_problems()
+            self._turn_page()
+            beside = self.session.selection.file
+            if beside is None or self.session.project.kind(beside) == grammar.FILE_TYPE:
+                self.session.selection.pick_file(path)
 
     def open_state(self, state: Entry | None) -> None:
         """None goes back to the machine."""
         if (line := state.line if state else 0) != self._opened_line:
             self._lines = [line or self._opened_line]
             self._opened_line = line
+            self._remember()
             self._turn_page()
+
+    def used_by(self, entry: Entry | None) -> Path | None:
+        """The file that a `use` names, if there is one."""
+        return self.behaviour.used.get(NodeId.of(entry)) if self.behaviour and entry else None
+
+    def open_use(self, use: Entry) -> None:
+        """Show the used file in its place, with this use's marks and breakpoints."""
+        if path := self.used_by(use):
+            self.show(path, (*self.calls, NodeId.of(use)))
+            self.select(card.line for card in self.diagram.cards[:1])
+
+    def go_up(self) -> None:
+        """From a state to its machine, or from a used file to its `use`."""
+        if self.opened or not self.calls:
+            self.open_state(None)
+        else:
+            self.reveal_node(self.calls[-1]._replace(calls=self.calls[:-1]))
+
+    def reveal_node(self, node: NodeId) -> None:
+        self.show(Path(node.file), node.calls)
+        if entry := self.behaviour and self.behaviour.document.at(node.address):
+            self.reveal(entry.line)
 
     def set_direction(self, direction: Direction) -> None:
         self.session.preferences.set(_DIRECTION, direction.value)
@@ -191,6 +250,7 @@ class BehaviourModel:
 
     def fold(self, lines: Iterable[int], folded: bool) -> None:
         self.folded = self.folded.union(lines) if folded else self.folded.difference(lines)
+        self._remember()
         self.refresh()
         cards = (self.diagram.card_of(entry) for entry in self.selected)
         self.select(card.line for card in cards if card)
@@ -201,7 +261,7 @@ class BehaviourModel:
         if self.file:
             self.session.selection.inspect(GraphSubject(self.file.path))
             if self._lines and announce:
-                self.session.selection.pick_line(self.file.path, self._lines[-1], self)
+                self.session.selection.pick_line(self.file.path, self.selected[-1].place.line, self)
 
     def reveal(self, line: int, also: Iterable[int] = (), *, announce: bool = True) -> None:
         """Select the part on a line, first opening whatever hides it."""
@@ -246,13 +306,44 @@ class BehaviourModel:
         self.selection_changed.emit()
 
     def _read(self, document: Document) -> None:
-        before, self.behaviour = (
-            self.behaviour,
-            read_behaviour(document, Report(), self.session.project.assets),
-        )
+        before, assets = self.behaviour, self.session.project.assets
+        self.behaviour = read_behaviour(document, Report(), assets)
         self._entries = {entry.line: entry for entry in document.root.walk()}
         if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
             self.behaviour = replace(self.behaviour, dialect=before.dialect)
+
+    def _remember(self) -> None:
+        name = self._file_name
+        self._memory.folds[name] = [
+            self._entries[line].address for line in self.folded if line in self._entries
+        ]
+        self._memory.opened[name] = self._opened_name
+
+    def _recall(self) -> None:
+        assert self.behaviour
+        document, name = self.behaviour.document, self._file_name
+        folded = filter(None, map(document.at, self._memory.folds.get(name, ())))
+        self.folded = {entry.line for entry in folded if members(entry)}
+        states = (
+            state
+            for state in self.behaviour.states
+            if state.name and state.name == self._memory.opened.get(name)
+        )
+        self._opened_line = next((state.entry.line for state in states), 0)
+
+    def _let_go(self) -> None:
+        """Its file was deleted, or its creation undone."""
+        calls, self.calls = self.calls, ()
+        self.file = self.behaviour = self.positions = None
+        self._lines, self._entries, self._opened_line, self.problems = [], {}, 0, {}
+        if calls:
+            self.show(Path(calls[-1].file), calls[:-1])
+        else:
+            self._turn_page()
+
+    def _follow_move(self, old: Path, new: Path) -> None:
+        if old == self._last_path:
+            self.show(new)
 
     def _can_show(self, path: Path) -> bool:
         file = self.session.project.open_files.get(path)
@@ -264,23 +355,31 @@ class BehaviourModel:
 
     def _follow_pick(self, path: Path, line: int, picker: object) -> None:
         if picker is not self and self.session.project.kind(path) == grammar.FILE_TYPE:
-            self.show(path)
-            if not self.fault:
-                self.reveal(line, announce=False)
+            self.show(path, self.calls if self.file and self.file.path == path else ())
+            if self.behaviour and not self.fault:
+                self.reveal(self.behaviour.document.view_line(line), announce=False)
 
     def _follow_file(self, path: Path) -> None:
         if self.positions and path == self.positions.path:
             self.refresh()
-        elif self.file and self.behaviour and path == self.file.path:
+        elif self.file and not self.file.is_open:
+            self._let_go()
+        elif self.file and self.behaviour and (path == self.file.path or self._may_use(path)):
             if self.fault:
                 self.changed.emit()
             else:
                 self._take(self.file.document, follow_lines(self.behaviour.document, self.file.document))
 
+    def _may_use(self, path: Path) -> bool:
+        behaviour = self.behaviour
+        misses_a_file = behaviour and any(
+            error.code in ("missing-file", "use-faulty") for error in behaviour.errors
+        )
+        return bool(misses_a_file or (behaviour and path in behaviour.used.values()))
+
     def _take(self, document: Document, moves: dict[int, int]) -> None:
         was_opened, around = bool(self.opened), list(ancestors(self.current))[:-1] if self.current else []
         heirs = [entry.line for entry in around if entry.line in moves and entry.key != "machine"]
-        old = self.behaviour.document if self.behaviour else document
         self._read(document)
         # When an undo takes the selection away, the keyboard keeps its place at the parent.
         kept = [line for line in self._lines if line in moves] or heirs[:1]
@@ -290,7 +389,7 @@ class BehaviourModel:
         self._opened_line = moves.get(self._opened_line, 0)
         self._diagram = None
         self.edited.emit(moves)
-        self.readdressed.emit(document.file, Addresses(old, document, moves))
+        self._remember()
         if was_opened and not self.opened:
             self._opened_line = 0
             self._turn_page()
@@ -303,11 +402,11 @@ class BehaviourModel:
         if self.file and self.behaviour and not self.fault:
             found, by_line = self.session.problems.of(self.file.path), defaultdict(list)
             for problem in found:
-                by_line[problem.line].append(problem)
-            for node in self.behaviour.nodes if found else ():
+                by_line[problem.entry_line].append(problem)
+            for node in self.behaviour.own_nodes if found else ():
                 if node.kind is grammar.PATROL and (route := self.behaviour.routes.get(node.name)):
                     lines = range(route.entry.line, route.entry.last_line + 1)
-                    if of_route := [problem for problem in found if problem.line in lines]:
+                    if of_route := [problem for problem in found if problem.entry_line in lines]:
                         by_line[node.entry.line] += of_route
             self.problems = dict(by_line)
             self.problems_changed.emit()

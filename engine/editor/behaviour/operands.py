@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.ai.grammar import FILE_TYPE
 from engine.ai.operands import operand_names
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.stage.chosen import ChosenStage
@@ -34,6 +35,12 @@ class Operands:
         fields = {f"{record.name}.{field.name}": field for record in records for field in record.fields}
         names = operand_names(behaviour, records[::-1])
         return {name: _describe(fields[name]) if name in fields else text for name, text in names.items()}
+
+    def subtrees(self) -> list[str]:
+        """The names of the behaviours that the open one might use."""
+        project, file = self._session.project, self._session.model(BehaviourModel).file
+        assets = project.assets
+        return [assets.name_of(path) for path in project.files(FILE_TYPE) if not file or path != file.path]
 
     def _follow_file(self, path: Path) -> None:
         if is_typescript(path):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from engine.ai import grammar, wording
+from engine.ai import grammar, phrases, wording
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.fragments import node_head
 from engine.ai.editing.values import spell_typed
@@ -15,11 +16,13 @@ from engine.ai.reader import read_behaviour
 from engine.editor.behaviour.cards import ENTER_ICON, EXIT_ICON, FAMILY_ROLES, STATE_ICON
 from engine.ogt.parser import loads
 from engine.ogt.problems import Report
-from engine.ogt.spelling import block, is_word, new_file, spell_name
+from engine.ogt.spelling import block, is_word, new_file, quote, spell_name
 from engine.ogt.tokens import COMPARISON_WORDS, NUMBER
 from engine.view.colours import Role
 
 _MOST_OPERANDS = 12
+_LONGEST_PHRASE = 400
+_WORDY = (grammar.COMMAND.keyword, grammar.ACTION.keyword)
 _SHORTEST_HELP_WORD = 4
 _MENDED_LATER = ("no-child", "unknown-route", "missing-file", "misplaced-node")
 _OPERATORS = COMPARISON_WORDS | {f" {plain} ": word for word, plain in grammar.OPERATORS.items()}
@@ -60,11 +63,18 @@ def _offer(kind: NodeKind, head: str, options: tuple[str, ...], has_values: bool
     return Offer(text, wording.title(node), detail, kind.icon, role, kind.help, fault, has_values, kind)
 
 
-def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -> list[Offer]:
-    """The best match first."""
+def node_offers(
+    typed: str, behaviour: Behaviour, operands: Mapping[str, str], subtrees: Iterable[str] = ()
+) -> list[Offer]:
+    """The best match first. `subtrees` are the names of the files that it could use."""
+    said = typed.strip()[:_LONGEST_PHRASE]
+    titled = [
+        *phrases.whole_titles(said, behaviour),
+        *islice(phrases.negations(said, operands), _MOST_OPERANDS),
+    ]
     typed = _TYPED_TEST.sub(lambda test: f"{test[1]} {_OPERATORS[test[2]]} ", typed.strip()).strip()
     word, _, rest = typed.partition(" ")
-    values = spell_typed(rest)
+    values = spell_typed(rest if word in _WORDY else phrases.without_units(rest))
     named = [
         kind
         for kind in grammar.kinds_of(behaviour.generation)
@@ -73,13 +83,22 @@ def node_offers(typed: str, behaviour: Behaviour, operands: Mapping[str, str]) -
     named.sort(
         key=lambda kind: (word != kind.spelt(behaviour.dialect), word.casefold() not in _keywords(kind))
     )
-    offers = [node_offer(kind, behaviour, values) for kind in named]
+    offers = [node_offer(kind, behaviour, spellings) for kind, spellings in titled]
+    offers += [node_offer(kind, behaviour, values) for kind in named if kind is not grammar.USE or not rest]
+    if grammar.USE in named and word:
+        files = [
+            node_offer(grammar.USE, behaviour, [quote(name)]) for name in subtrees if rest.strip('"') in name
+        ]
+        offers = [*files, *offers] if named[0] is grammar.USE else [*offers, *files]
     offers = [o for o in offers if not (o.kind and o.kind.takes is Takes.NOTHING and o.has_values)]
     if grammar.PATROL in named and word:
-        routes = (spell_name(name) for name in behaviour.routes if name.startswith(rest))
+        routes = (spell_name(name) for name in behaviour.all_routes if name.startswith(rest))
         offers += (node_offer(grammar.PATROL, behaviour, [route]) for route in routes)
     if word:
+        plain = [node_offer(kind, behaviour, test) for kind, test in phrases.partial_checks(said)]
+        offers += plain if rest else ()  # one word is more likely the name of a key
         offers += _checks(values if grammar.CHECK in named else [word, *values], behaviour, operands)
+        offers += plain
         offers += _described(typed.casefold().split(), behaviour)
     offers += (o for o in _hooks(behaviour) if typed.casefold() in f"{o.title} {o.detail}".casefold())
     unique: dict[str, Offer] = {}
@@ -114,7 +133,9 @@ def _described(words: Sequence[str], behaviour: Behaviour) -> Iterator[Offer]:
 def kind_offers(nodes: Iterable[Offer], *, parents_only: bool = False) -> list[Offer]:
     """Those that a node can be changed into, or wrapped in."""
     return [
-        offer._replace(fault="Set its options afterwards.") if offer.text.count("\n") > 1 else offer
+        offer._replace(fault="Set its options afterwards.")
+        if offer.text.count("\n") > 1 and not offer.kind.inside
+        else offer
         for offer in nodes
         if offer.kind and (offer.kind.has_children or not parents_only)
     ]
@@ -133,7 +154,7 @@ def condition_offers(typed: str, nodes: list[Offer]) -> list[Offer]:
     word, _, seconds = typed.strip().partition(" ")
     if not grammar.AFTER.name.startswith(word.casefold()):
         return checks
-    seconds = seconds.strip() or "1"
+    seconds = phrases.without_units(seconds).strip() or "1"
     text = f"{grammar.AFTER.name} {seconds}"
     fault = "" if NUMBER.fullmatch(seconds) else "Give a number of seconds."
     delay = Offer(text, f"After {seconds} s", text, "timer-outline", "dim", grammar.AFTER.help, fault)

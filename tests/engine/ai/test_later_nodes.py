@@ -6,11 +6,13 @@ import pytest
 
 from engine.ai import grammar
 from engine.ai.breakpoints import Breakpoint
+from engine.ai.curves import score_at
 from engine.ai.explain import why
 from engine.ai.game_actions import Result
 from engine.ai.lint.lint import lint_behaviour
 from engine.ai.lint.surroundings import Surroundings
 from engine.ai.reader import read_behaviour
+from engine.ai.terms import CURVES
 from engine.ogt import edits
 from engine.ogt.problems import Report
 from tests.engine.ai import generate
@@ -129,6 +131,16 @@ def test_inertia_lifts_a_score_of_zero(inertia, statuses):
         bench.row(FOE)["hp"] = 1 - tick
 
     assert bench.statuses(2, drain) == statuses
+
+
+def test_the_curves_that_are_drawn_are_those_that_run():
+    spans = ("0 100", "100 0", "25 25", "30 30", "-5 20")
+    scores = "; ".join(f"score v {curve} {span}" for curve in CURVES for span in spans)
+    bench = alone(f"key v 25; tree {{ utility {{ option a {{ {scores}; stop }} }} }}")
+    bench.tick()
+    (rating,) = bench.ai.trace(0).visits[bench.node("utility")].ratings
+    drawn = [float(score_at(factor.score, 25)) for factor in rating.factors]
+    assert [factor.value for factor in rating.factors] == pytest.approx(drawn)
 
 
 def test_the_six_curves():

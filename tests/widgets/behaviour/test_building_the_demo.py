@@ -88,7 +88,7 @@ def build_machine(designer, typed):
                     add_node(designer, action, hook_address)
         for node in state.body.children if state.body.kind is grammar.BODY else [state.body]:
             add_node(designer, node, address)
-        designer.push("Back to the machine")
+        designer.push("Back up a level")
     for way in typed.transitions:
         designer.drag(typed.states[way.source].name, typed.states[way.target].name)
         if way.after:

@@ -30,7 +30,7 @@ def running(design, tmp_path):
 
 def mark(designer, text):
     designer.canvas.repaint()
-    return designer.canvas.look().marks.get(designer.card(text).line)
+    return designer.canvas.look().marks.get(designer.card(text).id)
 
 
 def why(designer):
@@ -95,7 +95,7 @@ def test_heat_counts_runs(running):
     running.press("Ctrl+H")
     running.canvas.repaint()
     heat = running.canvas.look().heat
-    assert [heat[running.card(text).line].runs for text in ("hp below", "Wait 9")] == [5, 0]
+    assert [heat[running.card(text).id].runs for text in ("hp below", "Wait 9")] == [5, 0]
 
 
 def test_the_blackboard_marks_a_change_and_names_its_writer(running):
@@ -124,10 +124,10 @@ def test_a_check_has_a_form_of_its_values_that_fits_any_card(running):
     assert mark(running, "hp below").short_note == "it is 42"
 
 
-def test_a_tree_that_was_reshaped_while_paused_is_not_faded(running):
+def test_a_tree_that_was_reshaped_while_paused_keeps_the_marks_of_the_past_tick(running):
     running.click("Wait 9")
     running.press("Ctrl+D")
     running.session.jobs.wait()
-    assert running.canvas.look().marks is None
+    assert mark(running, "Wait 0.5").answer is Status.RUNNING
     running.simulation.step(1)
     assert mark(running, "hp below").answer is Status.FAILURE

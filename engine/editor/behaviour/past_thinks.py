@@ -1,0 +1,53 @@
+"""An edit puts new words over the last think's values, so the frame from before it is kept to explain it."""
+
+from engine.ai.trace import Trace
+from engine.editor.simulate.model import SimulationModel
+from engine.project.session import Session
+from engine.sim.frames.frame import Frame
+
+
+class PastThinks:
+    def __init__(self, session: Session) -> None:
+        self._run = session.model(SimulationModel)
+        self._shown = self._run.frame
+        self._before_edits: dict[int, Frame] = {}
+        # Before those who ask for a trace when the same signals come.
+        self._run.source_changed.connect(self._forget, priority=1)
+        self._run.rebuilt.connect(self._keep, priority=1)
+        self._run.history_changed.connect(self._forget_the_future, priority=1)
+        self._run.ticked.connect(self._note_frame, priority=1)
+
+    def trace(self, agent: str) -> Trace | None:
+        """The agent's last think, in the words that its behaviour had then."""
+        frame = self._run.frame
+        now = _trace(frame, agent) if frame else None
+        if frame and now:
+            for tick, before in sorted(self._before_edits.items()):
+                if (
+                    now.tick < tick <= frame.tick
+                    and (then := _trace(before, agent))
+                    and then.tick == now.tick
+                ):
+                    return then
+        return now
+
+    def _note_frame(self) -> None:
+        self._shown = self._run.frame
+
+    def _keep(self) -> None:
+        if self._shown and self._shown.tick == self._run.tick:  # or else the cursor has only crossed an edit
+            self._before_edits.setdefault(self._shown.tick, self._shown)
+
+    def _forget_the_future(self) -> None:
+        first, last = self._run.first_tick, self._run.last_tick
+        self._before_edits = {
+            tick: frame for tick, frame in self._before_edits.items() if first <= tick <= last
+        }
+
+    def _forget(self) -> None:
+        self._shown, self._before_edits = None, {}
+
+
+def _trace(frame: Frame, agent: str) -> Trace | None:
+    index = frame.stage.indices.get(agent)
+    return None if index is None else frame.trace(index)

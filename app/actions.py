@@ -10,17 +10,54 @@ import resources
 from app import dialogs
 from app.command_palette import show_palette
 from app.workspace import Host, Panel, WindowAction, Workspace
+from engine.editor.generations import ask_generation, can_convert_file, convert_and_report
+from engine.ogt.generation import Generation, is_project
 from engine.ogt.problems import Severity
 from engine.project.starters import copy_of_demo, new_project
 from engine.project.undo import UndoStep
 from widgets import theme
 
-_OPENABLE = "Origin files, levels and sounds (*.ogt *.gltf *.glb *.obj *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
+_OPENABLE = "Files, levels and sounds (*.ogt *.ts *.gltf *.glb *.obj *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
 
 
 def _new_project(host: Host) -> None:
-    if folder := QFileDialog.getExistingDirectory(host.window(), "Choose or make a folder for the project"):
-        host.open_path(new_project(Path(folder)))
+    if chosen := QFileDialog.getExistingDirectory(host.window(), "Choose or make a folder for the project"):
+        folder = Path(chosen)
+        if is_project(folder):
+            host.open_path(folder)
+        elif generation := ask_generation(host.session, "New project", "Which Origin is the game for?"):
+            host.open_path(new_project(folder, generation))
+
+
+def _convert_project(host: Host) -> None:
+    session, folder = host.session, host.session.project.folder
+    text = "Which Origin should the copy be for? This project stays as it is."
+    if generation := ask_generation(
+        session, "Convert the project", text, but=session.project.settings.generation
+    ):
+        offered = folder.with_name(f"{folder.name}-{generation.value}")
+        if target := _ask_new_place(host, "Name the new project's folder", offered):
+            convert_and_report(session, folder, target, generation, host.open_path)
+
+
+def _convert_file(host: Host) -> None:
+    session, path = host.session, host.session.selection.file
+    text = "Which Origin should the copy be for? This file stays as it is."
+    if path and (
+        generation := ask_generation(
+            session, "Convert the file", text, but=session.project.settings.generation
+        )
+    ):
+        name = path.with_suffix(".ts" if generation is Generation.TYPESCRIPT else ".ogt").name
+        if target := _ask_new_place(host, "Name the new file", session.project.folder.parent / name):
+            convert_and_report(session, path, target, generation)
+
+
+def _ask_new_place(host: Host, title: str, offered: Path) -> Path | None:
+    """Converting replaces nothing, so the dialog must not offer to."""
+    options = QFileDialog.Option.DontConfirmOverwrite
+    chosen = QFileDialog.getSaveFileName(host.window(), title, str(offered), options=options)[0]
+    return Path(chosen) if chosen else None
 
 
 def _open_project(host: Host) -> None:
@@ -88,6 +125,14 @@ OPENING = (
     WindowAction(
         "Open file…", _open_file, id="open.file", menu="File", shortcut="Ctrl+O", icon="folder-open-outline"
     ),
+    WindowAction(
+        "Project…",
+        _convert_project,
+        id="convert.project",
+        menu="File/Convert",
+        enabled=lambda session: is_project(session.project.folder),
+    ),
+    WindowAction("File…", _convert_file, id="convert.file", menu="File/Convert", enabled=can_convert_file),
     WindowAction("Save all", _save, id="save", menu="File", shortcut="Ctrl+S", icon="content-save-outline"),
     WindowAction(
         "Undo",

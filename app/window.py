@@ -20,10 +20,11 @@ from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.editor.resume import Resume
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
 from engine.project.autosave import Autosave
 from engine.project.file_operations import IMPORT_FOLDERS, import_file
 from engine.project.file_watcher import FileWatcher
-from engine.project.listing import is_ogt, is_shown
+from engine.project.listing import is_shown
 from engine.project.session import Question, Session
 from engine.project.validation import Validation
 from engine.view.ids import PanelId, WorkspaceId
@@ -146,7 +147,7 @@ class Window(QMainWindow):
         editor = _editor_of(kind)
         if editor and kind not in self.workspace.opens:
             self.show_workspace(editor.id)
-        elif not editor and is_ogt(path):
+        elif not editor and is_document(path):
             self.show_panel("text")
 
     def _add_recent_menu(self) -> None:
@@ -176,7 +177,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for path in _dropped(event):
-            self.open_path(path) if path.is_dir() or is_ogt(path) else self.session.open(path)
+            self.open_path(path) if path.is_dir() or is_document(path) else self.session.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_close or dialogs.may_close(self))

@@ -1,14 +1,22 @@
-"""What Origin's cook refuses in the folders of a TypeScript project, whatever the files hold."""
+"""What Origin's cook refuses in the folders of a TypeScript project."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
 
+from engine.ogt import edits
 from engine.ogt.assets import ASSETS_FOLDER, OWN_FOLDER, Assets
 from engine.ogt.content import CONTENT_FOLDER, is_skipped
-from engine.ogt.problems import Place, Report
+from engine.ogt.document import Document, Entry
+from engine.ogt.generation import PROJECT_SOURCE
+from engine.ogt.problems import Place, Refused, Report
 from engine.project.file_types import OWN_TYPES
 from engine.project.listing import is_ogt, type_line
 
 CODE = "cook-refuses"
+UNLISTED_RECORD = "unlisted-record"
+
+_SCHEMA_FOLDER = "src/schema"
 
 
 def is_cooked(path: Path, assets: Assets) -> bool:
@@ -46,3 +54,43 @@ def check_links(assets: Assets, report: Report) -> None:
         if path.is_symlink():
             message = f"Origin's cook refuses a symbolic link in {CONTENT_FOLDER}/."
             report.error(Place(str(path)), CODE, message, "Put what it leads to in its place.")
+
+
+def check_schemas(project: Document, assets: Assets, report: Report) -> None:
+    """The `schemas` of a `project.ts`."""
+    seen = set()
+    for line in project.root.all("schema"):
+        path = _schema_path(line, assets)
+        if not any(path.is_relative_to(root / _SCHEMA_FOLDER) for root in assets.modules.roots.values()):
+            report.error(line, CODE, f"A schema file must be under {_SCHEMA_FOLDER}/.", "Move it there.")
+        elif path in seen:
+            report.error(line, CODE, "This schema file is listed twice.", "Remove one.", *edits.remove(line))
+        elif not os.path.lexists(path):
+            report.error(line, "missing-file", "There is no such file.", "Paths start at the project's root.")
+        seen.add(path)
+
+
+def check_records_are_listed(
+    scene: Document, assets: Assets, homes: Mapping[str, Path], report: Report
+) -> None:
+    """`homes` are the files that declare the game's records."""
+    if not scene.game_records or not assets.is_typescript:
+        return
+    try:
+        listed = {
+            _schema_path(line, assets)
+            for line in assets.document(assets.project / PROJECT_SOURCE).root.all("schema")
+        }
+    except Refused:  # checking the project says why
+        return
+    unlisted = {name for name in scene.game_records if "." not in name and homes.get(name) not in listed}
+    for entry in scene.root.walk():
+        if (name := entry.name if entry.key == "resource" else entry.key) in unlisted:
+            unlisted.remove(name or "")
+            message = f"No file that `schemas` lists declares `{name}`, so the cook refuses it here."
+            fix = f"Declare it under {_SCHEMA_FOLDER}/ and list that file in {PROJECT_SOURCE}."
+            report.warning(entry, UNLISTED_RECORD, message, fix)
+
+
+def _schema_path(line: Entry, assets: Assets) -> Path:
+    return Path(os.path.normpath(assets.project / (line.name or "")))

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from psygnal import Signal
 
 from engine.ogt.assets import Assets
+from engine.ogt.generation import MARKER_FILE
 from engine.ogt.parser import load, loads
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import ProjectSettings, project_settings
@@ -276,5 +277,9 @@ class Project:
 
 
 def _stamps_of(paths: Iterable[Path]) -> Stamps:
-    followed = (path for path in paths if is_shown(path) or path.suffix.lower() in _READ_BY_OTHER_FILES)
+    followed = (
+        path
+        for path in paths
+        if is_shown(path) or path.suffix.lower() in _READ_BY_OTHER_FILES or path.name == MARKER_FILE
+    )
     return {path: stamp for path in followed if (stamp := stamp_of(path))}

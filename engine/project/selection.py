@@ -16,6 +16,8 @@ class Selection:
     def __init__(self) -> None:
         self.file: Path | None = None
         """The file last opened, which the text pane shows."""
+        self.column: int | None = None
+        """Of the line last picked, if that is known. A line of TypeScript may hold several entries."""
         self.entity: str | None = None
         """The name of an entity of the running stage."""
         self.subject: Hashable = None
@@ -26,8 +28,9 @@ class Selection:
             self.file = path
             self.file_changed.emit()
 
-    def pick_line(self, path: Path, line: int, picker: object = None) -> None:
+    def pick_line(self, path: Path, line: int, picker: object = None, column: int | None = None) -> None:
         self.pick_file(path)
+        self.column = column
         self.line_picked.emit(path, line, picker)
 
     def pick_entity(self, name: str | None) -> None:

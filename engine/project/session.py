@@ -76,7 +76,7 @@ class Session:
             self._models[kind] = kind(self)
         return self._models[kind]
 
-    def open(self, path: Path, line: int | None = None) -> None:
+    def open(self, path: Path, line: int | None = None, column: int | None = None) -> None:
         """Show a file in whichever editor suits it. One that cannot be read is listed as a problem."""
         path = path.resolve()
         if is_document(path):
@@ -91,7 +91,7 @@ class Session:
         self.selection.inspect(path)
         self.opened.emit(path)
         if line:
-            self.selection.pick_line(path, line)
+            self.selection.pick_line(path, line, column=column)
 
     def _follow_move(self, source: Path, target: Path) -> None:
         self.opened_files = [target if path == source else path for path in self.opened_files]

@@ -56,7 +56,7 @@ class ProblemsPanel(QStackedWidget):
     def _reveal(self, problem: Problem) -> None:
         path = Path(problem.file)
         if path.is_file() or path in self._session.project.open_files:
-            self._session.open(path, problem.line)
+            self._session.open(path, problem.line, problem.column)
 
 
 def _place(problem: Problem) -> str:

@@ -1,12 +1,15 @@
 """The status bar: the last notice, background work, and the count of problems."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
+from engine.ogt.generation import MARKERS
 from engine.ogt.problems import Severity
 from engine.project.session import Session
 from widgets import theme
-from widgets.parts import follow, holding, icon_button, label, row
+from widgets.parts import follow, holding, icon_button, label, row, tip
 
 _NOTICE_SECONDS = 8
 _STEPS = 1000
@@ -30,13 +33,22 @@ class StatusBar(QStatusBar):
         self._work.hide()
         self.count = icon_button("check", "Problems", lambda: session.show_panel("problems"))
         self.count.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.release = label(role="dim")
+        self.release.setToolTip(tip("The project's release decides its words and the form of new files."))
         self.addWidget(self.notice, 1)
         self.addPermanentWidget(self._work)
+        self.addPermanentWidget(self.release)
         self.addPermanentWidget(self.count)
         follow(self, session.noticed, self._show_notice)
         follow(self, session.frame, self._beat)
         follow(self, session.problems.changed, self._show_count)
+        follow(self, session.project.file_changed, self._follow_file)
         self._show_count()
+        self.release.setText(session.project.settings.release)
+
+    def _follow_file(self, path: Path) -> None:
+        if path.name in MARKERS:
+            self.release.setText(self._session.project.settings.release)
 
     def _show_notice(self, text: str, severity: Severity | None) -> None:
         if severity is not Severity.ERROR:  # those get a banner

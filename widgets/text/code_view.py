@@ -91,11 +91,11 @@ class CodeView(QPlainTextEdit):
         if self.isReadOnly():
             super().keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.insertPlainText("\n" + margin + (step if before.rstrip().endswith("{") else ""))
+            self.insertPlainText("\n" + margin + (step if before.rstrip().endswith(("{", "[")) else ""))
         elif event.key() == Qt.Key.Key_Tab and not event.modifiers():
             self.insertPlainText(step)
         elif (
-            event.text() == "}"
+            event.text() in ("}", "]")
             and before == margin
             and step
             and margin.endswith(step)

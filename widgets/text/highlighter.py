@@ -7,6 +7,7 @@ from engine.editor.behaviour.cards import FAMILY_ROLES
 from engine.ogt.tokens import Token, TokenKind, tokenize
 from engine.view.colours import Role
 from widgets import theme
+from widgets.text.typescript import coloured_runs
 
 _ROLES: dict[TokenKind, Role] = {
     TokenKind.NUMBER: "yellow",
@@ -29,8 +30,17 @@ def utf16_length(text: str) -> int:
 class Highlighter(QSyntaxHighlighter):
     is_behaviour = False
     """If so, a node's keyword has the colour of its card."""
+    is_typescript = False
 
     def highlightBlock(self, text: str) -> None:
+        if self.is_typescript:
+            runs, ends_in_comment = coloured_runs(
+                text[:_LONGEST_COLOURED_LINE], self.previousBlockState() == 1
+            )
+            for start, stop, role in runs:
+                self.setFormat(utf16_length(text[:start]), utf16_length(text[start:stop]), theme.colour(role))
+            self.setCurrentBlockState(int(ends_in_comment))
+            return
         tokens = tokenize(text[:_LONGEST_COLOURED_LINE])
         for token in tokens:
             start, role = utf16_length(text[: token.column - 1]), self._role(token, tokens)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QToolTip
 
 from engine.ai import grammar
-from engine.editor.text import difference, retyped, shown_text
+from engine.editor.text import difference, picked_lines, retyped, shown_text, typing_step
 from engine.ogt.problems import Problem, Refused
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
@@ -88,9 +88,10 @@ class TextPane(CodeView):
         is_new, self.file, self._is_following = file is not self.file, file, True
         if is_new or not file:
             self._highlighter.is_behaviour = bool(file and file.document.type == grammar.FILE_TYPE)
+            self._highlighter.is_typescript = bool(file and file.document.is_declaration)
             self.setPlainText(text)
             self.setReadOnly(file is None)
-            self.setPlaceholderText("" if file else "Open an .ogt file to see its text.")
+            self.setPlaceholderText("" if file else "Open an .ogt file or a declaration to see its text.")
             self.mark_lines(range(0))
         elif text != self._shown:
             start, stop, inserted = difference(self._shown, text)
@@ -101,7 +102,7 @@ class TextPane(CodeView):
             self.mark_lines(range(0))
         self._shown, self._is_following = text, False
         if file:
-            self.indentation_step = file.document.indentation_step
+            self.indentation_step = typing_step(file.document)
         self._gather_problems()
 
     def _take_typing(self) -> None:
@@ -121,10 +122,18 @@ class TextPane(CodeView):
     def _announce_line(self) -> None:
         line = self.textCursor().blockNumber() + 1
         is_in_step = self.file and self.document().characterCount() - 1 == utf16_length(self._shown)
-        if self.file and is_in_step and not self._is_following and line != self._picked:
+        if not self.file or not is_in_step or self._is_following:
+            return
+        document = self.file.document
+        column = self.textCursor().positionInBlock() + 1
+        is_indentation = not self.textCursor().block().text()[:column].strip()
+        picked = None if is_indentation or not document.is_declaration else column
+        if line != self._picked or document.view_line(line, picked) != document.view_line(
+            line, self._session.selection.column
+        ):
             self._picked = line
             self.mark_lines(range(line, line + 1))
-            self._session.selection.pick_line(self.file.path, line, self)
+            self._session.selection.pick_line(self.file.path, line, self, picked)
 
     def _follow_pick(self, path: Path, line: int, picker: object) -> None:
         if picker is not self:
@@ -134,16 +143,15 @@ class TextPane(CodeView):
 
     def _go_to(self, line: int) -> None:
         if self.file:
-            entry = self.file.document.entry_on(line)
-            is_head = entry.line == line and entry.parent is not None
+            lines, column = picked_lines(self.file.document, line, self._session.selection.column)
             self._is_following = True
-            cursor = self.cursor_at(line, entry.column if is_head else 1)
+            cursor = self.cursor_at(line, column)
             is_in_sight = self.viewport().rect().contains(self.cursorRect(cursor))
             self.setTextCursor(cursor)
             if not is_in_sight:
                 self.centerCursor()
             self._is_following = False
-            self.mark_lines(range(line, (entry.last_line if is_head else line) + 1))
+            self.mark_lines(lines)
 
     def _gather_problems(self) -> None:
         by_line = defaultdict(list)

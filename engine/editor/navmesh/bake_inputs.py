@@ -102,7 +102,8 @@ class BakeInputs:
     def select(self, chosen: InputId) -> None:
         self._session.selection.inspect(chosen)
         if found := self.selected:
-            self._session.selection.pick_line(found.file.path, found.entry.place.line, self)
+            place = found.entry.place
+            self._session.selection.pick_line(found.file.path, place.line, self, place.column)
 
     def deselect(self) -> None:
         if isinstance(self._session.selection.subject, InputId):

@@ -38,7 +38,7 @@ class Constants:
             node = parts[0]
         span = Span.of(node)
         if depth > MAX_DEPTH:
-            raise self._too_deep(span)
+            return Value(Computed(), span)
         match node.type:
             case "number":
                 return self._scalar(read_number(self.source[span]), span)

@@ -85,11 +85,18 @@ class Scope:
         waiting += [name for step in self._steps for name in self._names_in(step)]
         changed = set()
         while waiting:
-            if (name := waiting.pop()) not in changed:
+            if (name := waiting.pop()) not in changed and not self._is_frozen(name):
                 changed.add(name)
                 if name in self.constants:  # it may be another name for a part of those that it mentions
                     waiting += self._names_in(Span.of(self.constants[name]))
         return changed
+
+    def _is_frozen(self, name: str) -> bool:
+        value = self.constants.get(name)
+        if value is None:
+            return False
+        is_read_only = value.type == "as_expression" and value.children[-1].type == "const"
+        return is_read_only or value.type == "enum_body"
 
     @cached_property
     def _names(self) -> list[Span]:

@@ -18,9 +18,17 @@ from engine.progress import Progress
 from engine.project.checks import Checker
 from engine.project.conversion.documents import not_carried
 from engine.project.conversion.outputs import Converter
+from engine.project.cook_rules import UNLISTED_RECORD
 from engine.project.listing import walk_files
 
-_OF_ANOTHER_RELEASE = ("other-release", "later-release", "later-line", "later-node", "not-followed")
+_OF_ANOTHER_RELEASE = (
+    "other-release",
+    "later-release",
+    "later-line",
+    "later-node",
+    "not-followed",
+    UNLISTED_RECORD,
+)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """All the components and resources that a project's TypeScript declares."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from engine.ogt.generation import is_project
 from engine.ogt.problems import Place, Report
 from engine.ogt.schema import Schema
-from engine.project.game_fields.declarations import DEFINERS, Declaration, read_declarations
+from engine.project.game_fields.declarations import DEFINERS, GameRecord, read_records
 from engine.project.listing import walk_files
 
 MAX_BYTES = 2 << 20
@@ -22,6 +23,8 @@ class GameFields:
     """Each `Record.field` whose default only running the game would tell. Its schema says zero."""
     files: tuple[Path, ...] = ()
     """Those that declare something."""
+    homes: Mapping[str, Path] = field(default_factory=dict)
+    """The file that declares each record."""
 
     @property
     def schemas(self) -> tuple[Schema, ...]:
@@ -39,7 +42,7 @@ def read_game_fields(project: Path, report: Report) -> GameFields:
     paths = sorted(
         filter(is_typescript, walk_files(folder)), key=lambda p: not p.is_relative_to(project / SOURCE_FOLDER)
     )
-    found: dict[str, Declaration] = {}
+    found: dict[str, GameRecord] = {}
     for declaration in (declaration for path in paths for declaration in _declarations(path, report)):
         first = found.setdefault(declaration.schema.name, declaration)
         if first is not declaration:
@@ -53,10 +56,11 @@ def read_game_fields(project: Path, report: Report) -> GameFields:
             f"{name}.{f}" for name, item in found.items() for f in item.unknown_defaults
         ),
         files=tuple(dict.fromkeys(Path(item.place.file) for item in found.values())),
+        homes={name: Path(item.place.file) for name, item in found.items()},
     )
 
 
-def _declarations(path: Path, report: Report) -> list[Declaration]:
+def _declarations(path: Path, report: Report) -> list[GameRecord]:
     try:
         status = path.stat()
         if status.st_size > MAX_BYTES:
@@ -76,7 +80,7 @@ def _declarations(path: Path, report: Report) -> list[Declaration]:
 
 
 @lru_cache(maxsize=4096)
-def _parse(path: Path, modified: int, size: int) -> tuple[list[Declaration], Report]:
+def _parse(path: Path, modified: int, size: int) -> tuple[list[GameRecord], Report]:
     text, report = path.read_text(encoding="utf-8-sig"), Report()
     declares = any(name in text for name in DEFINERS)
-    return read_declarations(text.encode(), str(path), report) if declares else [], report
+    return read_records(text, str(path), report) if declares else [], report

@@ -134,3 +134,17 @@ def test_a_faulty_file_warns_and_the_rest_is_read(tmp_path, source, code, line):
 def test_a_default_that_cannot_be_worked_out_is_marked(tmp_path, default):
     source = f'const a = b, b = a; const R = defineResource("R", {{ n: u32({default}), ...R }});'
     assert read(tmp_path, r=source)[0].unknown_defaults == {"R.n"}
+
+
+def test_colours_sounds_and_buses_are_read_as_what_they_are(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/a.ts").write_text(
+        'export type * from "./types";\n'
+        'export const Lamp = defineComponent("Lamp", {\n'
+        '  tint: Color({ r: 1, g: 0.5, b: 0.25 }), hum: Sound(), bus: AudioBus(), to: AudioBus("ui") });'
+    )
+    report = Report()
+    game = read_game_fields(tmp_path, report)
+    fields = [(field.kind, field.default) for field in game.components[0].fields]
+    assert fields == [(Kind.VEC3, (1, 0.5, 0.25)), (Kind.ENTITY, 0), (Kind.ENUM, 0), (Kind.ENUM, 3)]
+    assert (game.unknown_defaults, report) == ({"Lamp.bus"}, [])

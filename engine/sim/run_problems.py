@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.ogt.problems import Place, Problem, Severity, problem_at
+from engine.ogt.problems import Place, Problem, Severity, place_of, problem_at
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import entity_id
 from engine.world.warning_log import RunWarning, grouped
@@ -30,3 +30,15 @@ def earliest(problems: Iterable[Problem]) -> list[Problem]:
         if earlier is None or (problem.tick or 0, -problem.others) < (earlier.tick or 0, -earlier.others):
             kept[key] = problem
     return sorted(kept.values(), key=lambda problem: problem.tick or 0)
+
+
+def moved_lines(before: Stage, after: Stage) -> dict[tuple[str, int], int]:
+    """By file and old line, where an edit that changed no tick has moved what a warning may name."""
+    pairs = zip(_places(before), _places(after), strict=False)
+    return {(old.file, old.line): new.line for old, new in pairs if old.line != new.line}
+
+
+def _places(stage: Stage) -> list[Place]:
+    tops = stage.document.root.all("entity", "on", "at")
+    nodes = (node.entry for behaviour in stage.behaviours.values() for node in behaviour.every_node)
+    return [place_of(entry) for entry in (*tops, *(line for top in tops for line in top.walk()), *nodes)]

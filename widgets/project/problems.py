@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.editor.simulate.model import SimulationModel
@@ -14,6 +14,9 @@ from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, follow
 
+_NARROW_PIXELS = 640
+"""Below this, the place joins the sentence and a button shows only its icon."""
+
 
 class ProblemsPanel(QStackedWidget):
     """A click goes to the line. A mechanical fix is a button, and so is the tick of a run's warning."""
@@ -21,11 +24,20 @@ class ProblemsPanel(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._validation = session, session.model(Validation)
+        self._is_narrow = False
         columns: list[Column[Problem]] = [
             Column("Where", _place, icon=_severity_icon, tip=_full_place, width=Width.FIT),
-            Column("What", lambda problem: f"{problem.sentence} {problem.fix}".strip()),
             Column(
-                "", _button, icon=_button_icon, colour=lambda _: "accent", click=self._press, width=Width.FIT
+                "What", self._words, icon=lambda problem: _severity_icon(problem) if self._is_narrow else None
+            ),
+            Column(
+                "",
+                lambda problem: "" if self._is_narrow else _button(problem),
+                tip=_button,
+                icon=_button_icon,
+                colour=lambda _: "accent",
+                click=self._press,
+                width=Width.FIT,
             ),
         ]
         self.model = RowsModel(lambda: session.problems.all, columns, key=lambda problem: problem)
@@ -39,6 +51,16 @@ class ProblemsPanel(QStackedWidget):
         follow(self, session.problems.changed, self._refresh)
         follow(self, self._validation.checked, self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._is_narrow = self.width() < _NARROW_PIXELS
+        self.rows.setColumnHidden(0, self._is_narrow)
+        self.model.refresh()
+        super().resizeEvent(event)
+
+    def _words(self, problem: Problem) -> str:
+        words = f"{problem.sentence} {problem.fix}".strip()
+        return f"{_place(problem)}: {words}" if self._is_narrow else words
 
     def _refresh(self) -> None:
         self.model.refresh()

@@ -55,16 +55,17 @@ class PlaytestPanel(QSplitter):
             self.seeds, "Seeds", "Each further seed varies spawn points and timings as the stage allows."
         )
         self.start = button("Run playtests", playtests.start, "play", primary=True)
-        self.summary = label(role="dim")
+        self.summary = label(role="dim", wrap=True)
         finding: Column[Finding] = Column(
             "Result", lambda each: each.text, icon=lambda each: theme.icon(_GLYPHS[each.role], each.role)
         )
         self.results = RowsView("Playtest results", RowsModel(playtests.findings, [finding]), wrap=True)
         self.results.picked.connect(playtests.reveal)
         self.results.chosen.connect(playtests.reveal)
-        head = row(self.start, self.seeds, self.summary, STRETCH)
+        head = row(self.start, self.seeds, self.summary)
+        head.setStretchFactor(self.summary, 1)
         self.addWidget(holding(column(head, self.results, margin=theme.GAP, gap=theme.GAP // 2)))
-        self.setSizes([3000, 2000])
+        self.setSizes([2000, 3000])
         follow(self, playtests.changed, self._show_results)
         self._show_results()
 

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left, insort_right
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,7 +23,7 @@ from engine.sim.history.rows import READING, Log
 from engine.sim.history.series import Series
 from engine.sim.history.timeline import Timeline
 from engine.sim.loaded_stage import LoadedStage
-from engine.sim.run_problems import earliest
+from engine.sim.run_problems import earliest, moved_lines
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import numbers_in
 from engine.sim.simulation import Simulation
@@ -181,7 +182,9 @@ class History(RunSource):
             keyframe._replace(loaded=loaded) if keyframe.loaded is earlier else keyframe
             for keyframe in self.tape.keyframes
         ]
-        if self.simulation.loaded is earlier and loaded.has_minds_of(earlier):
+        moved = moved_lines(earlier.stage, loaded.stage)
+        self._warnings = [replace(w, line=moved.get((w.file, w.line), w.line)) for w in self._warnings]
+        if self.simulation.loaded is earlier and loaded.has_minds_of(earlier) and not moved:
             self.simulation.loaded, self.simulation.audio.mix = loaded, loaded.stage.mix
         self._player.seek(self.tick)
 

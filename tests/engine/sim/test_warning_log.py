@@ -56,3 +56,14 @@ def test_a_history_keeps_its_warnings_until_the_past_is_changed(loaded_stage_of)
     history.perform(step("set", "Go.on", True))
     history.advance(40)
     assert when(history.warnings) == [("unknown-operand", "imp", 61)]
+
+
+def test_warnings_follow_their_lines_through_an_edit_of_comments(loaded_stage_of):
+    body = IMP + '; entity "x"; at 0.1 "restart:x"'
+    history = History(loaded_stage_of(body, imp=LATE))
+    history.advance(100)
+    lines = [warning.line for warning in history.warnings]
+    history.revise(loaded_stage_of(f"# a note\n{body}", imp=f"# another\n{LATE}"))
+    history.advance(100)
+    assert [warning.line - 1 for warning in history.warnings] == lines
+    assert len(lines) == 2

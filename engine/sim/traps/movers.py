@@ -43,9 +43,10 @@ class TrapTables(Tables):
     watches_minds: bool
     """Whether any node risks more than its NavAgent can tell."""
 
-    # Incidents: the first two by walker, the others by agent.
+    # Incidents: the first three by walker, the others by agent.
     false_arrivals: Table
     endless_moves: Table
+    starved: Table
     wanders_from_home: Table
     out_of_step: Table
 
@@ -58,8 +59,11 @@ class TrapTables(Tables):
 def watch(traps: TrapTables) -> int:
     for slot in range(len(traps.members)):
         nav = traps.nav_agents[traps.members[slot]]
-        if nav.present and nav.seeking and nav.status in (_ARRIVED, _PARTIAL, _UNREACHABLE):
-            _watch_walker(traps, slot, nav)
+        if nav.present and nav.seeking:
+            if nav.status in (_ARRIVED, _PARTIAL, _UNREACHABLE):
+                _watch_walker(traps, slot, nav)
+            if 0 < nav.repathTicks < i64(traps.walkers[slot].age) - traps.clock[0].rate:
+                note(traps.starved[slot], traps.clock[0].tick, traps.members[slot], NONE, 0.0)
     for agent in range(len(traps.agents) if traps.watches_minds else 0):
         if traps.minds[agent].thought == traps.clock[0].tick:
             _watch_mind(traps, agent)

@@ -53,11 +53,17 @@ class TrapWatcher:
             watches_minds=bool(np.diff(spans[:, [Risk.WANDER_FROM_HOME, Risk.OUT_OF_STEP]]).any()),
             false_arrivals=log.watch(self._walkers, self._explain_false_arrival),
             endless_moves=log.watch(self._walkers, self._explain_endless_move),
+            starved=log.watch(self._walkers, self._explain_starving),
             wanders_from_home=log.watch(len(agents), self._explain_wander),
             out_of_step=log.watch(len(agents), self._explain_parallel),
             eyes_code=eyes.code,
             eyes_data=eyes.data,
         )
+
+    @property
+    def _ticks_to_plan(self) -> int:
+        """Time for every walker to plan once, with as much again to spare."""
+        return 2 * math.ceil(self._walkers / MAX_PLANS_A_TICK)
 
     def call(self) -> Call:
         return bind(watch, self.tables)
@@ -103,9 +109,16 @@ class TrapWatcher:
         )
         if incident.subject == NONE:
             return Cause("false-arrival", message, f"Start at most {MAX_PLANS_A_TICK} in one tick.")
-        every = 2 * math.ceil(self._walkers / MAX_PLANS_A_TICK)
-        fix = f"Spread their starts with `thinkEvery {every}` in each AiAgent."
+        fix = f"Spread their starts with `thinkEvery {self._ticks_to_plan}` in each AiAgent."
         return Cause("false-arrival", message, fix, self._compiled.node_at(incident.subject).entry)
+
+    def _explain_starving(self, incident: Incident) -> Cause:
+        message = (
+            f"It has waited a second to plan: the agents before it use up the {MAX_PLANS_A_TICK} plans of "
+            "every tick."
+        )
+        fix = f"Set `repathTicks {self._ticks_to_plan}` or more in each NavAgent, and keep goals in reach."
+        return Cause("plan-starved", message, fix)
 
     def _explain_endless_move(self, incident: Incident) -> Cause:
         node = self._compiled.node_at(incident.subject)

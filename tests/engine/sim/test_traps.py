@@ -53,6 +53,19 @@ def test_agents_past_the_plan_budget_arrive_at_once_until_their_thinks_are_sprea
     assert {mended.get(f"a{n}.node") for n in range(count)} == {"move_to"}
 
 
+def test_agents_that_never_get_a_turn_to_plan(play):
+    def chasers(repath):
+        return crowd(100, f"NavAgent {{ {repath} }}"), "key goal 30 0 0; tree { chase goal }"
+
+    caught = play(*chasers("repathTicks 1"), 90)
+    assert [(each.code, each.entity, each.others) for each in caught.warnings] == [
+        ("plan-starved", "a64", 35)
+    ]
+    assert caught.get("a99.NavAgent.plans") == 0
+    mended = play(*chasers(re.search(r"repathTicks \d+", caught.warnings[0].fix)[0]), 90)
+    assert (codes(mended), mended.get("a99.NavAgent.plans") > 1) == ([], True)
+
+
 def test_a_crowd_within_the_budget_is_quiet(play):
     assert codes(play(crowd(32), GO, 30)) == []
 

@@ -19,6 +19,7 @@ from app.workspace import Panel, WindowAction, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.editor.resume import Resume
 from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.resume import ResumeRun
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.project.autosave import Autosave
@@ -61,7 +62,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session
         session.ask = partial(dialogs.ask, self)
-        for service in (Autosave, Resume, Validation, FileWatcher, RecordedInputs):
+        for service in (Autosave, Resume, ResumeRun, Validation, FileWatcher, RecordedInputs):
             session.model(service)
         self.workspace = WORKSPACES[0]
         self._may_close = False

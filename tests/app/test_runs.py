@@ -20,6 +20,7 @@ from engine.ogt.problems import Problem, Severity
 from engine.sim.frames.capture import from_fields
 from engine.sim.frames.frame_list import FrameList
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak, Scope
+from engine.sim.history.rows import Kind
 from engine.view.drawing import Label
 from tests.app.driving import button_named, click, settle, type_into
 from widgets.simulate.lanes import NAMES_WIDTH, RULER_HEIGHT
@@ -76,16 +77,25 @@ def scrub(window, tick):
 
 
 def test_the_panels_show_a_hand_made_list_of_frames(recording, qtbot):
-    window = recording
+    window, run = recording, recording.session.model(SimulationModel)
     view, senses = window.panel("view"), window.panel("senses").sentences
     qtbot.waitUntil(lambda: view.canvas.renderer is not None, timeout=60_000)
     pictures = []
     for tick, state, sight in ((105, "patrol", "does not report seeing"), (355, "chase", "sees")):
+        window.show_panel("senses")
         scrub(window, tick)
+        window.show_panel("blackboard")
+        settle(window)
         labels = {it.text: it.position for it in view.view.drawings(scenery=False) if isinstance(it, Label)}
         assert labels[f"guard · {state}"][0] == pytest.approx((tick - 5) / 100)
         assert ["guard", state] in cells(window.panel("entities").rows)
         assert cells(senses)[0][0].startswith(f"guard {sight} hero, ")
+        live, blackboard = window.panel("graph").editor.live, window.panel("blackboard").table
+        machine = run.stage.behaviour_of(run.agent)
+        assert [each.name for each in machine.states if each.id in live.marks()] == [state]
+        assert live.sentence().startswith(f"guard: {state}")
+        assert ["grudge", f"{(tick - 5) / 2:g}"] in [row[:2] for row in cells(blackboard)]
+        assert [span.label for span in run.timeline.spans("guard", Kind.STATE, tick, tick)] == [state]
         pictures.append(view.canvas.grabFramebuffer())
     assert pictures[0] != pictures[1]
 
@@ -130,6 +140,7 @@ def test_another_seed_is_shown_writes_no_places_and_is_left_in_one_click(window,
     settle(window)
     assert file.document.text == before
     assert run.simulation.get("guard.Transform.position.x") == pytest.approx(guard[0] + 3, abs=0.7)
+    window.session.ask = lambda question: "Discard"
     click(button_named(window.top_bar, "Seed 3"))
     settle(window)
     assert (run.is_as_written, run.source.seed) == (True, 0)

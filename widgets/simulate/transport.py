@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT
-from engine.editor.simulate.resuming import Resuming
 from engine.project.session import Session
 from widgets import theme
 from widgets.parts import configured, describe, follow, icon_button, label, row
@@ -19,7 +18,6 @@ class Transport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._run = run = session.model(SimulationModel)
-        session.model(Resuming)
         self.buttons = {
             "reset": icon_button("restore", "Reset (Shift+Space)", run.reset),
             "previous": icon_button("skip-previous", "Previous change (<)", run.previous_change),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Array, Table
-from engine.sim.actions import ANIMATION
+from engine.sim.animation import ANIMATION
 from engine.sim.frames.frame import CORNER, VOICE, Frame
 from engine.sim.frames.thoughts import Thoughts
 from engine.sim.stage.description import Stage, Values

@@ -16,7 +16,7 @@ from engine.ai.values import Slot
 from engine.ai.wording import title
 from engine.arrays import Array, Table
 from engine.ogt.schema import Schema
-from engine.sim.actions import Animation, animation_at
+from engine.sim.animation import Animation, animation_at
 from engine.sim.frames.thoughts import IDLE_LABEL, Thoughts, is_check, reported_trace
 from engine.sim.stage.description import Obstacle, Stage
 from engine.world.records import PRESENT, layout, record

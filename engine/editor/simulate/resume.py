@@ -1,4 +1,4 @@
-"""Taking up a project's run where it was left: its stage, seed, tick, speed and breakpoints."""
+"""Taking up a project's run where it was left: its seed, tick, speed and breakpoints."""
 
 import math
 from dataclasses import dataclass
@@ -12,8 +12,6 @@ from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, Conditio
 
 LONGEST_SECONDS = 600
 """The stage is run again up to the tick, so a longer run starts from the beginning instead."""
-
-_CHOOSE_A_STAGE = ("stage", "behaviour", "navmesh", "tilemap", "mix")
 
 
 @dataclass
@@ -32,7 +30,9 @@ class _Breakpoints:
     conditions: list[tuple[ConditionBreak, Scope]]
 
 
-class Resuming:
+class ResumeRun:
+    """It is made after `Resume`, which chooses the stage."""
+
     def __init__(self, session: Session) -> None:
         self._run = run = session.model(SimulationModel)
         if stored := session.view_state.keep("breakpoints", _Breakpoints, self._breakpoints):
@@ -40,11 +40,10 @@ class Resuming:
             for point, scope in scopes:
                 run.breakpoints.set_scope(point, scope)
         place = session.view_state.keep("run", _Place, self._place)
-        if place and place.stage in run.chosen.paths:
+        if place and place.stage == run.chosen.path:
             run.set_speed(place.speed or FLAT_OUT)
-            # A file that the project was opened with has chosen its own stage.
-            if place.stage == run.chosen.path or not session.last_opened(*_CHOOSE_A_STAGE):
-                run.start(place.stage, place.seed, max(place.tick, 0))
+            if place.tick > 0 or place.seed is not None:
+                run.start(place.stage, place.seed, place.tick, with_inputs=True)
 
     def _place(self) -> _Place | None:
         run = self._run

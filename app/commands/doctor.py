@@ -11,7 +11,7 @@ import resources
 from app import VERSION
 from app.commands.window import has_display
 from app.console import FAILED, JsonFlag, print_json, progress_bar
-from engine.kernel_cache import cache_folder
+from engine.native.cache import cache_folder
 from engine.project.compiling import compile_all
 
 _LIBRARIES = ("numba", "numpy", "PySide6", "soundfile")

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -11,15 +10,12 @@ import numpy as np
 
 from engine.arrays import Table
 from engine.audio.components import RATE
+from engine.audio.mixer.callback import CONTEXT, callback_address
 
 BUFFER_SIZES = (128, 256, 512, 1024, 2048, 4096)
 DEFAULT_BUFFER = 512
 
-_OUTPUT_UNDERFLOW = 4
-_CONTINUE = 0
 _BUFFERS_AHEAD = 4
-_CONTEXT = np.dtype([(name, "i8") for name in ("code", "data", "order", "stereo", "blocks", "underruns")])
-"""`stereo` is where a mono device's block is mixed before it is folded down; 0 for any other device."""
 
 _lock = threading.RLock()
 """PortAudio must not be asked anything while it starts again."""
@@ -84,7 +80,7 @@ class Stream:
 
     def __init__(self, device: str | None, buffer: int) -> None:
         """Raises `NoDevice`. The rate is 48 kHz if the device takes it, and else the device's own."""
-        self._context, self._stereo = np.zeros(1, _CONTEXT), np.zeros(2 * buffer, np.float32)
+        self._context, self._stereo = np.zeros(1, CONTEXT), np.zeros(2 * buffer, np.float32)
         with _portaudio() as self._portaudio:
             info = self._find(device)
             self._channels = min(info["max_output_channels"], 2)
@@ -115,13 +111,14 @@ class Stream:
             channels=self._channels,
             dtype="float32",
             latency=_BUFFERS_AHEAD * buffer / rate,
-            callback=cast("PaStreamCallback*", _callback().address),
+            callback=cast("PaStreamCallback*", callback_address()),
             userdata=cast("void*", self._context.ctypes.data),
             wrap_callback=None,
         )
 
     def start(self, render: tuple[int, int], order: Table) -> None:
         """Play what a mixer's `call()` renders for its `order`. Raises `NoDevice`."""
+        self._render = render
         stereo = self._stereo.ctypes.data if self._channels == 1 else 0
         self._context[0] = *render, order.ctypes.data, stereo, 0, 0
         with _portaudio():
@@ -139,30 +136,3 @@ class Stream:
     def close(self) -> None:
         self._stream.close(ignore_errors=True)
         _open_streams.discard(self)
-
-
-@cache
-def _callback() -> Any:
-    import numba  # listing the devices needs no compiler
-
-    from engine.audio.memory import floats_at, viewer
-    from engine.audio.mixer.tables import ORDER
-    from engine.tables import invoke
-
-    context_at, order_at = viewer(numba.from_dtype(_CONTEXT)), viewer(numba.from_dtype(ORDER))
-
-    def play(recorded: int, out: int, frames: int, times: int, flags: int, user_data: int) -> int:
-        context = context_at(user_data)
-        order = order_at(context.order)
-        order.address, order.frames, order.stop_when_idle = context.stereo or out, frames, False
-        invoke(context.code, context.data)
-        if context.stereo:
-            mono, stereo = floats_at(out), floats_at(context.stereo)
-            for frame in range(numba.int64(frames)):
-                mono[frame] = (stereo[2 * frame] + stereo[2 * frame + 1]) / 2
-        context.blocks += 1
-        context.underruns += flags & _OUTPUT_UNDERFLOW != 0
-        return _CONTINUE
-
-    address, count = numba.int64, numba.types.ulong
-    return numba.cfunc(numba.types.intc(address, address, count, address, count, address))(play)

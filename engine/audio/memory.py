@@ -2,45 +2,22 @@
 
 from typing import Any
 
-from numba.core import cgutils, types
-from numba.core.types.misc import CPointer
-from numba.extending import intrinsic
+import numpy as np
+
+from engine.kernel import intrinsic
 
 
-def viewer(kind: Any) -> Any:
-    """A function for kernels that takes an address as a pointer, or as a record, of one Numba type."""
-
-    def at(typing_context: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.inttoptr(arguments[0], context.get_value_type(kind))
-
-        return kind(types.int64), generate
-
-    return intrinsic(at)
+def viewer(dtype: np.dtype) -> Any:
+    """A function for kernels that takes an address as a pointer to numbers, or as one record."""
+    return intrinsic("view", dtype)
 
 
-floats_at = viewer(CPointer(types.float32))
-doubles_at = viewer(CPointer(types.float64))
-addresses_at = viewer(CPointer(types.int64))
+floats_at = viewer(np.dtype("f4"))
+doubles_at = viewer(np.dtype("f8"))
+addresses_at = viewer(np.dtype("i8"))
 
+copy_row = intrinsic("copy_row")
+"""`copy_row(target, source)`. Numba compiles `table[i] = row` a byte at a time, which takes minutes."""
 
-@intrinsic
-def copy_row(typing_context: Any, target: Any, source: Any) -> Any:
-    """Numba's own `table[i] = row` is compiled a byte at a time, which takes minutes for wide rows."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        cgutils.raw_memmove(builder, *arguments, context.get_constant(types.intp, target.size), 1)
-        return context.get_dummy_value()
-
-    return types.none(target, target), generate
-
-
-@intrinsic
-def fence(typing_context: Any) -> Any:
-    """No read or write moves across this, so another thread sees rows before the count that admits them."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.fence("seq_cst")
-        return context.get_dummy_value()
-
-    return types.none(), generate
+fence = intrinsic("fence")
+"""No read or write moves across `fence()`, so another thread sees rows before the count that admits them."""

@@ -5,12 +5,14 @@ import os
 import sys
 import time
 from importlib import import_module
-from pathlib import Path
 
-from engine.kernel_cache import SOURCE_ROOT, cache_folder, fingerprint
+from engine.native import cache
+from engine.native.cache import SOURCE_ROOT
 from engine.progress import Progress
 
 _POLL_SECONDS = 0.1
+_DONE = "done"
+"""A file whose presence says that the cache holds a module's kernels as its sources now are."""
 
 
 def warm_up_modules() -> list[str]:
@@ -19,24 +21,21 @@ def warm_up_modules() -> list[str]:
     return [".".join(path.relative_to(SOURCE_ROOT).with_suffix("").parts) for path in paths]
 
 
-def _marker(module: str) -> Path:
-    """A file whose presence says that the cache holds the kernels of a module as its sources now are."""
-    return cache_folder() / f"{module}-{fingerprint(module)}.{sys.implementation.cache_tag}.done"
-
-
 def _warm_up(module: str) -> None:
     import_module(module).warm_up()
-    _marker(module).touch()
+    cache.store(module, _DONE, b"")
 
 
 class Compiler:
     """Call `poll` until it answers true. What fails to compile here is compiled when it is first used."""
 
     def __init__(self) -> None:
-        self._waiting = [module for module in warm_up_modules() if not _marker(module).exists()]
+        self._waiting = [module for module in warm_up_modules() if not cache.find(module, _DONE)]
         self._running: list[multiprocessing.process.BaseProcess] = []
         self.total = len(self._waiting)
         self.failed: list[str] = []
+        if self._waiting:
+            cache.prune()
 
     @property
     def fraction(self) -> float:

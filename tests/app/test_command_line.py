@@ -36,7 +36,7 @@ def test_check_loads_neither_qt_nor_numba(demo):
     command = [sys.executable, "-X", "importtime", MAIN, "check", demo]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "engine.ai.lint" in imported
-    assert "numba" not in imported
+    assert "llvmlite" not in imported
     assert "PySide6" not in imported
 
 

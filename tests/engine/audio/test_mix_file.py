@@ -116,5 +116,5 @@ def test_the_typescript_parses_and_sets_only_what_differs(tmp_path):
 def test_reading_and_checking_need_no_compiler():
     modules = "mix.reader", "mix.actions", "mix.export", "clips.bank", "laws", "device", "wav"
     imports = ", ".join(f"engine.audio.{name}" for name in modules)
-    code = f"import sys, {imports}; sys.exit('numba' in sys.modules)"
+    code = f"import sys, {imports}; sys.exit('llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

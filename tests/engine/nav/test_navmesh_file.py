@@ -154,5 +154,5 @@ def test_every_faulty_source_is_named_at_once(folder):
 
 
 def test_reading_and_gathering_load_no_compiler():
-    code = "import sys, engine.nav.bake.gather; sys.exit('numba' in sys.modules)"
+    code = "import sys, engine.nav.bake.gather; sys.exit('llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0

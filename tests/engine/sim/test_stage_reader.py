@@ -37,7 +37,7 @@ def test_the_manuals_example_reads_without_problems(tmp_path):
 
 
 def test_reading_loads_no_kernels():
-    code = "import sys, engine, engine.sim.stage.reader; sys.exit('numba' in sys.modules)"
+    code = "import sys, engine, engine.sim.stage.reader; sys.exit('llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0
 
 

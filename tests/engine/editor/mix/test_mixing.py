@@ -45,7 +45,7 @@ def test_the_models_load_no_kernels_and_no_qt():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "engine.editor.mix.model" in loaded and not {"numba", "scipy", "PySide6"} & set(loaded)
+    assert "engine.editor.mix.model" in loaded and not {"llvmlite", "scipy", "PySide6"} & set(loaded)
 
 
 def test_nothing_plays_until_asked_and_pausing_is_exact_silence(studio):

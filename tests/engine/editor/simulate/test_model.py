@@ -58,7 +58,7 @@ def listen(model, *names):
 
 
 def test_importing_the_model_loads_no_kernels():
-    code = "import sys, engine.editor.simulate.console; sys.exit('numba' in sys.modules)"
+    code = "import sys, engine.editor.simulate.console; sys.exit('llvmlite' in sys.modules)"
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[4], check=False).returncode
         == 0

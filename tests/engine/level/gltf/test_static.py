@@ -228,7 +228,7 @@ def test_a_written_mesh_reads_back(tmp_path, write, name, mesh):
 def test_the_readers_load_no_numba():
     modules = ", ".join(f"engine.level.{name}" for name in ("scene", "terrain", "tilemaps.load", "gltf.rig"))
     subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'numba' not in sys.modules"], check=True
+        [sys.executable, "-c", f"import sys, {modules}; assert 'llvmlite' not in sys.modules"], check=True
     )
 
 

@@ -19,6 +19,7 @@ from app.window import Window
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Severity
 from engine.project.compiling import Compiler
+from engine.project.jobs import ALL_KERNELS
 from engine.project.preferences import Preferences
 from engine.project.session import Session
 from engine.project.starters import copy_of_demo
@@ -63,7 +64,7 @@ class Launcher(QObject):
         if old := self.window:
             old.shut_down()
         session = Session(path, self.preferences)
-        session.jobs.kernels_ready = False
+        session.jobs.compiling = frozenset(ALL_KERNELS)
         self.preferences.note_project(path.resolve())
         if file := path.resolve() if path.is_file() else None:
             session.open(file)
@@ -83,10 +84,11 @@ class Launcher(QObject):
 
     def _poll_compiler(self) -> None:
         assert self.window
-        self.window.session.jobs.kernels_ready = self._compiler.poll()
-        self.window.status.compiled = self._compiler.fraction
-        if self.window.session.jobs.kernels_ready:
+        self._compiler.hurry(self.window.workspace.kernels)
+        if self._compiler.poll():
             self._poller.stop()
+        self.window.session.jobs.compiling = self._compiler.pending
+        self.window.status.compiled = self._compiler.fraction
 
     def _note_focus(self, state: Qt.ApplicationState) -> None:
         if self.window:
@@ -141,7 +143,7 @@ def settle(window: Window) -> None:
     while quiet_turns < _QUIET_TURNS:
         QApplication.processEvents()
         time.sleep(_TURN_SECONDS)
-        quiet_turns = 0 if not jobs.kernels_ready or jobs.is_busy() else quiet_turns + 1
+        quiet_turns = 0 if jobs.compiling or jobs.is_busy() else quiet_turns + 1
 
 
 def _start_log() -> Path:

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QWidget
 
+from engine.project.jobs import GROUND_KERNELS, KernelPackage
 from engine.project.session import Session
 from engine.view.action import Action
 from engine.view.ids import PanelId, WorkspaceId
@@ -80,6 +81,8 @@ class Workspace:
     """Inspector pages, which serve every workspace."""
     layers: tuple[Callable[[Session], Any], ...] = ()
     """What the 3D view draws here."""
+    kernels: tuple[KernelPackage, ...] = GROUND_KERNELS
+    """What the first start compiles first while this is in front."""
     opens: tuple[str, ...] = ()
     """The kinds of file that bring this workspace to the front."""
     top_bar: Callable[[Session], QWidget] | None = None

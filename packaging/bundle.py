@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from kernels import compile_kernels
 from packaging.requirements import Requirement
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -60,6 +61,7 @@ def main() -> None:
     drawing = QImageReader(str(ROOT / "resources" / "icon.svg"))
     drawing.setScaledSize(QSize(256, 256))
     drawing.read().save(str(ICON))
+    compile_kernels(ROOT / "build" / "kernels")
     spec = str(HERE / "playbench.spec")
     subprocess.run([sys.executable, "-m", "PyInstaller", "--noconfirm", spec], cwd=ROOT, check=True)
     for extra in (ICON, HERE / "playbench.desktop", ROOT / "LICENSE"):

@@ -14,6 +14,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=[
         (str(root / "resources"), "resources"),
+        (str(root / "build" / "kernels"), "resources/kernels"),
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"]),
         *copy_metadata("numba"),
         *copy_metadata("qtawesome"),

@@ -132,6 +132,7 @@ WORKSPACE = Workspace(
     actions=ACTIONS,
     pages=(sound_page,),
     layers=(LevelLayer, ObstacleLayer, ActorLayer, StagingLayer, SoundLayer),
+    kernels=("audio",),
     opens=("mix", "sfx", "sound"),
     top_bar=MasterMeter,
 )

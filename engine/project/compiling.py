@@ -4,11 +4,13 @@ import multiprocessing
 import os
 import sys
 import time
+from collections.abc import Collection
 from importlib import import_module
 
 from engine.native import cache
 from engine.native.cache import SOURCE_ROOT
 from engine.progress import Progress
+from engine.project.jobs import KernelPackage
 
 _POLL_SECONDS = 0.1
 _DONE = "done"
@@ -19,6 +21,10 @@ def warm_up_modules() -> list[str]:
     """Each package with kernels has a `warmup` module that compiles them."""
     paths = sorted((SOURCE_ROOT / "engine").rglob("warmup.py"))
     return [".".join(path.relative_to(SOURCE_ROOT).with_suffix("").parts) for path in paths]
+
+
+def _package_of(module: str) -> str:
+    return module.split(".")[1]
 
 
 def _warm_up(module: str) -> None:
@@ -40,6 +46,15 @@ class Compiler:
     @property
     def fraction(self) -> float:
         return 1 - (len(self._waiting) + len(self._running)) / max(self.total, 1)
+
+    @property
+    def pending(self) -> frozenset[str]:
+        """The packages of the engine whose kernels are still to come."""
+        return frozenset(map(_package_of, [*self._waiting, *(process.name for process in self._running)]))
+
+    def hurry(self, packages: Collection[KernelPackage]) -> None:
+        """Let these go before all others that have not begun."""
+        self._waiting.sort(key=lambda module: _package_of(module) not in packages)
 
     def poll(self) -> bool:
         for process in [process for process in self._running if not process.is_alive()]:

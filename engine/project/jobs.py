@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from psygnal import Signal
 
@@ -12,6 +12,10 @@ from engine.ogt.problems import Refused
 from engine.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
+
+KernelPackage: TypeAlias = Literal["ai", "audio", "level", "nav", "sim"]
+ALL_KERNELS: tuple[KernelPackage, ...] = get_args(KernelPackage)
+GROUND_KERNELS: tuple[KernelPackage, ...] = ("level", "nav")
 
 _POLL_SECONDS = 0.005
 
@@ -23,7 +27,7 @@ class Job:
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     refused: Callable[[Refused], object] | None
-    needs_kernels: bool
+    kernels: tuple[KernelPackage, ...]
     fraction: float = 0
     doing: str = ""
     result: Any = None
@@ -52,8 +56,8 @@ class Jobs:
     """A job was refused, and had no callback for that."""
 
     def __init__(self) -> None:
-        self.kernels_ready = True
-        """While it is false, other processes are compiling, and jobs that need kernels wait."""
+        self.compiling: frozenset[str] = frozenset()
+        """The packages that other processes are still compiling. Jobs that need one of them wait."""
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}
 
@@ -65,7 +69,7 @@ class Jobs:
         done: Callable[[Result], object],
         refused: Callable[[Refused], object] | None = None,
         *,
-        needs_kernels: bool = True,
+        needs_kernels: bool | tuple[KernelPackage, ...] = True,
         interrupt: bool = True,
     ) -> None:
         """Run `work`, then hand its result to `done`. Jobs of one key never run at once.
@@ -75,7 +79,8 @@ class Jobs:
         """
         if interrupt:
             self.cancel(key)
-        self._waiting[key] = Job(title, work, done, refused, needs_kernels)
+        kernels = ALL_KERNELS if needs_kernels is True else needs_kernels or ()
+        self._waiting[key] = Job(title, work, done, refused, kernels)
         self._launch()
 
     def cancel(self, key: Hashable) -> None:
@@ -114,7 +119,7 @@ class Jobs:
 
     def _launch(self) -> None:
         for key, job in list(self._waiting.items()):
-            if key not in self._running and (self.kernels_ready or not job.needs_kernels):
+            if key not in self._running and self.compiling.isdisjoint(job.kernels):
                 self._running[key] = self._waiting.pop(key)
                 threading.Thread(target=job.run, name=job.title, daemon=True).start()
 

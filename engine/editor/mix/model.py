@@ -64,7 +64,9 @@ class MixModel:
         session.frame.connect(self._on_frame)
         session.closing.connect(self._close)
         assets = session.project.assets
-        session.jobs.start(self, "", lambda progress: _load_live(assets), self._adopt)
+        session.jobs.start(
+            self, "", lambda progress: _load_live(assets), self._adopt, needs_kernels=("audio",)
+        )
 
     @property
     def is_audible(self) -> bool:
@@ -90,7 +92,9 @@ class MixModel:
             self.devices = devices
             self.output_changed.emit()
 
-        self._session.jobs.start((self, "devices"), "", lambda progress: output_devices(), found)
+        self._session.jobs.start(
+            (self, "devices"), "", lambda progress: output_devices(), found, needs_kernels=False
+        )
 
     def audition(self, clip: Clip, **fields: Any) -> None:
         """Play a clip through the desk, with fields of an AudioSource. The world knows nothing of it."""

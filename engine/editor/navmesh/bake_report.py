@@ -9,6 +9,7 @@ from engine.arrays import Vec3
 from engine.editor.navmesh.wording import Answer
 from engine.editor.viewport.ground import GroundModel
 from engine.progress import Progress
+from engine.project.jobs import GROUND_KERNELS
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
 from engine.world.records import NOBODY
@@ -86,7 +87,9 @@ class ReviewModel:
             return
         self._asked = bake, points
         if bake:
-            self._jobs.start(_REVIEWING, "", partial(_review, bake, points), self._take)
+            self._jobs.start(
+                _REVIEWING, "", partial(_review, bake, points), self._take, needs_kernels=GROUND_KERNELS
+            )
             self.is_behind = True
             self.fell_behind.emit()
         else:

@@ -16,6 +16,7 @@ from engine.nav.grid.obstacles import with_obstacles
 from engine.nav.navmesh_file import Bounds
 from engine.ogt.problems import Problem, Refused, Report
 from engine.progress import Progress
+from engine.project.jobs import GROUND_KERNELS
 from engine.project.session import Session
 from engine.view.geometry import as_point
 
@@ -123,7 +124,9 @@ class GroundModel:
         title, work = "Baking" if loaded.navmesh else "", partial(_make_ready, loaded, self.flat)
         if loaded.navmesh or loaded.grid:
             done = partial(self._take_ready, loaded)
-            self._session.jobs.start(BAKING, title, work, done, self._take_refusal, interrupt=is_slow)
+            self._session.jobs.start(
+                BAKING, title, work, done, self._take_refusal, needs_kernels=GROUND_KERNELS, interrupt=is_slow
+            )
         else:
             self._session.jobs.cancel(BAKING)
             self._take_ready(loaded, (None, None))

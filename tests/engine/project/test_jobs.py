@@ -47,12 +47,20 @@ def test_a_refusal_is_announced_and_a_fault_is_raised_where_the_job_was_asked_fo
 
 def test_work_that_needs_kernels_waits_for_them():
     jobs, results = Jobs(), []
-    jobs.kernels_ready = False
+    jobs.compiling = frozenset({"nav"})
     jobs.start("heavy", "", lambda _: "heavy", results.append)
     jobs.start("light", "", lambda _: "light", results.append, needs_kernels=False)
     while not results:
         jobs.deliver()
     assert results == ["light"]
-    jobs.kernels_ready = True
+    jobs.compiling = frozenset()
     jobs.wait()
     assert results == ["light", "heavy"]
+
+
+def test_a_job_waits_only_for_the_kernels_that_it_needs():
+    jobs, results = Jobs(), []
+    jobs.compiling = frozenset({"ai", "sim"})
+    jobs.start("bake", "", lambda _: "baked", results.append, needs_kernels=("nav",))
+    jobs.wait()
+    assert results == ["baked"]

@@ -89,7 +89,7 @@ def test_a_refusal_is_listed_and_goes_when_it_is_undone(workbench, line, code):
 
 def test_the_level_shows_while_kernels_are_still_compiling(tmp_path):
     session = Session(project_with(tmp_path, {"assets/nav/rooms.ogt": ROOMS, "playbench/a.ogt": stage()}))
-    session.jobs.kernels_ready = False
+    session.jobs.compiling = frozenset({"nav"})
     navigation = session.model(GroundModel)
     while not navigation.loaded.level.pieces:
         session.jobs.deliver()

@@ -66,7 +66,7 @@ def test_importing_the_model_loads_no_kernels():
 
 
 def test_the_stage_is_read_while_kernels_are_still_compiling(session):
-    session.jobs.kernels_ready = False
+    session.jobs.compiling = frozenset({"nav"})
     model = session.model(SimulationModel)
     while not model.chosen.stage:
         session.advance(0)
@@ -76,7 +76,7 @@ def test_the_stage_is_read_while_kernels_are_still_compiling(session):
         None,
         False,
     )
-    session.jobs.kernels_ready = True
+    session.jobs.compiling = frozenset()
     session.jobs.wait()
     session.advance(0.02)
     assert (model.building, model.tick, session.selection.entity, model.agent) == (False, 1, "guard", 1)

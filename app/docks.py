@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import cast
+from typing import Any
 
 import PySide6QtAds as ads
-import xxhash
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.layouts import dock_state
-from app.workspace import Panel, Workspace
+from app.workspace import Layout, Panel, Workspace
 from engine.project.session import Session
 from engine.view.ids import PanelId
 from widgets import theme
@@ -69,8 +68,11 @@ class Docks:
         self.holders = {panel.id: _LatePanel(panel, session) for panel in panels}
         self._preferences = session.preferences
         self._workspace: Workspace | None = None
+        # Never ask an area for its docks. PySide would take it for their owner, and when a layout ends the
+        # area, it would hold everything in those panels to be deleted.
+        self._docks: dict[PanelId, ads.CDockWidget] = {}
         for panel_id, holder in self.holders.items():
-            dock = ads.CDockWidget(self.manager, holder.accessibleName())
+            dock = self._docks[panel_id] = ads.CDockWidget(self.manager, holder.accessibleName())
             dock.setObjectName(panel_id)
             dock.setWidget(holder, ads.CDockWidget.eInsertMode.ForceNoScrollArea)
             self.manager.addDockWidgetTab(ads.CenterDockWidgetArea, dock)
@@ -79,12 +81,15 @@ class Docks:
         """Lay the panels out as the user left them in a workspace, or else as it declares."""
         self.remember()
         self._workspace = workspace
-        remembered = "" if afresh else self._preferences.get(_key(workspace), "")
-        if not (remembered and self.manager.restoreState(QByteArray(remembered.encode()))):
+        remembered = "" if afresh else self._remembered(workspace)
+        if remembered and self.manager.restoreState(QByteArray(remembered.encode())):
+            self._add_new_panels(workspace.layout)
+        else:
             self.manager.restoreState(QByteArray(dock_state(workspace.layout, size.width(), size.height())))
         # Not left to `showEvent`: a GL view replaces the native window, which Qt cannot bear in mid-show.
-        for area in self.manager.openedDockAreas():
-            cast(_LatePanel, area.currentDockWidget().widget()).built()
+        for panel_id, dock in self._docks.items():
+            if dock.isCurrentTab() and not dock.isClosed():
+                self.holders[panel_id].built()
 
     def remember(self) -> None:
         if self._workspace and self.manager.isVisible():
@@ -92,13 +97,33 @@ class Docks:
 
     def show(self, panel_id: PanelId) -> None:
         """A panel that this workspace has no place for joins the largest one."""
-        dock = self.manager.findDockWidget(panel_id)
+        dock = self._docks[panel_id]
         if dock.dockAreaWidget() is None:
-            largest = max(self.manager.openedDockAreas(), key=lambda a: a.width() * a.height(), default=None)
-            self.manager.addDockWidget(ads.CenterDockWidgetArea, dock, largest)
+            self.manager.addDockWidget(ads.CenterDockWidgetArea, dock, self._largest_area())
         dock.toggleView(True)
         dock.setAsCurrentTab()
 
+    def _remembered(self, workspace: Workspace) -> str:
+        """The first release put a hash after the key."""
+        names = _key(workspace), *reversed(self._preferences.names(f"{_key(workspace)}."))
+        return next(filter(None, (self._preferences.get(name, "") for name in names)), "")
+
+    def _add_new_panels(self, layout: Layout) -> None:
+        """A panel that a remembered layout has never heard of goes behind its neighbours."""
+        for tabs in layout.places:
+            docks = [self._docks[panel_id] for panel_id in tabs]
+            area = next(filter(None, (dock.dockAreaWidget() for dock in docks)), None) or self._largest_area()
+            for dock in (dock for dock in docks if area and dock.dockAreaWidget() is None):
+                in_front = area.currentIndex()
+                self.manager.addDockWidget(ads.CenterDockWidgetArea, dock, area)
+                dock.toggleView(True)
+                area.setCurrentIndex(max(in_front, 0))
+
+    def _largest_area(self) -> Any:
+        return max(
+            self.manager.openedDockAreas(), key=lambda area: area.width() * area.height(), default=None
+        )
+
 
 def _key(workspace: Workspace) -> str:
-    return f"layout.{workspace.id}.{xxhash.xxh32_hexdigest(repr(workspace.layout).encode())}"
+    return f"layout.{workspace.id}"

@@ -67,6 +67,10 @@ class Layout:
     bottom_height: float = 0.2
     """As a share of the window's."""
 
+    @property
+    def places(self) -> tuple[Tabs, ...]:
+        return *self.left, *self.centre, *self.right, *self.bottom
+
 
 @dataclass(frozen=True)
 class Workspace:

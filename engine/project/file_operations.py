@@ -41,7 +41,8 @@ def rename(project: Project, source: Path, target: Path) -> None:
         if changes := retargeted(document, assets, moves):
             rewritten[path] = edits.apply(document, *changes)
     with project.history.holding_news(), project.step(f"Rename {source.name} to {target.name}"):
-        _tidy(project, on_undo=target)
+        for folder in {folder for new in moves.values() for folder in new.parents if not folder.exists()}:
+            _tidy(project, on_undo=folder)
         for path, document in rewritten.items():
             project.open(path).replace("", document)
         for old, new in moves.items():

@@ -37,6 +37,10 @@ class Preferences:
         value = self._values.get(name)
         return value if isinstance(value, type(default)) else default
 
+    def names(self, prefix: str) -> list[str]:
+        """In the order that they were first set."""
+        return [name for name in self._values if name.startswith(prefix)]
+
     def set(self, name: str, value: object) -> None:
         if self._values.get(name) != value:
             self._values[name], self._is_dirty = value, True

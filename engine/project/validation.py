@@ -9,14 +9,13 @@ from psygnal import Signal
 from engine.ai.lint.surroundings import Ground
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKERS
-from engine.ogt.parser import is_document
 from engine.ogt.problems import Problem, Report
 from engine.ogt.project_file import check_project
 from engine.progress import Progress
 from engine.project.checks import Checker
 from engine.project.cook_rules import check_links, is_cooked
+from engine.project.dependencies import Dependencies
 from engine.project.file_types import is_misnamed_stage
-from engine.project.game_fields.reader import is_typescript
 from engine.project.listing import is_shown, walk_files
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
@@ -31,6 +30,7 @@ class Validation:
 
     def __init__(self, session: Session) -> None:
         self._session, self._project = session, session.project
+        self._dependencies = session.model(Dependencies)
         self._stale: set[Path] = set()
         self._checked: set[Path] = set()
         self._since_check = 0.0
@@ -77,15 +77,11 @@ class Validation:
 
     def _note_change(self, path: Path) -> None:
         project, kind = self._project, self._project.kind(path)
-        self._stale.update([path], project.files("stage"))  # a stage depends on nearly everything
-        if path.name in MARKERS:
+        self._stale |= self._dependencies.affected_by([path])
+        if path.name in MARKERS or not kind or kind == "project":  # code, or a file that is not listed
             self._note_all()
-        if is_typescript(path) and not kind:
-            self._stale.update(project.sources)
-        if kind in ("stage", "behaviour"):
+        elif kind in ("stage", "behaviour"):
             self._stale.update(project.files("behaviour"))  # they are linted against each other
-        elif kind not in ("mix", "navmesh", "layout"):
-            self._stale.update(filter(is_document, project.files()), project.files("tiles"))
 
     def _beat(self, seconds: float) -> None:
         self._since_check += seconds

@@ -91,19 +91,24 @@ class FileMenu(QMenu):
         dialog.setLabelText("Its path in the project. The files that name it follow, and are saved.")
         dialog.setTextValue(name)
         dialog.resize(_DIALOG_WIDTH, dialog.sizeHint().height())
-        dialog.show()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.textValueSelected.connect(partial(self._move, path))
+        dialog.open()
         if field := dialog.findChild(QLineEdit):
             field.setSelection(len(name) - len(path.name), len(path.stem))
-        is_accepted, typed = dialog.exec(), dialog.textValue().strip().replace("\\", "/")
-        dialog.deleteLater()
-        if is_accepted and typed and typed != name:
-            target = Path(os.path.normpath(self._project.folder / typed))
-            if typed.endswith("/") or (target.is_dir() and self._is_file(path)):
-                target /= path.name
-            elif self._is_file(path) and not target.suffix:
-                target = target.with_suffix(path.suffix)
-            file_operations.rename(self._project, path, target)
-            self._session.notify(f"{name} is now {self._name(target)}.")
+
+    def _move(self, path: Path, typed: str) -> None:
+        """A folder as the new place, or a name with no suffix, means what it would in a file manager."""
+        typed = typed.strip().replace("\\", "/")
+        target = Path(os.path.normpath(self._project.folder / typed))
+        if typed.endswith("/") or (target.is_dir() and self._is_file(path)):
+            target /= path.name
+        elif self._is_file(path) and not target.suffix:
+            target = target.with_suffix(path.suffix)
+        if typed and target != path:
+            with self._session.complaining():
+                file_operations.rename(self._project, path, target)
+                self._session.notify(f"{self._name(path)} is now {self._name(target)}.")
 
     def _delete(self, path: Path) -> None:
         graph, files = self._session.model(Dependencies), self._project.files()

@@ -53,10 +53,11 @@ class ViewModel(View):
     def _frame_level(self) -> None:
         ground, bounds = self._ground, self.bounds() or OPEN_GROUND
         self.camera.set_flat(ground.flat)
-        if bounds != self._framed:
+        level = str(ground.chosen.path or (ground.chosen.stage and ground.chosen.stage.file) or "")
+        if bounds != self._framed or (level != self._level and not self.camera.is_placed):
             self._note_camera()
             self.cut, self._framed = None, bounds
-            self._level = str(ground.chosen.path or (ground.chosen.stage and ground.chosen.stage.file) or "")
+            self._level = level
             self.camera.set_mode(Mode.TOP if ground.loaded.grid else Mode.ORBIT)
             self.camera.frame(self.outline())
             if self._level in self._viewpoints:

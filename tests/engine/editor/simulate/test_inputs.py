@@ -1,0 +1,106 @@
+import pytest
+
+from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.model import SimulationModel
+from engine.project.recovery import Recovery
+from engine.project.session import DISCARD, SAVE_INPUTS, Session
+from tests.engine.sim.projects import YARD, make_stage
+
+
+class Desk:
+    def __init__(self, folder):
+        self.session = Session(folder)
+        self.project, self.wait = self.session.project, self.session.jobs.wait
+        self.run, self.inputs = self.session.model(SimulationModel), self.session.model(RecordedInputs)
+        self.wait()
+        self.stage = self.run.chosen.path
+
+    def play_to(self, tick):
+        self.wait()
+        self.run.step(tick - self.run.tick)
+        return self.run.simulation.hash()
+
+    def move_the_hero(self, tick=20):
+        self.play_to(tick)
+        assert self.inputs.teleport(0, (-6, 0, tick / 10))
+
+
+@pytest.fixture
+def desk(tmp_path):
+    make_stage(tmp_path, YARD)
+    desk = Desk(tmp_path)
+    yield desk
+    desk.session.close()
+
+
+@pytest.mark.parametrize("tick", [0, 20])
+def test_undo_takes_the_input_and_not_the_edit_before_it(desk, tick):
+    file = desk.project.open(desk.stage)
+    file.set_text("Edit", file.document.text + "# mine\n")
+    plain = desk.play_to(40)
+    desk.move_the_hero(tick)
+    moved = desk.play_to(40)
+    desk.project.undo()
+    assert (desk.run.tick, desk.run.simulation.hash(), desk.inputs.all, file.modified) == (
+        40,
+        plain,
+        [],
+        True,
+    )
+    desk.project.redo()
+    assert desk.run.simulation.hash() == moved != plain
+
+
+def test_a_drag_is_one_step_and_removing_an_input_is_another(desk):
+    desk.play_to(10)
+    for x in range(4):
+        desk.inputs.teleport(0, (-x, 0, 3))
+    desk.inputs.noise((1, 0, 1))
+    desk.inputs.remove(0)
+    assert [step.label for step in desk.project.history.done] == [
+        "Input: teleport",
+        "Input: noise",
+        "Remove an input",
+    ]
+    desk.project.undo()
+    assert [str(each.step) for each in desk.inputs.all] == ["teleport:hero:-3,0,3", "noise:1,0,1:1"]
+
+
+@pytest.mark.parametrize("answer", [None, DISCARD, SAVE_INPUTS])
+@pytest.mark.parametrize("restart", [SimulationModel.reset, lambda run: run.start(run.chosen.path, 3, 5)])
+def test_a_new_run_asks_and_the_answer_can_be_undone(desk, restart, answer):
+    desk.move_the_hero()
+    moved, asked = desk.play_to(40), []
+    desk.session.ask = lambda question: asked.append(question.text) or answer
+    restart(desk.run)
+    desk.wait()
+    assert "1 input recorded in" in asked[0]
+    assert (len(desk.inputs.all), desk.run.tick == 40) == ((0, False) if answer else (1, True))
+    assert ("teleport:hero:-6" in desk.project.open(desk.stage).document.text) == (answer == SAVE_INPUTS)
+    if answer:
+        desk.project.undo()
+    desk.wait()
+    desk.run.seek(0)
+    assert (desk.play_to(40), desk.project.modified) == (moved, [])
+
+
+def test_they_wait_while_another_stage_runs(desk):
+    desk.move_the_hero()
+    moved = desk.play_to(40)
+    desk.session.open(desk.project.create(desk.stage, "type stage\nversion 1\n---\n").path)
+    desk.wait()
+    assert desk.inputs.all == []
+    desk.session.open(desk.stage)
+    assert desk.play_to(40) == moved
+
+
+def test_they_survive_a_kill_with_their_seed(desk):
+    desk.run.start(desk.stage, 7)
+    desk.move_the_hero()
+    moved, journal = desk.play_to(40), Recovery(desk.project)
+    assert desk.project.has_unsaved_work
+    journal.keep()
+    journal._lock.release(force=True)
+    later = Desk(desk.project.folder)
+    Recovery(later.project).restore()
+    assert (later.play_to(40), later.run.simulation.seed) == (moved, 7)

@@ -39,6 +39,8 @@ Guard: TypeAlias = Callable[[Callable[..., object]], Callable[..., object]]
 _MODES = {Width.STRETCH: QHeaderView.ResizeMode.Stretch, Width.FIT: QHeaderView.ResizeMode.ResizeToContents}
 _MEASURED_ROWS = 40
 """How many rows around the visible ones a column is fitted to."""
+_ITEM_PADDING = 8
+"""What the style sheet takes from a cell's width, which Qt leaves out when it wraps text to measure it."""
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _Move = QTreeView.CursorAction
 _SIDEWAYS = {_Move.MoveNext: 1, _Move.MoveRight: 1, _Move.MovePrevious: -1, _Move.MoveLeft: -1}
@@ -271,6 +273,6 @@ class _Delegate(QStyledItemDelegate):
         column = self._model.columns[index.column()]
         if self._view.wordWrap() and column.width is not Width.FIT:
             option = QStyleOptionViewItem(option)  # a tree does not tell its delegate how wide a column is
-            option.rect.setRect(0, 0, self._view.columnWidth(index.column()), 1)
+            option.rect.setRect(0, 0, self._view.columnWidth(index.column()) - _ITEM_PADDING, 1)
         size = super().sizeHint(option, index)
         return size.expandedTo(QSize(0, theme.ROW_HEIGHT + 2)) if column.edit else size

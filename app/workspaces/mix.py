@@ -7,7 +7,7 @@ from engine.editor.mix.editor import SIDES, MixEditor
 from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.listener import Listener
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.recipes import RECIPES, MixRecipe
+from engine.editor.mix.recipes import RECIPES, MixRecipe, Recipes
 from engine.editor.mix.rendering import SoundCheck
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.staging import StagingLayer
@@ -54,10 +54,10 @@ def _check_sound(host: Host) -> None:
 def _recipe_action(recipe: MixRecipe) -> WindowAction:
     return WindowAction(
         recipe.title,
-        lambda host: host.session.model(MixEditor).toggle_recipe(recipe),
+        lambda host: host.session.model(Recipes).toggle(recipe),
         id=f"mix.recipe.{recipe.title.lower().replace(' ', '_')}",
         menu="Mix/Recipes",
-        checked=lambda session: recipe.is_in(session.model(MixEditor).mix),
+        checked=lambda session: session.model(Recipes).is_in(recipe),
     )
 
 

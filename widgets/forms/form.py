@@ -170,6 +170,14 @@ class Form(QWidget):
         self.on_refresh(show)
         return note
 
+    def add_remark(self) -> QLabel:
+        """A hidden line of small text under the last control, for its owner to fill."""
+        remark = label("", "dim", wrap=True)
+        remark.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        remark.hide()
+        self._grid.addWidget(remark, self._grid.rowCount(), 1)
+        return remark
+
     def add_list(self, name: str, model: RowsModel[Row], **options: Any) -> RowsView[Row]:
         """A `RowsView` that is as tall as its rows, up to a point. It is hidden while it is empty."""
         view = RowsView(name, model, guard=self.guarded, **{"fit": _LIST_ROWS, **options})

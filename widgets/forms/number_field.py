@@ -16,6 +16,8 @@ _STEPS_IN_RANGE = 100
 _NARROWEST = 36
 _DIGITS = 6
 _PADDING = 18
+_LONGEST_BAR = 20_000
+"""Over a wider range, the bar that shows where the value lies would never move."""
 
 
 def parse_number(text: str, unit: str = "") -> float:
@@ -53,6 +55,8 @@ class NumberField(QLineEdit):
         self._pressed_at: tuple[float, float] | None = None  # the pointer's x, and the value then
         self._drag: Hashable = None
         self.setMinimumWidth(_NARROWEST)
+        self._squeeze = 0 if component is None else 4  # three or four share a row
+        self.setTextMargins(-self._squeeze, 0, -self._squeeze, 0)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.editingFinished.connect(self._take_typed)
@@ -74,7 +78,7 @@ class NumberField(QLineEdit):
         if self._whole or abs(self.value) >= 10**_DIGITS:
             return whole
         texts = [f"{self.value + 0:.{digits}g}" for digits in range(_DIGITS, len(whole.lstrip("-")) - 1, -1)]
-        room = math.inf if self.hasFocus() else self.width() - _PADDING
+        room = math.inf if self.hasFocus() else self.width() - _PADDING + 2 * self._squeeze
         fitting = (text for text in texts if self.fontMetrics().horizontalAdvance(text) <= room)
         return next(fitting, texts[-1] if texts else whole)
 
@@ -159,7 +163,7 @@ class NumberField(QLineEdit):
         super().paintEvent(event)
         inside = QRectF(self.rect()).adjusted(theme.RADIUS, 0, -theme.RADIUS, -1)
         with QPainter(self) as painter:
-            if 0 < self._high - self._low < math.inf:
+            if 0 < self._high - self._low <= _LONGEST_BAR:
                 share = min(max((self.value - self._low) / (self._high - self._low), 0), 1)
                 bar = QRectF(inside.left(), inside.bottom() - 2, inside.width() * share, 2)
                 painter.fillRect(bar, theme.colour("accent", 0.6))

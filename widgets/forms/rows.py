@@ -104,7 +104,11 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
                 self._children(parent.row) if at and self._children else self._rows()
             ):
                 parent.children.append(len(nodes))
-                nodes.append(_Node(row, self._key(row) if self._key else (parent.key, place), at, place))
+                nodes.append(
+                    _Node(
+                        row, self._key(row) if self._key else (parent.key, place) if at else place, at, place
+                    )
+                )
         return nodes
 
     def refresh(self) -> None:

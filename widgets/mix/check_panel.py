@@ -1,17 +1,30 @@
 """The sound check."""
 
-from PySide6.QtWidgets import QListWidgetItem, QStackedLayout
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedLayout
 
 from engine.editor.mix.rendering import SoundCheck
 from engine.project.session import Session
 from widgets import theme
-from widgets.mix.lists import message_list
+from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows_view import RowsView
 from widgets.mix.watching import Watcher
 from widgets.parts import EmptyState, ShrinkingLabel, button, column, restyle, row
+
+if TYPE_CHECKING:
+    from engine.audio.sound_check import Check
 
 _PURPOSE = (
     "It renders test scenes with no speakers and measures them: left and right, near and far, "
     "exact silence, and the freeing of voices."
+)
+_RESULT: "Column[Check]" = Column(
+    "Check",
+    lambda check: f"{check.name.capitalize()}. {check.measured}",
+    icon=lambda check: (
+        theme.icon("check-circle", "success") if check.ok else theme.icon("close-circle", "failure")
+    ),
 )
 
 
@@ -21,7 +34,7 @@ class SoundCheckPanel(Watcher):
         self._check = session.model(SoundCheck)
         self.run = button("Run the sound check", self._check.run, primary=True)
         self.verdict = ShrinkingLabel()
-        self.results = message_list("Checks")
+        self.results = RowsView("Checks", RowsModel(lambda: self._check.checks, (_RESULT,)), wrap=True)
         self._pages = QStackedLayout()
         self._pages.addWidget(EmptyState("stethoscope", _PURPOSE))
         self._pages.addWidget(self.results)
@@ -31,12 +44,7 @@ class SoundCheckPanel(Watcher):
     def _refresh(self) -> None:
         checks = self._check.checks
         self._pages.setCurrentIndex(bool(checks))
-        self.results.clear()
-        for check in checks:
-            icon = (
-                theme.icon("check-circle", "success") if check.ok else theme.icon("close-circle", "failure")
-            )
-            QListWidgetItem(icon, f"{check.name.capitalize()}. {check.measured}", self.results)
+        self.results.source.refresh()
         passed = sum(check.ok for check in checks)
         self.verdict.setText(f"{passed} of {len(checks)} checks pass." if checks else "")
         restyle(self.verdict, role="success" if passed == len(checks) else "failure")

@@ -15,9 +15,8 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.forms.number_field import NumberField
 from widgets.mix.chips import Chip, PlayButton
+from widgets.mix.scales import clock_text
 from widgets.mix.watching import Watcher
-from widgets.mix.wave_painting import clock_text
-from widgets.mix.wave_view import WaveView
 from widgets.parts import (
     STRETCH,
     EmptyState,
@@ -46,12 +45,15 @@ def clip_facts(clip: Clip) -> str:
 
 class ClipPanel(Watcher):
     def __init__(self, session: Session) -> None:
+        from widgets.mix.wave_plots import WaveView
+
         super().__init__()
         self._session, self._editor = session, session.model(ClipEditor)
         editor = self._editor
         self.wave = WaveView(editor)
         self.play = PlayButton("Play the sound", editor.toggle_play)
         self.title, self.facts, self.seam = label(bold=True), ShrinkingLabel("", "dim"), ShrinkingLabel()
+        self.facts.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.spectrogram = Chip("Spectrogram", self._toggle_spectrogram)
         self.scroller = QScrollBar(Qt.Orientation.Horizontal)
         self.scroller.actionTriggered.connect(
@@ -62,12 +64,14 @@ class ClipPanel(Watcher):
             icon_button("magnify-plus-outline", "Zoom in", lambda: editor.zoom(3, self._zoom_centre())),
             icon_button("arrow-expand-horizontal", "Show all", editor.fit),
         ]
-        head = row(self.play, self.title, self.facts, self.spectrogram, row(*zooms, gap=0))
+        head = row(self.play, self.title, STRETCH, self.spectrogram, row(*zooms, gap=0))
         self._empty = EmptyState("waveform", _NO_SOUNDS)
         self._pages = QStackedLayout(self)
         picture = column(self.wave, self.scroller, gap=0)
         self._pages.addWidget(
-            holding(column(head, picture, *self._loop_rows(), margin=theme.GAP, gap=theme.GAP - 2))
+            holding(
+                column(head, self.facts, picture, *self._loop_rows(), margin=theme.GAP, gap=theme.GAP // 2)
+            )
         )
         self._pages.addWidget(self._empty)
         self.watch(self._show_clip, editor.changed)
@@ -125,10 +129,14 @@ class ClipPanel(Watcher):
             field.show_value(getattr(editor.loop, point) / waveform.clip.rate)
         users = editor.users
         self.apply.setEnabled(bool(users) and editor.looping)
-        where = f"Write the loop to {', '.join(users)}." if users else "No source or stem plays this sound."
+        where = (
+            f"Write the loop to {', '.join(users)}."
+            if users
+            else "Nothing plays this sound yet. A new source or stem of it will have this loop."
+        )
         describe(self.apply, "Apply", where)
         self._show_seam()
-        self.wave.update()
+        self.wave.show_marks()
 
     def _show_seam(self) -> None:
         editor = self._editor
@@ -151,9 +159,9 @@ class ClipPanel(Watcher):
         self.scroller.setPageStep(len(view))
         self.scroller.setValue(view.start)
         self.spectrogram.light(self.wave.has_spectrogram)
-        self.wave.redraw()
+        self.wave.show_view()
 
     def _show_playhead(self) -> None:
-        frame = self._editor.playhead
-        self.play.show_playing(frame is not None)
-        self.wave.move_playhead(None if frame is None else self.wave.x_of(frame))
+        seconds = self._editor.playhead
+        self.play.show_playing(seconds is not None)
+        self.wave.show_playhead(seconds)

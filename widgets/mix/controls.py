@@ -1,11 +1,10 @@
 """Knobs and faders."""
 
-import contextlib
 import math
 from collections.abc import Hashable
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QWidget
 
 from engine.audio.analysis.levels import gain_of
@@ -13,7 +12,8 @@ from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.painting import RIGHT, caption, fill_rounded, pen, smooth
 from widgets.mix.scales import FADER, Scale
-from widgets.parts import describe
+from widgets.parts import describe, restyle
+from widgets.popups import ENTER_KEYS
 
 READOUT_HEIGHT = 18
 
@@ -56,27 +56,18 @@ class Control(QWidget):
             self.value, self.role = value, role or self.role
             self.update()
 
-    def _change(self, value: float, gesture: Hashable = None) -> None:
+    def change(self, value: float, gesture: Hashable = None) -> None:
         if value != self.value:
             self.show_value(value)
             self.edited.emit(value, gesture)
 
-    def type_value(self) -> None:
-        line = QLineEdit(self.scale.text(self.value), self, alignment=Qt.AlignmentFlag.AlignCenter)
-        line.setStyleSheet(f"padding: 0; min-height: 0; font-size: {theme.SMALL_TEXT_PIXELS}px")
-        line.setGeometry(self.readout())
-
-        def finish() -> None:
-            if line.isModified():
-                line.setModified(False)
-                with contextlib.suppress(ValueError, OverflowError):  # what is no number changes nothing
-                    self._change(self.scale.parse(line.text()))
-            line.deleteLater()
-
-        line.editingFinished.connect(finish)
-        line.selectAll()
+    def type_value(self, first: str = "") -> None:
+        line = _Readout(self)
         line.show()
         line.setFocus()
+        line.selectAll()
+        if first:
+            line.insert(first)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is not Qt.MouseButton.LeftButton:
@@ -92,36 +83,70 @@ class Control(QWidget):
             speed = _FINE if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             self._share += (self._last_y - event.position().y()) * speed / self.travel()
             self._last_y = event.position().y()
-            self._change(self.scale.value(self._share), self._drag)
+            self.change(self.scale.value(self._share), self._drag)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._drag = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._change(self.default)
+        self.change(self.default)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Type a Value…", self.type_value)
-        menu.addAction(f"Reset to {self.scale.text(self.default)}", lambda: self._change(self.default))
+        menu.addAction("Type a Value…", lambda: self.type_value())
+        menu.addAction(f"Reset to {self.scale.text(self.default)}", lambda: self.change(self.default))
         menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, line = Qt.Key(event.key()), self.findChild(QLineEdit)
-        if line:
-            if key == Qt.Key.Key_Escape:
-                line.setModified(False)
-                line.deleteLater()
-            self.setFocus()
-        elif key in _KEY_STEPS:
+        key = Qt.Key(event.key())
+        if key in _KEY_STEPS:
             # Where values are coarse, one step may round back to the same value.
             shares = (self.scale.position(self.value) + _KEY_STEPS[key] * steps for steps in range(1, 30))
-            self._change(next((v for v in map(self.scale.value, shares) if v != self.value), self.value))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.change(next((v for v in map(self.scale.value, shares) if v != self.value), self.value))
+        elif key in ENTER_KEYS:
             self.type_value()
+        elif event.text() and event.text() in "+-0123456789":
+            self.type_value(event.text())
         else:
             super().keyPressEvent(event)
+
+
+class _Readout(QLineEdit):
+    """Lies over a control's number while that is typed in. No key of it reaches the control."""
+
+    def __init__(self, control: Control) -> None:
+        super().__init__(control.scale.text(control.value), control, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._control = control
+        self.setStyleSheet(f"padding: 0; min-height: 0; font-size: {theme.SMALL_TEXT_PIXELS}px")
+        self.setGeometry(control.readout())
+
+    def _take(self) -> bool:
+        """What is no number is marked, and changes nothing."""
+        try:
+            if self.isModified():
+                self._control.change(self._control.scale.parse(self.text()))
+        except (ValueError, OverflowError):
+            restyle(self, faulty=True)
+            return False
+        self.setModified(False)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape or (event.key() in ENTER_KEYS and self._take()):
+            self.setModified(False)
+            self._control.setFocus()
+            self.hide()
+            self.deleteLater()
+        else:
+            super().keyPressEvent(event)
+        event.accept()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() is not Qt.FocusReason.PopupFocusReason:
+            self._take()
+            self.deleteLater()
 
 
 class Knob(Control):

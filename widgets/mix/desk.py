@@ -4,15 +4,17 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from engine.audio.mix.export import scene_blocks, typescript
 from engine.editor.mix.editor import SIDES
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.recipes import RECIPES
+from engine.editor.mix.recipes import RECIPES, Recipes
 from engine.editor.mix.subjects import MixSettings
+from engine.editor.mix.switches import master_caution
 from engine.project.session import Session
 from widgets import theme
+from widgets.forms.picker import Picker
 from widgets.mix.chips import Chip
 from widgets.mix.effects_chain import EffectsChain
 from widgets.mix.states import StateBar
@@ -26,6 +28,7 @@ from widgets.parts import (
     describe,
     holding,
     icon_button,
+    label,
     row,
     scrolling,
     tip,
@@ -45,16 +48,16 @@ def copy_mix(session: Session, form: str) -> None:
 class MixBar(Watcher):
     """Which mix is on the desk, and what is done to it as a whole."""
 
-    def __init__(self, session: Session, stream_cache: QWidget) -> None:
+    def __init__(self, session: Session, pager: QWidget) -> None:
         super().__init__()
         self._session, self._editor = session, session.model(MixModel).editor
         help_text = "Switch between two mixes while they play. B starts as a copy of A."
         self.sides = {
             side: Chip(side, partial(self._editor.switch_to, side), help_text=help_text) for side in SIDES
         }
-        self.files = QComboBox(placeholderText="Default mix")
+        self.files = Picker("Mix", self._mixes, is_open=False, placeholder="Default mix")
         self.files.setFixedWidth(136)
-        self.files.activated.connect(lambda: self._editor.choose(self.files.currentData()))
+        self.files.picked.connect(self._choose)
         describe(self.files, "Mix", "The file that is heard and edited.")
         self.use = button("Use in stage", self._editor.put_on_stage)
         describe(
@@ -68,15 +71,22 @@ class MixBar(Watcher):
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         sides = row(*self.sides.values(), gap=2)
         whole = sides, self.files, self.use, self.recipes, self.copy, settings
-        self.setLayout(row(*whole, self.heading, stream_cache, self.states))
+        self.setLayout(row(*whole, self.heading, pager, self.states))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watch(self._refresh, self._editor.changed, session.project.listing_changed)
 
+    def _mixes(self) -> list[str]:
+        return [self._editor.name_of(path) for path in self._session.project.files("mix")]
+
+    def _choose(self, name: str) -> None:
+        self._editor.choose(self._session.project.files("mix")[self._mixes().index(name)])
+
     def _fill_recipes(self, menu: QMenu) -> None:
+        recipes = self._session.model(Recipes)
         for recipe in RECIPES:
-            action = menu.addAction(recipe.title, partial(self._editor.toggle_recipe, recipe))
+            action = menu.addAction(recipe.title, partial(recipes.toggle, recipe))
             action.setCheckable(True)
-            action.setChecked(recipe.is_in(self._editor.mix))
+            action.setChecked(recipes.is_in(recipe))
             action.setToolTip(tip(recipe.help))
 
     def _fill_forms(self, menu: QMenu) -> None:
@@ -90,11 +100,7 @@ class MixBar(Watcher):
     def _refresh(self) -> None:
         for side, chip in self.sides.items():
             chip.light(side == self._editor.side)
-        paths = self._session.project.files("mix")
-        self.files.clear()
-        for path in paths:
-            self.files.addItem(path.name, path)
-        self.files.setCurrentIndex(paths.index(self._editor.path) if self._editor.path in paths else -1)
+        self.files.show_value(self._editor.name_of(self._editor.path) if self._editor.path else "")
         self.use.setVisible(self._editor.is_off_stage)
         bus = self._editor.bus.name
         states = ", ".join(state.name for state in self._editor.mix.states if state.buses.get(bus))
@@ -105,8 +111,8 @@ class DeskPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._mixing = mixing = session.model(MixModel)
-        self.deck, self.loudness = EffectsChain(mixing), LoudnessReadout(mixing)
-        self.bar, self._effects = MixBar(session, self.deck.stream_cache), scrolling(self.deck)
+        self.chain, self.loudness = EffectsChain(mixing), LoudnessReadout(mixing)
+        self.bar, self._effects = MixBar(session, self.chain.pager), scrolling(self.chain)
         self._effects.installEventFilter(self)
         self.strips: dict[str, Strip] = {}
         self._shown: object = None
@@ -114,8 +120,13 @@ class DeskPanel(Watcher):
         self._buses, self._master = row(gap=_GAP), row()
         self._scroller = scrolling(holding(row(self._buses, STRETCH, gap=0)))
         self._scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.caution = label("", "warning", wrap=True)
+        self.caution.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
+        effects = column(
+            self._effects, self.caution, gap=2
+        )  # beside the strips, so a fader never moves in a drag
         strips = row(
-            self._scroller, column(self.add, STRETCH), self._master, self.loudness, self._effects, gap=_GAP
+            self._scroller, column(self.add, STRETCH), self._master, self.loudness, effects, gap=_GAP
         )
         self.setLayout(column(self.bar, strips, margin=theme.GAP - 2, gap=theme.GAP - 2))
         self.watch(self._show_buses, mixing.editor.changed, mixing.monitor.changed)
@@ -136,6 +147,8 @@ class DeskPanel(Watcher):
             self._fit_strips()
         for bus in buses:
             self.strips[bus.name].show_bus(bus)
+        self.caution.setText(master_caution(editor.mix))
+        self.caution.setVisible(bool(self.caution.text()))
 
     def _show_readings(self) -> None:
         for strip in self.strips.values():
@@ -149,7 +162,7 @@ class DeskPanel(Watcher):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:
-            self.deck.fit(self._effects.width())
+            self.chain.fit(self._effects.width())
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from engine.audio.analysis.levels import decibels
 from engine.audio.components import EFFECTS
@@ -12,11 +12,11 @@ from engine.editor.mix.model import MixModel
 from engine.editor.mix.switches import is_on, switched
 from engine.view.colours import Role
 from widgets import theme
-from widgets.forms.editors import field_help
+from widgets.forms.controls import field_help
+from widgets.forms.picker import Picker
 from widgets.mix.chips import Chip
 from widgets.mix.controls import Knob
-from widgets.mix.effect_pictures import SCALES, CompressorPicture, DuckPicture, FilterPicture
-from widgets.mix.scales import SHARE
+from widgets.mix.scales import BUS_SCALES, SHARE
 from widgets.mix.watching import Watcher
 from widgets.parts import STRETCH, column, describe, extension_badge, holding, label, row
 
@@ -38,18 +38,23 @@ class EffectsChain(Watcher):
     """Where the cards do not all fit they are shown a page at a time, and `pager` turns the pages."""
 
     def __init__(self, mixing: MixModel) -> None:
+        from widgets.mix.effect_plots import CompressorPlot, DuckPlot, FilterPlot
+
         super().__init__()
         self._mixing, self._editor = mixing, mixing.editor
         self.knobs: dict[str, Knob] = {}
         self.switches: dict[str, Chip] = {}
         self._effect_of: dict[str, str] = {}
-        self.filters, self.compressor, self.duck = FilterPicture(), CompressorPicture(), DuckPicture()
-        for picture in (self.filters, self.compressor, self.duck):
-            picture.edited.connect(self._set)
-        self.trigger = QComboBox()
+        self.filters, self.compressor, self.duck = FilterPlot(), CompressorPlot(), DuckPlot()
+        for plot in (self.filters, self.compressor, self.duck):
+            plot.edited.connect(self._set)
+        self.trigger = Picker(
+            "Duck under", lambda: [bus.name for bus in self._editor.buses_in_use], is_open=False
+        )
+        self.trigger.setMinimumContentsLength(5)
         describe(self.trigger, "Duck under", BUS.by_name["duckBus"].help)
         self.trigger.setFixedHeight(self.trigger.minimumSizeHint().height() - 2)
-        self.trigger.activated.connect(lambda: self._set({"duckBus": self.trigger.currentText()}))
+        self.trigger.picked.connect(lambda bus: self._set({"duckBus": bus}))
         self.voice_effects = {
             name: Chip(name.title(), partial(self._choose_effect, name), "pink") for name in EFFECTS[1:]
         }
@@ -61,7 +66,7 @@ class EffectsChain(Watcher):
         self.pages = {
             page: Chip(page, partial(self._turn_to, page), help_text=holds) for page, holds in _PAGES.items()
         }
-        self.stream_cache = holding(row(*self.pages.values(), gap=2))
+        self.pager = holding(row(*self.pages.values(), gap=2))
         self._page, self._is_paged = next(iter(_PAGES)), False
         self._frames, layout = self._cards(), row(gap=_GAP)
         for frame, (_, share) in zip(self._frames, _CARDS, strict=True):
@@ -72,7 +77,7 @@ class EffectsChain(Watcher):
 
     def fit(self, width: int) -> None:
         self._is_paged = width < sum(frame.minimumSizeHint().width() + _GAP for frame in self._frames) - _GAP
-        self.stream_cache.setVisible(self._is_paged)
+        self.pager.setVisible(self._is_paged)
         self._turn_to(self._page)
 
     def _turn_to(self, page: str) -> None:
@@ -132,7 +137,7 @@ class EffectsChain(Watcher):
     def _knobs(self, effect: str, **titles: str) -> QLayout:
         for name, title in titles.items():
             field = BUS.by_name[name]
-            self.knobs[name] = Knob(title, SCALES[name], field.default, field_help(field))
+            self.knobs[name] = Knob(title, BUS_SCALES[name], field.default, field_help(field))
             self.knobs[name].edited.connect(
                 lambda value, gesture, name=name: self._set({name: value}, gesture)
             )
@@ -166,11 +171,7 @@ class EffectsChain(Watcher):
         for name, chip in self.voice_effects.items():
             chip.light(EFFECTS[bus.settings["effect"]] == name)
         self.duck.trigger = mix.bus_names[bus.settings["duckBus"]]
-        self.trigger.clear()
-        self.trigger.addItems(
-            list(dict.fromkeys([*(b.name for b in self._editor.buses_in_use), self.duck.trigger]))
-        )
-        self.trigger.setCurrentText(self.duck.trigger)
+        self.trigger.show_value(self.duck.trigger)
         self.filters.show_settings(bus.settings, active=is_on(bus, "highpass") or is_on(bus, "lowpass"))
         self.compressor.show_settings(bus.settings, active=is_on(bus, "threshold"))
         self.duck.show_settings(bus.settings, active=is_on(bus, "duck"))

@@ -2,8 +2,9 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from engine.audio.clips.clip import Clip
 from engine.audio.mix.description import Stem
@@ -12,12 +13,11 @@ from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.backdrop import Backdrop
 from widgets.mix.painting import LEFT, caption
-from widgets.mix.wave_painting import RULER_HEIGHT, draw_wave
 
 _LANE_HEIGHT = 36
 _PIXELS_PER_LINE, _PIXELS_PER_NUMBER = 10, 28
 _OFF_GRID_BEATS = 0.02
-_MOST_REPEATS = 64
+RULER_HEIGHT = 20
 
 
 def lane_role(lane: int) -> Role:
@@ -86,19 +86,11 @@ class Lanes(Backdrop):
         (start, end), rate = loop_of(stem, waveform.clip), waveform.clip.rate
         painter.fillRect(lane, theme.colour(role, 0.13))
         left, gain = 0.0, 0.9 / max(waveform.pyramid.peak, 0.01)
-        for begin in [0.0, *[start] * _MOST_REPEATS]:
-            if left < self.width() - 1:
-                box = QRectF(left, lane.top(), (end - begin) * pixels_a_second, lane.height())
-                draw_wave(
-                    painter,
-                    box,
-                    waveform,
-                    range(int(begin * rate), round(end * rate)),
-                    role,
-                    gain=gain,
-                    merged=True,
-                )
-                left = box.right()
+        begin = 0.0
+        while left < self.width() - 1:
+            box = QRectF(left, lane.top() + 1, max((end - begin) * pixels_a_second, 1), lane.height() - 2)
+            _draw_wave(painter, box, waveform, range(int(begin * rate), round(end * rate)), role, gain)
+            left, begin = box.right(), start
         beats = (end - start) / self._beat
         if abs(beats - round(beats)) > _OFF_GRID_BEATS:
             caption(
@@ -124,3 +116,20 @@ class Lanes(Backdrop):
     def draw_marks(self, painter: QPainter) -> None:
         for index, level in zip(range(len(self.stems)), self.levels, strict=False):
             painter.fillRect(self._lane(index), theme.colour("sunken", 0.65 * (1 - level)))
+
+
+def _draw_wave(
+    painter: QPainter, box: QRectF, waveform: Waveform, view: range, role: Role, gain: float
+) -> None:
+    """All channels in one. It is filled in NumPy: Qt takes many times longer over so jagged a polygon."""
+    columns, rows = (
+        max(round(side * painter.device().devicePixelRatioF()), 1) for side in (box.width(), box.height())
+    )
+    low, high = waveform.outline(view.start, view.stop, columns)
+    top, bottom = (
+        np.floor((1 - np.clip(side * gain, -1, 1)) * (rows - 1) / 2)
+        for side in (high.max(axis=1), low.min(axis=1))
+    )
+    heights = np.arange(rows)[:, None]
+    pixels = ((heights >= top) & (heights <= bottom)) * np.uint32(theme.colour(role).rgba())
+    painter.drawImage(box, QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_ARGB32).copy())

@@ -1,23 +1,21 @@
 """The mix's music: stems as lanes on a bar grid, with its layers, sections and stingers at hand."""
 
-from collections.abc import Hashable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
-from engine.audio.mix.description import MAIN_SECTION, SCORE, SECTION, STEM, STINGER, Section, Stem, Values
+from engine.audio.mix.description import MAIN_SECTION, SCORE, SECTION, STEM, STINGER, Section, Stem
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.mix.waveforms import Waveforms
 from engine.ogt.schema import Schema
 from engine.project.session import Session
 from widgets import theme
-from widgets.forms.forms import FieldForm
+from widgets.forms.form import Form
 from widgets.mix.chips import Chip, PlayButton
-from widgets.mix.lanes import Lanes, lane_role
+from widgets.mix.lanes import RULER_HEIGHT, Lanes, lane_role
 from widgets.mix.sound_menu import fill_with_sounds
 from widgets.mix.watching import Watcher, refill
-from widgets.mix.wave_painting import RULER_HEIGHT
 from widgets.parts import (
     STRETCH,
     EmptyState,
@@ -93,31 +91,24 @@ class MusicPanel(Watcher):
         score = self._score.score
         for section in score.sections:
             if (heads := self._score.heads_of(section.name)) != ["music"]:
-                self._add_cue(menu, heads, "Crossfade…", SECTION, {"crossfade": section.crossfade})
+                self._add_cue(menu, heads, "Crossfade…", SECTION)
         for stinger in score.stingers:
             heads = ["music", f"stinger {stinger.name}"]
-            self._add_cue(menu, heads, "Volume and Timing…", STINGER, stinger.settings)
+            self._add_cue(menu, heads, "Volume and Timing…", STINGER)
         if menu.isEmpty():
             menu.addAction("Add a section or a stinger first").setEnabled(False)
 
-    def _add_cue(self, menu: QMenu, heads: list[str], title: str, schema: Schema, values: Values) -> None:
+    def _add_cue(self, menu: QMenu, heads: list[str], title: str, schema: Schema) -> None:
         cue = menu.addMenu(heads[-1].replace(schema.name, schema.name.title(), 1))
-        cue.addAction(title, partial(self._edit_block, heads, schema, values, self.edit_cues))
+        cue.addAction(title, partial(self._edit_block, heads, schema, self.edit_cues))
         cue.addAction("Remove", partial(self._score.remove, heads))
 
     def _edit_clock(self) -> None:
-        self._edit_block(["music"], SCORE, self._score.score.settings, self.clock)
+        self._edit_block(["music"], SCORE, self.clock)
 
-    def _edit_block(self, heads: list[str], schema: Schema, values: Values, anchor: QWidget) -> None:
-        form = FieldForm(schema.fields)
-        form.show_values(values)
-        form.edited.connect(partial(self._set_field, heads, schema))
-        pop_up(anchor, form)
-
-    def _set_field(
-        self, heads: list[str], schema: Schema, name: str, value: object, gesture: Hashable
-    ) -> None:
-        self._mixing.editor.set_fields(heads, schema, {name: value}, gesture)
+    def _edit_block(self, heads: list[str], schema: Schema, anchor: QWidget) -> None:
+        editor = self._mixing.editor
+        pop_up(anchor, Form(self._session, editor.bind(heads, schema)).watch(editor.changed))
 
     def _toggle_layer(self, layer: str) -> None:
         if self._mixing.is_music_heard or not self.layers[layer].lit:
@@ -139,7 +130,7 @@ class MusicPanel(Watcher):
             )
         menu.addSeparator()
         heads = [*self._score.heads_of(self._section.name), f"stem {stem.layer}"]
-        edit = partial(self._edit_block, heads, STEM, stem.settings, self.clock)
+        edit = partial(self._edit_block, heads, STEM, self.clock)
         menu.addAction("Volume and Loop…", edit)
         menu.addAction("Remove Stem", partial(self._score.remove, heads))
 

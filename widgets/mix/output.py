@@ -3,18 +3,29 @@
 from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from engine.audio.device import BUFFER_SIZES
+from engine.editor.bindings import Binding, bind_text
 from engine.editor.mix.model import MixModel
+from engine.ogt.schema import Field, Kind
 from engine.project.session import Session
 from widgets import theme
+from widgets.forms.form import Form
 from widgets.mix.controls import Knob
 from widgets.mix.scales import FADER
 from widgets.mix.watching import Watcher
-from widgets.parts import column, describe, label, restyle
+from widgets.parts import column, label, restyle
 
 _KNOBS_IN_ROW = 6
+_DEFAULT_DEVICE = "System default"
+_BUFFER = Field(
+    "buffer",
+    Kind.ENUM,
+    0,
+    "A smaller one responds sooner; a larger one is safer from underruns.",
+    choices=tuple(f"{size} frames" for size in BUFFER_SIZES),
+)
 
 
 class OutputPanel(Watcher):
@@ -22,31 +33,30 @@ class OutputPanel(Watcher):
         super().__init__()
         self._mixing = mixing = session.model(MixModel)
         monitor = mixing.monitor
-        self.device, self.buffer = QComboBox(), QComboBox()
-        describe(self.device, "Device")
-        describe(self.buffer, "Buffer", "A smaller one answers sooner; a larger one is safer from underruns.")
-        self._list_devices([])
-        for size in BUFFER_SIZES:
-            self.buffer.addItem(f"{size} frames", size)
-        self.buffer.setCurrentIndex(BUFFER_SIZES.index(monitor.buffer))
-        for box in (self.device, self.buffer):
-            box.activated.connect(
-                lambda: mixing.choose_output(self.device.currentData(), self.buffer.currentData())
-            )
+        device = bind_text(
+            "device",
+            "Where the sound goes.",
+            lambda: monitor.device or _DEFAULT_DEVICE,
+            lambda name: mixing.choose_output(None if name == _DEFAULT_DEVICE else name, monitor.buffer),
+            lambda: [_DEFAULT_DEVICE, *mixing.devices],
+            is_open=False,
+        )
+        buffer = Binding(
+            _BUFFER,
+            lambda: BUFFER_SIZES.index(monitor.buffer),
+            lambda index, _: mixing.choose_output(monitor.device, BUFFER_SIZES[index]),
+        )
+        form = Form(session, (device, buffer)).watch(mixing.output_changed)
         self.status = label("", "dim", wrap=True)
         self.in_background = QCheckBox("Silence Playbench while it is in the background")
         self.in_background.setChecked(monitor.silent_in_background)
         self.in_background.toggled.connect(partial(monitor.set, "silent_in_background"))
-        form = QFormLayout()
-        form.addRow(label("Device", "dim"), self.device)
-        form.addRow(label("Buffer", "dim"), self.buffer)
         note = label("They are yours, not the project's, and change no render.", "dim", wrap=True)
         note.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         levels = label("Listening levels", bold=True), note, self._level_knobs(), self.in_background
         self.setLayout(column(label("Output", bold=True), form, self.status, *levels))
         self.setFixedWidth(380)
         self.watch(self._show_status, mixing.beat)
-        self.watch(lambda: self._list_devices(mixing.devices), mixing.output_changed)
         self._show_status()
         mixing.look_for_devices()
 
@@ -63,13 +73,6 @@ class OutputPanel(Watcher):
     def _set_level(self, bus: str | None, level: float, gesture: Hashable) -> None:
         monitor = self._mixing.monitor
         monitor.set_bus_level(bus, level) if bus else monitor.set("level", level)
-
-    def _list_devices(self, names: list[str]) -> None:
-        chosen = self._mixing.monitor.device
-        self.device.clear()
-        for name in dict.fromkeys([None, *names, chosen]):
-            self.device.addItem(name or "System default", name)
-        self.device.setCurrentText(chosen or "")
 
     def _show_status(self) -> None:
         status = self._mixing.live.status if self._mixing.live else None

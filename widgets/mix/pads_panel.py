@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLayout, QMenu, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QSizePolicy
 
 from engine.audio.components import UI_EVENTS
 from engine.audio.synth.presets import PRESETS
@@ -13,16 +14,17 @@ from engine.editor.mix.pads import Pads
 from engine.editor.mix.score import ScoreEditor
 from engine.project.session import Session
 from widgets import theme
+from widgets.forms.picker import Picker
 from widgets.mix.chips import Chip, PlayButton
 from widgets.mix.controls import Knob
 from widgets.mix.scales import COUNT, FACTOR, Scale
 from widgets.mix.sound_menu import ask_for_wav, fill_with_sounds
 from widgets.mix.watching import Watcher
-from widgets.mix.wave_view import WavePreview
 from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, icon_button, label, restyle, row
 from widgets.popups import menu_button
 
 _PADS_IN_ROW = 7
+_NO_FILE = "Trying out"
 _SCALES = {
     "seed": Scale(0, 999, COUNT, power=2, decimals=0),
     "pitch": Scale(0.1, 10, FACTOR, power=0, decimals=2),
@@ -73,6 +75,8 @@ class UiSoundRow(Watcher):
 
 class PadsPanel(Watcher):
     def __init__(self, session: Session) -> None:
+        from widgets.mix.wave_plots import WavePreview
+
         super().__init__()
         self._session, self._pads = session, session.model(Pads)
         pads = self._pads
@@ -84,9 +88,9 @@ class PadsPanel(Watcher):
         self.wave = WavePreview("The take", lambda seconds: pads.hit(pads.recipe.preset))
         self.play = PlayButton("Play the take", pads.toggle_play)
         self.note = ShrinkingLabel("", "dim")
-        self.file = QComboBox()
+        self.file = Picker("Sound file", lambda: list(self._files()), is_open=False)
         self.file.setFixedWidth(150)
-        self.file.activated.connect(lambda: pads.choose(self.file.currentData()))
+        self.file.picked.connect(lambda name: pads.choose(self._files()[name]))
         describe(self.file, "Sound file", "The file that the knobs write to.")
         self.keep = button("Save as new", pads.keep)
         describe(self.keep, "Save as new", "Write this take to a new .ogt file in assets/audio.")
@@ -101,8 +105,7 @@ class PadsPanel(Watcher):
         layout.setStretch(1, 2)
         layout.setStretch(2, 3)
         self.setLayout(layout)
-        self.watch(self._refresh, pads.changed)
-        self.watch(self._list_files, session.project.listing_changed)
+        self.watch(self._refresh, pads.changed, session.project.listing_changed)
         self.watch(self._show_playhead, session.model(MixModel).beat)
 
     def _pad_grid(self) -> QLayout:
@@ -128,13 +131,12 @@ class PadsPanel(Watcher):
         if self._pads.waveform:
             ask_for_wav(self, self._session, self._pads.recipe.preset, self._pads.waveform.clip)
 
-    def _list_files(self) -> None:
+    def _files(self) -> dict[str, Path | None]:
         project = self._session.project
-        self.file.clear()
-        self.file.addItem("Trying out", None)
-        for path in project.files("sfx"):
-            self.file.addItem(project.assets.name_of(path).removeprefix("audio/"), path)
-        self._refresh()
+        return {
+            _NO_FILE: None,
+            **{project.assets.name_of(path).removeprefix("audio/"): path for path in project.files("sfx")},
+        }
 
     def _refresh(self) -> None:
         pads = self._pads
@@ -142,8 +144,9 @@ class PadsPanel(Watcher):
             pad.light(name == pads.recipe.preset)
         for name, knob in self.knobs.items():
             knob.show_value(getattr(pads.recipe, name), "orange")
-        paths = [self.file.itemData(index) for index in range(self.file.count())]
-        self.file.setCurrentIndex(paths.index(pads.path) if pads.path in paths else 0)
+        self.file.show_value(
+            next((name for name, path in self._files().items() if path == pads.path), _NO_FILE)
+        )
         self.note.setText(pads.caveat or f"{PRESETS[pads.recipe.preset].character}.")
         restyle(self.note, role="warning" if pads.caveat else "dim")
         self.wave.show_waveform(pads.waveform)

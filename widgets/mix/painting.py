@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen
 
-from engine.arrays import Array
 from engine.view.colours import Role
 from widgets import theme
 
@@ -32,22 +31,10 @@ def pen(role: Role, width: float = 1.0, alpha: float = 1.0, *, dashed: bool = Fa
     return QPen(theme.colour(role, alpha), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def polygon(xs: Array, ys: Array) -> QPolygonF:
-    return QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist())))
-
-
 def fill_rounded(painter: QPainter, box: QRectF, colour: QColor, radius: float = theme.RADIUS) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawRoundedRect(box, radius, radius)
-
-
-def fill_under(painter: QPainter, curve: QPolygonF, floor: float, colour: QColor) -> None:
-    closed = QPolygonF(curve)
-    closed.append([QPointF(curve.last().x(), floor), QPointF(curve.first().x(), floor)])
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawPolygon(closed)
 
 
 def caption(

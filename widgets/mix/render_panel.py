@@ -1,7 +1,8 @@
 """Rendering a range of the timeline, and what the result measures."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QListWidgetItem, QStackedLayout
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QLabel, QStackedLayout
 
 from engine.audio.analysis.levels import level_text
 from engine.audio.analysis.report import SAFE_TRUE_PEAK, Answers, RenderReport
@@ -10,10 +11,10 @@ from engine.editor.mix.rendering import Renderer
 from engine.project.session import Session
 from widgets import theme
 from widgets.forms.number_field import NumberField
-from widgets.mix.lists import message_list
+from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows_view import RowsView
 from widgets.mix.sound_menu import ask_for_wav
 from widgets.mix.watching import Watcher
-from widgets.mix.wave_view import WavePreview
 from widgets.parts import (
     STRETCH,
     EmptyState,
@@ -27,8 +28,23 @@ from widgets.parts import (
     row,
 )
 
-_TICK = Qt.ItemDataRole.UserRole
 _FIGURES_IN_ROW = 3
+
+
+class _Finding(NamedTuple):
+    text: str
+    tick: int | None = None
+    is_bad: bool = True
+
+
+_FINDING: Column[_Finding] = Column(
+    "Finding",
+    lambda finding: finding.text,
+    icon=lambda finding: (
+        theme.icon("alert", "warning") if finding.is_bad else theme.icon("check-circle", "success")
+    ),
+    tip=lambda finding: "" if finding.tick is None else "Click to go to its tick.",
+)
 
 
 def _share(answers: Answers) -> tuple[str, bool]:
@@ -52,6 +68,8 @@ def figures(report: RenderReport) -> dict[str, tuple[str, bool]]:
 
 class RenderPanel(Watcher):
     def __init__(self, session: Session) -> None:
+        from widgets.mix.wave_plots import WavePreview
+
         super().__init__()
         self._session = session
         self._mixing, self._renderer = session.model(MixModel), session.model(Renderer)
@@ -66,13 +84,16 @@ class RenderPanel(Watcher):
         self.figures: dict[str, QLabel] = {}
         self._figures = QGridLayout()
         self._figures.setVerticalSpacing(2)
-        self.findings = message_list("Findings", "Click one to go to its tick.")
-        self.findings.itemClicked.connect(self._go_to)
+        self.status = ShrinkingLabel("", "dim")
+        self.findings = RowsView("Findings", RowsModel(self._findings, (_FINDING,)), wrap=True)
+        self.findings.setMinimumHeight(theme.ROW_HEIGHT)
+        for signal in (self.findings.picked, self.findings.chosen):
+            signal.connect(self._go_to)
         self._empty = EmptyState("file-music-outline", "")
         self._pages = QStackedLayout()
         self._pages.addWidget(self._empty)
-        results = column(self.wave, self._figures, self.findings)
-        for place, share in enumerate((3, 0, 2)):
+        results = column(self.status, self.wave, self._figures, self.findings, gap=theme.GAP // 2)
+        for place, share in enumerate((0, 3, 0, 2)):
             results.setStretch(place, share)
         self._pages.addWidget(holding(results))
         span = label("From", "dim"), self.start, label("to", "dim"), self.stop
@@ -82,6 +103,8 @@ class RenderPanel(Watcher):
         simulation = self._mixing.simulation
         self.watch(self._show_span, self._renderer.changed, simulation.rebuilt, simulation.transport_changed)
         self.watch(self._show_take, self._renderer.changed)
+        sources = self._mixing.editor.changed, simulation.chosen.changed, simulation.history_changed
+        self.watch(self._show_status, self._renderer.changed, simulation.rebuilt, *sources)
         self.watch(self._show_playhead, self._mixing.beat)
 
     def _play(self, seconds: float) -> None:
@@ -95,9 +118,28 @@ class RenderPanel(Watcher):
         if take:
             ask_for_wav(self, self._session, stage_path.stem if stage_path else "render", take.waveform.clip)
 
-    def _go_to(self, item: QListWidgetItem) -> None:
-        if item.data(_TICK) is not None:
-            self._mixing.simulation.seek(item.data(_TICK))
+    def _go_to(self, finding: _Finding) -> None:
+        if finding.tick is not None:
+            self._mixing.simulation.seek(finding.tick)
+
+    def _findings(self) -> list[_Finding]:
+        if (take := self._renderer.take) is None:
+            return []
+        found = [
+            _Finding(message if tick is None else f"{message} First at {tick / take.tick_rate:.1f} s.", tick)
+            for tick, message in take.report.findings
+        ]
+        return found or [_Finding("Nothing clips or goes unanswered.", is_bad=False)]
+
+    def _show_status(self) -> None:
+        if take := self._renderer.take:
+            is_old, name = self._renderer.is_out_of_date, take.made_of.mix_name
+            self.status.setText(
+                f"Out of date: render again. It was of mix {name}." if is_old else f"Mix {name}"
+            )
+            restyle(self.status, role="warning" if is_old else "dim")
+            for result in (self.findings, *self.figures.values()):
+                result.setEnabled(not is_old)
 
     def _show_span(self) -> None:
         has_stage = self._mixing.simulation.chosen.stage is not None
@@ -120,16 +162,7 @@ class RenderPanel(Watcher):
             figure = self.figures.get(title) or self._add_figure(title)
             figure.setText(text)
             restyle(figure, role="warning" if is_bad else "text")
-        self.findings.clear()
-        for tick, message in take.report.findings:
-            when = "" if tick is None else f" First at {tick / take.tick_rate:.1f} s."
-            QListWidgetItem(theme.icon("alert", "warning"), message + when, self.findings).setData(
-                _TICK, tick
-            )
-        if not take.report.findings:
-            QListWidgetItem(
-                theme.icon("check-circle", "success"), "Nothing clips or goes unanswered.", self.findings
-            )
+        self.findings.source.refresh()
 
     def _add_figure(self, title: str) -> QLabel:
         line, place = divmod(len(self.figures), _FIGURES_IN_ROW)

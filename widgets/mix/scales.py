@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.audio.analysis.levels import decibels, gain_of, level_text
 from engine.audio.analysis.spectrum import HIGHEST_HERTZ, LOWEST_HERTZ
+from engine.audio.mix.description import BUS
 
 _DIGITS = 3
 _LOUDEST_TYPED = 120.0
@@ -100,3 +101,35 @@ class Scale:
 FADER = Scale(0, 2, GAIN, power=4)
 FREQUENCY = Scale(LOWEST_HERTZ, HIGHEST_HERTZ, HERTZ, power=0)
 SHARE = Scale(0, 1, PERCENT, decimals=2)
+
+
+def clock_text(seconds: float, decimals: int) -> str:
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    return (
+        f"{minutes:.0f}:{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
+        if minutes
+        else f"{rest:.{decimals}f} s"
+    )
+
+
+def _bus_scale(name: str, unit: Unit, **shape: float) -> Scale:
+    field = BUS.by_name[name]
+    return Scale(
+        field.low or 0, field.high or 0, unit, decimals=1 if unit in (DECIBELS, RATIO) else 4, **shape
+    )
+
+
+BUS_SCALES = {
+    "highpass": Scale(FREQUENCY.low, FREQUENCY.high, HERTZ, power=0, off_at=0, decimals=0),
+    "lowpass": Scale(FREQUENCY.low, FREQUENCY.high, HERTZ, power=0, off_at=1, decimals=0),
+    "threshold": _bus_scale("threshold", DECIBELS, off_at=1),
+    "ratio": _bus_scale("ratio", RATIO, power=0),
+    "makeup": _bus_scale("makeup", DECIBELS),
+    "duckDepth": _bus_scale("duckDepth", DECIBELS, power=1.6),
+    "duckThreshold": _bus_scale("duckThreshold", DECIBELS),
+    "reverb": SHARE,
+    **{
+        name: _bus_scale(name, TIME, power=3)
+        for name in ("attack", "release", "duckAttack", "duckRelease", "duckHold")
+    },
+}

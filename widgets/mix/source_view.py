@@ -11,16 +11,17 @@ from engine.editor.stage.sounds import Sources
 from engine.project.session import Session
 from widgets import theme
 from widgets.mix.chips import PlayButton
-from widgets.mix.falloff import FalloffPicture
 from widgets.mix.watching import Watcher
 from widgets.parts import STRETCH, column, describe, label, row
 
 
 class SourceView(Watcher):
     def __init__(self, session: Session, item: StageItem) -> None:
+        from widgets.mix.falloff import FalloffPlot
+
         super().__init__()
         self._item, self._sources, self._hearing = item, session.model(Sources), session.model(Listener)
-        self.falloff, self.why = FalloffPicture(), label("", "dim", wrap=True)
+        self.falloff, self.why = FalloffPlot(), label("", "dim", wrap=True)
         self.why.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.why.setFixedHeight(4 * self.why.fontMetrics().lineSpacing())  # the form below must not jump
         self.why.setAlignment(Qt.AlignmentFlag.AlignTop)

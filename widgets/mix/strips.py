@@ -98,7 +98,7 @@ class Strip(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         editor, menu = self._mixing.editor, QMenu(self.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        title = "Reset Bus" if self.name in ORIGIN_BUSES else "Remove Bus"
+        title = "Reset Bus" if editor.keeps(self.name) else "Remove Bus"
         menu.addAction(title, lambda: editor.remove_bus(self.name)).setEnabled(self._bus.declared)
         menu.popup(event.globalPos())
 

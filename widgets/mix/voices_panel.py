@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QIcon, QPaintEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from engine.audio.analysis.levels import decibels, level_text
 from engine.editor.mix.editor import MixEditor
@@ -14,7 +14,9 @@ from engine.editor.stage.editor import StageEditor
 from engine.project.session import Session
 from engine.view.colours import Role
 from widgets import theme
-from widgets.mix.lists import flat_list
+from widgets.forms.picker import Picker
+from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows_view import RowsView
 from widgets.mix.painting import LEFT, RIGHT, caption, fill_rounded, smooth
 from widgets.mix.scales import DECIBELS, Scale
 from widgets.mix.strips import bus_role
@@ -24,8 +26,7 @@ from widgets.parts import EmptyState, column, describe, holding, label, row, tip
 if TYPE_CHECKING:
     from engine.audio.explanation import Loudness
 
-_MOST_ROWS = 300
-_CAMERA = 0
+_CAMERA = "The camera"
 _STATUSES = {  # the icon, and what stands in place of a level
     "playing": ("volume-high", ""),
     "fading": ("volume-low", ""),
@@ -86,21 +87,27 @@ class VoicesPanel(Watcher):
             session.model(Listener),
             session.model(StageEditor),
         )
-        self._listed: list[Loudness] = []
         self._picked: tuple[int, str] | None = None
-        self.listener = QComboBox(placeholderText="The origin")
-        self.listener.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.listener.activated.connect(self._choose_listener)
+        self.listener = Picker("Listener", self._listeners, is_open=False, placeholder="The origin")
+        self.listener.picked.connect(self._choose_listener)
         describe(
             self.listener, "Listener", "An entity is written to the stage. The camera is for listening only."
         )
         self.census = label("", "dim", wrap=True)
         self.census.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-        self.list = flat_list("Voices", QTreeWidget(), 2)
+        columns: tuple[Column[Loudness], ...] = (
+            Column(
+                "Voice",
+                lambda voice: " · ".join(dict.fromkeys([self._hearing.title(voice), voice.name])),
+                icon=self._icon,
+                tip=lambda voice: f"On the {voice.bus} bus. {voice.sentence}",
+            ),
+            Column("Level", lambda v: _STATUSES[v.status][1] or level_text(v.decibels), width=52, right=True),
+        )
+        self.list = RowsView("Voices", RowsModel(lambda: self._hearing.voices, columns))
         self.list.setMinimumHeight(2 * theme.ROW_HEIGHT)
-        self.list.setColumnWidth(1, 56)
-        self.list.itemClicked.connect(self._pick)
-        self.list.itemActivated.connect(self._pick)
+        for signal in (self.list.picked, self.list.chosen):
+            signal.connect(self._pick)
         self.why = WhyChart()
         self._pages = QStackedLayout()
         self._pages.addWidget(holding(column(self.list, self.why, gap=theme.GAP // 2)))
@@ -111,50 +118,39 @@ class VoicesPanel(Watcher):
         self.watch(self._show_voices, self._hearing.changed)
         self.watch(self._show_listener, self._hearing.changed)
 
-    def _choose_listener(self, place: int) -> None:
-        self._hearing.use_camera(place == _CAMERA)
-        if place != _CAMERA:
+    def _listeners(self) -> list[str]:
+        return [_CAMERA, *(entity.name for entity in self._editor.entities)]
+
+    def _choose_listener(self, name: str) -> None:
+        place = self._listeners().index(name)
+        self._hearing.use_camera(not place)
+        if place:
             self._session.model(Components).make_listener(self._editor.entities[place - 1])
 
     def _show_listener(self) -> None:
-        names = ["The camera", *(entity.name for entity in self._editor.entities)]
-        if self.listener.view().isVisible():
-            return
-        if names != [self.listener.itemText(place) for place in range(self.listener.count())]:
-            self.listener.clear()
-            self.listener.addItems(names)
-        entity = self._hearing.listener
-        self.listener.setCurrentIndex(
-            _CAMERA if self._hearing.from_camera else -1 if entity is None else entity + 1
-        )
+        index, entities = self._hearing.listener, self._editor.entities
+        name = entities[index].name if index is not None and index < len(entities) else ""
+        self.listener.show_value(_CAMERA if self._hearing.from_camera else name)
 
-    def _pick(self, item: QTreeWidgetItem) -> None:
-        voice = self._listed[self.list.indexOfTopLevelItem(item)]
+    def _pick(self, voice: "Loudness") -> None:
         self._picked = voice.entity, voice.name
         if 0 <= voice.entity < len(self._editor.entities):
             self._editor.select(self._editor.entities[voice.entity])
         self._show_voices()
 
     def _show_voices(self) -> None:
-        self._listed = voices = self._hearing.voices[:_MOST_ROWS]
+        model = self.list.source
+        model.refresh()
+        voices = model.rows
         self._pages.setCurrentIndex(not voices)
         self.census.setText(self._hearing.census)
-        while self.list.topLevelItemCount() > len(voices):
-            self.list.takeTopLevelItem(len(voices))
-        same = (voice for voice in voices if (voice.entity, voice.name) == self._picked)
-        picked = next(same, voices[0] if voices and not self._picked else None)
-        for place, voice in enumerate(voices):
-            self._show_voice(
-                self.list.topLevelItem(place) or QTreeWidgetItem(self.list), voice, voice is picked
-            )
-        self.why.show_voice(picked)
+        same = (at for at, voice in enumerate(voices) if self._picked in (None, (voice.entity, voice.name)))
+        place = next(same, None)
+        self.list.select([] if place is None else [place])
+        self.why.show_voice(None if place is None else voices[place])
 
-    def _show_voice(self, item: QTreeWidgetItem, voice: "Loudness", is_picked: bool) -> None:
+    def _icon(self, voice: "Loudness") -> QIcon:
         (glyph, refusal), buses = _STATUSES[voice.status], self._session.model(MixEditor).mix.bus_names
-        role = bus_role(buses.index(voice.bus)) if voice.bus in buses and not refusal else "dim"
-        item.setIcon(0, theme.icon(glyph, role))
-        item.setText(0, " · ".join(dict.fromkeys([self._hearing.title(voice), voice.name])))
-        item.setText(1, refusal or level_text(voice.decibels))
-        item.setTextAlignment(1, RIGHT)
-        item.setToolTip(0, tip(f"On the {voice.bus} bus. {voice.sentence}"))
-        item.setSelected(is_picked)
+        return theme.icon(
+            glyph, bus_role(buses.index(voice.bus)) if voice.bus in buses and not refusal else "dim"
+        )

@@ -4,28 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.editor.navmesh.grids import GridEditor
 from engine.editor.navmesh.wording import effort, refusal
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY
-from engine.editor.viewport import new_files
 from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.model import ViewModel
-from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.sim.stage.description import FloorGround, GridGround, TilemapGround
-from engine.sim.stage.schemas import FLOOR, TILEMAP
 from widgets import theme
-from widgets.forms.forms import BlockForm
 from widgets.navmesh.cards import AnswerCard
-from widgets.navmesh.forms import BakeSettingsForm, GridForm
+from widgets.navmesh.forms import GroundForm
 from widgets.navmesh.level_panel import bake_input_page
-from widgets.parts import STRETCH, EmptyState, Section, button, column, follow, holding, label, scrolling
+from widgets.parts import STRETCH, button, column, follow, holding, label, scrolling
 from widgets.stage.item_page import item_page
 
-_NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
-_MAP = "Its solid tiles are blocked. Painting costs copies it into a stage, and leaves the map as it is."
-_LOOSE_MODEL = "This model bakes with the default settings. Open it to give it a navmesh file of its own."
 _TWO_EMPTY_LINES = " \n "  # keeps the settings in place while there is no bake to speak of
 
 
@@ -60,7 +51,7 @@ class BakePanel(QWidget):
         self._navigation = session.model(GroundModel)
         self.title, self.effort = label(bold=True, wrap=True), label(role="dim", wrap=True)
         self.effort.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-        self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), _Slot()
+        self.refusal, self.selected, self.settings = AnswerCard(), _Slot(), GroundForm(session)
         self.resume = button(
             "The mesh is out of date: bake", self._navigation.reload, "refresh", primary=True
         )
@@ -88,25 +79,6 @@ class BakePanel(QWidget):
         cells = f"{grid.width:,} × {grid.height:,} cells of {grid.cell_size:g} m" if grid else ""
         self.effort.setText(effort(bake) if bake else cells or _TWO_EMPTY_LINES)
         self.refusal.show_answer(refusal(navigation.refusal) if navigation.refusal else None)
-        self.settings.hold((ground.path, type(ground.line), ground.file, bool(grid)), self._make_settings)
-
-    def _make_settings(self) -> QWidget:
-        navigation, ground, session = self._navigation, self._navigation.chosen, self._session
-        if ground.file:
-            return BakeSettingsForm(ground.file, navigation)
-        match ground.stage_file, ground.line:
-            case OpenFile() as stage, GridGround():
-                return Section("Grid", GridForm(stage, session.model(GridEditor)))
-            case OpenFile() as stage, FloorGround():
-                return Section("Floor", BlockForm(stage, FLOOR, ["floor"]))
-            case OpenFile() as stage, TilemapGround():
-                form = BlockForm(stage, TILEMAP, ["tilemap"])
-                return Section("Map", holding(column(form, label(_MAP, "dim", wrap=True))))
-        if navigation.loaded.grid or ground.line:
-            return label(_MAP if navigation.loaded.grid else _LOOSE_MODEL, "dim", wrap=True)
-        navmesh = button("New navmesh", lambda: session.open(new_files.new_navmesh(session.project)))
-        grid = button("New grid", lambda: ground.run_stage(new_files.new_grid_stage(session.project)))
-        return EmptyState("vector-polygon", _NOTHING, navmesh, grid)
 
     def _show_selected(self) -> None:
         """Boxes show the inspector's page here too, beside the settings that they are baked with."""

@@ -15,7 +15,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from engine.ogt.problems import Problem
-from engine.ogt.spelling import INDENT
 from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
 from widgets.text.highlighter import utf16_length
@@ -28,7 +27,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 class CodeView(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, undoRedoEnabled=False)
-        self.indentation_step = INDENT
+        self.indentation_step = ""  # the pane gives each file's own
         self.problems: Mapping[int, Sequence[Problem]] = {}
         self.marked_lines = range(0)
         self._gutter = _Gutter(self)

@@ -17,6 +17,7 @@ from engine.editor.mix.model import MixModel
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.mix.waveforms import SOUND_KINDS, Waveform, Waveforms, clip_loop
 from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.loop_marks import LoopMarks
 from engine.editor.stage.sounds import Sources
 from engine.ogt.spelling import block, spell_number
 from engine.project.session import Session
@@ -47,6 +48,7 @@ class ClipEditor:
         self._mixing, self._waveforms = session.model(MixModel), session.model(Waveforms)
         self._sources, self._score = session.model(Sources), session.model(ScoreEditor)
         self._stage_editor = session.model(StageEditor)
+        self._marks = session.model(LoopMarks)
         self.path: Path | None = None
         self.waveform: Waveform | None = None
         self.view = self.loop = range(0)
@@ -72,8 +74,8 @@ class ClipEditor:
 
     @property
     def playhead(self) -> float | None:
-        seconds = self._mixing.playhead(self.clip)
-        return None if seconds is None or not self.clip else seconds * self.clip.rate
+        """In seconds."""
+        return self._mixing.playhead(self.clip)
 
     def choose(self, path: Path, *, play: bool = False) -> None:
         if self.playhead is not None:
@@ -133,7 +135,7 @@ class ClipEditor:
 
     def set_looping(self, looping: bool) -> None:
         self.looping = looping
-        self._set_loop(self.loop)
+        self._mark_loop(self.loop)
 
     def set_snapping(self, snapping: bool) -> None:
         self.snapping = snapping
@@ -148,10 +150,10 @@ class ClipEditor:
             frame = nearest_zero_crossing(self.clip.read, frame, reach) or frame
         self.looping = True
         if point == "start":
-            self._set_loop(range(max(min(frame, self.loop.stop - SHORTEST_LOOP), 0), self.loop.stop))
+            self._mark_loop(range(max(min(frame, self.loop.stop - SHORTEST_LOOP), 0), self.loop.stop))
         else:
             stop = min(max(frame, self.loop.start + SHORTEST_LOOP), self.clip.frames)
-            self._set_loop(range(self.loop.start, stop))
+            self._mark_loop(range(self.loop.start, stop))
 
     @property
     def loop_fields(self) -> dict[str, float]:
@@ -179,12 +181,14 @@ class ClipEditor:
 
     def apply_loop(self) -> None:
         """Write the loop to all that play this sound."""
-        gesture = object()
-        if sources := self._sources.playing(self.path):
-            self._stage_editor.set_fields(sources, AUDIO_SOURCE, {"loop": True, **self.loop_fields}, gesture)
-        for section, stem in self._stems():
-            heads = [*self._score.heads_of(section), f"stem {stem.layer}"]
-            self._mixing.editor.set_fields(heads, STEM, self.loop_fields, gesture)
+        with self._session.project.step("Apply the loop"):
+            if sources := self._sources.playing(self.path):
+                self._stage_editor.set_fields(sources, AUDIO_SOURCE, {"loop": True, **self.loop_fields})
+            for section, stem in self._stems():
+                heads = [*self._score.heads_of(section), f"stem {stem.layer}"]
+                self._mixing.editor.set_fields(heads, STEM, self.loop_fields)
+        if self.path and self.users:
+            self._marks.set(self.path, {})
 
     def _stems(self) -> list[tuple[str, Stem]]:
         sections = self._score.score.sections
@@ -211,6 +215,11 @@ class ClipEditor:
                 self.clip, bus=bus, loop=self.looping, startOffset=offset, **self.loop_fields
             )
 
+    def _mark_loop(self, loop: range) -> None:
+        self._set_loop(loop)
+        if self.path:
+            self._marks.set(self.path, self.loop_fields if self.looping else {})
+
     def _set_loop(self, loop: range) -> None:
         self.loop = loop
         self.seam_click = seam_click(self.clip.read, loop.start, loop.stop) if self.clip else 0.0
@@ -227,14 +236,15 @@ class ClipEditor:
             return
         self.waveform, self.spectrogram, self.cursor = self._waveforms.get(path), None, 0
         self.view = range(self.clip.frames if self.clip else 0)
-        self._take_authored_loop()
+        self._take_known_loop()
         self.view_changed.emit()
         if self.clip and self._play_when_loaded:
             self._play_when_loaded = False
             self._play()
 
-    def _take_authored_loop(self) -> None:
+    def _take_known_loop(self) -> None:
         sources = [self._stage_editor.values(item, AUDIO_SOURCE) for item in self._sources.playing(self.path)]
-        loops = [*(stem.settings for _, stem in self._stems()), *(s for s in sources if s["loop"])]
+        written = [*(stem.settings for _, stem in self._stems()), *(s for s in sources if s["loop"])]
+        loops = [marked] if (marked := self._marks.of(self.path)) else written
         self.looping = bool(loops)
         self._set_loop(clip_loop(self.clip, loops[0]) if loops and self.clip else self.view)

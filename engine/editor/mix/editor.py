@@ -1,10 +1,9 @@
 """The mix on the desk: which file it is, and every edit that the panels make to it."""
 
 import os
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from psygnal import Signal
 
@@ -22,18 +21,21 @@ from engine.audio.components import (
 )
 from engine.audio.mix.description import BUS, Bus, Mix, Values
 from engine.audio.mix.reader import read_mix
+from engine.editor.bindings import Binding, bind_values
 from engine.editor.mix import blocks
 from engine.editor.mix.blocks import Heads
-from engine.editor.mix.recipes import MixRecipe
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.stage.stage_edits import outermost
 from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report
 from engine.ogt.schema import BadValue, Schema
 from engine.ogt.spelling import block, is_word, new_file, quote
+from engine.project.game_fields.records import declared_records
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import Stage, StageEntity
+from engine.sim.stage.reader import read_stage
 
 SIDES = ("A", "B")
 
@@ -88,6 +90,16 @@ class MixEditor:
         named = {*ORIGIN_BUSES, *self._staged[1]}
         return [bus for bus in self.mix.buses if bus.declared or bus.name in named]
 
+    def keeps(self, bus: str) -> bool:
+        """Whether its strip would stay without a block: it is Origin's, or built in and played on."""
+        return bus in ORIGIN_BUSES or (bus in BUSES and bus in self._staged[1])
+
+    def name_of(self, path: Path) -> str:
+        """A mix's file name, or its path in the project if another has the same."""
+        project = self._session.project
+        is_shared = sum(other.name == path.name for other in project.files("mix")) > 1
+        return Path(os.path.relpath(path, project.folder)).as_posix() if is_shared else path.name
+
     def select_bus(self, name: str) -> None:
         if name != self._selected:
             self._selected = name
@@ -123,7 +135,7 @@ class MixEditor:
 
     def edit(self, label: str, change: Callable[[Document], Document], gesture: Hashable = None) -> None:
         """One undo step. If `change` raises `BadValue`, nothing is changed."""
-        with self._session.complaining():
+        with self._session.complaining(), self._session.project.step(label, gesture):
             is_first, file = self.path is None, self._file()
             file.replace(label, change(file.document), gesture)
             if is_first:
@@ -136,18 +148,42 @@ class MixEditor:
     def set_bus(self, name: str, values: Values, gesture: Hashable = None) -> None:
         self.set_fields([f"bus {name}"], self.bus_schema, values, gesture)
 
-    def toggle_recipe(self, recipe: MixRecipe) -> None:
-        """Apply a recipe, or if it is in place, put its settings back to their defaults."""
-        removing, defaults = recipe.is_in(self.mix), BUS.defaults()
+    def bind(self, heads: Heads, schema: Schema) -> list[Binding]:
+        """A block's fields, for a form. They can be edited before there is a block or a file."""
+        return bind_values(
+            schema.fields,
+            lambda: schema.values(blocks.find(self.document.root, heads) if self.document else None),
+            lambda name, value, gesture: self.set_fields(heads, schema, {name: value}, gesture),
+        )
 
-        def change(document: Document) -> Document:
-            for bus, values in recipe.buses.items():
-                wanted: Mapping[str, Any] = {name: defaults[name] for name in values} if removing else values
-                document = blocks.with_fields(document, [f"bus {bus}"], self.bus_schema, wanted)
-            return document
+    def remove(self, label: str, change: Callable[[Document], Document]) -> None:
+        """Take something out of the mix, and in the same step each line of a stage that needed it."""
+        project = self._session.project
+        with self._session.complaining(), project.step(label):
+            before = {
+                path: known
+                for path in project.files("stage")
+                if (known := self._faulty_lines(path)) is not None
+            }
+            self.edit(label, change)
+            for path, old in before.items():
+                if broken := (self._faulty_lines(path) or set()) - old:
+                    file = project.open(path)
+                    lines = outermost(entry for entry in file.document.root.walk() if entry.line in broken)
+                    file.edit(label, *map(edits.remove, lines))
+                    self._session.notify(
+                        f"{label}: {len(lines)} line{'s' * (len(lines) > 1)} of {path.name} went too."
+                    )
 
-        self.edit(f"{'Remove' if removing else 'Apply'} {recipe.title}", change)
-        self.select_bus(next(iter(recipe.buses)))
+    def _faulty_lines(self, path: Path) -> set[int] | None:
+        """None for a stage that does not use this mix."""
+        assets, report = self._session.project.assets, Report()
+        try:
+            stage = read_stage(assets.document(path), assets, report, declared_records(assets))
+        except Refused:  # it is listed under Problems
+            return None
+        lines = {problem.line for problem in report.errors if problem.file == stage.file}
+        return lines if stage.mix_path == self.path else None
 
     def add_bus(self, name: str) -> None:
         """Raises `BadValue`."""
@@ -162,7 +198,7 @@ class MixEditor:
         )
 
     def remove_bus(self, name: str) -> None:
-        """Take out its block. A bus of the user's own goes altogether, with what the mix says of it."""
+        """Take out its block. A bus of the user's own goes altogether, with all that names it."""
 
         def change(document: Document) -> Document:
             if name not in BUSES:
@@ -174,7 +210,7 @@ class MixEditor:
                             document = blocks.without(document, [f"bus {bus.name}", key])
             return blocks.without(document, [f"bus {name}"])
 
-        self.edit(f"{'Reset' if name in ORIGIN_BUSES else 'Remove'} bus {name}", change)
+        self.remove(f"{'Reset' if self.keeps(name) else 'Remove'} bus {name}", change)
 
     def _add(self, kind: str, name: str, taken: Collection[str], reached_limit: int | None) -> None:
         check_name(kind, name, taken)
@@ -231,4 +267,7 @@ def played_bus(entity: StageEntity) -> int:
 
 
 def _buses_played_on(stage: Stage) -> frozenset[str]:
-    return frozenset(stage.mix.bus_names[bus] for bus in set(map(played_bus, stage.entities)))
+    """By its sources, and by the `bus` lines of its rules and footsteps."""
+    named = {entry.name for entry in stage.document.root.walk() if entry.key == "bus"}
+    played = {stage.mix.bus_names[bus] for bus in set(map(played_bus, stage.entities))}
+    return frozenset(bus for bus in stage.mix.bus_names if bus in played or bus in named)

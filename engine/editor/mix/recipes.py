@@ -1,57 +1,128 @@
 """The usual moves of mixing a game, each as the bus settings that make it."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
-from engine.audio.components import SFX_BUS, UI_BUS
-from engine.audio.mix.description import Mix
+from engine.audio.components import SFX_BUS
+from engine.audio.mix.description import Values
+from engine.editor.mix import blocks
+from engine.editor.mix.editor import MixEditor
+from engine.ogt.document import Document
+from engine.project.session import Session
+
+Settings: TypeAlias = Mapping[str, Values]
+"""By bus."""
+_Lines: TypeAlias = dict[str, dict[str, list[str] | None] | None]
+"""By bus and field, the values that a file had. None is a missing block or line."""
 
 
 class MixRecipe(NamedTuple):
     title: str
     help: str
-    buses: Mapping[str, Mapping[str, Any]]
-
-    def is_in(self, mix: Mix) -> bool:
-        settings = {bus.name: bus.settings for bus in mix.buses}
-        return all(settings[bus].items() >= values.items() for bus, values in self.buses.items())
+    settings: Callable[[MixEditor], Settings]
 
 
-_UNDER_UI = {"duck": True, "duckBus": UI_BUS, "duckDepth": 12, "duckRelease": 0.45}
 _MUFFLED = {"lowpass": 900, "bypassLowpass": False}
 _RADIO = {"highpass": 400, "lowpass": 3000, "bypassHighpass": False, "bypassLowpass": False}
 _COMPRESSOR = {"release": 0.15, "bypassCompressor": False}
+_HEADROOM = 0.45
+"""The compressor takes half a millisecond to act, so only the fader can hold back a sound's first samples."""
+
+
+def _ducking(under: int, depth: float) -> dict[str, Any]:
+    return {"duck": True, "duckBus": under, "duckDepth": depth, "duckRelease": 0.45}
+
+
+def _never_clip(editor: MixEditor) -> Settings:
+    volume = min(editor.mix.buses[0].settings["volume"], _HEADROOM)
+    return {
+        "master": {**_COMPRESSOR, "volume": volume, "threshold": -3, "ratio": 20, "attack": 0, "makeup": 0}
+    }
+
+
+def _dialogue_on_top(editor: MixEditor) -> Settings:
+    used = [bus.name for bus in editor.buses_in_use]
+    key = editor.mix.bus_names.index("dialogue" if "dialogue" in used else "ui")
+    return {bus: _ducking(key, 12) for bus in used if bus not in ("master", "ui", "voice", "dialogue")}
+
 
 RECIPES = (
     MixRecipe(
         "Music under effects",
         "The music drops by 10 dB whenever an effect sounds.",
-        {"music": {"duck": True, "duckBus": SFX_BUS, "duckDepth": 10, "duckRelease": 0.45}},
+        lambda _: {"music": _ducking(SFX_BUS, 10)},
     ),
     MixRecipe(
         "Muffled",
         "Under water or behind a pause menu: music and effects lose all above 900 Hz.",
-        {"music": _MUFFLED, "sfx": _MUFFLED},
+        lambda _: {"music": _MUFFLED, "sfx": _MUFFLED},
     ),
-    MixRecipe("Radio", "Music and effects keep only 400 Hz to 3 kHz.", {"music": _RADIO, "sfx": _RADIO}),
+    MixRecipe(
+        "Radio", "Music and effects keep only 400 Hz to 3 kHz.", lambda _: {"music": _RADIO, "sfx": _RADIO}
+    ),
     MixRecipe(
         "Room",
         "A fifth of the effects goes to the reverb, and the music stays dry.",
-        {"sfx": {"reverb": 0.2, "bypassReverb": False}, "music": {"reverb": 0}},
+        lambda _: {"sfx": {"reverb": 0.2, "bypassReverb": False}, "music": {"reverb": 0}},
     ),
     MixRecipe(
         "Even out",
         "A compressor brings loud and quiet effects closer together.",
-        {"sfx": {**_COMPRESSOR, "threshold": -18, "ratio": 3.5, "attack": 0.005, "makeup": 3}},
+        lambda _: {"sfx": {**_COMPRESSOR, "threshold": -18, "ratio": 3.5, "attack": 0.005, "makeup": 3}},
     ),
     MixRecipe(
         "Never clip",
-        "A fast limiter holds the master under −1 dB.",
-        {"master": {**_COMPRESSOR, "threshold": -1, "ratio": 20, "attack": 0.001, "makeup": 0}},
+        "The master comes down to −7 dB to leave room for sudden peaks, and a fast limiter holds the rest.",
+        _never_clip,
     ),
     MixRecipe(
         "Dialogue on top",
-        "Music and effects drop by 12 dB under whatever plays on the ui bus.",
-        {"music": _UNDER_UI, "sfx": _UNDER_UI},
+        "Music, effects and ambience drop by 12 dB under the dialogue bus, or under ui if there is none.",
+        _dialogue_on_top,
     ),
 )
+
+
+class Recipes:
+    """It remembers the lines that each recipe replaced, so that taking it out puts them back."""
+
+    def __init__(self, session: Session) -> None:
+        self._project, self._editor = session.project, session.model(MixEditor)
+        self._replaced = session.view_state.keep("recipes", dict[str, _Lines], lambda: self._replaced) or {}
+
+    def is_in(self, recipe: MixRecipe) -> bool:
+        present = {bus.name: bus.settings for bus in self._editor.mix.buses}
+        return all(present[bus].items() >= new.items() for bus, new in recipe.settings(self._editor).items())
+
+    def toggle(self, recipe: MixRecipe) -> None:
+        editor, settings = self._editor, recipe.settings(self._editor)
+
+        def key() -> str:
+            assert editor.path
+            return f"{self._project.assets.name_of(editor.path)}: {recipe.title}"
+
+        def apply(document: Document) -> Document:
+            self._replaced[key()] = {bus: _lines(document, bus, values) for bus, values in settings.items()}
+            for bus, values in settings.items():
+                document = blocks.with_fields(document, [f"bus {bus}"], editor.bus_schema, values)
+            return document
+
+        def take_out(document: Document) -> Document:
+            replaced = self._replaced.get(key(), {})
+            for bus, values in settings.items():
+                heads, lines = [f"bus {bus}"], replaced.get(bus, {})
+                for name in values:
+                    document = blocks.with_line(document, heads, name, (lines or {}).get(name))
+                if lines is None and (added := blocks.find(document.root, heads)) and not added.children:
+                    document = blocks.without(document, heads)
+            return document
+
+        is_in = self.is_in(recipe)
+        editor.edit(f"{'Remove' if is_in else 'Apply'} {recipe.title}", take_out if is_in else apply)
+        editor.select_bus(next(iter(settings)))
+
+
+def _lines(document: Document, bus: str, values: Values) -> dict[str, list[str] | None] | None:
+    if (block := blocks.find(document.root, [f"bus {bus}"])) is None:
+        return None
+    return {name: list(line.spellings) if (line := block.first(name)) else None for name in values}

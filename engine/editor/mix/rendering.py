@@ -1,5 +1,6 @@
 """A range of the timeline rendered without a device, and the sound check."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,11 +8,13 @@ from psygnal import Signal
 
 from engine.audio.analysis.report import Moment, RenderReport, report_render
 from engine.audio.clips.clip import Clip
+from engine.audio.mix.description import Mix
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.waveforms import Waveform
 from engine.editor.simulate.exports import render_audio
 from engine.progress import Progress
 from engine.project.session import Session
+from engine.sim.stage.description import Stage
 
 if TYPE_CHECKING:
     from engine.audio.sound_check import Check
@@ -20,7 +23,22 @@ if TYPE_CHECKING:
 MAX_SECONDS = 600
 
 
+class Ingredients(NamedTuple):
+    """All that decides what a render holds."""
+
+    stage: Stage | None
+    """Each reading is another object, and the stage is read again when any file that it uses changes."""
+    mix: Mix
+    mix_name: str
+    inputs: Sequence[object]
+    seed: int | None
+
+    def matches(self, other: "Ingredients") -> bool:
+        return self.stage is other.stage and self[1:] == other[1:]
+
+
 class Take(NamedTuple):
+    made_of: Ingredients
     ticks: range
     tick_rate: int
     waveform: Waveform
@@ -54,9 +72,21 @@ class Renderer:
     def render(self) -> None:
         if stage := self._mixing.simulation.chosen.stage:
             first, last = (round(seconds * stage.rate) for seconds in self.span)
-            render_audio(self._session, first, max(last, first + 1), partial(self._measure, stage.rate))
+            made_of = self._ingredients()
+            measure = partial(self._measure, made_of, stage.rate)
+            render_audio(self._session, first, max(last, first + 1), measure, made_of.mix)
 
-    def _measure(self, tick_rate: int, rendering: "Rendering") -> None:
+    @property
+    def is_out_of_date(self) -> bool:
+        return self.take is not None and not self.take.made_of.matches(self._ingredients())
+
+    def _ingredients(self) -> Ingredients:
+        editor, run = self._mixing.editor, self._mixing.simulation
+        name = f"{editor.side}, {editor.name_of(editor.path) if editor.path else 'the default'}"
+        seed = run.source.seed if run.source else None
+        return Ingredients(run.chosen.stage, editor.mix, name, list(self._mixing.inputs.all), seed)
+
+    def _measure(self, made_of: Ingredients, tick_rate: int, rendering: "Rendering") -> None:
         def measure(progress: Progress) -> Take:
             commands, inputs = (
                 [Moment(*m) for m in moments] for moments in (rendering.commands, rendering.inputs)
@@ -65,7 +95,7 @@ class Renderer:
                 rendering.samples, rendering.rate, rendering.ticks, commands, inputs, rendering.starts
             )
             waveform = Waveform.of(Clip.of(rendering.samples, rendering.rate, "render"), progress)
-            return Take(rendering.ticks, tick_rate, waveform, report)
+            return Take(made_of, rendering.ticks, tick_rate, waveform, report)
 
         self._session.jobs.start(self, "Measuring the render", measure, self._keep, needs_kernels=False)
 

@@ -1,19 +1,34 @@
 """Edits to a mix's music, game states and rules for single sounds."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.audio.mix.description import MAIN_SECTION, SOUND, STATE_BUS, Score, State
+from engine.audio.mix.description import (
+    MAIN_SECTION,
+    SOUND,
+    STATE_BUS,
+    Score,
+    Section,
+    State,
+    Stinger,
+    Values,
+)
 from engine.audio.mix.reader import read_mix
+from engine.editor.bindings import Binding, bind_text
 from engine.editor.mix import blocks
 from engine.editor.mix.editor import MixEditor, check_name
+from engine.editor.stage.loop_marks import LoopMarks
 from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.problems import Report
-from engine.ogt.spelling import block, is_word, quote
+from engine.ogt.schema import Field
+from engine.ogt.spelling import block, is_word, quote, spell_number
 from engine.project.session import Session
+
+_UNCHANGED = "(unchanged)"
 
 
 class ScoreEditor:
@@ -61,7 +76,7 @@ class ScoreEditor:
                         document = blocks.without(document, [*state, key])
             return document
 
-        self._editor.edit(f"Remove {heads[-1]}", change)
+        self._editor.remove(f"Remove {heads[-1]}", change)
 
     def state(self, name: str) -> State | None:
         return next((state for state in self._editor.mix.states if state.name == name), None)
@@ -78,11 +93,49 @@ class ScoreEditor:
         label = f"Change {bus} {name} in {state}"
         self._editor.edit(label, lambda d: blocks.with_line(d, heads, name, spellings), gesture)
 
+    def bind_cues(self, state: str) -> list[Binding]:
+        """The section and the stinger that a state brings."""
+
+        def bind(key: str, help_text: str, parts: Callable[[], Iterable[Section | Stinger]]) -> Binding:
+            return bind_text(
+                key,
+                help_text,
+                lambda: getattr(self.state(state), key, None) or _UNCHANGED,
+                lambda name: self.set_state_line(state, key, None if name == _UNCHANGED else [name]),
+                lambda: [_UNCHANGED, *(part.name for part in parts())],
+                is_open=False,
+            )
+
+        return [
+            bind("section", "The music goes on to it at the next bar.", lambda: self.score.sections),
+            bind("stinger", "It plays as the state begins.", lambda: self.score.stingers),
+        ]
+
+    def bind_state_bus(self, state: str, bus: str) -> list[Binding]:
+        """A field that the state leaves alone shows the desk's value."""
+
+        def own() -> Values:
+            return (self.state(state) or State(state)).buses.get(bus, {})
+
+        def bind(field: Field) -> Binding:
+            name, write = field.name, partial(self.set_state_bus, state, bus, field.name)
+            return Binding(
+                field,
+                lambda: own().get(
+                    name, self._editor.mix.buses[self._editor.mix.bus_names.index(bus)].settings[name]
+                ),
+                write,
+                is_set=lambda: name in own(),
+                reset=partial(write, None),
+            )
+
+        return [*map(bind, STATE_BUS.fields)]
+
     def remove_state(self, state: str) -> None:
         def change(document: Document) -> Document:
             return blocks.without(blocks.without(document, [f"initial {state}"]), [f"state {state}"])
 
-        self._editor.edit(f"Remove state {state}", change)
+        self._editor.remove(f"Remove state {state}", change)
 
     def set_initial(self, state: str) -> None:
         self._editor.edit("Change the first state", lambda d: blocks.with_line(d, [], "initial", [state]))
@@ -110,6 +163,8 @@ class ScoreEditor:
         stem = stem if is_word(stem) else f"{key}_{stem}"
         names = [stem, *(f"{stem}{number}" for number in range(2, len(taken) + 2))]
         line = f"{key} {next(name for name in names if name not in taken)} {self._spell(path)}"
+        if key == "stem" and (loop := self._session.model(LoopMarks).of(path)):
+            line = block(line, *(f"{name} {spell_number(seconds)}" for name, seconds in loop.items()))
         self._editor.edit(f"Add {key} {stem}", lambda document: blocks.with_entry(document, heads, line))
 
     def _spell(self, path: Path) -> str:

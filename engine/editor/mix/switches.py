@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from engine.audio.mix.description import BYPASSES, Bus
+from engine.audio.analysis.levels import decibels, level_text
+from engine.audio.mix.description import BYPASSES, Bus, Mix
 
 _BYPASS_OF = {name: bypass for bypass, name in BYPASSES.items()}
 _FIRST_VALUES = {"highpass": 120, "lowpass": 4000, "threshold": -18, "reverb": 0.2}
@@ -20,3 +21,17 @@ def switched(bus: Bus, effect: str) -> dict[str, Any]:
     if is_on(bus, effect):
         return {_BYPASS_OF[effect]: True}
     return {effect: bus.settings[effect] or _FIRST_VALUES[effect], _BYPASS_OF[effect]: False}
+
+
+def master_caution(mix: Mix) -> str:
+    """What to tell a designer who has moved the master fader while another bus is compressed."""
+    master, *others = mix.buses
+    volume, compressed = master.settings["volume"], [bus for bus in others if is_on(bus, "threshold")]
+    if volume in (0, 1) or not compressed:
+        return ""
+    bus, level = max(compressed, key=lambda bus: bus.settings["ratio"]), decibels(volume)
+    return (
+        f"As in the game, the master fader acts before the compressor on {bus.name}: above its threshold, "
+        f"{level_text(level)} dB gives {level_text(level / bus.settings['ratio'])} dB. "
+        f"To move {bus.name} all the way, move its threshold by as much."
+    )

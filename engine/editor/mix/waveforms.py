@@ -18,6 +18,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import block, new_file
 from engine.progress import Progress
+from engine.project.open_file import OpenFile
 from engine.project.session import Session
 
 SOUND_KINDS = ("sound", "sfx")
@@ -64,6 +65,14 @@ class Waveforms:
         """Why a sound cannot play, and what to do about it."""
         known = self._known.get(path) if path else None
         return f"{known.problems[0].message} {known.problems[0].fix}" if isinstance(known, Refused) else ""
+
+    def settings_of(self, path: Path) -> OpenFile | None:
+        """The file of a sound's import settings, if it has one that can be read."""
+        project, settings = self._session.project, settings_path(path)
+        try:
+            return project.open(settings) if settings in project.files("import") else None
+        except Refused:  # it is listed under Problems
+            return None
 
     def add_settings(self, path: Path) -> None:
         """Make a sound's import settings, which begin by saying what it does already."""

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.audio.mix.description import Mix
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.collecting import collect
 from engine.project.session import Session
@@ -13,12 +14,14 @@ if TYPE_CHECKING:
     from engine.sim.history.rendering import Rendering
 
 
-def render_audio(session: Session, first: int, last: int, done: "Callable[[Rendering], object]") -> None:
-    """Mix the ticks from `first` up to `last`."""
+def render_audio(
+    session: Session, first: int, last: int, done: "Callable[[Rendering], object]", desk: Mix | None = None
+) -> None:
+    """Mix the ticks from `first` up to `last`, through `desk` or else the stage's own mix."""
     if history := session.model(SimulationModel).history:
         from engine.sim.history.rendering import render
 
-        tape, mix, oldest = history.tape.copy(), history.loaded.stage.mix, history.timeline.first_tick
+        tape, mix, oldest = history.tape.copy(), desk or history.loaded.stage.mix, history.timeline.first_tick
         ticks = range(max(first, oldest), max(last, first, oldest))
         session.jobs.start(render, "Rendering", lambda job: render(tape, ticks, mix, job), done)
 

@@ -15,6 +15,7 @@ from engine.editor.stage import templates
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.loop_marks import LoopMarks
 from engine.editor.stage.poses import as_turn, divisor, within, written_pose
 from engine.editor.stage.templates import Template
 from engine.editor.viewport.ground import GroundModel
@@ -137,7 +138,8 @@ class Placing:
             self._session.model(Components).add_agent(behaviour, self._landed(point))
 
     def add_source(self, sound: Path, point: Vec3) -> None:
-        self.add(templates.source(sound.stem, self._session.project.assets.name_of(sound)), point)
+        name, loop = self._session.project.assets.name_of(sound), self._session.model(LoopMarks).of(sound)
+        self.add(templates.source(sound.stem, name, loop), point)
 
     def _require_stage(self) -> None:
         if self._ground.chosen.at_workbench:

@@ -1,11 +1,11 @@
 """What new things on a stage start as. The values keep clear of Origin's traps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from engine.arrays import Vec3
 from engine.editor.stage.items import ENTITY, OBSTACLE, WALL, ItemKind
-from engine.ogt.spelling import block, quote, spell_point
+from engine.ogt.spelling import block, quote, spell_number, spell_point
 
 EYE_HEIGHT = "eyeHeight 1.5"
 """At Origin's default of 0, any kerb hides everything."""
@@ -50,8 +50,9 @@ def agent(name: str, behaviour: str) -> Template:
     return Template(name, (f"behaviour {quote(behaviour)}", "NavAgent", "Perception"))
 
 
-def source(name: str, sound: str) -> Template:
-    settings = block("AudioSource", *_LOOP, "refDistance 2", "maxDistance 20")
+def source(name: str, sound: str, loop: Mapping[str, float] | None = None) -> Template:
+    marks = (f"{field} {spell_number(seconds)}" for field, seconds in (loop or {}).items())
+    settings = block("AudioSource", *_LOOP, *marks, "refDistance 2", "maxDistance 20")
     return Template(name, (f"sound {quote(sound)}", settings), lift=_MOUTH_HEIGHT)
 
 

@@ -1,14 +1,21 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea
 
 LEFT = Qt.MouseButton.LeftButton
 
 
+def surface(widget):
+    return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+
+
 def click(widget, at=None):
+    widget = surface(widget)
     QTest.mouseClick(widget, LEFT, pos=QPointF(at or widget.rect().center()).toPoint())
 
 
 def drag(widget, start, end, steps=4):
+    widget = surface(widget)
     start, end = QPointF(start), QPointF(end)
     QTest.mousePress(widget, LEFT, pos=start.toPoint())
     for step in range(1, steps + 1):
@@ -21,12 +28,12 @@ def turn(knob, pixels):
     drag(knob, middle, middle - QPointF(0, pixels))
 
 
-def drag_grip(picture, name, x=None, y=None):
-    grip = picture.grips()[name]
+def drag_handle(plot, name, x=None, y=None):
+    handle = plot.handles[name]
     drag(
-        picture,
-        picture.point(grip.x, grip.y),
-        picture.point(grip.x if x is None else x, grip.y if y is None else y),
+        plot,
+        plot.pixel_of(handle.x, handle.y),
+        plot.pixel_of(handle.x if x is None else x, handle.y if y is None else y),
     )
 
 

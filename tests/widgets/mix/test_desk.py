@@ -12,7 +12,7 @@ from engine.audio.components import MUSIC_BUS, SFX_BUS
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.subjects import GameState
 from tests.engine.editor.mix.studio import RATE, heard, run_until, text_of, tone, wait_for_level
-from tests.widgets.mix.mouse import choose, click, drag, drag_grip, turn, type_line
+from tests.widgets.mix.mouse import choose, click, drag, drag_handle, turn, type_line
 from widgets.mix.desk import DeskPanel
 from widgets.mix.master_meter import MasterMeter
 from widgets.mix.output import OutputPanel
@@ -71,6 +71,34 @@ def test_what_people_type(scale, typed, value):
     assert scale.parse(scale.text(value)) == pytest.approx(value, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("keys", "level"),
+    [(["-", "2", "Shift", "0"], -20), (["Shift", "+", "1"], 1), (["Ctrl", "Ctrl+A", "3", ".", "9"], 3.9)],
+)
+def test_modifier_keys_do_not_end_the_typing_of_a_level(desk, keys, level):
+    fader = desk.strips["sfx"].fader
+    click(fader, fader.readout().center())
+    for key in [*keys, "Return"]:
+        named = {
+            "Shift": [Qt.Key_Shift],
+            "Ctrl": [Qt.Key_Control],
+            "Ctrl+A": ["a", Qt.ControlModifier],
+            "Return": [Qt.Key_Return],
+        }
+        QTest.keyClick(desk.focusWidget(), *named.get(key, [key]))
+    assert fader.value == pytest.approx(10 ** (level / 20), abs=1e-4)
+
+
+def test_the_desk_says_when_a_compressor_takes_back_the_master_fader(mixing, desk):
+    mixing.editor.set_bus("master", {"volume": 2})
+    assert not desk.caution.isVisible()
+    mixing.editor.set_bus("sfx", {"threshold": -20, "ratio": 10})
+    assert (
+        desk.caution.isVisible()
+        and "on sfx: above its threshold, +6.0 dB gives +0.6 dB" in desk.caution.text()
+    )
+
+
 def test_meters_move_for_their_own_bus_and_the_lamp_stays_until_clicked(studio, mixing, desk, sounding):
     music, master = desk.strips["music"].meter, desk.strips["master"].meter
     run_until(studio, lambda: desk.loudness.readings[2] == pytest.approx(-9, abs=0.1))
@@ -92,43 +120,43 @@ def test_mute_and_solo_silence_exactly_and_change_no_file(studio, desk, sounding
 
 
 def test_a_filter_grip_cuts_the_sound_and_bypass_brings_it_back(studio, mixing, desk, sounding):
-    picture = desk.deck.filters
-    run_until(studio, lambda: picture.spectrum is not None and picture.spectrum[:30].max() < -70)
-    assert band_centres(len(picture.spectrum))[picture.spectrum.argmax()] == pytest.approx(1000, rel=0.05)
-    drag_grip(picture, "lowpass", x=FREQUENCY.position(500))
+    plot = desk.chain.filters
+    run_until(studio, lambda: plot.spectrum is not None and plot.spectrum[:30].max() < -70)
+    assert band_centres(len(plot.spectrum))[plot.spectrum.argmax()] == pytest.approx(1000, rel=0.05)
+    drag_handle(plot, "lowpass", x=FREQUENCY.position(500))
     cutoff = mixing.editor.bus.settings["lowpass"]
-    assert cutoff == desk.deck.knobs["lowpass"].value == pytest.approx(500, rel=0.04)
+    assert cutoff == desk.chain.knobs["lowpass"].value == pytest.approx(500, rel=0.04)
     wait_for_level(studio, CENTRED / (1 + (1000 / cutoff) ** 4) ** 0.5)
-    click(desk.deck.switches["lowpass"])
+    click(desk.chain.switches["lowpass"])
     wait_for_level(studio, CENTRED)
     assert mixing.editor.bus.settings["lowpass"] == cutoff
 
 
 def test_the_compressor_is_shaped_on_its_curve_and_shows_its_reduction(studio, mixing, desk, sounding):
-    picture = desk.deck.compressor
-    drag_grip(picture, "threshold", x=0.5)
-    drag_grip(picture, "ratio", y=0.75)
+    plot = desk.chain.compressor
+    drag_handle(plot, "threshold", x=0.5)
+    drag_handle(plot, "ratio", y=0.75)
     settings = mixing.editor.bus.settings
     assert (settings["threshold"], settings["ratio"]) == pytest.approx((-30, 2), rel=0.04)
-    run_until(studio, lambda: picture.reduction == pytest.approx((30 - 9) / 2, abs=1))
+    run_until(studio, lambda: plot.reduction == pytest.approx((30 - 9) / 2, abs=1))
 
 
 def test_the_duck_is_shaped_on_its_envelope_and_shows_its_dip(studio, mixing, desk):
-    click(desk.deck.switches["duck"])
-    drag_grip(desk.deck.duck, "duckDepth", y=0.4)
-    drag_grip(desk.deck.duck, "duckRelease", x=0.9)
+    click(desk.chain.switches["duck"])
+    drag_handle(desk.chain.duck, "duckDepth", y=0.4)
+    drag_handle(desk.chain.duck, "duckRelease", x=0.9)
     settings = mixing.editor.bus.settings
     assert settings["duck"] and settings["duckDepth"] > 20 and settings["duckRelease"] > 2
     mixing.audition(Clip.of(tone(1000, 0.5), RATE), bus=SFX_BUS, loop=True)
-    run_until(studio, lambda: desk.deck.duck.level == -settings["duckDepth"])
+    run_until(studio, lambda: desk.chain.duck.level == -settings["duckDepth"])
 
 
 def test_a_click_on_a_strip_brings_its_effects_to_the_deck(mixing, desk):
     click(desk.strips["sfx"], QPoint(30, 15))
-    turn(desk.deck.knobs["reverb"], 40)
-    click(desk.deck.voice_effects["robot"])
+    turn(desk.chain.knobs["reverb"], 40)
+    click(desk.chain.voice_effects["robot"])
     assert (mixing.editor.bus.name, mixing.editor.bus.settings["reverb"]) == ("sfx", 0.25)
-    assert desk.deck.voice_effects["robot"].lit and desk.deck.switches["reverb"].lit
+    assert desk.chain.voice_effects["robot"].lit and desk.chain.switches["reverb"].lit
 
 
 def test_a_recipe_is_one_click_and_b_is_heard_against_a(studio, desk, sounding):
@@ -161,9 +189,7 @@ def test_a_state_is_switched_by_a_click_and_edited_in_the_inspector(studio, desk
     run_until(studio, lambda: desk.bar.states.chips["combat"].lit == 1)
     assert studio.selection.subject == GameState("combat")
     page = show(sound_page(studio, studio.selection.subject), 300, 700)
-    tick, volume = page.buses["music"].rows["volume"]
-    tick.click()
-    type_line(volume.widget, "0.5")
+    type_line(page.controls["Bus music.volume"], "0.5")
     wait_for_level(studio, CENTRED / 2)
     click(page.layers["low"])
     assert "layers low high" in text_of(studio, MIX)
@@ -188,13 +214,9 @@ def test_a_hidden_desk_measures_nothing(studio, mixing, desk, sounding):
 
 
 def test_a_narrow_desk_shows_its_effects_in_two_pages_that_need_no_scrolling(studio, show, desk):
-    assert (
-        desk.deck.duck.isVisible()
-        and desk.deck.filters.isVisible()
-        and not desk.deck.stream_cache.isVisible()
-    )
+    assert desk.chain.duck.isVisible() and desk.chain.filters.isVisible() and not desk.chain.pager.isVisible()
     narrow = show(DeskPanel(studio), 1000, 300)
-    deck = narrow.deck
+    deck = narrow.chain
     assert deck.filters.isVisible() and not deck.duck.isVisible()
     click(deck.pages["Dynamics"])
     assert deck.duck.isVisible() and not deck.filters.isVisible()
@@ -206,5 +228,7 @@ def test_many_states_are_chosen_from_a_list(studio, mixing, desk):
         mixing.editor.add_state(name)
     states = desk.bar.states
     assert states.list.isVisible() and not states.chips
+    states.list.showPopup()
+    states.list.hidePopup()
     QTest.keyClick(states.list, Qt.Key.Key_End)
     assert mixing.music.state == "boss"

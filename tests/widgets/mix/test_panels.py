@@ -13,6 +13,7 @@ from engine.editor.mix.model import MixModel
 from engine.editor.mix.pads import Pads
 from engine.editor.mix.rendering import Renderer
 from engine.editor.mix.score import ScoreEditor
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
@@ -25,7 +26,8 @@ from tests.engine.editor.mix.studio import (
     tone,
     wait_for_level,
 )
-from tests.widgets.mix.mouse import choose, click, drag, drag_grip, turn, type_line
+from tests.widgets.mix.mouse import choose, click, drag, drag_handle, turn, type_line
+from tests.widgets.rows import click_cell, texts
 from widgets.forms.number_field import NumberField
 from widgets.mix.browser import SoundBrowser
 from widgets.mix.check_panel import SoundCheckPanel
@@ -44,10 +46,6 @@ def sound(studio, name):
     return studio.project.assets.root / "audio" / name
 
 
-def click_row(view, row):
-    click(view.viewport(), view.visualItemRect(view.topLevelItem(row)).center())
-
-
 @pytest.fixture
 def editor(studio):
     editor = studio.model(ClipEditor)
@@ -60,8 +58,8 @@ def test_a_click_in_the_browser_plays_the_sound_and_leaves_the_world_alone(studi
     simulation = studio.model(SimulationModel).simulation
     before, browser = simulation.hash(), show(SoundBrowser(studio))
     type_line(browser.search, "HIGH")
-    assert [browser.list.topLevelItem(row).isHidden() for row in range(4)] == [True, False, True, True]
-    click_row(browser.list, 1)
+    assert texts(browser.list) == ["high.wav"]
+    click_cell(browser.list, 0)
     run_until(studio, lambda: note_heard(studio) == 3000)
     assert simulation.hash() == before
 
@@ -73,7 +71,7 @@ def test_the_wheel_zooms_to_single_samples_about_the_pointer(studio, show, edito
         turned = QWheelEvent(
             at, at, QPoint(), QPoint(0, 120), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
         )
-        QApplication.sendEvent(wave, turned)
+        QApplication.sendEvent(wave.viewport(), turned)
     assert len(editor.view) == 16
     assert wave.frame_at(150) == pytest.approx(frame, abs=4)
     wave.repaint()
@@ -156,20 +154,20 @@ def test_a_voice_says_why_it_is_this_loud(studio, show):
     studio.model(MixModel).editor.set_bus("sfx", {"volume": 0.5})
     studio.jobs.wait()
     studio.model(SimulationModel).step(2)
-    run_until(studio, lambda: panel.list.topLevelItemCount())
-    click_row(panel.list, 0)
+    run_until(studio, lambda: texts(panel.list))
+    click_cell(panel.list, 0)
     assert dict(panel.why.steps).items() >= {"distance": -12.041, "bus": -6.021}.items()
-    assert panel.list.topLevelItem(0).text(1) == "−18.1"
+    assert texts(panel.list, 1)[0] == "−18.1"
     assert studio.model(StageEditor).selected == (("entity", "radio"),)
     assert panel.census.text() == "1 of 32 voices"
 
 
 def test_the_falloff_curve_edits_the_stage(studio, show):
-    picture = show(SourceView(studio, StageItem(ENTITY, "radio")), 320, 900).falloff
-    drag_grip(picture, "refDistance", x=picture.metres.position(4))
-    drag_grip(picture, "rangeFade", x=picture.metres.position(15))
-    assert (picture.settings["refDistance"], picture.settings["rangeFade"]) == pytest.approx((4, 5), abs=0.2)
-    assert f"rangeFade {picture.settings['rangeFade']:g}\n" in text_of(studio, STAGE)
+    plot = show(SourceView(studio, StageItem(ENTITY, "radio")), 320, 900).falloff
+    drag_handle(plot, "refDistance", x=plot.metres.position(4))
+    drag_handle(plot, "rangeFade", x=plot.metres.position(15))
+    assert (plot.settings["refDistance"], plot.settings["rangeFade"]) == pytest.approx((4, 5), abs=0.2)
+    assert f"rangeFade {plot.settings['rangeFade']:g}\n" in text_of(studio, STAGE)
 
 
 def test_a_range_is_rendered_reported_and_exported(studio, show, tmp_path, monkeypatch):
@@ -187,11 +185,34 @@ def test_a_range_is_rendered_reported_and_exported(studio, show, tmp_path, monke
     assert np.abs(samples).max(axis=0) == pytest.approx([0, 0.125], abs=1e-3)
 
 
+def test_a_render_measures_and_names_the_mix_that_is_heard_and_goes_out_of_date(studio, show):
+    def render():
+        studio.jobs.wait()
+        click(panel.render_button)
+        studio.jobs.wait()
+        return panel.status.text(), panel.figures["True peak"].text()
+
+    editor, panel = studio.model(MixModel).editor, show(RenderPanel(studio))
+    assert render() == ("Mix A, desk.ogt", "−18.1 dBTP")
+    editor.switch_to("B")
+    assert panel.status.text().startswith("Out of date")
+    editor.add_bus("weather")
+    editor.set_bus("sfx", {"volume": 0.5})
+    assert render() == ("Mix B, desk-b.ogt", "−24.1 dBTP")
+    stage = studio.model(StageEditor)
+    stage.set_fields(stage.entities[1:2], AUDIO_SOURCE, {"volume": 0.5})
+    studio.jobs.wait()
+    assert panel.status.text().startswith("Out of date")
+    assert render()[0] == "Mix B, desk-b.ogt"
+    studio.model(RecordedInputs).noise((0, 0, 0))
+    assert panel.status.text().startswith("Out of date")
+
+
 def test_the_sound_check_lists_what_it_measured(studio, show):
     panel = show(SoundCheckPanel(studio))
     click(panel.run)
     studio.jobs.wait()
-    count = panel.results.count()
+    count = len(texts(panel.results))
     assert count > 8 and panel.verdict.text() == f"{count} of {count} checks pass."
 
 

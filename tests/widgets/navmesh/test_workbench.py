@@ -10,6 +10,7 @@ from engine.editor.viewport.ground import GroundModel
 from engine.ogt.spelling import block
 from engine.view.camera import Mode
 from tests.engine.editor.navmesh.levels import MAZE, ROOMS, project_with, quad_obj, stage
+from tests.widgets.rows import click_cell, texts
 from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
 
 
@@ -26,8 +27,8 @@ class Bench(Hands):
         QApplication.processEvents()
 
     def field(self, name):
-        form = self.window.panel("bake").settings.content
-        return (form.agent.editors | form.cells.editors)[name].widget
+        controls = self.window.panel("bake").settings.controls
+        return controls.get(f"Agent.{name}") or controls[f"Cells.{name}"]
 
     def type(self, name, text):
         QTest.mouseClick(self.field(name), LEFT)
@@ -84,9 +85,9 @@ def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
     assert "0.45" in hands.card(WhyNotHere).message.text()
 
     rows = hands.window.panel("report").rows
-    door = rows.findItems("Door", Qt.MatchFlag.MatchStartsWith)[0]
+    door = next(row for row, text in enumerate(texts(rows)) if text.startswith("Door"))
     distance = hands.view.camera.lens.distance
-    QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(door).center())
+    click_cell(rows, door)
     qtbot.waitUntil(lambda: not hands.view.camera.in_flight)
     assert hands.view.camera.lens.distance < distance / 2
     assert hands.view.camera.lens.target[::2] == pytest.approx((0, 0), abs=1)

@@ -15,6 +15,7 @@ from engine.editor.simulate.placing import Placing
 from engine.editor.stage import templates
 from engine.editor.stage.editor import SOUND_KINDS, StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.loop_marks import LoopMarks
 from engine.editor.stage.poses import as_turn
 from engine.editor.viewport.ground import GroundModel
 from engine.nav.components import NAV_AGENT
@@ -204,7 +205,10 @@ class StagingLayer(Layer):
         if (walker := self._walker_under(pointer)) is None:
             return [loose]
         names = path.stem, self._session.project.assets.name_of(path)
-        steps, carried = templates.footsteps(*names), templates.source(*names)
+        steps, carried = (
+            templates.footsteps(*names),
+            templates.source(*names, self._session.model(LoopMarks).of(path)),
+        )
         return [
             Action(f"Footsteps of {walker.name}", partial(self._editor.add, steps, _FEET, walker)),
             Action(f"A loop that {walker.name} carries", partial(self._editor.add, carried, _FEET, walker)),

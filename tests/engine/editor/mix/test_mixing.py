@@ -11,7 +11,6 @@ from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.listener import Listener
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.monitor import Monitor
-from engine.editor.mix.recipes import RECIPES
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.staging import StagingLayer
@@ -120,16 +119,6 @@ def test_closing_frees_every_voice_and_sample(studio):
     assert mixer.resident_bytes
     studio.close()
     assert (len(mixer.voices), mixer.resident_bytes) == (0, 0)
-
-
-def test_each_recipe_goes_in_and_comes_out_as_a_clean_mix(studio):
-    editor = studio.model(MixEditor)
-    plain = [bus.settings for bus in editor.mix.buses]
-    for recipe in RECIPES:
-        editor.toggle_recipe(recipe)
-        assert recipe.is_in(editor.mix) and not problems_of_mix(studio)
-        editor.toggle_recipe(recipe)
-        assert [bus.settings for bus in editor.mix.buses] == plain
 
 
 def test_an_invalid_change_is_rejected_whole(studio):

@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
+
+from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.mix.subjects import GameState, MixSettings
+from engine.editor.stage.editor import StageEditor
+from widgets.forms.number_field import NumberField
+
+
+def behaviour_views(session, demo):
+    session.open(demo / "assets/ai/guard.ogt")
+    model = session.model(BehaviourModel)
+    yield
+    patrol = next(node for node in model.behaviour.every_node if node.kind.keyword == "patrol")
+    for part in (model.behaviour.states[1], model.behaviour.transitions[0], patrol):
+        yield model.reveal(part.entry.line)
+
+
+def navmesh_views(session, demo):
+    yield session.open(demo / "assets/nav/keep.ogt")
+    yield session.model(StageEditor).select(session.model(StageEditor).boxes[0])
+
+
+def mix_views(session, demo):
+    for subject in (GameState("menu"), MixSettings(), demo / "assets/audio/alarm.wav"):
+        yield session.selection.inspect(subject)
+    for panel in ("waveform", "presets", "render"):
+        yield session.show_panel(panel)
+
+
+@pytest.mark.parametrize("views", [behaviour_views, navmesh_views, mix_views])
+def test_nothing_scrolls_sideways_or_cuts_a_number_at_1280_by_720(open_window, demo, views):
+    window = open_window(demo, views.__name__.removesuffix("_views"))
+    window.resize(1280, 720)
+    for _ in views(window.session, demo):
+        window.session.jobs.wait()
+        for _ in range(4):  # each turn settles one more level of layouts
+            QApplication.processEvents()
+        assert window.size().toTuple() == (1280, 720)
+        areas = (
+            area for area in window.findChildren(QScrollArea) if area.isVisible() and not area.objectName()
+        )
+        assert [area.widget() for area in areas if area.horizontalScrollBar().isVisible()] == []
+        numbers = (
+            each
+            for each in window.findChildren(QLineEdit)
+            if isinstance(each, NumberField) and each.isVisible()
+        )
+        assert [
+            n.text()
+            for n in numbers
+            if n.fontMetrics().horizontalAdvance(n.text()) > n.width() - 16 - 2 * n.textMargins().left()
+        ] == []
+
+
+def test_the_window_starts_without_importing_pyqtgraph():
+    code = "import sys, app.window; sys.exit('pyqtgraph' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -27,7 +27,8 @@ from engine.nav.bake.summary import summarise_paths
 from engine.nav.bake.warmup import warm_up
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import BakeSettings, Bounds
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Box
 from engine.ogt.problems import Report
 
 _ROOT = Path(__file__).parents[1]
@@ -139,7 +140,7 @@ def _time_obstacles(triangles: Array, rounds: int) -> None:
     query = MeshQuery(baked)
     for centre in np.random.default_rng(1).choice(baked.mesh.polygons["centre"], _OBSTACLES):
         began = time.perf_counter()
-        query.set_obstacle("crate", Bounds(centre - 0.5, centre + 0.5))
+        query.set_obstacle("crate", Box(tuple(centre), (1, 1, 1)))
         times.append(1000 * (time.perf_counter() - began))
     for title, taken in ("the first obstacle", times[0]), ("moving it", statistics.median(times[1:])):
         print(f"  {title}: {taken:.2f} ms, {taken / baked.milliseconds:.2%} of the bake")

@@ -13,7 +13,7 @@ import typer
 from app.console import JsonFlag, path_or_id, print_json, print_problems, progress_bar
 from engine.arrays import Array, Vec3
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, read_navmesh, recipe_for_model
+from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, navmesh_for_model, read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.outputs import check_output
 from engine.ogt.parser import is_document
@@ -101,7 +101,7 @@ def _overridden(recipe: NavmeshFile, flags: tuple[float | None, ...]) -> Navmesh
         written if flag is None else flag
         for written, flag in zip(astuple(recipe.settings), flags, strict=True)
     ]
-    return replace(recipe, settings=BakeSettings(*values))
+    return replace(recipe, profiles=(recipe.profiles[0]._replace(settings=BakeSettings(*values)),))
 
 
 def _in_words(result: dict[str, Any]) -> Iterator[str]:
@@ -145,9 +145,9 @@ def _read_pairs(path: Path) -> Array:
 
 def _read(file: Path, assets: Assets, problems: Report) -> NavmeshFile:
     if not is_document(file):
-        return recipe_for_model(file)
+        return navmesh_for_model(file)
     document = assets.document(file)
     if document.is_declaration and document.type in ("import", "model"):
-        return recipe_for_model(file)
+        return navmesh_for_model(file)
     problems += document.problems
     return read_navmesh(document, assets, problems)

@@ -1,14 +1,21 @@
 """The components that make an entity walk."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
-from engine.ogt.schema import Field, Kind, Schema
+from engine.nav.markup import AREA_IDS, AreaFilter
+from engine.ogt.schema import BadValue, Field, Kind, Schema
+from engine.ogt.tokens import Token, tokenize
 
 NO_NAV = 0
 STAGE_NAV = 1
-"""The handle of the stage's navmesh or grid."""
+"""The handle of the stage's grid, or of its navmesh's default profile. The other profiles follow it."""
 FIRST_FLOW = 2
-"""The handle of the first flow field; the others follow it."""
+"""The handle of a grid's first flow field; the others follow it."""
+LINK_REACHED = "NavLinkReached"
+"""Origin's event, which rules and scripts take as a command with the link's kind and id."""
 
 
 class NavStatus(IntEnum):
@@ -17,6 +24,7 @@ class NavStatus(IntEnum):
     ARRIVED = 2
     UNREACHABLE = 3
     PARTIAL = 4
+    ON_LINK = 5
 
 
 STATUSES = tuple(status.name.lower() for status in NavStatus)
@@ -37,7 +45,10 @@ NAV_AGENT = Schema(
     "Plans a path to its target and walks it.",
     (
         Field(
-            "nav", Kind.U32, NO_NAV, "0 walks straight, 1 is the navmesh or grid, 2 and up are flow fields."
+            "nav",
+            Kind.U32,
+            NO_NAV,
+            "0 walks straight; 1 is the ground; then its other agent profiles, or flows.",
         ),
         Field("target", Kind.VEC3, _ORIGIN, "Where it is going.", unit="m"),
         Field("seeking", Kind.BOOL, False, "Whether it is going there."),
@@ -87,5 +98,58 @@ STEERING = Schema(
     ),
 )
 
-COMPONENTS = (NAV_AGENT, STEERING)
+CROWD = Schema(
+    "Crowd",
+    "Dodges other NavAgents, and the walls of its navmesh.",
+    (
+        Field("neighbours", Kind.U32, 8, "How many of the nearest agents it dodges.", high=32),
+        _amount("horizon", 2, 10, "s", "How far ahead it foresees agents; 0 ignores them."),
+        _amount("obstacleHorizon", 0.5, 10, "s", "How far ahead it foresees walls; 0 ignores them."),
+        _amount("weight", 0.5, 1, "", "Its share of a dodge with another Crowd agent."),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class AreaList(Field):
+    """Up to a number for each area. It is held as text, and so takes no room in the world's snapshots."""
+
+    are_ids: bool = False
+
+    def parse(self, tokens: Sequence[Token]) -> str:
+        return self.coerce(" ".join(token.spelling for token in tokens))
+
+    def coerce(self, value: Any) -> str:
+        tokens = tokenize(value if isinstance(value, str) else " ".join(map(str, value)))
+        if len(tokens) > AREA_IDS or not all(self._fits(token.number) for token in tokens):
+            each = f"ids from 0 to {AREA_IDS - 1}" if self.are_ids else "numbers, from area 0 on"
+            raise BadValue(f"`{self.name}` takes up to {AREA_IDS} {each}.")
+        return " ".join(token.spelling for token in tokens)
+
+    def _fits(self, number: float | None) -> bool:
+        return number is not None and (number in range(AREA_IDS) if self.are_ids else abs(number) <= 1e30)
+
+    def spell(self, value: Any) -> list[str]:
+        return value.split()
+
+
+NAV_FILTER = Schema(
+    "NavFilter",
+    "What the navmesh's areas cost this agent, and which its paths keep out of.",
+    (
+        AreaList("areaCosts", Kind.TEXT, "", "The cost of a metre in area 0, 1, 2 and on; 1 for the rest."),
+        AreaList("excluded", Kind.TEXT, "", "The ids of the areas that it never plans through.", True),
+    ),
+)
+
+
+def area_filter(values: Mapping[str, Any]) -> AreaFilter:
+    """From the fields that a NavFilter block sets."""
+    costs, excluded = (
+        [token.number or 0.0 for token in tokenize(values.get(name, ""))] for name in NAV_FILTER.by_name
+    )
+    return AreaFilter(tuple(costs), tuple(map(int, excluded)))
+
+
+COMPONENTS = (NAV_AGENT, STEERING, CROWD, NAV_FILTER)
 RESOURCES: tuple[Schema, ...] = ()

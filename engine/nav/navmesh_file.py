@@ -4,56 +4,32 @@ Origin passes over most slips in silence and uses a default. So does this reader
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from engine.arrays import Quat, Vec3
-from engine.ogt import edits
+from engine.nav.lenient_fields import read_block, read_value, warn_repeated
+from engine.nav.markup import NO_MARKUP, Markup
+from engine.nav.markup_reader import read_markup
+from engine.nav.settings import AGENT as AGENT
+from engine.nav.settings import CELLS as CELLS
+from engine.nav.settings import BakeSettings as BakeSettings
+from engine.nav.shapes import Bounds as Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
-from engine.ogt.problems import Place, Report
-from engine.ogt.schema import BadValue, Field, Kind, Schema, nearest_name, report_unknown
+from engine.ogt.problems import Place, Refused, Report, Severity
+from engine.ogt.project_file import project_settings
+from engine.ogt.schema import Field, Kind, Schema, report_unknown
 from engine.ogt.tokens import excerpt
 
-LEAST_TILE_SIZE, MOST_TILE_SIZE = 8, 256
+MAX_PROFILES = 16
 
-_MOST_CELLS = 1 << 26  # keeps an absurd setting a whole number that kernels can hold
+_PROFILE_NAME = re.compile(r"[A-Za-z0-9_-]+")
 _ZERO, _ONE, _NO_TURN = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 _QUATERNION = Field("quaternion", Kind.QUAT, _NO_TURN, "Its turn, as x y z w.")
 
-AGENT = Schema(
-    "agent",
-    "The body that the mesh is baked for.",
-    (
-        Field("radius", Kind.F32, 0.4, "The margin kept from walls and drops.", low=0, high=10, unit="m"),
-        Field("height", Kind.F32, 1.8, "The headroom needed.", low=0, high=50, unit="m"),
-        Field("climb", Kind.F32, 0.4, "The largest step, up or down.", low=0, high=10, unit="m"),
-        Field("slope", Kind.F32, 45.0, "The steepest triangle that is floor.", low=0, high=90, unit="°"),
-    ),
-)
-CELLS = Schema(
-    "navmesh",
-    "How finely the level is sampled.",
-    (
-        Field("cellSize", Kind.F32, 0.2, "A column's width on x and z.", low=0.001, high=100, unit="m"),
-        Field("cellHeight", Kind.F32, 0.1, "The vertical step.", low=0.001, high=100, unit="m"),
-        Field(
-            "tileSize",
-            Kind.I32,
-            32,
-            "A tile's side. An obstacle rebuilds whole tiles.",
-            low=LEAST_TILE_SIZE,
-            high=MOST_TILE_SIZE,
-            unit="cells",
-        ),
-        Field("maxError", Kind.F32, 1.3, "How far a wall's outline may stray.", low=0, high=20, unit="cells"),
-    ),
-)
 BOX = Schema(
     "box",
     "A solid block.",
@@ -90,55 +66,16 @@ BOUNDS = Schema(
 )
 
 _SOURCE_ORDER = ("scene", "box", "model", "terrain")
-_SINGLE_KEYS = ("agent", "bounds", "scene", *CELLS.by_name)
-_KEYS = (*_SINGLE_KEYS, "box", "model", "terrain")
-_LATER_KEYS = ("area", "link")
+_SINGLE_KEYS = ("bounds", "scene", *CELLS.by_name)
+_KEYS = (*_SINGLE_KEYS, "agent", "box", "model", "terrain", "area", "link")
 
 
-class Bounds(NamedTuple):
-    low: Vec3
-    high: Vec3
+class Profile(NamedTuple):
+    """An `agent` block. Each bakes a mesh of its own."""
 
-
-@dataclass(frozen=True)
-class BakeSettings:
-    """Metres and degrees; `tile_size` and `max_error` are in cells."""
-
-    radius: float = AGENT.by_name["radius"].default
-    height: float = AGENT.by_name["height"].default
-    climb: float = AGENT.by_name["climb"].default
-    slope: float = AGENT.by_name["slope"].default
-    cell_size: float = CELLS.by_name["cellSize"].default
-    cell_height: float = CELLS.by_name["cellHeight"].default
-    tile_size: int = CELLS.by_name["tileSize"].default
-    max_error: float = CELLS.by_name["maxError"].default
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "tile_size", int(min(max(self.tile_size, LEAST_TILE_SIZE), MOST_TILE_SIZE)))
-
-    @cached_property
-    def radius_cells(self) -> int:
-        return _in_cells(self.radius, self.cell_size, math.ceil)
-
-    @cached_property
-    def height_cells(self) -> int:
-        return max(1, _in_cells(self.height, self.cell_height, math.ceil))
-
-    @cached_property
-    def climb_cells(self) -> int:
-        return _in_cells(self.climb, self.cell_height, math.floor)
-
-    @property
-    def steepest_ramp(self) -> float:
-        """Degrees. Whatever `slope` says, a ramp along an axis may rise only a climb over two cells."""
-        return math.degrees(math.atan2(self.climb_cells * self.cell_height, 2 * self.cell_size))
-
-
-def _in_cells(length: float, cell: float, rounded: Callable[[float], int]) -> int:
-    """Divided in 32 bits, as Origin does: 0.3 / 0.1 is 3 there, and just under it in 64."""
-    with np.errstate(all="ignore"):
-        cells = float(np.float32(length) / np.float32(cell))
-    return rounded(min(cells, _MOST_CELLS)) if cells > 0 else 0
+    name: str
+    settings: BakeSettings
+    entry: Entry | None = None
 
 
 @dataclass(frozen=True)
@@ -179,15 +116,33 @@ Source = SceneSource | BoxSource | ModelSource | TerrainSource
 @dataclass(frozen=True)
 class NavmeshFile:
     file: str
-    settings: BakeSettings
+    profiles: tuple[Profile, ...]
+    """At least one. The first is the default."""
     bounds: Bounds | None
     sources: tuple[Source, ...]
     """In the order that their triangles are gathered."""
     cell_size_line: int = 1
+    markup: Markup = NO_MARKUP
+
+    @property
+    def settings(self) -> BakeSettings:
+        return self.profiles[0].settings
+
+    def for_agent(self, name: str) -> "NavmeshFile":
+        """With that profile alone. Raises `Refused` if there is none."""
+        for profile in self.profiles:
+            if profile.name == name:
+                return replace(self, profiles=(profile,))
+        names = ", ".join(profile.name for profile in self.profiles if profile.name)
+        fix = f"Use one of: {names}." if names else "Add an `agent` block of that name."
+        raise Refused.file(self.file, "unknown-agent", f"No `agent` is called {excerpt(name)}.", fix)
 
 
-def recipe_for_model(path: Path) -> NavmeshFile:
-    return NavmeshFile(str(path), BakeSettings(), None, (ModelSource(None, path),))
+_DEFAULT_PROFILES = (Profile("", BakeSettings()),)
+
+
+def navmesh_for_model(path: Path) -> NavmeshFile:
+    return NavmeshFile(str(path), _DEFAULT_PROFILES, None, (ModelSource(None, path),))
 
 
 def read_navmesh(document: Document, assets: Assets, report: Report) -> NavmeshFile:
@@ -195,52 +150,77 @@ def read_navmesh(document: Document, assets: Assets, report: Report) -> NavmeshF
     if document.type not in ("navmesh", ""):  # with no type, the header's own problem says so
         message = f"This is a file of type {excerpt(document.type)}, not a navmesh."
         report.error(Place(document.file), "wrong-type", message, "Name a file that starts `type navmesh`.")
-        return NavmeshFile(document.file, BakeSettings(), None, ())
+        return NavmeshFile(document.file, _DEFAULT_PROFILES, None, ())
     _check_keys(root, report)
-    settings, bounds = _read_settings(root, report), _read_bounds(root.first("bounds"), report)
+    later = Report()
+    profiles, markup = _read_profiles(root, report, later), read_markup(root, later)
+    _report_for_release(root, assets, later, report)
+    bounds = _read_bounds(root.first("bounds"), report)
     entries = [entry for key in _SOURCE_ORDER for entry in root.all(key)[: 1 if key == "scene" else None]]
     sources = tuple(filter(None, (_read_source(entry, assets, report) for entry in entries)))
     if document.type and not sources and not Report(report[reported:]).errors:
         fix = "Add a `box`, `model`, `scene` or `terrain` line."
         report.error(Place(document.file), "no-triangles", "There are no triangles to bake.", fix)
-    return NavmeshFile(document.file, settings, bounds, sources, (root.first("cellSize") or root).line)
+    line = (root.first("cellSize") or root).place.line
+    return NavmeshFile(document.file, profiles, bounds, sources, line, markup)
 
 
 def _check_keys(root: Entry, report: Report) -> None:
     seen = set()
     for entry in root.children:
-        if entry.key in _LATER_KEYS:
-            message = f"`{entry.key}` belongs to a later Origin. It is kept but not baked; 0.1.0 refuses it."
-            report.warning(entry, "later-line", message, "Remove it if the game runs on 0.1.0.")
-        elif entry.key in AGENT.by_name:
+        if entry.key in AGENT.by_name:
             message = f"`{entry.key}` cannot stand at the top of a navmesh."
             report.error(entry, "unknown-entry", message, "Move it into the `agent { }` block.")
         elif entry.key not in _KEYS:
             report_unknown(report, entry, "a line of a navmesh", _KEYS)
         elif entry.key in seen and entry.key in _SINGLE_KEYS:
-            _warn_repeated(entry, report)
+            warn_repeated(entry, report)
         seen.add(entry.key)
 
 
-def _warn_repeated(entry: Entry, report: Report) -> None:
-    message = f"`{entry.key}` is set twice, and the first counts."
-    report.warning(entry, "repeated-field", message, "Remove this one.", *edits.remove(entry))
+def _report_for_release(root: Entry, assets: Assets, later: Report, report: Report) -> None:
+    """`later` is what a release with areas, links and profiles would say. An early one gets only warnings."""
+    named = next((entry for entry in root.all("agent") if entry.values), None)
+    firsts = list(filter(None, (named, root.first("area"), root.first("link"))))
+    project = project_settings(assets) if later or firsts else None
+    if project is None or project.generation.is_late:
+        report += later
+        return
+    report += [replace(problem, severity=Severity.WARNING) for problem in later]
+    for entry in firsts if project.engine else ():
+        what = "bakes only its first `agent`" if entry is named else f"refuses `{entry.key}` lines"
+        message = f"Origin {project.engine} {what}. Playbench runs them as a later release would."
+        report.warning(
+            entry, "other-release", message, "Name a later `engine` in project.ogt, or remove them."
+        )
 
 
-def _read_settings(root: Entry, report: Report) -> BakeSettings:
-    agent = _read_block(AGENT, root.first("agent"), report)
-    cell_size, cell_height, tile_size, max_error = (
-        _read_value(field, root.first(field.name), report) for field in CELLS.fields
-    )
-    return BakeSettings(
-        **agent, cell_size=cell_size, cell_height=cell_height, tile_size=tile_size, max_error=max_error
-    )
+def _read_profiles(root: Entry, report: Report, later: Report) -> tuple[Profile, ...]:
+    cells = [read_value(field, root.first(field.name), report) for field in CELLS.fields]
+    profiles: dict[str, Profile] = {}
+    for entry in root.all("agent"):
+        name = entry.values[0].text if entry.values else ""
+        if entry.values and not _PROFILE_NAME.fullmatch(name):
+            fix = "Use only letters, digits, `_` and `-`."
+            later.error(entry.value_place(), "bad-agent", f"{excerpt(name)} cannot name an agent.", fix)
+        elif name in profiles:
+            message = f"An earlier `agent` is called {excerpt(name)}." if name else "Two agents have no name."
+            later.error(entry, "repeated-agent", message, "Give it a name of its own, as in `agent ogre {`.")
+        elif len(profiles) == MAX_PROFILES:
+            later.error(entry, "too-large", f"A navmesh holds at most {MAX_PROFILES} agents.", "Merge some.")
+            break
+        else:
+            settings = BakeSettings(*read_block(AGENT, entry, report).values(), *cells)
+            profiles[name] = Profile(name, settings, entry)
+    if not profiles:
+        return (Profile("", BakeSettings(*AGENT.defaults().values(), *cells)),)
+    return tuple(sorted(profiles.values(), key=lambda profile: bool(profile.name)))
 
 
 def _read_bounds(block: Entry | None, report: Report) -> Bounds | None:
     if block is None:
         return None
-    bounds = Bounds(*_read_block(BOUNDS, block, report).values())
+    bounds = Bounds(*read_block(BOUNDS, block, report).values())
     if axes := [axis for axis, low, high in zip("xyz", *bounds, strict=True) if low > high]:
         message = f"`min` is above `max` on {' and '.join(axes)}, so little or nothing is baked."
         report.warning(block, "inverted-bounds", message, "Swap those numbers.")
@@ -249,7 +229,7 @@ def _read_bounds(block: Entry | None, report: Report) -> Bounds | None:
 
 def _read_source(entry: Entry, assets: Assets, report: Report) -> Source | None:
     if entry.key == "box":
-        return BoxSource(entry, **_read_block(BOX, entry, report))
+        return BoxSource(entry, **read_block(BOX, entry, report))
     if not (entry.values and entry.spellings[0].startswith('"')):
         place, fix = entry.value_place(), "Give its path in quotes."
         if entry.key == "scene":
@@ -261,9 +241,9 @@ def _read_source(entry: Entry, assets: Assets, report: Report) -> Source | None:
     if entry.key == "scene":
         return SceneSource(entry, path) if path else None
     if entry.key == "terrain":
-        values = _read_block(TERRAIN, entry, report)
+        values = read_block(TERRAIN, entry, report)
         return TerrainSource(entry, path, values["position"], max(values["step"], 1)) if path else None
-    values = _read_block(MODEL, entry, report)
+    values = read_block(MODEL, entry, report)
     if path and path.suffix.lower() == ".obj":
         message = "Playbench bakes this OBJ, but Origin's cook wants glTF."
         report.warning(entry.value_place(), "obj-model", message, "Export it as .glb for the game.")
@@ -271,47 +251,3 @@ def _read_source(entry: Entry, assets: Assets, report: Report) -> Source | None:
         message = "This scale mirrors the model. Origin does not correct that, so its floors face down."
         report.warning(entry, "mirrored-model", message, "Mirror it in the modelling tool instead.")
     return ModelSource(entry, path, **values) if path else None
-
-
-def _read_block(schema: Schema, block: Entry | None, report: Report) -> dict[str, Any]:
-    firsts: dict[str, Entry] = {}
-    for entry in block.children if block else ():
-        if entry.key not in schema.by_name:
-            _warn_unknown(schema, entry, report)
-        elif firsts.setdefault(entry.key, entry) is not entry:
-            _warn_repeated(entry, report)
-    return {field.name: _read_value(field, firsts.get(field.name), report) for field in schema.fields}
-
-
-def _warn_unknown(schema: Schema, entry: Entry, report: Report) -> None:
-    message = f"{excerpt(entry.key)} is not a field of `{schema.name}`, so it is ignored."
-    if meant := nearest_name(entry.key, schema.by_name):
-        report.warning(
-            entry, "unknown-field", message, f"Change it to `{meant}`.", *edits.set_key(entry, meant)
-        )
-    else:
-        report.warning(entry, "unknown-field", message, f"Use one of: {', '.join(schema.by_name)}.")
-
-
-def _read_value(field: Field, entry: Entry | None, report: Report) -> Any:
-    if entry is None:
-        return field.default
-    place, default = entry.value_place(), " ".join(field.spell(field.default))
-    example = f"For example: `{field.name} {default}`."
-    numbers = [token.number for token in entry.values[: field.kind.lanes]]
-    if field.kind.is_whole:
-        numbers = [number and float(np.trunc(np.clip(number, -1e9, 1e9))) for number in numbers]
-    try:
-        value = field.coerce(numbers)
-    except BadValue as error:
-        report.warning(place, "bad-value", f"{error} The default, {default}, is used.", example)
-        return field.default
-    if len(entry.values) > field.kind.lanes:
-        message = f"`{field.name}` takes {field.kind.wanted}; the rest is ignored."
-        report.warning(entry.value_place(field.kind.lanes), "bad-value", message, example)
-    if field.name in ("cellSize", "cellHeight") and not np.float32(value) > 0:
-        report.error(place, "bad-cell", f"`{field.name}` must be above 0.", example)
-    elif value != field.clamp(value):
-        used = f" {field.clamp(value)} is used." if field.kind.is_whole else ""
-        report.warning(place, "odd-value", f"`{field.name}` should be {field.range_text}.{used}", example)
-    return value

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from engine.arrays import Vec3
-from engine.nav.bake.baker import Bake, bake_recipe
+from engine.nav.bake.baker import Bake, bake_gathered
 from engine.nav.bake.findings import review
+from engine.nav.bake.gather import gather
 from engine.nav.bake.summary import report_findings
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.navmesh_file import read_navmesh
@@ -49,11 +50,16 @@ def check_loading(path: Path, assets: Assets) -> list[Problem]:
 
 
 def check_bake(path: Path, assets: Assets) -> list[Problem]:
-    """Bake a navmesh file, and warn of what its report would."""
+    """Bake each profile of a navmesh file, and warn of what its report would."""
     report = Report()
     try:
-        bake = bake_recipe(read_navmesh(assets.document(path), assets, report), assets, report)
-        report_findings(review(bake), Place(str(path)), report)
+        navmesh = read_navmesh(assets.document(path), assets, report)
+        geometry = gather(navmesh, assets, report)
+        for index, profile in enumerate(navmesh.profiles):
+            bake = bake_gathered(navmesh.for_agent(profile.name), geometry)
+            report_findings(
+                review(bake), profile.entry if index and profile.entry else Place(str(path)), report
+            )
     except Refused as refusal:
         report += refusal.problems
     return report

@@ -12,6 +12,7 @@ from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Schema
 from engine.ogt.tokens import excerpt
+from engine.sim.navigation_checks import link_index
 from engine.sim.script.actions import ActionName
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, held_by
@@ -55,7 +56,7 @@ class Actions:
         solid = [slot for slot, obstacle in enumerate(stage.obstacles) if obstacle.solid]
         self.animation_rows = {index: row for row, index in enumerate(modelled)}
         self.animations = self.world.allocate("sim.animations", ANIMATION, len(modelled))
-        self.closed = self.world.allocate("sim.closed", bool, len(stage.obstacles))
+        self.closed = systems.nav.closed_obstacles
         self.taken_over = self.world.allocate("sim.taken_over", bool, self.world.capacity)
         self._bodies = {slot: index for index, slot in enumerate(solid, len(stage.entities))}
 
@@ -68,6 +69,10 @@ class Actions:
             self.values.row(effect.values[0], _NEEDS[effect.name])
         if effect.name == "clip" and effect.values[0].entity not in self.animation_rows:
             raise Mistake("That entity has no model.", "Give it a `model` line.")
+        if effect.name == "link":
+            link_index(self.systems.nav.markup, effect.values[0])
+        if effect.name == "finish_link" and not self.systems.nav.link_of(effect.values[0].entity):
+            raise Mistake("That entity is not on a link.", "Finish it while its status is `on_link`.")
 
     def _check_reference(self, effect: Bound[ActionName], reference: Reference) -> None:
         is_new_value = effect.name == "set" and reference is effect.values[0] and reference.lane is None
@@ -175,12 +180,22 @@ class Actions:
     def seed(self, seed: int) -> None:
         self.world.clock[0]["random"] = seed
 
+    def link(self, link_id: int, change: str) -> None:
+        nav = self.systems.nav
+        index = link_index(nav.markup, link_id)
+        nav.set_link(index, not nav.open_links[index] if change == "toggle" else change == "open")
+
+    def finish_link(self, entity: Reference) -> None:
+        self.systems.nav.finish_link(entity.entity)
+
     def obstacle(self, slot: int, change: str) -> None:
-        closed = not self.closed[slot] if change == "toggle" else change == "close"
-        obstacle, self.closed[slot] = self.systems.stage.obstacles[slot], closed
-        self.systems.nav.set_obstacle(str(slot), obstacle.box.corners if closed else None)
-        if slot in self._bodies:
-            self.world.table(COLLIDER)[self._bodies[slot]][PRESENT] = closed
+        self.set_obstacles({slot: not self.closed[slot] if change == "toggle" else change == "close"})
+
+    def set_obstacles(self, closed: dict[int, bool]) -> None:
+        """Several at once, so that the mesh is rebuilt only once."""
+        self.systems.nav.set_obstacles(closed)
+        for slot in closed.keys() & self._bodies.keys():
+            self.world.table(COLLIDER)[self._bodies[slot]][PRESENT] = closed[slot]
         self.systems.place_entities()
         self.systems.link_all()
 
@@ -201,4 +216,6 @@ HANDLERS: dict[ActionName, Callable[..., None]] = {
     "clip": Actions.clip,
     "seed": Actions.seed,
     "obstacle": Actions.obstacle,
+    "link": Actions.link,
+    "finish_link": Actions.finish_link,
 }

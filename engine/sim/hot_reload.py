@@ -101,18 +101,20 @@ def _carry_actions(was: Actions, now: Actions, origins: Mapping[int, int]) -> No
         if origins.get(index) in was.animation_rows:
             now.animations[row] = was.animations[was.animation_rows[origins[index]]]
     gates = {(obstacle.name, obstacle.closed): closed for obstacle, closed in was.obstacles}
-    for slot, obstacle in enumerate(now.systems.stage.obstacles):
-        now.obstacle(
-            slot, "close" if gates.get((obstacle.name, obstacle.closed), obstacle.closed) else "open"
-        )
+    written = enumerate(now.systems.stage.obstacles)
+    now.set_obstacles({slot: gates.get((each.name, each.closed), each.closed) for slot, each in written})
+    old, new = was.systems.nav, now.systems.nav
+    doors = {(link.id, link.open): is_open for link, is_open in zip(old.links, old.open_links, strict=True)}
+    new.open_links[:] = [doors.get((link.id, link.open), link.open) for link in new.links]
 
 
 def _walks_alike(was: Actions, now: Actions) -> bool:
     layouts = [
         (
-            [(obstacle.box.corners, closed) for obstacle, closed in each.obstacles],
+            [(obstacle.shape, closed) for obstacle, closed in each.obstacles],
             [flow.targets for flow in each.systems.stage.flows],
             each.world.having(NAV_AGENT),
+            each.systems.nav.filters,
             {name: array.shape for name, array in each.world.state.items() if name.startswith("nav.")},
         )
         for each in (was, now)

@@ -1,6 +1,7 @@
 """A stage with all that it uses loaded. It never changes, so any number of simulations may share it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -14,12 +15,14 @@ from engine.level.models import MODEL_SUFFIXES
 from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.baker import FLAT_SETTINGS, Bake
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import Bounds, read_navmesh, recipe_for_model
+from engine.nav.navmesh_file import NavmeshFile, Profile, navmesh_for_model, read_navmesh
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
-from engine.sim.bakes import shared_bake
+from engine.sim.bakes import shared_bakes
+from engine.sim.navigation_checks import check_navigation
 from engine.sim.stage.description import (
     FloorGround,
     GridGround,
@@ -40,6 +43,8 @@ class LoadedStage:
     sounds: SoundBank
     files: frozenset[Path]
     """Every file that went into it."""
+    profiles: Mapping[str, Bake] = field(default_factory=dict)
+    """A navmesh's bakes by the names of their agents. The first is `ground`."""
 
     @property
     def level(self) -> Mesh | None:
@@ -53,7 +58,7 @@ class LoadedStage:
         if isinstance(ours, Grid) and isinstance(theirs, Grid):
             lattices = [(grid.cell_size, grid.origin, grid.inflate) for grid in (ours, theirs)]
             return lattices[0] == lattices[1] and np.array_equal(ours.costs, theirs.costs)
-        return ours is theirs
+        return ours is theirs and list(self.profiles.items()) == list(other.profiles.items())
 
     def has_minds_of(self, other: "LoadedStage") -> bool:
         """Whether the behaviours are the same to the letter, so that their line numbers still hold."""
@@ -98,20 +103,23 @@ def prepare_stage(
     """A faulty level leaves open ground, and a faulty sound is silent; both are reported."""
     files = {Path(stage.file), *stage.named_files}
     try:
-        ground = _load_ground(stage, assets, report, files, progress)
+        found = _load_ground(stage, assets, report, files, progress)
+        profiles = found if isinstance(found, dict) else {}
+        ground = next(iter(profiles.values())) if isinstance(found, dict) else found
+        check_navigation(stage, profiles, assets, report)
     except Refused as refusal:
-        ground = None
+        ground, profiles = None, {}
         report[:] = dict.fromkeys([*report, *refusal.problems])
     sounds = SoundBank(assets)
     for path in (*stage.sounds.values(), *sorted(stage.mix.files)):
         sounds.load(path)
     report += sounds.problems
-    return LoadedStage(stage, ground, sounds, frozenset(files))
+    return LoadedStage(stage, ground, sounds, frozenset(files), profiles)
 
 
 def _load_ground(
     stage: Stage, assets: Assets, report: Report, files: set[Path], progress: Progress | None
-) -> Bake | Grid | None:
+) -> dict[str, Bake] | Grid | None:
     match stage.ground:
         case GridGround(grid):
             return grid
@@ -120,13 +128,11 @@ def _load_ground(
             files.update(tilemap.files)
             return tilemap.grid(position[:2] if stage.flat else position[::2], layers, inflate)
         case FloorGround(slab, walls, entry):
-            level, bounds = (
-                join([box_mesh(box.center, box.size) for box in (slab, *walls)]),
-                Bounds(*slab.corners),
+            level = join([box_mesh(box.center, box.size) for box in (slab, *walls)])
+            navmesh = NavmeshFile(
+                entry.file, (Profile("", FLAT_SETTINGS),), Bounds(*slab.corners), (), entry.place.line
             )
-            return shared_bake(
-                level.corners, FLAT_SETTINGS, bounds, file=entry.file, line=entry.line, progress=progress
-            )
+            return {"": shared_bakes(navmesh, level.corners, progress)[0]}
         case NavmeshGround(path):
             return _bake_file(path, assets, report, files, progress)
     return None
@@ -134,24 +140,22 @@ def _load_ground(
 
 def _bake_file(
     path: Path, assets: Assets, report: Report, files: set[Path], progress: Progress | None
-) -> Bake:
+) -> dict[str, Bake]:
     found = Report()
     try:
         if path.suffix.lower() in MODEL_SUFFIXES:
-            recipe = recipe_for_model(path)
+            navmesh = navmesh_for_model(path)
         else:
             document = assets.document(path)
             found += document.problems
-            recipe = read_navmesh(document, assets, found)
-        geometry = gather(recipe, assets, found)
+            navmesh = read_navmesh(document, assets, found)
+        geometry = gather(navmesh, assets, found)
         files.update(geometry.files)
     finally:
         report += found
     found.refuse_errors()
-    settings, line = recipe.settings, recipe.cell_size_line
-    return shared_bake(
-        geometry.triangles, settings, recipe.bounds, file=str(path), line=line, progress=progress
-    )
+    bakes = shared_bakes(navmesh, geometry.triangles, progress)
+    return {profile.name: bake for profile, bake in zip(navmesh.profiles, bakes, strict=True)}
 
 
 def _lines_that_run(document: Document) -> list[tuple[str, tuple[str, ...], int]]:

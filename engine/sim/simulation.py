@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.ai.records import Notice
 from engine.audio.system import SoundEvent
+from engine.nav.components import LINK_REACHED
 from engine.ogt.problems import Problem
 from engine.sim.actions import Actions, Animation
 from engine.sim.conditions import Judge
@@ -61,8 +62,7 @@ class Simulation:
 
     def _begin(self, earlier: "Simulation | None") -> None:
         self.heed_commands(False)
-        for slot, obstacle in enumerate(self.stage.obstacles):
-            self.actions.obstacle(slot, "close" if obstacle.closed else "open")
+        self.actions.set_obstacles({slot: each.closed for slot, each in enumerate(self.stage.obstacles)})
         vary_spawns(self.stage, self.seed, self.world, self.nav.nearest)
         if earlier:
             carry_over(earlier.actions, self.actions)
@@ -156,10 +156,13 @@ class Simulation:
         self.systems.link(RECORDER, recorder or Call(0, 0))
 
     def _deliver_commands(self) -> None:
-        for command in self.ai.raised():
-            self._rules.apply(command.entity, command.name, command.arguments)
+        commands = [(command.entity, command.name, command.arguments) for command in self.ai.raised()]
+        for entity, link in self.nav.links_reached():
+            commands.append((entity, LINK_REACHED, (link.kind.name.lower(), str(link.id))))
+        for command in commands:
+            self._rules.apply(*command)
             for handler in self.handlers:
-                handler(command.entity, command.name, command.arguments)
+                handler(*command)
 
     def _run_agenda(self) -> None:
         for due in self.agenda.get(self.tick, ()):

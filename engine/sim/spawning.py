@@ -10,9 +10,10 @@ from engine.ai.components import AI_AGENT
 from engine.arrays import Vec3
 from engine.audio.components import AUDIO, AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT, NO_NAV, STAGE_NAV
+from engine.nav.shapes import Box, Cylinder
 from engine.sim.loaded_stage import LoadedStage
-from engine.sim.stage.description import Stage, StageStep, Values
-from engine.world.components import COLLIDER, TRANSFORM
+from engine.sim.stage.description import Obstacle, Stage, StageStep, Values
+from engine.world.components import COLLIDER, SHAPES, TRANSFORM
 from engine.world.records import NOBODY
 from engine.world.world import World
 
@@ -29,20 +30,33 @@ def spawn_world(loaded: LoadedStage, seed: int) -> World:
     for name, values in resource_values(stage).items():
         world.insert(0, world.resources[name], **values)
     handles = {path: handle for handle, path in enumerate(stage.behaviours, 1)}
+    meshes: dict[str | None, int] = {name: nav for nav, name in enumerate(loaded.profiles, STAGE_NAV)}
     for entity in stage.entities:
         index = world.spawn(entity.name, entity.parent)
         implied: dict[str, Values] = {
-            NAV_AGENT.name: {"nav": NO_NAV if loaded.ground is None else STAGE_NAV},
+            NAV_AGENT.name: {
+                "nav": NO_NAV if loaded.ground is None else meshes.get(entity.profile, STAGE_NAV)
+            },
             AI_AGENT.name: {"behaviour": handles.get(entity.behaviour, 0) if entity.behaviour else 0},
             AUDIO_SOURCE.name: {"sound": loaded.sounds.load(entity.sound)},
         }
         for name, values in entity.components.items():
             world.insert(index, world.components[name], **{**implied.get(name, {}), **values})
     for obstacle in solids:
-        world.insert(
-            world.spawn(obstacle.name, position=obstacle.box.center), COLLIDER, size=obstacle.box.size
-        )
+        _spawn_solid(world, obstacle)
     return world
+
+
+def _spawn_solid(world: World, obstacle: Obstacle) -> None:
+    shape = obstacle.shape
+    half = shape.yaw / 2 if isinstance(shape, Box) else 0
+    body = world.spawn(
+        obstacle.name, position=obstacle.box.center, quaternion=(0, math.sin(half), 0, math.cos(half))
+    )
+    if isinstance(shape, Cylinder):
+        world.insert(body, COLLIDER, shape=SHAPES.index("cylinder"), radius=shape.radius, height=shape.height)
+    else:
+        world.insert(body, COLLIDER, size=obstacle.box.size)
 
 
 def resource_values(stage: Stage) -> dict[str, Values]:
@@ -50,7 +64,7 @@ def resource_values(stage: Stage) -> dict[str, Values]:
     return {**stage.resources, AUDIO.name: {**stage.mix.voices, **stage.resources.get(AUDIO.name, {})}}
 
 
-def vary_spawns(stage: Stage, seed: int, world: World, nearest: Callable[[Vec3], Vec3 | None]) -> None:
+def vary_spawns(stage: Stage, seed: int, world: World, nearest: Callable[[Vec3, int], Vec3 | None]) -> None:
     """`nearest` keeps a spawn point where agents can stand."""
     for index, entity in enumerate(stage.entities):
         if seed != stage.seed and entity.vary:
@@ -60,7 +74,7 @@ def vary_spawns(stage: Stage, seed: int, world: World, nearest: Callable[[Vec3],
             radius = entity.vary.get("position", 0)
             for _ in range(_SPAWN_TRIES if radius else 0):
                 wanted = tuple(transform["position"] + _within(radius, dice, stage.flat))
-                spot = nearest(wanted) if entity.parent == NOBODY else wanted
+                spot = nearest(wanted, index) if entity.parent == NOBODY else wanted
                 if spot is not None and math.dist(spot, transform["position"]) <= radius:
                     transform["position"] = spot
                     break

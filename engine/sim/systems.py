@@ -6,6 +6,7 @@ from engine.ai.system import AiSystem
 from engine.audio.system import AudioSystem
 from engine.level.grid import Grid
 from engine.level.rays.caster import RayCaster
+from engine.nav.components import NAV_FILTER, area_filter
 from engine.nav.system import NavSystem
 from engine.sim import tick
 from engine.sim.loaded_stage import LoadedStage
@@ -27,7 +28,16 @@ class Systems:
         grid = loaded.ground if isinstance(loaded.ground, Grid) else None
         self.rays = RayCaster(loaded.level, world=world, grid=grid)
         self.nav = NavSystem(
-            world, self.rays, loaded.ground, [flow.targets for flow in stage.flows] if grid else []
+            world,
+            self.rays,
+            loaded.ground,
+            [flow.targets for flow in stage.flows] if grid else [],
+            other_profiles=list(loaded.profiles.values())[1:],
+            obstacles=[obstacle.shape for obstacle in stage.obstacles],
+            filters={
+                index: area_filter(stage.entities[index].components[NAV_FILTER.name])
+                for index in world.having(NAV_FILTER)
+            },
         )
         self.ai = AiSystem(world, list(stage.behaviours.values()), self.rays)
         self.audio = AudioSystem(world, loaded.sounds, stage.mix, self.rays, self.ai.noises)

@@ -28,6 +28,8 @@ _TITLES = {
     "narrow-door": "Door closed by rounding",
     "sealed-floor": "Floor sealed in a solid",
     "island": "Island",
+    "idle-link": "Link joins nothing",
+    "idle-area": "Area marks nothing",
 }
 _REVIEWING, _COMPARING = "review", "floor changes"
 
@@ -170,10 +172,10 @@ def points_of(stage: Stage | None) -> dict[str, Vec3]:
 
 def _review(bake: "Bake", points: dict[str, Vec3], progress: Progress) -> "tuple[Figures, list[Finding]]":
     from engine.nav.bake.findings import review
-    from engine.nav.mesh.surface import islands, live_polygons
+    from engine.nav.mesh.surface import islands
 
     found = islands(bake.mesh)
-    figures = Figures(sum(island.area for island in found), len(found), len(live_polygons(bake.mesh)))
+    figures = Figures(sum(island.area for island in found), len(found), len(bake.mesh.polygons))
     return figures, review(bake, points, progress)
 
 

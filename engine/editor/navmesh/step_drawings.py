@@ -58,9 +58,9 @@ class StepDrawing(NamedTuple):
 
 
 def draw_step(bake: "Bake", step: str, centre: Vec3, progress: Progress) -> StepDrawing:
-    from engine.nav.bake.debug_draw import BakeStep, stage_view
+    from engine.nav.bake.debug_draw import BakeStep, step_view
 
-    view, roles = stage_view(bake, BakeStep[step.upper()], progress), STEPS[step].roles
+    view, roles = step_view(bake, BakeStep[step.upper()], progress), STEPS[step].roles
     legend = [Note(view.legend[label], roles[label]) for label in np.unique(view.labels)] if roles else []
     batch: Drawing
     kept, reach = _nearest(view.boxes, centre, MOST_TRIANGLES // (12 if step == "Voxels" else 2))

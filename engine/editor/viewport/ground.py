@@ -13,7 +13,7 @@ from engine.editor.viewport.chosen_ground import NO_GROUND, ChosenGround
 from engine.editor.viewport.ground_loader import LoadedGround
 from engine.editor.viewport.obstacles import ObstacleStates
 from engine.nav.grid.obstacles import with_obstacles
-from engine.nav.navmesh_file import Bounds
+from engine.nav.shapes import Shape
 from engine.ogt.problems import Problem, Refused, Report
 from engine.progress import Progress
 from engine.project.jobs import GROUND_KERNELS
@@ -46,9 +46,9 @@ class GroundModel:
         self.query: MeshQuery | None = None
         self.grid_query: GridQuery | None = None
         """Each is on the ground as the stage's obstacles leave it."""
-        self.obstacles: dict[str, Bounds] = {}
+        self.obstacles: dict[str, Shape] = {}
         """Those that are closed at the tick under the cursor."""
-        self.open_obstacles: dict[str, Bounds] = {}
+        self.open_obstacles: dict[str, Shape] = {}
         self.refusal: Problem | None = None
         self.chosen = ChosenGround(session)
         self._session, self._states = session, session.model(ObstacleStates)
@@ -171,10 +171,10 @@ class GroundModel:
         """Say whether any has changed. They are where the file has them, so the mesh follows a drag."""
         written = self.chosen.stage.obstacles if self.chosen.stage else ()
         is_closed = {each.name: each.closed for each in written} | self._states.closed
-        boxes = {each.name: Bounds(*each.box.corners) for each in written}
+        shapes = {each.name: each.shape for each in written}
         before = self.obstacles, self.open_obstacles
-        self.obstacles = {name: box for name, box in boxes.items() if is_closed[name]}
-        self.open_obstacles = {name: box for name, box in boxes.items() if not is_closed[name]}
+        self.obstacles = {name: shape for name, shape in shapes.items() if is_closed[name]}
+        self.open_obstacles = {name: shape for name, shape in shapes.items() if not is_closed[name]}
         if self.query and self.query.obstacles != self.obstacles:
             self.query.set_obstacles(self.obstacles)
         has_changed = (self.obstacles, self.open_obstacles) != before
@@ -194,13 +194,9 @@ def _make_ready(loaded: LoadedGround, flat: bool, progress: Progress) -> Queries
         piece.prepare_rays()
     if navmesh := loaded.navmesh:
         from engine.nav.mesh.query import MeshQuery
-        from engine.sim.bakes import shared_bake
+        from engine.sim.bakes import shared_bakes
 
-        file, line = navmesh.file, navmesh.cell_size_line
-        bake = shared_bake(
-            loaded.triangles, navmesh.settings, navmesh.bounds, file=file, line=line, progress=progress
-        )
-        return MeshQuery(bake), None
+        return MeshQuery(shared_bakes(navmesh, loaded.triangles, progress)[0]), None
     from engine.nav.grid.query import GridQuery
 
     return None, GridQuery(loaded.grid, flat) if loaded.grid else None

@@ -15,7 +15,7 @@ from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join
 from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import Bounds, BoxSource, NavmeshFile, read_navmesh, recipe_for_model
+from engine.nav.navmesh_file import Bounds, BoxSource, NavmeshFile, Profile, navmesh_for_model, read_navmesh
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Report
@@ -59,7 +59,7 @@ def _load_navmesh(path: Path, previous: Level, assets: Assets, report: Report) -
         report += document.problems
         navmesh = read_navmesh(document, assets, report)
     else:
-        navmesh = recipe_for_model(path)
+        navmesh = navmesh_for_model(path)
     geometry = gather(navmesh, assets, report)
     triangles = geometry.triangles
     is_box = np.zeros(len(triangles), bool)
@@ -73,7 +73,7 @@ def _load_floor(floor: FloorGround) -> LoadedGround:
     from engine.nav.bake.baker import FLAT_SETTINGS
 
     triangles = join(box_mesh(box.center, box.size) for box in (floor.slab, *floor.walls)).corners
-    navmesh = NavmeshFile(floor.entry.file, FLAT_SETTINGS, Bounds(*floor.slab.corners), ())
+    navmesh = NavmeshFile(floor.entry.file, (Profile("", FLAT_SETTINGS),), Bounds(*floor.slab.corners), ())
     return LoadedGround(Level().changed_to([triangles]), None, navmesh, triangles)
 
 

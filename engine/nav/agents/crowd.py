@@ -1,101 +1,173 @@
-"""Separation, through a spatial hash so that a tick grows in step with the number of agents."""
+"""The Crowd component: which agents and walls an agent dodges, and the velocity that does so."""
 
 import math
 
-from engine.arrays import Row, Vec3
-from engine.kernel import inlined, subkernel
-from engine.nav.agents.plane import TINY, capped, lower
-from engine.nav.agents.tables import AgentTables, Crowd
-from engine.scalars import f32, i64
-from engine.vectors import ZERO, add, dot, flatten, load, scale, store, sub, vec
+import numpy as np
 
-_LEAST_RANGE, _MOST_RANGE = f32(0.01), f32(1e4)
-_WIDEST_SPAN = f32(8)  # cells that the largest range may reach across
-_LAST_CELL = f32(2**30)
-_ROW_STRIDE = 0x9E3779B1
+from engine.arrays import Row, Table, Vec3
+from engine.kernel import inlined, subkernel
+from engine.nav.agents import orca
+from engine.nav.agents.plane import capped, lift, lower
+from engine.nav.agents.spatial_hash import bucket_of, cell_at, fill_hash
+from engine.nav.agents.tables import AgentTables, is_mesh, search_of
+from engine.nav.mesh.locate import closest_on_edge, edge_from, squared_gap, tiles_near
+from engine.nav.mesh.tables import WALL, NavMesh
+from engine.scalars import f32, i64, u64
+from engine.vectors import dot, flatten, load, sub
+
+_LEAST_CELL, _MOST_CELL = f32(0.1), f32(1e4)
+_RINGS = 2
+"""Of cells, that the longest range reaches across."""
 
 
 @subkernel
-def hash_crowd(walking: AgentTables) -> None:
-    """Sort the agents into buckets by counting; nothing, if none of them separates."""
-    crowd, starts = walking.crowd, walking.crowd.starts
-    if not _choose_cell_size(walking):
-        return
-    for bucket in range(len(starts)):
-        starts[bucket] = 0
-    count = 0
-    for entity in walking.members:
-        if walking.agents[entity].present:
-            entry, position = (
-                crowd.unsorted[count],
-                flatten(load(walking.transforms[entity].position), walking.flat),
+def prepare_crowd(tables: AgentTables) -> None:
+    radius = speed = f32(0)
+    horizon = f32(-1)
+    for entity in tables.members:
+        agent, crowd = tables.agents[entity], tables.crowds[entity]
+        radius, speed = _greater(agent.radius, radius), _greater(agent.speed, speed)
+        horizon = _greater(crowd.horizon, horizon) if crowd.present else horizon
+    if horizon > 0:
+        longest = f32(2) * (radius + horizon * speed)
+        fill_hash(tables, tables.crowd.places, min(max(longest / f32(_RINGS), _LEAST_CELL), _MOST_CELL))
+
+
+@inlined
+def _greater(value: float, most: float) -> float:
+    """Values that are not finite are passed over, so that they harm only their own agent."""
+    return value if most < value < np.inf else most
+
+
+@subkernel
+def dodge(tables: AgentTables, entity: int, velocity: Vec3, wanted: Vec3) -> Vec3:
+    """The velocity nearest to the wanted one that touches no neighbour or wall within the horizons."""
+    agent, crowd, scratch, flat = tables.agents[entity], tables.crowds[entity], tables.crowd, tables.flat
+    position, own = load(tables.transforms[entity].position), _on_plane(velocity, flat)
+    radius = agent.radius * (1 + 0.05 * _unit_hash(tables.entities[entity].handle))
+    hard = i64(0)
+    if crowd.obstacleHorizon > 0 and is_mesh(tables, agent.nav):
+        hard = _limit_by_walls(tables, entity, position, own, radius)
+    count = hard
+    for near in scratch.agents[: _nearest_agents(tables, entity, position) if crowd.horizon > 0 else 0]:
+        other = scratch.places.neighbours[near.index]
+        share = crowd.weight if tables.crowds[other.entity].present else f32(1)
+        if share > 0:
+            offset = _on_plane(sub(load(other.position), position), flat)
+            closing, both = (
+                own - _on_plane(load(other.velocity), flat),
+                radius + tables.agents[other.entity].radius,
             )
-            u, v = lower(position, walking.flat)
-            store(entry.position, position)
-            entry.cell_u, entry.cell_v, entry.entity = _cell(crowd, u), _cell(crowd, v), entity
-            starts[_bucket(crowd, entry.cell_u, entry.cell_v)] += 1
+            horizon = float(crowd.horizon if orca.dot(offset, offset) > both * both else tables.clock[0].dt)
+            apart = -1 + 0j if entity < other.entity else 1 + 0j
+            change, direction = orca.agent_limit(offset, closing, both, horizon, apart)
+            scratch.limits[count].point, scratch.limits[count].direction = own + change * share, direction
             count += 1
-    for bucket in range(1, len(starts)):
-        starts[bucket] += starts[bucket - 1]
-    for index in range(count - 1, -1, -1):
-        entry = crowd.unsorted[index]
-        bucket = _bucket(crowd, entry.cell_u, entry.cell_v)
-        starts[bucket] -= 1
-        crowd.neighbours[starts[bucket]] = entry
+    preferred = _on_plane(capped(wanted, agent.speed), flat)
+    best = orca.best_velocity(
+        scratch.limits[:count], hard, preferred, np.float64(agent.speed), scratch.relaxed
+    )
+    return lift(best.real, best.imag, flat)
 
 
 @inlined
-def separation(walking: AgentTables, entity: int, position: Vec3) -> Vec3:
-    """The push from the agents nearby, of at most unit length."""
-    crowd, here, push = walking.crowd, flatten(position, walking.flat), ZERO
-    reach = _range(walking.agents[entity], walking.steerings[entity])
-    u, v = lower(here, walking.flat)
-    for cell_v in range(_cell(crowd, v - reach), _cell(crowd, v + reach) + 1):
-        for cell_u in range(_cell(crowd, u - reach), _cell(crowd, u + reach) + 1):
-            bucket = _bucket(crowd, cell_u, cell_v)
-            for place in range(crowd.starts[bucket], crowd.starts[bucket + 1]):
-                other = crowd.neighbours[place]
-                if other.cell_u == cell_u and other.cell_v == cell_v and other.entity != entity:
-                    push = add(push, _push(sub(here, load(other.position)), reach, entity < other.entity))
-    return capped(push, f32(1))
+def _on_plane(v: Vec3, flat: bool) -> complex:
+    u, w = lower(v, flat)
+    return complex(np.float64(u), np.float64(w))
 
 
 @inlined
-def _push(away: Vec3, reach: float, is_earlier: bool) -> Vec3:
-    if not dot(away, away) < reach * reach:
-        return ZERO
-    gap = math.sqrt(dot(away, away))
-    if gap < TINY:  # on one spot, so they part along x
-        return vec(-1 if is_earlier else 1, 0, 0)
-    return scale(away, (f32(1) - gap / reach) / gap)
+def _unit_hash(handle: int) -> float:
+    """SplitMix64, from 0 up to 1. Radii that differ a little break the deadlock of two who meet head on."""
+    bits = u64(handle) + u64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> u64(30))) * u64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> u64(27))) * u64(0x94D049BB133111EB)
+    return float((bits ^ (bits >> u64(31))) >> u64(11)) / 2.0**53
+
+
+@subkernel
+def _nearest_agents(tables: AgentTables, entity: int, position: Vec3) -> int:
+    """Look through rings of cells, until the next is farther than the farthest that has been kept."""
+    agent, crowd, places = tables.agents[entity], tables.crowds[entity], tables.crowd.places
+    kept, here, count = tables.crowd.agents[: crowd.neighbours], flatten(position, tables.flat), i64(0)
+    u, v = lower(here, tables.flat)
+    own_u, own_v = cell_at(places, u), cell_at(places, v)
+    for ring in range(_RINGS + 1):
+        for cell_v in range(own_v - ring, own_v + ring + 1):
+            stride = 1 if abs(cell_v - own_v) == ring else 2 * ring
+            for cell_u in range(own_u - ring, own_u + ring + 1, stride):
+                for place in bucket_of(places, cell_u, cell_v):
+                    other = places.neighbours[place]
+                    if other.cell_u != cell_u or other.cell_v != cell_v or other.entity == entity:
+                        continue
+                    theirs, offset = tables.agents[other.entity], sub(load(other.position), here)
+                    reach = agent.radius + theirs.radius + crowd.horizon * (agent.speed + theirs.speed)
+                    if dot(offset, offset) <= reach * reach < np.inf:
+                        count = _keep(kept, count, dot(offset, offset), i64(other.entity), i64(place))
+        if count == len(kept) and (
+            not count or kept[-1].squared_distance < (ring * places.cell_size[0]) ** 2
+        ):
+            break
+    return count
 
 
 @inlined
-def _range(agent: Row, steering: Row) -> float:
-    reach = max(steering.separationRadius, f32(2) * agent.radius)
-    return min(reach, _MOST_RANGE) if reach > _LEAST_RANGE else _LEAST_RANGE
+def _keep(kept: Table, count: int, squared_distance: float, owner: int, index: int) -> int:
+    """Put something in a list of the nearest, which is sorted by distance and then by owner."""
+    at, rank = count, (np.float64(squared_distance), owner)
+    while at and rank < (kept[at - 1].squared_distance, kept[at - 1].owner):
+        if at < len(kept):
+            kept[at] = kept[at - 1]
+        at -= 1
+    if at < len(kept):
+        kept[at].squared_distance, kept[at].owner, kept[at].index = squared_distance, owner, index
+    return min(count + 1, len(kept))
+
+
+@subkernel
+def _limit_by_walls(
+    tables: AgentTables, entity: int, position: Vec3, velocity: complex, radius: float
+) -> int:
+    agent, scratch, horizon = (
+        tables.agents[entity],
+        tables.crowd,
+        np.float64(tables.crowds[entity].obstacleHorizon),
+    )
+    mesh, count = search_of(tables, agent.nav).mesh, 0
+    for wall in scratch.walls[
+        : _nearest_walls(mesh, position, radius + horizon * agent.speed, scratch.walls)
+    ]:
+        a, b = edge_from(mesh, mesh.polygons[wall.owner], wall.index)
+        first, second = _on_plane(sub(a, position), tables.flat), _on_plane(sub(b, position), tables.flat)
+        if not orca.is_shielded(scratch.limits[:count], first, second, radius, horizon):
+            limit = scratch.limits[count]
+            limit.point, limit.direction = orca.wall_limit(first, second, velocity, radius, horizon)
+            count += math.isfinite(limit.point.real + limit.point.imag)
+    return count
+
+
+@subkernel
+def _nearest_walls(mesh: NavMesh, position: Vec3, reach: float, kept: Table) -> int:
+    """On the agent's own storey."""
+    first_x, end_x = tiles_near(mesh, 0, position[0], f32(reach), mesh.tiles_wide)
+    first_z, end_z = tiles_near(mesh, 2, position[2], f32(reach), mesh.tiles_deep)
+    count = i64(0)
+    for z in range(first_z, end_z):
+        for tile in mesh.tiles[z * mesh.tiles_wide + first_x : z * mesh.tiles_wide + end_x]:
+            for number in range(tile.first_polygon, tile.end_polygon):
+                polygon = mesh.polygons[number]
+                if max(_outside(polygon, position, 0), _outside(polygon, position, 2)) > reach:
+                    continue
+                for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
+                    if mesh.corners[corner].across == WALL:
+                        a, b = edge_from(mesh, polygon, corner)
+                        closest = closest_on_edge(a, b, position)
+                        gap = squared_gap(closest, position)
+                        if gap <= reach * reach and abs(closest[1] - position[1]) <= mesh.agent_height:
+                            count = _keep(kept, count, gap, i64(number), i64(corner))
+    return count
 
 
 @inlined
-def _choose_cell_size(walking: AgentTables) -> bool:
-    """Twice the mean range, so that most agents look into four cells."""
-    total, widest, count = f32(0), f32(0), 0
-    for entity in walking.members:
-        steering = walking.steerings[entity]
-        if steering.present and steering.separation > 0:
-            reach = _range(walking.agents[entity], steering)
-            total, widest, count = total + reach, max(widest, reach), count + 1
-    walking.crowd.cell_size[0] = max(f32(2) * total / f32(max(count, 1)), widest / _WIDEST_SPAN)
-    return count > 0
-
-
-@inlined
-def _cell(crowd: Crowd, lane: float) -> int:
-    cells = lane / crowd.cell_size[0]
-    return math.floor(min(cells, _LAST_CELL) if cells > -_LAST_CELL else -_LAST_CELL)
-
-
-@inlined
-def _bucket(crowd: Crowd, cell_u: int, cell_v: int) -> int:
-    """Cells side by side on a row get buckets side by side."""
-    return (i64(cell_u) + i64(cell_v) * _ROW_STRIDE) & (len(crowd.starts) - 2)
+def _outside(polygon: Row, point: Vec3, axis: int) -> float:
+    return max(polygon.low[axis] - point[axis], point[axis] - polygon.high[axis])

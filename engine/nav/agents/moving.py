@@ -6,9 +6,8 @@ import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.nav.agents.plane import capped, lower, towards
-from engine.nav.agents.tables import GRID, NAVMESH, AgentTables
-from engine.nav.components import STAGE_NAV
+from engine.nav.agents.plane import capped, towards
+from engine.nav.agents.tables import GRID, AgentTables, is_mesh, search_of
 from engine.nav.grid.cells import cell_under, in_cells, in_sight
 from engine.nav.grid.tables import NO_CELL, Cells
 from engine.nav.mesh.locate import holds, nearest
@@ -28,19 +27,22 @@ def accelerate(agent: Row, velocity: Vec3, wanted: Vec3, dt: float) -> Vec3:
 
 
 @inlined
-def move(walking: AgentTables, slot: int, velocity: Vec3) -> Vec3:
-    """Move an agent's Transform for a tick, and answer the velocity that it really had."""
-    entity, walker, dt = walking.members[slot], walking.walkers[slot], walking.clock[0].dt
-    agent, place = walking.agents[entity], walking.transforms[entity].position
+def move(tables: AgentTables, slot: int, velocity: Vec3) -> Vec3:
+    """Move an agent's Transform for a tick, and return the velocity that it really had."""
+    entity, walker, dt = tables.members[slot], tables.walkers[slot], tables.clock[0].dt
+    agent, place = tables.agents[entity], tables.transforms[entity].position
     start = load(place)
     wanted = end = add(start, scale(velocity, dt))
-    if walking.ground == NAVMESH and agent.nav == STAGE_NAV:
-        end = _over_mesh(walking.mesh_search.mesh, walker, agent.radius, start, wanted)
-    elif walking.ground == GRID and is_steered(walker):
-        end = _round_walls(walking.grid_search.cells, start, wanted)
+    is_free = True
+    if is_mesh(tables, agent.nav):
+        end = _over_mesh(search_of(tables, agent.nav).mesh, walker, agent.radius, start, wanted)
+        is_free = walker.polygon == NO_POLYGON
+    elif tables.ground == GRID and is_steered(walker):
+        end = _round_walls(tables.grid_search.cells, start, wanted)
+        is_free = end == wanted
     store(place, end)
-    is_free = lower(end, walking.flat) == lower(wanted, walking.flat)
-    return velocity if is_free else scale(towards(start, end, walking.flat), f32(1) / dt)
+    made = towards(start, end, tables.flat)
+    return velocity if is_free else (made[0] / dt, made[1] / dt, made[2] / dt)
 
 
 @inlined
@@ -50,12 +52,13 @@ def is_steered(walker: Row) -> bool:
 
 @inlined
 def _over_mesh(mesh: NavMesh, walker: Row, radius: float, start: Vec3, wanted: Vec3) -> Vec3:
+    """An agent that has lost its polygon takes the nearest, but is not pulled onto it."""
     polygon = i64(walker.polygon)
     if not holds(mesh, polygon, start):
         sideways = max(f32(1), f32(2) * radius)
-        polygon, start = nearest(mesh, start, (sideways, f32(mesh.agent_height), sideways))
+        polygon = nearest(mesh, start, (sideways, f32(mesh.agent_height), sideways))[0]
     if polygon != NO_POLYGON:
-        polygon, wanted = slide(mesh, polygon, start, wanted)
+        polygon, wanted, walker.sliding = slide(mesh, polygon, start, wanted)
     walker.polygon = polygon
     return wanted
 

@@ -1,4 +1,4 @@
-"""Arithmetic on the ground plane, where vectors keep three lanes and one of them is zero."""
+"""Arithmetic on the ground plane, where vectors keep three components and one of them is zero."""
 
 from engine.arrays import Vec3
 from engine.kernel import inlined

@@ -1,17 +1,24 @@
 """What the agents' step reads and writes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numba.core import cgutils, types
+from numba.extending import intrinsic
 
 from engine.arrays import Array, Table
+from engine.kernel import inlined
 from engine.level.rays.tables import Rays
+from engine.nav.components import CROWD, STAGE_NAV
 from engine.nav.grid.tables import Flows, GridSearch
 from engine.nav.mesh.tables import Search
 from engine.tables import Tables
 from engine.world.records import record
 
 MAX_PLANS_A_TICK = 32
+MAX_WALLS = 256
+"""A Crowd agent heeds the nearest so many."""
 
 OPEN_GROUND, NAVMESH, GRID = range(3)
 """What `STAGE_NAV` stands for."""
@@ -26,18 +33,34 @@ WALKER = record(
     cut_off="f4",  # the length of the part of the path that did not fit among the corners
     polygon="i4",
     steered=("f4", 3),  # a player's unit direction, which overrides the path
-    outcome="u1",  # the last plan's `Status`
+    outcome="u1",  # the last plan's `NavStatus`
     stale="?",  # the ground has changed since that plan
     ticked="?",
+    waiting="?",  # it needed a plan last tick, and the budget was spent
+    sliding="?",  # its last step met a wall
 )
 """What navigation remembers of one agent."""
 
-NEIGHBOUR = record(position=("f4", 3), cell_u="i4", cell_v="i4", entity="i4")
+CROSSING = record(
+    start=("f4", 3),  # where it stood
+    link="i4",  # a row of the mesh's links, or `NO_LINK`
+    elapsed="f4",
+    duration="f4",
+    is_new="?",  # it reached the link last tick
+    is_finished="?",  # the game has said so
+)
+"""An agent's way across a link."""
+
+NEIGHBOUR = record(position=("f4", 3), velocity=("f4", 3), cell_u="i4", cell_v="i4", entity="i4")
+NEARBY = record(squared_distance="f8", owner="i8", index="i8")
+"""An entity and its place in a spatial hash, or a polygon and the corner at which its wall starts."""
+HALF_PLANE = record(point="c16", direction="c16")
+"""The velocities to the left of a line."""
 
 
 @dataclass(frozen=True, eq=False)
-class Crowd(Tables):
-    """A spatial hash of where the agents stood as the tick began."""
+class SpatialHash(Tables):
+    """Where the agents stood as the tick began."""
 
     unsorted: Table
     neighbours: Table
@@ -47,10 +70,25 @@ class Crowd(Tables):
     """One number."""
 
     @classmethod
-    def with_room(cls, agents: int) -> "Crowd":
+    def with_room(cls, agents: int) -> "SpatialHash":
         buckets = 2 << agents.bit_length()
         lists = np.zeros(agents, NEIGHBOUR), np.zeros(agents, NEIGHBOUR)
         return cls(*lists, np.zeros(buckets + 1, np.int32), np.ones(1, np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class CrowdScratch(Tables):
+    places: SpatialHash
+    agents: Table
+    walls: Table
+    limits: Table
+    relaxed: Table
+
+    @classmethod
+    def with_room(cls, agents: int) -> "CrowdScratch":
+        most = int(CROWD.by_name["neighbours"].high or 0)
+        nearby = np.zeros(most, NEARBY), np.zeros(MAX_WALLS, NEARBY)
+        return cls(SpatialHash.with_room(agents), *nearby, *np.zeros((2, most + MAX_WALLS), HALF_PLANE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +99,52 @@ class AgentTables(Tables):
     velocities: Table
     agents: Table
     steerings: Table
+    crowds: Table
     members: Array
     """The entity of each walker."""
     walkers: Table
     corners: Array
     """By walker, corner and axis."""
-    crowd: Crowd
+    corner_links: Array
+    """The link that starts at each corner. It and `crossings` are empty if the mesh has no links."""
+    crossings: Table
+    filters: Table
+    filter_rows: Array
+    """Each walker's row among the filters."""
+    separation: SpatialHash
+    crowd: CrowdScratch
     rays: Rays
     ground: int
     mesh_search: Search
+    """Over the default profile's mesh."""
+    mesh_addresses: Array
+    """Of the `Search` of each profile."""
     grid_search: GridSearch
     flows: Flows
     flat: bool
+
+
+@inlined
+def is_mesh(tables: AgentTables, nav: int) -> bool:
+    return 0 <= nav - STAGE_NAV < len(tables.mesh_addresses)
+
+
+@inlined
+def search_of(tables: AgentTables, nav: int) -> Search:
+    """For a handle of which `is_mesh` holds."""
+    return _tables_at(tables.mesh_search, tables.mesh_addresses[nav - STAGE_NAV])
+
+
+def addresses_of(searches: list[Search]) -> Array:
+    """Keep the searches alive while these are in use."""
+    return np.array([vars(search)["_address"] for search in searches], np.int64)
+
+
+@intrinsic
+def _tables_at(typing_context: Any, like: Any, address: Any) -> Any:
+    """The `Tables` at an address, of the same type as another: they cannot hold a list of their own kind."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[1], cgutils.voidptr_t)
+
+    return like(like, types.int64), generate

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 
 import numpy as np
 
@@ -11,10 +12,15 @@ from engine.arrays import Array
 from engine.nav.bake.binning import measure
 from engine.nav.bake.gather import Geometry, gather
 from engine.nav.bake.lattice import Lattice, fit_lattice
+from engine.nav.bake.polygons import cut_tiles
+from engine.nav.bake.stamps import Stamps, area_stamp
 from engine.nav.bake.tile_builder import SortedLevel, TileBuilder, map_windows
+from engine.nav.markup import NO_MARKUP, Markup
 from engine.nav.mesh.assembly import assemble
-from engine.nav.mesh.tables import BakedTile, NavMesh
-from engine.nav.navmesh_file import BakeSettings, Bounds, NavmeshFile
+from engine.nav.mesh.tables import NavMesh
+from engine.nav.navmesh_file import NavmeshFile
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Refused, Report
 from engine.progress import Progress
@@ -29,7 +35,11 @@ class Bake:
     """It never changes, so any number of simulations and threads may share it."""
 
     level: SortedLevel
-    tiles: tuple[BakedTile, ...]
+    markup: Markup
+    outlines: tuple[bytes, ...]
+    """Each tile's `POINT` records."""
+    tiles: tuple[bytes, ...]
+    """Each tile's `CORNER` records."""
     mesh: NavMesh
     rebuilt_tiles: int
     milliseconds: float
@@ -52,6 +62,7 @@ def bake(
     settings: BakeSettings,
     bounds: Bounds | None = None,
     *,
+    markup: Markup = NO_MARKUP,
     file: str = "",
     line: int = 1,
     threads: int | None = None,
@@ -63,19 +74,20 @@ def bake(
     Tiles that no change since `previous` can reach are taken from it. A refusal names `file` and `line`.
     """
     _load_kernels()
-    return _bake(triangles, settings, bounds, Place(file, line), threads, progress, previous)
+    return _bake(triangles, settings, bounds, markup, Place(file, line), threads, progress, previous)
 
 
 @cache
 def _load_kernels() -> None:
     """So that the first bake's time is that of the bake."""
-    _bake(_quad(0, 0, 1, 1, y=0), BakeSettings(), None, Place(""), threads=1, progress=None, previous=None)
+    _bake(_quad(0, 0, 1, 1, y=0), BakeSettings(), None, NO_MARKUP, Place(""), 1, None, None)
 
 
 def _bake(
     triangles: Array,
     settings: BakeSettings,
     bounds: Bounds | None,
+    markup: Markup,
     place: Place,
     threads: int | None,
     progress: Progress | None,
@@ -85,48 +97,45 @@ def _bake(
     triangles = np.ascontiguousarray(triangles, "f4").reshape(-1, 3, 3)
     triangles.flags.writeable = False
     lattice = fit_lattice(settings, extent_of(triangles, place.file), bounds, place)
-    level = SortedLevel.of(triangles, lattice, place.file)
+    areas = Stamps.of([area_stamp(lattice, area) for area in markup.areas])
+    level = SortedLevel.of(triangles, lattice, place.file, areas)
     if previous and previous.lattice.lines_up_with(lattice):
-        tiles = dict(enumerate(previous.tiles))
-        windows = list(lattice.windows(_changed_tiles(lattice, previous.triangles, triangles)))
+        outlines, tiles = dict(enumerate(previous.outlines)), dict(enumerate(previous.tiles))
+        windows = list(lattice.windows(_changed_tiles(level, markup, previous)))
     else:
-        tiles, windows = {}, list(lattice.windows())
-    baked = map_windows(level, windows, TileBuilder.bake_tiles, progress, threads)
-    for part in baked:
-        tiles |= part
-    in_order = tuple(tiles[index] for index in range(len(tiles)))
-    mesh = assemble(lattice, in_order)
-    return Bake(level, in_order, mesh, sum(map(len, baked)), 1000 * (time.perf_counter() - began))
+        outlines, tiles, windows = {}, {}, list(lattice.windows())
+    parts = map_windows(level, windows, TileBuilder.outlines, progress, threads)
+    traced = {tile: points for part in parts for tile, points in part.items()}
+    outlines |= traced
+    tiles |= cut_tiles(lattice, outlines, lattice.with_neighbours(traced))
+    all_outlines, all_tiles = (tuple(each[index] for index in range(len(each))) for each in (outlines, tiles))
+    mesh = assemble(lattice, all_tiles, markup.links)
+    return Bake(
+        level, markup, all_outlines, all_tiles, mesh, len(traced), 1000 * (time.perf_counter() - began)
+    )
 
 
-def bake_recipe(
-    recipe: NavmeshFile,
-    assets: Assets,
-    report: Report,
-    *,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    previous: Bake | None = None,
-) -> Bake:
-    """Gather a recipe's triangles and bake them. Warnings go to `report`; any error raises `Refused`."""
-    geometry = gather(recipe, assets, report)
-    return bake_gathered(recipe, geometry, threads=threads, progress=progress, previous=previous)
+def bake_file(navmesh: NavmeshFile, assets: Assets, report: Report) -> Bake:
+    """Gather a file's triangles and bake them. Warnings go to `report`; any error raises `Refused`."""
+    return bake_gathered(navmesh, gather(navmesh, assets, report))
 
 
 def bake_gathered(
-    recipe: NavmeshFile,
+    navmesh: NavmeshFile,
     geometry: Geometry,
     *,
     threads: int | None = None,
     progress: Progress | None = None,
     previous: Bake | None = None,
 ) -> Bake:
+    """For the file's first profile."""
     return bake(
         geometry.triangles,
-        recipe.settings,
-        recipe.bounds,
-        file=recipe.file,
-        line=recipe.cell_size_line,
+        navmesh.settings,
+        navmesh.bounds,
+        markup=navmesh.markup,
+        file=navmesh.file,
+        line=navmesh.cell_size_line,
         threads=threads,
         progress=progress,
         previous=previous,
@@ -165,14 +174,18 @@ def extent_of(triangles: Array, file: str = "") -> Bounds:
     return Bounds(*map(tuple, extent.tolist()))
 
 
-def _changed_tiles(lattice: Lattice, before: Array, after: Array) -> Array:
-    """Marks the tiles that an added, removed or moved triangle can reach."""
-    changed = lattice.to_cells(_differing(before, after))
+def _changed_tiles(level: SortedLevel, markup: Markup, previous: Bake) -> Array:
+    """Marks the tiles that an added, removed or moved triangle or area can reach."""
+    lattice = level.lattice
+    changed = lattice.to_cells(_differing(previous.triangles, level.triangles))
     if len(changed) > _MAX_CHANGES_TRACED:
         changed = changed.reshape(1, -1, 3)
     marks = np.zeros(lattice.tiles[::-1], bool)
     for low, high in zip(changed.min(axis=1).tolist(), changed.max(axis=1).tolist(), strict=True):
         marks[lattice.tiles_under(low, high, lattice.border)] = True
+    for before, after in zip_longest(previous.markup.areas, markup.areas):
+        for area in filter(None, (before, after) if before != after else ()):
+            marks[lattice.tiles_under(*area_stamp(lattice, area).cells, 0)] = True
     return marks
 
 

@@ -29,7 +29,7 @@ def measure(triangles: Array, extent: Array) -> bool:
 
 @kernel
 def sort_into_blocks(
-    rules: BakeConfig, triangles: Array, side: int, border: int, cursors: Array, members: Array
+    config: BakeConfig, triangles: Array, side: int, border: int, cursors: Array, members: Array
 ) -> None:
     """Advance the cursor of each block that a triangle comes near, and list it there if there is a list.
 
@@ -37,8 +37,8 @@ def sort_into_blocks(
     """
     deep, wide = cursors.shape
     for index in range(len(triangles)):
-        first_x, end_x = _blocks_near(rules, triangles, index, 0, side, border, wide)
-        first_z, end_z = _blocks_near(rules, triangles, index, 2, side, border, deep)
+        first_x, end_x = _blocks_near(config, triangles, index, 0, side, border, wide)
+        first_z, end_z = _blocks_near(config, triangles, index, 2, side, border, deep)
         for z in range(first_z, end_z):
             for x in range(first_x, end_x):
                 if len(members):
@@ -48,11 +48,11 @@ def sort_into_blocks(
 
 @inlined
 def _blocks_near(
-    rules: BakeConfig, triangles: Array, index: int, axis: int, side: int, border: int, count: int
+    config: BakeConfig, triangles: Array, index: int, axis: int, side: int, border: int, count: int
 ) -> tuple[int, int]:
     a, b, c = triangles[index, 0, axis], triangles[index, 1, axis], triangles[index, 2, axis]
-    per_metre = 1 / (rules.cell_size * side)
+    per_metre = 1 / (config.cell_size * side)
     reach = (border + 1) / side  # one more, for rounding
-    low = (min(a, b, c) - rules.origin[axis]) * per_metre - reach
-    high = (max(a, b, c) - rules.origin[axis]) * per_metre + reach
+    low = (min(a, b, c) - config.origin[axis]) * per_metre - reach
+    high = (max(a, b, c) - config.origin[axis]) * per_metre + reach
     return int(min(max(low, 0.0), count)), math.ceil(min(max(high, 0.0), count))

@@ -1,4 +1,4 @@
-"""The plain data that the stages of a bake hand to one another. Lengths are in cells unless noted."""
+"""The plain data that the steps of a bake hand to one another. Lengths are in cells unless noted."""
 
 import math
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.arrays import Array, Table
 from engine.nav.bake.lattice import Lattice
-from engine.nav.mesh.tables import CORNER
 from engine.tables import Tables
+from engine.world.records import record
 
 NO_CELL = 0
 """Cell 0 stands for every missing neighbour, so that loops over cells need no test for one."""
@@ -44,34 +44,46 @@ CELL = np.dtype(
         ("beside", "u4", 4),  # the cell one step away on each side
         ("run", "u4"),
         ("clearance", "i2"),  # half cells to the nearest edge of the floor
-        ("fate", "u1"),
+        ("status", "u1"),
+        ("area", "u1"),
     ],
     align=True,
 )
 """The top of a span and the room above it."""
 
-RUN = np.dtype(
-    [(name, "i4") for name in ("first_cell", "x", "end_x", "region", "region_above", "shared")], align=True
+RUN = record(
+    x="i4",
+    region="i4",
+    region_above="i4",  # the first that it meets in the row before
+    shared="i4",  # how many of its cells meet that region
+    area="u1",
+    is_mixed="?",
 )
 """Joined floor cells along one row of one tile."""
 
-REGION = np.dtype(
-    [
-        (name, "i4")
-        for name in (
-            *("tile", "first_cell", "x", "z", "last_run", "shared"),
-            *("first_point", "end_point", "first_corner", "end_corner"),
-        )
-    ],
-    align=True,
+REGION = record(x="i4", z="i4", shared="i4", area="u1")
+"""Runs of consecutive rows, one to a row. It starts at column `x`, `z`."""
+
+SEAM = -2
+
+POINT = record(
+    x="i4",
+    z="i4",
+    level="i4",
+    region="i4",  # counted from 0 in each tile
+    across="i4",  # what the edge from here faces: a region, `WALL` or `SEAM`
+    crossing="i4",
+    side="u2",
+    area="u2",
 )
-"""Runs of consecutive rows, one to a row. It starts at column `x`, `z`; its outline is a range of points."""
+"""A point of a region's outline before it is straightened.
 
-TILE_ENDS = np.dtype([("region", "i4"), ("crossing", "i4"), ("corner", "i4")])
+A seam is one cell of a tile's border with floor beyond it. Its `crossing` is the floor's level on the
+border's low side, by which it finds its twin in the next tile.
+"""
+
+TILE_ENDS = record(region="i4", point="i4")
 """Where each tile of a window ends in the arrays that its tiles share."""
-
-BLOCKER = np.dtype([("low", "i4", 3), ("high", "i4", 3)])
-"""The floor cells that an obstacle takes, both ends included."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +100,6 @@ class BakeConfig(Tables):
     height: int
     climb: int
     tile_size: int
-    max_error: float
 
     @classmethod
     def of(cls, lattice: Lattice) -> "BakeConfig":
@@ -104,7 +115,6 @@ class BakeConfig(Tables):
             settings.height_cells,
             settings.climb_cells,
             settings.tile_size,
-            float(settings.max_error),
         )
 
 
@@ -114,9 +124,9 @@ def least_up(slope: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class BakeBuffers(Tables):
-    """One thread's arrays, which hold every stage of the window that it baked last."""
+    """One thread's arrays, which hold every step of the window that it baked last."""
 
-    rules: BakeConfig
+    config: BakeConfig
     spans: Table
     first_cells: Array
     """For each column, and one past the last: where its cells start, lowest first."""
@@ -125,39 +135,22 @@ class BakeBuffers(Tables):
     regions: Table
     points: Table
     """The regions' outlines."""
-    corners: Table
-    """The convex polygons."""
-    crossings: Array
     tile_ends: Table
-    ring: Table
-    """Scratch for one outline."""
-    kept: Array
-    pieces: Table
-    """Scratch: a stack of outlines still to be cut."""
-    piece_ends: Array
 
     @classmethod
     def sized(cls, lattice: Lattice, room: int) -> "BakeBuffers":
         """With room for that many spans. Pages that are never written cost no memory."""
-        tile_size = lattice.settings.tile_size
-        longest_outline = 8 * tile_size  # each row adds four turns, and the two ends a portal per cell
         cells = np.empty(room + 1, CELL)
-        cells[NO_CELL] = (0, 0, 0, NO_CELL, NO_RUN, -1, CellStatus.STEEP)
+        cells[NO_CELL] = (0, 0, 0, NO_CELL, NO_RUN, -1, CellStatus.STEEP, 0)
         runs = np.empty(room + 1, RUN)
         runs[NO_RUN]["region"] = NO_REGION
         return cls(
-            rules=BakeConfig.of(lattice),
+            config=BakeConfig.of(lattice),
             spans=np.empty(room, SPAN),
             first_cells=np.empty(room + 1, "u4"),
             cells=cells,
             runs=runs,
             regions=np.empty(room, REGION),
-            points=np.empty(room, CORNER),
-            corners=np.empty(room, CORNER),
-            crossings=np.empty(room, "i4"),
+            points=np.empty(room, POINT),
             tile_ends=np.empty(lattice.block_tiles**2, TILE_ENDS),
-            ring=np.empty(longest_outline, CORNER),
-            kept=np.empty(longest_outline, bool),
-            pieces=np.empty(3 * longest_outline, CORNER),
-            piece_ends=np.empty(longest_outline, "i8"),
         )

@@ -31,7 +31,7 @@ def floor_changes(before: Bake, after: Bake) -> FloorChanges:
 
 
 def _only_in(ours: Bake, theirs: Bake, spacing: float) -> Array:
-    polygons = surface.live_polygons(ours.mesh)
+    polygons = np.arange(len(ours.mesh.polygons))
     if ours.lattice.lines_up_with(theirs.lattice):
         differs = np.array([a != b for a, b in zip(ours.tiles, theirs.tiles, strict=True)])
         polygons = polygons[differs[ours.mesh.polygons["tile"][polygons]]]

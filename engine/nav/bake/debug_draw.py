@@ -1,4 +1,4 @@
-"""What each stage of a bake made, as shapes in metres that a viewer can draw."""
+"""What each step of a bake made, as shapes in metres that a viewer can draw."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,7 +12,7 @@ from engine.nav.bake.buffers import CellStatus, least_up
 from engine.nav.bake.heightfield_view import HeightfieldView
 from engine.nav.bake.tile_builder import map_windows
 from engine.nav.mesh import surface
-from engine.nav.mesh.tables import SEAM, WALL
+from engine.nav.mesh.tables import WALL, NavMesh
 from engine.progress import Progress
 
 
@@ -50,25 +50,25 @@ _LEGENDS = {
 }
 
 
-def stage_view(bake: Bake, stage: BakeStep, progress: Progress | None = None) -> BakeStepView:
-    if stage is BakeStep.SLOPE:
+def step_view(bake: Bake, step: BakeStep, progress: Progress | None = None) -> BakeStepView:
+    if step is BakeStep.SLOPE:
         return _slopes(bake)
-    if stage in (BakeStep.POLYGONS, BakeStep.TILES, BakeStep.ISLANDS):
+    if step is BakeStep.OUTLINES:
+        return _outlines(bake.mesh)
+    if step in (BakeStep.POLYGONS, BakeStep.TILES, BakeStep.ISLANDS):
         triangles, polygons = surface.triangulate(bake.mesh)
-        group = {BakeStep.TILES: "tile", BakeStep.ISLANDS: "island"}.get(stage)
+        group = {BakeStep.TILES: "tile", BakeStep.ISLANDS: "island"}.get(step)
         return BakeStepView(bake.mesh.polygons[group][polygons] if group else polygons, triangles=triangles)
     parts = map_windows(
         bake.level,
         list(bake.lattice.windows()),
-        lambda *job: _shapes(HeightfieldView.of(*job), stage),
+        lambda *job: _shapes(HeightfieldView.of(*job), step),
         progress,
     )
     shapes, labels = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    if stage is BakeStep.OUTLINES:
-        return BakeStepView(labels, _LEGENDS[stage], lines=bake.lattice.to_world(shapes))
-    if stage is BakeStep.REGIONS:
+    if step is BakeStep.REGIONS:
         labels = np.unique(labels, return_inverse=True)[1]
-    return BakeStepView(labels, _LEGENDS.get(stage, ()), boxes=bake.lattice.to_world(shapes))
+    return BakeStepView(labels, _LEGENDS.get(step, ()), boxes=bake.lattice.to_world(shapes))
 
 
 def _slopes(bake: Bake) -> BakeStepView:
@@ -77,25 +77,23 @@ def _slopes(bake: Bake) -> BakeStepView:
     return BakeStepView(np.select(tests, [2, 1, 3], 0), _LEGENDS[BakeStep.SLOPE], triangles=bake.triangles)
 
 
-def _shapes(survey: HeightfieldView, stage: BakeStep) -> tuple[Array, Array]:
-    """A window's boxes or lines, in cells, and their labels."""
-    if stage is BakeStep.OUTLINES:
-        return _outlines(survey)
-    fates, shown = survey.cells["fate"].astype(int), survey.is_own
-    boxes = np.stack([survey.places, survey.places + np.array([1, 0, 1])], axis=1)
-    if stage is BakeStep.VOXELS:
-        boxes[:, 0, 1], labels = survey.cells["bottom"], fates == CellStatus.STEEP
-    elif stage is BakeStep.WALKABLE:
-        labels = np.where(fates == CellStatus.ERODED, CellStatus.FLOOR, fates)
-    elif stage is BakeStep.ERODED:
+def _shapes(heightfield: HeightfieldView, step: BakeStep) -> tuple[Array, Array]:
+    """A window's boxes, in cells, and their labels."""
+    statuses, shown = heightfield.cells["status"].astype(int), heightfield.is_own
+    boxes = np.stack([heightfield.places, heightfield.places + np.array([1, 0, 1])], axis=1)
+    if step is BakeStep.VOXELS:
+        boxes[:, 0, 1], labels = heightfield.cells["bottom"], statuses == CellStatus.STEEP
+    elif step is BakeStep.WALKABLE:
+        labels = np.where(statuses == CellStatus.ERODED, CellStatus.FLOOR, statuses)
+    elif step is BakeStep.ERODED:
         shown, labels = (
-            shown & np.isin(fates, (CellStatus.FLOOR, CellStatus.ERODED)),
-            fates == CellStatus.ERODED,
+            shown & np.isin(statuses, (CellStatus.FLOOR, CellStatus.ERODED)),
+            statuses == CellStatus.ERODED,
         )
     else:
-        window_number = survey.lattice.tiles_of(survey.window)[0]
-        regions = survey.work.runs["region"][survey.cells["run"]].astype(int)
-        shown, labels = shown & (fates == CellStatus.FLOOR), window_number << 32 | regions
+        window_number = heightfield.lattice.tiles_of(heightfield.window)[0]
+        regions = heightfield.buffers.runs["region"][heightfield.cells["run"]].astype(int)
+        shown, labels = shown & (statuses == CellStatus.FLOOR), window_number << 32 | regions
     return _merge(*_merge(boxes[shown], labels[shown].astype(int), axis=0), axis=2)
 
 
@@ -109,12 +107,12 @@ def _merge(boxes: Array, labels: Array, axis: int) -> tuple[Array, Array]:
     return np.stack([boxes[breaks[:-1], 0], boxes[breaks[1:], 1]], axis=1), traits[breaks[:-1], 0]
 
 
-def _outlines(survey: HeightfieldView) -> tuple[Array, Array]:
-    work, window = survey.work, survey.window
-    regions = work.regions[: work.tile_ends["region"][window.tiles_wide * window.tiles_deep - 1]]
-    points = work.points[: regions["end_point"].max(initial=0)]
-    following = np.arange(len(points)) + 1
-    following[regions["end_point"] - 1] = regions["first_point"]
-    places = np.column_stack([points["x"], points["level"], points["z"]])
-    labels = np.select([points["across"] == WALL, points["across"] == SEAM], [0, 2], 1)
-    return np.stack([places, places[following]], axis=1), labels
+def _outlines(mesh: NavMesh) -> BakeStepView:
+    """The polygons' edges, less those inside a region."""
+    starts, ends, polygons = surface.edges_of(mesh)
+    across, tiles = mesh.corners["across"][starts], mesh.polygons["tile"]
+    regions = mesh.corners["region"][mesh.polygons["first_corner"]]
+    tests = [across == WALL, tiles[across] != tiles[polygons], regions[across] != regions[polygons]]
+    labels = np.select(tests, [0, 2, 1], -1)
+    lines = np.stack([mesh.points[starts], mesh.points[ends]], axis=1)
+    return BakeStepView(labels[labels >= 0], _LEGENDS[BakeStep.OUTLINES], lines=lines[labels >= 0])

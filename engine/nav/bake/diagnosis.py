@@ -39,10 +39,10 @@ class Diagnosis:
             return Cause(Reason.NONE, message, fix)
         return None
 
-    def emptiness(self, fates: Array, widest: int) -> Cause:
-        """`fates` counts the cells of each, and `widest` is the widest floor before erosion, in cells."""
+    def emptiness(self, statuses: Array, widest: int) -> Cause:
+        """`statuses` counts the cells of each, and `widest` is the widest floor before erosion, in cells."""
         settings = self._settings
-        if not fates.any():
+        if not statuses.any():
             low, high = (" ".join(map(reasons.number, corner)) for corner in (self._low, self._high))
             fix = f"The level goes from {low} to {high}: move `bounds` there."
             return Cause(Reason.BOUNDS, "No triangle is inside `bounds`.", fix)
@@ -50,11 +50,14 @@ class Diagnosis:
             return oddity
         if not self._facing(1, 1):
             return self._all_too_steep()
-        if fates[CellStatus.HEADROOM] > fates[CellStatus.LEDGE :].sum():
+        if statuses[CellStatus.HEADROOM] > statuses[CellStatus.LEDGE :].sum():
             message = f"The floors have less headroom than the agent's height of {metres(settings.height)}."
             return Cause(Reason.HEADROOM, message, "Lower `height`, or check the level's scale.")
         degrees = self._mean_floor_slope()
-        if degrees > settings.steepest_ramp or fates[CellStatus.HIDDEN_SLOPE] > fates[CellStatus.ERODED]:
+        if (
+            degrees > settings.steepest_ramp
+            or statuses[CellStatus.HIDDEN_SLOPE] > statuses[CellStatus.ERODED]
+        ):
             rise = reasons.rise_per_cell(settings, max(degrees, settings.steepest_ramp + 1))
             return reasons.hidden_slope(settings, 2 * rise)
         message = (

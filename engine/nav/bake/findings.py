@@ -14,16 +14,18 @@ from engine.nav.bake.buffers import CellStatus
 from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
 from engine.nav.bake.gaps import find_gap, islands_at
+from engine.nav.bake.gauge import UP, LevelGauge
 from engine.nav.bake.heightfield_view import HeightfieldView
 from engine.nav.bake.lattice import TileBlock
-from engine.nav.bake.narrow_passages import NarrowPassage, find_filled_doors, merge_pinches, pinches_in
-from engine.nav.bake.probe import UP, LevelGauge
+from engine.nav.bake.markup_findings import idle_areas, idle_links
+from engine.nav.bake.narrow_passages import NarrowPassage, find_filled_doors, merge_passages, passages_in
 from engine.nav.bake.reasons import metres
 from engine.nav.bake.tile_builder import TileBuilder, map_windows
 from engine.nav.bake.why import Inquiry, find_doorway, why_not
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import Bounds
+from engine.nav.shapes import Bounds
+from engine.ogt.document import Entry
 from engine.progress import Progress
 
 MAX_ROWS = 100
@@ -42,14 +44,16 @@ class Finding(NamedTuple):
     bounds: Bounds
     is_warning: bool
     """Otherwise it is only worth knowing."""
+    entry: Entry | None = None
+    """The line of the navmesh file that it is about."""
 
 
 class _Notes(NamedTuple):
     """What the report needs of one window's cells."""
 
-    fates: Array
+    statuses: Array
     widest: int
-    pinches: list[NarrowPassage]
+    passages: list[NarrowPassage]
     slope_tops: Array
     slope_rises: Array
 
@@ -61,37 +65,42 @@ def review(
     notes = map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
     diagnosis, islands = Diagnosis(bake), surface.islands(bake.mesh)
     if not islands:
-        fates, widest = np.sum([note.fates for note in notes], axis=0), max(note.widest for note in notes)
-        _, message, fix = diagnosis.emptiness(fates, widest)
+        statuses, widest = (
+            np.sum([note.statuses for note in notes], axis=0),
+            max(note.widest for note in notes),
+        )
+        _, message, fix = diagnosis.emptiness(statuses, widest)
         return [_about_level(bake, "empty-bake", f"The bake is empty. {message}", fix)]
     oddity = diagnosis.oddity(sum(island.area for island in islands))
-    query, probe = MeshQuery(bake), LevelGauge(bake.triangles)
-    pinches = [pinch for note in notes for pinch in note.pinches]
-    pinches += find_filled_doors(bake.level, progress=progress)
+    query, gauge = MeshQuery(bake), LevelGauge(bake.triangles)
+    passages = [passage for note in notes for passage in note.passages]
+    passages += find_filled_doors(bake.level, progress=progress)
     findings = [
         *([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else []),
+        *(_about_line("idle-link", *idle) for idle in islice(idle_links(bake), MAX_ROWS)),
+        *(_about_line("idle-area", *idle) for idle in islice(idle_areas(bake), MAX_ROWS)),
         *_stray_points(query, points or {}, progress or Progress()),
-        *islice(_doors(query, probe, pinches, islands), MAX_ROWS),
+        *islice(_doors(query, gauge, passages, islands), MAX_ROWS),
         *_hidden_slopes(bake, notes),
-        *_islands(bake, probe, islands),
+        *_islands(bake, gauge, islands),
     ]
     return sorted(findings, key=lambda finding: not finding.is_warning)
 
 
 def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
     lattice = builder.level.lattice
-    survey = HeightfieldView.with_margin(builder, window)
-    cells, own = survey.cells, survey.is_own
-    steep = np.flatnonzero(own & (cells["fate"] == CellStatus.HIDDEN_SLOPE))
+    field = HeightfieldView.with_margin(builder, window)
+    cells, own = field.cells, field.is_own
+    steep = np.flatnonzero(own & (cells["status"] == CellStatus.HIDDEN_SLOPE))
     around = cells[cells["beside"][steep]]
-    is_amid_floor = (around["fate"] != CellStatus.STEEP).all(axis=1)  # not the foot of a roof or a cliff
+    is_amid_floor = (around["status"] != CellStatus.STEEP).all(axis=1)  # not the foot of a roof or a cliff
     steep, levels = steep[is_amid_floor], around["level"][is_amid_floor]
     clearance = int(cells["clearance"][own].max(initial=-1))
     return _Notes(
-        fates=np.bincount(cells["fate"][own], minlength=len(CellStatus)),
+        statuses=np.bincount(cells["status"][own], minlength=len(CellStatus)),
         widest=clearance + 1,
-        pinches=pinches_in(survey),
-        slope_tops=survey.tops(steep),
+        passages=passages_in(field),
+        slope_tops=field.tops(steep),
         slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1)
         * lattice.settings.cell_height,
     )
@@ -109,6 +118,10 @@ def _at(
     spots = np.array(points, float)
     bounds = Bounds(tuple(spots.min(axis=0).tolist()), tuple(spots.max(axis=0).tolist()))
     return Finding(code, message, fix, tuple(spots[0].tolist()), bounds, is_warning)
+
+
+def _about_line(code: str, message: str, fix: str, points: Sequence[Vec3], entry: Entry | None) -> Finding:
+    return _at(code, message, fix, points)._replace(entry=entry)
 
 
 def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progress) -> list[Finding]:
@@ -136,17 +149,17 @@ def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progre
 
 
 def _doors(
-    query: MeshQuery, probe: LevelGauge, pinches: list[NarrowPassage], islands: list[surface.Island]
+    query: MeshQuery, gauge: LevelGauge, passages: list[NarrowPassage], islands: list[surface.Island]
 ) -> Iterator[Finding]:
     """Passages that the agent would fit through but for rounding, and that it must go round."""
     bake, rooms = query.bake, {island.number for island in islands if island.area >= _LEAST_ROOM}
     detours = [
-        (path.length if path.complete else math.inf, pinch)
-        for pinch in merge_pinches(pinches, bake.lattice.border * bake.settings.cell_size)
-        if islands_at(query, pinch.ends) <= rooms and (path := query.find_path(*pinch.ends))
+        (path.length if path.complete else math.inf, passage)
+        for passage in merge_passages(passages, bake.lattice.border * bake.settings.cell_size)
+        if islands_at(query, passage.ends) <= rooms and (path := query.find_path(*passage.ends))
     ]
     for length, (floor, _, ends) in sorted(detours, key=lambda detour: -detour[0]):
-        doorway = find_doorway(probe, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
+        doorway = find_doorway(gauge, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
         if doorway and reasons.fits(bake.settings, doorway):
             _, message, fix = Inquiry(bake, tuple(floor), {}).narrow(floor, doorway)
             is_only_way = length == math.inf
@@ -167,15 +180,16 @@ def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
             yield _at("hidden-slope", message, fix, [middle, spots.min(axis=0), spots.max(axis=0)])
 
 
-def _islands(bake: Bake, probe: LevelGauge, islands: list[surface.Island]) -> Iterator[Finding]:
+def _islands(bake: Bake, gauge: LevelGauge, islands: list[surface.Island]) -> Iterator[Finding]:
     lift = np.multiply(UP, bake.settings.height / 2)
-    for rank, island in enumerate(islands[: MAX_ROWS + 1]):
+    groups = surface.linked_islands(bake.mesh)
+    for island in islands[: MAX_ROWS + 1]:
         size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"
-        if probe.is_inside_solid(island.point + lift):
+        if gauge.is_inside_solid(island.point + lift):
             message = f"{size} is sealed inside a solid, where `nearest` and the ends of paths can land."
             fix = "Solids bake hollow. Build this one from layers that are each lower than the agent."
             yield Finding("sealed-floor", message, fix, island.point, island.bounds, True)
-        elif rank:
-            fix = "Join it with a step or a ramp if agents should get there."
+        elif groups[island.number] != groups[islands[0].number]:
+            fix = "Join it with a step, a ramp or a link if agents should get there."
             message = f"{size} is an island: no path joins it to the largest."
             yield Finding("island", message, fix, island.point, island.bounds, False)

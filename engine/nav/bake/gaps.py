@@ -9,11 +9,11 @@ from scipy.spatial import KDTree
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.buffers import NO_CELL, CellStatus
-from engine.nav.bake.narrow_passages import find_filled_doors, find_pinches, merge_pinches
+from engine.nav.bake.narrow_passages import find_filled_doors, find_passages, merge_passages
 from engine.nav.bake.reasons import Cause, Reason, metres
+from engine.nav.bake.stamps import obstacle_stamp
 from engine.nav.bake.why import Inquiry, blocked_by, find_doorway
 from engine.nav.mesh import surface
-from engine.nav.mesh.obstacles import blocked_cells
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, STEP_X, STEP_Z, WALL, WEST, NavMesh
 
@@ -36,7 +36,7 @@ def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
     if not (first and last):
         return None
     ours, theirs = query.mesh.polygons["island"][[first.polygon, last.polygon]]
-    if ours == theirs:
+    if ours == theirs or ((path := query.find_path(start, end)) and path.complete):
         return None
     pairs = _closest_pairs(_shore(query.mesh, ours), _shore(query.mesh, theirs))
     if found := _obstacle_between(query, start, end) or _door_between(query, pairs, {ours, theirs}):
@@ -50,8 +50,7 @@ def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
 
 def _shore(mesh: NavMesh, island: int) -> Array:
     """Points about a cell apart along the walls of an island."""
-    polygons = surface.live_polygons(mesh)
-    starts, ends, _ = surface.edges_of(mesh, polygons[mesh.polygons["island"][polygons] == island])
+    starts, ends, _ = surface.edges_of(mesh, np.flatnonzero(mesh.polygons["island"] == island))
     is_wall = mesh.corners["across"][starts] == WALL
     return _along(mesh.points[starts[is_wall]], mesh.points[ends[is_wall]], float(mesh.cell[0]))
 
@@ -93,8 +92,8 @@ def _obstacle_between(query: MeshQuery, start: Vec3, end: Vec3) -> tuple[Cause, 
     lattice = query.bake.lattice
     points = _along(route.points[:-1], route.points[1:], lattice.settings.cell_size)
     cells, misses = lattice.to_cells(points), {}
-    for name, box in query.obstacles.items():
-        low, high = np.array(blocked_cells(lattice, box))
+    for name, shape in query.obstacles.items():
+        low, high = np.array(obstacle_stamp(lattice, shape).cells)
         misses[name] = np.linalg.norm(cells - cells.clip(low, high + 1), axis=1)
     name = min(misses, key=lambda name: misses[name].min())
     return blocked_by(query.bake, name), points[misses[name] <= misses[name].min()].mean(axis=0)
@@ -106,13 +105,15 @@ def _door_between(query: MeshQuery, pairs: Array, islands: set[int]) -> tuple[Ca
     spacing = bake.lattice.border * bake.settings.cell_size
     close = _about_closest(pairs, spacing)
     near = np.concatenate([close[:, 0], close[:, 1], close.mean(axis=1)])
-    pinches = find_pinches(bake.level, near) + find_filled_doors(bake.level, near)
-    joining = [pinch for pinch in merge_pinches(pinches, spacing) if islands_at(query, pinch.ends) == islands]
+    passages = find_passages(bake.level, near) + find_filled_doors(bake.level, near)
+    joining = [
+        passage for passage in merge_passages(passages, spacing) if islands_at(query, passage.ends) == islands
+    ]
     if not joining:
         return None
-    floor = max(joining, key=lambda pinch: pinch.width).middle
+    floor = max(joining, key=lambda passage: passage.width).middle
     inquiry = Inquiry(bake, tuple(floor), query.obstacles)
-    doorway = find_doorway(inquiry.probe, bake.settings, floor)
+    doorway = find_doorway(inquiry.gauge, bake.settings, floor)
     return inquiry.narrow(floor, doorway), doorway.middle(floor[1]) if doorway else floor
 
 
@@ -124,27 +125,27 @@ def islands_at(query: MeshQuery, points: Array) -> set[int]:
 def _first_hindrance(query: MeshQuery, low: Array, high: Array) -> Cause:
     """Walk the cells from the lower shore towards the higher until something is in the way."""
     inquiry = Inquiry(query.bake, tuple(low), query.obstacles)
-    survey, settings = inquiry.survey, inquiry.settings
-    goal = survey.lattice.to_cells(high)
+    field, settings = inquiry.field, inquiry.settings
+    goal = field.lattice.to_cells(high)
     cell, eroded = _shore_cell(inquiry, low), []
-    heading = goal - survey.lattice.to_cells(low)
+    heading = goal - field.lattice.to_cells(low)
     walked = np.zeros(3)
     while np.abs(walked).sum() < np.abs(heading[::2]).sum() and cell != NO_CELL:
         is_along_x = (abs(walked[0]) + 0.5) * abs(heading[2]) < (abs(walked[2]) + 0.5) * abs(heading[0])
         side = (EAST if heading[0] > 0 else WEST) if is_along_x else (SOUTH if heading[2] > 0 else NORTH)
-        x, _, z = survey.places[cell]
-        column = survey.column(x + STEP_X[side], z + STEP_Z[side])
+        x, _, z = field.places[cell]
+        column = field.column(x + STEP_X[side], z + STEP_Z[side])
         if column is None:
             break
-        onward = int(survey.cells["beside"][cell, side])
+        onward = int(field.cells["beside"][cell, side])
         if onward == NO_CELL:
             return _barrier(inquiry, cell, column, goal[1], math.dist(low[::2], high[::2]))
-        if survey.fate(onward) not in (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.LEDGE):
+        if field.status(onward) not in (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.LEDGE):
             return inquiry.explain(onward)
-        eroded += [onward] if survey.fate(onward) is not CellStatus.FLOOR else []
+        eroded += [onward] if field.status(onward) is not CellStatus.FLOOR else []
         cell, walked = onward, walked + np.array([STEP_X[side], 0, STEP_Z[side]])
     if eroded and high[1] - low[1] < settings.height:
-        return inquiry.explain(min(eroded, key=lambda cell: len(survey.narrowest(cell))))
+        return inquiry.explain(min(eroded, key=lambda cell: len(field.narrowest(cell))))
     if high[1] - low[1] <= settings.climb:
         return reasons.too_narrow(settings, 2 * settings.radius_cells + 1, None)
     message = (
@@ -155,14 +156,14 @@ def _first_hindrance(query: MeshQuery, low: Array, high: Array) -> Cause:
 
 def _shore_cell(inquiry: Inquiry, point: Array) -> int:
     """The floor cell nearest to a point of an outline, which may stray from the cells."""
-    cells = np.flatnonzero(inquiry.survey.cells["fate"] == CellStatus.FLOOR)
-    distances = np.linalg.norm(inquiry.survey.tops(cells) - point, axis=1)
+    cells = np.flatnonzero(inquiry.field.cells["status"] == CellStatus.FLOOR)
+    distances = np.linalg.norm(inquiry.field.tops(cells) - point, axis=1)
     return int(cells[distances.argmin()]) if len(cells) else NO_CELL
 
 
 def _barrier(inquiry: Inquiry, cell: int, column: range, goal_level: float, distance: float) -> Cause:
     """What keeps an agent from stepping off a cell into the next column."""
-    settings, cells = inquiry.settings, inquiry.survey.cells
+    settings, cells = inquiry.settings, inquiry.field.cells
     level = cells["level"][cell]
     other = inquiry.first_below(column, level + settings.height_cells)
     if other == NO_CELL:

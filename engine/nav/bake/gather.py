@@ -1,4 +1,4 @@
-"""Collecting the triangles that a recipe names."""
+"""Collecting the triangles that a navmesh file names."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -9,7 +9,8 @@ from engine.level.mesh import EMPTY, MAX_COORDINATE, MAX_TRIANGLES, Mesh, box_me
 from engine.level.models import load_model, model_files
 from engine.level.scene import read_scene
 from engine.level.terrain import read_terrain
-from engine.nav.navmesh_file import Bounds, BoxSource, ModelSource, NavmeshFile, SceneSource, Source
+from engine.nav.navmesh_file import BoxSource, ModelSource, NavmeshFile, SceneSource, Source
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Place, Refused, Report
@@ -21,20 +22,20 @@ class Geometry:
     parts: tuple[tuple[Source, slice], ...]
     """Which triangles each line gave."""
     files: frozenset[Path]
-    """All that was read, apart from the recipe."""
+    """All that was read, apart from the navmesh file."""
 
     @property
     def triangles(self) -> Array:
         return self.mesh.corners
 
 
-def gather(recipe: NavmeshFile, assets: Assets, report: Report) -> Geometry:
+def gather(navmesh: NavmeshFile, assets: Assets, report: Report) -> Geometry:
     """Raises `Refused` with every error in `report`, if there is any by the end."""
     meshes, files, count = [], set[Path](), 0
-    for source in recipe.sources:
-        place = source.entry or Place(recipe.file)
+    for source in navmesh.sources:
+        place = source.entry or Place(navmesh.file)
         try:
-            mesh, read = _load(source, recipe.bounds, assets, report)
+            mesh, read = _load(source, navmesh.bounds, assets, report)
         except Refused as refusal:
             report.extend(refusal.problems)
             continue
@@ -50,7 +51,7 @@ def gather(recipe: NavmeshFile, assets: Assets, report: Report) -> Geometry:
         files.update(read)
     report.refuse_errors()
     ranges = (slice(*pair) for pair in pairwise(accumulate(map(len, meshes), initial=0)))
-    return Geometry(join(meshes), tuple(zip(recipe.sources, ranges, strict=True)), frozenset(files))
+    return Geometry(join(meshes), tuple(zip(navmesh.sources, ranges, strict=True)), frozenset(files))
 
 
 def _load(source: Source, bounds: Bounds | None, assets: Assets, report: Report) -> tuple[Mesh, list[Path]]:

@@ -8,20 +8,21 @@ import numpy as np
 from engine.arrays import Array, Table, Vec3
 from engine.nav.bake.buffers import NO_CELL, BakeBuffers, CellStatus
 from engine.nav.bake.lattice import Lattice, TileBlock
-from engine.nav.bake.tile_builder import NO_BLOCKERS, SortedLevel, TileBuilder
+from engine.nav.bake.stamps import NO_STAMPS, Stamps
+from engine.nav.bake.tile_builder import SortedLevel, TileBuilder
 from engine.nav.mesh.tables import EAST, NORTH, SOUTH, WEST
 
 BEFORE_EROSION = (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.OBSTACLE)
-"""The fates of cells that were floor until the agent's radius came into it."""
+"""The statuses of cells that were floor until the agent's radius came into it."""
 
 
 @dataclass(frozen=True, eq=False)
 class HeightfieldView:
-    """Valid until its oven bakes again. Cells within the lattice's `border` of a cut edge may be wrong."""
+    """Valid until its builder bakes again. Cells within the lattice's `border` of a cut edge may be wrong."""
 
     level: SortedLevel
     window: TileBlock
-    work: BakeBuffers
+    buffers: BakeBuffers
 
     @classmethod
     def of(cls, builder: TileBuilder, window: TileBlock) -> "HeightfieldView":
@@ -34,11 +35,11 @@ class HeightfieldView:
         return cls.of(builder, lattice.widened(window, min(2 * lattice.border + 4, 64)))
 
     @classmethod
-    def around(cls, level: SortedLevel, point: Vec3, blockers: Table = NO_BLOCKERS) -> "HeightfieldView":
+    def around(cls, level: SortedLevel, point: Vec3, obstacles: Stamps = NO_STAMPS) -> "HeightfieldView":
         """Far enough round a point to hold any door that it is in."""
         x, z = column_of(level.lattice, point)
         window = level.lattice.widened(TileBlock(0, 0, 0, 0, x, z, 1, 1), 4 * level.lattice.border + 16)
-        return cls(level, window, TileBuilder(level).bake(window, blockers))
+        return cls(level, window, TileBuilder(level).bake(window, obstacles))
 
     @property
     def lattice(self) -> Lattice:
@@ -46,7 +47,7 @@ class HeightfieldView:
 
     @cached_property
     def cells(self) -> Table:
-        return self.work.cells[: self._first_cells[-1]]
+        return self.buffers.cells[: self._first_cells[-1]]
 
     @cached_property
     def places(self) -> Array:
@@ -66,7 +67,7 @@ class HeightfieldView:
 
     @property
     def _first_cells(self) -> Array:
-        return self.work.first_cells[: self.window.width * self.window.depth + 1]
+        return self.buffers.first_cells[: self.window.width * self.window.depth + 1]
 
     def column(self, x: int, z: int) -> range | None:
         """The cells of a column, lowest first. None outside the window."""
@@ -79,8 +80,8 @@ class HeightfieldView:
         """The middle of each cell's floor, in metres."""
         return self.lattice.to_world(self.places[cells] + np.array([0.5, 0, 0.5]))
 
-    def fate(self, cell: int) -> CellStatus:
-        return CellStatus(self.cells["fate"][cell])
+    def status(self, cell: int) -> CellStatus:
+        return CellStatus(self.cells["status"][cell])
 
     def narrowest(self, cell: int) -> list[int]:
         """The cells of the shorter stretch of floor, along x or z, through a cell before erosion."""
@@ -91,8 +92,8 @@ class HeightfieldView:
         return min(lines, key=len)
 
     def _stretch(self, cell: int, side: int) -> list[int]:
-        beside, fates, found = self.cells["beside"], self.cells["fate"], []
-        while fates.item(cell := beside.item(cell, side)) in BEFORE_EROSION:
+        beside, statuses, found = self.cells["beside"], self.cells["status"], []
+        while statuses.item(cell := beside.item(cell, side)) in BEFORE_EROSION:
             found.append(cell)
         return found
 

@@ -1,14 +1,16 @@
 """The grid of columns that a bake fills, and the rectangles of it that are baked at one go."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.nav.navmesh_file import BakeSettings, Bounds
+from engine.nav.mesh.tables import STEP_X, STEP_Z
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from engine.ogt.problems import Place, Refused
 
 MAX_COLUMNS = 16_000_000
@@ -36,7 +38,7 @@ class Lattice:
     settings: BakeSettings
     bounds: Bounds
     is_bounded: bool
-    """Whether the recipe sets the bounds. If not, they are the box around its triangles."""
+    """Whether the file sets the bounds. If not, they are the box around its triangles."""
     origin: Vec3
     columns: tuple[int, int]
     top_level: int
@@ -118,6 +120,17 @@ class Lattice:
         rows = range(window.tile_z, window.tile_z + window.tiles_deep)
         wide = self.tiles[0]
         return [z * wide + x for z in rows for x in range(window.tile_x, window.tile_x + window.tiles_wide)]
+
+    def tiles_beside(self, tiles: Array) -> Array:
+        """For each tile, the one on each of its sides, or -1."""
+        wide, deep = self.tiles
+        z, x = np.divmod(tiles[:, None], wide)
+        x, z = x + STEP_X, z + STEP_Z
+        return np.where((x >= 0) & (x < wide) & (z >= 0) & (z < deep), z * wide + x, -1)
+
+    def with_neighbours(self, tiles: Iterable[int]) -> set[int]:
+        own = np.fromiter(tiles, int)
+        return {*own.tolist(), *self.tiles_beside(own).ravel().tolist()} - {-1}
 
     def blocks_of(self, window: TileBlock) -> list[int]:
         """The blocks that between them list every triangle of a window."""

@@ -28,7 +28,7 @@ class NarrowPassage(NamedTuple):
     """A point of what floor is left on each side."""
 
 
-def find_pinches(
+def find_passages(
     level: SortedLevel, near: Array | None = None, progress: Progress | None = None
 ) -> list[NarrowPassage]:
     """In the whole level, or in the tiles that hold some points."""
@@ -38,8 +38,8 @@ def find_pinches(
         x, z = tiles.clip(0, np.array(lattice.tiles) - 1).astype(int).T
         marks[z, x] = True
     windows = list(lattice.windows(marks))
-    found = map_windows(level, windows, lambda *job: pinches_in(HeightfieldView.with_margin(*job)), progress)
-    return [pinch for pinches in found for pinch in pinches]
+    found = map_windows(level, windows, lambda *job: passages_in(HeightfieldView.with_margin(*job)), progress)
+    return [passage for passages in found for passage in passages]
 
 
 def find_filled_doors(
@@ -54,25 +54,25 @@ def find_filled_doors(
         return []
     finer = replace(settings, cell_size=settings.cell_size / splits, radius=filled / 2)
     lattice = replace(level.lattice, settings=finer, columns=(wide * splits, deep * splits))
-    return find_pinches(SortedLevel.of(level.triangles, lattice, level.file), near, progress)
+    return find_passages(SortedLevel.of(level.triangles, lattice, level.file), near, progress)
 
 
-def pinches_in(survey: HeightfieldView) -> list[NarrowPassage]:
-    cell_size = survey.lattice.settings.cell_size
-    eroded = np.flatnonzero(survey.is_own & (survey.cells["fate"] == CellStatus.ERODED))
-    meetings = np.concatenate([_head_on(survey, eroded), _corner_to_corner(survey, eroded)])
-    pinches = []
-    for front in clusters(survey.tops(meetings[:, 0]), 1.5 * cell_size):
-        cells, ends = meetings[front, 0], _farthest_pair(survey.tops(np.unique(meetings[front, 1:])))
-        cell = cells[np.linalg.norm(survey.tops(cells) - ends.mean(axis=0), axis=1).argmin()]
-        pinches.append(NarrowPassage(survey.tops(cell), len(survey.narrowest(cell)) * cell_size, ends))
-    return pinches
+def passages_in(field: HeightfieldView) -> list[NarrowPassage]:
+    cell_size = field.lattice.settings.cell_size
+    eroded = np.flatnonzero(field.is_own & (field.cells["status"] == CellStatus.ERODED))
+    meetings = np.concatenate([_head_on(field, eroded), _corner_to_corner(field, eroded)])
+    passages = []
+    for front in clusters(field.tops(meetings[:, 0]), 1.5 * cell_size):
+        cells, ends = meetings[front, 0], _farthest_pair(field.tops(np.unique(meetings[front, 1:])))
+        cell = cells[np.linalg.norm(field.tops(cells) - ends.mean(axis=0), axis=1).argmin()]
+        passages.append(NarrowPassage(field.tops(cell), len(field.narrowest(cell)) * cell_size, ends))
+    return passages
 
 
-def _head_on(survey: HeightfieldView, eroded: Array) -> Array:
+def _head_on(field: HeightfieldView, eroded: Array) -> Array:
     """Grow the floor back, and see where it meets itself. Each row is a cell there and the two floors."""
-    sources, places = _nearest_floor(survey), survey.places[:, ::2]
-    ours, theirs = np.repeat(eroded, 4), survey.cells["beside"][eroded].ravel()
+    sources, places = _nearest_floor(field), field.places[:, ::2]
+    ours, theirs = np.repeat(eroded, 4), field.cells["beside"][eroded].ravel()
     meets = (sources[ours] != NO_CELL) & (sources[theirs] != NO_CELL) & (sources[theirs] != sources[ours])
     ours, theirs = ours[meets], theirs[meets]
     meeting = (places[ours] + places[theirs]) / 2
@@ -81,20 +81,20 @@ def _head_on(survey: HeightfieldView, eroded: Array) -> Array:
     return np.column_stack([ours, sources[ours], sources[theirs]])[is_head_on]
 
 
-def _corner_to_corner(survey: HeightfieldView, eroded: Array) -> Array:
+def _corner_to_corner(field: HeightfieldView, eroded: Array) -> Array:
     """The same for two floor cells that touch only on a diagonal, which does not join them."""
-    beside, is_floor = survey.cells["beside"], survey.cells["fate"] == CellStatus.FLOOR
+    beside, is_floor = field.cells["beside"], field.cells["status"] == CellStatus.FLOOR
     around = beside[eroded]
     rows, sides = np.nonzero(is_floor[around] & is_floor[np.roll(around, -1, axis=1)])
     first, second = around[rows, sides], around[rows, (sides + 1) % 4]
     return np.column_stack([eroded[rows], first, second])[~is_floor[beside[first, (sides + 1) % 4]]]
 
 
-def _nearest_floor(survey: HeightfieldView) -> Array:
+def _nearest_floor(field: HeightfieldView) -> Array:
     """For each floor or eroded cell, a floor cell that is the fewest steps away."""
-    fates, beside = survey.cells["fate"], survey.cells["beside"]
-    sources = np.where(fates == CellStatus.FLOOR, np.arange(len(fates)), NO_CELL)
-    waiting = np.flatnonzero(fates == CellStatus.ERODED)
+    statuses, beside = field.cells["status"], field.cells["beside"]
+    sources = np.where(statuses == CellStatus.FLOOR, np.arange(len(statuses)), NO_CELL)
+    waiting = np.flatnonzero(statuses == CellStatus.ERODED)
     for _ in range(_LONGEST_PASSAGE):
         offers = sources[waiting] = sources[beside[waiting]].max(axis=1, initial=NO_CELL)
         if not offers.any():
@@ -103,13 +103,13 @@ def _nearest_floor(survey: HeightfieldView) -> Array:
     return sources
 
 
-def merge_pinches(pinches: list[NarrowPassage], spacing: float) -> list[NarrowPassage]:
+def merge_passages(passages: list[NarrowPassage], spacing: float) -> list[NarrowPassage]:
     """One for each passage, which may hold several with specks of floor between them."""
     merged = []
-    for group in clusters(np.array([pinch.middle for pinch in pinches]).reshape(-1, 3), spacing):
-        ends = _farthest_pair(np.concatenate([pinches[index].ends for index in group]))
-        middlemost = min(group, key=lambda index: math.dist(pinches[index].middle, ends.mean(axis=0)))
-        merged.append(pinches[middlemost]._replace(ends=ends))
+    for group in clusters(np.array([passage.middle for passage in passages]).reshape(-1, 3), spacing):
+        ends = _farthest_pair(np.concatenate([passages[index].ends for index in group]))
+        middlemost = min(group, key=lambda index: math.dist(passages[index].middle, ends.mean(axis=0)))
+        merged.append(passages[middlemost]._replace(ends=ends))
     return merged
 
 

@@ -6,8 +6,8 @@ from engine.kernel import inlined, subkernel
 
 @inlined
 def turn(a: Row, b: Row, c: Row) -> int:
-    """Twice the area of a triangle: above 0 if `c` is left of the line from `a` to `b`."""
-    return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z)
+    """Twice the area of a triangle: above 0 if it runs the way that outlines do."""
+    return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)
 
 
 @inlined

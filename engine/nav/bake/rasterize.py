@@ -1,4 +1,4 @@
-"""The first stage: triangles become spans of solid in the columns that they touch.
+"""The first step: triangles become spans of solid in the columns that they touch.
 
 Nothing is clipped cell by cell. Seen along z, a triangle's part in one row lies under two of its edges
 and its plane, and over the like, so a column's top and bottom are the least and most of a few lines.
@@ -23,31 +23,31 @@ _OUT_OF_ROOM = -1
 
 
 @subkernel
-def fill_spans(work: BakeBuffers, window: TileBlock, triangles: Array, members: Array) -> bool:
+def fill_spans(buffers: BakeBuffers, window: TileBlock, triangles: Array, members: Array) -> bool:
     """False if the spans do not fit."""
-    rules, spans = work.rules, work.spans
+    config, spans = buffers.config, buffers.spans
     used = window.width * window.depth
     for column in range(used):
         spans[column].top = 0
     for index in members:
-        a = _corner(rules, triangles, index, 0)
-        b = _corner(rules, triangles, index, 1)
-        c = _corner(rules, triangles, index, 2)
+        a = _corner(config, triangles, index, 0)
+        b = _corner(config, triangles, index, 1)
+        c = _corner(config, triangles, index, 2)
         if _meets(a[0], b[0], c[0], window.x, window.width) and _meets(
             a[2], b[2], c[2], window.z, window.depth
         ):
-            used = _fill_triangle(work, window, a, b, c, _is_floor(rules, triangles, index), used)
+            used = _fill_triangle(buffers, window, a, b, c, _is_floor(config, triangles, index), used)
             if used == _OUT_OF_ROOM:
                 return False
     return True
 
 
 @inlined
-def _corner(rules: BakeConfig, triangles: Array, index: int, corner: int) -> Vec3:
+def _corner(config: BakeConfig, triangles: Array, index: int, corner: int) -> Vec3:
     """Rounded as 32-bit floats, which decides the cell of a face on a lattice line; then widened."""
-    x = (triangles[index, corner, 0] - rules.origin[0]) / f32(rules.cell_size)
-    y = (triangles[index, corner, 1] - rules.origin[1]) / f32(rules.cell_height)
-    z = (triangles[index, corner, 2] - rules.origin[2]) / f32(rules.cell_size)
+    x = (triangles[index, corner, 0] - config.origin[0]) / f32(config.cell_size)
+    y = (triangles[index, corner, 1] - config.origin[1]) / f32(config.cell_height)
+    z = (triangles[index, corner, 2] - config.origin[2]) / f32(config.cell_size)
     return _bounded(np.float64(x)), _bounded(np.float64(y)), _bounded(np.float64(z))
 
 
@@ -79,13 +79,13 @@ def _meets(a: float, b: float, c: float, first: int, count: int) -> bool:
 
 
 @inlined
-def _is_floor(rules: BakeConfig, triangles: Array, index: int) -> bool:
+def _is_floor(config: BakeConfig, triangles: Array, index: int) -> bool:
     corners = triangles[index]
     x, y, z = np.float64(corners[0, 0]), np.float64(corners[0, 1]), np.float64(corners[0, 2])
     b = corners[1, 0] - x, corners[1, 1] - y, corners[1, 2] - z
     c = corners[2, 0] - x, corners[2, 1] - y, corners[2, 2] - z
     east, up, south = _normal((0.0, 0.0, 0.0), b, c)
-    return up > 0 and up * up >= rules.least_up**2 * (east * east + up * up + south * south)
+    return up > 0 and up * up >= config.least_up**2 * (east * east + up * up + south * south)
 
 
 @inlined
@@ -185,9 +185,9 @@ def _touched(low: float, high: float, first: int, count: int) -> tuple[int, int]
 
 @subkernel
 def _fill_triangle(
-    work: BakeBuffers, window: TileBlock, a: Vec3, b: Vec3, c: Vec3, is_floor: bool, used: int
+    buffers: BakeBuffers, window: TileBlock, a: Vec3, b: Vec3, c: Vec3, is_floor: bool, used: int
 ) -> int:
-    spans, climb, top_level = work.spans, work.rules.climb, np.float64(work.rules.top_level)
+    spans, climb, top_level = buffers.spans, buffers.config.climb, np.float64(buffers.config.top_level)
     over, over_too, under, under_too = _silhouette(a, b, c)
     plane_high, plane_low, along_x, along_z = _plane(a, b, c)
     a, b, c = _by_z(a, b, c)

@@ -4,8 +4,8 @@ import math
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.nav.bake.probe import Doorway
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.bake.gauge import Doorway
+from engine.nav.settings import BakeSettings
 
 _ROUND_CELL_SIZES = 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.05, 0.04, 0.025, 0.02, 0.01
 _FINEST_ADVISED = 1 / 8  # of the radius; finer cells cost more than a door is worth

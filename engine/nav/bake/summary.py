@@ -13,10 +13,12 @@ from engine.level.mesh import Mesh
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.findings import Finding
 from engine.nav.bake.why import why_not
+from engine.nav.markup import NO_FILTER
 from engine.nav.mesh import surface
 from engine.nav.mesh.paths import measure_paths
-from engine.nav.mesh.tables import Search
-from engine.ogt.problems import Place, Report
+from engine.nav.mesh.query import MeshQuery
+from engine.nav.mesh.tables import filter_table
+from engine.ogt.problems import Located, Report
 
 _WARNINGS_OF_A_KIND = 5
 
@@ -40,15 +42,15 @@ def summarise(bake: Bake, level: Mesh, findings: Sequence[Finding]) -> dict[str,
         "mesh_bounds": _box(mesh.points.min(axis=0), mesh.points.max(axis=0)) if len(mesh.points) else None,
         "islands": len(surface.islands(mesh)),
         "ms": bake.milliseconds,
-        "report": [finding._asdict() | {"bounds": _box(*finding.bounds)} for finding in findings],
+        "report": [_row(finding) for finding in findings],
     }
 
 
 def summarise_paths(bake: Bake, pairs: Array) -> dict[str, Any]:
     """`pairs` holds a start and a goal in each row. One that is not reached has no length."""
-    search, lengths = Search.over(bake.mesh), np.empty(len(pairs))
+    search, lengths = MeshQuery(bake).tables, np.empty(len(pairs))
     began = time.perf_counter()
-    measure_paths(search, np.array(pairs, "f4"), lengths)
+    measure_paths(search, filter_table(NO_FILTER), np.array(pairs, "f4"), lengths)
     elapsed = time.perf_counter() - began
     rows = [
         {"reached": length >= 0, "length": length if length >= 0 else None} for length in lengths.tolist()
@@ -61,15 +63,20 @@ def summarise_why(bake: Bake, point: Vec3) -> dict[str, Any]:
     return {"why": why._asdict() | {"reason": why.reason or None}}
 
 
-def report_findings(findings: Sequence[Finding], place: Place, report: Report) -> None:
+def report_findings(findings: Sequence[Finding], place: Located, report: Report) -> None:
     """Add the first few warnings of each kind to a report, with where they are."""
     seen = Counter[str]()
     for finding in findings:
         seen[finding.code] += 1
         if finding.is_warning and seen[finding.code] <= _WARNINGS_OF_A_KIND:
-            where = " ".join(f"{round(lane, 2) + 0.0:g}" for lane in finding.point)
+            where = " ".join(f"{round(component, 2) + 0.0:g}" for component in finding.point)
             lead = "" if finding.code in ("empty-bake", "odd-level") else f"At {where}: "
-            report.warning(place, finding.code, lead + finding.message, finding.fix)
+            report.warning(finding.entry or place, finding.code, lead + finding.message, finding.fix)
+
+
+def _row(finding: Finding) -> dict[str, Any]:
+    fields = finding._asdict() | {"bounds": _box(*finding.bounds)}
+    return {name: value for name, value in fields.items() if name != "entry"}
 
 
 def _box(low: Vec3 | Array, high: Vec3 | Array) -> dict[str, list[float]]:

@@ -1,26 +1,26 @@
-"""Runs the stages on windows of a level, with a workspace that grows as needed, on several threads."""
+"""Runs the steps on windows of a level, with buffers that grow as needed, on several threads."""
 
 import os
 import queue
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
-from engine.arrays import Array, Table
+from engine.arrays import Array
 from engine.nav.bake.binning import sort_into_blocks
-from engine.nav.bake.buffers import BLOCKER, BakeBuffers, BakeConfig
+from engine.nav.bake.buffers import POINT, BakeBuffers, BakeConfig
 from engine.nav.bake.lattice import Lattice, TileBlock
 from engine.nav.bake.pipeline import bake_window
-from engine.nav.mesh.tables import BakedTile
+from engine.nav.bake.stamps import NO_STAMPS, Stamps
 from engine.ogt.problems import Refused
 from engine.progress import Progress
 
 MAX_WINDOW_SPANS = 16_000_000
 MAX_BLOCK_MEMBERS = 100_000_000
-NO_BLOCKERS = np.empty(0, BLOCKER)
 
 Result = TypeVar("Result")
 
@@ -34,9 +34,10 @@ class SortedLevel:
     triangles: Array
     members: Array
     first_members: Array
+    areas: Stamps
 
     @classmethod
-    def of(cls, triangles: Array, lattice: Lattice, file: str) -> "SortedLevel":
+    def of(cls, triangles: Array, lattice: Lattice, file: str, areas: Stamps = NO_STAMPS) -> "SortedLevel":
         side = lattice.block_tiles * lattice.settings.tile_size
         arguments = BakeConfig.of(lattice), triangles, side, lattice.border
         counts = np.zeros(lattice.blocks[::-1], "i8")
@@ -46,7 +47,7 @@ class SortedLevel:
             raise _too_dense(file, "Too many large triangles overlap")
         members = np.empty(firsts[-1], "u4")
         sort_into_blocks(*arguments, firsts[:-1].reshape(counts.shape).copy(), members)
-        return cls(file, lattice, triangles, members, firsts)
+        return cls(file, lattice, triangles, members, firsts, areas)
 
     def near(self, window: TileBlock) -> Array:
         """The indices of the triangles that may touch a window."""
@@ -63,30 +64,29 @@ class TileBuilder:
 
     def __init__(self, level: SortedLevel) -> None:
         self.level = level
-        self._work: BakeBuffers | None = None
+        self._buffers: BakeBuffers | None = None
 
-    def bake(self, window: TileBlock, blockers: Table = NO_BLOCKERS) -> BakeBuffers:
-        """Every stage of a window, valid until the next call."""
+    def bake(self, window: TileBlock, obstacles: Stamps = NO_STAMPS) -> BakeBuffers:
+        """Every step of a window, valid until the next call."""
         level = self.level
         room = 3 * window.width * window.depth + 4096
         while True:
-            if self._work is None or len(self._work.spans) < room:
-                self._work = BakeBuffers.sized(level.lattice, room + room // 4)
-            if bake_window(self._work, window, level.triangles, level.near(window), blockers):
-                return self._work
-            room = 2 * len(self._work.spans)
+            if self._buffers is None or len(self._buffers.spans) < room:
+                self._buffers = BakeBuffers.sized(level.lattice, room + room // 4)
+            if bake_window(
+                self._buffers, window, level.triangles, level.near(window), level.areas, obstacles
+            ):
+                return self._buffers
+            room = 2 * len(self._buffers.spans)
             if room > MAX_WINDOW_SPANS:
                 raise _too_dense(level.file, "Too many surfaces lie above one another")
 
-    def bake_tiles(self, window: TileBlock, blockers: Table = NO_BLOCKERS) -> dict[int, BakedTile]:
-        work, tiles = self.bake(window, blockers), {}
-        first_crossing = first_corner = 0
-        indices = self.level.lattice.tiles_of(window)
-        for index, (_, end_crossing, end_corner) in zip(indices, work.tile_ends.tolist(), strict=False):
-            corners = work.corners[first_corner:end_corner]
-            tiles[index] = BakedTile(corners.tobytes(), work.crossings[first_crossing:end_crossing].tobytes())
-            first_crossing, first_corner = end_crossing, end_corner
-        return tiles
+    def outlines(self, window: TileBlock, obstacles: Stamps = NO_STAMPS) -> dict[int, bytes]:
+        """The `POINT` records of each tile."""
+        buffers, tiles = self.bake(window, obstacles), self.level.lattice.tiles_of(window)
+        ends = buffers.tile_ends["point"][: len(tiles)].astype(int) * POINT.itemsize
+        memory, spans = buffers.points.view("u1"), pairwise([0, *ends.tolist()])
+        return {tile: memory[first:end].tobytes() for tile, (first, end) in zip(tiles, spans, strict=True)}
 
 
 def map_windows(

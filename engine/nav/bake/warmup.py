@@ -4,9 +4,11 @@ import numpy as np
 
 from engine.nav.bake.baker import bake_flat
 from engine.nav.bake.changes import floor_changes
+from engine.nav.markup import NO_FILTER
 from engine.nav.mesh.paths import measure_paths
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import Bounds
+from engine.nav.mesh.tables import filter_table
+from engine.nav.shapes import Bounds
 
 
 def warm_up() -> None:
@@ -16,4 +18,4 @@ def warm_up() -> None:
     if spot := query.nearest((0, 0, 0)):
         query.height_at(query.slide(spot, (1, 0, 1)))
     floor_changes(flat, flat)
-    measure_paths(query.tables, np.zeros((0, 2, 3), "f4"), np.zeros(0))
+    measure_paths(query.tables, filter_table(NO_FILTER), np.zeros((0, 2, 3), "f4"), np.zeros(0))

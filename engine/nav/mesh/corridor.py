@@ -1,79 +1,98 @@
-"""The polygons that a path crosses: those on a straight line, or else the best by A*."""
+"""The polygons that a path crosses, by Origin's A* through the middles of edges."""
 
 import numpy as np
 
-from engine.arrays import Array, Vec3
+from engine.arrays import Array, Row, Vec3
 from engine.kernel import inlined, subkernel
-from engine.nav.mesh.slide import link_on_line
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, Search
 from engine.scalars import f32, i64, u32, u64
-from engine.vectors import distance, load
+from engine.vectors import distance, load, store
 
-_ZIGZAG = f32(1.15)
-"""About how much longer a route is through the middles of edges than taut. An estimate that leaves this
-out opens several times as many polygons on open ground, for much the same path."""
-_CLOSED = f32(-1)  # as an estimate, which nothing improves on
+_CLOSED = f32(-1)  # as a cost, which no offer improves on
 _LAST_ENTRY = np.iinfo("i8").max
 
 
 @subkernel
-def follow_line(search: Search, first: int, start: Vec3, last: int, end: Vec3) -> bool:
-    """Fill `corridor` with the links on a straight line, if it arrives. A* would bend at tile corners."""
-    number, tally = first, search.tally[0]
-    for step in range(len(search.corridor)):
-        if number == last:
-            tally.expanded, tally.corridor_length = step + 1, step
-            return True
-        link = search.corridor[step] = link_on_line(search.mesh, number, start, end)
-        if link == NO_LINK:
-            break
-        number = i64(search.mesh.links[link].polygon)
-    return False
-
-
-@subkernel
-def find_corridor(search: Search, first: int, start: Vec3, last: int, end: Vec3) -> int:
-    """Fill `corridor` with the best links, going by their middles, and give the polygon that they lead to.
-
-    If `last` cannot be reached, that is the polygon whose entry point is nearest the end.
-    """
-    polygons, links, nodes, heap = search.mesh.polygons, search.mesh.links, search.nodes, search.heap
-    tally = search.tally[0]
-    visit = tally.visit = tally.visit + 1
+def find_corridor(search: Search, area_filter: Row, first: int, start: Vec3, last: int, end: Vec3) -> int:
+    """Fill `corridor`, and return its last polygon: `last`, or else the one entered nearest to the end."""
+    mesh, nodes, tally = search.mesh, search.nodes, search.tally[0]
+    tally.visit += 1
     node = nodes[first]
-    node.visit, node.cost, node.estimate, node.parent = visit, 0, 0, NO_POLYGON
-    heap[0], size, expanded = first, u64(1), 0
-    best, least = first, f32(np.inf)
-    while size:
-        size -= u64(1)
-        number = u32(_pop(heap, size))
-        node = nodes[number]
-        if node.estimate == _CLOSED:
+    node.visit, node.cost, node.parent, node.link = tally.visit, 0, NO_POLYGON, NO_LINK
+    store(node.position, start)
+    search.heap[0], search.queued[0] = 0, first
+    queue, expanded, number = (u64(1), u64(1)), u64(0), u32(first)
+    while queue[0]:
+        queue = queue[0] - u64(1), queue[1]
+        number = search.queued[u32(_pop(search.heap, queue[0]))]
+        cost, here = nodes[number].cost, load(nodes[number].position)
+        if cost == _CLOSED:
             continue
-        expanded += 1
+        nodes[number].cost, search.closed[expanded], expanded = _CLOSED, number, expanded + u64(1)
         if number == last:
-            best = last
             break
-        entry = start if number == first else load(links[u32(node.link)].middle)
-        if distance(entry, end) < least:
-            best, least = number, distance(entry, end)
-        node.estimate = _CLOSED
-        for link in range(polygons[number].first_link, polygons[number].end_link):
-            other, middle = nodes[links[link].polygon], load(links[link].middle)
-            cost = node.cost + distance(entry, middle)
-            estimate = cost + _ZIGZAG * distance(middle, end)
-            if (other.visit != visit) | (estimate < other.estimate):
-                other.visit, other.cost, other.estimate = visit, cost, estimate
-                other.parent, other.link = number, link
-                _sift_up(heap, size, i64(f32(estimate).view(np.int32)) << 32 | links[link].polygon)
-                size += u64(1)
-    tally.expanded, tally.corridor_length = expanded, _list_links(search, best)
-    return best
+        weight = _weight(search, area_filter, number)
+        for index in range(mesh.first_exits[number], mesh.first_exits[number + u32(1)]):
+            other, middle = mesh.exits[index].polygon, load(mesh.exits[index].middle)
+            offer = cost + distance(here, middle) * weight
+            queue = _offer(search, area_filter, queue, number, i64(NO_LINK), other, middle, offer, last, end)
+        row = i64(mesh.polygons[number].first_link if len(mesh.links) else NO_LINK)
+        while row != NO_LINK:
+            link = mesh.links[row]
+            if search.open_links[row >> 1]:
+                offer = cost + distance(here, load(link.start)) * weight + link.cost
+                far = load(link.end)
+                queue = _offer(
+                    search, area_filter, queue, number, row, u32(link.target), far, offer, last, end
+                )
+            row = i64(link.next)
+    tally.expanded = expanded
+    reached = last if number == last else _entered_nearest(search, end)
+    _list_corridor(search, reached)
+    return reached
+
+
+@inlined
+def _weight(search: Search, area_filter: Row, number: int) -> float:
+    return f32(1) if area_filter.is_plain else area_filter.costs[search.mesh.polygons[number].area]
+
+
+@inlined
+def _offer(
+    search: Search,
+    area_filter: Row,
+    queue: tuple[int, int],
+    parent: int,
+    link: int,
+    number: int,
+    position: Vec3,
+    cost: float,
+    last: int,
+    end: Vec3,
+) -> tuple[int, int]:
+    """Offer a way into a polygon. `queue` is the heap's size and the count of entries so far."""
+    node, visit, rest = search.nodes[number], search.tally[0].visit, distance(position, end)
+    if number == last:  # so the last stretch counts twice in the priority, as it does in Origin
+        cost += rest * _weight(search, area_filter, number)
+    is_new = node.visit != visit
+    if not (is_new | (cost < node.cost)):
+        return queue
+    if area_filter.excluded and area_filter.excluded >> u64(search.mesh.polygons[number].area) & u64(1):
+        return queue
+    node.visit, node.cost, node.parent, node.link = visit, cost, parent, link
+    store(node.position, position)
+    priority = cost + rest * area_filter.lowest
+    if not (is_new | (priority < node.priority)):  # the older entry will close it first
+        return queue
+    size, count = queue
+    node.priority, search.queued[count] = priority, number
+    _sift_up(search.heap, size, i64(f32(priority).view(np.int32)) << 32 | i64(count))
+    return size + u64(1), count + u64(1)
 
 
 @inlined
 def _sift_up(heap: Array, hole: int, entry: int) -> None:
-    """An entry is an estimate's bits above a polygon's, so entries order as whole numbers do."""
+    """An entry is a priority's bits above its place in `queued`, so on a tie the earlier comes first."""
     while hole:
         parent = (hole - u64(1)) >> u64(1)
         if heap[parent] <= entry:
@@ -96,10 +115,20 @@ def _pop(heap: Array, size: int) -> int:
 
 
 @inlined
-def _list_links(search: Search, last: int) -> int:
+def _entered_nearest(search: Search, end: Vec3) -> int:
+    best, least = search.closed[0], f32(np.inf)
+    for number in search.closed[: search.tally[0].expanded]:
+        gap = distance(load(search.nodes[number].position), end)
+        if gap < least:
+            best, least = number, gap
+    return i64(best)
+
+
+@inlined
+def _list_corridor(search: Search, last: int) -> None:
     count, number = 0, last
-    while search.nodes[number].parent != NO_POLYGON:
+    while number != NO_POLYGON:
         count, number = count + 1, search.nodes[number].parent
+    search.tally[0].corridor_length = count
     for index in range(count - 1, -1, -1):
-        search.corridor[index], last = search.nodes[last].link, search.nodes[last].parent
-    return count
+        search.corridor[index], last = last, search.nodes[last].parent

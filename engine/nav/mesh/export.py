@@ -27,7 +27,7 @@ def export(mesh: NavMesh, path: Path, inputs: Iterable[Path] = ()) -> None:
     if writer is None:
         fix = "End its name in .glb, .gltf or .obj."
         raise Refused.file(path, "unknown-format", "A navmesh cannot be written in this format.", fix)
-    if not len(surface.live_polygons(mesh)):
+    if not len(mesh.polygons):
         raise Refused.file(path, "empty-bake", "The mesh has no polygon to write.", "See the bake's report.")
     write_output(path, writer(mesh), EXPORTED_MESH, inputs)
 
@@ -39,7 +39,7 @@ def _obj(mesh: NavMesh) -> bytes:
     lines = [
         "o navmesh",
         *("v " + " ".join(map(str, vertex)) for vertex in vertices),
-        *("f " + " ".join(map(str, face)) for face in faces),
+        *("f " + " ".join(map(str, face[::-1])) for face in faces),
     ]
     return "\n".join([*lines, ""]).encode()
 

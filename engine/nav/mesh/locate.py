@@ -1,63 +1,110 @@
-"""Finding points on the mesh. "In plan" means seen from above."""
+"""Finding points on the mesh, in 32-bit floats as Origin does. "In plan" means seen from above."""
 
 import numpy as np
 
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.mesh.linking import next_corner
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
-from engine.scalars import f32, i64
-from engine.vectors import load, vec
+from engine.scalars import f32, i64, u32
+from engine.vectors import add, dot, load, scale, sub, vec
 
 TOLERANCE = 1e-3
-"""Metres within which two points in plan count as one."""
+"""Metres in plan that an agent may be off its polygon."""
+OUTSIDE = f32(-1e-5)
+"""A point is beyond an edge when their turn is less than this."""
+
+
+@inlined
+def next_corner(polygon: Row, corner: int) -> int:
+    return corner + 1 if corner + 1 < polygon.first_corner + polygon.corner_count else polygon.first_corner
+
+
+@inlined
+def edge_from(mesh: NavMesh, polygon: Row, corner: int) -> tuple[Vec3, Vec3]:
+    return load(mesh.points[u32(corner)]), load(mesh.points[u32(next_corner(polygon, corner))])
 
 
 @inlined
 def turn(a: Vec3, b: Vec3, c: Vec3) -> float:
-    """Twice a triangle's area in plan: above 0 if `c` is left of the line from `a` to `b`."""
-    x, z = np.float64(a[0]), np.float64(a[2])
-    return (b[2] - z) * (c[0] - x) - (b[0] - x) * (c[2] - z)
+    """Twice a triangle's area in plan: above 0 if it runs the way that polygons do."""
+    return (b[0] - a[0]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[0] - a[0])
 
 
 @inlined
 def squared_gap(a: Vec3, b: Vec3) -> float:
     """In plan."""
-    return (np.float64(a[0]) - b[0]) ** 2 + (np.float64(a[2]) - b[2]) ** 2
+    return (a[0] - b[0]) * (a[0] - b[0]) + (a[2] - b[2]) * (a[2] - b[2])
 
 
-@subkernel
+@inlined
+def share_along(a: Vec3, b: Vec3, point: Vec3) -> float:
+    """Where a point falls in plan on the line that has `a` at 0 and `b` at 1."""
+    return ((point[0] - a[0]) * (b[0] - a[0]) + (point[2] - a[2]) * (b[2] - a[2])) / squared_gap(a, b)
+
+
+@inlined
 def closest_on_edge(a: Vec3, b: Vec3, point: Vec3) -> Vec3:
     """In plan, at the edge's own height."""
-    run_x, run_z = np.float64(b[0]) - a[0], np.float64(b[2]) - a[2]
-    along = (np.float64(point[0]) - a[0]) * run_x + (np.float64(point[2]) - a[2]) * run_z
-    if not along > 0:
-        return a
-    along /= run_x * run_x + run_z * run_z
-    return b if along >= 1 else vec(a[0] + along * run_x, a[1] + along * (b[1] - a[1]), a[2] + along * run_z)
+    share = share_along(a, b, point)
+    return b if share >= 1 else add(a, scale(sub(b, a), share)) if share > 0 else a
 
 
 @subkernel
-def closest_on_polygon(mesh: NavMesh, number: int, point: Vec3) -> Vec3:
-    """In plan, at the surface's height. The surface is a fan of triangles round the mean of the corners."""
-    polygon = mesh.polygons[number]
-    centre = load(polygon.centre)
-    closest, least, height = centre, np.inf, np.float64(centre[1])
+def is_inside(mesh: NavMesh, number: int, point: Vec3) -> bool:
+    polygon = mesh.polygons[u32(number)]
     for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-        a, b = load(mesh.points[corner]), load(mesh.points[next_corner(polygon, corner)])
-        if not turn(a, b, point) >= 0:
-            offer = closest_on_edge(a, b, point)
-            if not squared_gap(offer, point) >= least:
-                closest, least = offer, squared_gap(offer, point)
-        share_a, share_b, whole = turn(centre, point, b), turn(centre, a, point), turn(centre, a, b)
-        if share_a >= 0 and share_b >= 0 and whole > 0:
-            height = centre[1] + (share_a * (a[1] - centre[1]) + share_b * (b[1] - centre[1])) / whole
-    return vec(point[0], height, point[2]) if least == np.inf else closest
+        a, b = edge_from(mesh, polygon, corner)
+        if not turn(a, b, point) >= OUTSIDE:
+            return False
+    return True
 
 
 @kernel
 def height_at(mesh: NavMesh, number: int, point: Vec3) -> float:
-    return closest_on_polygon(mesh, number, point)[1]
+    """On a fan of triangles from the first corner: the first that holds the point, else the nearest miss."""
+    polygon = mesh.polygons[u32(number)]
+    a = load(mesh.points[u32(polygon.first_corner)])
+    height, least = a[1], f32(np.inf)
+    for corner in range(polygon.first_corner + 1, polygon.first_corner + polygon.corner_count - 1):
+        b, c = load(mesh.points[u32(corner)]), load(mesh.points[u32(corner + 1)])
+        whole = turn(a, b, c)
+        if _has_area(mesh, i64(polygon.first_corner), corner) and whole > 0:
+            of_b, of_c = turn(a, point, c) / whole, turn(a, b, point) / whole
+            outside = -min(of_b, f32(0)) - min(of_c, f32(0)) - min(f32(1) - of_b - of_c, f32(0))
+            if outside < least:
+                height, least = a[1] + of_b * (b[1] - a[1]) + of_c * (c[1] - a[1]), outside
+            if outside == 0:
+                break
+    return height
+
+
+@inlined
+def _has_area(mesh: NavMesh, first: int, corner: int) -> bool:
+    """On the lattice, where points in line are exactly so."""
+    a, b, c = mesh.corners[u32(first)], mesh.corners[u32(corner)], mesh.corners[u32(corner + 1)]
+    return (b.x - a.x) * (c.z - a.z) != (b.z - a.z) * (c.x - a.x)
+
+
+@subkernel
+def closest_in_plan(mesh: NavMesh, number: int, point: Vec3) -> Vec3:
+    """Its y means nothing."""
+    if is_inside(mesh, number, point):
+        return point
+    polygon = mesh.polygons[u32(number)]
+    closest, least = load(polygon.centre), f32(np.inf)
+    for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
+        a, b = edge_from(mesh, polygon, corner)
+        offer = closest_on_edge(a, b, point)
+        if squared_gap(offer, point) < least:
+            closest, least = offer, squared_gap(offer, point)
+    return closest
+
+
+@subkernel
+def closest_on_polygon(mesh: NavMesh, number: int, point: Vec3) -> Vec3:
+    """In plan, at the surface's height."""
+    closest = closest_in_plan(mesh, number, point)
+    return vec(closest[0], height_at(mesh, number, closest), closest[2])
 
 
 @subkernel
@@ -65,15 +112,12 @@ def holds(mesh: NavMesh, number: int, point: Vec3) -> bool:
     """Whether any number names a polygon of the mesh, with `point` over it within the agent's height."""
     if not 0 <= number < len(mesh.polygons):
         return False
-    tile = mesh.tiles[mesh.polygons[number].tile]
-    if not tile.first_polygon <= number < tile.end_polygon:
-        return False
     closest = closest_on_polygon(mesh, number, point)
     return squared_gap(closest, point) <= TOLERANCE**2 and abs(closest[1] - point[1]) <= mesh.agent_height
 
 
 @inlined
-def _tiles_near(mesh: NavMesh, axis: int, centre: float, reach: float, count: int) -> tuple[int, int]:
+def tiles_near(mesh: NavMesh, axis: int, centre: float, reach: float, count: int) -> tuple[int, int]:
     side = mesh.cell[axis] * np.float64(mesh.tile_size)
     low = (centre - reach - TOLERANCE - mesh.origin[axis]) / side
     high = (centre + reach + TOLERANCE - mesh.origin[axis]) / side
@@ -83,8 +127,8 @@ def _tiles_near(mesh: NavMesh, axis: int, centre: float, reach: float, count: in
 
 
 @inlined
-def _squared_distance_to_box(polygon: Row, point: Vec3) -> float:
-    total = 0.0
+def squared_distance_to_box(polygon: Row, point: Vec3) -> float:
+    total = f32(0)
     for axis in range(3):
         total += max(polygon.low[axis] - point[axis], point[axis] - polygon.high[axis], f32(0)) ** 2
     return total
@@ -94,19 +138,18 @@ def _squared_distance_to_box(polygon: Row, point: Vec3) -> float:
 def nearest(mesh: NavMesh, point: Vec3, extents: Vec3) -> tuple[int, Vec3]:
     """The nearest of the polygons' closest points in plan, among those within `extents` on each axis."""
     best, spot = NO_POLYGON, point
-    least = np.float64(extents[0]) ** 2 + np.float64(extents[1]) ** 2 + np.float64(extents[2]) ** 2 + 1
-    first_x, end_x = _tiles_near(mesh, 0, point[0], extents[0], mesh.tiles_wide)
-    first_z, end_z = _tiles_near(mesh, 2, point[2], extents[2], mesh.tiles_deep)
+    least = dot(extents, extents) + f32(1)
+    first_x, end_x = tiles_near(mesh, 0, point[0], extents[0], mesh.tiles_wide)
+    first_z, end_z = tiles_near(mesh, 2, point[2], extents[2], mesh.tiles_deep)
     for z in range(first_z, end_z):
         for x in range(first_x, end_x):
             tile = mesh.tiles[z * mesh.tiles_wide + x]
             for number in range(tile.first_polygon, tile.end_polygon):
-                if _squared_distance_to_box(mesh.polygons[number], point) >= least:
+                if squared_distance_to_box(mesh.polygons[number], point) >= least:
                     continue
                 offer = closest_on_polygon(mesh, i64(number), point)
-                off_x, off_y, off_z = offer[0] - point[0], offer[1] - point[1], offer[2] - point[2]
+                off_x, off_y, off_z = offset = sub(offer, point)
                 within = abs(off_x) <= extents[0] and abs(off_y) <= extents[1] and abs(off_z) <= extents[2]
-                distance = squared_gap(offer, point) + np.float64(off_y) ** 2
-                if within and distance < least:
-                    best, spot, least = number, offer, distance
+                if within and dot(offset, offset) < least:
+                    best, spot, least = number, offer, dot(offset, offset)
     return best, spot

@@ -1,84 +1,66 @@
-"""Moving over the mesh without leaving it."""
+"""Origin's step over the mesh: straight through polygons, along the first wall, and up to a second."""
 
 import math
 
 import numpy as np
 
 from engine.arrays import Vec3
-from engine.kernel import kernel, subkernel
-from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, closest_on_polygon, squared_gap, turn
-from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, NavMesh
-from engine.scalars import i64
-from engine.vectors import add, load, scale, sub
+from engine.kernel import inlined, kernel
+from engine.nav.mesh.locate import (
+    closest_in_plan,
+    edge_from,
+    height_at,
+    is_inside,
+    share_along,
+    squared_gap,
+    turn,
+)
+from engine.nav.mesh.tables import WALL, NavMesh
+from engine.scalars import f32, i64
+from engine.vectors import add, dot, scale, sub, vec
 
-_FIRST_STEP = 0.02  # metres; enough to tell which of the polygons at a corner a move sets out into
-_MAX_POLYGONS_AT_A_CORNER = 16
+_ROUNDS = 24
+_ON_EDGE = _INWARDS = f32(1e-4)
+_NO_EDGE = -1
 
 
 @kernel
-def slide(mesh: NavMesh, number: int, start: Vec3, wanted: Vec3) -> tuple[int, Vec3]:
-    """Go from `start`, on a polygon of the mesh, towards `wanted`: straight, then along any wall."""
-    length = math.sqrt(squared_gap(start, wanted))
-    if not length < np.inf:
-        return number, start
-    reached = closest_on_polygon(mesh, number, wanted)
-    if squared_gap(reached, wanted) == 0 or length == 0:
-        return number, reached
-    number = _best_at(
-        mesh, number, start, add(start, scale(sub(wanted, start), min(_FIRST_STEP / length, 1.0)))
-    )
-    for _ in range(len(mesh.polygons)):
-        link = link_on_line(mesh, number, start, wanted)
-        if link == NO_LINK:
+def slide(mesh: NavMesh, number: int, start: Vec3, end: Vec3) -> tuple[int, Vec3, bool]:
+    """Go from a polygon towards `end`. Returns the polygon and point reached, and whether it met a wall."""
+    has_slid = False
+    for _ in range(_ROUNDS):
+        if is_inside(mesh, number, end):
             break
-        number = i64(mesh.links[link].polygon)
-    while True:
-        reached = closest_on_polygon(mesh, number, wanted)
-        better = _best_at(mesh, number, reached, wanted)
-        if better == number:
-            return number, reached
-        number = better
+        corner, start = _way_out(mesh, number, start, end)
+        if corner != _NO_EDGE and mesh.corners[corner].across != WALL:
+            number = i64(mesh.corners[corner].across)
+            continue
+        if has_slid or corner == _NO_EDGE:
+            end = start
+            break
+        a, b = edge_from(mesh, mesh.polygons[number], corner)
+        span = math.sqrt(squared_gap(a, b))
+        along = vec((b[0] - a[0]) / span, 0, (b[2] - a[2]) / span)
+        inwards = vec(-along[2] * _INWARDS, 0, along[0] * _INWARDS)
+        end = add(add(start, scale(along, dot(sub(end, start), along))), inwards)
+        start, has_slid = add(start, inwards), True
+    else:
+        end = closest_in_plan(mesh, number, start)
+    return number, vec(end[0], height_at(mesh, number, end), end[2]), has_slid
 
 
-@subkernel
-def link_on_line(mesh: NavMesh, number: int, start: Vec3, end: Vec3) -> int:
-    """The link through which a straight line leaves a polygon, unless it ends there or meets a wall."""
-    polygon, slack = mesh.polygons[number], TOLERANCE / 4 * math.sqrt(squared_gap(start, end))
-    for link in range(polygon.first_link, polygon.end_link):
-        right, left = load(mesh.portals[link].right), load(mesh.portals[link].left)
-        if (
-            turn(right, left, end) < 0
-            and turn(start, end, left) >= -slack
-            and turn(start, end, right) <= slack
-        ):
-            return i64(link)
-    return NO_LINK
-
-
-@subkernel
-def _best_at(mesh: NavMesh, number: int, pivot: Vec3, wanted: Vec3) -> int:
-    """Of the linked polygons that meet at a point of one, that which comes nearest to `wanted`."""
-    best, least = number, squared_gap(closest_on_polygon(mesh, number, wanted), wanted)
-    taken = i64(NO_POLYGON)
-    for _way_round in range(2):
-        previous, current = taken, number
-        for step in range(_MAX_POLYGONS_AT_A_CORNER):
-            previous, current = current, _neighbour_at(mesh, current, pivot, previous)
-            if current in (NO_POLYGON, number) or least == 0:
-                break
-            taken = current if step == 0 else taken
-            gap = squared_gap(closest_on_polygon(mesh, current, wanted), wanted)
-            if gap < least:
-                best, least = current, gap
-    return best
-
-
-@subkernel
-def _neighbour_at(mesh: NavMesh, number: int, pivot: Vec3, previous: int) -> int:
+@inlined
+def _way_out(mesh: NavMesh, number: int, start: Vec3, end: Vec3) -> tuple[int, Vec3]:
+    """The edge by which a step leaves a polygon, and where it meets that edge's line."""
     polygon = mesh.polygons[number]
-    for link in range(polygon.first_link, polygon.end_link):
-        portal, other = mesh.portals[link], i64(mesh.links[link].polygon)
-        touch = closest_on_edge(load(portal.right), load(portal.left), pivot)
-        if other != previous and squared_gap(touch, pivot) <= TOLERANCE**2:
-            return other
-    return NO_POLYGON
+    best, meeting, least = i64(_NO_EDGE), start, (True, f32(np.inf))
+    for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
+        a, b = edge_from(mesh, polygon, corner)
+        before, after = turn(a, b, start), turn(a, b, end)
+        if -np.inf < after < 0:
+            share = min(max(before / (before - after), f32(0)), f32(1)) if before != after else f32(0)
+            point = add(start, scale(sub(end, start), share))
+            rank = not -_ON_EDGE <= share_along(a, b, point) <= f32(1) + _ON_EDGE, share
+            if rank < least and math.isfinite(point[0] + point[2]):
+                best, meeting, least = corner, point, rank
+    return best, meeting

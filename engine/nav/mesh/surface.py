@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from engine.arrays import Array, Vec3
-from engine.nav.mesh.tables import WALL, NavMesh
-from engine.nav.navmesh_file import Bounds
+from engine.arrays import Array, Table, Vec3
+from engine.nav.mesh.tables import NO_POLYGON, WALL, NavMesh
+from engine.nav.shapes import Bounds
 
 
 class Island(NamedTuple):
@@ -31,13 +33,8 @@ def spread(firsts: Array, counts: Array) -> Array:
     return np.repeat(firsts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
 
 
-def live_polygons(mesh: NavMesh) -> Array:
-    """The numbers of the polygons that make up the mesh, in tile order."""
-    return spread(mesh.tiles["first_polygon"], mesh.tiles["end_polygon"] - mesh.tiles["first_polygon"])
-
-
 def edges_of(mesh: NavMesh, polygons: Array | None = None) -> Edges:
-    numbers = live_polygons(mesh) if polygons is None else np.asarray(polygons, int)
+    numbers = np.arange(len(mesh.polygons)) if polygons is None else np.asarray(polygons, int)
     firsts, counts = mesh.polygons["first_corner"][numbers], mesh.polygons["corner_count"][numbers]
     starts = spread(firsts, counts)
     ends = starts + 1
@@ -46,11 +43,12 @@ def edges_of(mesh: NavMesh, polygons: Array | None = None) -> Edges:
 
 
 def triangulate(mesh: NavMesh, polygons: Array | None = None) -> tuple[Array, Array]:
-    """The upward triangles that agents stand on, and the polygon of each."""
+    """The triangles that agents stand on, facing up, and the polygon of each."""
     starts, ends, numbers = edges_of(mesh, polygons)
-    return np.stack(
-        [mesh.polygons["centre"][numbers], mesh.points[starts], mesh.points[ends]], axis=1
-    ), numbers
+    fans = np.column_stack([mesh.polygons["first_corner"][numbers], ends, starts])
+    x, z = (mesh.corners[axis][fans[:, 1:]] - mesh.corners[axis][fans[:, :1]] for axis in "xz")
+    has_area = x[:, 0] * z[:, 1] != z[:, 0] * x[:, 1]
+    return mesh.points[fans[has_area]], numbers[has_area]
 
 
 def edges(mesh: NavMesh) -> tuple[Array, Array]:
@@ -70,12 +68,24 @@ def area(mesh: NavMesh) -> float:
     return float(polygon_areas(mesh).sum())
 
 
+def used_links(mesh: NavMesh) -> Table:
+    """The rows of the links that join two polygons, open or not."""
+    source, target = mesh.links["source"], mesh.links["target"]
+    return mesh.links[mesh.links["exists"] & (source != target) & (np.minimum(source, target) != NO_POLYGON)]
+
+
+def linked_islands(mesh: NavMesh) -> Array:
+    """For each island's number, a label that it shares with those that links join it to, either way."""
+    numbers, links = mesh.polygons["island"], used_links(mesh)
+    ends, count = (numbers[links["source"]], numbers[links["target"]]), numbers.max(initial=0) + 1
+    return connected_components(coo_array((np.ones(len(links)), ends), shape=(count, count)))[1]
+
+
 def islands(mesh: NavMesh) -> list[Island]:
-    """The parts of the mesh that no path joins, largest first."""
-    numbers = live_polygons(mesh)
-    sizes = polygon_areas(mesh)[numbers]
-    order = np.lexsort((-sizes, mesh.polygons["island"][numbers]))
-    polygons = mesh.polygons[numbers[order]]
+    """The parts of the mesh that no edge joins, largest first."""
+    sizes = polygon_areas(mesh)
+    order = np.lexsort((-sizes, mesh.polygons["island"]))
+    polygons = mesh.polygons[order]
     firsts = np.flatnonzero(np.diff(polygons["island"], prepend=-1))
     totals, points = np.add.reduceat(sizes[order], firsts).tolist(), polygons["centre"][firsts].tolist()
     lows = np.minimum.reduceat(polygons["low"], firsts).tolist()

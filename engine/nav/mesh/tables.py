@@ -1,87 +1,87 @@
-"""The navmesh as arrays. Polygons are convex and run counter-clockwise seen from above."""
+"""The navmesh as arrays. Polygons are convex and run as Origin's do: along +x, then +z."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array, Table
+from engine.nav.markup import AREA_IDS, LEAST_AREA_COST, AreaFilter
 from engine.tables import Tables
+from engine.world.records import record
 
 NO_POLYGON = -1
 NO_LINK = -1
 MAX_CORNERS = 12
 
 WEST, SOUTH, EAST, NORTH = range(4)
-"""The sides of a cell or tile, in the order that an outline passes them. North is -z."""
+"""The sides of a cell or tile. North is -z."""
 STEP_X = np.array([-1, 0, 1, 0])
 STEP_Z = np.array([0, 1, 0, -1])
 
 WALL = -1
-SEAM = -2
-"""What lies across an edge along a tile's border with floor on its other side."""
 
-CORNER = np.dtype([(name, "i4") for name in ("x", "z", "level", "polygon", "across", "crossing")])
-"""A lattice point of a polygon, and the edge from it to the next. Polygons count from 0 in each tile.
+CORNER = record(
+    x="i4",
+    z="i4",
+    level="i4",
+    polygon="i4",  # polygons and regions count from 0 in each tile
+    region="i4",
+    area="i4",
+    across="i4",  # the mesh's polygon beyond the edge from here to the next corner, or `WALL`
+)
+"""A lattice point of a polygon."""
 
-`across` is a polygon, `WALL` or `SEAM`; until polygons are cut, a region stands in for the polygon.
-A seam's `crossing` is where it starts in its tile's crossings. These hold, for each cell along the seam,
-the floor's level on the low side of the border: two tiles' seams join exactly where the levels are equal.
-"""
+TILE = record(first_polygon="i4", end_polygon="i4", first_corner="i4", end_corner="i4")
 
-TILE = np.dtype(
-    [
-        (name, "i4")
-        for name in ("first_polygon", "end_polygon", "first_corner", "end_corner", "first_crossing")
-    ]
+POLYGON = record(
+    first_corner="i4",
+    corner_count="i4",
+    tile="i4",
+    area="i4",
+    island="i4",  # the same for polygons that edges join
+    first_link="i4",  # of those that leave it
+    centre=("f4", 3),
+    low=("f4", 3),
+    high=("f4", 3),
 )
 
-POLYGON = np.dtype(
-    [
-        ("first_corner", "i4"),
-        ("corner_count", "i4"),
-        ("first_link", "u4"),
-        ("end_link", "u4"),
-        ("tile", "i4"),
-        ("island", "i4"),
-        ("centre", "f4", 3),
-        ("low", "f4", 3),
-        ("high", "f4", 3),
-    ]
+EXIT = record(polygon="u4", middle=("f4", 3))
+"""An edge with a polygon beyond it: all that a search reads."""
+
+LINK = record(
+    id="u4",
+    kind="i4",
+    start=("f4", 3),
+    end=("f4", 3),
+    cost="f4",
+    duration="f4",
+    source="i4",  # the polygon at each end, or `NO_POLYGON`
+    target="i4",
+    next="i4",  # another that leaves the same polygon
+    exists="?",  # false for the way back along a one-way link
+    by_game="?",
 )
+"""One direction of a link. Rows 2i and 2i + 1 are the file's link i, forwards and backwards."""
 
-LINK = np.dtype([("polygon", "u4"), ("middle", "f4", 3)])
-"""A way out of a polygon: all that a search reads of it."""
+FILTER = record(costs=("f4", AREA_IDS), lowest="f4", excluded="u8", is_plain="?")
 
-PORTAL = np.dtype([("corner", "i4"), ("left", "f4", 3), ("right", "f4", 3)])
-"""The rest of the link with the same index: its edge's first corner, and its ends as seen on the way out."""
+NODE = record(visit="u4", cost="f4", priority="f4", parent="i4", position=("f4", 3), link="i4")
+"""A search's record of a polygon, which it entered at `position` from `parent`."""
 
-NODE = np.dtype([("visit", "i8"), ("cost", "f4"), ("estimate", "f4"), ("parent", "i4"), ("link", "i4")])
-"""A search's notes on a polygon, which it entered from `parent` through `link`."""
-
-
-TALLY = np.dtype([(name, "i8") for name in ("visit", "expanded", "first_polygon", "corridor_length")])
-
-
-class BakedTile(NamedTuple):
-    """One tile as the bake leaves it: the bytes of its `CORNER` records and of its crossings."""
-
-    corners: bytes
-    crossings: bytes
+TALLY = record(visit="u4", expanded="i4", corridor_length="i4")
 
 
 @dataclass(frozen=True, eq=False)
 class NavMesh(Tables):
-    """A polygon is part of the mesh only while it is within its tile's range."""
-
     tiles: Table
     polygons: Table
     corners: Table
     points: Array
     """Each corner in metres."""
-    crossings: Array
+    exits: Table
+    first_exits: Array
+    """For each polygon, and one past the last."""
     links: Table
-    portals: Table
     origin: Array
     cell: Array
     tile_size: int
@@ -95,24 +95,48 @@ class Search(Tables):
     """A mesh with one user's scratch for path queries, and the last path found."""
 
     mesh: NavMesh
+    open_links: Array
+    """By the file's links."""
     nodes: Table
     heap: Array
+    queued: Array
+    """The polygon of each entry of the heap, in the order that they came."""
+    closed: Array
     corridor: Array
-    """The links that the last path follows from its first polygon."""
+    """The polygons that the last path crosses."""
+    gates: Array
     points: Array
+    point_links: Array
+    """The link that starts at each point, or `NO_LINK`."""
     tally: Table
 
     @classmethod
-    def over(cls, mesh: NavMesh) -> "Search":
-        count = len(mesh.polygons)
+    def over(cls, mesh: NavMesh, open_links: Array) -> "Search":
+        count, entries = len(mesh.polygons), len(mesh.exits) + len(mesh.links) + 3
+        points = count + 2 * len(mesh.links) + 2
         return cls(
             mesh,
+            open_links,
             nodes=np.zeros(count, NODE),
-            heap=np.empty(len(mesh.links) + 3, "i8"),
+            heap=np.empty(entries, "i8"),
+            queued=np.empty(entries, "u4"),
+            closed=np.empty(count, "u4"),
             corridor=np.empty(count, "i4"),
-            points=np.empty((count + 2, 3), "f4"),
+            gates=np.empty((count + 1, 2, 3), "f4"),
+            points=np.empty((points, 3), "f4"),
+            point_links=np.empty(points, "i4"),
             tally=np.zeros(1, TALLY),
         )
+
+
+def filter_table(*filters: AreaFilter) -> Table:
+    table = np.zeros(len(filters), FILTER)
+    table["costs"] = 1
+    for row, (costs, excluded) in zip(table, filters, strict=True):
+        row["costs"][: len(costs)] = np.maximum(costs, LEAST_AREA_COST)
+        row["lowest"], row["excluded"] = min(row["costs"].min(), 1), sum({1 << area for area in excluded})
+        row["is_plain"] = not excluded and (row["costs"] == 1).all()
+    return table
 
 
 def empty_search() -> Search:
@@ -122,9 +146,9 @@ def empty_search() -> Search:
         polygons=np.zeros(0, POLYGON),
         corners=np.zeros(0, CORNER),
         points=np.zeros((0, 3), "f4"),
-        crossings=np.zeros(0, "i4"),
+        exits=np.zeros(0, EXIT),
+        first_exits=np.zeros(1, "u4"),
         links=np.zeros(0, LINK),
-        portals=np.zeros(0, PORTAL),
         origin=np.zeros(3, "f4"),
         cell=np.ones(3, "f4"),
         tile_size=1,
@@ -132,4 +156,4 @@ def empty_search() -> Search:
         tiles_deep=1,
         agent_height=0.0,
     )
-    return Search.over(mesh)
+    return Search.over(mesh, np.zeros(0, bool))

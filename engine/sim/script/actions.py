@@ -6,7 +6,7 @@ from engine.sim.script.verbs import Parameter, Takes, Verb, by_name
 
 ActionName = Literal[
     "set", "add", "subtract", "teleport", "go_to", "play", "noise", "obstacle", "despawn", "restart",
-    "game_state", "mix", "clip", "steer", "seed",
+    "game_state", "mix", "clip", "steer", "seed", "link", "finish_link",
     "get", "dump_ai", "dump_nav", "dump_entity", "dump_world", "listen", "help",
     "pause", "resume", "advance", "quit",
 ]  # fmt: skip
@@ -52,6 +52,13 @@ ACTIONS: dict[str, Verb[ActionName]] = by_name(
         Parameter("obstacle", Takes.OBSTACLE),
         Parameter("change", Takes.CHOICE, choices=("open", "close", "toggle")),
     ),
+    _effect(
+        "link",
+        "Open or close one of the navmesh's links.",
+        Parameter("id", Takes.WHOLE, low=1, high=2**32 - 1),
+        Parameter("change", Takes.CHOICE, choices=("open", "close", "toggle")),
+    ),
+    _effect("finish_link", "Put an agent that is on a link at its far end.", _ENTITY),
     _effect("despawn", "Remove an entity and its children.", _ENTITY),
     _effect("restart", "Start an agent's behaviour again.", _ENTITY),
     _effect("game_state", "Blend the mix to one of its game states.", Parameter("state", Takes.NAME)),

@@ -10,6 +10,7 @@ from engine.ai.behaviour import Behaviour
 from engine.arrays import Vec3
 from engine.audio.mix.description import Mix
 from engine.level.grid import Grid
+from engine.nav.shapes import Shape
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Schema
 from engine.sim.script.steps import Step
@@ -65,8 +66,10 @@ class Flow(NamedTuple):
 class Obstacle(NamedTuple):
     name: str
     box: StageBox
+    """As written. `shape` is what it blocks."""
     closed: bool
     solid: bool
+    shape: Shape
 
 
 class Model(NamedTuple):
@@ -90,6 +93,8 @@ class StageEntity:
     sound: Path | None
     model: Model | None
     vary: Values
+    profile: str | None = None
+    """The `agent` of the navmesh whose mesh it walks."""
 
 
 class RuleLine(NamedTuple):

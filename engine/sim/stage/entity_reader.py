@@ -20,7 +20,7 @@ from engine.sim.stage.used_files import UsedFiles
 from engine.world.components import TRANSFORM
 from engine.world.records import INDEX_BITS, NOBODY
 
-_PARTS = ("behaviour", "sound", "model", "flow", "vary", "entity")
+_PARTS = ("behaviour", "sound", "model", "flow", "agent", "vary", "entity")
 
 
 def list_entities(top: Entry, report: Report) -> list[tuple[Entry, int]]:
@@ -83,7 +83,10 @@ class EntityReader:
                 }
         model = self._model(parts["model"], any(component_blocks(entry))) if parts["model"] else None
         vary = VARY.read(parts["vary"], self.report) if parts["vary"] else {}
-        return StageEntity(entry.name or "", parent, entry, components, behaviour, sound, model, vary)
+        profile = " ".join(token.text for token in parts["agent"].values) if parts["agent"] else None
+        return StageEntity(
+            entry.name or "", parent, entry, components, behaviour, sound, model, vary, profile
+        )
 
     def resources(self, blocks: Sequence[Entry]) -> dict[str, Values]:
         by_name: dict[str, list[Entry]] = {}

@@ -1,6 +1,11 @@
 """The lines of a stage that say where agents can walk."""
 
+import cmath
+from typing import Any
+
 from engine.level.grid import read_grid
+from engine.nav.markup_reader import read_prism
+from engine.nav.shapes import Box, Cylinder, Prism, Shape
 from engine.ogt.assets import Assets
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
@@ -15,7 +20,16 @@ from engine.sim.stage.description import (
     StageBox,
     TilemapGround,
 )
-from engine.sim.stage.schemas import FLOOR, FLOW_TARGET, MAX_FLOWS, MAX_OBSTACLES, OBSTACLE, TILEMAP, WALL
+from engine.sim.stage.schemas import (
+    FLOOR,
+    FLOW_TARGET,
+    MAX_FLOWS,
+    MAX_OBSTACLES,
+    OBSTACLE,
+    OBSTACLE_POINT,
+    TILEMAP,
+    WALL,
+)
 
 GROUND_KEYS = ("navmesh", "floor", "tilemap", "grid")
 SLAB_THICKNESS = 0.5
@@ -58,10 +72,29 @@ def read_flows(top: Entry, report: Report) -> tuple[Flow, ...]:
 def read_obstacles(top: Entry, report: Report) -> tuple[Obstacle, ...]:
     obstacles = []
     for name, entry in named(top.all("obstacle"), MAX_OBSTACLES, report).items():
-        values = read_fields(OBSTACLE, entry, report)
+        values = read_fields(OBSTACLE, entry, report, OBSTACLE_POINT.name)
+        shape = _read_shape(entry, values, report)
+        if values["solid"] and isinstance(shape, Prism):
+            message = "Rays cannot hit an obstacle made of points, so this one blocks only walking."
+            report.warning(entry, "solid-prism", message, "Make it a box or a cylinder.")
+            values["solid"] = False
         box = StageBox(values["center"], values["size"], entry)
-        obstacles.append(Obstacle(name, box, values["closed"], values["solid"]))
+        obstacles.append(Obstacle(name, box, values["closed"], values["solid"], shape))
     return tuple(obstacles)
+
+
+def _read_shape(entry: Entry, values: dict[str, Any], report: Report) -> Shape:
+    """Whatever its outline, it is as high as its `size` and has `center` for its middle."""
+    (x, y, z), height, points = values["center"], values["size"][1], []
+    if values["radius"]:
+        return Cylinder((x, y - height / 2, z), values["radius"], height)
+    for line in entry.all(OBSTACLE_POINT.name):
+        with reporting(line, "bad-value", report):
+            offset = complex(*OBSTACLE_POINT.checked(OBSTACLE_POINT.parse(line.values)))
+            turned = offset * cmath.rect(1, -values["yaw"])
+            points.append((x + turned.real, z + turned.imag))
+    prism = read_prism(entry, tuple(points), y - height / 2, y + height / 2, report) if points else None
+    return prism or Box(values["center"], values["size"], values["yaw"])
 
 
 def _read_tilemap(entry: Entry, assets: Assets, report: Report) -> TilemapGround | None:

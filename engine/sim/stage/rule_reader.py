@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.audio.components import AUDIO_SOURCE
+from engine.nav.components import LINK_REACHED
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 from engine.ogt.schema import Schema, nearest_name, report_unknown
@@ -115,7 +116,7 @@ class RuleReader:
         bind(self.stage, phrase, in_rule=in_rule)
 
     def _warn_if_never_raised(self, entry: Entry, command: str, arguments: tuple[str, ...]) -> None:
-        if not self._knows_every_command:
+        if not self._knows_every_command or command == LINK_REACHED:
             return
         if command not in self.commands:
             meant = nearest_name(command, self.commands)

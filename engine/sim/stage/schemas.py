@@ -8,7 +8,7 @@ VERSION = 1
 MAX_ENTITIES = 50_000
 MAX_RECORDS = 256
 MAX_FIELDS = 256
-MAX_OBSTACLES = 64
+MAX_OBSTACLES = 4096
 MAX_FLOWS = 64
 MAX_CLIP_NAME = 128
 MAX_COORDINATE = 1e6
@@ -67,13 +67,24 @@ TILEMAP = Schema(
 
 OBSTACLE = Schema(
     "obstacle",
-    "A box that blocks walking while it is closed.",
+    "A box, a cylinder or a prism that blocks walking while it is closed.",
     (
         _point("center", _ORIGIN, "Its middle."),
         _extents((1.0, 1.0, 1.0)),
+        Field("yaw", Kind.F32, 0.0, "Its turn about y.", unit="rad"),
+        Field("radius", Kind.F32, 0.0, "Above 0, it is round.", low=0, high=MAX_COORDINATE, unit="m"),
         Field("closed", Kind.BOOL, True, "Whether it is closed at the start."),
         Field("solid", Kind.BOOL, False, "While closed, it blocks sight and sound too."),
     ),
+)
+
+OBSTACLE_POINT = Field(
+    "point",
+    Kind.VEC2,
+    (0.0, 0.0),
+    "A corner, as x z from its middle.",
+    low=-MAX_COORDINATE,
+    high=MAX_COORDINATE,
 )
 
 AUTOPLAY = Field(

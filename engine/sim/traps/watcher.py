@@ -72,11 +72,12 @@ class TrapWatcher:
         """Warn of agents that were put where the ground is not. Walking never takes one there."""
         world = self._world
         agents, positions = world.table(NAV_AGENT), world.table(TRANSFORM)["position"]
-        is_held = agents[PRESENT] & agents["drive"] & (agents["nav"] == STAGE_NAV)
+        grounds = range(STAGE_NAV, STAGE_NAV + max(len(self._nav.navmeshes), 1))
+        is_held = agents[PRESENT] & agents["drive"] & np.isin(agents["nav"], grounds)
         is_held &= ~world.table(VELOCITY)[PRESENT]
         for entity in filter(is_held.__getitem__, entities):
             position = tuple(positions[entity].tolist())
-            spot = self._nav.nearest(position)
+            spot = self._nav.nearest(position, entity)
             if spot is None:
                 message = "It is off the walkable ground, so it cannot move."
                 world.warnings.add(Cause("off-ground", message, "Move it onto the ground."), entity)

@@ -8,7 +8,7 @@ import numpy as np
 from engine.level.mesh import box_mesh
 from engine.nav.bake.baker import bake
 from engine.nav.mesh import surface
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 
 F = BakeSettings(radius=0.5, height=2, climb=0.5, cell_size=0.25, cell_height=0.125)
 """The settings of the conformance scenarios, in which every length is a whole number of cells."""
@@ -47,7 +47,7 @@ def pieces(result):
 
 
 def mesh_bytes(mesh):
-    names = ("tiles", "polygons", "corners", "points", "crossings", "links", "portals")
+    names = ("tiles", "polygons", "corners", "points", "exits", "links")
     return [getattr(mesh, name).tobytes() for name in names]
 
 

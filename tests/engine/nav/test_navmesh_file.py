@@ -24,8 +24,8 @@ def read(body, folder=Path()):
 
 
 def gathered(body, folder):
-    recipe, report = read(body, folder)
-    return gather(recipe, Assets(folder, folder), report), report
+    navmesh, report = read(body, folder)
+    return gather(navmesh, Assets(folder, folder), report), report
 
 
 def told(report):
@@ -33,14 +33,14 @@ def told(report):
 
 
 def test_every_line_is_read():
-    recipe, report = read(
+    navmesh, report = read(
         "maxError 0.5\nagent {\nradius 0.3\nheight 2\nclimb 0.6\nslope 30\n}\ncellSize 0.1\ncellHeight 0.05\n"
         "tileSize 64.9\nbounds {\nmin 1 2 3\n}\nbox {\ncenter 1 2 3\n}\nbox\n"
     )
     assert not report
-    assert recipe.settings == BakeSettings(0.3, 2, 0.6, 30, 0.1, 0.05, 64, 0.5)
-    assert recipe.bounds == Bounds((1, 2, 3), (10, 10, 10))
-    assert [(box.center, box.size) for box in recipe.sources] == [
+    assert navmesh.settings == BakeSettings(0.3, 2, 0.6, 30, 0.1, 0.05, 64, 0.5)
+    assert navmesh.bounds == Bounds((1, 2, 3), (10, 10, 10))
+    assert [(box.center, box.size) for box in navmesh.sources] == [
         ((1, 2, 3), (1, 1, 1)),
         ((0, 0, 0), (1, 1, 1)),
     ]
@@ -66,13 +66,11 @@ def test_scenario_1_refusals_name_their_line(body, code, line):
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        ("area {\nid 1\n}\n", "later-line"),
-        ("link\n", "later-line"),
         ("agent {\nradius wide\n}\n", "bad-value"),
         ("agent {\nradius\n}\n", "bad-value"),
         ("agent {\nradius 1e99\n}\n", "bad-value"),
         ("agent {\nraduis 2\n}\n", "unknown-field"),
-        ("agent\nagent {\nradius 2\n}\n", "repeated-field"),
+        ("agent\nagent {\nradius 2\n}\n", "repeated-agent"),
         ("cellSize 0.2\ncellSize 3\n", "repeated-field"),
         ("cellSize 0.2 3\n", "bad-value"),
         ("box {\nsize 1 2\n}\n", "bad-value"),
@@ -81,14 +79,14 @@ def test_scenario_1_refusals_name_their_line(body, code, line):
     ],
 )
 def test_what_origin_passes_over_is_a_warning_and_changes_no_setting(body, code):
-    recipe, report = read("box\n" + body)
+    navmesh, report = read("box\n" + body)
     assert [(problem.severity, problem.code) for problem in report] == [(Severity.WARNING, code)]
-    assert recipe.settings == BakeSettings()
+    assert navmesh.settings == BakeSettings()
 
 
 def test_scenario_2_tile_size_is_clamped_but_an_odd_agent_is_kept():
-    recipe, report = read("box\ntileSize 4\nagent {\nradius -1\n}\n")
-    assert (recipe.settings.tile_size, recipe.settings.radius, recipe.settings.radius_cells) == (8, -1, 0)
+    navmesh, report = read("box\ntileSize 4\nagent {\nradius -1\n}\n")
+    assert (navmesh.settings.tile_size, navmesh.settings.radius, navmesh.settings.radius_cells) == (8, -1, 0)
     assert [problem.code for problem in report] == ["odd-value", "odd-value"]
 
 

@@ -11,7 +11,7 @@ from engine.editor.viewport import cells
 from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import BLOCKED, Grid
 from engine.nav.grid.obstacles import with_obstacles
-from engine.nav.navmesh_file import Bounds
+from engine.nav.shapes import Shape
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.stage.description import Flow
@@ -125,7 +125,7 @@ class GridLayer(Layer):
 
 
 def _draw_flow(
-    grid: Grid, targets: Sequence[Vec3], obstacles: list[Bounds], flat: bool, progress: Progress
+    grid: Grid, targets: Sequence[Vec3], obstacles: list[Shape], flat: bool, progress: Progress
 ) -> list[Drawing]:
     from engine.nav.grid.query import GridQuery
 

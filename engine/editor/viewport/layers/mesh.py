@@ -7,11 +7,10 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.editor.viewport.ground import GroundModel
+from engine.nav.shapes import edges_of, faces_of
 from engine.project.session import Session
-from engine.view import figures
 from engine.view.colours import Role
 from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
-from engine.view.geometry import Box
 from engine.view.layer import Layer, Toggle
 
 if TYPE_CHECKING:
@@ -36,12 +35,11 @@ class ObstacleLayer(Layer):
         """Closed ones as boxes, and open ones as dashed outlines."""
         if not self.obstacles.on:
             return
-        for low, high in self._ground.open_obstacles.values():
-            yield Lines(figures.box_edges(Box(low, high).pose), OBSTACLE_ROLE, dashed=True, opacity=0.8)
-        for low, high in self._ground.obstacles.values():
-            pose = Box(low, high).pose
-            yield Triangles(figures.box_faces(pose), OBSTACLE_ROLE, opacity=0.25)
-            yield Lines(figures.box_edges(pose), OBSTACLE_ROLE)
+        if shapes := self._ground.open_obstacles.values():
+            yield Lines(np.concatenate([*map(edges_of, shapes)]), OBSTACLE_ROLE, dashed=True, opacity=0.8)
+        if shapes := self._ground.obstacles.values():
+            yield Triangles(np.concatenate([*map(faces_of, shapes)]), OBSTACLE_ROLE, opacity=0.25)
+            yield Lines(np.concatenate([*map(edges_of, shapes)]), OBSTACLE_ROLE)
 
 
 class MeshLayer(ObstacleLayer):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from engine.level.grid import Grid
-from engine.nav.agents.changes import MAX_OBSTACLES
 from engine.nav.components import FIRST_FLOW, STAGE_NAV, NavStatus
+from engine.nav.shapes import Bounds, Box
 from tests.engine.nav.agents.yard import FLOOR, Yard, agent, baked
 
-GATE = (-0.5, 0, -5), (0.5, 0.1, 5)
+GATE = Bounds((-0.5, 0, -5), (0.5, 0.1, 5))
 
 
 def open_grid():
@@ -17,14 +17,14 @@ def open_grid():
     ("ground", "status"), [(lambda: baked(FLOOR), NavStatus.PARTIAL), (open_grid, NavStatus.UNREACHABLE)]
 )
 def test_an_obstacle_makes_agents_plan_again_and_blocks_only_walking(ground, status):
-    yard = Yard(agent((-3, 0, 0), (3, 0, 0), repathTicks=0), ground=ground())
+    yard = Yard(agent((-3, 0, 0), (3, 0, 0), repathTicks=0), ground=ground(), obstacles=[GATE])
     yard.run(2)
-    yard.nav.set_obstacle("gate", GATE)
+    yard.nav.set_obstacles({0: True})
     yard.run()
-    assert (yard["status"], yard["plans"], list(yard.nav.obstacles)) == (status, 2, ["gate"])
+    assert (yard["status"], yard["plans"], list(yard.nav.obstacles)) == (status, 2, [0])
     assert yard.run(120)[:, 0, 0].max() < -0.9
     assert yard.rays.cast((-3, 0.05, 0), (1, 0, 0)) is None
-    yard.nav.set_obstacle("gate", None)
+    yard.nav.set_obstacles({0: False})
     yard.run(200)
     assert yard["status"] == NavStatus.ARRIVED
 
@@ -48,13 +48,12 @@ def test_restoring_any_tick_and_running_on_gives_the_same_hash(kind):
         agent(*random.uniform(-4, 4, (2, 3)) * (1, 0, 1), steering=urges, collider={"shape": 1}, nav=nav)
         for nav in [STAGE_NAV] * 40 + [FIRST_FLOW] * 3
     ]
-    yard = Yard(*walkers, ground=baked(FLOOR) if kind == "mesh" else open_grid(), flows=[[(4, 0, 4)]])
-    corners = random.uniform(-4, 3, (12, 3)) * (1, 0, 1)
+    crates = [Box((x, 0, z), (1, 1, 1), x) for x, z in random.uniform(-4, 3, (12, 2))]
+    ground = baked(FLOOR) if kind == "mesh" else open_grid()
+    yard = Yard(*walkers, ground=ground, flows=[[(4, 0, 4)]], obstacles=crates)
 
     def play(step):
-        yard.nav.set_obstacle(
-            f"crate {step % 3}", None if step % 4 == 3 else (corners[step], corners[step] + 1)
-        )
+        yard.nav.set_obstacles({step: step % 4 != 3, (step + 9) % 12: False})
         if kind == "grid":
             yard.nav.set_cost(step % 10, 5, step % 3)
         yard.run(7)
@@ -72,13 +71,8 @@ def test_restoring_any_tick_and_running_on_gives_the_same_hash(kind):
 
 def test_a_call_that_cannot_be_obeyed_changes_nothing():
     yard = Yard(agent(), ground=open_grid())
-    for number in range(MAX_OBSTACLES):
-        yard.nav.set_obstacle(str(number), GATE)
     before = yard.world.hash()
     for message, call in {
-        "at most 64": lambda: yard.nav.set_obstacle("one more", GATE),
-        "name": lambda: yard.nav.set_obstacle("é" * 33, None),
-        "numbers": lambda: yard.nav.set_obstacle("0", ((0, 0, 0), (np.nan, 1, 1))),
         "outside": lambda: yard.nav.set_cost(10, 0, 1),
         "255": lambda: yard.nav.set_cost(0, 0, 256),
         "NavAgent": lambda: yard.nav.steer(5, (1, 0, 0)),
@@ -87,3 +81,10 @@ def test_a_call_that_cannot_be_obeyed_changes_nothing():
         with pytest.raises(ValueError, match=message):
             call()
     assert yard.world.hash() == before
+
+
+def test_a_turned_obstacle_blocks_only_the_cells_that_it_overlaps():
+    yard = Yard(ground=open_grid(), obstacles=[Box((0, 0, 0), (8, 1, 0.1), np.pi / 4)])
+    yard.nav.set_obstacles({0: True})
+    rows, columns = np.nonzero(yard.nav.grid.costs == 0)
+    assert set(rows + columns) == {8, 9, 10} and len(rows) == 16

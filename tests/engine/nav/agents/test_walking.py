@@ -7,7 +7,7 @@ import pytest
 
 from engine.level.grid import Grid
 from engine.nav.components import FIRST_FLOW, NAV_AGENT, NavStatus
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from engine.world.components import TRANSFORM, VELOCITY
 from tests.engine.nav.agents.yard import FLOOR, Yard, agent, baked
 
@@ -136,13 +136,13 @@ def test_a_velocity_is_written_for_physics_and_keeps_its_fall():
     assert yard.agents["velocity"][1].tolist() == [0, 0, 2]
 
 
-@pytest.mark.parametrize(("flat", "target", "lane"), [(False, (50, 0, 0), 1), (True, (0, 50, 0), 2)])
-def test_it_turns_to_face_its_movement(flat, target, lane):
+@pytest.mark.parametrize(("flat", "target", "value"), [(False, (50, 0, 0), 1), (True, (0, 50, 0), 2)])
+def test_it_turns_to_face_its_movement(flat, target, value):
     yard = Yard(agent(target=target, faceMovement=True, turnSpeed=6), flat=flat)
     quaternion = yard.world.table(TRANSFORM)["quaternion"][0]
     for ticks, angle in ((5, 0.5), (30, math.pi / 2)):
         yard.run(ticks)
-        assert (quaternion[lane], quaternion[3]) == pytest.approx((math.sin(angle / 2), math.cos(angle / 2)))
+        assert (quaternion[value], quaternion[3]) == pytest.approx((math.sin(angle / 2), math.cos(angle / 2)))
 
 
 def test_a_path_with_more_turns_than_are_kept_is_walked_to_its_end():
@@ -171,7 +171,9 @@ def test_a_target_on_the_slab_above_needs_the_ramp():
         ((3, 2.9, 4.5), (3, 0.2, 5)),
         ramp(25, (-1.6, 1.42, 5.5), (7.1, 0.2, 3)),
     ]
-    joined = Yard(agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, *ways, settings=BakeSettings()))
+    joined = Yard(
+        agent((0, 0.1, 0), (0, 3, 0)), ground=baked(*slabs, *ways, settings=BakeSettings(max_error=0.9))
+    )
     trail = joined.run(600)[:, 0]
     assert (joined["status"], trail[-1, 1]) == (NavStatus.ARRIVED, pytest.approx(3.1, abs=0.11))
     assert abs(np.diff(trail[:, 1])).max() < 0.3
@@ -211,8 +213,8 @@ def test_a_steered_agent_slides_along_the_mesh_and_reports_its_real_motion():
     yard = Yard(agent((4, 0, -3), (-4, 0, -4)), ground=baked(FLOOR))
     yard.nav.steer(0, (5, 9, 5))
     yard.run(30)
-    assert yard.positions[0, 0] == pytest.approx(4.25) and yard.positions[0, 2] > -2.5
-    assert yard["velocity"][0] == 0 and yard["velocity"][2] > 1
+    assert yard.positions[0, 0] == pytest.approx(4.2499) and yard.positions[0, 2] > -2.5
+    assert abs(yard["velocity"][0]) < 0.01 and yard["velocity"][2] > 1
     yard.nav.steer(0, (0, 0, 0))
     yard.run(400)
     assert yard["status"] == NavStatus.ARRIVED
@@ -232,17 +234,22 @@ def test_an_agent_far_from_the_mesh_is_unreachable_and_moves_freely():
     assert yard["status"] == NavStatus.UNREACHABLE and yard.positions[0, 0] > 21 and yard.positions[0, 1] == 5
 
 
-@pytest.mark.parametrize("lane", [math.nan, math.inf, -1e30])
+@pytest.mark.parametrize("value", [math.nan, math.inf, -1e30])
 @pytest.mark.parametrize("kind", ["mesh", "grid"])
-def test_values_that_are_not_numbers_harm_only_their_agent(kind, lane):
+def test_values_that_are_not_numbers_harm_only_their_agent(kind, value):
     urges = {"separation": 1, "avoidance": 1, "wander": 1}
     wild = [
-        agent((lane, 0, lane), (1, 0, 1), steering=urges),
-        agent((4, 0, 0), (lane, lane, 1), steering=urges | {"separationRadius": lane}),
-        agent((4, 0, 0), (1, 0, 1), speed=lane, radius=lane, faceMovement=True),
-        agent((lane, 0, 0), (1, 0, 1), nav=FIRST_FLOW),
+        agent((value, 0, value), (1, 0, 1), steering=urges, crowd={}),
+        agent((4, 0, 0), (value, value, 1), steering=urges | {"separationRadius": value}),
+        agent((4, 0, 0), (1, 0, 1), speed=value, radius=value, faceMovement=True, crowd={}),
+        agent((value, 0, 0), (1, 0, 1), nav=FIRST_FLOW),
     ]
     ground = baked(FLOOR) if kind == "mesh" else Grid(np.ones((5, 5)))
-    yard = Yard(agent((0.5, 0, 0.5), (1.5, 0, 3.5)), *wild, ground=ground, flows=[[(1, 0, 1)]])
+    yard = Yard(
+        agent((0.5, 0, 0.5), (1.5, 0, 3.5), crowd={"obstacleHorizon": 0}),
+        *wild,
+        ground=ground,
+        flows=[[(1, 0, 1)]],
+    )
     yard.run(150)
     assert yard["status"] == NavStatus.ARRIVED

@@ -10,7 +10,7 @@ from engine.level.models import load_model
 from engine.nav.bake.baker import bake
 from engine.nav.bake.summary import summarise_paths
 from engine.nav.mesh import surface
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Report
 
 

@@ -10,7 +10,8 @@ from engine.nav.bake.findings import review
 from engine.nav.bake.gaps import find_gap
 from engine.nav.bake.why import why_not
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import BakeSettings, Bounds
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from tests.engine.nav.levels import SLAB, baked, box, jumble, pieces, quad, ramp, wall_with_door
 
 DEFAULTS = BakeSettings()

@@ -1,5 +1,7 @@
 """Faults that people have met in other bakers."""
 
+import math
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -7,7 +9,7 @@ from pytest import approx
 from engine.level.models import load_model
 from engine.nav.bake.findings import review
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Refused, Report
 from tests.engine.nav.levels import SLAB, baked, box, pieces, quad, wall_with_door
 
@@ -24,7 +26,7 @@ def test_a_floor_of_separate_boxes_has_no_seams():
         ((7.5, 0, 0.5), (0.5, 0, 7.5)),
         ((0.3, 0, 1), (7, 0, 6)),
     ]:
-        assert len(MeshQuery(result).find_path(start, end).points) == 2
+        assert MeshQuery(result).find_path(start, end).length == approx(math.dist(start, end), rel=0.01)
 
 
 def test_a_target_overhead_is_reached_only_by_a_ramp():

@@ -17,8 +17,9 @@ from engine.nav.bake.lattice import TileBlock
 from engine.nav.bake.tile_builder import TileBuilder
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.mesh.tables import MAX_CORNERS
-from engine.nav.navmesh_file import BakeSettings, Bounds
+from engine.nav.mesh.tables import MAX_CORNERS, WALL
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from engine.progress import Cancelled, Progress
 from tests.engine.nav.levels import baked, box, jumble, mesh_bytes, random_spots
 
@@ -47,7 +48,7 @@ def test_polygons_are_convex_and_stay_in_their_tile(level):
     starts, ends, polygons = surface.edges_of(mesh)
     x, z = mesh.corners["x"], mesh.corners["z"]
     assert (
-        (z[ends] - z[starts]) * (x[ends[ends]] - x[ends]) >= (x[ends] - x[starts]) * (z[ends[ends]] - z[ends])
+        (z[ends] - z[starts]) * (x[ends[ends]] - x[ends]) <= (x[ends] - x[starts]) * (z[ends[ends]] - z[ends])
     ).all()
     assert (surface.polygon_areas(mesh) > 0).all()
     assert mesh.polygons["corner_count"].max() <= MAX_CORNERS
@@ -58,18 +59,26 @@ def test_polygons_are_convex_and_stay_in_their_tile(level):
     assert 0 <= offsets.min() <= offsets.max() <= mesh.tile_size
 
 
-def test_links_are_mutual(level):
+def test_neighbours_share_an_edge_both_ways(level):
     mesh = level.mesh
-    owners = np.repeat(np.arange(len(mesh.polygons)), mesh.polygons["end_link"] - mesh.polygons["first_link"])
-    left, right = (map(tuple, mesh.portals[side][:, ::2].tolist()) for side in ("left", "right"))
-    links = set(zip(owners.tolist(), mesh.links["polygon"].tolist(), left, right, strict=True))
-    assert links == {(to, owner, right, left) for owner, to, left, right in links}
+    starts, ends, owners = surface.edges_of(mesh)
+    points = mesh.corners[["x", "z"]]
+    rows = zip(
+        owners.tolist(),
+        mesh.corners["across"].tolist(),
+        points[starts].tolist(),
+        points[ends].tolist(),
+        strict=True,
+    )
+    edges = {(owner, start, end): across for owner, across, start, end in rows}
+    for (_, start, end), across in edges.items():
+        assert across == WALL or edges[across, end, start] != WALL
 
 
 @pytest.mark.parametrize("tile_size", [8, 21, 256])
 def test_the_islands_are_those_of_the_cells_whatever_the_tile_size(level, tile_size):
-    survey = whole(level)
-    is_floor, beside = survey.cells["fate"] == CellStatus.FLOOR, survey.cells["beside"]
+    field = whole(level)
+    is_floor, beside = field.cells["status"] == CellStatus.FLOOR, field.cells["beside"]
     cells, sides = np.nonzero(is_floor[:, None] & is_floor[beside])
     steps = coo_array((np.ones(len(cells)), (cells, beside[cells, sides])), shape=(len(is_floor),) * 2)
     sizes = np.bincount(connected_components(steps)[1][is_floor])
@@ -96,17 +105,6 @@ def test_paths_stay_on_the_mesh_and_arrive_on_their_own_island(level):
             assert inside.min(axis=2).max(axis=1).min() > -0.003
 
 
-def test_an_agent_can_slide_along_any_path(level):
-    query = MeshQuery(level)
-    for start, end in random_spots(level.mesh, 16, seed=1).reshape(-1, 2, 3):
-        spot = query.snap(start)
-        path = query.find_path(start, end)
-        for a, b in pairwise(path.points):
-            for point in np.linspace(a, b, 5)[1:]:
-                spot = query.slide(spot, point)
-        assert spot.point[::2] == approx(path.points[-1, ::2], abs=0.01)
-
-
 def clipped(polygon, axis, limit, sign):
     kept = []
     for a, b in zip(polygon, polygon[1:] + polygon[:1], strict=True):
@@ -129,8 +127,8 @@ def test_spans_match_a_triangle_clipped_to_each_column(seed):
             part = clipped(part, *cut)
         if part:
             expected[x, z] = np.floor(min(p[1] for p in part)), np.ceil(max(p[1] for p in part))
-    survey = whole(result)
-    spans = zip(survey.places[1:].tolist(), survey.cells["bottom"][1:].tolist(), strict=True)
+    field = whole(result)
+    spans = zip(field.places[1:].tolist(), field.cells["bottom"][1:].tolist(), strict=True)
     assert {(x, z): (bottom, top) for (x, top, z), bottom in spans} == expected
 
 

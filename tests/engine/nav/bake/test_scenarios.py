@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.nav.bake.baker import bake, bake_flat, bake_recipe
-from engine.nav.bake.debug_draw import BakeStep, stage_view
+from engine.nav.bake.baker import bake, bake_file, bake_flat
+from engine.nav.bake.debug_draw import BakeStep, step_view
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.navmesh_file import BakeSettings, Bounds, read_navmesh
@@ -99,13 +99,13 @@ def test_9_a_ramp_needs_both_slope_and_climb(degrees, climb, count):
 def test_10_origins_own_yard(corpus):
     path = corpus / "ogt/levels/ai-nav/assets/nav/yard.ogt"
     assets, report = Assets.around(path), Report()
-    result = bake_recipe(read_navmesh(load(path), assets, report), assets, report)
+    result = bake_file(read_navmesh(load(path), assets, report), assets, report)
     assert not report
     assert (len(result.triangles), result.lattice.columns, len(result.tiles)) == (24, (96, 96), 9)
     assert [corners(piece) for piece in pieces(result)] == [
         approx([-11.25, 0.1, -11.25, 11.25, 0.1, 11.25], abs=1e-5)
     ]
-    view = stage_view(result, BakeStep.ERODED)
+    view = step_view(result, BakeStep.ERODED)
     floor = view.boxes[view.labels == 0]
     assert (floor[:, 1] - floor[:, 0])[:, ::2].prod(axis=1).sum() == 7872 * 0.25**2
     walls = surface.edges(result.mesh)
@@ -121,7 +121,7 @@ def test_a_kerb_becomes_floor():
 
 def test_a_one_cell_island_is_kept():
     (piece,) = pieces(baked(quad(0, 1.75, 0, 1.75)))
-    assert piece.area == 0.25**2
+    assert piece.area == 0.25**2 / 2  # straightening leaves three of its corners
 
 
 def test_bounds_reach_an_agents_height_over_their_top():

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from engine.nav.bake.changes import floor_changes
-from engine.nav.bake.debug_draw import BakeStep, stage_view
+from engine.nav.bake.debug_draw import BakeStep, step_view
 from engine.nav.mesh import surface
 from tests.engine.nav.levels import SLAB, baked, box, jumble, quad, ramp
 
@@ -18,7 +18,7 @@ def areas(view):
 @pytest.mark.parametrize("stage", BakeStep)
 @pytest.mark.parametrize("triangles", [jumble(1), ramp(60)], ids=["jumble", "empty"])
 def test_every_stage_has_a_label_for_each_shape(stage, triangles):
-    view = stage_view(baked(triangles, cell_size=0.1), stage)
+    view = step_view(baked(triangles, cell_size=0.1), stage)
     assert len(view.labels) == len(view.triangles) + len(view.boxes) + len(view.lines)
     assert len(view.labels) or len(triangles) == 2
     assert not view.legend or view.labels.max(initial=0) < len(view.legend)
@@ -26,17 +26,17 @@ def test_every_stage_has_a_label_for_each_shape(stage, triangles):
 
 def test_the_stages_of_a_slab():
     result = baked(quad(-5, 5, -5, 5))
-    assert stage_view(result, BakeStep.VOXELS).boxes.tolist() == [[[-5, 0, -5], [5, 0.125, 5]]]
-    assert areas(stage_view(result, BakeStep.WALKABLE)) == {"Floor": 9.5**2, "Ledge": 10**2 - 9.5**2}
-    assert list(areas(stage_view(result, BakeStep.ERODED)).values()) == [8.5**2, 9.5**2 - 8.5**2]
-    assert sorted(stage_view(result, BakeStep.REGIONS).labels) == [0, 1, 2, 3]
-    outlines = stage_view(result, BakeStep.OUTLINES)
+    assert step_view(result, BakeStep.VOXELS).boxes.tolist() == [[[-5, 0, -5], [5, 0.125, 5]]]
+    assert areas(step_view(result, BakeStep.WALKABLE)) == {"Floor": 9.5**2, "Ledge": 10**2 - 9.5**2}
+    assert list(areas(step_view(result, BakeStep.ERODED)).values()) == [8.5**2, 9.5**2 - 8.5**2]
+    assert sorted(step_view(result, BakeStep.REGIONS).labels) == [0, 1, 2, 3]
+    outlines = step_view(result, BakeStep.OUTLINES)
     lengths = np.linalg.norm(outlines.lines[:, 1] - outlines.lines[:, 0], axis=1)
     assert np.bincount(outlines.labels, lengths).tolist() == [4 * 8.5, 0, 4 * 8.5]
 
 
 def test_slopes_are_told_apart():
-    view = stage_view(baked(ramp(10), ramp(60), ramp(10)[:, ::-1], ramp(40), climb=0.25), BakeStep.SLOPE)
+    view = step_view(baked(ramp(10), ramp(60), ramp(10)[:, ::-1], ramp(40), climb=0.25), BakeStep.SLOPE)
     assert [view.legend[label] for label in view.labels[::2]] == list(view.legend)
 
 

@@ -15,6 +15,7 @@ from engine.nav.markup import NO_MARKUP, Markup
 from engine.nav.markup_reader import read_markup
 from engine.nav.settings import AGENT as AGENT
 from engine.nav.settings import CELLS as CELLS
+from engine.nav.settings import MAX_PROFILES
 from engine.nav.settings import BakeSettings as BakeSettings
 from engine.nav.shapes import Bounds as Bounds
 from engine.ogt.assets import Assets
@@ -23,8 +24,6 @@ from engine.ogt.problems import Place, Refused, Report, Severity
 from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Field, Kind, Schema, report_unknown
 from engine.ogt.tokens import excerpt
-
-MAX_PROFILES = 16
 
 _PROFILE_NAME = re.compile(r"[A-Za-z0-9_-]+")
 _ZERO, _ONE, _NO_TURN = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)

@@ -10,6 +10,7 @@ import numpy as np
 from engine.ogt.schema import Field, Kind, Schema
 
 LEAST_TILE_SIZE, MOST_TILE_SIZE = 8, 256
+MAX_PROFILES = 16
 
 _MOST_CELLS = 1 << 26  # keeps an absurd setting a whole number that kernels can hold
 

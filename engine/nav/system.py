@@ -20,7 +20,7 @@ from engine.nav.agents.tables import (
     AgentTables,
     CrowdScratch,
     SpatialHash,
-    addresses_of,
+    for_every_profile,
 )
 from engine.nav.bake.baker import Bake
 from engine.nav.components import CROWD, NAV_AGENT, STAGE_NAV, STATUSES, STEERING
@@ -29,7 +29,7 @@ from engine.nav.grid.query import GridQuery
 from engine.nav.grid.tables import Flows
 from engine.nav.markup import NO_FILTER, NO_MARKUP, AreaFilter, Link
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, empty_search, filter_table
+from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, filter_table
 from engine.nav.shapes import Shape
 from engine.tables import Call, bind
 from engine.world.components import TRANSFORM, VELOCITY
@@ -107,8 +107,8 @@ class NavSystem:
             crowd=CrowdScratch.with_room(count),
             rays=self._caster.tables,
             ground=NAVMESH if self.navmesh else GRID if self.grid else OPEN_GROUND,
-            mesh_search=self.navmesh.tables if self.navmesh else empty_search(),
-            mesh_addresses=addresses_of([query.tables for query in self.navmeshes]),
+            mesh_searches=for_every_profile([query.tables for query in self.navmeshes]),
+            mesh_count=len(self.navmeshes),
             grid_search=cells.tables,
             flows=Flows.over(cells.tables.cells, len(self._flow_targets)),
             flat=world.flat,
@@ -223,8 +223,8 @@ class NavSystem:
         if self.navmesh:
             for query in self.navmeshes:
                 query.set_obstacles(self.obstacles)
-            addresses = addresses_of([query.tables for query in self.navmeshes])
-            self.tables = replace(self.tables, mesh_search=self.navmesh.tables, mesh_addresses=addresses)
+            searches = for_every_profile([query.tables for query in self.navmeshes])
+            self.tables = replace(self.tables, mesh_searches=searches)
             return True
         return self.grid is not None and self._derive_grid(self.grid)
 

@@ -63,7 +63,7 @@ def _pass_corners(tables: AgentTables, slot: int, agent: Row, position: Vec3) ->
         if not (length(offset) <= reach or is_beyond):
             break
         link = tables.corner_links[slot, walker.next] if len(tables.crossings) else NO_LINK
-        if link != NO_LINK and not tables.mesh_search.open_links[link >> 1]:
+        if link != NO_LINK and not tables.mesh_searches[0].open_links[link >> 1]:
             return False
         walker.next += 1
         rest = path_length(corners, i64(walker.next), i64(walker.corner_count), flat)

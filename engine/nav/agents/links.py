@@ -23,7 +23,7 @@ def begin_crossing(tables: AgentTables, slot: int, row: int) -> None:
     entity, crossing = tables.members[slot], tables.crossings[slot]
     store(crossing.start, load(tables.transforms[entity].position))
     crossing.link, crossing.elapsed, crossing.is_new, crossing.is_finished = row, 0, True, False
-    crossing.duration = _duration(tables.mesh_search.mesh.links[row], tables.agents[entity].speed)
+    crossing.duration = _duration(tables.mesh_searches[0].mesh.links[row], tables.agents[entity].speed)
     _hold(tables, entity)
 
 
@@ -50,7 +50,7 @@ def _hold(tables: AgentTables, entity: int) -> None:
 @subkernel
 def cross_link(tables: AgentTables, slot: int) -> None:
     entity, crossing = tables.members[slot], tables.crossings[slot]
-    link, place = tables.mesh_search.mesh.links[crossing.link], tables.transforms[entity].position
+    link, place = tables.mesh_searches[0].mesh.links[crossing.link], tables.transforms[entity].position
     start, end = load(crossing.start), load(link.end)
     _hold(tables, entity)
     crossing.elapsed += tables.clock[0].dt

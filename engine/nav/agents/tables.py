@@ -1,18 +1,17 @@
 """What the agents' step reads and writes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from engine.arrays import Array, Table
 from engine.kernel import inlined
 from engine.level.rays.tables import Rays
 from engine.nav.components import CROWD, STAGE_NAV
 from engine.nav.grid.tables import Flows, GridSearch
-from engine.nav.mesh.tables import Search
+from engine.nav.mesh.tables import Search, empty_search
+from engine.nav.settings import MAX_PROFILES
 from engine.tables import Tables
 from engine.world.records import record
 
@@ -115,10 +114,9 @@ class AgentTables(Tables):
     crowd: CrowdScratch
     rays: Rays
     ground: int
-    mesh_search: Search
-    """Over the default profile's mesh."""
-    mesh_addresses: Array
-    """Of the `Search` of each profile."""
+    mesh_searches: tuple[Search, ...]
+    """By profile. All have the same links."""
+    mesh_count: int
     grid_search: GridSearch
     flows: Flows
     flat: bool
@@ -126,25 +124,15 @@ class AgentTables(Tables):
 
 @inlined
 def is_mesh(tables: AgentTables, nav: int) -> bool:
-    return 0 <= nav - STAGE_NAV < len(tables.mesh_addresses)
+    return 0 <= nav - STAGE_NAV < tables.mesh_count
 
 
 @inlined
 def search_of(tables: AgentTables, nav: int) -> Search:
     """For a handle of which `is_mesh` holds."""
-    return _tables_at(tables.mesh_search, tables.mesh_addresses[nav - STAGE_NAV])
+    return tables.mesh_searches[nav - STAGE_NAV]
 
 
-def addresses_of(searches: list[Search]) -> Array:
-    """Keep the searches alive while these are in use."""
-    return np.array([vars(search)["_address"] for search in searches], np.int64)
-
-
-@intrinsic
-def _tables_at(typing_context: Any, like: Any, address: Any) -> Any:
-    """The `Tables` at an address, of the same type as another: they cannot hold a list of their own kind."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[1], cgutils.voidptr_t)
-
-    return like(like, types.int64), generate
+def for_every_profile(searches: Sequence[Search]) -> tuple[Search, ...]:
+    """Always as many, because a tuple's length is part of the type that kernels are compiled for."""
+    return (*searches, *[searches[0] if searches else empty_search()] * (MAX_PROFILES - len(searches)))

@@ -106,7 +106,7 @@ def test_a_recording_is_plotted_and_played_but_not_changed(recording, qtbot):
     click(timeline.plot)
     type_into(QApplication.activePopupWidget().search, "hero.Hero.hp")
     settle(window)
-    _, values = timeline.lanes.plot_lanes["hero.Hero.hp"].curve.getOriginalDataset()
+    _, values = timeline.lanes.plot_lanes["hero.Hero.hp"].curve.getData()
     np.testing.assert_array_equal(values[[0, 40, 41, -1]], [100, 60, np.nan, 40])
     QTest.mouseClick(timeline.lanes.viewport(), Qt.LeftButton, pos=QPoint(10, RULER_HEIGHT + 20))
     assert run.timeline.series == {}

@@ -115,7 +115,7 @@ class Lanes(QAbstractScrollArea):
             if path not in self.plot_lanes:
                 from widgets.simulate.plot_lane import PlotLane  # pyqtgraph is slow to import
 
-                self.plot_lanes[path] = PlotLane(self._plot_sheet, _AXIS_WIDTH)
+                self.plot_lanes[path] = PlotLane(self._plot_sheet, path, _AXIS_WIDTH)
                 self.plot_lanes[path].show()
             plot = self.plot_lanes[path]
             plot.setGeometry(0, self._top_of(index) - RULER_HEIGHT, self._plot_sheet.width(), LANE_HEIGHT)
@@ -220,6 +220,8 @@ class Lanes(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
+        if not self.plot_lanes:
+            self._scroll_to_selection()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag_x, lane = event.position().x(), self.lane_at(event.position().toPoint())

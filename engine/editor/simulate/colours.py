@@ -31,10 +31,14 @@ class StateColours:
         return self._roles.get(label, "grey")
 
     def _colour(self, stage: Stage) -> None:
-        """Each new name gets the colour least used in its behaviour, and then on the stage."""
+        """Each new name gets the colour least used in its behaviour, and then on the stage.
+
+        A tree's last action is what it does most of the time, so that one chooses first.
+        """
         behaviours = sorted(stage.behaviours.values(), key=lambda each: (not each.is_machine, each.file))
         groups = [
-            [state.name for state in each.states] or [title(node) for node in each.nodes if is_action(node)]
+            [state.name for state in each.states]
+            or [title(node) for node in each.nodes[::-1] if is_action(node)]
             for each in behaviours
         ]
         everywhere = self._uses({label for group in groups for label in group})

@@ -126,7 +126,7 @@ def launch(
     path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
     window = launcher.open(path, workspace)
     run = window.session.model(SimulationModel)
-    if run.chosen.path and (ticks or seed is not None):
+    if run.chosen.path and (ticks or seed is not None or screenshot):  # a picture never resumes a run
         run.start(run.chosen.path, seed, ticks)
     if not screenshot:
         return application.exec()

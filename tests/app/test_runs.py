@@ -204,4 +204,6 @@ def test_reopening_brings_back_the_run_and_how_it_was_shown(open_window, demo):
     assert len(run.timeline.series["hero.Hero.hp"].rows) == 91
     assert (session.model(ActorLayer).names.on, session.model(FutureLayer).reach.index) == (False, 0)
     colours = session.model(StateColours)
-    assert colours.role("nap") != colours.role("chase") == colour
+    machine = run.stage.behaviour_of(run.stage.indices["guard"])
+    nap, chase = (colours.of_states(machine)[state.id] for state in machine.states[2:4])
+    assert nap != chase == colours.role("chase") == colour

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import NodeId
 from engine.ai.wording import title
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
@@ -27,15 +29,21 @@ class StateColours:
         """The theme role of a state's or an action's name."""
         if label not in self._roles and (stage := self._run.stage) and stage is not self._coloured:
             self._coloured = stage
-            self._colour(stage)
+            self._colour(stage.behaviours.values())
         return self._roles.get(label, "grey")
 
-    def _colour(self, stage: Stage) -> None:
+    def of_states(self, behaviour: Behaviour) -> dict[NodeId, Role]:
+        """The same whether or not the stage runs it."""
+        if any(state.name not in self._roles for state in behaviour.states):
+            self._colour([*(self._run.stage.behaviours.values() if self._run.stage else ()), behaviour])
+        return {state.id: self._roles[state.name] for state in behaviour.states}
+
+    def _colour(self, given: Iterable[Behaviour]) -> None:
         """Each new name gets the colour least used in its behaviour, and then on the stage.
 
         A tree's last action is what it does most of the time, so that one chooses first.
         """
-        behaviours = sorted(stage.behaviours.values(), key=lambda each: (not each.is_machine, each.file))
+        behaviours = sorted(given, key=lambda each: (not each.is_machine, each.file))
         groups = [
             [state.name for state in each.states]
             or [title(node) for node in each.nodes[::-1] if is_action(node)]

@@ -93,7 +93,7 @@ class PadsPanel(Watcher):
         self.file.picked.connect(lambda name: pads.choose(self._files()[name]))
         describe(self.file, "Sound file", "The file that the knobs write to.")
         self.keep = button("Save as new", pads.keep)
-        describe(self.keep, "Save as new", "Write this take to a new .ogt file in assets/audio.")
+        describe(self.keep, "Save as new", "Write this take to a new sound file of the project.")
         dice = icon_button(
             "dice-5-outline", "Next seed", lambda: pads.tune("seed", (pads.recipe.seed + 1) % 2**32)
         )

@@ -40,7 +40,7 @@ class WavePlot(Plot):
         self.playhead: float | None = None
         self._view, self._starts_at, self._floor = range(0), 0.0, 0.0
         self.getAxis("top").tickStrings = _clock_texts
-        self.getAxis("top").setTickDensity(1.6)
+        self.getAxis("top").setTickDensity(1.25)
         self.wave = self.add_curve("accent", 1, antialias=False)
         self.wave.setSegmentedLineMode("on")  # a path this jagged takes Qt many times longer
         self._samples = pg.ScatterPlotItem(size=4.5, pen=None)

@@ -35,6 +35,7 @@ class Plot(pg.PlotWidget):
         super().__init__(background=None, enableMenu=False)
         self._painters: list[Callable[[], object]] = []
         self.setStyleSheet("QGraphicsView { background: transparent; border: none }")
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # a cached background would miss a change of theme
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMouseEnabled(False, False)

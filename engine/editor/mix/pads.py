@@ -103,7 +103,7 @@ class Pads:
     def keep(self) -> None:
         """Make the take a new file of the project, which is tuned from now on."""
         project = self._session.project
-        file = project.create(project.assets.root / "audio" / f"{self.recipe.preset}.ogt", self.recipe.text())
+        file = project.create(project.assets.new_path("audio", self.recipe.preset), self.recipe.text())
         self.choose(file.path)
         with self._session.complaining():
             project.save([file])

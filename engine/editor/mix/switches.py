@@ -31,7 +31,6 @@ def master_caution(mix: Mix) -> str:
         return ""
     bus, level = max(compressed, key=lambda bus: bus.settings["ratio"]), decibels(volume)
     return (
-        f"As in the game, the master fader acts before the compressor on {bus.name}: above its threshold, "
-        f"{level_text(level)} dB gives {level_text(level / bus.settings['ratio'])} dB. "
-        f"To move {bus.name} all the way, move its threshold by as much."
+        f"The master acts before the compressor on {bus.name}: above its threshold, {level_text(level)} dB "
+        f"gives {level_text(level / bus.settings['ratio'])} dB. Move the threshold too."
     )

@@ -10,14 +10,16 @@ from psygnal import Signal
 from engine.arrays import Array
 from engine.audio.analysis.pyramid import Pyramid
 from engine.audio.clips.clip import Clip
-from engine.audio.clips.files import IMPORT, settings_path
+from engine.audio.clips.files import IMPORT
 from engine.audio.clips.loading import load_clip
 from engine.audio.mix.description import Values
 from engine.audio.wav import WavWriter
 from engine.ogt.assets import Assets
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import block, new_file
 from engine.progress import Progress
+from engine.project.file_operations import declare
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 
@@ -68,7 +70,7 @@ class Waveforms:
 
     def settings_of(self, path: Path) -> OpenFile | None:
         """The file of a sound's import settings, if it has one that can be read."""
-        project, settings = self._session.project, settings_path(path)
+        project, settings = self._session.project, self._session.project.assets.settings_path(path)
         try:
             return project.open(settings) if settings in project.files("import") else None
         except Refused:  # it is listed under Problems
@@ -78,7 +80,11 @@ class Waveforms:
         """Make a sound's import settings, which begin by saying what it does already."""
         waveform = self.get(path)
         stream = "stream true" if waveform and waveform.clip.chunks else "stream false"
-        self._session.project.create(settings_path(path), new_file("import", block(IMPORT.name, stream)))
+        project = self._session.project
+        if project.assets.is_typescript:
+            declare(project, path, stream)
+        else:
+            project.create(project.assets.settings_path(path), new_file("import", block(IMPORT.name, stream)))
 
     def trim(self) -> None:
         """Let go of the sounds loaded longest ago, once they take much memory."""
@@ -89,7 +95,7 @@ class Waveforms:
 
     def _load(self, path: Path) -> None:
         work, keep = partial(_read, path, self._session.project.assets), partial(self._keep, path)
-        title = "" if path.suffix == ".ogt" else f"Reading {path.name}"
+        title = "" if is_document(path) else f"Reading {path.name}"
         self._session.jobs.start((self, path), title, work, keep, keep, needs_kernels=False, interrupt=False)
 
     def _keep(self, path: Path, result: Waveform | Refused) -> None:
@@ -99,7 +105,7 @@ class Waveforms:
 
     def _on_file_changed(self, changed: Path) -> None:
         for path in self._known:
-            if changed in (path, settings_path(path)):
+            if changed in (path, self._session.project.assets.settings_path(path)):
                 self._load(path)
 
     def _forget(self) -> None:

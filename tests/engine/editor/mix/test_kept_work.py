@@ -1,9 +1,14 @@
+from engine.audio.clips.files import IMPORT
+from engine.editor.bindings import bind_block
 from engine.editor.mix.clip_editor import ClipEditor
 from engine.editor.mix.editor import MixEditor
+from engine.editor.mix.pads import Pads
 from engine.editor.mix.score import ScoreEditor
+from engine.editor.mix.waveforms import Waveforms
 from engine.editor.simulate.placing import Placing
 from engine.editor.stage.chosen import ChosenStage
 from tests.engine.editor.mix.studio import STAGE, build, open_studio, text_of
+from tests.engine.ogt.typescript.samples import write_project
 
 FILES = "playbench/desk.ogt", "playbench/stage.ogt", "playbench/other.ogt"
 
@@ -51,4 +56,18 @@ def test_loop_flags_of_a_sound_that_nothing_plays_are_kept_and_used(tmp_path):
     studio.jobs.wait()
     assert studio.model(ChosenStage).stage.entities[-1].components["AudioSource"]["loopStart"] == 0.1
     assert studio.model(ScoreEditor).score.sections[0].stems[-1].settings["loopStart"] == 0.1
+    studio.close()
+
+
+def test_new_sounds_and_import_settings_are_declarations_in_a_typescript_project(tmp_path):
+    raw = (build(tmp_path / "text") / "assets/audio/low.wav").read_bytes()
+    folder = write_project(tmp_path / "game", {"assets/audio/low.wav": raw}).resolve()
+    studio, sound = open_studio(folder), folder / "assets/audio/low.wav"
+    studio.model(Pads).keep()
+    studio.model(Waveforms).add_settings(sound)
+    settings = studio.model(Waveforms).settings_of(sound)
+    assert studio.model(Pads).path.suffix == settings.path.suffix == ".ts"
+    stream = next(each for each in bind_block(settings, IMPORT, ["sound"]) if each.field.name == "stream")
+    stream.write(True, None)
+    assert "stream: true" in settings.document.text
     studio.close()

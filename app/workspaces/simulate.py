@@ -16,6 +16,7 @@ from engine.editor.simulate.layers.senses import SenseLayer
 from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.playtests import Playtests
+from engine.editor.simulate.trying_scenes import try_scene
 from engine.editor.stage.editor import StageEditor
 from engine.editor.viewport.layers.level import LevelLayer
 from engine.editor.viewport.layers.mesh import MeshLayer
@@ -57,6 +58,17 @@ def _new_stage(host: Host) -> None:
     host.session.open(host.session.model(StageEditor).new_stage().path)
 
 
+def _scene_to_try(session: Session) -> Path | None:
+    """The one last opened, or else the project's only one."""
+    scenes = session.project.files("scene")
+    return session.last_opened("scene") or (scenes[0] if len(scenes) == 1 else None)
+
+
+def _try_scene(host: Host) -> None:
+    if scene := _scene_to_try(host.session):
+        try_scene(host.session, scene)
+
+
 def _collect(host: Host) -> None:
     if folder := QFileDialog.getExistingDirectory(host.window(), "Choose or make an empty folder"):
         collect_stage(host.session, Path(folder))
@@ -76,6 +88,15 @@ ACTIONS = (
         id="export.stage",
         menu="File/Export",
         enabled=_is_running,
+    ),
+    WindowAction(
+        "Try this scene",
+        _try_scene,
+        id="simulate.try_scene",
+        menu="Simulate",
+        group="try",
+        icon="play-box-outline",
+        enabled=_scene_to_try,
     ),
     _clock("play", "Play or pause", "Space", "play-pause", SimulationModel.toggle),
     _clock("forward", "Forward a tick", ".", "step-forward", SimulationModel.step),

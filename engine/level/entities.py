@@ -34,9 +34,9 @@ def expand_scene(document: Document, assets: Assets, report: Report) -> Expanded
 
 def merged(lines: list[Entry]) -> list[Entry]:
     """Later lines replace earlier ones of their key, and later blocks do so field by field."""
-    kept: dict[tuple[str, str | None], Entry] = {}
+    kept: dict[tuple[str, str], Entry] = {}
     for line in lines:
-        key = line.key.removeprefix("og."), line.name if line.key == "resource" else None
+        key = line.key.removeprefix("og."), (line.name or "").removeprefix("og.") * (line.key == "resource")
         if key in kept and line.key not in ("model", "behaviour", "sound"):
             replaced = {child.key for child in line.children}
             inherited = [child for child in kept[key].children if child.key not in replaced]

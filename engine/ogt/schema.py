@@ -67,14 +67,6 @@ class Field:
     new_name: str = ""
     """What the newest Origin calls it, if not `name`. Either is accepted."""
 
-    def key_in(self, block: Entry | None) -> str:
-        """The name that a block has it under."""
-        return (
-            self.new_name
-            if block and block.first(self.new_name) and not block.first(self.name)
-            else self.name
-        )
-
     def parse(self, tokens: Sequence[Token]) -> Any:
         """The value that tokens spell, whatever its range. Raises `BadValue`."""
         values = [_plain_value(token) for token in tokens]

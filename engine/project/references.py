@@ -77,7 +77,12 @@ def companions(path: Path, assets: Assets) -> list[Path]:
 def layout_path(behaviour: Path, assets: Assets) -> Path:
     home = next((top for top in (assets.root, assets.project) if behaviour.is_relative_to(top)), None)
     name = behaviour.relative_to(home) if home else Path(behaviour.name)
-    return assets.project / OWN_FOLDER / "layouts" / name.with_suffix(".ogt")
+    return (
+        assets.project
+        / OWN_FOLDER
+        / "layouts"
+        / (name.with_suffix(".ogt") if name.suffix.lower() == ".ts" else name)
+    )
 
 
 def _declared(document: Document, assets: Assets) -> Iterator[Reference]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu, QWidget
 
+from engine.editor.simulate.trying_scenes import try_scene
 from engine.project import file_operations
 from engine.project.dependencies import Dependencies
 from engine.project.session import Question, Session
@@ -24,6 +25,9 @@ class FileMenu(QMenu):
         super().__init__(view)
         self._session, self._project, self._view, self._current = session, session.project, view, current
         actions: tuple[Action[[Path], Path], ...] = (
+            Action(
+                "Try this scene", partial(try_scene, session), icon="play-box-outline", enabled=self._is_scene
+            ),
             Action(
                 "Duplicate",
                 self._duplicate,
@@ -77,6 +81,9 @@ class FileMenu(QMenu):
 
     def _is_file(self, path: Path) -> bool:
         return path.is_file() or path in self._project.open_files
+
+    def _is_scene(self, path: Path) -> bool:
+        return self._project.kind(path) == "scene"
 
     def _name(self, path: Path) -> str:
         folder = self._project.folder

@@ -261,7 +261,8 @@ class BehaviourModel:
         if self.file:
             self.session.selection.inspect(GraphSubject(self.file.path))
             if self._lines and announce:
-                self.session.selection.pick_line(self.file.path, self.selected[-1].place.line, self)
+                place = self.selected[-1].place
+                self.session.selection.pick_line(self.file.path, place.line, self, place.column)
 
     def reveal(self, line: int, also: Iterable[int] = (), *, announce: bool = True) -> None:
         """Select the part on a line, first opening whatever hides it."""
@@ -357,7 +358,9 @@ class BehaviourModel:
         if picker is not self and self.session.project.kind(path) == grammar.FILE_TYPE:
             self.show(path, self.calls if self.file and self.file.path == path else ())
             if self.behaviour and not self.fault:
-                self.reveal(self.behaviour.document.view_line(line), announce=False)
+                self.reveal(
+                    self.behaviour.document.view_line(line, self.session.selection.column), announce=False
+                )
 
     def _follow_file(self, path: Path) -> None:
         if self.positions and path == self.positions.path:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from engine.ai.layout.geometry import Point
-from engine.ogt.assets import OWN_FOLDER
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import new_file, spell_name
 from engine.project.open_file import OpenFile
 from engine.project.project import Project
+from engine.project.references import layout_path
 
 FILE_TYPE = "layout"
 FARTHEST = 100_000
@@ -18,8 +18,7 @@ FARTHEST = 100_000
 class Positions:
     def __init__(self, project: Project, behaviour: Path) -> None:
         self._project = project
-        parts = [part for part in Path(project.assets.name_of(behaviour)).parts if part != ".."]
-        self.path = project.folder.joinpath(OWN_FOLDER, "layouts", *parts).resolve()
+        self.path = layout_path(behaviour, project.assets).resolve()
         self._held: dict[str, Point] = {}
         """Places that were never chosen by hand, so that cards stay still while the machine is edited."""
         self.dragged: dict[str, Point] = {}

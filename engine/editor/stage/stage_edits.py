@@ -12,7 +12,7 @@ from engine.ogt.edits import Edit
 from engine.ogt.parser import loads
 from engine.ogt.spelling import new_file, quote
 from engine.sim.stage.ground_reader import GROUND_KEYS
-from engine.sim.stage.records import record_name
+from engine.sim.stage.records import OLD_NAMES, record_name
 
 _ORDER = ("name", "profile", *GROUND_KEYS, "mix", "resource", ENTITY, OBSTACLE, "on", "at", "expect")
 
@@ -26,9 +26,12 @@ class Setting(NamedTuple):
 
 
 def find_line(entry: Entry | None, keys: Iterable[str]) -> Entry | None:
-    """A component is found with or without its `og.`."""
+    """A component is found with or without its `og.`, and a field by its old or its new name."""
     for key in keys:
-        entry = entry and next((child for child in entry.children if record_name(child.key) == key), None)
+        lines = entry.children if entry else ()
+        entry = next(
+            (line for line in lines if key in (record_name(line.key), OLD_NAMES.get(line.key))), None
+        )
     return entry
 
 

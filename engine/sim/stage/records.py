@@ -126,4 +126,12 @@ def _field_like(entry: Entry) -> Field:
     return Field(entry.key, kind, (0.0,) * kind.lanes if kind.lanes > 1 else 0.0)
 
 
+OLD_NAMES = {
+    field.new_name: field.name
+    for kind in engine_records(audio.BUSES)
+    for schema in kind.values()
+    for field in schema.fields
+    if field.new_name
+}
+"""Of the engine's renamed fields, by their new ones."""
 ENGINE_RECORDS = frozenset(name for kind in engine_records(audio.BUSES) for name in kind)

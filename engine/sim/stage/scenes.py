@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE
-from engine.audio.components import AUDIO_SOURCE
+from engine.audio.components import AUDIO_SOURCE, REVERB_ZONE
 from engine.level.entities import expand_scene, merged, own_lines
 from engine.level.models import GLTF_SUFFIXES
 from engine.nav.components import NAV_AGENT
@@ -21,6 +21,8 @@ from engine.world.components import COLLIDER
 
 _NAMING_FILES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound")}
 """A scene has these in their components, and a stage on lines of the entity's own."""
+_VOLUME = {"size": "1 1 1", "radius": "0", "fade": "0"}
+_EVERYWHERE = _VOLUME | {"radius": "1e9"}
 _CHARACTERS = {NAV_AGENT.name, AI_AGENT.name, PERCEIVABLE.name}
 
 
@@ -100,12 +102,23 @@ class _Adapter:
 
     def entity(self, entity: Entry) -> Entry:
         blocks = [line for line in own_lines(entity) if line.key not in ("model", "static")]
-        lines = [line for block in blocks for line in self._component(block)]
+        lines = [line for block in self._with_zone_sized(blocks) for line in self._component(block)]
         model = entity.first("model")
         if model and any(record_name(block.key) in _CHARACTERS for block in blocks):
             path = self.files.assets.locate(model, Report())
             lines += [model] * bool(path and path.suffix.lower() in GLTF_SUFFIXES)
         return only(entity, [*lines, *map(self.entity, entity.all("entity"))])
+
+    def _with_zone_sized(self, blocks: list[Entry]) -> list[Entry]:
+        """Later releases keep a zone's shape in a `Volume`. Without one, a declared zone is everywhere."""
+        by_name = {record_name(block.key): block for block in blocks}
+        zone, volume = by_name.get(REVERB_ZONE.name), by_name.get("Volume")
+        if zone is None or not (volume or zone.document.is_declaration):
+            return blocks
+        defaults = _VOLUME if volume else _EVERYWHERE
+        shape = [replace(zone, key=key, values=tokenize(text), children=[]) for key, text in defaults.items()]
+        sized = only(zone, merged([*shape, *(volume.all(*_VOLUME) if volume else ()), *zone.children]))
+        return [sized if block is zone else block for block in blocks if block is not volume]
 
     def resource(self, block: Entry) -> Entry | None:
         return self._record(

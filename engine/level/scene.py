@@ -18,6 +18,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import BadValue, Field, Kind, report_unknown
 from engine.ogt.tokens import excerpt
 from engine.world.components import COLLIDER, TRANSFORM
@@ -93,6 +94,7 @@ class _Reader:
         self.assets = assets
         self.report = report
         self.traps = Report()
+        self._settings = project_settings(assets)
         self._models: dict[str | None, Path | None] = {}
 
     def solids(self, entity: Entry, parent_matrix: Array) -> Iterator[Solid]:
@@ -156,6 +158,11 @@ class _Reader:
         for entry in entity.children:
             seen[entry.key] += 1
             if entry.key in _NOT_FOLLOWED:
+                if self._settings.engine and not self._settings.generation.is_late:
+                    message = f"`{entry.key}` came after the release that this project names."
+                    self.report.warning(
+                        entry, "other-release", message, 'If the game is newer, write `engine "0.9.0"`.'
+                    )
                 message = f"The bake does not follow a `{entry.key}` line, so its geometry is left out."
                 self.traps.warning(entry, "not-followed", message, "Repeat it in the navmesh file.")
             elif entry.key not in _ENTITY_LINES and not entry.has_block:

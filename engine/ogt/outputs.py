@@ -42,6 +42,7 @@ def write_output(path: Path, content: bytes, kind: OutputKind, inputs: Iterable[
 
 def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
     """Raise `Refused` if an output may not go there. Long work asks this before it starts."""
+    _check_cook(path)
     try:
         reason = _objection(path, kind, inputs) if path.exists() and not _is_device(path) else None
     except OSError as error:
@@ -49,6 +50,17 @@ def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = ()) -> N
     if reason:
         fix = "Give the output another name, or delete that file first."
         raise Refused.file(path, "overwrites-input", f"`{path.name}` {reason}, so it was not replaced.", fix)
+
+
+def _check_cook(path: Path) -> None:
+    path, suffix = path.absolute(), path.suffix.lower()
+    assets = Assets.around(path.parent)
+    is_stray = (suffix != ".ts" and assets.modules.holding(path)) or (
+        suffix == ".ogt" and path.is_relative_to(assets.root)
+    )
+    if assets.is_typescript and is_stray:
+        message = f"Origin's cook would refuse `{path.name}` there, so it was not written."
+        raise Refused.file(path, "cook-refuses", message, "Choose another folder.")
 
 
 def _objection(path: Path, kind: OutputKind, inputs: Iterable[Path]) -> str | None:

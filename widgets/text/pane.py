@@ -156,7 +156,11 @@ class TextPane(CodeView):
     def _gather_problems(self) -> None:
         by_line = defaultdict(list)
         if self.file and self.isVisible():
-            for problem in self.file.document.problems.errors or self._session.problems.of(self.file.path):
+            document = self.file.document
+            is_code = document.is_declaration and not document.type  # such as the game's own
+            for problem in (() if is_code else document.problems.errors) or self._session.problems.of(
+                self.file.path
+            ):
                 by_line[problem.line].append(problem)
         self.show_problems(dict(by_line))
 

@@ -1,5 +1,6 @@
 """Loose `.ogt` text, from the palette or the clipboard, made to look like the file that it joins."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from engine.ogt.problems import Refused
 from engine.ogt.spelling import block, new_file, spell_name
 from engine.ogt.tokens import TokenKind, tokenize
 
+_TYPESCRIPT = re.compile(r"\ufeff?\s*(\{|/[/*]|import\s)")
 _HEADER_LINES = new_file(grammar.FILE_TYPE).count("\n")
 
 
@@ -55,7 +57,11 @@ def node_head(kind: NodeKind, behaviour: Behaviour, values: str | None = None) -
 
 
 def parse_fragment(text: str, dialect: Dialect) -> Document:
-    """Entries, or a whole file, in a dialect. Raises `Refused` if the text is not `.ogt`."""
+    """Entries, or a whole file, in a dialect. Raises `Refused` unless it is `.ogt` or declared nodes."""
+    if _TYPESCRIPT.match(text):
+        from engine.ogt.typescript.pasting import pasted_behaviour  # tree-sitter is slow to load
+
+        text = pasted_behaviour(text)
     document, skipped = loads(text), 0
     if not document.type:
         document, skipped = loads(new_file(grammar.FILE_TYPE, text.removeprefix(BOM))), _HEADER_LINES

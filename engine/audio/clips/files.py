@@ -9,6 +9,7 @@ from engine.audio.clips.decoding import decode
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report, Severity
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Field, Kind, Schema
 
 MAX_WHOLE_BYTES = 256 << 20
@@ -48,7 +49,11 @@ def read_import(document: Document, assets: Assets, report: Report) -> ImportSet
     block = document.root.first("sound")
     if block is None:
         return ImportSettings()
-    for entry in block.all(*_LATER_KEYS):
+    is_late = document.is_declaration or project_settings(assets).generation.is_late
+    codec, stream = block.first("codec"), block.first("stream")
+    if is_late and codec and stream and (codec.name, stream.spellings) == ("opus", ("true",)):
+        report.error(stream, "bad-value", "Only a `qoa` sound can stream.", "Remove this, or the `codec`.")
+    for entry in () if is_late else block.all(*_LATER_KEYS):
         message = f"`{entry.key}` is from a later release, and Origin 0.1.0 refuses it."
         report.warning(entry, "later-release", message, "Remove it if the game is on 0.1.0.")
     known = [entry for entry in block.children if entry.key not in _LATER_KEYS]

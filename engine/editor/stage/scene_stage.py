@@ -54,7 +54,7 @@ def make_scene_stage(path: Path, assets: Assets, navmeshes: Sequence[Path]) -> S
         )
         lines.append(templates.HERO.text(name, floor or (0, 0, 0), flat))
     navmesh = None if flat else next((each for each in navmeshes if _bakes(each, path, assets)), None)
-    return SceneStage(lines, navmesh and assets.name_of(navmesh), floor is not None)
+    return SceneStage(lines, assets.name_of(navmesh) if navmesh else None, floor is not None)
 
 
 def _bakes(navmesh: Path, scene: Path, assets: Assets) -> bool:

@@ -34,12 +34,12 @@ class Constants:
         self._made = 0
 
     def value(self, node: Node, depth: int = 0) -> Value:
-        while node.type in _WRAPPERS and (parts := parts_of(node)):
+        while (sort := node.type) in _WRAPPERS and (parts := parts_of(node)):
             node = parts[0]
         span = Span.of(node)
         if depth > MAX_DEPTH:
             return Value(Computed(), span)
-        match node.type:
+        match sort:
             case "number":
                 return self._scalar(read_number(self.source[span]), span)
             case "true" | "false" | "null" | "undefined":
@@ -94,22 +94,23 @@ class Constants:
 
     def _array(self, node: Node, depth: int) -> Value:
         items, parts = list[Value](), parts_of(node)
-        for part in parts:
+        slots = tuple(map(Span.of, parts))
+        for part, slot in zip(parts, slots, strict=True):
             is_spread = part.type == "spread_element" and bool(parts_of(part))
             value = self.value(parts_of(part)[0] if is_spread else part, depth + 1)
-            value.slot = Span.of(part)
+            value.slot = slot
             if not is_spread:
                 items.append(value)
             elif isinstance(value.data, list):
                 items += [self._spread(item, value) for item in value.data]
             else:
                 items.append(Value(Computed(), value.slot, slot=value.slot))
-        return self._container(items, items, node, parts)
+        return self._container(items, items, node, slots)
 
     def _object(self, node: Node, depth: int) -> Value:
         members, gaps, parts = dict[str, Value](), list[Value](), parts_of(node)
-        for part in parts:
-            slot = Span.of(part)
+        slots = tuple(map(Span.of, parts))
+        for part, slot in zip(parts, slots, strict=True):
             if part.type == "spread_element" and parts_of(part):
                 spread = self.value(parts_of(part)[0], depth + 1)
                 spread.slot = slot
@@ -122,7 +123,7 @@ class Constants:
                 members[name].slot = slot
         if list(members) == ["$ogRef"] and isinstance(members["$ogRef"].data, str):
             return self._ref(members["$ogRef"], node)
-        whole = self._container(members, list(members.values()), node, parts)
+        whole = self._container(members, list(members.values()), node, slots)
         whole.gaps = tuple(gaps)
         return whole
 
@@ -151,14 +152,14 @@ class Constants:
             value.depth,
         )
 
-    def _container(self, data: Any, inner: list[Value], node: Node, parts: list[Node]) -> Value:
+    def _container(self, data: Any, inner: list[Value], node: Node, slots: tuple[Span, ...]) -> Value:
         span = Span.of(node)
         size, depth = 1 + sum(v.size for v in inner), 1 + max((v.depth for v in inner), default=0)
         if size > MAX_VALUES:
             raise self._too_many(span)
         if depth > MAX_DEPTH:
             raise self._too_deep(span)
-        return Value(data, span, Literal(span, tuple(map(Span.of, parts))), size=size, depth=depth)
+        return Value(data, span, Literal(span, slots), size=size, depth=depth)
 
     def _enum(self, body: Node, depth: int) -> Value:
         members: dict[str, Value] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from engine.ogt.content import MAX_BYTES, declared_kind
 from engine.ogt.document import Document, Entry
@@ -15,6 +16,7 @@ from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.comments import Comments
 from engine.ogt.typescript.constants import Constants
 from engine.ogt.typescript.kinds.table import KINDS
+from engine.ogt.typescript.lifting import Lifter
 from engine.ogt.typescript.printing import AUTHOR_MODULE
 from engine.ogt.typescript.source import Source, Span
 from engine.ogt.typescript.values import Computed, Ref, Value
@@ -197,6 +199,16 @@ class Declaration(Document):
             return super().written_at(span)
         draft, outcomes = self.draft
         return [outcomes[entry] for entry in draft.written_at(span) if entry in outcomes]
+
+    @cached_property
+    def lifted(self) -> Any:
+        """Its own view as data. One edit's result is the next one's start, so it is kept."""
+        return self.lift(self)[0]
+
+    def lift(self, view: Document) -> tuple[Any, list[Entry]]:
+        """An edited view as data, and the entries that have no place in that."""
+        lifter = Lifter(self.game_records)
+        return KINDS[self.type].lift(view.root, lifter), lifter.left_over(view.root)
 
     def edited(self, splices: Sequence[Splice]) -> Document:
         from engine.ogt.typescript.editing import edited  # it builds on this module

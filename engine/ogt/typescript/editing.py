@@ -8,8 +8,7 @@ from engine.ogt.parser import loads
 from engine.ogt.problems import FileSplice, Refused, Splice, spliced
 from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.declaration import Declaration
-from engine.ogt.typescript.kinds.table import KINDS
-from engine.ogt.typescript.lifting import Lifted, Lifter, data_of, meaning
+from engine.ogt.typescript.lifting import Lifted, data_of, meaning
 from engine.ogt.typescript.matching import Origins
 from engine.ogt.typescript.patching import CANNOT_WRITE, Patcher
 from engine.ogt.typescript.printing import AUTHOR_MODULE, Style
@@ -41,8 +40,8 @@ def _written(declaration: Declaration, draft: Document, splices: Sequence[Splice
         )
     if faults := draft.problems.errors:
         raise _refusal(declaration, faults[0].message, faults[0].fix)
-    old, _ = _lifted(declaration, declaration)
-    new, left_over = _lifted(draft, declaration)
+    old = declaration.lifted
+    new, left_over = declaration.lift(draft)
     if left_over or new is None:
         line = " ".join([left_over[0].key, *left_over[0].spellings]) if left_over else declaration.type
         raise _refusal(declaration, f"A declaration has no place for {excerpt(line)} there.", "")
@@ -58,18 +57,12 @@ def _written(declaration: Declaration, draft: Document, splices: Sequence[Splice
         result = Declaration(spliced(declaration.text, sorted({*changes, *importing})), declaration.file)
     except ValueError:  # two changes fall on one constant
         result = None
-    read_back = _lifted(result, declaration)[0] if result and result.top else None
+    read_back = result.lifted if result and result.top else None
     if result is None or meaning(read_back) != meaning(new):
         message = "That change cannot be written into this declaration as it stands."
         raise _refusal(declaration, message, "Make it in the text.")
     result.draft = draft, _outcomes(new, read_back)
     return result
-
-
-def _lifted(document: Document, declaration: Declaration) -> tuple[Any, list[Entry]]:
-    lifter = Lifter(declaration.game_records)
-    data = KINDS[declaration.type].lift(document.root, lifter)
-    return data, lifter.left_over(document.root)
 
 
 def _outcomes(drafted: Any, final: Any) -> dict[Entry, Entry]:

@@ -73,7 +73,7 @@ class Head(Single):
 
 @dataclass(frozen=True, eq=False)
 class One(Single):
-    """A member as a child entry."""
+    """A member as a child entry. As in `.ogt`, one that has its default is not shown."""
 
     shape: Shape
     last_wins: bool = False
@@ -81,12 +81,9 @@ class One(Single):
 
     def show(self, owner: Value, what: str, row: Row, viewer: Viewer) -> bool:
         value = self.find(owner, what, viewer)
-        if child := value and self.shape.show(value, self.name, viewer):
+        is_default = value and self.default is not None and self.default == _as_lifted(value.data)
+        if child := value and not is_default and self.shape.show(value, self.name, viewer):
             child.is_foreign = self.is_foreign
-            child.is_implied = self.default is not None and self.default in (
-                child.value.data,
-                Number(child.value.data),
-            )
             row.children.append(child)
         return True
 
@@ -273,6 +270,10 @@ class Flagged(Single):
             child for child in entry.all(self.name) if not child.has_block and not child.values
         )
         return True
+
+
+def _as_lifted(data: Any) -> Any:
+    return Number(data) if isinstance(data, float) else data
 
 
 KIND = Unshown("kind", is_lost=False)

@@ -15,6 +15,7 @@ AUTHOR_MODULE = "@origingame/engine/author"
 WIDTH = 110
 
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
+_NUMBER = re.compile(r"[-+\d.eE]+")
 _NEEDS_ESCAPE = re.compile(r"""["'\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]""")
 _SHORT_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": "\\\\"}
 _LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
@@ -43,6 +44,8 @@ class Style:
     quotes_keys: bool = False
     space: str = " "
     """After a colon or a comma."""
+    number_space: str = " "
+    """After a comma between numbers."""
     padding: str = " "
     """Inside the braces of an object on one line."""
     trailing_comma: str = ","
@@ -73,6 +76,7 @@ class Style:
             quote="'" if quotes["'"] > quotes['"'] else '"',
             quotes_keys=mostly(r"'k':", r"\w:"),
             space="" if mostly(r":\S", r": ") else " ",
+            number_space="" if mostly(r"\d,-?\d", r"\d, -?\d") or mostly(r":\S", r": ") else " ",
             padding="" if mostly(r"\{[\w']", r"\{ +[\w']") else " ",
             trailing_comma="" if mostly(r"[^,\s\[{][ \t]*+\r?\n[ \t]*+[\]}]", r",\s*+(?<=\s)[\]}]") else ",",
             step=indented[1] if indented else "  ",
@@ -124,12 +128,13 @@ class Style:
     def brackets(self, pair: str, pieces: Sequence[Piece], indent: str, *, is_broken: bool = False) -> str:
         """On one line if they fit, else one to a line. Numbers fill their lines."""
         padding = self.padding if pair == "{}" and pieces else ""
-        line = f",{self.space}".join(piece.text for piece in pieces)
+        are_numbers = all(_NUMBER.fullmatch(piece.text) for piece in pieces)
+        line = f",{self.number_space if are_numbers else self.space}".join(piece.text for piece in pieces)
         is_broken = is_broken or any(piece.needs_own_line for piece in pieces)
         if not is_broken and len(indent) + len(line) + 16 <= WIDTH:
             return f"{pair[0]}{padding}{line}{padding}{pair[1]}"
         start = self.newline + indent + self.step
-        if not is_broken and re.fullmatch(r"[-+\d.eE, ]*", line):
+        if not is_broken and are_numbers:
             rows = textwrap.wrap(", ".join(piece.text for piece in pieces), WIDTH, break_on_hyphens=False)
             body = start + start.join(rows) + self.trailing_comma
         else:

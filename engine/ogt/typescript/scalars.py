@@ -17,6 +17,7 @@ MATH_CONSTANTS = {
     "Math.SQRT1_2": math.sqrt(0.5),
 }
 
+_BASES = frozenset("xXbBoO")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9A-Fa-f]+)\}|u([0-9A-Fa-f]{4})|x([0-9A-Fa-f]{2})|(\r\n|.))", re.DOTALL)
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": "", "\r\n": ""}
 
@@ -47,10 +48,11 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
 
 def read_number(spelling: str) -> float | None:
     digits = spelling.removesuffix("n")
-    with suppress(ValueError, OverflowError):
-        number = float(int(digits, 0)) if digits[:2].lower() in ("0x", "0b", "0o") else float(digits)
-        return number if math.isfinite(number) else None
-    return None
+    try:
+        number = float(int(digits, 0)) if digits[1:2] in _BASES else float(digits)
+    except (ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
 
 
 def unescape(body: str) -> str:

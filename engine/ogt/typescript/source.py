@@ -23,7 +23,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, node: Node) -> "Span":
-        return cls(node.start_byte, node.end_byte)
+        return tuple.__new__(cls, node.byte_range)  # every value has one, so the constructor's cost shows
 
 
 class Source:
@@ -36,7 +36,10 @@ class Source:
         self.program = Parser(self._language).parse(plain.encode()).root_node
 
     def __getitem__(self, part: Node | Span | None) -> str:
-        return self.text[slice(*(Span.of(part) if isinstance(part, Node) else part))] if part else ""
+        if part is None:
+            return ""
+        start, stop = part if isinstance(part, tuple) else part.byte_range
+        return self.text[start:stop]
 
     def find(self, pattern: str) -> list[Span]:
         """What a tree-sitter query captures as `@found`, in file order."""

@@ -37,8 +37,6 @@ class Row:
     name: str | None = None
     is_foreign: bool = False
     """Only a view has such a line: Origin's own `.ogt` does not."""
-    is_implied: bool = False
-    """It says what `.ogt` means by leaving it out."""
 
     def walk(self) -> Iterator["Row"]:
         """Every row below this one, in the view's order."""

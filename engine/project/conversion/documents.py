@@ -73,7 +73,6 @@ def as_text(declaration: Declaration, plan: Plan, report: Report) -> Document:
     for member, start in dict.fromkeys((name, value.start) for name, value in declaration.viewer.unshown):
         not_carried(report, source.place(start), f"{excerpt(member)} has no known form in text")
     changes, gone = list[edits.Edit](), set[Entry]()
-    implied: dict[Entry, list[Entry]] = {}
     for entry, twin in twins.items():
         row = declaration.rows[entry.line]
         if entry.parent in gone:
@@ -84,8 +83,6 @@ def as_text(declaration: Declaration, plan: Plan, report: Report) -> Document:
             changes.append(edits.replace(twin, "\n".join(f"# {line}" for line in _remarks(entry, is_source))))
             if row.is_foreign and not is_source:
                 not_carried(report, entry, f"`{row.key}` has no form in text")
-        elif row.is_implied and not (entry.comment_above or entry.comment_beside):
-            implied.setdefault(twin.parent or view.root, []).append(twin)
         elif entry.key == entry.reported_name and (entry.key, *entry.spellings) in _IMPLIED_TARGETS:
             changes.append(edits.set_values(twin, []))
         elif name := _own_name(entry, declaration):
@@ -101,8 +98,7 @@ def as_text(declaration: Declaration, plan: Plan, report: Report) -> Document:
     for entry, index in declaration.declared_names():
         if entry not in gone:
             changes.append(edits.set_value(twins[entry], index, quote(_path_for(entry, index, plan))))
-    changes += [edits.remove(line) for line in implied.pop(view.root, ())]
-    return edits.apply(view, *changes, *(edits.remove_children(*each) for each in implied.items()))
+    return edits.apply(view, *changes)
 
 
 def _remarks(entry: Entry, is_implied: bool) -> list[str]:

@@ -8,9 +8,9 @@ from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.content import IMPORT_KINDS
 from engine.ogt.document import Document
-from engine.ogt.generation import MARKER_FILE, PROJECT_FILE, PROJECT_SOURCE, Generation
+from engine.ogt.generation import MARKER_FILE, MARKERS, PROJECT_FILE, PROJECT_SOURCE, Generation
 from engine.ogt.parser import loads
-from engine.ogt.problems import Place, Refused, Report
+from engine.ogt.problems import Located, Place, Refused, Report
 from engine.ogt.project_file import project_settings
 from engine.ogt.spelling import block, new_file, quote
 from engine.ogt.typescript.declaration import Declaration
@@ -30,7 +30,8 @@ class Converter:
         self.assets, self.generation, self.report = assets, generation, Report()
         self.to_typescript = generation is Generation.TYPESCRIPT
         self.plan = Plan(assets, files, self.to_typescript)
-        self.game_records = {schema.name for schema in game_fields(assets).schemas}
+        self._changes_syntax = assets.is_typescript != self.to_typescript
+        self._game_records = {schema.name for schema in game_fields(assets).schemas}
 
     def text_of(self, document: Document) -> str:
         """Of a sound document of one of the game's kinds."""
@@ -42,91 +43,67 @@ class Converter:
         if not self.to_typescript:
             return document.text
         if document.type == "import":
-            raw = Path(document.file).with_suffix("")
-            document = edits.apply(document, edits.insert(document.root, f"source {quote(raw.name)}"))
-        return as_declaration(document, self.plan, self.game_records, self.report)
+            source = f"source {quote(Path(document.file).stem)}"
+            document = edits.apply(document, edits.insert(document.root, source))
+        return as_declaration(document, self.plan, self._game_records, self.report)
 
     def project(self, files: list[Path]) -> dict[Path, str | Path]:
-        """Each new file with its text, or the old file that it is a copy of."""
         assets, plan = self.assets, self.plan
         outputs: dict[Path, str | Path] = dict(self._project_files())
-        markers = {
-            assets.project / name
-            for name in (MARKER_FILE, PROJECT_FILE, *[PROJECT_SOURCE] * assets.is_typescript)
-        }
-        documents = {
-            path: self._read(path)
-            for path in files
-            if path not in markers and (is_ogt(path) or assets.is_declaration(path))
-        }
-        texts = {path: self.text_of(each) for path, each in documents.items() if each and each.type in KINDS}
-        for path, document in documents.items():
-            if document and document.type == "behaviour" and path in plan.moves:
-                plan.moves[layout_path(path, assets)] = layout_path(plan.moves[path], assets)
-            elif document and document.type == "import" and self.to_typescript:
+        markers = (*MARKERS, PROJECT_SOURCE) if assets.is_typescript else MARKERS
+        files = [path for path in files if path.parent != assets.project or path.name not in markers]
+        documents = {path: document for path in files if (document := self._read(path))}
+        texts = {path: self.text_of(each) for path, each in documents.items() if self._is_games(path, each)}
+        for path in texts:
+            if documents[path].type == "import" and self.to_typescript:
                 plan.moves[path] = plan.import_for(path.with_suffix(""))
-        for path, document in documents.items():
-            if document and document.type in OWN_TYPES:
-                texts[path] = edits.apply(
-                    document, *retargeted(document, assets, plan.moves | plan.raw_files)
-                ).text
+            elif documents[path].type == "behaviour" and path in plan.moves:
+                plan.moves[layout_path(path, assets)] = layout_path(plan.moves[path], assets)
+        for path in documents.keys() - texts.keys():  # once it is known where everything goes
+            renames = retargeted(documents[path], assets, plan.moves | plan.raw_files)
+            texts[path] = edits.apply(documents[path], *renames).text
         for path in files:
-            if path in texts and self._says_something(documents[path], texts[path]):
-                is_same = not assets.unsaved.get(path) and texts[path] == getattr(
-                    documents[path], "text", None
-                )
-                outputs[plan.moves.get(path, path)] = path if is_same else texts[path]
-            elif path not in markers and path not in texts:
-                outputs[self._place_of_copy(path, path in documents)] = (
-                    assets.unsaved[path].text if path in assets.unsaved else path
-                )
+            place, text = plan.moves.get(path, path), texts.get(path)
+            if text is None or text == documents[path].text:
+                outputs[place] = assets.unsaved[path].text if path in assets.unsaved else path
+            elif path not in plan.raw_files or _has_settings(text):
+                outputs[place] = text
         outputs |= {path: text for path, text in self._imports(files) if path not in outputs}
-        if assets.is_typescript != self.to_typescript and (assets.project / "src").is_dir():
+        if self._changes_syntax and (code := assets.project / "src").is_dir():
             fix = "Change the names of assets there: TypeScript has ids, and text has paths."
-            not_carried(
-                self.report, Place(str(assets.project / "src")), "the game's code is copied as it is", fix
-            )
+            not_carried(self.report, Place(str(code)), "the game's code is copied as it is", fix)
         return outputs
 
-    def _says_something(self, document: Document | None, text: str) -> bool:
-        """Text needs no file for an import that has no settings."""
-        if not (document and document.is_declaration and document.type == "import"):
-            return True
-        return "#" in text or any(entry.children for entry in loads(text).root.children)
+    def _is_games(self, path: Path, document: Document) -> bool:
+        """The others are Playbench's own, which stay `.ogt` and only have their references rewritten."""
+        is_asset = (
+            document.is_declaration if self.assets.is_typescript else path.is_relative_to(self.assets.root)
+        )
+        return is_asset and document.type not in OWN_TYPES
 
     def _read(self, path: Path) -> Document | None:
-        """None for one that is copied as it is, with a warning unless it is as good there as here."""
-        changes_syntax = self.assets.is_typescript != self.to_typescript
+        """None for a file that is copied as it is."""
+        if not (is_ogt(path) or self.assets.is_declaration(path)):
+            return None
         try:
             document = self.assets.document(path)
-            is_known = document.type in KINDS or document.type in OWN_TYPES
-            if is_known or not document.type:
+            if document.type in ("", *KINDS, *OWN_TYPES):
                 document.problems.refuse_errors()
         except Refused as refusal:
-            not_carried(
-                self.report,
-                refusal.problems[0],
-                refusal.problems[0].message.rstrip("."),
-                "The file is copied as it is.",
-            )
+            self._leave(path, refusal.problems[0], refusal.problems[0].message.rstrip("."))
             return None
-        is_games = path.is_relative_to(self.assets.root) or document.is_declaration
-        if not is_known and is_games and changes_syntax:
+        if document.type in (*KINDS, *OWN_TYPES):
+            return document
+        if self._changes_syntax and self._is_games(path, document):
             what = f"Playbench does not read `{document.type}`" if document.type else "it is computed"
-            not_carried(
-                self.report, Place(str(path)), what, "The file is copied as it is, outside what is cooked."
-            )
-        is_foreign = document.is_declaration != self.assets.is_typescript
-        return document if document.type in OWN_TYPES or (is_known and is_games and not is_foreign) else None
+            self._leave(path, Place(str(path)), what)
+        return None
 
-    def _place_of_copy(self, path: Path, is_document: bool) -> Path:
-        if not is_document:
-            return self.plan.moves.get(path, path)
-        return (
-            self.plan.set_aside(path)
-            if self.to_typescript and path.is_relative_to(self.assets.root)
-            else path
-        )
+    def _leave(self, path: Path, at: Located, why: str) -> None:
+        is_refused = self.to_typescript and path.is_relative_to(self.assets.root)
+        place = self.plan.moves[path] = self.plan.set_aside(path) if is_refused else path
+        name = place.relative_to(self.assets.project).as_posix()
+        not_carried(self.report, at, why, f"The file is copied as it is, to {name}.")
 
     def _imports(self, files: list[Path]) -> Iterator[tuple[Path, str]]:
         """A raw file counts only once it is declared, and the game's code may load any of them."""
@@ -153,3 +130,8 @@ class Converter:
             yield assets.project / PROJECT_SOURCE, as_declaration(text, self.plan, (), self.report)
         else:
             yield assets.project / PROJECT_FILE, text.text
+
+
+def _has_settings(text: str) -> bool:
+    """Text needs no file for an import that says nothing."""
+    return "#" in text or any(entry.children for entry in loads(text).root.children)

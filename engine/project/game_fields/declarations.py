@@ -13,6 +13,7 @@ from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.constants import Constants
 from engine.ogt.typescript.source import Source, Span
 from engine.ogt.typescript.values import Computed, Value
+from engine.sim.stage.records import ENGINE_RECORDS
 from engine.world.records import PRESENT
 
 DEFINERS = ("defineComponent", "defineResource")
@@ -75,6 +76,9 @@ def _records(constants: Constants, report: Report) -> Iterator[GameRecord]:
         if not isinstance(name, str) or not is_word(name):
             message = "Playbench cannot tell this record's name, so it is left out."
             report.warning(place, "game-record", message, 'Give it a plain string, such as "Tuning".')
+        elif name in ENGINE_RECORDS:
+            message = f"`{name}` is one of the engine's own records, so Origin refuses this one."
+            report.warning(place, "game-record", message, "Rename it.")
         elif "." not in name:  # with a dot, neither a behaviour nor a stage could address it
             members = arguments[1].members if arguments[1:] else {}
             found = [pair for key, value in members.items() if (pair := _field(key, value, source, report))]
@@ -99,7 +103,11 @@ def _field(name: str, value: Value, source: Source, report: Report) -> tuple[Fie
     values = [argument.plain for argument in arguments]
     has_options = bool(values) and isinstance(values[-1], dict) and not values[-1].keys() & {"x", "r"}
     kind = _KINDS.get(type_name, Kind.F64)
-    field = _declared(name, kind, values.pop() if has_options else {})
+    options = values.pop() if has_options else {}
+    if all(isinstance(options.get(end), float) for end in ("min", "max")) and options["min"] > options["max"]:
+        message = "`min` is above `max`, which Origin refuses."
+        report.warning(source.place(value.span.start), "game-record", message, "Swap them.")
+    field = _declared(name, kind, options)
     given = values[1:] if type_name == "str" else values if kind is not Kind.TEXT else []
     with suppress(BadValue):
         default = field.coerce(_default(kind, given))

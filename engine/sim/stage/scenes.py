@@ -8,6 +8,7 @@ from engine.audio.components import AUDIO_SOURCE, REVERB_ZONE
 from engine.level.entities import expand_scene, merged, own_lines
 from engine.level.models import GLTF_SUFFIXES
 from engine.nav.components import NAV_AGENT
+from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Refused, Report
@@ -69,6 +70,12 @@ def check_declared_records(document: Document, engine: Records, report: Report) 
         lines = [(line, field) for line in block.children if (field := schema.find(line.key))]
         schema.read(only(block, [line for line, _ in lines if line.numbers]), report)
         for line, field in lines:
+            if field.new_name and line.key != field.new_name:
+                message, repair = (
+                    f"This release calls `{line.key}` `{field.new_name}`.",
+                    edits.set_key(line, field.new_name),
+                )
+                report.warning(line, "other-release", message, f"Change it to `{field.new_name}`.", *repair)
             if field.output:
                 report.error(line, "output-field", f"The engine writes `{line.key}`.", "Remove it.")
 

@@ -51,6 +51,10 @@ class UsedFiles:
         """A missing model only changes how the entity looks, so that is a warning."""
         found = Report()
         path = self._locate(entry, found)
+        if path and path.suffix.lower() == ".ts":
+            message, fix = "Only a plain glTF import is shown on an entity.", "Name its raw file instead."
+            found.warning(entry.value_place(), "declared-model", message, fix)
+            path = None
         self.report += [replace(problem, severity=Severity.WARNING) for problem in found]
         if path and path not in self._rigs:
             try:

@@ -219,10 +219,10 @@ def test_a_clip_is_shared_while_in_use_and_read_again_once_changed(tmp_path):
     assert watched() is None
 
 
-def test_import_settings_refuse_unknown_keys_and_warn_of_later_ones():
+def test_import_settings_refuse_unknown_keys_and_warn_of_later_ones(tmp_path):
     report = Report()
     text = "type import\nversion 1\n---\nsound {\n  stream true\n  codec opus\n  chunks 2\n}\n"
-    assert read_import(loads(text), None, report).stream
+    assert read_import(loads(text), Assets.around(tmp_path), report).stream
     assert [(p.line, p.severity) for p in report] == [(6, "warning"), (7, "error")]
 
 

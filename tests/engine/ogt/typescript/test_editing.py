@@ -1,5 +1,7 @@
 import pytest
 
+from engine.ai.editing.fragments import parse_fragment
+from engine.ai.grammar import Dialect
 from engine.ogt import edits
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused
@@ -154,3 +156,22 @@ def test_a_second_node_in_a_state_makes_the_sequence_that_text_implies():
     edited = edits.apply(document, edits.insert(entry(document, "state"), "wait 1"))
     assert edited.top.value.plain["root"]["states"][0]["body"]["name"] == "state a"
     assert "state a {; stop; wait 1; }" in body(edited)
+
+
+def test_nodes_and_states_copied_from_typescript_paste_into_any_dialect():
+    nodes = f'// Why\n{{ kind: "steps", name: "steps go", children: [{action("kind: `stop`")}] }},'
+    assert body(parse_fragment(nodes, Dialect.LATER)) == "# Why; Sequence go {; stop; }"
+    assert (
+        body(parse_fragment('{ name: "a", transitions: [{ to: "a" }] }', Dialect.LATER))
+        == "state a {; to a; }"
+    )
+    with pytest.raises(Refused, match="`LATER` is computed"):
+        parse_fragment(action('kind: "wait", seconds: LATER'), Dialect.LATER)
+
+
+def test_new_numbers_are_spaced_as_the_files_are():
+    document = declared("navmesh", "{ boxes: [{ size: [1,2,3] }] }")
+    assert (
+        literal(put(document, "box", "center", "4", "5", "6"))
+        == "{ boxes: [{ size: [1,2,3], center: [4,5,6] }] }"
+    )

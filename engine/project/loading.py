@@ -25,7 +25,7 @@ def load_stage_file(
     stage = open_stage(path, assets, found, declared_records(assets))
     checked = Checker(assets).check_all([path])
 
-    from engine.sim.loaded_stage import prepare_stage  # a file that is no stage is refused before Numba loads
+    from engine.sim.loaded_stage import prepare_stage  # the window opens without importing the baker
 
     loaded = prepare_stage(stage, assets, found, progress)
     report += dict.fromkeys([*checked, *found])

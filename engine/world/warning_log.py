@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Table
 from engine.ogt.problems import Located, place_of
+from engine.world.incidents import INCIDENT
 from engine.world.records import NOBODY
 
 
@@ -62,8 +63,6 @@ class WarningLog:
 
         `explain` is called once for each noted row, perhaps many ticks later. None drops the incident.
         """
-        from engine.world.incidents import INCIDENT  # a world without kernels does not load Numba
-
         self._watched.append((np.zeros(rows, INCIDENT), explain))
         return self._watched[-1][0]
 

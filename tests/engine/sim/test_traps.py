@@ -195,4 +195,4 @@ def test_warming_up_compiles_what_a_run_uses(play):
 
     warm_up()
     play(behind(0.2), "tree { check sees }", 1)
-    assert (len(watch.signatures), len(watch_eyes.signatures)) == (1, 1)
+    assert (len(watch._entries), len(watch_eyes._entries)) == (1, 1)

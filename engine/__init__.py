@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from engine.api import Command, Mistake, Refused, Run, load_stage
+    from engine.api import ActionEvent, Command, Mistake, Refused, Run, load_stage
 
-__all__ = ["Command", "Mistake", "Refused", "Run", "load_stage"]
+__all__ = ["ActionEvent", "Command", "Mistake", "Refused", "Run", "load_stage"]
 
 
 def __getattr__(name: str) -> Any:

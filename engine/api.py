@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.ai import game_actions
 from engine.ogt.problems import Problem, Refused, Report
 from engine.project.listing import project_of, real_path
 from engine.project.loading import load_stage_file
@@ -13,9 +14,9 @@ from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation
 from engine.sim.stage.binding import bind
 from engine.sim.stage.conditions import LISTENING_FORMS, parse_condition
-from engine.sim.stage.references import entity_id
+from engine.sim.stage.references import entity_id, find_entity
 
-__all__ = ["Command", "Mistake", "Refused", "Run", "load_stage"]
+__all__ = ["ActionEvent", "Command", "Mistake", "Refused", "Run", "load_stage"]
 
 
 class Command(NamedTuple):
@@ -25,6 +26,17 @@ class Command(NamedTuple):
     entity: str
     name: str
     args: tuple[str, ...]
+
+
+class ActionEvent(NamedTuple):
+    """An `action` node started, or stopped."""
+
+    tick: int
+    entity: str
+    name: str
+    args: tuple[str, ...]
+    result: str
+    """`started`, `success`, `failure` or `interrupted`."""
 
 
 class Run:
@@ -75,6 +87,23 @@ class Run:
 
         self._simulation.handlers.append(deliver)
         self._simulation.heed_commands(True)
+
+    def on_action(self, name: str, handler: Callable[[ActionEvent], object]) -> None:
+        """As `on`, for each start and each end of the actions of a name."""
+
+        def deliver(event: game_actions.ActionEvent) -> None:
+            if event.node.name == name:
+                agent = entity_id(self._simulation.stage, event.entity)
+                handler(
+                    ActionEvent(self.tick - 1, agent, name, event.node.arguments, event.result.name.lower())
+                )
+
+        self._simulation.action_handlers.append(deliver)
+        self._simulation.heed_commands(True)
+
+    def finish(self, entity: str, success: bool = True, name: str | None = None) -> bool:
+        """As the game's `og.ai.finish`. Returns whether the agent was running such an action."""
+        return self._simulation.ai.actions.finish(find_entity(self._simulation.stage, entity), success, name)
 
     def snapshot(self) -> object:
         """All that changes, for this run's `restore`. Its contents are not part of the API."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from engine.ai.node import Comparison, Node, NodeId, Point, Score, Term, Value, spell_term
+from engine.ai.node import Comparison, Node, NodeId, NodeKind, Point, Score, Term, Value, spell_term
 from engine.ai.terms import Dialect
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import Generation
@@ -116,7 +116,11 @@ class Behaviour:
     @cached_property
     def own_nodes(self) -> tuple[Node, ...]:
         """Those that are written in this file."""
-        return tuple(node for node in self.every_node if not node.calls)
+        return tuple(node for node in self.every_node if node.entry.document is self.document)
+
+    @cached_property
+    def kinds(self) -> frozenset[NodeKind]:
+        return frozenset(node.kind for node in self.every_node)
 
     @cached_property
     def documents(self) -> Mapping[str, Document]:

@@ -31,10 +31,8 @@ def describe_check(test: Comparison, visit: Visit, *, brief: bool = False) -> st
     if visit.left is None:
         return f"{left} is unknown"
     is_literal = not isinstance(right, str)
-    if left in _FLAGS and is_literal:
-        return _FLAGS[left][bool(visit.left)]
-    if left in _NOTHING_TO_REPORT and visit.left == FAR:
-        return _NOTHING_TO_REPORT[left]
+    if (words := in_words(left, visit.left)) and (is_literal or left not in _FLAGS):
+        return words
     # Rounding must not make two different numbers look the same.
     exact = visit.left != visit.right and show(visit.left) == show(visit.right)
     unit = f" {BUILT_IN_KEYS[left].unit}" if left in _MEASURES else ""
@@ -48,6 +46,13 @@ def describe_check(test: Comparison, visit: Visit, *, brief: bool = False) -> st
     if holds != (operator == "is"):
         return f"{fact}, not {other}"
     return fact if is_literal else f"{fact}, as is {right}"
+
+
+def in_words(name: str, value: Value) -> str:
+    """For a built-in key whose value means nothing as a number; otherwise nothing."""
+    if name in _FLAGS:
+        return _FLAGS[name][bool(value)]
+    return _NOTHING_TO_REPORT.get(name, "") if value == FAR else ""
 
 
 def _other_side(term: Term, value: Value | None, exact: bool, unit: str) -> str:

@@ -25,7 +25,9 @@ def why(trace: Trace, part: Part) -> str:
     if part in trace.visits:
         parent = trace.behaviour.parent(part)
         choice = parent and parent.kind.choice(parent, part, trace.visits)
-        return (f"It won: {choice}. " if choice else "") + f"It {_outcome(trace, part)}."
+        if choice:
+            return f"It won, and {OUTCOMES[trace.answer_of(part)]}: {choice}."
+        return f"It {_outcome(trace, part)}."
     sentence = f"It did not run: {_obstacle(trace, part)}."
     if preemption := trace.preemptions.get(part):
         tick, cause = preemption

@@ -190,8 +190,9 @@ class _Reader:
             self.report.error(entry, "no-child", "The tree is empty.", "Add a node to it.")
         elif len(entry.children) > 1:
             message = f"A tree holds one root node, and this one holds {len(entry.children)}."
+            selector, sequence = (kind.spelt(self.dialect) for kind in (grammar.SELECTOR, grammar.SEQUENCE))
             self.report.error(
-                entry, "too-many-children", message, "Put them in a `selector` or a `sequence`."
+                entry, "too-many-children", message, f"Put them in a `{selector}` or a `{sequence}`."
             )
         roots = tuple(map(self.node, entry.children))
         self.body_node_count = len(self.nodes)
@@ -319,7 +320,7 @@ class _Reader:
             for entry in block.children:
                 if grammar.BY_KEYWORD.get(entry.key) in grammar.INSTANT_KINDS:
                     actions.append(self.node(entry))
-                else:
+                elif not self.is_computed(entry):
                     message = (
                         f"`{block.key}` holds only `set`, `stop` and `command`, not {excerpt(entry.key)}."
                     )

@@ -67,6 +67,16 @@ class Actions:
                 self._check_reference(effect, value)
         if effect.name in _NEEDS:
             self.values.row(effect.values[0], _NEEDS[effect.name])
+        if effect.name == "finish":
+            agent, _, name = effect.values
+            if not any(
+                name in (None, each.node.name) for each in self.systems.ai.actions.running(agent.entity)
+            ):
+                wanted = f"the action `{name}`" if name else "an action"
+                raise Mistake(
+                    f"{self.systems.ai.name_of(agent.entity)} is not running {wanted}.",
+                    "Finish it while its node runs.",
+                )
         if effect.name == "clip" and effect.values[0].entity not in self.animation_rows:
             raise Mistake("That entity has no model.", "Give it a `model` line.")
         if effect.name == "link":
@@ -135,6 +145,10 @@ class Actions:
             self.systems.nav.steer(entity.entity, _STILL)
             self.values.row(entity, AI_AGENT)["active"], self.taken_over[entity.entity] = True, False
         self.systems.ai.restart(entity.entity)
+
+    def finish(self, entity: Reference, result: str, name: str | None, after: float = 0) -> None:
+        """A rule has already waited for `after`."""
+        self.systems.ai.actions.finish(entity.entity, result == "success", name)
 
     def despawn(self, entity: Reference) -> None:
         self.world.despawn(entity.entity)
@@ -209,6 +223,7 @@ HANDLERS: dict[ActionName, Callable[..., None]] = {
     "steer": Actions.steer,
     "restart": Actions.restart,
     "despawn": Actions.despawn,
+    "finish": Actions.finish,
     "noise": Actions.noise,
     "play": Actions.play,
     "game_state": Actions.game_state,

@@ -1,13 +1,15 @@
-"""A stage's rules at run time: what the game does about each command."""
+"""A stage's rules at run time: what the game does about each command and each action."""
 
 from typing import Any, NamedTuple
 
 from engine.ai.components import PERCEPTION
+from engine.ai.node import Node
 from engine.sim.actions import Actions
 from engine.sim.conditions import Judge
 from engine.sim.script.actions import ActionName
+from engine.sim.script.steps import tick_at
 from engine.sim.script.verbs import Mistake, Name, Takes
-from engine.sim.stage.binding import Bound, bind
+from engine.sim.stage.binding import Bound, actions_of, bind
 from engine.sim.stage.conditions import FormName
 from engine.sim.stage.description import Rule, RuleLine, Stage
 from engine.sim.stage.references import SELF, TARGET, Reference
@@ -25,6 +27,11 @@ class BoundRule(NamedTuple):
     arguments: tuple[str, ...]
     conditions: tuple[Bound[FormName], ...]
     lines: tuple[BoundLine, ...]
+    delay: int | None = None
+    """If it ends the action that it answers: after how many ticks, at the earliest."""
+
+    def answers(self, arguments: tuple[str, ...]) -> bool:
+        return arguments[: len(self.arguments)] == self.arguments
 
 
 class _Roles(NamedTuple):
@@ -35,16 +42,46 @@ class _Roles(NamedTuple):
 class Rules:
     def __init__(self, systems: Systems, actions: Actions, judge: Judge) -> None:
         self._world, self._actions, self._judge = systems.world, actions, judge
+        self._game_actions = systems.ai.actions
         self._by_command: dict[str, list[BoundRule]] = {}
         for rule in systems.stage.rules:
             self._by_command.setdefault(rule.command, []).append(bind_rule(systems.stage, rule))
+        self._ends_actions = any(
+            rule.delay is not None for rules in self._by_command.values() for rule in rules
+        )
 
     def apply(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
         for rule in self._by_command.get(command, ()):
-            if arguments[: len(rule.arguments)] == rule.arguments:
-                roles = self._roles(agent)
-                if self._holds(rule, roles) and self._can_run(rule, roles):
-                    self._run(rule, roles)
+            if rule.answers(arguments):
+                self._try(rule, agent)
+
+    def start_action(self, agent: int, action: Node) -> None:
+        for rule in self._by_command.get(action.name, ()):
+            if rule.delay is None and rule.answers(action.arguments):
+                self._try(rule, agent)
+
+    def end_actions(self) -> list[int]:
+        """Run the first rule that is due for each running action. Returns the ticks to look again on.
+
+        All that it needs is in the world's state, so it goes on rightly after any restore.
+        """
+        tick, later, ended = self._world.tick, [], set()
+        for action in self._game_actions.running() if self._ends_actions else ():
+            for rule in () if action.is_finished else self._by_command.get(action.node.name, ()):
+                own = action.entity, action.node.name
+                if rule.delay is not None and rule.answers(action.node.arguments) and own not in ended:
+                    if tick >= action.since + rule.delay and self._try(rule, action.entity):
+                        ended.add(own)
+                    else:
+                        later.append(max(action.since + rule.delay, tick + 1))
+        return later
+
+    def _try(self, rule: BoundRule, agent: int) -> bool:
+        roles = self._roles(agent)
+        runs = self._holds(rule, roles) and self._can_run(rule, roles)
+        if runs:
+            self._run(rule, roles)
+        return runs
 
     def _roles(self, agent: int) -> _Roles:
         world = self._world
@@ -90,7 +127,12 @@ class Rules:
 
 def bind_rule(stage: Stage, rule: Rule) -> BoundRule:
     conditions = tuple(bind(stage, condition, in_rule=True) for condition in rule.conditions)
-    return BoundRule(rule.arguments, conditions, tuple(_bind_line(stage, line) for line in rule.lines))
+    lines, delay = [_bind_line(stage, line) for line in rule.lines], None
+    for place, (effect, line) in enumerate(lines if rule.command in actions_of(stage) else ()):
+        if line.ends_action(rule.command):
+            lines[place] = BoundLine(effect._replace(values=(*effect.values[:2], rule.command)), line)
+            delay = max(delay or 0, tick_at(line.options.get("after", 0), stage.rate))
+    return BoundRule(rule.arguments, conditions, tuple(lines), delay)
 
 
 def _bind_line(stage: Stage, line: RuleLine) -> BoundLine:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from engine.ai.game_actions import ActionEvent, Result
 from engine.ai.records import Notice
 from engine.audio.system import SoundEvent
 from engine.nav.components import LINK_REACHED
@@ -54,6 +55,8 @@ class Simulation:
         self.listeners: list[Callable[[Stretch], None]] = []
         self.handlers: list[Callable[[int, str, tuple[str, ...]], None]] = []
         """Called for each command after the stage's rules, with its agent, name and arguments."""
+        self.action_handlers: list[Callable[[ActionEvent], None]] = []
+        """The same for each start and end of an action."""
         self.agenda: dict[int, list[StageStep]] = {}
         for seconds, step in step_times(stage, self.seed):
             self.agenda.setdefault(tick_at(seconds, stage.rate), []).append(step)
@@ -109,9 +112,11 @@ class Simulation:
     def run_stretch(self, end: int) -> Stretch:
         """Run at least one tick, and on towards `end` until Python is needed."""
         first = self.tick
-        if self.stage.rules or self.handlers:
+        if self.stage.rules or self.handlers or self.action_handlers:
             with self.world.warnings.within_tick():
                 self._deliver_commands()
+                self._deliver_action_events()
+                end = min([end, *self._rules.end_actions()])
         later = bisect_right(self._agenda_ticks, first)
         self.systems.run_ticks(min([end, *self._agenda_ticks[later : later + 1]]) - first)
         stretch = Stretch(range(first, self.tick), self.audio.take_events())
@@ -163,6 +168,13 @@ class Simulation:
             self._rules.apply(*command)
             for handler in self.handlers:
                 handler(*command)
+
+    def _deliver_action_events(self) -> None:
+        for event in self.ai.actions.events():
+            if event.result is Result.STARTED:
+                self._rules.start_action(event.entity, event.node)
+            for handler in self.action_handlers:
+                handler(event)
 
     def _run_agenda(self) -> None:
         for due in self.agenda.get(self.tick, ()):

@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from engine.editor.behaviour import keyboard_navigation
+from engine.editor.behaviour.finishing import Finishing
 from engine.editor.behaviour.node_tracker import NodeTracker
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
@@ -158,6 +159,34 @@ class TrialBar(QWidget):
         self.setVisible(bool(self._tracker.switched_off))
 
 
+class ActionBar(QWidget):
+    def __init__(self, canvas: GraphCanvas) -> None:
+        super().__init__(canvas)
+        self._finishing = finishing = canvas.model.session.model(Finishing)
+        self.sentence = label()
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._buttons = (
+            button("Succeed", lambda: finishing.finish(True), "check"),
+            button("Fail", lambda: finishing.finish(False), "close"),
+        )
+        layout = row(self.sentence, *self._buttons, gap=theme.GAP // 2)
+        layout.setStretchFactor(self.sentence, 1)
+        layout.setContentsMargins(theme.GAP, theme.GAP // 2, theme.GAP // 2, 0)
+        self.setLayout(layout)
+        for signal in (canvas.live.changed, canvas.model.selection_changed):
+            follow(self, signal, self._show)
+        self._show()
+
+    def _show(self) -> None:
+        self.setVisible(self._finishing.is_offered)
+        if not self.isHidden():
+            is_waiting = self._finishing.action is not None
+            self.sentence.setText(self._finishing.sentence)
+            restyle(self.sentence, role="text" if is_waiting else "dim")
+            for control in self._buttons:
+                control.setEnabled(is_waiting)
+
+
 class WhyBar(QWidget):
     """One sentence: what is broken, or why the selection did or did not run, or what to do next."""
 
@@ -179,6 +208,23 @@ class WhyBar(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show()
+
+    def _fitted(self, text: str) -> str:
+        """As many words as its lines hold. The tooltip has them all."""
+        metrics, room, words = self.sentence.fontMetrics(), self.sentence.contentsRect(), text.split(" ")
+
+        def overflows(shown: str) -> bool:
+            return metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, shown).height() > room.height()
+
+        if not overflows(text):
+            return text
+        count = bisect_left(
+            range(len(words)), True, key=lambda kept: overflows(" ".join([*words[:kept], "…"]))
+        )
+        return " ".join([*words[: max(count - 1, 1)], "…"])
+
     def _show(self) -> None:
         if not self.isVisible():
             return
@@ -187,7 +233,7 @@ class WhyBar(QWidget):
         fault, told = self._model.fault, self._live.sentence()
         if fault:
             told = f"Line {fault.line}: {fault.message} The graph shows the file's last good form."
-        self.sentence.setText(told or _HINTS[self._model.diagram.is_machine])
+        self.sentence.setText(self._fitted(told or _HINTS[self._model.diagram.is_machine]))
         self.sentence.setToolTip(tip(told))
         restyle(self.sentence, role="error" if fault else "text" if told else "dim")
         for control in self._steps:

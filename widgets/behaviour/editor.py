@@ -101,8 +101,9 @@ class GraphEditor:
             self._retype("Name or values", text, done, 1)
 
     def extract(self) -> None:
-        self._retype(
-            "The new file's name", actions.extracted_name(self.model), partial(actions.extract, self.model), 1
+        offers, typed = partial(actions.file_offers, self.model), actions.extracted_name(self.model)
+        self._choose(
+            "The new file's name", offers, lambda offer, _: actions.extract(self.model, offer.text), typed
         )
 
     def comment(self) -> None:

@@ -66,8 +66,14 @@ class PalettePanel(QWidget):
 
     def _offers(self) -> list[Offer]:
         behaviour, typed = self._model.behaviour, self.search.text().strip()
-        operands = self._session.model(Operands).names() if typed else {}
-        found = palette.node_offers(typed, behaviour, operands) if behaviour else []
+        operands = self._session.model(Operands)
+        found = (
+            palette.node_offers(
+                typed, behaviour, operands.names() if typed else {}, operands.subtrees() if typed else ()
+            )
+            if behaviour
+            else []
+        )
         offers = [offer for offer in found if not offer.fault]
         if typed:
             return offers

@@ -13,7 +13,7 @@ from engine.ai.reader import TOO_LARGE
 from engine.editor.behaviour import actions
 from engine.project.session import Session
 from widgets import theme
-from widgets.behaviour.bars import FindBar, TopBar, TrialBar, WhyBar
+from widgets.behaviour.bars import ActionBar, FindBar, TopBar, TrialBar, WhyBar
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.commands import COMMANDS, GROUPS
 from widgets.behaviour.editor import GraphEditor
@@ -38,7 +38,15 @@ class GraphPanel(QStackedWidget):
             for command in COMMANDS.values()
             for key in QKeySequence.listFromString(command.shortcut)
         }
-        layout = column(self.top_bar, TrialBar(canvas, self.run), self.find_bar, canvas, self.why_bar, gap=0)
+        layout = column(
+            self.top_bar,
+            TrialBar(canvas, self.run),
+            self.find_bar,
+            canvas,
+            ActionBar(canvas),
+            self.why_bar,
+            gap=0,
+        )
         layout.setStretchFactor(canvas, 1)
         self._no_file, self._no_root, self._graph = (
             self._no_file_page(),

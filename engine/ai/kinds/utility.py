@@ -1,9 +1,9 @@
 """Choosing a branch by its score."""
 
-from engine.ai.comparisons import show
+from engine.ai.comparisons import in_words, show
 from engine.ai.kinds.composites import ReactiveSequence
 from engine.ai.node import Factor, Node, NodeKind, Operation, Outcomes, Rating, Visits
-from engine.ai.terms import FAR, Family, Opcode, Status, Takes
+from engine.ai.terms import Family, Opcode, Status, Takes
 from engine.ogt.schema import Field, Kind
 
 INERTIA = Field("inertia", Kind.F32, 0.0, "Added to the score of the option that is running.")
@@ -58,7 +58,7 @@ class Option(ReactiveSequence):
     takes = Takes.NAME
     title = "Option {name}"
     icon = "mdi6.chart-bar"
-    help = "One choice of a utility. Its `score` lines are multiplied, and its nodes run as a sequence."
+    help = "One choice of a utility. Its scores are multiplied, and its nodes run as a sequence."
     example = "idle"
     contents = "score 0.5"
     inside = Utility.keyword
@@ -67,7 +67,7 @@ class Option(ReactiveSequence):
 
 def describe_rating(rating: Rating) -> str:
     """Such as "0.5 (hp 70 gives 0.3, plus 0.2 inertia)"."""
-    factors = " × ".join(map(describe_factor, rating.factors))
+    factors = "; ".join(map(describe_factor, rating.factors))
     if rating.inertia:
         factors += f", plus {show(rating.inertia)} inertia"
     total = show(rating.total)
@@ -80,7 +80,8 @@ def describe_factor(factor: Factor) -> str:
         return value
     if factor.input is None:
         return f"{source} is unknown or no number, which gives 0"
-    return f"{source} {'with nothing to report' if factor.input == FAR else show(factor.input)} gives {value}"
+    words = in_words(source, factor.input)
+    return f"{words}, which gives {value}" if words else f"{source} {show(factor.input)} gives {value}"
 
 
 def _is_always_positive(option: Node) -> bool:

@@ -6,7 +6,7 @@ from engine.ogt.problems import Located, Report, Splice
 
 
 class Lint(Enum):
-    UNKNOWN_OPERAND = "A name is no key or field, or asks a key for a lane.", "The nearest name"
+    UNKNOWN_OPERAND = "A name is no key or field, or asks for a part of a key.", "The nearest name"
     UNDECLARED_KEY = "A key is read, but unknown until a `set` has run.", "Declare it"
     UNUSED_KEY = "No node reads a key.", "Remove it"
     UNUSED_ROUTE = "No `patrol` walks a route.", "Remove it"

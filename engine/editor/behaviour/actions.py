@@ -23,6 +23,8 @@ from engine.project.session import Session
 
 GRID = 8
 
+_SUBTREE = "subtree"
+
 
 def chosen(model: BehaviourModel) -> list[Entry]:
     """The selection, without the card that an empty tree or an opened state hangs from."""
@@ -108,26 +110,33 @@ def file_stem(typed: str) -> str:
 
 def extract(model: BehaviourModel, name: str) -> None:
     """The selection moves to a new file beside this one, and a `use` takes its place."""
-    behaviour, project = model.editable(), model.session.project
-    if not behaviour.generation.is_late:
-        message = "This project is for Origin 0.1.0, which has no `use`."
-        raise refusal(
-            behaviour.document.root, message, 'If the game is newer, write `engine "0.9.0"` in project.ogt.'
-        )
-    if not (stem := file_stem(name)):
-        raise refusal(behaviour.document.root, "The new file needs a name.")
-    path = project.unused(Path(behaviour.file).with_stem(stem))
-    text, change = subtrees.extract(behaviour, chosen(model), path.stem, project.assets.name_of(path))
+    project, path = model.session.project, _new_path(model, name)
+    text, change = subtrees.extract(model.editable(), chosen(model), path.stem, project.assets.name_of(path))
     with project.step(change.label):
         project.create(path, text)
         model.apply(change)
 
 
+def file_offers(model: BehaviourModel, typed: str) -> list[Offer]:
+    """The file that `extract` would make."""
+    fault = "" if file_stem(typed) else "Type its name."
+    name = model.session.project.assets.name_of(_new_path(model, typed))
+    help_text = "The selection moves to this file, and a `use` takes its place."
+    return [Offer(typed, name, "new file", grammar.USE.icon, "green", help_text, fault)]
+
+
+def _new_path(model: BehaviourModel, typed: str) -> Path:
+    return model.session.project.unused(Path(model.editable().file).with_stem(file_stem(typed) or _SUBTREE))
+
+
 def extracted_name(model: BehaviourModel) -> str:
     """What to offer as the new file's name."""
     first = chosen(model)[0]
+    if not model.editable().generation.is_late:
+        fix = 'If the game is newer, write `engine "0.9.0"` in project.ogt.'
+        raise refusal(first, "This project is for Origin 0.1.0, which has no `use`.", fix)
     part = model.part(first)
-    return part.name if isinstance(part, Node) and part.kind.takes is Takes.LABEL and part.name else "subtree"
+    return part.name if isinstance(part, Node) and part.kind.takes is Takes.LABEL and part.name else _SUBTREE
 
 
 def inline(model: BehaviourModel) -> None:

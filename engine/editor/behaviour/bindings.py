@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour, Comparison, Key, Node, Route, State, Transition, spell_term
@@ -17,7 +18,7 @@ from engine.editor.behaviour.operands import Operands
 from engine.editor.bindings import Binding, Offers, bind_text
 from engine.ogt.document import Entry
 from engine.ogt.schema import Field, Kind
-from engine.ogt.spelling import spell_name
+from engine.ogt.spelling import quote, spell_name
 from engine.project.session import Session
 
 _TRUTHS = {"true": "", "false": ""}
@@ -49,10 +50,24 @@ class PartBindings:
         if amount := kind.amount:
             return [Binding(amount, lambda: node.amount, partial(self._set_amount, node.entry, amount))]
         match kind.takes:
-            case Takes.NOTHING:
+            case Takes.NOTHING | Takes.COUNT | Takes.SECONDS:
                 return []
             case Takes.LABEL:
                 return [name("label", "A name for this branch.", placeholder="none")]
+            case Takes.NAME:
+                return [name("name", "What dumps and explanations call it.")]
+            case Takes.PATH:
+                return [self._path(node)]
+            case Takes.ACTION:
+                return [
+                    name("action", "Its name in the game."),
+                    rest(
+                        "arguments",
+                        "Words and numbers that the game gets as one text.",
+                        1,
+                        placeholder="none",
+                    ),
+                ]
             case Takes.TEST:
                 return self.check(node)
             case Takes.PLACE:
@@ -74,7 +89,7 @@ class PartBindings:
                     name("command", "Its name in the game: a to z, digits and _."),
                     rest("arguments", "Words and numbers that the game gets as text.", 1, placeholder="none"),
                 ]
-        return [self.line(node)]
+        assert_never(kind.takes)
 
     def line(self, node: Node) -> Binding:
         """All its values as one text."""
@@ -117,6 +132,14 @@ class PartBindings:
         shown = " ".join(entry.spellings[first:])
         return bind_text(title, help_text, lambda: shown, write, offers, placeholder=placeholder)
 
+    def _path(self, use: Node) -> Binding:
+        def write(name: str) -> None:
+            if name:
+                self._set_values(use.entry, [quote(name)])
+
+        offers = self._model.session.model(Operands).subtrees
+        return bind_text("file", "The behaviour whose tree runs here.", lambda: use.name, write, offers)
+
     def _route(self, patrol: Node) -> Binding:
         def write(name: str) -> None:
             if name:
@@ -124,7 +147,7 @@ class PartBindings:
 
         help_text = "A new name makes a new route."
         return bind_text(
-            "route", help_text, lambda: patrol.name, write, lambda: list(self._model.editable().routes)
+            "route", help_text, lambda: patrol.name, write, lambda: list(self._model.editable().all_routes)
         )
 
     def _option(self, node: Node, field: Field) -> Binding:

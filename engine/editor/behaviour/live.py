@@ -9,7 +9,7 @@ from psygnal import Signal
 
 from engine.ai import explain
 from engine.ai.behaviour import Behaviour, Part
-from engine.ai.breakpoints import Breakpoint, Trigger
+from engine.ai.breakpoints import Breakpoint
 from engine.ai.node import NodeId
 from engine.ai.trace import Trace
 from engine.editor.behaviour import marks
@@ -183,14 +183,6 @@ class LiveModel:
 
     def stop_stepping(self) -> None:
         self._outdate()
-
-    def breakpoints(self) -> dict[int, Trigger]:
-        points = self._session.model(CardBreakpoints)
-        return {entry.line: points.triggers(entry) for entry in points.shown()}
-
-    def set_breakpoint(self, line: int, triggers: Trigger) -> None:
-        if entry := self._editor.entry(line):
-            self._session.model(CardBreakpoints).set(entry, triggers)
 
     def _find_agents(self) -> dict[str, int]:
         frame, top = self._run.frame, self._editor.top_path

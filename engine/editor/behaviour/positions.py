@@ -46,7 +46,7 @@ class Positions:
         self._held |= corners
 
     def release(self) -> bool:
-        """Let the states be placed afresh, unless the user has placed any. Answers whether they will be."""
+        """Let the states be placed afresh, unless the user has placed any. Returns whether they will be."""
         if not self._held or self.dragged or self._stored():
             return False
         self._held = {}

@@ -7,7 +7,7 @@ from engine.audio.mix.actions import VERBS as MIX_ACTIONS
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.schema import Kind
 from engine.sim.script.verbs import Mistake, Parameter, Takes, Verb
-from engine.sim.stage.binding import commands_of
+from engine.sim.stage.binding import actions_of, commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS
 from engine.sim.stage.description import Stage
 from engine.sim.stage.records import ENGINE_RECORDS
@@ -109,6 +109,8 @@ class Completions:
             return self.clips(before[0])
         if what == "command":
             return sorted(commands_of(stage))
+        if what == "name":
+            return actions_of(stage)
         if what == "state":
             return [state.name for state in stage.mix.states]
         return list(MIX_ACTIONS) if what == "action" else []

@@ -18,7 +18,7 @@ from engine.project.session import Session
 from engine.sim.script.actions import EFFECTS
 from engine.sim.script.verbs import Parameter, Takes, Verb, spell_arguments
 from engine.sim.stage.conditions import FORMS, Timing
-from engine.sim.stage.rule_reader import play_options, window_options
+from engine.sim.stage.rule_reader import line_options, window_options
 from engine.sim.stage.schemas import STEP, TIME
 
 _TO_THE_END = Field("toTheEnd", Kind.BOOL, True, "It is judged for as long as the run lasts.")
@@ -108,7 +108,7 @@ class LineFields:
         parsed, stage = self.parsed, self._editor.stage
         if parsed and not self._in_rule:
             return STEP if self._line.key == "at" else window_options(parsed.timing)
-        return play_options(stage.records) if stage and parsed and parsed.phrase.verb.name == "play" else None
+        return line_options(parsed.phrase.verb.name, stage.records) if stage and parsed else None
 
     def _set_open_end(self, is_open: bool) -> None:
         def change(entry: Entry) -> edits.Edit:
@@ -145,7 +145,11 @@ class LineFields:
 
         return [
             bind_text(
-                "command", "The command that it answers.", command, set_command, lambda: self._lines.commands
+                "command",
+                "The command or action that it answers.",
+                command,
+                set_command,
+                lambda: self._lines.commands,
             ),
             bind_text(
                 "arguments",

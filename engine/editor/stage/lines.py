@@ -17,7 +17,7 @@ from engine.ogt.spelling import spell_name, spell_number
 from engine.project.session import Session
 from engine.sim.script.actions import EFFECTS
 from engine.sim.script.verbs import Verb
-from engine.sim.stage.binding import commands_of
+from engine.sim.stage.binding import actions_of, commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, Timing
 from engine.sim.stage.rule_reader import WHEN
 
@@ -101,7 +101,9 @@ class StageLines:
 
     @property
     def commands(self) -> list[str]:
-        return sorted(commands_of(self._editor.stage)) if self._editor.stage else []
+        """With the actions, which rules answer too."""
+        stage = self._editor.stage
+        return sorted({*commands_of(stage), *actions_of(stage)}) if stage else []
 
     def example(self, verb: Verb, *, in_rule: bool = False) -> Phrase:
         vocabulary = self._editor.vocabulary(in_rule=in_rule)

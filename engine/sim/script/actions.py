@@ -6,7 +6,7 @@ from engine.sim.script.verbs import Parameter, Takes, Verb, by_name
 
 ActionName = Literal[
     "set", "add", "subtract", "teleport", "go_to", "play", "noise", "obstacle", "despawn", "restart",
-    "game_state", "mix", "clip", "steer", "seed", "link", "finish_link",
+    "game_state", "mix", "clip", "steer", "seed", "link", "finish_link", "finish",
     "get", "dump_ai", "dump_nav", "dump_entity", "dump_world", "listen", "help",
     "pause", "resume", "advance", "quit",
 ]  # fmt: skip
@@ -61,6 +61,13 @@ ACTIONS: dict[str, Verb[ActionName]] = by_name(
     _effect("finish_link", "Put an agent that is on a link at its far end.", _ENTITY),
     _effect("despawn", "Remove an entity and its children.", _ENTITY),
     _effect("restart", "Start an agent's behaviour again.", _ENTITY),
+    _effect(
+        "finish",
+        "End the `action` nodes that an agent is running, or those of one name.",
+        _ENTITY,
+        Parameter("result", Takes.CHOICE, choices=("success", "failure")),
+        Parameter("name", Takes.NAME, optional=True),
+    ),
     _effect("game_state", "Blend the mix to one of its game states.", Parameter("state", Takes.NAME)),
     _effect(
         "mix",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Generic, NamedTuple, Protocol, cast
 
-from engine.ai.grammar import BUILT_IN_KEYS
+from engine.ai.grammar import ACTION, BUILT_IN_KEYS
 from engine.audio.mix.actions import parse_action
 from engine.ogt.schema import BadValue, Field, Kind
 from engine.ogt.tokens import excerpt
@@ -184,6 +184,16 @@ def commands_of(stage: Stage) -> list[str]:
     return list(dict.fromkeys(node.name for node in nodes if node.entry.key == "command"))
 
 
+def actions_of(stage: Stage) -> list[str]:
+    nodes = (node for behaviour in stage.behaviours.values() for node in behaviour.nodes)
+    return list(dict.fromkeys(node.name for node in nodes if node.kind is ACTION))
+
+
+def _check_finish(stage: Stage, agent: Reference, result: str, name: str | None) -> None:
+    if name is not None:
+        look_up(name, dict.fromkeys(actions_of(stage)), "an action of the stage's behaviours")
+
+
 def _check_mix_action(stage: Stage, verb: str, *words: str | None) -> None:
     parse_action(stage.mix, verb, [word for word in words if word is not None])
 
@@ -199,6 +209,7 @@ _CHECKS: Mapping[ActionName | FormName, Callable[..., None]] = {
     "subtract": _check_sum,
     "game_state": lambda stage, name: _check_mix_action(stage, "state", name),
     "clip": _check_clip,
+    "finish": _check_finish,
     "mix": _check_mix_action,
     COMPARE: _check_comparison,
     "running": _check_node,

@@ -102,6 +102,11 @@ class RuleLine(NamedTuple):
     options: Values
     entry: Entry
 
+    def ends_action(self, name: str) -> bool:
+        """Whether it finishes the agent's own action of a name."""
+        arguments = self.step.arguments
+        return self.step.action == "finish" and arguments[0] == "self" and arguments[2:] in ((), (name,))
+
 
 class Rule(NamedTuple):
     command: str

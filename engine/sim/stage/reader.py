@@ -61,6 +61,8 @@ def read_stage(document: Document, assets: Assets, report: Report, declared: Rec
     rules = tuple(filter(None, map(reader.rule, top.all("on"))))
     steps = tuple(filter(None, map(reader.step, top.all("at"))))
     expectations = tuple(filter(None, map(reader.expectation, top.all("expect"))))
+    if expectations:
+        reader.warn_of_endless_actions(rules, steps, expectations[0].entry)
     times = [step.seconds + step.vary for step in steps] + [each.until or each.start for each in expectations]
     duration = max([stage.duration or DEFAULT_DURATION, *times])
     return replace(

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import LINK_REACHED
+from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
 from engine.ogt.schema import Schema, nearest_name, report_unknown
-from engine.ogt.spelling import quote
+from engine.ogt.spelling import block, quote, spell_name
 from engine.ogt.tokens import Token, TokenKind, excerpt
 from engine.sim.script.actions import EFFECTS
 from engine.sim.script.steps import Step, parse_step
 from engine.sim.script.verbs import Mistake, Takes
-from engine.sim.stage.binding import bind, commands_of
+from engine.sim.stage.binding import actions_of, bind, commands_of
 from engine.sim.stage.blocks import read_fields, reporting
 from engine.sim.stage.conditions import Condition, Timing, read_condition
 from engine.sim.stage.description import Expectation, Records, Rule, RuleLine, Stage, StageStep
@@ -22,6 +23,11 @@ from engine.sim.stage.used_files import UsedFiles
 
 WHEN = "when"
 
+_FINISH = Schema(
+    "finish",
+    "When a rule ends the action that it answers.",
+    (replace(TIME, name="after", default=0.0, help="How long the action must have run."),),
+)
 _WINDOW_KEYS = {Timing.AT: (), Timing.BY: ("from",)}
 
 
@@ -31,6 +37,11 @@ def play_options(records: Records) -> Schema:
     fields["spatial"] = replace(fields["spatial"], default=True)  # a rule's sound always has a place
     kept = [field for name, field in fields.items() if name not in ("sound", "playing")]
     return Schema("play", "How a rule's sound plays.", (*kept, PITCH_SPREAD))
+
+
+def line_options(verb: str, records: Records) -> Schema | None:
+    """What the block of a rule's line may hold, if it may have one."""
+    return play_options(records) if verb == "play" else _FINISH if verb == "finish" else None
 
 
 def window_options(timing: Timing) -> Schema:
@@ -46,7 +57,8 @@ class RuleReader:
         self.stage = stage
         self.files = files
         self.report = report
-        self.commands = commands_of(stage)
+        self.actions = actions_of(stage)
+        self.commands = [*commands_of(stage), *self.actions]
         self._knows_every_command = {each.behaviour for each in stage.entities} <= {*stage.behaviours, None}
 
     def rule(self, entry: Entry) -> Rule | None:
@@ -66,6 +78,7 @@ class RuleReader:
             return None
         arguments = tuple(token.text for token in entry.values[1:])
         self._warn_if_never_raised(entry, entry.name, arguments)
+        self._warn_of_idle_delays(entry.name, lines)
         return Rule(entry.name, arguments, tuple(conditions), tuple(lines), entry)
 
     def step(self, entry: Entry) -> StageStep | None:
@@ -94,12 +107,27 @@ class RuleReader:
             return Expectation(timing, start, until, self._condition(entry, tokens), entry)
         return None
 
+    def warn_of_endless_actions(self, rules: Sequence[Rule], steps: Sequence[StageStep], at: Entry) -> None:
+        """What follows such an action never runs, so a `never` would pass unseen."""
+        lines = [(line.step, rule.command) for rule in rules for line in rule.lines]
+        ended: set[str] = set()
+        for step, command in (*lines, *((each.step, "") for each in steps)):
+            if step.action == "finish":
+                is_own = command in self.actions and step.arguments[0] == "self"
+                ended.update(step.arguments[2:] or ([command] if is_own else self.actions))
+        for name in (name for name in self.actions if name not in ended):
+            message = f"Nothing on this stage finishes the action {excerpt(name)}, so it never ends."
+            rule = block(f"on {spell_name(name)}", block("finish self success", "after 1"))
+            repair = edits.insert(at.document.root, rule, at.index)
+            self.report.warning(at, "endless-action", message, "Add a rule that finishes it.", *repair)
+
     def _rule_line(self, line: Entry, report: Report) -> RuleLine:
         step = Step(line.key, EFFECTS[line.key].gather(line.values))
         self._check(line, step, in_rule=True)
-        if line.children and line.key != "play":
+        options = line_options(line.key, self.stage.records)
+        if line.children and options is None:
             raise Mistake(f"`{line.key}` takes no block.", "Remove the braces and the lines in them.")
-        return RuleLine(step, play_options(self.stage.records).read(line, report), line)
+        return RuleLine(step, options.read(line, report) if options else {}, line)
 
     def _condition(self, entry: Entry, tokens: Sequence[Token], *, in_rule: bool = False) -> Condition:
         condition = read_condition(tokens)
@@ -115,12 +143,23 @@ class RuleReader:
                 self.files.sound(replace(entry, values=(path,)))
         bind(self.stage, phrase, in_rule=in_rule)
 
+    def _warn_of_idle_delays(self, name: str, lines: Sequence[RuleLine]) -> None:
+        for line in lines if self._knows_every_command else ():
+            if line.options.get("after") and not (name in self.actions and line.ends_action(name)):
+                message = "This `after` does nothing: only a rule that ends its own action can wait."
+                fix = "Write `finish self` in a rule that is named after an `action`."
+                self.report.warning(line.entry, "idle-after", message, fix)
+
     def _warn_if_never_raised(self, entry: Entry, command: str, arguments: tuple[str, ...]) -> None:
         if not self._knows_every_command or command == LINK_REACHED:
             return
         if command not in self.commands:
             meant = nearest_name(command, self.commands)
-            fix = f"Did you mean `{meant}`?" if meant else "Add a `command` node, or remove the rule."
+            fix = (
+                f"Did you mean `{meant}`?"
+                if meant
+                else "Add a `command` or `action` node, or remove the rule."
+            )
             message = f"No behaviour on this stage raises {excerpt(command)}."
             self.report.warning(entry.value_place(), "unused-rule", message, fix)
         elif arguments and not any(

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from engine.project.session import Session
@@ -12,12 +14,13 @@ from widgets.text.pane import TextPane
 
 @pytest.fixture
 def design(qtbot, themed, tmp_path):
-    """The editor's panels side by side."""
+    """The editor's panels side by side, on a file or on a behaviour in shorthand."""
     sessions = []
 
     def design(shorthand):
-        path = tmp_path / "assets/a.ogt"
-        write_behaviour(path, shorthand)
+        path = shorthand if isinstance(shorthand, Path) else tmp_path / "assets/a.ogt"
+        if path is not shorthand:
+            write_behaviour(path, shorthand)
         sessions.append(session := Session(path))
         session.open(path)
         panel, text, board = GraphPanel(session), TextPane(session), BlackboardPanel(session)

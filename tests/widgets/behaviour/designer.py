@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from widgets.forms.inspector import InspectorPanel
 
@@ -17,6 +17,10 @@ def write_behaviour(path, shorthand):
     lines = shorthand.replace("{ ", "{;").replace(" }", ";}").split(";")
     path.parent.mkdir(exist_ok=True)
     path.write_text(HEADER + "".join(line.strip() + "\n" for line in lines), encoding="utf-8")
+
+
+def _names(widget):
+    return widget.accessibleName(), widget.text() if isinstance(widget, QPushButton) else None
 
 
 class Designer:
@@ -75,7 +79,7 @@ class Designer:
     def control(self, name, index=-1):
         QApplication.processEvents()
         for scope in (self.window.findChild(InspectorPanel), self.window):  # the top bar has a Speed too
-            named = [each for each in scope.findChildren(QWidget) if each.accessibleName() == name]
+            named = [each for each in scope.findChildren(QWidget) if name in _names(each)]
             if shown := [each for each in named if each.isVisible()]:
                 break
         assert shown, f"no {name} in sight, with {self.model.current} selected in {self.body}; {self.notices}"

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QLineEd
 from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour, Node, Part, State, Transition
 from engine.ai.breakpoints import Trigger
-from engine.editor.behaviour import cards
+from engine.ai.editing.fragments import new_node
+from engine.editor.behaviour import actions, cards
 from engine.editor.behaviour.bindings import PartBindings
-from engine.editor.behaviour.live import LiveModel
+from engine.editor.behaviour.breakpoints import CardBreakpoints
 from engine.editor.behaviour.model import BehaviourModel, GraphSubject
 from engine.editor.bindings import rebound
-from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Problem
 from engine.project.session import Session
 from engine.project.validation import Validation
@@ -25,9 +25,10 @@ from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
 from widgets.behaviour.forms.declarations import add_declarations, add_points
 from widgets.behaviour.forms.machine import add_state, add_transition
+from widgets.behaviour.forms.scores import add_scores
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel, Width
-from widgets.parts import describe, follow, label
+from widgets.parts import button, describe, follow, label
 
 _TRIGGERS: dict[type, dict[str, Trigger]] = {
     Node: {
@@ -51,13 +52,12 @@ class BehaviourPage(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._model = model = session.model(BehaviourModel)
-        self._live, self._parts = session.model(LiveModel), session.model(PartBindings)
+        self._points, self._parts = session.model(CardBreakpoints), session.model(PartBindings)
         self._behaviour: Behaviour
         self._subject: Any = None
         """A part, or the whole behaviour. Its type is part of the shape."""
         follow(self, model.form_wanted, self._take_keyboard)
-        breakpoints = session.model(SimulationModel).breakpoints
-        self.watch(model.selection_changed, model.changed, model.problems_changed, breakpoints.changed)
+        self.watch(model.selection_changed, model.changed, model.problems_changed, self._points.changed)
 
     def refresh(self) -> None:
         model = self._model
@@ -70,12 +70,21 @@ class BehaviourPage(Form):
     def shape(self) -> Hashable:
         match subject := self._subject:
             case Node():
-                return subject.kind, subject.entry.address, self._has_route()
+                return (
+                    subject.kind,
+                    subject.entry.address,
+                    self._has_route(),
+                    self._scores(),
+                    self._model.calls,
+                )
             case State():
                 return State, subject.index
             case Transition():
                 return Transition, subject.source, len(subject.checks)
         return subject.file, bool(subject.routes)
+
+    def _scores(self) -> Hashable:
+        return tuple(isinstance(score.input, str) for score in self._subject.scores)
 
     def _has_route(self) -> bool:
         return (
@@ -89,6 +98,7 @@ class BehaviourPage(Form):
                 self.add_all(rebound(lambda: self._parts.node(self._subject)))
                 if self._has_route():
                     add_points(self, lambda: self._behaviour.routes[self._subject.name])
+                self._add_extras(self._subject.kind)
             case State():
                 add_state(self, lambda: self._subject)
             case Transition():
@@ -97,7 +107,32 @@ class BehaviourPage(Form):
                 return add_declarations(self, lambda: self._subject)
         self.add_heading("Comment")
         self.add_row("", *map(self.control, rebound(lambda: [self._parts.comment(self._subject.entry)])))
-        return self._add_stops(_TRIGGERS[type(self._subject)])
+        self._add_stops(_TRIGGERS[type(self._subject)])
+        return None if isinstance(self._subject, State) else self._add_trial()
+
+    def _add_extras(self, kind: grammar.NodeKind) -> None:
+        model = self._model
+        if kind.has_scores:
+            add_scores(self, lambda: self._subject)
+        if only := grammar.ONLY_CHILD.get(kind):
+            add = self.guarded(lambda: actions.add(model, new_node(only, model.editable())))
+            self.add_row("", button(f"Add an {only.keyword}", add, "plus"))
+        if kind.takes is grammar.Takes.PATH:
+            opener = button("Open", lambda: model.open_use(self._subject.entry), "open-in-app")
+            self.on_refresh(lambda: opener.setEnabled(bool(model.used_by(self._subject.entry))))
+            self.add_row(
+                "",
+                opener,
+                button("Inline", self.guarded(lambda: actions.inline(model)), "file-import-outline"),
+            )
+
+    def _add_trial(self) -> None:
+        box = QCheckBox("Switched off")
+        describe(box, "Switched off", "Runs leave it out, as if it were deleted. The file does not change.")
+        box.clicked.connect(lambda: self.guarded(actions.toggle_off)(self._model))
+        self.on_refresh(lambda: box.setChecked(self._subject.is_off))
+        self.add_heading("For a trial")
+        self.add_row("", box)
 
     def _add_head(self) -> None:
         def show() -> None:
@@ -130,10 +165,10 @@ class BehaviourPage(Form):
 
     def _add_stops(self, triggers: dict[str, Trigger]) -> None:
         def stops() -> Trigger:
-            return self._live.breakpoints().get(self._subject.entry.line, Trigger(0))
+            return self._points.triggers(self._subject.entry)
 
         def toggle(trigger: Trigger) -> None:
-            self._live.set_breakpoint(self._subject.entry.line, stops() ^ trigger)
+            self._points.set(self._subject.entry, stops() ^ trigger)
 
         grid = QGridLayout()
         for index, (text, trigger) in enumerate(triggers.items()):
@@ -144,6 +179,13 @@ class BehaviourPage(Form):
             grid.addWidget(box, *divmod(index, 2))
         self.add_heading("Pause when")
         self.add_row("", grid)
+        if self._model.calls:
+            here = QCheckBox("Only in this use")
+            describe(here, "Only in this use", "Otherwise it stops wherever this file is used.")
+            here.clicked.connect(lambda on: self._points.set(self._subject.entry, stops(), one_use=on))
+            self.on_refresh(lambda: here.setEnabled(bool(stops())))
+            self.on_refresh(lambda: here.setChecked(self._points.is_for_one_use(self._subject.entry)))
+            self.add_row("", here)
 
     def _take_keyboard(self) -> None:
         self.refresh()

@@ -1,12 +1,16 @@
 """The graph over a running stage: subtrees, trials, edits and the blackboard."""
 
 from engine.ai.editing import values
+from engine.ai.editing.templates import TEMPLATES
+from engine.ai.grammar import RENAMES, Dialect
 from engine.ai.node import NodeId
 from engine.ai.terms import Status
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.blackboard import Blackboard
 from engine.editor.behaviour.breakpoints import CardBreakpoints
+from engine.editor.simulate.playtests import Playtests
 from engine.ogt import edits
+from engine.project import file_operations
 
 TWICE = 'tree { Sequence { use "ai/pause.ogt"; command half; use "ai/pause.ogt" } }'
 PAUSE = "tree { Sequence { stop; wait 0.5 } }"
@@ -144,3 +148,39 @@ def test_folds_and_view_options_come_back(studio):
     again = s.reopen()
     assert (again.editor.trail, again.live.shows_heat, again.live.follows) == ("guard.ogt › a", True, False)
     assert [card.hidden for card in again.editor.diagram.cards] == [0, 2]
+
+
+def test_a_playtest_says_that_a_node_is_switched_off(studio, tmp_path):
+    s = studio(
+        'entity "a" { behaviour "ai/guard.ogt" } expect 0.1 running a wait',
+        guard="tree { Sequence { check sees; wait 9 } }",
+    )
+    s.editor.select([s.entry("check").line])
+    actions.toggle_off(s.editor)
+    playtests = s.session.model(Playtests)
+    playtests.start()
+    s.session.jobs.wait()
+    assert any("switched off for a trial" in finding.text for finding in playtests.findings())
+    assert not playtests.result.failures
+    actions.toggle_off(s.editor)
+    assert playtests.summary.startswith("Out of date")
+
+
+def test_the_graph_and_its_breakpoints_follow_a_subtree_that_is_renamed(studio, tmp_path):
+    s = studio(guard=TWICE, pause=PAUSE)
+    open_use(s, 2)
+    s.session.model(CardBreakpoints).toggle(s.entry("wait"), one_use=True)
+    file_operations.rename(
+        s.session.project, tmp_path / "assets/ai/pause.ogt", tmp_path / "assets/ai/rest.ogt"
+    )
+    s.session.jobs.wait()
+    assert s.editor.file.path.name == "rest.ogt"
+    assert (play(s), s.editor.trail) == (31, "guard.ogt › rest.ogt")
+
+
+def test_a_new_behaviour_has_the_words_of_the_projects_release(studio):
+    s = studio(guard=PAUSE)
+    for template in TEMPLATES:
+        actions.new_behaviour(s.session, template)
+        assert s.editor.behaviour.dialect is Dialect.LATER
+        assert not set(s.editor.file.document.text.split()) & set(RENAMES)

@@ -38,7 +38,7 @@ from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unrea
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.game_fields.records import declared_records
 from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path, walk_files
-from engine.sim.stage.description import Records, Stage, TilemapGround
+from engine.sim.stage.description import NavmeshGround, Records, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
 from engine.sim.stage.records import ENGINE_RECORDS, engine_records
 from engine.sim.stage.scenes import check_declared_records
@@ -211,7 +211,9 @@ class Checker:
         for stage in self._stages:
             if agents := [entity for entity in stage.entities if entity.behaviour == behaviour]:
                 pace = max(agent.components[AI_AGENT.name].get("thinkEvery", 1) for agent in agents)
-                found.append(Surroundings(records, pace, self._ground_of(stage), stage.rate, users=users))
+                is_real = isinstance(stage.ground, NavmeshGround)  # a stage's own floor is not the game's
+                ground = self._ground_of(stage) if is_real else None
+                found.append(Surroundings(records, pace, ground, stage.rate, users=users))
         rate = project_settings(self._assets).rate
         return found or [Surroundings(records, rate=rate, are_records_partial=not declared, users=users)]
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from engine.ogt import edits
+from engine.ogt.document import Document
 from engine.ogt.spelling import quote, spell_number
 from engine.project.open_file import OpenFile
 from engine.project.undo import Change, UndoHistory
@@ -23,6 +24,13 @@ class InputList(NamedTuple):
     seed: int | None = None
     """Of the run that they were recorded in, unless that was the stage's own."""
 
+    def written_into(self, stage: Document) -> edits.Edit:
+        lines = (
+            f"at {spell_number(round(tick / self.rate, _TIME_DECIMALS))} {quote(str(step))}"
+            for tick, step in self.steps
+        )
+        return edits.insert(stage.root, "\n".join(lines))
+
 
 class UnsavedInputs:
     """They are in the undo history and the journal, as a file's edits are. The run follows what is here."""
@@ -34,10 +42,18 @@ class UnsavedInputs:
         self.by_stage: dict[Path, InputList] = {}
         self._history, self._open = history, open_file
 
-    def set(self, label: str, stage: Path, inputs: InputList | None, gesture: Hashable = None) -> None:
-        self._history.perform(
-            label, self._change(stage, inputs if inputs and inputs.steps else None), gesture
-        )
+    def set(
+        self,
+        label: str,
+        stage: Path,
+        inputs: InputList | None,
+        gesture: Hashable = None,
+        *,
+        with_text: bool = False,
+    ) -> None:
+        """`with_text` says that the stage's text changes to suit them, so that its run begins again."""
+        wanted = inputs if inputs and inputs.steps else None
+        self._history.perform(label, self._change(stage, wanted, is_in_text=with_text), gesture)
 
     def discard(self, stage: Path) -> None:
         self.set("Discard the recorded inputs", stage, None)
@@ -45,13 +61,9 @@ class UnsavedInputs:
     def write_into(self, stage: Path) -> None:
         """Make them `at` lines of the stage, as one undo step. Raises `Refused`."""
         if inputs := self.by_stage.get(stage):
-            lines = (
-                f"at {spell_number(round(tick / inputs.rate, _TIME_DECIMALS))} {quote(str(step))}"
-                for tick, step in inputs.steps
-            )
             file = self._open(stage)
             with self._history.step("Save inputs"):
-                file.edit("", edits.insert(file.document.root, "\n".join(lines)))
+                file.edit("", inputs.written_into(file.document))
                 self._history.perform("", self._change(stage, None, is_in_text=True))
 
     def describe(self, stage: Path) -> str:

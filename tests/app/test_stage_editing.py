@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
@@ -190,3 +190,20 @@ def test_a_sound_dropped_on_a_walker_is_offered_as_footsteps_which_play(designer
         hands.run.step(3)
         heard += len(hands.run.frame.voices)
     assert hands.run.simulation.get("step.Footsteps.steps") >= 3 and heard
+
+
+def test_a_scenes_entities_are_selected_and_shown_but_are_no_lines_of_the_stage(designer):
+    scene = 'entity "post" { Transform { position -5 0 2 } }; entity "lamp" { Transform { position 5 0 2 } }'
+    hands = designer('floor; scene "scene.ogt"; entity "lamp" { Perceivable }', scene=scene)
+    before, notices = hands.text, []
+    hands.session.noticed.connect(lambda text, _: notices.append(text))
+    for name, x in (("post", -5), ("lamp", 5)):
+        hands.click((x, 0, 2))
+        position = hands.window.panel("inspector").page.controls["position"]
+        assert [each.text() for each in position.findChildren(QLineEdit)] == [str(x), "0", "2"]
+        hands.press(Qt.Key_Delete)
+        assert hands.text == before and notices[-1] == f"{name} comes from scene.ogt, so change it there."
+    hands.drag((-5, 0, 2), (-5, 0, 8))
+    assert hands.text == before
+    hands.drag((5, 0, 2), (5, 0, 8))
+    assert hands.position("lamp") == pytest.approx((5, 0, 8), abs=0.1)

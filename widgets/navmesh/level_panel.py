@@ -1,6 +1,7 @@
 """The list of what a level is made of, and the inspector's page for a line of its navmesh file."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
@@ -33,10 +34,8 @@ class LevelPanel(QWidget):
         self.list = RowsView("What the level is made of", model, delete=self._delete)
         self.list.selection_edited.connect(self._select)
         self.list.chosen.connect(lambda _: view.frame_selection())
-        self.box, self.obstacle = (
-            icon_button(tool.icon, tool.label, lambda tool=tool: view.use(tool))  # type: ignore[misc]
-            for tool in (self._layer.box_tool, self._layer.obstacle_tool)
-        )
+        tools = self._layer.box_tool, self._layer.obstacle_tool
+        self.box, self.obstacle = (icon_button(t.icon, t.label, partial(view.use, t)) for t in tools)
         self.bounds = icon_button(KINDS["bounds"].icon, "Add bounds", self._inputs.add_bounds)
         adders = row(
             label(" Add", "dim"), STRETCH, self.box, self.obstacle, self.bounds, margin=theme.GAP // 2, gap=2

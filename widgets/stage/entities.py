@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -103,8 +102,8 @@ class EntitiesPanel(QStackedWidget):
         return theme.icon("volume-medium", "purple") if entity.sound else theme.icon("circle-medium", "dim")
 
     def _tip(self, item: StageItem) -> str:
-        entity = None if self._editor.entry(item) else self._editor.entity(item)
-        return f"{item.name}, from {Path(entity.entry.file).name}" if entity else self._editor.title(item)
+        scene = self._editor.scene_of(item)
+        return f"{item.name}, from {scene}" if scene else self._editor.title(item)
 
     def _doing(self, item: StageItem) -> str:
         if item.kind == OBSTACLE:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from engine.ai.components import PERCEPTION
+from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
 from engine.editor.bindings import Binding
 from engine.editor.simulate.inputs import RecordedInputs
@@ -14,8 +13,8 @@ from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.fields import StageFields
-from engine.editor.stage.guesses import guess_fields
 from engine.editor.stage.items import ENTITY, OBSTACLE, SelectedItems, StageItem
+from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Schema
 from engine.project.session import Session
 from engine.sim.script.steps import step
@@ -27,10 +26,14 @@ from widgets.forms.form import Form
 from widgets.mix.source_view import SourceView
 from widgets.parts import STRETCH, button, configured, describe, extension_badge, label
 from widgets.popups import choices_button
+from widgets.simulate.live import keep_fresh
 from widgets.stage import new_field
 from widgets.stage.live_fields import LiveFields
 
-_UNFOLDED = {schema.name for schema in (PERCEPTION, AUDIO_SOURCE, FOOTSTEPS, REVERB_ZONE)}
+_OPEN_FOR_ACTORS = {PERCEPTION.name}
+_OPEN = {schema.name for schema in (AUDIO_SOURCE, FOOTSTEPS, REVERB_ZONE)}
+_CROWD = 50
+"""With so many selected, the page skips some steps of a drag."""
 _LIVE = "inspector.live"
 
 
@@ -56,16 +59,19 @@ class RecordsForm(Form):
         self, schema: Schema, bindings: Iterable[Binding], items: tuple[StageItem, ...] = ()
     ) -> None:
         """Those whose values Playbench guessed are marked until they are changed."""
-        guessed = self.fields.guesses(items, schema)
+        guesses, marks = partial(self.fields.guesses, items, schema), dict[str, QWidget]()
+        for name in guesses():
+            marks[name] = label("guess", "warning")
+            describe(marks[name], f"{name} is a guess", "Playbench does not know the game's value.")
         for binding in bindings:
-            name = binding.field.name
-            if name not in guessed:
-                self.add(binding)
-                continue
-            mark = label("guess", "warning")
-            describe(mark, f"{name} is a guess", "Playbench does not know the game's value. Check this one.")
-            self.add(binding, mark)
-            self.on_refresh(lambda n=name, m=mark: m.setVisible(n in self.fields.guesses(items, schema)))  # type: ignore[misc]
+            self.add(binding, *filter(None, [marks.get(binding.field.name)]))
+
+        def unmark() -> None:
+            for name in marks.keys() - guesses():
+                marks[name].hide()
+
+        if marks:
+            self.on_refresh(unmark)
 
 
 class ItemPage(RecordsForm):
@@ -74,7 +80,11 @@ class ItemPage(RecordsForm):
     def __init__(self, session: Session, items: tuple[StageItem, ...]) -> None:
         super().__init__(session)
         self.items = items
-        self.watch(self.editor.changed)
+        if len(items) < _CROWD:
+            self.watch(self.editor.changed)
+        else:
+            keep_fresh(self, session, self.refresh, self.editor.changed)
+            self.refresh()
 
     @property
     def _present(self) -> tuple[StageItem, ...]:
@@ -90,12 +100,11 @@ class ItemPage(RecordsForm):
             return items
         indices = [index for item in items if (index := self.editor.index_of(item)) is not None]
         behaviours = {stage.behaviour_of(index) for index in indices} if stage else set()
-        read = {name for each in behaviours if each for name in guess_fields(each)}
-        records = self.components.shared_by(items), self.components.resources
-        guessed = [bool(self.fields.guesses(items, schema)) for schema in records[0]]
-        return repr(
-            (items, self._is_live, self.components.is_written(items, "model"), sorted(read), records, guessed)
-        )
+        read = frozenset(name for each in behaviours if each for name in each.operands)
+        components = self.components.shared_by(items)
+        guessed = [bool(self.fields.guesses(items, schema)) for schema in components]
+        has_model = self.components.is_written(items, "model")
+        return items, self._is_live, has_model, read, *components, *self.components.resources, *guessed
 
     def build(self) -> None:
         items = self._present
@@ -116,9 +125,7 @@ class ItemPage(RecordsForm):
             self.add_row("", button("Open or close it now", toggle))
 
     def _add_head(self, items: tuple[StageItem, ...]) -> None:
-        foreign = [
-            entity for item in items if not self.editor.entry(item) and (entity := self.editor.entity(item))
-        ]
+        foreign = list(filter(self.editor.scene_of, items))
         if len(foreign) == len(items):
             self.add_heading(self.editor.title(*items))
         else:
@@ -130,17 +137,23 @@ class ItemPage(RecordsForm):
                 name = configured(self.control(self.fields.name(items[0])), font=theme.font(bold=True))
                 self.add_row("", name, duplicate, delete)
         if foreign:
-            self.add_note(
-                f"{foreign[0].name} comes from {Path(foreign[0].entry.file).name}. Change it there."
+            advice = (
+                "What you change here holds for this stage."
+                if self.editor.entry(foreign[0])
+                else "Change it there."
             )
+            self.add_note(f"{foreign[0].name} comes from {self.editor.scene_of(foreign[0])}. {advice}")
 
     def _add_entities(self, items: tuple[StageItem, ...]) -> None:
         components = self.components.shared_by(items)
+        names = {schema.name for schema in components}
+        is_actor = not names.isdisjoint((AI_AGENT.name, NAV_AGENT.name))  # its sound is the lesser part
         if len(self.items) == 1:
             self._add_tabs()
-            if AUDIO_SOURCE.name in (schema.name for schema in components):
-                self.source = SourceView(self.session, items[0])
-                self.add_row("", self.source)
+            if AUDIO_SOURCE.name in names:
+                with self.section("What is heard", folded=is_actor):
+                    self.source = SourceView(self.session, items[0])
+                    self.add_row("", self.source)
         if self._is_live:
             self.live = LiveFields(self.session, items[0].name, components)
             self.add_row("", self.live)
@@ -150,7 +163,7 @@ class ItemPage(RecordsForm):
         self.add_all(self.fields.place(items))
         for schema in components:
             if schema is not TRANSFORM:
-                self._add_component(items, schema)
+                self._add_component(items, schema, _OPEN_FOR_ACTORS if is_actor else _OPEN)
         if CHAT_PARTICIPANT in components:
             with self.section(VOICE_CHAT.name, extension_badge()):
                 self.add_all(self.fields.resource(VOICE_CHAT))
@@ -178,10 +191,10 @@ class ItemPage(RecordsForm):
             self.add_note(f"Its behaviour reads what it does not have: {paths}.", "warning")
             self.add_row("", button("Add them", partial(self.components.supply_needs, items), "plus"))
 
-    def _add_component(self, items: tuple[StageItem, ...], schema: Schema) -> None:
+    def _add_component(self, items: tuple[StageItem, ...], schema: Schema, unfolded: set[str]) -> None:
         name, badges = schema.name, [extension_badge()] if schema.extension else []
         remove = self.tool("close", f"Remove {name}", partial(self.components.remove, items, name))
-        with self.section(name, *badges, remove, folded=name in ENGINE_RECORDS - _UNFOLDED) as section:
+        with self.section(name, *badges, remove, folded=name in ENGINE_RECORDS - unfolded) as section:
             self.add_fields(schema, self.fields.block(items, schema, (name,)), items)
         describe(section.head, name, schema.help)
         self.on_refresh(lambda: remove.setVisible(self.components.is_written(items, name)))

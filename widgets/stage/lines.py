@@ -97,7 +97,7 @@ class RulesPanel(QSplitter):
         add_step = choices_button("Add a step", partial(_timed, session, CHANGES, lines.add_step))
         for title, add, view in (("Rules", add_rule, self.rules), ("Steps", add_step, self.steps)):
             head = row(label(title, bold=True), STRETCH, add)
-            self.addWidget(holding(column(head, view, margin=theme.GAP, gap=theme.GAP // 2)))
+            self.addWidget(holding(column(head, view, margin=theme.GAP // 2, gap=0)))
         self.setSizes([1000, 1000])
 
 

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.chosen import ChosenStage
-from engine.editor.stage.quick_stage import QuickStage, make_trial
+from engine.editor.stage.grounds import MAP_KINDS
+from engine.editor.stage.quick_stage import QuickStage, make_quick_stage
 from engine.project.session import Session
 
 
 def try_behaviour(session: Session, path: Path) -> None:
     """Make a stage for a behaviour, as a new unsaved file, and play it."""
     run, project = session.model(SimulationModel), session.project
-    assets, navmeshes = project.assets, project.files("navmesh")
+    assets, grounds = project.assets, (project.files("navmesh"), project.files(*MAP_KINDS))
 
     def play(made: QuickStage) -> None:
         session.model(ChosenStage).choose(project.create(made.path, made.text).path)
@@ -20,5 +21,9 @@ def try_behaviour(session: Session, path: Path) -> None:
         run.play()
 
     session.jobs.start(
-        QuickStage, "Making a stage", lambda _: make_trial(path, assets, navmeshes), play, needs_kernels=False
+        QuickStage,
+        "Making a stage",
+        lambda _: make_quick_stage(path, assets, *grounds),
+        play,
+        needs_kernels=False,
     )

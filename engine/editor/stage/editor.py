@@ -31,18 +31,15 @@ from engine.ogt.spelling import new_file, quote
 from engine.project.game_fields.records import declared_records
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
-from engine.sim.script.verbs import numbers_in
-from engine.sim.stage.conditions import FORMS
+from engine.sim.script.steps import Step
 from engine.sim.stage.description import Stage, StageEntity
 from engine.sim.stage.reader import read_stage
-from engine.sim.stage.references import ROLES
 from engine.sim.stage.schemas import SETTINGS
 from engine.view.geometry import X, as_point
 
 SOUND_KINDS = ("sound", "sfx")
 
 _COPY_GAP = 0.5
-_KEYWORDS = (*ROLES, *FORMS, "true", "false")
 
 
 class StageEditor:
@@ -115,6 +112,14 @@ class StageEditor:
             entry = file.document.at(entity.entry.address)
             return entry if entry and (entry.key, entry.name) == (ENTITY, entity.entry.name) else None
         return items_in(file.document).get(item)
+
+    def scene_of(self, item: StageItem) -> str:
+        """The name of the scene that an entity comes from. It has an `entry` too if the stage adds to it."""
+        entity, stage = self.entity(item), self.stage
+        if not (entity and stage and stage.document.root.first("scene")):
+            return ""
+        lines = (entity.entry, *entity.entry.walk())
+        return next((Path(line.file).name for line in lines if line.file != stage.file), "")
 
     def title(self, *items: StageItem) -> str:
         if len(items) != 1:
@@ -203,10 +208,13 @@ class StageEditor:
 
     def values(self, item: StageItem, schema: Schema) -> dict[str, Any]:
         """A component's fields at the start. They come from the text, so a drag never waits for a reading."""
-        if entry := self.entry(item):
-            return self._known(schema).values(find_line(entry, [schema.name]))
-        entity = self.entity(item)
-        return schema.defaults() | dict(entity.components.get(schema.name, {}) if entity else {})
+        block = find_line(self.entry(item), [schema.name])
+        written = self._known(schema).read(block, Report()) if block else {}
+        return {**schema.defaults(), **self.from_scene(item, schema), **written}
+
+    def from_scene(self, item: StageItem, schema: Schema) -> Mapping[str, Any]:
+        entity = self.entity(item) if self.scene_of(item) else None
+        return entity.components.get(schema.name, {}) if entity else {}
 
     def set_fields(
         self, items: Sequence[StageItem], schema: Schema, values: Mapping[str, Any], gesture: Hashable = None
@@ -238,7 +246,7 @@ class StageEditor:
 
     def duplicate(self, *items: StageItem) -> None:
         """Each copy stands beside its original, and the copies are selected."""
-        entries, file, taken = outermost(self._own(items).values()), self.file, self._names()
+        entries, file, taken = outermost(self._own(items, whole=True).values()), self.file, self._names()
         if not (entries and file):
             return
         changes, copies = [], list[StageItem]()
@@ -260,55 +268,53 @@ class StageEditor:
         self.select(*copies)
 
     def delete(self, *items: StageItem) -> None:
-        """Children go too, and so do the rules, steps, expectations and links that name any of them."""
-        entries, file = self._own(items), self.file
+        """Their children go too, and every line and recorded input that names any of them."""
+        entries, file = self._own(items, whole=True), self.file
         if not (entries and file):
             return
         children = (child for entry in entries.values() for child in entities_in(entry))
         leaving = {*entries, *(StageItem(ENTITY, child.name) for child in children if child.name)}
         title, own = self.title(*entries), outermost(entries.values())
-        removed = outermost([*own, *references.dependants(self._read(file.document), leaving)])
+        stage = self._read(file.document)
+        removed = outermost([*own, *references.dependants(stage, leaving)])
         self.select()
-        file.edit(f"Delete {title}", *map(edits.remove, removed))
+        with self._session.project.step(f"Delete {title}"):
+            self._rewrite_inputs(
+                file, lambda step: None if references.names_any(stage, step, leaving) else step
+            )
+            file.edit("", *map(edits.remove, removed))
         if extra := len(removed) - len(own):
             self._session.notify(f"Deleted {title}, and {extra} line{'s' * (extra > 1)} that depended on it.")
 
     def rename(self, item: StageItem, name: str) -> None:
         """Everything that names it follows, or else nothing changes. A wall is named by a comment."""
-        entry, file, label = self._own([item]).get(item), self.file, f"Rename {self.title(item)}"
+        entry, file, label = self._own([item], whole=True).get(item), self.file, f"Rename {self.title(item)}"
         if not (entry and file) or name == self.title(item):
             return
         if item.kind == WALL:
             file.edit(label, edits.set_comment_beside(entry, name))
             return
         stage = self._read(file.document)
-        if objection := self._objection(stage, item, name):
+        if objection := references.objection(stage, item, name, self._names()):
             self._session.notify(f"{item.name} was not renamed. {objection}", Severity.WARNING)
             return
-        file.edit(label, edits.set_values(entry, [quote(name)]), *references.renamed(stage, item, name))
+        with self._session.project.step(label):
+            file.edit("", edits.set_values(entry, [quote(name)]), *references.renamed(stage, item, name))
+            self._rewrite_inputs(file, lambda step: references.renamed_step(stage, step, item, name))
         self.select(item._replace(name=name))
 
-    def _objection(self, stage: Stage, item: StageItem, name: str) -> str:
-        if not name or name in self._names():
-            return "Give it a name that nothing else on the stage has."
-        is_reserved = (
-            name in _KEYWORDS or name.removeprefix("og.").partition(".")[0] in stage.records.resources
-        )
-        if is_reserved or "," in name or name[0] == "#" or numbers_in(name):
-            return f"Rules and steps would take `{name}` for something else. Choose another name."
-        if lines := references.unreadable_mentions(stage, item.name):
-            numbers = ", ".join(str(line.line) for line in lines)
-            return f"These lines are faulty, and could not follow: {numbers}. Mend them first."
-        return ""
+    def _rewrite_inputs(self, file: OpenFile, change: Callable[[Step], Step | None]) -> None:
+        recorded = self._session.project.inputs
+        if inputs := recorded.by_stage.get(file.path):
+            steps = tuple((tick, new) for tick, old in inputs.steps if (new := change(old)))
+            recorded.set("", file.path, inputs._replace(steps=steps), with_text=True)
 
-    def _own(self, items: Iterable[StageItem]) -> dict[StageItem, Entry]:
-        """The entries of those that are lines of the stage. The user is told of one that is not."""
-        found = {item: self.entry(item) for item in items}
-        for item in (item for item, entry in found.items() if entry is None):
-            if (entity := self.entity(item)) and self.stage and entity.entry.file != self.stage.file:
-                text = f"{item.name} comes from {Path(entity.entry.file).name}, so change it there."
-                self._session.notify(text, Severity.WARNING)
-                break
+    def _own(self, items: Iterable[StageItem], *, whole: bool = False) -> dict[StageItem, Entry]:
+        """The entries of those that the stage has, or with `whole` has all of. The user is told of others."""
+        found = {item: None if whole and self.scene_of(item) else self.entry(item) for item in items}
+        if foreign := next((item for item in found if found[item] is None and self.scene_of(item)), None):
+            text = f"{foreign.name} comes from {self.scene_of(foreign)}, so change it there."
+            self._session.notify(text, Severity.WARNING)
         return {item: entry for item, entry in found.items() if entry}
 
     def _names(self) -> set[str]:

@@ -1,8 +1,8 @@
 """What the inspector edits of the selected items, however many there are, and of the stage's resources."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from engine.editor.bindings import Binding, bind_text, title_of, together
@@ -20,7 +20,6 @@ from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.spelling import quote
 from engine.project.session import Session
 from engine.sim.stage import schemas
-from engine.sim.stage.blocks import only
 from engine.sim.stage.records import ENGINE_RECORDS
 from engine.world.components import TRANSFORM
 
@@ -42,7 +41,8 @@ class StageFields:
     def files(self, items: Sequence[StageItem]) -> list[Binding]:
         def read(item: StageItem, key: str) -> str:
             entity = self._editor.entity(item)
-            line = find_line(self._editor.entry(item) or (entity.entry if entity else None), [key])
+            inherited = entity.entry.first(key) if entity and self._editor.scene_of(item) else None
+            line = find_line(self._editor.entry(item), [key]) or inherited
             return (line and line.name) or NONE
 
         def write(key: str, name: str, gesture: Hashable) -> None:
@@ -59,16 +59,14 @@ class StageFields:
         return [replace(each, write=partial(write, each.field.name), is_set=None) for each in merged]
 
     def place(self, items: Sequence[StageItem]) -> list[Binding]:
-        flat, keys = self._editor.flat, (TRANSFORM.name, "quaternion")
-
-        def heading(item: StageItem) -> float:
-            return heading_of(self._editor.values(item, TRANSFORM)["quaternion"], flat)
+        position, turn = TRANSFORM.by_name["position"], TRANSFORM.by_name["quaternion"]
+        flat, block = self._editor.flat, _Block(self._editor, items, TRANSFORM, (TRANSFORM.name,))
+        heading = cache(lambda quaternion: heading_of(quaternion, flat))
 
         def spell(degrees: float) -> list[str]:
-            return TRANSFORM.by_name["quaternion"].spell(tuple(round(x, 4) for x in turn_to(degrees, flat)))
+            return turn.spell(tuple(round(component, 4) for component in turn_to(degrees, flat)))
 
-        position = self._bind_field(items, TRANSFORM, (TRANSFORM.name,), TRANSFORM.by_name["position"])
-        return [position, self._bind(items, _HEADING, keys, heading, spell)]
+        return [block.bind(position), block.bind(turn, _HEADING, heading, spell)]
 
     def box(self, items: Sequence[StageItem]) -> list[Binding]:
         """What obstacles and walls have in common, if both are selected."""
@@ -78,22 +76,24 @@ class StageFields:
     def block(self, items: Sequence[StageItem], schema: Schema, keys: tuple[str, ...]) -> list[Binding]:
         hidden = _SET_BY_THE_STAGE if schema.name in ENGINE_RECORDS else ()
         shown = (field for field in schema.fields if not field.output and field.name not in hidden)
-        return [self._bind_field(items, schema, keys, field) for field in shown]
+        block = _Block(self._editor, items, schema, keys)
+        return [self._offering(block.bind(field), items) for field in shown]
 
     def resource(self, schema: Schema) -> list[Binding]:
         """The stage gets the resource with its first edit."""
 
         def bind(field: Field) -> Binding:
-            def line() -> Entry | None:
-                return find_line(self._resource(schema), [field.name])
+            def written() -> dict[str, Any]:
+                return _read(schema, self._resource(schema))
 
-            def write(value: Any, gesture: Hashable) -> None:
-                self.set_resource(schema, {field.name: value}, gesture)
+            return Binding(
+                field,
+                lambda: written().get(field.name, _default(field)),
+                lambda value, gesture: self.set_resource(schema, {field.name: value}, gesture),
+                is_set=lambda: field.name in written(),
+            )
 
-            read = partial(_read, schema, field)
-            return self._offering(Binding(field, lambda: read(line()), write, is_set=lambda: bool(line())))
-
-        return [bind(field) for field in schema.fields if not field.output]
+        return [self._offering(bind(field)) for field in schema.fields if not field.output]
 
     def resource_values(self, schema: Schema) -> dict[str, Any]:
         return schema.values(self._resource(schema))
@@ -117,64 +117,85 @@ class StageFields:
     def _resource(self, schema: Schema) -> Entry | None:
         return find_record(self._editor.file.document, schema.name) if self._editor.file else None
 
-    def _bind_field(
-        self, items: Sequence[StageItem], schema: Schema, heads: tuple[str, ...], field: Field
-    ) -> Binding:
-        keys = (*heads, field.name)
-
-        def read(item: StageItem) -> Any:
-            if (entry := self._editor.entry(item)) or field.kind is Kind.ENTITY:
-                return _read(schema, field, find_line(entry, keys))
-            return self._editor.values(item, schema)[field.name]
-
-        binding = self._offering(self._bind(items, field, keys, read, partial(_spell, field)))
-        if field is schemas.AUTOPLAY:
-            return replace(binding, offers=partial(self._clips, items[0]), is_open=True)
-        return binding
-
-    def _bind(
-        self,
-        items: Sequence[StageItem],
-        field: Field,
-        keys: tuple[str, ...],
-        read: Callable[[StageItem], Any],
-        spell: Callable[[Any], Sequence[str]],
-    ) -> Binding:
-        """The items' new values are gathered first, so that they cost one edit however many there are."""
-        gathered: dict[StageItem, Any] = {}
-
-        def gather(item: StageItem, value: Any, gesture: Hashable) -> None:
-            gathered[item] = value
-
-        def write(value: Any, gesture: Hashable) -> None:
-            merged.write(value, gesture)
-            label = f"Change {title_of(field.name).lower()} of {self._editor.title(*items)}"
-            self._editor.put(label, ((item, keys, spell(gathered[item])) for item in items), gesture)
-
-        [merged] = together([Binding(field, partial(read, item), partial(gather, item))] for item in items)
-        return replace(merged, write=write, is_set=partial(self._components.is_written, items, *keys))
-
-    def _offering(self, binding: Binding) -> Binding:
-        """A field that holds an entity is picked by name."""
+    def _offering(self, binding: Binding, items: Sequence[StageItem] = ()) -> Binding:
+        """Entities and clips are picked by name."""
 
         def names() -> list[str]:
-            return (
-                [NONE, *(name for name in reversed(stage.indices) if name)]
-                if (stage := self._editor.stage)
-                else []
-            )
+            return [NONE, *(item.name for item in self._editor.entities if item.name[0] != "#")]
 
+        def clips() -> list[str]:
+            vocabulary = self._editor.vocabulary()
+            return vocabulary.clips(items[0].name) if vocabulary else []
+
+        if binding.field is schemas.AUTOPLAY:
+            return replace(binding, offers=clips, is_open=True)
         return replace(binding, offers=names) if binding.field.kind is Kind.ENTITY else binding
 
-    def _clips(self, item: StageItem) -> list[str]:
-        vocabulary = self._editor.vocabulary()
-        return vocabulary.clips(item.name) if vocabulary else []
+
+class _Block:
+    """One block of several items. It is read once for each version of the text, and written in one edit."""
+
+    def __init__(
+        self, editor: StageEditor, items: Sequence[StageItem], schema: Schema, keys: tuple[str, ...]
+    ) -> None:
+        self._editor, self._items, self._schema, self._keys = editor, items, schema, keys
+        self._version: object = None
+        self._values: dict[StageItem, Mapping[str, Any]] = {}
+
+    def _written(self) -> dict[StageItem, Mapping[str, Any]]:
+        editor = self._editor
+        if (version := (editor.file and editor.file.document, editor.stage)) != self._version:
+            self._version, self._values = version, {item: self._read(item) for item in self._items}
+        return self._values
+
+    def _read(self, item: StageItem) -> Mapping[str, Any]:
+        fields, inherited = self._schema.by_name, self._editor.from_scene(item, self._schema)
+        values = {name: value for name, value in inherited.items() if fields[name].kind is not Kind.ENTITY}
+        return values | _read(self._schema, find_line(self._editor.entry(item), self._keys))
+
+    def bind(
+        self,
+        field: Field,
+        shown_as: Field | None = None,
+        show: Callable[[Any], Any] = lambda value: value,
+        spell: Callable[[Any], Sequence[str]] | None = None,
+    ) -> Binding:
+        shown, default, gathered = shown_as or field, _default(field), dict[StageItem, Any]()
+
+        def of(item: StageItem) -> Binding:
+            return Binding(
+                shown,
+                lambda: show(self._values[item].get(field.name, default)),
+                lambda value, _: gathered.update({item: value}),
+            )
+
+        def read() -> Any:
+            self._written()
+            return merged.read()
+
+        def write(value: Any, gesture: Hashable) -> None:
+            self._written()
+            merged.write(value, gesture)
+            label = f"Change {title_of(shown.name).lower()} of {self._editor.title(*self._items)}"
+            keys, spelt = (*self._keys, field.name), spell or partial(_spell, field)
+            self._editor.put(label, ((item, keys, spelt(new)) for item, new in gathered.items()), gesture)
+
+        [merged] = together([of(item)] for item in self._items)
+        return Binding(
+            shown, read, write, is_set=lambda: any(field.name in each for each in self._written().values())
+        )
 
 
-def _read(schema: Schema, field: Field, line: Entry | None) -> Any:
-    if field.kind is Kind.ENTITY:
-        return (line and line.name) or NONE
-    return (schema.read(only(line, [line]), Report()) if line else {}).get(field.name, field.default)
+def _default(field: Field) -> Any:
+    return NONE if field.kind is Kind.ENTITY else field.default
+
+
+def _read(schema: Schema, block: Entry | None) -> dict[str, Any]:
+    """The fields that a block sets. One that holds an entity reads as its name."""
+    if block is None:
+        return {}
+    links = block.all(*(field.name for field in schema.fields if field.kind is Kind.ENTITY))
+    return schema.read(block, Report()) | {line.key: line.name or NONE for line in links}
 
 
 def _spell(field: Field, value: Any) -> list[str]:

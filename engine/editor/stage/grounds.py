@@ -20,7 +20,7 @@ from engine.ogt.problems import Report
 from engine.ogt.spelling import quote
 from engine.project.session import Session
 from engine.sim.stage.ground_reader import GROUND_KEYS
-from engine.view.geometry import NO_TURN, Pose
+from engine.view.geometry import Pose
 
 MAP_KINDS = ("tilemap", "tiles")
 
@@ -77,7 +77,7 @@ class StageFiles:
             )
 
 
-def open_spot(grid: Grid, point: Vec3) -> Vec3:
+def _open_spot(grid: Grid, point: Vec3) -> Vec3:
     """A point of a 2D grid if its cell is open, or else the middle of the nearest open cell."""
     x, y, is_inside = grid.cell_at(*point[:2])
     rows, columns = grid.walking_costs.nonzero()
@@ -109,14 +109,20 @@ def _with_profile(document: Document, flat: bool, grid: Grid | None) -> Document
 
 
 def _turned(entry: Entry, flat: bool, grid: Grid | None) -> Pose:
+    """Forward is +Z in 3D, which is down the screen, and +X in 2D. So an entity's own axes change too."""
     (x, y, z), quaternion, (width, height, depth) = written_pose(entry)
-    is_entity = entry.key == ENTITY
-    position = (x, -z, 0.0) if flat else (x, 0.0 if is_entity else depth / 2, -y)
-    if grid and is_entity and entry.parent is entry.document.root:
-        position = open_spot(grid, position)
-    if quaternion != NO_TURN:
-        quaternion = turn_to(heading_of(quaternion, not flat) + (-90 if flat else 90), flat)
-    return Pose(position, quaternion, (width, depth, height))
+    if entry.key != ENTITY:
+        return Pose((x, -z, 0.0) if flat else (x, depth / 2, -y), size=(width, depth, height))
+    heading, size = (
+        heading_of(quaternion, not flat),
+        (depth, width, height) if flat else (height, depth, width),
+    )
+    if entry.parent is not entry.document.root:
+        return Pose((z, x, 0.0) if flat else (y, 0.0, x), turn_to(heading, flat), size)
+    position = (x, -z, 0.0) if flat else (x, 0.0, -y)
+    return Pose(
+        _open_spot(grid, position) if grid else position, turn_to(heading + (-90 if flat else 90), flat), size
+    )
 
 
 def _eyes(top: Entry) -> Iterator[Setting]:

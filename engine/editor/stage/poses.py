@@ -1,5 +1,6 @@
 """Where an item's text puts it. An entity's pose is relative to its parent's."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,7 +40,7 @@ def pose_settings(entry: Entry, pose: Pose) -> Iterator[Setting]:
     """Only for the lines that differ."""
     lines = _ENTITY_KEYS if entry.key == ENTITY else _BOX_KEYS
     for keys, old, new in zip(lines, written_pose(entry), pose, strict=True):
-        if keys and not np.allclose(old, new, rtol=0, atol=10**-_DECIMALS):
+        if keys and math.dist(old, new) > 10**-_DECIMALS:
             yield Setting(entry, keys, spell_point(*new, decimals=_DECIMALS))
 
 

@@ -15,11 +15,15 @@ from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.schema import Kind
 from engine.ogt.spelling import quote
-from engine.sim.script.verbs import Mistake, Takes
+from engine.sim.script.steps import Step
+from engine.sim.script.verbs import Mistake, Takes, numbers_in
+from engine.sim.stage.conditions import FORMS
 from engine.sim.stage.description import Stage
 from engine.sim.stage.entity_reader import component_blocks
 from engine.sim.stage.records import record_name
 from engine.sim.stage.references import NODE, ROLES, STATE, resolve
+
+_KEYWORDS = (*ROLES, *FORMS, "true", "false")
 
 
 def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
@@ -30,13 +34,40 @@ def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
     return changes
 
 
+def renamed_step(stage: Stage, step: Step, item: StageItem, name: str) -> Step:
+    """For a recorded input."""
+    arguments, places = _arguments(stage, Phrase(step.verb, step.arguments), {item}, in_rule=False)
+    texts = (
+        name + each.text.removeprefix(item.name) if at in places else each.text
+        for at, each in enumerate(arguments)
+    )
+    return step._replace(arguments=tuple(texts))
+
+
+def names_any(stage: Stage, step: Step, items: Collection[StageItem]) -> bool:
+    return bool(_arguments(stage, Phrase(step.verb, step.arguments), items, in_rule=False)[1])
+
+
 def dependants(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
     """The entries that would be faulty without some items. A rule goes with its `when`."""
     lines = [*(found.line for found, _ in _mentions(stage, items)), *_links(stage, items)]
     return [line.parent if line.key == "when" and line.parent else line for line in lines]
 
 
-def unreadable_mentions(stage: Stage, name: str) -> list[Entry]:
+def objection(stage: Stage, item: StageItem, name: str, taken: Collection[str]) -> str:
+    """Why an item cannot have a name; nothing if it can."""
+    if not name or name in taken:
+        return "Give it a name that nothing else on the stage has."
+    is_reserved = name in _KEYWORDS or record_name(name).partition(".")[0] in stage.records.resources
+    if is_reserved or "," in name or name[0] == "#" or numbers_in(name):
+        return f"Rules and steps would take `{name}` for something else. Choose another name."
+    if lines := _unreadable_mentions(stage, item.name):
+        numbers = ", ".join(str(line.line) for line in lines)
+        return f"These lines are faulty, and could not follow: {numbers}. Mend them first."
+    return ""
+
+
+def _unreadable_mentions(stage: Stage, name: str) -> list[Entry]:
     """Lines that hold the name, but are too faulty to tell what it means there."""
     top, word = stage.document.root, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     readable = {line for line, phrase, _ in phrases_in(top) if _fits(phrase)}
@@ -68,11 +99,18 @@ def _links(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
 def _mentions(stage: Stage, items: Collection[StageItem]) -> Iterator[tuple[BoundLine, list[int]]]:
     """Each line with arguments that begin with an item's name, and which arguments those are."""
     for line, phrase, in_rule in phrases_in(stage.document.root):
-        slots = zip(phrase.verb.parameters, phrase.slots, strict=True)
-        arguments = [Argument(parameter, None, text) for parameter, text in slots if text]
-        named = (_item_named(stage, each, arguments[0].text, in_rule) for each in arguments)
-        if places := [at for at, item in enumerate(named) if item in items]:
+        arguments, places = _arguments(stage, phrase, items, in_rule)
+        if places:
             yield BoundLine(line, phrase.verb.name, arguments), places
+
+
+def _arguments(
+    stage: Stage, phrase: Phrase, items: Collection[StageItem], in_rule: bool
+) -> tuple[list[Argument], list[int]]:
+    slots = zip(phrase.verb.parameters, phrase.slots, strict=True)
+    arguments = [Argument(parameter, None, text) for parameter, text in slots if text]
+    named = (_item_named(stage, each, arguments[0].text, in_rule) for each in arguments)
+    return arguments, [at for at, item in enumerate(named) if item in items]
 
 
 def _item_named(stage: Stage, argument: Argument, subject: str, in_rule: bool) -> StageItem | None:

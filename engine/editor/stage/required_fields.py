@@ -37,7 +37,7 @@ class RequiredField(NamedTuple):
 
 
 def is_guess(line: Entry) -> bool:
-    return line.comment_beside == _GUESS
+    return line.document.content(line.line).rstrip().endswith(f"# {_GUESS}")
 
 
 def needs_of(behaviour: Behaviour, assets: Assets) -> list[RequiredField]:

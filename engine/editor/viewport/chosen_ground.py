@@ -6,6 +6,7 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.stage.grounds import MAP_KINDS
 from engine.editor.viewport import new_files
 from engine.ogt import edits
 from engine.ogt.problems import Refused
@@ -13,7 +14,6 @@ from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import Ground, NavmeshGround, Stage, TilemapGround
 
-MAP_KINDS = ("tilemap", "tiles")
 OPENED_KINDS = ("navmesh", "mesh", *MAP_KINDS)
 
 

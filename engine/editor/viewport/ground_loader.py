@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Array
+from engine.editor.stage.grounds import MAP_KINDS
 from engine.editor.viewport.cells import on_plane
-from engine.editor.viewport.chosen_ground import MAP_KINDS, ChosenGround
+from engine.editor.viewport.chosen_ground import ChosenGround
 from engine.editor.viewport.level import Level
 from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join

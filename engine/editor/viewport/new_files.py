@@ -3,11 +3,9 @@
 import contextlib
 from pathlib import Path
 
-from engine.level.models import model_files
-from engine.ogt.assets import ASSETS_FOLDER
 from engine.ogt.problems import Refused
-from engine.ogt.saving import replace_file
 from engine.ogt.spelling import block, new_file, quote
+from engine.project.file_operations import declare, import_file
 from engine.project.project import Project
 
 _AGENT = block("agent", "radius 0.4", "height 1.8", "climb 0.4", "slope 45")
@@ -19,7 +17,8 @@ _FIRST_FLOOR = block("box", "center 0 -0.25 0", "size 20 0.5 20")
 def navmesh_for(model: Path, project: Project) -> Path:
     """The navmesh file that bakes a glTF or OBJ, made if there is none. Raises `Refused`."""
     assets = project.assets
-    name = assets.name_of(model if model.is_relative_to(assets.root) else _copy_in(model, project))
+    inside = model if model.is_relative_to(assets.root) else import_file(project, model)
+    name = assets.name_of(declare(project, inside))
     return _file_naming(project, "navmesh", "model", name) or new_navmesh(
         project, model.stem, f"model {quote(name)}"
     )
@@ -38,38 +37,12 @@ def new_grid_stage(project: Project) -> Path:
 
 def new_navmesh(project: Project, stem: str = "level", geometry: str = _FIRST_FLOOR) -> Path:
     return project.create(
-        _folder(project, "nav") / f"{stem}.ogt", new_file("navmesh", _AGENT, *_CELLS, geometry)
+        project.assets.new_path("nav", stem), new_file("navmesh", _AGENT, *_CELLS, geometry)
     ).path
 
 
 def new_stage(project: Project, stem: str, *entries: str) -> Path:
     return project.create(project.assets.own_folder / f"{stem}.ogt", new_file("stage", *entries)).path
-
-
-def _folder(project: Project, name: str) -> Path:
-    """Loose files are not sorted into folders."""
-    root = project.assets.root
-    return root / name if root.name == ASSETS_FOLDER else root
-
-
-def _copy_in(model: Path, project: Project) -> Path:
-    """Copy a model and its buffers into the assets, overwriting nothing."""
-    try:
-        files = [path for path in model_files(model) if path.is_relative_to(model.parent) and path.is_file()]
-        contents = {path.relative_to(model.parent): path.read_bytes() for path in {model, *files}}
-        folder, number = _folder(project, "models"), 1
-        while any(
-            (folder / name).exists() and (folder / name).read_bytes() != data
-            for name, data in contents.items()
-        ):
-            number += 1
-            folder = _folder(project, "models") / f"{model.stem}-{number}"
-    except OSError as error:
-        message = f"`{model.name}` cannot be copied into the project: {error.strerror}."
-        raise Refused.file(model, "unreadable", message, "Check that it exists and may be read.") from error
-    for name, data in contents.items():
-        replace_file(folder / name, data, None)
-    return folder / model.name
 
 
 def _file_naming(project: Project, kind: str, key: str, name: str) -> Path | None:

@@ -42,6 +42,12 @@ def read_ground(top: Entry, flat: bool, assets: Assets, report: Report) -> Groun
     if entry.key == "grid":
         return GridGround(read_grid(entry, report), entry)
     if entry.key == "tilemap":
+        if not flat:
+            message = (
+                "A tilemap lies on XY, but this stage is 3D, so the map is laid on XZ and is upside down."
+            )
+            fix = 'Say `profile "2d"`, and give every position a z of 0.'
+            report.warning(entry, "map-in-3d", message, fix)
         return _read_tilemap(entry, assets, report)
     if flat:
         fix = 'Use a `grid` or a `tilemap`, or say `profile "3d"`.'

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
@@ -11,7 +12,7 @@ from tests.engine.sim.projects import write
 MIND = "machine { initial chase; state chase { sequence { check Foe.hp is Tuning.least; command chase } } }"
 STAGE = """
 entity "chase" { behaviour "mind.ogt"; Foe { hp 5 }; entity "lamp" { Transform } }
-entity "other" { behaviour "mind.ogt"; Foe { hp 5 }; Steering { pursue "chase" }; Perception }
+entity "other" { behaviour "mind.ogt"; Foe { hp 5 }; NavAgent; Steering { pursue "chase" }; Perception }
 resource Tuning { least 1 }
 obstacle "lamp" { center 0 0 9; size 1 1 1 }
 on chase { when alive chase; despawn other }
@@ -85,7 +86,7 @@ def test_a_new_agent_gets_the_fields_that_its_behaviour_reads(session):
     values = map(
         session.model(SimulationModel).simulation.get, ("archer.Ammo.left", "Tuning.few", "Tuning.least")
     )
-    assert list(values) == [2, 2, 1]
+    assert list(values) == [10, 2, 1]
     session.project.undo()
     assert lines_after(session) == before
 
@@ -144,3 +145,20 @@ def test_what_is_added_works_as_it_comes(session):
     run = session.model(SimulationModel)
     run.step(3)
     assert run.simulation.get("entity.Perception.sees") is True
+
+
+def test_recorded_inputs_follow_a_new_name_and_go_with_what_they_name(session):
+    editor, run, inputs = map(session.model, (StageEditor, SimulationModel, RecordedInputs))
+    run.step(2)
+    inputs.set_field("other.Foe.hp", 9)
+    editor.rename(StageItem(ENTITY, "other"), "imp")
+    session.jobs.wait()
+    run.seek(0)
+    run.step(3)
+    assert run.simulation.get("imp.Foe.hp") == 9
+    editor.delete(StageItem(ENTITY, "imp"))
+    assert not session.project.inputs.by_stage
+    session.project.undo()
+    assert [str(step) for _, step in session.project.inputs.by_stage[editor.file.path].steps] == [
+        "set:imp.Foe.hp=9"
+    ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from engine.ogt import edits
 from engine.ogt.assets import ASSETS_FOLDER, Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import (
@@ -109,10 +110,12 @@ def _is_flat(root: Entry, generation: Generation, report: Report) -> bool:
         report.error(form.value_place(), "bad-value", "There is no such form.", 'Use "2d", "2.5d" or "3d".')
     if profile and generation.is_late and not form:
         message = "This release takes its ground plane from `form`, not from `profile`."
-        report.warning(profile, "other-release", message, "Write it as `form` in a `create` block.")
+        repair = [*edits.remove(profile), *edits.put(root, ["create", "form"], profile.spellings)]
+        report.warning(profile, "other-release", message, "Write it as `form` in a `create` block.", *repair)
     if form and form.name == "2d" and not generation.is_late and not profile:
         message = "This release takes its ground plane from `profile`, not from `form`."
-        report.warning(form, "other-release", message, 'Add `profile "2d"`, or name a later `engine`.')
+        repair = [*edits.insert(root, 'profile "2d"')]
+        report.warning(form, "other-release", message, 'Add `profile "2d"`.', *repair)
     chosen = (form or profile) if generation.is_late else (profile or form)
     return chosen is not None and chosen.name == "2d"
 

@@ -11,7 +11,7 @@ from engine.ogt.content import MAX_BYTES, declared_kind
 from engine.ogt.document import Document, Entry
 from engine.ogt.parser import read_entries
 from engine.ogt.problems import Place, Problem, Refused, Splice
-from engine.ogt.spelling import INDENT, is_word, new_file
+from engine.ogt.spelling import is_word
 from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.comments import Comments
 from engine.ogt.typescript.constants import Constants
@@ -20,6 +20,7 @@ from engine.ogt.typescript.lifting import Lifter
 from engine.ogt.typescript.printing import AUTHOR_MODULE
 from engine.ogt.typescript.source import Source, Span
 from engine.ogt.typescript.values import Computed, Ref, Value
+from engine.ogt.typescript.view_text import ViewText
 from engine.ogt.typescript.viewing import Row, Viewer
 
 NOT_A_DECLARATION = "not-a-declaration"
@@ -36,15 +37,15 @@ class Declaration(Document):
         self.source = Source(text, file)
         self.constants, self.comments = Constants(self.source), Comments(self.source)
         self.viewer = Viewer(self.source)
-        self.rows: dict[int, Row] = {}
-        """By the line of its entry."""
         self.draft: tuple[Document, dict[Entry, Entry]] | None = None
         """The edited view that this was made from, and what became of its entries."""
         try:
             kind, self.top = self._read()
+            view = ViewText(kind or "unknown", self.top, self.comments, self.viewer)
         except RecursionError as error:
             raise Refused.file(file, "too-deep", "This is nested too deeply.", "Flatten it.") from error
-        super().__init__(self.view_of(self.top, kind or "unknown", self.rows), file)
+        super().__init__(view.text, file)
+        self.rows = view.rows
         read_entries(self)
         self.text, self.type, self.game_records = text, kind, self.viewer.game_records
         self.problems += map(self._placed, dict.fromkeys(self.viewer.report))
@@ -83,58 +84,6 @@ class Declaration(Document):
             viewer.top = call.arguments[0].members
             return kind, KINDS[kind].show(call.arguments[0], kind, viewer) if kind in KINDS else None
         return "", None
-
-    def view_of(self, top: Row | None, kind: str, rows: dict[int, Row]) -> str:
-        """Rows as `.ogt` text with the file's comments. `rows` is filled in by line."""
-        below = list(top.walk()) if top else []
-        loose = self._loose_comments(below)
-        lines = new_file(kind).splitlines()
-
-        def add_comments(comments: Sequence[Span], indent: str) -> None:
-            lines.extend(
-                f"{indent}# {line}".rstrip() for each in comments for line in self.comments.lines(each)
-            )
-            self.viewer.spend(sum(stop - start for start, stop in comments))
-
-        def add(row: Row, indent: str) -> None:
-            above, beside = self._comments_of(row)
-            if row in loose:
-                add_comments(loose[row], indent)
-                lines.append("")
-            add_comments(above, indent)
-            has_block = row.has_block or bool(row.children)
-            words = [row.key, *(word.spelling for word in row.words), *"{" * has_block]
-            note = f"  # {' '.join(self.comments.lines(beside))}" if beside else ""
-            lines.append(indent + " ".join(words) + note)
-            self.viewer.spend(len(note))
-            rows[len(lines)] = row
-            for child in row.children:
-                add(child, indent + INDENT)
-            lines.extend([indent + "}"] * has_block)
-
-        for row in top.children if top else ():
-            add(row, "")
-        add_comments(loose.get(None, ()), "")
-        return "".join(f"{line}\n" for line in lines)
-
-    def _comments_of(self, row: Row) -> tuple[list[Span], Span | None]:
-        slot = None if row.value.is_spread or (self.top and row.value is self.top.value) else row.value.slot
-        return (self.comments.above(slot), self.comments.beside(slot)) if slot else ([], None)
-
-    def _loose_comments(self, rows: list[Row]) -> dict[Row | None, list[Span]]:
-        """Each goes before the row that follows it in the file, and those at the top before the first."""
-        if not self.comments.all:
-            return {}
-        owned = {span for above, beside in map(self._comments_of, rows) for span in (*above, beside)}
-        in_order = sorted(rows, key=lambda row: row.value.start)
-        starts = [row.value.start for row in in_order]
-        loose: dict[Row | None, list[Span]] = {}
-        for comment in self.comments.all:
-            if comment not in owned:
-                index = bisect_right(starts, comment.start)
-                row = None if index == len(rows) else in_order[index] if index else rows[0]
-                loose.setdefault(row, []).append(comment)
-        return loose
 
     def place(self, entry: Entry, value: int | None = None) -> Place:
         row = self.rows.get(entry.line)

@@ -21,14 +21,7 @@ from engine.project.conversion.outputs import Converter
 from engine.project.cook_rules import UNLISTED_RECORD
 from engine.project.listing import walk_files
 
-_OF_ANOTHER_RELEASE = (
-    "other-release",
-    "later-release",
-    "later-line",
-    "later-node",
-    "not-followed",
-    UNLISTED_RECORD,
-)
+_OF_ANOTHER_RELEASE = ("other-release", "later-release", "not-followed", UNLISTED_RECORD)
 
 
 @dataclass(frozen=True)

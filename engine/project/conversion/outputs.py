@@ -18,7 +18,7 @@ from engine.ogt.typescript.kinds.table import KINDS
 from engine.project.conversion.documents import as_declaration, as_text, not_carried
 from engine.project.conversion.plan import Plan
 from engine.project.conversion.project_files import for_generation, marker_text
-from engine.project.conversion.words import reworded
+from engine.project.conversion.rewording import reworded
 from engine.project.file_types import OWN_TYPES
 from engine.project.game_fields.records import game_fields
 from engine.project.listing import is_ogt

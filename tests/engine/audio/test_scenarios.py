@@ -18,6 +18,7 @@ from engine.audio.components import (
     EndReason,
 )
 from engine.audio.offline_scene import OfflineScene
+from engine.ogt.assets import Assets
 from engine.ogt.parser import loads
 from engine.ogt.problems import Report
 from engine.world.components import TRANSFORM
@@ -294,11 +295,11 @@ def test_26_the_music_clock(offline):
     assert [event.time for event in beats] == approx([0.25, 0.85, 1.45, 2.05])
 
 
-def test_29_import_settings():
+def test_29_import_settings(tmp_path):
     def read(line):
         report = Report()
         return read_import(
-            loads(f"type import\nversion 1\n---\nsound {{\n{line}\n}}\n"), None, report
+            loads(f"type import\nversion 1\n---\nsound {{\n{line}\n}}\n"), Assets.around(tmp_path), report
         ), report
 
     chunk = read("chunk 4")[0].chunk_frames(180 * RATE, RATE, 2)

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.generation import Generation
+from engine.ogt.parser import load
 from engine.ogt.problems import Report
 from engine.ogt.project_file import check_project
 from engine.ogt.spelling import new_file
@@ -76,3 +78,14 @@ def test_a_text_project_goes_by_its_engine_and_for_0_8_by_its_words(tmp_path, en
     (tmp_path / "assets").mkdir()
     (tmp_path / "assets/a.ogt").write_text(new_file("behaviour", "tree {", f"{word} {{", "stop", "}", "}"))
     assert settings_of(tmp_path)[0].generation is generation
+
+
+@pytest.mark.parametrize(
+    "lines", [('engine "0.9.0"', 'profile "2d"'), ('engine "0.1.0"', "create {", 'form "2d"', "}")]
+)
+def test_another_releases_ground_plane_is_obeyed_with_a_warning_and_a_fix(tmp_path, lines):
+    (path := tmp_path / "project.ogt").write_text(new_file("project", *lines))
+    settings, (problem,) = settings_of(tmp_path)
+    assert (settings.flat, problem.code) == (True, "other-release")
+    path.write_text(edits.apply(load(path), problem.repair).text)
+    assert settings_of(tmp_path) == (settings, [])

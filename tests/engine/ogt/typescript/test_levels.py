@@ -238,3 +238,24 @@ def test_the_real_yard_has_the_same_triangles_and_settings_in_both_syntaxes(corp
 
     text = next((corpus / "ogt/levels/ai-nav").rglob("yard.ogt"))
     assert recipe(corpus / "projects/ts-cook-assets/content/nav/yard.ts") == recipe(text)
+
+
+def test_agents_areas_and_links_are_read_as_in_text(tmp_path):
+    literal = """{ boxes: [{}], agents: [{ name: "ogre", radius: 1.5 }, { radius: 0.25 }],
+      areas: [
+        { id: 1, shape: { kind: "box", size: [2, 2, 2], yaw: 0.5 } },
+        { id: 2, shape: { kind: "cylinder", radius: 3 } },
+        { id: 3, shape: { kind: "convex", points: [[1, 2], [3, 4], [5, 0]], top: 4 } }],
+      links: [{ id: 7, start: [0, 0, 0], end: [1, 0, 1], kind: "door", traverse: "game", open: false }] }"""
+    document, assets, report = opened(tmp_path, "content/nav.ts", {"content/nav.ts": ("navmesh", literal)})
+    navmesh = read_navmesh(document, assets, report)
+    assert [(profile.name, profile.settings.radius) for profile in navmesh.profiles] == [
+        ("", 0.25),
+        ("ogre", 1.5),
+    ]
+    assert [type(area.shape).__name__ for area in navmesh.markup.areas] == ["Box", "Cylinder", "Prism"]
+    assert np.array(navmesh.markup.areas[2].shape.bounds).tolist() == [[1, -1, 0], [5, 4, 4]]
+    assert ([(link.id, link.by_game, link.open) for link in navmesh.markup.links], report) == (
+        [(7, True, False)],
+        [],
+    )

@@ -5,9 +5,11 @@ import os
 import pytest
 
 import engine
+from engine.nav.components import area_filter
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.generation import Generation
+from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import new_file
 from engine.project import file_operations
@@ -230,3 +232,28 @@ def test_a_new_project_of_any_generation_is_sound_and_takes_new_files(tmp_path, 
     project.create(project.assets.new_path("nav", "level"), text)
     project.save(project.modified)
     assert [code for _, code in problems_of(project.folder) if code != "obj-model"] == []
+
+
+def test_a_scenes_sounds_zones_and_filters_reach_the_stage(tmp_path):
+    entities = """{ entities: [
+      { name: "a", components: { "og.AudioSource": { sound: ref("base/coin"),
+        bus: "ui", playbackRate: 2, wobble: 1 } } },
+      { name: "b", components: { "og.Volume": { size: [8, 4, 8] }, "og.ReverbZone": { room: 0.5 } } },
+      { name: "c", components: { "og.NavAgent": {}, "og.NavFilter": { excluded: [3] } } }] }"""
+    write_project(
+        tmp_path, {"content/main.ts": ("scene", entities), "content/coin.ts": ("sfx", "{ preset: 'coin' }")}
+    )
+    stage, report = stage_of(tmp_path, 'scene "base/main"')
+    a, b, c = stage.entities
+    assert (a.sound.stem, a.components["AudioSource"]) == ("coin", {"bus": 3, "pitch": 2})
+    assert b.components["ReverbZone"] == {"size": (8, 4, 8), "radius": 0, "fade": 0, "room": 0.5}
+    assert area_filter(c.components["NavFilter"]).excluded == (3,)
+    assert [(problem.code, problem.line) for problem in report] == [("not-simulated", 4)]
+
+
+def test_no_output_is_written_where_the_cook_would_refuse_it(tmp_path):
+    write_project(tmp_path, {})
+    for name in ("content/a.wav", "assets/a.ogt"):
+        with pytest.raises(Refused, match="cook"):
+            write_output(tmp_path / name, b"x", OutputKind("any", b""))
+    write_output(tmp_path / "assets/a.wav", b"x", OutputKind("any", b""))

@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self.show_workspace(workspace_id or (editor or usual).id)
         if file and not workspace_id:
             self.show_editor(file)
-        follow(self, session.opened, self.show_editor)
+        follow(self, session.editor_wanted, self.show_editor)
         follow(self, session.panel_wanted, self.show_panel)
         follow(self, session.project.state_changed, self._show_title)
         self._show_title()
@@ -128,6 +128,10 @@ class Window(QMainWindow):
         else:
             self._leave_for(path)
 
+    def _reopen(self, path: Path) -> None:
+        """A recent project may be a loose model, which is not one to import."""
+        self.open_path(path) if path.is_relative_to(self.session.project.folder) else self._leave_for(path)
+
     def _offer_import(self, path: Path) -> None:
         project = self.session.project
         text = f"{path.name} is outside {project.name}. Import a copy of it?"
@@ -155,7 +159,7 @@ class Window(QMainWindow):
         recent = self.menus.menu("File/Open recent")
         self.menus.menu("File").insertMenu(self.menus.items["save"], recent)
         for path in self.session.preferences.recent_projects:
-            recent.addAction(str(path).replace("&", "&&"), partial(self.open_path, path))
+            recent.addAction(str(path).replace("&", "&&"), partial(self._reopen, path))
 
     def _restore_geometry(self) -> None:
         remembered = self.session.preferences.get("geometry", "")

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused
+from engine.project.listing import real_path
 from engine.project.references import Reference, linked_files, references
 from engine.project.session import Session
 
@@ -33,7 +34,8 @@ class Dependencies:
         return self._uses[path]
 
     def users(self, path: Path) -> list[Path]:
-        return [other for other in self._project.files() if path in self.uses(other)]
+        real = real_path(path)
+        return [other for other in self._project.files() if real in self.uses(other)]
 
     def affected_by(self, paths: Iterable[Path]) -> set[Path]:
         """Some files, and all that use them by way of however many others."""
@@ -44,7 +46,7 @@ class Dependencies:
         waiting = list(paths)
         found = set(waiting)
         while waiting:
-            fresh = set(users.get(waiting.pop(), ())) - found
+            fresh = set(users.get(real_path(waiting.pop()), ())) - found
             found |= fresh
             waiting += fresh
         return found
@@ -54,7 +56,10 @@ class Dependencies:
         assets = self._project.assets
         documents = (assets.document(user) for user in self.users(path) if is_document(user))
         return [
-            each for document in documents for each in references(document, assets) if each.target == path
+            each
+            for document in documents
+            for each in references(document, assets)
+            if each.target == real_path(path)
         ]
 
     def _outdate(self, path: Path) -> None:
@@ -81,7 +86,7 @@ def _used_by(path: Path, assets: Assets) -> set[Path]:
     if not is_document(path):
         return {*linked_files(path, assets), assets.settings_path(path)}
     try:
-        document = assets.document(path)
+        document = assets.document(real_path(path))
         return {*document.imported_files, *(reference.target for reference in references(document, assets))}
     except Refused:  # checking the file says why
         return set()

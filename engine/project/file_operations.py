@@ -14,7 +14,7 @@ from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.saving import holds, name_taken
 from engine.ogt.spelling import block, new_file, quote
 from engine.project.cook_rules import check_place
-from engine.project.listing import kind_on_disk
+from engine.project.listing import kind_on_disk, real_path
 from engine.project.project import Project
 from engine.project.references import companions, linked_files, retargeted
 from engine.project.undo import Change
@@ -35,10 +35,10 @@ def rename(project: Project, source: Path, target: Path) -> None:
         moves |= {was: now for was, now in pairs if was != now and was not in moves and _exists(project, was)}
     _check_links(project, moves)
     _check_declarations(project, moves)
-    rewritten = {}
-    for path in filter(is_document, project.files()):
+    rewritten, real_moves = {}, {real_path(old): new for old, new in moves.items()}  # a folder may be a link
+    for path in sorted({real_path(path) for path in project.files() if is_document(path)}):
         document = assets.document(path)  # one that cannot be read might name it, so that is a refusal
-        if changes := retargeted(document, assets, moves):
+        if changes := retargeted(document, assets, real_moves):
             rewritten[path] = edits.apply(document, *changes)
     with project.history.holding_news(), project.step(f"Rename {source.name} to {target.name}"):
         for folder in {folder for new in moves.values() for folder in new.parents if not folder.exists()}:
@@ -60,7 +60,8 @@ def duplicate(project: Project, path: Path) -> Path:
     with project.step(f"Duplicate {path.name}"):
         for old, new in [(path, copy), *pairs]:
             if _exists(project, old) and not _exists(project, new):
-                project.add(new, assets.unsaved[old].text.encode() if old in assets.unsaved else _read(old))
+                edited = assets.unsaved.get(real_path(old))
+                project.add(new, edited.text.encode() if edited else _read(old))
     return copy
 
 

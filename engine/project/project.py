@@ -155,7 +155,7 @@ class Project:
     def _move(self, source: Path, target: Path, tell: Callable[[Path, Path], object] | None = None) -> None:
         if target in self.open_files:
             raise name_taken(target)
-        file = self.open_files.get(source)
+        file = self.open_files.get(source.parent.resolve() / source.name)
         if file and file.modified:
             file.save()
         if not os.path.lexists(source):

@@ -40,6 +40,8 @@ class Session:
     """As `frame`, but before all else, so that no failure elsewhere stops the journal."""
     noticed = Signal(str, object)
     """A sentence for the user, and its `Severity` if it is bad news."""
+    editor_wanted = Signal(Path)
+    """Asks the window to bring a file's editor to the front."""
     panel_wanted = Signal(str)
     """Asks the window to bring a panel to the front."""
     focus_changed = Signal(bool)
@@ -86,17 +88,22 @@ class Session:
                 self.problems.publish(path, refusal.problems)
                 self.complain(refusal)
                 return
+        self._select(path)
+        self.editor_wanted.emit(self.opened_files[0])  # opening a model opens its navmesh file in turn
+        if line:
+            self.selection.pick_line(path, line, column=column)
+
+    def _select(self, path: Path) -> None:
         self.opened_files = [path, *(other for other in self.opened_files if other != path)]
         self.selection.pick_file(path)
         self.selection.inspect(path)
         self.opened.emit(path)
-        if line:
-            self.selection.pick_line(path, line, column=column)
 
     def _follow_move(self, source: Path, target: Path) -> None:
         self.opened_files = [target if path == source else path for path in self.opened_files]
         if self.selection.file == source and is_document(target) and target.exists():
-            self.open(target)
+            with self.complaining():
+                self._select(self.project.open(target).path)
 
     def last_opened(self, *kinds: str) -> Path | None:
         return next((path for path in self.opened_files if self.project.kind(path) in kinds), None)

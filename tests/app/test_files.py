@@ -136,6 +136,7 @@ def test_the_project_panel_renames_copies_deletes_and_lists_users(window, run, d
     warden = demo / "assets/ai/warden.ogt"
     settle(window)
     assert (window.session.selection.file, window.panel("graph").model.file.path) == (warden, warden)
+    assert window.workspace.id == "simulate"
     assert warden in run.stage.files and window.session.problems.all == []
     press(Qt.Key_D, Qt.ControlModifier)()
     assert warden.with_stem("warden-2").exists()

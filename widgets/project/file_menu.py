@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu, QWidget
 from engine.editor.simulate.trying_scenes import try_scene
 from engine.project import file_operations
 from engine.project.dependencies import Dependencies
+from engine.project.listing import real_path
 from engine.project.session import Question, Session
 from engine.view.action import Action
 from widgets import theme
@@ -120,7 +121,8 @@ class FileMenu(QMenu):
     def _delete(self, path: Path) -> None:
         graph, files = self._session.model(Dependencies), self._project.files()
         inside = {file for file in files if file.is_relative_to(path)}
-        users = [self._name(file) for file in files if file not in inside and graph.uses(file) & inside]
+        real = set(map(real_path, inside))
+        users = [self._name(file) for file in files if file not in inside and graph.uses(file) & real]
         text = f"{path.name} is used by {', '.join(users)}.\n\nDelete it all the same?"
         if not users or self._session.ask(Question("Delete", text, ("Delete",))):
             file_operations.delete(self._project, path)

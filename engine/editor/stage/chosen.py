@@ -43,6 +43,7 @@ class ChosenStage:
         self._has_problems = False
         session.opened.connect(self._follow_opened)
         session.project.file_changed.connect(self._follow_file)
+        session.project.moved.connect(self._follow_move)
         session.project.listing_changed.connect(self._find_a_stage)
         self._find_a_stage()
 
@@ -101,6 +102,10 @@ class ChosenStage:
     def _follow_file(self, path: Path) -> None:
         if self.depends_on(path):
             self.read_again()
+
+    def _follow_move(self, source: Path, target: Path) -> None:
+        if source == self.path:
+            self.choose(target)
 
     def _follow_opened(self, path: Path) -> None:
         stage = self._stage_for(path)

@@ -139,3 +139,17 @@ def test_an_edit_has_only_what_it_can_affect_checked_again(session, demo, monkey
     validation.check()
     session.jobs.wait()
     assert checked == {"hover.ogt", "night.ogt", "keep.ogt"}
+
+
+def test_a_rename_in_a_linked_folder_keeps_its_edits_and_its_references(demo, tmp_path):
+    (demo / "assets/ai").rename(tmp_path / "elsewhere")
+    (demo / "assets/ai").symlink_to(tmp_path / "elsewhere")
+    project = Project(demo)
+    guard = project.open(demo / "assets/ai/guard.ogt")
+    guard.set_text("Edit", guard.document.text + "# mine\n")
+    file_operations.rename(project, demo / "assets/ai/guard.ogt", demo / "assets/ai/warden.ogt")
+    assert ((tmp_path / "elsewhere/warden.ogt").read_text().endswith("# mine\n"), project.modified) == (
+        True,
+        [],
+    )
+    assert '"ai/warden.ogt"' in (demo / STAGE).read_text()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from engine.arrays import Array
-from engine.view.action import Action as Action
+from engine.view.action import Action
 from engine.view.drawing import Drawing
 from engine.view.geometry import Box, Ray
 from engine.view.handles import Gizmo, Handle

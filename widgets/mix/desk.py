@@ -95,7 +95,7 @@ class MixBar(Watcher):
 
     def _inspect(self) -> None:
         self._session.selection.inspect(MixSettings())
-        self._session.panel_wanted.emit("inspector")
+        self._session.show_panel("inspector")
 
     def _refresh(self) -> None:
         for side, chip in self.sides.items():

@@ -159,6 +159,12 @@ class Work(RuleBasedStateMachine):
             self.notice()
 
     @precondition(lambda self: not self.is_alone)
+    @rule(name=NAMES, is_readable=st.booleans(), is_noticed=st.booleans())
+    def both_write(self, name, is_readable, is_noticed):
+        self.edit([name])
+        self.write_outside(name, is_readable, is_noticed)
+
+    @precondition(lambda self: not self.is_alone)
     @rule(name=NAMES)
     def delete_outside(self, name):
         self.owed -= marks_of(self.folder / name)
@@ -200,6 +206,8 @@ class Work(RuleBasedStateMachine):
 
     def teardown(self):
         self.recovery.close()
+        self.save()
+        self.nothing_is_lost()
         if getattr(self, "is_alone", False):
             while self.project.next_undo:
                 self.project.undo()
@@ -212,5 +220,5 @@ def test_nothing_is_lost_unasked_and_undoing_everything_gives_the_first_bytes(tm
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     run_state_machine_as_test(
         lambda: Work(tmp_path_factory.mktemp("work")),
-        settings=settings(max_examples=50, stateful_step_count=40),
+        settings=settings(max_examples=60, stateful_step_count=40),
     )

@@ -20,6 +20,7 @@ from engine.view.ids import PanelId
 Model = TypeVar("Model")
 
 SAVE_INPUTS, DISCARD = "Save into the stage", "Discard"
+_ABOUT_A_WHOLE_FILE = ("encoding", "unreadable", "too-large")
 
 
 class Question(NamedTuple):
@@ -133,7 +134,9 @@ class Session:
 
     def complain(self, refusal: Refused) -> None:
         first = refusal.problems[0]
-        self.notify(f"{first.message} {first.fix}".strip(), Severity.ERROR)
+        text, name = f"{first.message} {first.fix}".strip(), Path(first.file).name
+        is_nameless = first.code in _ABOUT_A_WHOLE_FILE and name not in text
+        self.notify(f"{name}: {text}" if is_nameless else text, Severity.ERROR)
 
     def _report_unreadable(self, refusal: Refused) -> None:
         first = refusal.problems[0]

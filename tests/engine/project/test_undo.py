@@ -170,3 +170,11 @@ def test_the_journal_is_kept_while_a_frame_listener_keeps_raising(session, proje
             session.advance(0.1)
     journal = next(user_folder("unsaved", project.folder).glob("*.json"))
     assert json.loads(journal.read_text())["files"] == {str(file.path): file.document.text}
+
+
+def test_a_notice_names_the_file_that_cannot_be_read(session, project):
+    heard = []
+    session.noticed.connect(lambda text: heard.append(text))
+    change_outside(project, GUARD, b"# \xe9\n")
+    session.open(project.folder / GUARD)
+    assert heard == ["guard.ogt: This is not UTF-8 text. Save it as UTF-8."]

@@ -1,6 +1,8 @@
 """A plotted key or field, laid over its lane of the timeline."""
 
 import numpy as np
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Table
@@ -12,13 +14,14 @@ _PADDING = 0.22
 
 
 class PlotLane(Plot):
-    """It is clear, so the timeline's grid and cursor show through it."""
-
     def __init__(self, parent: QWidget, path: str, axis_width: int) -> None:
         super().__init__(path, left=axis_width)
         self.setParent(parent)
         self.getAxis("left").setStyle(hideOverlappingLabels=False)
         self.curve = self.add_curve("accent", 1, connect="finite")
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """It is clear, so that the timeline's grid and cursor show through it."""
 
     def show_readings(self, readings: Table, window: TimeWindow) -> None:
         ticks, values = readings["tick"], readings["value"].astype(float)

@@ -2,50 +2,31 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from engine.ai.components import AI_AGENT
-from engine.arrays import Row
 from engine.audio.components import AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Schema
 from engine.ogt.tokens import excerpt
+from engine.sim.animation import ANIMATION, Animation, animation_at
 from engine.sim.navigation_checks import link_index
 from engine.sim.script.actions import ActionName
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import Bound, held_by
-from engine.sim.stage.description import Model, Obstacle, Values
+from engine.sim.stage.description import Obstacle, Values
 from engine.sim.stage.references import Reference, behaviours_of, keys_of, look_up
-from engine.sim.stage.schemas import MAX_CLIP_NAME, PITCH_SPREAD
+from engine.sim.stage.schemas import PITCH_SPREAD
 from engine.sim.systems import Systems
 from engine.world.components import COLLIDER, TRANSFORM
-from engine.world.records import NOBODY, PRESENT, record
+from engine.world.records import NOBODY, PRESENT
 from engine.world.warning_log import Cause
-
-ANIMATION = record(clip=f"S{MAX_CLIP_NAME}", since="i8", switched="?", loop="?")
 
 _STILL = (0.0, 0.0, 0.0)
 _NEEDS: dict[ActionName, Schema] = {"go_to": NAV_AGENT, "steer": NAV_AGENT, "restart": AI_AGENT}
 _Place = Reference | tuple[float, ...]
-
-
-class Animation(NamedTuple):
-    model: Path
-    node: str
-    clip: str
-    """The name asked for, which the model may not have."""
-    seconds: float
-    loop: bool
-
-
-def animation_at(model: Model, row: Row | None, tick: int, rate: int) -> Animation:
-    """`row` is its `ANIMATION`."""
-    clip, loop, since = model.autoplay, model.loop, 0
-    if row is not None and row["switched"]:
-        clip, loop, since = row["clip"].decode(), bool(row["loop"]), int(row["since"])
-    return Animation(model.path, model.node, clip, (tick - since) * model.speed / rate, loop)
 
 
 class Actions:

@@ -9,7 +9,8 @@ from engine.ai.records import Notice
 from engine.audio.system import SoundEvent
 from engine.nav.components import LINK_REACHED
 from engine.ogt.problems import Problem
-from engine.sim.actions import Actions, Animation
+from engine.sim.actions import Actions
+from engine.sim.animation import Animation
 from engine.sim.conditions import Judge
 from engine.sim.hot_reload import carry_over
 from engine.sim.loaded_stage import LoadedStage

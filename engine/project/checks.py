@@ -32,8 +32,8 @@ from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report
 from engine.ogt.project_file import check_project, project_settings, read_project
 from engine.ogt.schema import Schema
-from engine.ogt.typescript import COMPUTED
 from engine.project.cook_rules import check_links, check_place, is_cooked
+from engine.project.declaration_checks import check_declaration
 from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unread_type
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.game_fields.records import declared_records
@@ -66,16 +66,6 @@ _READERS: dict[str, Reader] = {
 }
 _OPAQUE_TYPES = ("component", "screen", "style")
 """Later releases fill these with lines that are not `.ogt` syntax."""
-_ABSENCES = (
-    "no-root",
-    "no-child",
-    "no-state",
-    "no-triangles",
-    "no-preset",
-    "empty-route",
-    "unknown-route",
-    "unknown-state",
-)
 KNOWN_TYPES = frozenset({*_READERS, *OWN_TYPES, "behaviour", "navmesh"})
 """Other `.ogt` files are checked for their syntax alone."""
 
@@ -103,7 +93,7 @@ class Checker:
             if is_ogt(path):
                 self._check_document(self._assets.document(path), report)
             elif self._is_declaration(path):
-                self._check_declaration(self._assets.document(path), report)
+                check_declaration(self._assets.document(path), self._assets, self._check_document, report)
             elif not report:
                 self._check_other(path, report)
         except Refused as refusal:
@@ -146,21 +136,6 @@ class Checker:
         """A loose file counts if it declares something."""
         is_loose = not is_project(self._assets.project) and is_document(path)
         return self._assets.is_declaration(path) or (is_loose and bool(declared_kind_of(path)))
-
-    def _check_declaration(self, document: Document, report: Report) -> None:
-        """What its view lacks because of a fault, or because it is computed, is no second fault."""
-        found = Report()
-        try:
-            if not document.problems.errors:
-                self._check_document(document, found)
-        except Refused as refusal:
-            found += refusal.problems
-        is_partial = any(problem.code == COMPUTED for problem in document.problems)
-        for entry, index in document.declared_names():  # the cook refuses a ref to nothing, used here or not
-            if not any(p.code == "missing-file" and p.entry_line == entry.line for p in found):
-                self._assets.find(entry, found, index=index)
-        report += document.problems
-        report += [p for p in found if not (is_partial and p.code in _ABSENCES and p.file == document.file)]
 
     def _check_document(self, document: Document, report: Report) -> None:
         if document.type in _OPAQUE_TYPES:

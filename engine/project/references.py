@@ -75,14 +75,10 @@ def companions(path: Path, assets: Assets) -> list[Path]:
 
 
 def layout_path(behaviour: Path, assets: Assets) -> Path:
-    home = next((top for top in (assets.root, assets.project) if behaviour.is_relative_to(top)), None)
+    home = next((top for top in (assets.root, *assets.root.parents) if behaviour.is_relative_to(top)), None)
     name = behaviour.relative_to(home) if home else Path(behaviour.name)
-    return (
-        assets.project
-        / OWN_FOLDER
-        / "layouts"
-        / (name.with_suffix(".ogt") if name.suffix.lower() == ".ts" else name)
-    )
+    name = name.with_suffix(".ogt") if name.suffix.lower() == ".ts" else name
+    return assets.project / OWN_FOLDER / "layouts" / name
 
 
 def _declared(document: Document, assets: Assets) -> Iterator[Reference]:

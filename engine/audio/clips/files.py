@@ -90,10 +90,6 @@ def stamp_of(path: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def settings_path(sound: Path) -> Path:
-    return sound.with_name(f"{sound.name}.ogt")
-
-
 def import_settings(sound: Path, assets: Assets) -> ImportSettings:
     """Faulty settings count as absent. They are reported where their own file is checked."""
     try:

@@ -1,4 +1,4 @@
-"""Choosing a stage's ground and its mix. A ground that lies on the other plane takes the stage with it."""
+"""Choosing a stage's ground, scene and mix. A ground that lies on the other plane takes the stage with it."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -46,6 +46,7 @@ class StageFiles:
 
         return [
             bind("ground", "What agents walk on.", GROUND_KEYS, self._grounds),
+            bind("scene", "A scene of the game's, whose entities it loads.", ("scene",), self._scenes),
             bind("mix", "Its buses, effects and game states.", ("mix",), self._mixes),
         ]
 
@@ -53,6 +54,9 @@ class StageFiles:
         navmeshes = {name: f"navmesh {quote(name)}" for name in self._editor.asset_names("navmesh")}
         maps = {name: f"tilemap {quote(name)}" for name in self._editor.asset_names(*MAP_KINDS)}
         return navmeshes | maps | {"floor": "floor", "grid": "grid"}
+
+    def _scenes(self) -> dict[str, str]:
+        return {name: f"scene {quote(name)}" for name in self._editor.asset_names("scene")}
 
     def _mixes(self) -> dict[str, str]:
         return {path.name: f"mix {quote(path.name)}" for path in self._session.project.files("mix")}

@@ -14,7 +14,7 @@ from engine.ogt.spelling import new_file, quote
 from engine.sim.stage.ground_reader import GROUND_KEYS
 from engine.sim.stage.records import OLD_NAMES, record_name
 
-_ORDER = ("name", "profile", *GROUND_KEYS, "mix", "resource", ENTITY, OBSTACLE, "on", "at", "expect")
+_ORDER = ("name", "profile", *GROUND_KEYS, "scene", "mix", "resource", ENTITY, OBSTACLE, "on", "at", "expect")
 
 
 class Setting(NamedTuple):

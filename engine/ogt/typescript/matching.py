@@ -26,7 +26,9 @@ class Origins:
         self.of[new.root] = old.root
         self._match(before, after, self._contents.get, whole=True)
         self._match(before, after, lambda entry: (entry.key, entry.spellings))
-        self._match(before, after, lambda entry: (entry.key, self.of.get(entry.parent, entry.parent)))  # type: ignore[arg-type]
+        self._match(
+            before, after, lambda entry: (entry.key, entry.parent and self.of.get(entry.parent, entry.parent))
+        )
         firsts = {self._contents[entry]: entry for entry in reversed(before)}
         for entry in after:
             if entry not in self.of and entry.children and self._contents[entry] in firsts:

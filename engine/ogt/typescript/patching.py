@@ -138,23 +138,17 @@ class Patcher:
             if before == item and was == name:
                 pass
             elif member and not member.is_spread:
-                self._change(
-                    brackets,
-                    cells[member.slot],
-                    member,
-                    before,
-                    item,
-                    is_copy,
-                    name if was != name else "",
-                    was,
-                )
+                key = name if was != name or member.slot == member.span else ""  # renamed, or shorthand
+                self._change(brackets, cells[member.slot], member, (before, item), is_copy, key)
             elif member and not (member.is_shared or is_copy or _is_recommented(before, item)):
                 self.elsewhere.append(Splice(*member.span, self.text(member, before, item)))
             else:
                 text = self._copied(member, before, item, brackets.inner)
-                is_last = previous is None or value.gaps or any(m.is_spread for m in value.members.values())
+                has_spreads = value.gaps or any(each.is_spread for each in value.members.values())
                 piece = Piece.of(item, self._style.member(name, text))
-                wanted.insert(len(wanted) if is_last else wanted.index(previous) + 1, piece)  # type: ignore[arg-type]
+                wanted.insert(
+                    len(wanted) if previous is None or has_spreads else wanted.index(previous) + 1, piece
+                )
                 previous = piece
                 continue
             previous = cells[member.slot] if member else previous
@@ -195,18 +189,17 @@ class Patcher:
         brackets: Brackets,
         cell: Cell,
         value: Value,
-        old: Any,
-        new: Any,
+        data: tuple[Any, Any],
         is_copy: bool,
-        rename: str = "",
-        name: str = "",
+        key: str = "",
     ) -> None:
+        """`data` is the old and the new. With a `key`, that is written afresh."""
         assert value.slot is not None
+        old, new = data
         source, text = self._source, self.text(value, old, new, is_copy)
         lead = source.text[value.slot.start : value.span.start]
-        is_shorthand = name and not lead
-        if rename or (is_shorthand and text != name):
-            lead = self._style.member(rename or name, lead.rpartition(":")[2].lstrip())
+        if key and (lead or text != key):
+            lead = self._style.member(key, lead.rpartition(":")[2].lstrip())
         cell.text = lead + text + source.text[value.span.stop : value.slot.stop]
         brackets.recomment(cell, Piece.of(old, ""), Piece.of(new, ""))
 
@@ -236,7 +229,7 @@ class Patcher:
             is_whole = is_whole and not any(each in arrivals for each in group[:-1])
             if group and not group[0].is_spread:
                 for each in changed:
-                    self._change(brackets, cell, each, *staying[each], is_copy)
+                    self._change(brackets, cell, each, staying[each], is_copy)
                 wanted += [cell] * is_whole + pieces(arrivals.get(group[0], []))
             elif is_whole and not any(
                 e.is_shared or is_copy or _is_recommented(*staying[e]) for e in changed

@@ -69,7 +69,7 @@ def as_text(declaration: Declaration, plan: Plan, report: Report) -> Document:
     twins = dict(zip(declaration.root.walk(), view.root.walk(), strict=True))
     for problem in declaration.problems:
         if problem.code == COMPUTED:
-            not_carried(report, problem, problem.message.partition(",")[0])
+            not_carried(report, problem, problem.message.rpartition(", and Playbench")[0])
     for member, start in dict.fromkeys((name, value.start) for name, value in declaration.viewer.unshown):
         not_carried(report, source.place(start), f"{excerpt(member)} has no known form in text")
     changes, gone = list[edits.Edit](), set[Entry]()

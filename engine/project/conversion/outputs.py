@@ -124,6 +124,9 @@ class Converter:
         )
         document.problems.refuse_errors()
         text = as_text(document, self.plan, self.report) if isinstance(document, Declaration) else document
+        create = None if self.generation.is_late else document.root.first("create")
+        for line in (line for line in (create.children if create else ()) if line.key != "form"):
+            not_carried(self.report, line, f"`{line.key}`, as early text has no `create`")
         text = for_generation(text, settings, self.generation)
         if self.to_typescript:
             yield assets.project / MARKER_FILE, marker_text(settings.name)

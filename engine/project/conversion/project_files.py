@@ -10,9 +10,10 @@ from engine.ogt.project_file import ProjectSettings
 from engine.ogt.spelling import block, quote
 
 
-def marker_text(name: str, engine: str = Generation.TYPESCRIPT.engine) -> str:
+def marker_text(name: str) -> str:
     """An `og-project.json`."""
-    return json.dumps({"version": 1, "engine": engine, "name": name}, indent=2, ensure_ascii=False) + "\n"
+    members = {"version": 1, "engine": Generation.TYPESCRIPT.engine, "name": name}
+    return json.dumps(members, indent=2, ensure_ascii=False) + "\n"
 
 
 def for_generation(project: Document, settings: ProjectSettings, generation: Generation) -> Document:
@@ -20,8 +21,8 @@ def for_generation(project: Document, settings: ProjectSettings, generation: Gen
     form, is_typescript = quote("2d" if settings.flat else "3d"), generation is Generation.TYPESCRIPT
     unwanted = ["profile"] if generation.is_late else ["create"]
     unwanted += ["name", "engine"] if is_typescript else ["module", "schema"]
-    for entry in [entry.key for entry in project.root.all(*unwanted)]:
-        line = project.root.all(entry)[0]
+    while lines := project.root.all(*unwanted):
+        line = lines[0]
         comments = "\n".join(f"# {text}" for text in line.comment_above.splitlines())
         project = edits.apply(project, edits.replace(line, comments))
     needed = [block("create", f"form {form}") if generation.is_late else f"profile {form}"]
@@ -35,5 +36,7 @@ def for_generation(project: Document, settings: ProjectSettings, generation: Gen
         project = edits.apply(project, edits.put(project.root, "engine", [quote(generation.engine)]))
     missing = "\n".join(text for text in needed if not project.root.first(text.split()[0]))
     project = edits.apply(project, edits.insert(project.root, missing))
-    is_lost = settings.flat and generation.is_late
-    return edits.apply(project, edits.put(project.root, ["create", "form"], [form])) if is_lost else project
+    needs_form = settings.flat and generation.is_late  # an old `create` block may lack it
+    return (
+        edits.apply(project, edits.put(project.root, ["create", "form"], [form])) if needs_form else project
+    )

@@ -156,7 +156,7 @@ def test_a_3d_stage_follows_its_ground_onto_a_tilemap_and_back(tmp_path):
     agent = f'entity "a" {{ behaviour "slime.ogt"; {facing_x}; NavAgent; Perception {{ eyeHeight 1.5 }} }}'
     hero = 'entity "hero" { Transform { position 9.5 0 2 }; Perceivable { eyeHeight 1.5 } }'
     session.open(write(tmp_path / "playbench/a.ogt", "stage", f"floor; {agent}; {hero}"))
-    run, (ground, _) = session.model(SimulationModel), session.model(StageFiles).bindings()
+    run, (ground, *_) = session.model(SimulationModel), session.model(StageFiles).bindings()
     for choice, flat, place in (("map.ogt", True, (7.5, -1.5, 0)), ("floor", False, (7.5, 0, 1.5))):
         session.jobs.wait()
         ground.write(choice, None)

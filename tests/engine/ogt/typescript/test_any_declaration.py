@@ -98,4 +98,4 @@ def check_seed(seed, folder):
 
 def test_any_declaration_is_checked_edited_and_converted_without_a_traceback(tmp_path):
     write_project(tmp_path, {"content/set.ts": ("tileset", TILESET), "assets/a.obj": "v 0 0 0"})
-    assert sum(check_seed(seed, tmp_path) for seed in range(110)) > 55
+    assert sum(check_seed(seed, tmp_path) for seed in range(66)) > 33

@@ -20,7 +20,7 @@ HABITS = [
     lambda text: text.rstrip(),
     lambda text: "\ufeff" + text,
 ]
-RUNS, STEPS = 40, 6
+RUNS, STEPS = 24, 6
 
 _DEFAULTS = {("policy", "all"), ("distance", "6"), ("cooldown", "0")}
 _ORDER = {

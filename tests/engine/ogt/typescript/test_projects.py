@@ -5,6 +5,9 @@ import os
 import pytest
 
 import engine
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.grounds import StageFiles
+from engine.editor.viewport.new_files import navmesh_for
 from engine.nav.components import area_filter
 from engine.ogt import edits
 from engine.ogt.assets import Assets
@@ -15,6 +18,7 @@ from engine.ogt.spelling import new_file
 from engine.project import file_operations
 from engine.project.checks import Checker
 from engine.project.project import Project
+from engine.project.session import Session
 from engine.project.starters import new_project
 from engine.project.survey import survey
 from engine.sim.stage.reader import open_stage
@@ -39,7 +43,9 @@ LEVEL = {
     "content/ai/walk.ts": WALK,
     "content/main.ts": ("scene", SCENE),
     "content/walker.ts": ("prefab", WALKER),
+    "src/schema/foe.ts": 'export const Foe = defineComponent("Foe", { hp: f32(9) });',
 }
+SCHEMAS = 'schemas: ["src/schema/foe.ts"]'
 
 
 def problems_of(folder):
@@ -57,7 +63,9 @@ def stage_of(folder, *lines):
 
 def test_a_sound_project_has_no_problem_and_lists_its_declarations(tmp_path):
     write_project(
-        tmp_path, LEVEL | {"src/content/code.ts": "run();", "content/look.ts": ("material", "{ a: 1 }")}
+        tmp_path,
+        LEVEL | {"src/content/code.ts": "run();", "content/look.ts": ("material", "{ a: 1 }")},
+        SCHEMAS,
     )
     assert problems_of(tmp_path) == []
     project = Project(tmp_path)
@@ -195,7 +203,7 @@ def test_a_run_that_lacks_something_computed_says_so(tmp_path):
 
 def test_renaming_a_declaration_or_a_raw_file_rewrites_what_names_it(tmp_path):
     slab = "import", "{ kind: 'model', source: 'assets/slab.obj' }"
-    write_project(tmp_path, LEVEL | {"assets/slab.obj": SLAB, "content/slab.ts": slab})
+    write_project(tmp_path, LEVEL | {"assets/slab.obj": SLAB, "content/slab.ts": slab}, SCHEMAS)
     stage_of(tmp_path, 'entity "a" {', 'behaviour "base/ai/walk"', "NavAgent", "}")
     project = Project(tmp_path)
     file_operations.rename(project, tmp_path / "content/ai/walk.ts", tmp_path / "content/stroll.ts")
@@ -257,3 +265,32 @@ def test_no_output_is_written_where_the_cook_would_refuse_it(tmp_path):
         with pytest.raises(Refused, match="cook"):
             write_output(tmp_path / name, b"x", OutputKind("any", b""))
     write_output(tmp_path / "assets/a.wav", b"x", OutputKind("any", b""))
+
+
+@pytest.mark.parametrize(
+    ("schemas", "expected"),
+    [
+        ("[]", [("content/walker.ts", "unlisted-record")]),
+        ('["src/schema/foe.ts", "./src/schema/foe.ts"]', [("project.ts", "cook-refuses")]),
+        ('["src/schema/foe.ts", "src/foe.ts"]', [("project.ts", "cook-refuses")]),
+        ('["src/schema/foe.ts", "src/schema/none.ts"]', [("project.ts", "missing-file")]),
+    ],
+)
+def test_a_scenes_own_records_must_be_in_listed_schema_files(tmp_path, schemas, expected):
+    assert problems_of(write_project(tmp_path, LEVEL, f"schemas: {schemas}")) == expected
+
+
+def test_the_editor_makes_a_navmesh_for_a_model_and_sets_a_stages_scene(tmp_path):
+    (tmp_path / "slab.obj").write_text(SLAB)
+    session = Session(write_project(tmp_path / "game", LEVEL, SCHEMAS))
+    project = session.project
+    navmesh = project.open(navmesh_for(tmp_path / "slab.obj", project))
+    assert 'models: [{ model: ref("base/models/slab") }]' in navmesh.document.text
+    stage = session.model(StageEditor).new_stage()
+    next(each for each in session.model(StageFiles).bindings() if each.field.name == "scene").write(
+        "base/main", None
+    )
+    assert stage.document.root.first("scene").name == "base/main"
+    project.save(project.modified)
+    session.close()
+    assert [code for _, code in problems_of(project.folder) if code != "obj-model"] == []

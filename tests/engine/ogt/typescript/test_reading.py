@@ -134,7 +134,8 @@ def test_each_line_of_the_file_leads_to_the_entry_that_is_written_there():
     ],
     ids=["bytes", "depth", "values", "view"],
 )
-def test_input_past_a_limit_is_refused(text):
+def test_input_past_a_limit_is_refused(text, monkeypatch):
+    monkeypatch.setattr("engine.ogt.typescript.constants.MAX_VALUES", 20_000)
     with pytest.raises(Refused, match="limit"):
         loads(text, "a.ts")
 

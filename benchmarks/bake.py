@@ -29,12 +29,15 @@ from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.settings import BakeSettings
 from engine.nav.shapes import Box
+from engine.nav.walks.check import check_walks
+from engine.nav.walks.journeys import Course, draw_journeys
+from engine.nav.walks.warmup import warm_up as warm_up_walks
 from engine.ogt.problems import Report
 
 _ROOT = Path(__file__).parents[1]
 _SHARED = _ROOT.parent / "shared"
 _TOWN_SIDE = 256
-_PAIRS = 1000
+_PAIRS = _JOURNEYS = 1000
 _OBSTACLES = 200
 
 
@@ -64,6 +67,7 @@ def main(
             _compare_paths(peer, bake(triangles, BakeSettings()), Path(folder) / "pairs.txt", rounds)
         print(f"{town.stem}, on its own")
         _time_obstacles(_load(town), rounds)
+        _time_walks(_load(town), rounds)
         _time_growth(_load(_make_town(Path(folder), _TOWN_SIDE / 10**0.5)), _load(town), rounds)
         print(f"  peak memory of `playbench bake`: {_peak_mebibytes(town):,.0f} MiB")
 
@@ -135,15 +139,29 @@ def _best_bake(triangles: Array, rounds: int) -> Bake:
 
 
 def _time_obstacles(triangles: Array, rounds: int) -> None:
-    """A crate set down at random on the floor. The first also copies the mesh."""
+    """A crate set down at random on the floor."""
     baked, times = _best_bake(triangles, rounds), []
     query = MeshQuery(baked)
     for centre in np.random.default_rng(1).choice(baked.mesh.polygons["centre"], _OBSTACLES):
         began = time.perf_counter()
         query.set_obstacle("crate", Box(tuple(centre), (1, 1, 1)))
         times.append(1000 * (time.perf_counter() - began))
-    for title, taken in ("the first obstacle", times[0]), ("moving it", statistics.median(times[1:])):
-        print(f"  {title}: {taken:.2f} ms, {taken / baked.milliseconds:.2%} of the bake")
+    taken = statistics.median(times)
+    print(f"  moving an obstacle: {taken:.2f} ms, {taken / baked.milliseconds:.2%} of the bake")
+
+
+def _time_walks(triangles: Array, rounds: int) -> None:
+    """Drawing the journeys and building the level's ray tree count too. Remedies do not."""
+    course = Course(_best_bake(triangles, 1))
+
+    def check() -> float:
+        began = time.perf_counter()
+        check_walks(course, draw_journeys(course, _JOURNEYS))
+        return 1000 * (time.perf_counter() - began)
+
+    warm_up_walks()
+    title = f"{_JOURNEYS:,} journeys beside ten of our bakes"
+    _race(title, "ms", check, lambda: 10 * _best_bake(triangles, 1).milliseconds, rounds)
 
 
 def _time_growth(small: Array, large: Array, rounds: int) -> None:

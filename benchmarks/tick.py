@@ -2,6 +2,7 @@
 
 Each agent runs a tree that looks for heroes, chases them, and otherwise walks between two far points, with
 separation. DetourCrowd's time leaves planning out, so Detour is also given the very paths that we planned.
+`--only crowd` has no minds: each agent has a Crowd and walks to one far point, as the peer's do.
 """
 
 import argparse
@@ -47,6 +48,8 @@ class Conditions(NamedTuple):
     repath_ticks: int
     repath_distance: float = NAV_AGENT.by_name["repathDistance"].default
     cell_size: float = 0.2
+    crowd: str = ""
+    """A Crowd block, in place of a mind and separation."""
 
 
 FOR_TEN_TOWNS = Conditions(repath_ticks=0, repath_distance=8, cell_size=0.22)
@@ -103,7 +106,7 @@ class Arena:
         (self.folder / "ground.ogt").write_text(ground)
         journeys = np.concatenate([pairs + offset for offset in offsets])
         entities = [_entity(index, pair, self.conditions) for index, pair in enumerate(journeys)]
-        rule = block("on bite", "add target.Hero.hp -1")
+        rule = "" if self.conditions.crowd else block("on bite", "add target.Hero.hp -1")
         path.write_text(new_file("stage", 'navmesh "ground.ogt"', *entities, rule))
         assets = Assets.around(path)
         loaded = prepare_stage(open_stage(path, assets, report), assets, report)
@@ -124,6 +127,8 @@ class Arena:
 
     def peer_planning_ms(self, plans: Array) -> float:
         """Detour's time for these plans, spread over the ticks."""
+        if not len(plans):
+            return 0
         pairs = self.folder / "pairs.txt"
         np.savetxt(pairs, plans[:: -(-len(plans) // MOST_PAIRS)], fmt="%.4f")
         return self.ask("paths", pairs)["us_per_query"] * len(plans) / TICKS / 1000
@@ -135,6 +140,15 @@ def _spelt(point: Array) -> str:
 
 def _entity(index: int, journey: Array, conditions: Conditions) -> str:
     start, goal = map(_spelt, journey)
+    place = block("Transform", f"position {start}")
+    walking = (
+        "acceleration 8",
+        f"repathTicks {conditions.repath_ticks}",
+        f"repathDistance {conditions.repath_distance}",
+    )
+    if conditions.crowd:
+        agent = block("NavAgent", *walking, f"target {goal}", "seeking true")
+        return block(f'entity "agent-{index}"', place, agent, conditions.crowd)
     if index % AGENTS_PER_HERO:
         role = 'behaviour "hunter.ogt"', block("Perception", "eyeHeight 1.6")
     else:
@@ -142,13 +156,8 @@ def _entity(index: int, journey: Array, conditions: Conditions) -> str:
     return block(
         f'entity "agent-{index}"',
         *role,
-        block("Transform", f"position {start}"),
-        block(
-            "NavAgent",
-            "acceleration 8",
-            f"repathTicks {conditions.repath_ticks}",
-            f"repathDistance {conditions.repath_distance}",
-        ),
+        place,
+        block("NavAgent", *walking),
         block("Steering", "separation 2"),
         block("Errand", f"there {goal}", f"back {start}"),
     )
@@ -205,7 +214,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, required=True, help="holds recast_peer and town.obj")
     parser.add_argument("--dungeon", type=Path, default=DUNGEON)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=("small", "large", "growth", "history"))
+    parser.add_argument("--only", choices=("small", "large", "crowd", "growth", "history"))
     options = parser.parse_args()
     peer, town = options.peers / "recast_peer", options.peers / "town.obj"
     with tempfile.TemporaryDirectory() as name:
@@ -214,6 +223,10 @@ def main() -> None:
             compare(Arena(peer, options.dungeon, 20, folder), options.rounds)
         if options.only in (None, "large"):
             compare(Arena(peer, town, 1000, folder), options.rounds)
+        if options.only in (None, "crowd"):
+            for repath_ticks in (1000 // PLANS_A_TICK, 0):
+                conditions = Conditions(repath_ticks, crowd="Crowd")
+                compare(Arena(peer, town, 1000, folder, conditions=conditions), options.rounds)
         if options.only in (None, "growth"):
             thousand, many = (
                 compare(

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import typer
@@ -18,6 +18,17 @@ from engine.ogt.assets import Assets
 from engine.ogt.outputs import check_output
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
+from engine.ogt.spelling import spell_point
+from engine.progress import Progress
+from engine.project.game_fields.records import declared_records
+from engine.sim.stage.description import Stage
+from engine.sim.stage.reader import open_stage
+
+if TYPE_CHECKING:
+    from engine.nav.bake.baker import Bake
+    from engine.nav.walks.journeys import Course, Journey
+
+_TRAPS_SHOWN = 20
 
 
 def _finite(value: float | None) -> float | None:
@@ -29,9 +40,11 @@ def _finite(value: float | None) -> float | None:
 def _setting(name: str) -> Any:
     field = (AGENT.by_name | CELLS.by_name)[name]
     text = f"{field.help} In {field.unit.replace('°', 'degrees')}; else the file's, or {field.default:g}."
-    return typer.Option(
-        help=text, min=0, callback=_finite, rich_help_panel="BakeSettings", show_default=False
-    )
+    return typer.Option(help=text, min=0, callback=_finite, rich_help_panel="Settings", show_default=False)
+
+
+def _walk_option(text: str, **limits: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel="The walk check", show_default=False, **limits)
 
 
 def command(
@@ -60,17 +73,40 @@ def command(
         typer.Option(exists=True, dir_okay=False, help="Find paths. Six numbers a line: start, goal."),
     ] = None,
     why: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Say why a point is not floor.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Bake this `agent` of the file, and not the default.")
+    ] = None,
+    walks: Annotated[
+        int | None, _walk_option("Walk this many journeys, and say where agents stick.", min=0, max=100_000)
+    ] = None,
+    speed: Annotated[
+        float | None,
+        _walk_option("In m/s; else the stage's agents', or 3.5.", min=0.1, max=100, callback=_finite),
+    ] = None,
+    seed: Annotated[int | None, _walk_option("Draws other journeys; 0 by default.", min=0)] = None,
+    stage: Annotated[
+        Path | None,
+        _walk_option("Also walk this stage's routes, with its agents.", exists=True, dir_okay=False),
+    ] = None,
+    remedies: Annotated[bool, _walk_option("Try changes that may free the agents.")] = True,
+    suggest_links: Annotated[
+        bool, typer.Option("--suggest-links", help="Suggest jumps and drops between islands.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Bake a navmesh and report on it."""
+    if walks is None and (speed, seed, stage) != (None, None, None):
+        raise typer.BadParameter("--speed, --seed and --stage need it too.", param_hint="--walks")
     point = None if why is None else _read_point(why)
     ends = None if pairs is None else _read_pairs(pairs)
     flags = radius, height, climb, slope, cell_size, cell_height, tile_size, max_error
     threads = threads and min(threads, os.cpu_count() or 1)
     file, problems = file.resolve(), Report()
     assets = Assets.around(file)
-    recipe = _overridden(_read(file, assets, problems), flags)
-    geometry = gather(recipe, assets, problems)
+    written = _read(file, assets, problems)
+    navmesh = _overridden(written if agent is None else written.for_agent(agent), flags)
+    staged = _read_stage(stage.resolve()) if stage else None
+    geometry = gather(navmesh, assets, problems)
 
     from engine.nav.bake import baker, findings, summary, warmup
     from engine.nav.mesh.export import EXPORTED_MESH, export
@@ -80,10 +116,19 @@ def command(
 
     with progress_bar("Loading kernels") as progress:
         warmup.warm_up()
-        baked = baker.bake_gathered(recipe, geometry, threads=threads, progress=progress)
+        baked = baker.bake_gathered(navmesh, geometry, threads=threads, progress=progress)
         rows = findings.review(baked, progress=progress)
-    summary.report_findings(rows, Place(recipe.file), problems)
-    result = summary.summarise(baked, geometry.mesh, rows)
+        asked: dict[str, Any] = {"links": _suggestions(baked, progress)} if suggest_links else {}
+        if walks is not None:
+            from engine.sim.stage_walks import plan_walks
+
+            plan = plan_walks(
+                baked, walks, seed or 0, stage=staged, navmesh=written, profile=agent, speed=speed
+            )
+            asked["walks"] = _walked(*plan, remedies, progress)
+    summary.report_findings(rows, Place(navmesh.file), problems)
+    result = summary.summarise(baked, geometry.mesh, rows) | asked
+    result |= {"agent": navmesh.profiles[0].name, "agents": [profile.name for profile in written.profiles]}
     result |= {} if ends is None else summary.summarise_paths(baked, ends)
     result |= {} if point is None else summary.summarise_why(baked, point)
     print_problems(problems)
@@ -95,13 +140,45 @@ def command(
         typer.echo("\n".join(_in_words(result)))
 
 
-def _overridden(recipe: NavmeshFile, flags: tuple[float | None, ...]) -> NavmeshFile:
+def _overridden(navmesh: NavmeshFile, flags: tuple[float | None, ...]) -> NavmeshFile:
     """`flags` has a value or None for each setting, in order."""
     values: list[Any] = [
         written if flag is None else flag
-        for written, flag in zip(astuple(recipe.settings), flags, strict=True)
+        for written, flag in zip(astuple(navmesh.settings), flags, strict=True)
     ]
-    return replace(recipe, profiles=(recipe.profiles[0]._replace(settings=BakeSettings(*values)),))
+    return replace(navmesh, profiles=(navmesh.profiles[0]._replace(settings=BakeSettings(*values)),))
+
+
+def _read_stage(path: Path) -> Stage:
+    assets, report = Assets.around(path), Report()
+    stage = open_stage(path, assets, report, declared_records(assets))
+    report.refuse_errors()
+    return stage
+
+
+def _walked(course: "Course", journeys: "list[Journey]", tries: bool, progress: Progress) -> dict[str, Any]:
+    from engine.nav.walks import check, remedies, summary, warmup
+
+    warmup.warm_up()
+    report = check.check_walks(course, journeys, progress)
+    return summary.summarise_walks(report, remedies.find_remedies(report, progress) if tries else None)
+
+
+def _suggestions(baked: "Bake", progress: Progress) -> list[dict[str, Any]]:
+    from engine.nav.walks import link_suggestions, summary
+
+    return summary.summarise_suggestions(link_suggestions.suggest_links(baked, progress))
+
+
+def _walks_in_words(walks: dict[str, Any]) -> Iterator[str]:
+    yield "Walked: {tried:,} journeys. Arrived: {arrived:,}. With a fault: {troubled:,}.".format(**walks)
+    for trap in walks["traps"][:_TRAPS_SHOWN]:
+        where = " ".join(spell_point(*trap["point"], decimals=2))
+        yield "  {kind} at {0}, on {count:,} of them: {message} {fix}".format(where, **trap).rstrip()
+    if (more := len(walks["traps"]) - _TRAPS_SHOWN) > 0:
+        yield f"  And {more:,} more places, which --json lists."
+    for remedy in walks["remedies"][:1]:
+        yield f"The best remedy: {remedy['message']}"
 
 
 def _in_words(result: dict[str, Any]) -> Iterator[str]:
@@ -114,6 +191,11 @@ def _in_words(result: dict[str, Any]) -> Iterator[str]:
     if "pairs" in result:
         reached = sum(pair["reached"] for pair in result["pairs"])
         yield f"Reached: {reached:,} of {len(result['pairs']):,} pairs, in {result['path_us']:,.1f} µs each."
+    if "walks" in result:
+        yield from _walks_in_words(result["walks"])
+    if "links" in result:
+        yield f"Links to suggest: {len(result['links']):,}."
+        yield from (f"# {link['message']}\n{link['text']}" for link in result["links"])
     if why := result.get("why"):
         verdict = "Walkable" if why["walkable"] else f"Not walkable ({why['reason']})"
         yield f"{verdict}: {why['message']} {why['fix']}".rstrip()

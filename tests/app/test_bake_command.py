@@ -5,9 +5,11 @@ from pytest import approx
 
 from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import Mesh
+from engine.ogt.spelling import block, new_file
+from tests.engine.nav.agents.yard import A
 from tests.engine.nav.levels import SLAB, quad
 
-RECIPE = """type navmesh
+NAVMESH = """type navmesh
 version 1
 ---
 agent {
@@ -22,10 +24,10 @@ box {
 
 
 @pytest.fixture
-def recipe(tmp_path):
+def navmesh(tmp_path):
     path = tmp_path / "forêt 1" / "YARD.OGT"
     path.parent.mkdir()
-    path.write_text(RECIPE)
+    path.write_text(NAVMESH)
     return path
 
 
@@ -39,10 +41,10 @@ def run(playbench):
     return run
 
 
-def test_the_json_describes_the_input_the_mesh_and_the_answers(run, recipe):
-    pairs = recipe.with_name("pairs.txt")
+def test_the_json_describes_the_input_the_mesh_and_the_answers(run, navmesh):
+    pairs = navmesh.with_name("pairs.txt")
     pairs.write_bytes(b"\xef\xbb\xbf-3 0 0\t2 0 0\r\n\r\n-3 0 0 7 0 0\r\n")
-    result = run(recipe, "--json", "--pairs", pairs, "--why=-4.9,0,0")
+    result = run(navmesh, "--json", "--pairs", pairs, "--why=-4.9,0,0")
     assert result["bounds"] == {"min": [-5, -1, -5], "max": [5, 0, 5]}
     counts = ("triangles", "surface_m2", "columns", "tiles", "polygons", "area_m2", "islands", "problems")
     assert [result[name] for name in counts] == [12, 240, [40, 40], 4, 4, 8.5**2, 1, []]
@@ -51,21 +53,21 @@ def test_the_json_describes_the_input_the_mesh_and_the_answers(run, recipe):
     assert min(result["ms"], result["path_us"]) > 0
 
 
-def test_flags_override_only_their_own_settings(run, recipe):
-    result = run(recipe, "--json", "--radius", 0, "--tile-size", 4, "--monotone", "--threads", 2)
+def test_flags_override_only_their_own_settings(run, navmesh):
+    result = run(navmesh, "--json", "--radius", 0, "--tile-size", 4, "--monotone", "--threads", 2)
     assert (result["area_m2"], result["tiles"], result["columns"]) == (9.5**2, 25, [40, 40])
 
 
-def test_the_plain_report_is_for_people(run, recipe):
-    text = run(recipe, "--why=0,0,0")
+def test_the_plain_report_is_for_people(run, navmesh):
+    text = run(navmesh, "--why=0,0,0")
     assert "Columns: 40 × 40" in text
     assert "Walkable" in text
 
 
 @pytest.mark.parametrize("name", ["mesh.obj", "mesh.glb", "mesh.gltf"])
-def test_an_exported_mesh_can_be_read_again(run, recipe, name):
-    run(recipe, "--out", recipe.with_name(name))
-    assert run(recipe.with_name(name), "--json")["surface_m2"] == approx(8.5**2)
+def test_an_exported_mesh_can_be_read_again(run, navmesh, name):
+    run(navmesh, "--out", navmesh.with_name(name))
+    assert run(navmesh.with_name(name), "--json")["surface_m2"] == approx(8.5**2)
 
 
 def test_a_file_that_the_bake_reads_is_never_overwritten(run, tmp_path):
@@ -90,17 +92,70 @@ def test_an_empty_bake_is_a_warning_with_its_cause(run, tmp_path):
         ("navmesh", "scene", "wrong-type", 1),
     ],
 )
-def test_a_refusal_exits_1_with_its_line(run, recipe, old, new, code, line):
-    recipe.write_text(RECIPE.replace(old, new))
-    (problem,) = run(recipe, "--json", code=1)["problems"]
+def test_a_refusal_exits_1_with_its_line(run, navmesh, old, new, code, line):
+    navmesh.write_text(NAVMESH.replace(old, new))
+    (problem,) = run(navmesh, "--json", code=1)["problems"]
     assert (problem["code"], problem["line"]) == (code, line)
 
 
-def test_a_faulty_pair_is_named_by_its_line(run, recipe):
-    (pairs := recipe.with_name("pairs.txt")).write_text("1 2 3 4 5 6\n1 2 3 4 5 nan\n")
-    assert "pairs.txt:2:" in run(recipe, "--pairs", pairs, code=1)
+def test_a_faulty_pair_is_named_by_its_line(run, navmesh):
+    (pairs := navmesh.with_name("pairs.txt")).write_text("1 2 3 4 5 6\n1 2 3 4 5 nan\n")
+    assert "pairs.txt:2:" in run(navmesh, "--pairs", pairs, code=1)
 
 
 @pytest.mark.parametrize("flag", ["--why=1,2", "--why=1,2,nan", "--radius=nan", "--radius=-1", "--threads=0"])
-def test_wrong_usage_exits_2(run, recipe, flag):
-    run(recipe, flag, code=2)
+def test_wrong_usage_exits_2(run, navmesh, flag):
+    run(navmesh, flag, code=2)
+
+
+@pytest.fixture
+def yard(tmp_path):
+    """Scenario 6's level, with a second profile and an island to jump to."""
+    boxes = [*A, ((11, -0.5, 0), (4, 1, 4))]
+    lines = [
+        block("box", *(f"{key} {x} {y} {z}" for key, (x, y, z) in zip(("center", "size"), box, strict=True)))
+        for box in boxes
+    ]
+    path = tmp_path / "yard.ogt"
+    path.write_text(new_file("navmesh", "agent", block("agent ogre", "radius 2"), *lines))
+    return path
+
+
+def test_walks_find_a_wedge_and_a_remedy_that_holds_when_it_is_applied(run, yard):
+    walks = run(yard, "--walks", 200, "--json")["walks"]
+    wedge = next(trap for trap in walks["traps"] if trap["kind"] == "wedge")
+    assert walks["tried"] == 200 > walks["arrived"] and wedge["count"] and "go from" in wedge["fix"]
+    remedy = next(
+        each
+        for each in walks["remedies"]
+        if list(each["navmesh"]) == ["maxError"] and not each["agent"] and not each["boxes"]
+    )
+    assert remedy["arrived"] > walks["arrived"]
+    assert "wedge at" in run(yard, "--walks", 200, "--no-remedies")
+    slow = run(yard, "--walks", 200, "--speed", 1.4, "--seed", 2, "--no-remedies", "--json")["walks"]
+    assert {trap["journey"]["speed"] for trap in slow["traps"]} == {1.4}
+    run(yard, "--speed", 2, code=2)
+
+
+def test_a_stage_s_routes_are_walked_at_their_own_speed(run, yard):
+    route = block("route beat", "point -6 0 1", "point 5 0 1")
+    yard.with_name("guard.ogt").write_text(
+        new_file("behaviour", route, block("tree", block("patrol beat", "speed 1.4")))
+    )
+    guard = block("entity guard", 'behaviour "guard.ogt"', block("Transform", "position -6 0 0"), "NavAgent")
+    stage = yard.with_name("stage.ogt")
+    stage.write_text(new_file("stage", 'navmesh "yard.ogt"', guard))
+    walks = run(yard, "--walks", 0, "--stage", stage, "--no-remedies", "--json")["walks"]
+    journeys = [trap["journey"] for trap in walks["traps"] if trap["stopped"]]
+    assert walks["tried"] == 3 and ("leg 1 of route beat", 1.4) in [
+        (each["name"], each["speed"]) for each in journeys
+    ]
+
+
+def test_a_profile_is_chosen_by_name_and_suggested_links_can_be_pasted_in(run, yard):
+    assert run(yard, "--agent", "ogre", "--json")["cells"]["radius"] == 10
+    assert "Use one of: ogre" in run(yard, "--agent", "oger", code=1)
+    (link,) = run(yard, "--suggest-links", "--json")["links"]
+    yard.write_text(yard.read_text() + link["text"])
+    result = run(yard, "--suggest-links", "--json")
+    assert (result["links"], result["report"], result["problems"]) == ([], [], [])

@@ -180,12 +180,20 @@ def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
             yield _at("hidden-slope", message, fix, [middle, spots.min(axis=0), spots.max(axis=0)])
 
 
+def _is_sealed(bake: Bake, gauge: LevelGauge, island: surface.Island) -> bool:
+    """Several places must agree, since a polygon may pass through a hill."""
+    points = bake.mesh.points[
+        surface.edges_of(bake.mesh, np.flatnonzero(bake.mesh.polygons["island"] == island.number)).starts
+    ]
+    spots = [island.point, *points[:: -(-len(points) // 4)]]
+    return all(gauge.is_inside_solid(spot + np.multiply(UP, bake.settings.height / 2)) for spot in spots)
+
+
 def _islands(bake: Bake, gauge: LevelGauge, islands: list[surface.Island]) -> Iterator[Finding]:
-    lift = np.multiply(UP, bake.settings.height / 2)
     groups = surface.linked_islands(bake.mesh)
     for island in islands[: MAX_ROWS + 1]:
         size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"
-        if gauge.is_inside_solid(island.point + lift):
+        if _is_sealed(bake, gauge, island):
             message = f"{size} is sealed inside a solid, where `nearest` and the ends of paths can land."
             fix = "Solids bake hollow. Build this one from layers that are each lower than the agent."
             yield Finding("sealed-floor", message, fix, island.point, island.bounds, True)

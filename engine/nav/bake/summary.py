@@ -50,7 +50,7 @@ def summarise_paths(bake: Bake, pairs: Array) -> dict[str, Any]:
     """`pairs` holds a start and a goal in each row. One that is not reached has no length."""
     search, lengths = MeshQuery(bake).tables, np.empty(len(pairs))
     began = time.perf_counter()
-    measure_paths(search, filter_table(NO_FILTER), np.array(pairs, "f4"), lengths)
+    measure_paths(search, filter_table(NO_FILTER), np.ascontiguousarray(pairs, "f4"), lengths)
     elapsed = time.perf_counter() - began
     rows = [
         {"reached": length >= 0, "length": length if length >= 0 else None} for length in lengths.tolist()

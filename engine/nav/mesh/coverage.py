@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.kernel import inlined, kernel
-from engine.nav.mesh.locate import TOLERANCE, closest_on_polygon, nearest, squared_gap
+from engine.kernel import inlined, kernel, subkernel
+from engine.nav.mesh.locate import TOLERANCE, closest_on_polygon, is_inside, nearest, squared_gap, tiles_near
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
-from engine.scalars import i64
+from engine.scalars import f32, i64
 from engine.vectors import store, vec
 
 _OFF_CENTRE = 0.618  # so that no sample lies on or by a slanting edge, where it would count for both sides
@@ -33,7 +33,7 @@ def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: flo
                 is_ours = squared_gap(point, sample) == 0
                 if is_ours and not _covers(theirs, cover, point, reach[1]):
                     cover = nearest(theirs, point, reach)[0]
-                if not is_ours or cover != NO_POLYGON:
+                if not is_ours or cover != NO_POLYGON or _floors_at(ours, point) <= _floors_at(theirs, point):
                     strip_height = np.inf
                     continue
                 if abs(point[1] - strip_height) > ours.cell[1] / 2:
@@ -42,6 +42,19 @@ def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: flo
                         store(strips[count - 1, 0], vec(x, strip_height, z))
                 if count <= len(strips):
                     store(strips[count - 1, 1], vec(x + spacing, strip_height, z + spacing))
+    return count
+
+
+@subkernel
+def _floors_at(mesh: NavMesh, point: Vec3) -> int:
+    """Polygons over a hill can differ by metres in height and still be the same floor; their count cannot."""
+    first_x, end_x = tiles_near(mesh, 0, point[0], f32(0), mesh.tiles_wide)
+    first_z, end_z = tiles_near(mesh, 2, point[2], f32(0), mesh.tiles_deep)
+    count = 0
+    for z in range(first_z, end_z):
+        for tile in mesh.tiles[z * mesh.tiles_wide + first_x : z * mesh.tiles_wide + end_x]:
+            for number in range(tile.first_polygon, tile.end_polygon):
+                count += is_inside(mesh, number, point)
     return count
 
 

@@ -32,6 +32,13 @@ def ramp(degrees):
     return quad(-5, 5, -5, 5, rise=10 * math.tan(math.radians(degrees)))
 
 
+def hill():
+    """1.5 m high, inside one default tile of a flat field."""
+    rim = [(3.1 * math.cos(angle), 0, 3.1 * math.sin(angle)) for angle in np.linspace(0, math.tau, 17)]
+    cone = np.array([((0, 1.5, 0), rim[side + 1], rim[side]) for side in range(16)], "f4")
+    return np.concatenate([quad(-9.6, 9.6, -9.6, 9.6), cone])
+
+
 def wall_with_door(start, end, thickness=0.5, height=3):
     """Along x 0, from z -5 to 5."""
     sides = (-5, start), (end, 5)

@@ -253,8 +253,8 @@ def test_the_oldest_ticks_are_forgotten_at_the_cap(lively):
     assert history.simulation.hash() == end
 
 
-def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
-    history = History(lively)
+def test_a_series_read_afterwards_equals_one_watched_all_along(loaded_stage_of):
+    history = History(loaded_stage_of(LIVELY.replace("obstacle gate toggle", "")))
     history.watch("hero.Hero.hp")
     history.advance(300)
     probe = Series("hero.Hero.hp", history.stage)

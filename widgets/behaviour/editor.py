@@ -124,7 +124,7 @@ class GraphEditor:
         elif current and self.model.used_by(current):
             self.model.open_use(current)
         else:
-            self.model.session.panel_wanted.emit("inspector")
+            self.model.session.show_panel("inspector")
             self.model.form_wanted.emit()
 
     def show_tables(self) -> None:

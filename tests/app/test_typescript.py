@@ -104,3 +104,11 @@ def test_the_real_yard_bakes_the_same_in_both_syntaxes(playbench, corpus, tmp_pa
     for source, name in ((project / "content/nav/yard.ts", "a.obj"), (text, "b.obj")):
         assert playbench("bake", source, "--out", tmp_path / name).code == 0
     assert (tmp_path / "a.obj").read_bytes() == (tmp_path / "b.obj").read_bytes()
+
+
+def test_a_new_project_asks_for_its_generation(open_window, tmp_path, monkeypatch):
+    window = open_window(write_project(tmp_path / "old", {}))
+    window.session.ask = lambda question: question.answers[1]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "new"))
+    window.menus.items["new.project"].trigger()
+    assert Project(tmp_path / "new").settings.release == "Origin 0.9.0, TypeScript"

@@ -52,9 +52,7 @@ def _digest(timeline: Timeline) -> int:
 
 def _coverage(simulation: Simulation) -> dict[PartName, bool]:
     return {
-        PartName(
-            part.entry.file, part.entry.place.line, " ".join([part.entry.key, *part.entry.spellings])
-        ): runs > 0
+        PartName(*part.entry.place[:3], " ".join([part.entry.key, *part.entry.spellings])): runs > 0
         for behaviour in simulation.ai.behaviours
         for part, runs in simulation.ai.heat(behaviour).items()
         if not (isinstance(part, Node) and part.kind is BODY)

@@ -26,6 +26,8 @@ class PartName(NamedTuple):
 
     file: str
     line: int
+    column: int
+    """One line of TypeScript may hold several parts that read alike."""
     text: str
 
 

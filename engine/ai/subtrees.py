@@ -24,6 +24,7 @@ class Subtrees:
         self.assets = assets
         self.paths: dict[NodeId, Path] = {}
         self._documents: dict[Path, Document] = {}
+        self._found: dict[Entry, Path | None] = {}
         self._entries = 0
         self._parts = 0
 
@@ -50,13 +51,13 @@ class Subtrees:
         if self.assets is None:
             report.error(use, "missing-file", "A `use` works only in a file.", "Save this one in a project.")
             return None
-        path = self.assets.locate(use, report)
+        path = self._found[use] = self._found.get(use) or self.assets.locate(use, report)
         if path is None:
             return None
         self.paths[NodeId.of(use, calls)] = path
-        chain = [Path(file) for file in (*(call.file for call in calls), use.file)]
-        if path in chain:
-            self._report_cycle(use, self.assets, [*chain[chain.index(path) :], path], report)
+        chain = [*(call.file for call in calls), use.file]
+        if str(path) in chain:
+            self._report_cycle(use, self.assets, [*map(Path, chain[chain.index(str(path)) :]), path], report)
             return None
         try:
             document = self._documents[path] = self._documents.get(path) or self.assets.document(path)

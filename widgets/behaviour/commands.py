@@ -7,7 +7,7 @@ from typing import TypeAlias
 from engine.ai.editing import machines
 from engine.ai.editing.structure import Holds, holds, members
 from engine.ai.layout.tree import Direction
-from engine.editor.behaviour import actions
+from engine.editor.behaviour import actions, subtrees
 from engine.editor.behaviour.breakpoints import CardBreakpoints
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
@@ -81,8 +81,8 @@ def _unfold_all(model: BehaviourModel) -> None:
 
 
 def _try(model: BehaviourModel) -> None:
-    if model.file:
-        try_behaviour(model.session, model.file.path)
+    if model.top_path:
+        try_behaviour(model.session, model.top_path)
 
 
 def _toggle_breakpoint(model: BehaviourModel, *, one_use: bool = False) -> None:
@@ -188,7 +188,7 @@ GROUPS = {
         ),
         GraphAction(
             "Inline the used file",
-            _on_model(actions.inline),
+            _on_model(subtrees.inline),
             id="inline",
             shortcut="Ctrl+Shift+I",
             icon="file-import-outline",

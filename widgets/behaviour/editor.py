@@ -11,7 +11,7 @@ from engine.ai import grammar
 from engine.ai.editing import values
 from engine.ai.editing.structure import Holds, holds
 from engine.ai.layout.geometry import Point
-from engine.editor.behaviour import actions, cards, drops, keyboard_navigation, palette
+from engine.editor.behaviour import actions, cards, drops, keyboard_navigation, palette, subtrees
 from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.operands import Operands
 from engine.editor.behaviour.palette import Offer
@@ -101,10 +101,11 @@ class GraphEditor:
             self._retype("Name or values", text, done, 1)
 
     def extract(self) -> None:
-        offers, typed = partial(actions.file_offers, self.model), actions.extracted_name(self.model)
-        self._choose(
-            "The new file's name", offers, lambda offer, _: actions.extract(self.model, offer.text), typed
-        )
+        def chosen(offer: Offer, _: bool) -> None:
+            subtrees.extract(self.model, offer.text)
+
+        offers, name = partial(subtrees.file_offers, self.model), subtrees.suggested_name(self.model)
+        self._choose("The new file's name", offers, chosen, name, is_suggestion=True)
 
     def comment(self) -> None:
         if entry := self.model.current:
@@ -214,7 +215,11 @@ class GraphEditor:
         chosen: Callable[[Offer, bool], object],
         typed: str = "",
         at: Point | None = None,
+        *,
+        is_suggestion: bool = False,
     ) -> None:
+        """Typing goes on after `typed`, or replaces it if it is only a suggestion."""
+
         def take(offer: Offer, shift: bool) -> None:
             with self.model.session.complaining():
                 chosen(offer, shift)
@@ -236,7 +241,7 @@ class GraphEditor:
             else self.canvas.mapToGlobal(self.canvas.pixel_of(at))
         )
         chooser.open_at(corner)
-        chooser.search.deselect()
+        (chooser.search.selectAll if is_suggestion else chooser.search.deselect)()
         self.canvas.update()
 
     def _forget_drop(self) -> None:

@@ -99,9 +99,15 @@ def _wrapped(entries: Sequence[Entry], kind: grammar.NodeKind) -> str:
         if inner.inside:
             raise refusal(entries[0], f"An `{inner.keyword}` cannot be wrapped.", "Wrap the nodes inside it.")
     if only := grammar.ONLY_CHILD.get(kind):
+        names: list[str] = []
+        for entry in entries:
+            names.append(
+                free_name(entry.name if holds(entry) is Holds.NODES and entry.name else entry.key, names)
+            )
+        heads = (f"{only.keyword} {spell_name(name)}" for name in names)
         blocks = (
-            block(f"{only.keyword} {entry.key}{number}", only.contents, edits.source(entry))
-            for number, entry in enumerate(entries, 1)
+            block(head, only.contents, edits.source(entry))
+            for head, entry in zip(heads, entries, strict=True)
         )
         return reindent("\n".join(blocks), entries[0].document)
     return source_of(entries)

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 
 from engine.ai import grammar
 from engine.ai.behaviour import Node, Transition
-from engine.ai.editing import fragments, machines, names, nodes, subtrees, values
+from engine.ai.editing import fragments, machines, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.editing.templates import TEMPLATES
@@ -22,8 +21,6 @@ from engine.ogt.spelling import spell_name
 from engine.project.session import Session
 
 GRID = 8
-
-_SUBTREE = "subtree"
 
 
 def chosen(model: BehaviourModel) -> list[Entry]:
@@ -106,41 +103,6 @@ def new_behaviour(session: Session, template: str, name: str = "enemy") -> None:
 
 def file_stem(typed: str) -> str:
     return re.sub(r"[^\w -]+", "_", re.sub(r"\.(ogt|ts)$", "", typed.strip()))
-
-
-def extract(model: BehaviourModel, name: str) -> None:
-    """The selection moves to a new file beside this one, and a `use` takes its place."""
-    project, path = model.session.project, _new_path(model, name)
-    text, change = subtrees.extract(model.editable(), chosen(model), path.stem, project.assets.name_of(path))
-    with project.step(change.label):
-        project.create(path, text)
-        model.apply(change)
-
-
-def file_offers(model: BehaviourModel, typed: str) -> list[Offer]:
-    """The file that `extract` would make."""
-    fault = "" if file_stem(typed) else "Type its name."
-    name = model.session.project.assets.name_of(_new_path(model, typed))
-    help_text = "The selection moves to this file, and a `use` takes its place."
-    return [Offer(typed, name, "new file", grammar.USE.icon, "green", help_text, fault)]
-
-
-def _new_path(model: BehaviourModel, typed: str) -> Path:
-    return model.session.project.unused(Path(model.editable().file).with_stem(file_stem(typed) or _SUBTREE))
-
-
-def extracted_name(model: BehaviourModel) -> str:
-    """What to offer as the new file's name."""
-    first = chosen(model)[0]
-    if not model.editable().generation.is_late:
-        fix = 'If the game is newer, write `engine "0.9.0"` in project.ogt.'
-        raise refusal(first, "This project is for Origin 0.1.0, which has no `use`.", fix)
-    part = model.part(first)
-    return part.name if isinstance(part, Node) and part.kind.takes is Takes.LABEL and part.name else _SUBTREE
-
-
-def inline(model: BehaviourModel) -> None:
-    model.apply(subtrees.inline(model.editable(), chosen(model)[-1]))
 
 
 def switchable(model: BehaviourModel) -> list[Node | Transition]:

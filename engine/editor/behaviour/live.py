@@ -133,12 +133,8 @@ class LiveModel:
 
     def state_roles(self) -> dict[NodeId, Role]:
         """The colours that the timeline and the 3D view give the states."""
-        behaviour, colours = self._editor.behaviour, self._session.model(StateColours)
-        return (
-            {state.id: colours.role(state.name) for state in behaviour.states}
-            if behaviour and self.agents
-            else {}
-        )
+        behaviour = self._editor.behaviour
+        return self._session.model(StateColours).of_states(behaviour) if behaviour else {}
 
     def running_entry(self) -> Entry | None:
         """The deepest part of the open file that the agent is running, or else the last that it reports."""

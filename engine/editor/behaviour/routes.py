@@ -64,7 +64,9 @@ class RouteLayer(Layer):
 
     def draw(self) -> Iterator[Drawing]:
         flat = self._session.project.settings.flat
-        for route in (route for route in self._routes if route.points):
+        behaviour = self._editor.behaviour
+        shown = behaviour.all_routes.values() if behaviour and self._shown.on else ()  # a used file's too
+        for route in (route for route in shown if route.points):
             opacity = 1.0 if route is self.active else 0.45
             if len(route.points) > 1:
                 legs = figures.polyline(route.points, closed=len(route.points) > 2)

@@ -129,3 +129,15 @@ def test_a_node_is_switched_off_and_on(later):
     assert designer.control("Switched off").isChecked()
     designer.push("Switch on")
     assert advance(designer, 1) == "Wait 8 s"
+
+
+@pytest.mark.parametrize("later", ["ts"], indirect=True)
+def test_a_declared_name_that_an_extraction_drops_is_reported(later):
+    designer = later("tree { selector { check sees; wait 9 } }")
+    file = designer.model.file
+    file.set_text("Name it", file.document.text.replace('name: "wait"', 'name: "dozing"'))
+    designer.click("Wait")
+    designer.press("Ctrl+Shift+X")
+    designer.type("nap\n")
+    assert designer.card("Use base/nap")
+    assert designer.notices == ["Moved nodes are named after their words. Dumps no longer say `dozing`."]

@@ -13,7 +13,7 @@ from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour, Node, Part, State, Transition
 from engine.ai.breakpoints import Trigger
 from engine.ai.editing.fragments import new_node
-from engine.editor.behaviour import actions, cards
+from engine.editor.behaviour import actions, cards, subtrees
 from engine.editor.behaviour.bindings import PartBindings
 from engine.editor.behaviour.breakpoints import CardBreakpoints
 from engine.editor.behaviour.model import BehaviourModel, GraphSubject
@@ -123,7 +123,7 @@ class BehaviourPage(Form):
             self.add_row(
                 "",
                 opener,
-                button("Inline", self.guarded(lambda: actions.inline(model)), "file-import-outline"),
+                button("Inline", self.guarded(lambda: subtrees.inline(model)), "file-import-outline"),
             )
 
     def _add_trial(self) -> None:

@@ -13,7 +13,8 @@ import typer
 from app.console import JsonFlag, path_or_id, print_json, print_problems, progress_bar
 from engine.arrays import Array, Vec3
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import AGENT, CELLS, BakeSettings, NavmeshFile, navmesh_for_model, read_navmesh
+from engine.nav.navmesh_file import NavmeshFile, navmesh_for_model, read_navmesh
+from engine.nav.settings import AGENT, CELLS, BakeSettings
 from engine.ogt.assets import Assets
 from engine.ogt.outputs import check_output
 from engine.ogt.parser import is_document

@@ -13,11 +13,8 @@ from engine.arrays import Quat, Vec3
 from engine.nav.lenient_fields import read_block, read_value, warn_repeated
 from engine.nav.markup import NO_MARKUP, Markup
 from engine.nav.markup_reader import read_markup
-from engine.nav.settings import AGENT as AGENT
-from engine.nav.settings import CELLS as CELLS
-from engine.nav.settings import MAX_PROFILES
-from engine.nav.settings import BakeSettings as BakeSettings
-from engine.nav.shapes import Bounds as Bounds
+from engine.nav.settings import AGENT, CELLS, MAX_PROFILES, BakeSettings
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Place, Refused, Report, Severity

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.navmesh.layers.agent import ROLE
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from widgets import theme
 from widgets.parts import describe
 

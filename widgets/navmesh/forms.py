@@ -10,7 +10,7 @@ from engine.editor.navmesh.wording import rounding
 from engine.editor.viewport import new_files
 from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import GRID
-from engine.nav.navmesh_file import AGENT, CELLS
+from engine.nav.settings import AGENT, CELLS
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.sim.stage.description import FloorGround, GridGround, TilemapGround

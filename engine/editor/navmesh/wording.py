@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Problem
 from engine.view.colours import Role
 

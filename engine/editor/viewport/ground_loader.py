@@ -16,7 +16,8 @@ from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join
 from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import Bounds, BoxSource, NavmeshFile, Profile, navmesh_for_model, read_navmesh
+from engine.nav.navmesh_file import BoxSource, NavmeshFile, Profile, navmesh_for_model, read_navmesh
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Report

@@ -89,8 +89,8 @@ def review(
 
 def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
     lattice = builder.level.lattice
-    field = HeightfieldView.with_margin(builder, window)
-    cells, own = field.cells, field.is_own
+    heightfield = HeightfieldView.with_margin(builder, window)
+    cells, own = heightfield.cells, heightfield.is_own
     steep = np.flatnonzero(own & (cells["status"] == CellStatus.HIDDEN_SLOPE))
     around = cells[cells["beside"][steep]]
     is_amid_floor = (around["status"] != CellStatus.STEEP).all(axis=1)  # not the foot of a roof or a cliff
@@ -99,8 +99,8 @@ def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
     return _Notes(
         statuses=np.bincount(cells["status"][own], minlength=len(CellStatus)),
         widest=clearance + 1,
-        passages=passages_in(field),
-        slope_tops=field.tops(steep),
+        passages=passages_in(heightfield),
+        slope_tops=heightfield.tops(steep),
         slope_rises=np.ptp(np.column_stack([levels, cells["level"][steep]]), axis=1)
         * lattice.settings.cell_height,
     )

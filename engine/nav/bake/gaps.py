@@ -125,27 +125,27 @@ def islands_at(query: MeshQuery, points: Array) -> set[int]:
 def _first_hindrance(query: MeshQuery, low: Array, high: Array) -> Cause:
     """Walk the cells from the lower shore towards the higher until something is in the way."""
     inquiry = Inquiry(query.bake, tuple(low), query.obstacles)
-    field, settings = inquiry.field, inquiry.settings
-    goal = field.lattice.to_cells(high)
+    heightfield, settings = inquiry.heightfield, inquiry.settings
+    goal = heightfield.lattice.to_cells(high)
     cell, eroded = _shore_cell(inquiry, low), []
-    heading = goal - field.lattice.to_cells(low)
+    heading = goal - heightfield.lattice.to_cells(low)
     walked = np.zeros(3)
     while np.abs(walked).sum() < np.abs(heading[::2]).sum() and cell != NO_CELL:
         is_along_x = (abs(walked[0]) + 0.5) * abs(heading[2]) < (abs(walked[2]) + 0.5) * abs(heading[0])
         side = (EAST if heading[0] > 0 else WEST) if is_along_x else (SOUTH if heading[2] > 0 else NORTH)
-        x, _, z = field.places[cell]
-        column = field.column(x + STEP_X[side], z + STEP_Z[side])
+        x, _, z = heightfield.places[cell]
+        column = heightfield.column(x + STEP_X[side], z + STEP_Z[side])
         if column is None:
             break
-        onward = int(field.cells["beside"][cell, side])
+        onward = int(heightfield.cells["beside"][cell, side])
         if onward == NO_CELL:
             return _barrier(inquiry, cell, column, goal[1], math.dist(low[::2], high[::2]))
-        if field.status(onward) not in (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.LEDGE):
+        if heightfield.status(onward) not in (CellStatus.FLOOR, CellStatus.ERODED, CellStatus.LEDGE):
             return inquiry.explain(onward)
-        eroded += [onward] if field.status(onward) is not CellStatus.FLOOR else []
+        eroded += [onward] if heightfield.status(onward) is not CellStatus.FLOOR else []
         cell, walked = onward, walked + np.array([STEP_X[side], 0, STEP_Z[side]])
     if eroded and high[1] - low[1] < settings.height:
-        return inquiry.explain(min(eroded, key=lambda cell: len(field.narrowest(cell))))
+        return inquiry.explain(min(eroded, key=lambda cell: len(heightfield.narrowest(cell))))
     if high[1] - low[1] <= settings.climb:
         return reasons.too_narrow(settings, 2 * settings.radius_cells + 1, None)
     message = (
@@ -156,14 +156,14 @@ def _first_hindrance(query: MeshQuery, low: Array, high: Array) -> Cause:
 
 def _shore_cell(inquiry: Inquiry, point: Array) -> int:
     """The floor cell nearest to a point of an outline, which may stray from the cells."""
-    cells = np.flatnonzero(inquiry.field.cells["status"] == CellStatus.FLOOR)
-    distances = np.linalg.norm(inquiry.field.tops(cells) - point, axis=1)
+    cells = np.flatnonzero(inquiry.heightfield.cells["status"] == CellStatus.FLOOR)
+    distances = np.linalg.norm(inquiry.heightfield.tops(cells) - point, axis=1)
     return int(cells[distances.argmin()]) if len(cells) else NO_CELL
 
 
 def _barrier(inquiry: Inquiry, cell: int, column: range, goal_level: float, distance: float) -> Cause:
     """What keeps an agent from stepping off a cell into the next column."""
-    settings, cells = inquiry.settings, inquiry.field.cells
+    settings, cells = inquiry.settings, inquiry.heightfield.cells
     level = cells["level"][cell]
     other = inquiry.first_below(column, level + settings.height_cells)
     if other == NO_CELL:

@@ -57,22 +57,24 @@ def find_filled_doors(
     return find_passages(SortedLevel.of(level.triangles, lattice, level.file), near, progress)
 
 
-def passages_in(field: HeightfieldView) -> list[NarrowPassage]:
-    cell_size = field.lattice.settings.cell_size
-    eroded = np.flatnonzero(field.is_own & (field.cells["status"] == CellStatus.ERODED))
-    meetings = np.concatenate([_head_on(field, eroded), _corner_to_corner(field, eroded)])
+def passages_in(heightfield: HeightfieldView) -> list[NarrowPassage]:
+    cell_size = heightfield.lattice.settings.cell_size
+    eroded = np.flatnonzero(heightfield.is_own & (heightfield.cells["status"] == CellStatus.ERODED))
+    meetings = np.concatenate([_head_on(heightfield, eroded), _corner_to_corner(heightfield, eroded)])
     passages = []
-    for front in clusters(field.tops(meetings[:, 0]), 1.5 * cell_size):
-        cells, ends = meetings[front, 0], _farthest_pair(field.tops(np.unique(meetings[front, 1:])))
-        cell = cells[np.linalg.norm(field.tops(cells) - ends.mean(axis=0), axis=1).argmin()]
-        passages.append(NarrowPassage(field.tops(cell), len(field.narrowest(cell)) * cell_size, ends))
+    for front in clusters(heightfield.tops(meetings[:, 0]), 1.5 * cell_size):
+        cells, ends = meetings[front, 0], _farthest_pair(heightfield.tops(np.unique(meetings[front, 1:])))
+        cell = cells[np.linalg.norm(heightfield.tops(cells) - ends.mean(axis=0), axis=1).argmin()]
+        passages.append(
+            NarrowPassage(heightfield.tops(cell), len(heightfield.narrowest(cell)) * cell_size, ends)
+        )
     return passages
 
 
-def _head_on(field: HeightfieldView, eroded: Array) -> Array:
+def _head_on(heightfield: HeightfieldView, eroded: Array) -> Array:
     """Grow the floor back, and see where it meets itself. Each row is a cell there and the two floors."""
-    sources, places = _nearest_floor(field), field.places[:, ::2]
-    ours, theirs = np.repeat(eroded, 4), field.cells["beside"][eroded].ravel()
+    sources, places = _nearest_floor(heightfield), heightfield.places[:, ::2]
+    ours, theirs = np.repeat(eroded, 4), heightfield.cells["beside"][eroded].ravel()
     meets = (sources[ours] != NO_CELL) & (sources[theirs] != NO_CELL) & (sources[theirs] != sources[ours])
     ours, theirs = ours[meets], theirs[meets]
     meeting = (places[ours] + places[theirs]) / 2
@@ -81,18 +83,18 @@ def _head_on(field: HeightfieldView, eroded: Array) -> Array:
     return np.column_stack([ours, sources[ours], sources[theirs]])[is_head_on]
 
 
-def _corner_to_corner(field: HeightfieldView, eroded: Array) -> Array:
+def _corner_to_corner(heightfield: HeightfieldView, eroded: Array) -> Array:
     """The same for two floor cells that touch only on a diagonal, which does not join them."""
-    beside, is_floor = field.cells["beside"], field.cells["status"] == CellStatus.FLOOR
+    beside, is_floor = heightfield.cells["beside"], heightfield.cells["status"] == CellStatus.FLOOR
     around = beside[eroded]
     rows, sides = np.nonzero(is_floor[around] & is_floor[np.roll(around, -1, axis=1)])
     first, second = around[rows, sides], around[rows, (sides + 1) % 4]
     return np.column_stack([eroded[rows], first, second])[~is_floor[beside[first, (sides + 1) % 4]]]
 
 
-def _nearest_floor(field: HeightfieldView) -> Array:
+def _nearest_floor(heightfield: HeightfieldView) -> Array:
     """For each floor or eroded cell, a floor cell that is the fewest steps away."""
-    statuses, beside = field.cells["status"], field.cells["beside"]
+    statuses, beside = heightfield.cells["status"], heightfield.cells["beside"]
     sources = np.where(statuses == CellStatus.FLOOR, np.arange(len(statuses)), NO_CELL)
     waiting = np.flatnonzero(statuses == CellStatus.ERODED)
     for _ in range(_LONGEST_PASSAGE):

@@ -2,7 +2,7 @@
 
 Nothing is clipped cell by cell. Seen along z, a triangle's part in one row lies under two of its edges
 and its plane, and over the like, so a column's top and bottom are the least and most of a few lines.
-Points are (x, y, z) in cells of the whole lattice, so the answer does not depend on the window.
+Points are (x, y, z) in cells of the whole lattice, so the result does not depend on the window.
 """
 
 import math
@@ -222,7 +222,7 @@ def _fill_triangle(
 
 @inlined
 def _add_span(spans: Table, column: int, bottom: int, top: int, is_floor: bool, climb: int, used: int) -> int:
-    """Put a span in its column, merged with those it touches. Gives the new count of slots in use."""
+    """Put a span in its column, merged with those it touches. Returns the new count of slots in use."""
     span = spans[column]
     if span.top == 0:
         span.bottom, span.top, span.is_floor, span.above = bottom, top, is_floor, 0

@@ -68,18 +68,18 @@ class Inquiry:
         self.bake, self.point, self.settings = bake, point, bake.settings
         self._obstacles = obstacles
         self._stamps = {name: obstacle_stamp(bake.lattice, shape) for name, shape in obstacles.items()}
-        self.field = HeightfieldView.around(bake.level, point, Stamps.of(list(self._stamps.values())))
+        self.heightfield = HeightfieldView.around(bake.level, point, Stamps.of(list(self._stamps.values())))
 
     @cached_property
     def gauge(self) -> LevelGauge:
-        return LevelGauge(self.bake.triangles[self.bake.level.near(self.field.window)])
+        return LevelGauge(self.bake.triangles[self.bake.level.near(self.heightfield.window)])
 
     def cell_at(self, point: Vec3) -> int:
         """The span that a point is in or on, or else the nearest that an agent there would stand on."""
         level = self.bake.lattice.to_cells(point)[1]
         best, least = NO_CELL, max(SNAP, self.settings.height) / self.settings.cell_height
-        for index in self.field.column(*column_of(self.bake.lattice, point)) or ():
-            cell = self.field.cells[index]
+        for index in self.heightfield.column(*column_of(self.bake.lattice, point)) or ():
+            cell = self.heightfield.cells[index]
             over, under = level - cell["level"], cell["bottom"] - level
             if max(over, under, 0) < least and under <= self.settings.climb_cells + 1:
                 best, least = index, max(over, under, 0)
@@ -90,7 +90,7 @@ class Inquiry:
         if cell == NO_CELL:
             return _no_geometry()
         x, y, z = self.point
-        top, status = float(self.field.tops(cell)[1]), self.field.status(cell)
+        top, status = float(self.heightfield.tops(cell)[1]), self.heightfield.status(cell)
         reach = self.settings.climb + 2 * self.settings.cell_height
         if top - y > reach and top - y > reach + self._ramp_rise(self.point):
             return self._buried()
@@ -102,8 +102,8 @@ class Inquiry:
 
     def explain(self, cell: int, point: Array | None = None) -> Cause:
         """Why a cell that is not floor is not. `point` tells which of its column's triangles is meant."""
-        spot = self.field.tops(cell) if point is None else point
-        match self.field.status(cell):
+        spot = self.heightfield.tops(cell) if point is None else point
+        match self.heightfield.status(cell):
             case CellStatus.STEEP:
                 return self._face(spot) or self._buried(spot)
             case CellStatus.HEADROOM:
@@ -111,8 +111,8 @@ class Inquiry:
             case CellStatus.LEDGE:
                 return self._ledge(cell, spot)
             case CellStatus.HIDDEN_SLOPE:
-                beside = [other for other in self.field.cells["beside"][cell] if other != NO_CELL]
-                rise = np.ptp(self.field.cells["level"][[cell, *beside]])
+                beside = [other for other in self.heightfield.cells["beside"][cell] if other != NO_CELL]
+                rise = np.ptp(self.heightfield.cells["level"][[cell, *beside]])
                 return reasons.hidden_slope(
                     self.settings, max(rise * self.settings.cell_height, 2 * self._ramp_rise(spot))
                 )
@@ -149,7 +149,7 @@ class Inquiry:
         return self._closed_door(spot) or reasons.beside_wall(self.settings)
 
     def _headroom(self, cell: int, point: Array) -> Cause:
-        record, top = self.field.cells[cell], self.field.tops(cell)[1]
+        record, top = self.heightfield.cells[cell], self.heightfield.tops(cell)[1]
         room = (record["ceiling"] - record["level"]) * self.settings.cell_height
         true_room = self.gauge.room_at((point[0], top + room / 2, point[2]), room + self.settings.cell_size)
         return reasons.low_headroom(self.settings, room, true_room)
@@ -158,28 +158,30 @@ class Inquiry:
         rise = self._ramp_rise(point)
         if 2 * rise > max(self.settings.climb, self.settings.cell_height):
             return reasons.hidden_slope(self.settings, 2 * rise)
-        x, level, z = self.field.places[cell]
+        x, level, z = self.heightfield.places[cell]
         falls = []
         for step_x, step_z in zip(STEP_X, STEP_Z, strict=True):
-            column = self.field.column(x + step_x, z + step_z)
+            column = self.heightfield.column(x + step_x, z + step_z)
             if column is None:
                 return reasons.floor_ends(self.settings, at_bounds=self.bake.lattice.is_bounded)
             below = self.first_below(column, level + self.settings.height_cells)
             if below == NO_CELL:
                 return reasons.floor_ends(self.settings, at_bounds=False)
-            falls.append(level - self.field.cells["level"][below])
+            falls.append(level - self.heightfield.cells["level"][below])
         return reasons.high_step(self.settings, max(falls) * self.settings.cell_height)
 
     def first_below(self, column: range, level: int) -> int:
         """The highest cell of a column whose solid starts under a level."""
-        return max((cell for cell in column if self.field.cells["bottom"][cell] < level), default=NO_CELL)
+        return max(
+            (cell for cell in column if self.heightfield.cells["bottom"][cell] < level), default=NO_CELL
+        )
 
     def _eroded(self, cell: int, point: Array) -> Cause:
         if door := self._closed_door(point):
             return door
-        if (free := len(self.field.narrowest(cell))) <= 2 * self.settings.radius_cells:
+        if (free := len(self.heightfield.narrowest(cell))) <= 2 * self.settings.radius_cells:
             return reasons.too_narrow(self.settings, free, None)
-        return reasons.near_edge(self.settings, self.field.cells["clearance"][cell] / 2)
+        return reasons.near_edge(self.settings, self.heightfield.cells["clearance"][cell] / 2)
 
     def _closed_door(self, floor: Array) -> Cause | None:
         doorway = find_doorway(self.gauge, self.settings, floor)
@@ -187,7 +189,7 @@ class Inquiry:
 
     def _is_open(self, doorway: Doorway, y: float) -> bool:
         """Floor in a doorway may be only a speck, or a tip that does not reach the other side."""
-        if CellStatus.FLOOR not in map(self.field.status, self._free_cells(doorway, y)):
+        if CellStatus.FLOOR not in map(self.heightfield.status, self._free_cells(doorway, y)):
             return False
         middle, through = doorway.middle(y), np.cross(doorway.left - doorway.right, UP)
         path = MeshQuery(self.bake).find_path(tuple(middle - through), tuple(middle + through))
@@ -196,24 +198,24 @@ class Inquiry:
     def narrow(self, floor: Array, doorway: Doorway | None) -> Cause:
         """For a spot in a passage that erosion closed."""
         across = self._free_cells(doorway, floor[1]) if doorway else [self.cell_at(tuple(floor))]
-        free = len(self.field.narrowest(across[len(across) // 2])) if across else 0
+        free = len(self.heightfield.narrowest(across[len(across) // 2])) if across else 0
         return reasons.too_narrow(self.settings, free, doorway)
 
     def _free_cells(self, doorway: Doorway, y: float) -> list[int]:
         """Those across a doorway that were floor before erosion, in order."""
         spots = np.linspace(*doorway, 2 + int(3 * doorway.width / self.settings.cell_size))
         cells = dict.fromkeys(self.cell_at((x, y, z)) for x, _, z in spots)
-        free = (cell for cell in cells if self.field.status(cell) in BEFORE_EROSION)
-        return [cell for cell in free if self.field.tops(cell)[1] <= doorway.left[1]]
+        free = (cell for cell in cells if self.heightfield.status(cell) in BEFORE_EROSION)
+        return [cell for cell in free if self.heightfield.tops(cell)[1] <= doorway.left[1]]
 
     def _obstacle(self, cell: int) -> Cause:
         """The ranges of cells only bound the shapes that are not plain boxes, so each is tried alone."""
-        place, builder = self.field.places[cell], TileBuilder(self.bake.level)
+        place, builder = self.heightfield.places[cell], TileBuilder(self.bake.level)
         name = next(
             name
             for name, stamp in self._stamps.items()
             if ((stamp.cells.low <= place) & (place <= stamp.cells.high)).all()
-            and builder.bake(self.field.window, Stamps.of([stamp])).cells["status"][cell]
+            and builder.bake(self.heightfield.window, Stamps.of([stamp])).cells["status"][cell]
             == CellStatus.OBSTACLE
         )
         return blocked_by(self.bake, name)

@@ -44,7 +44,7 @@ def nearest_open(cells: Cells, point: Vec3) -> tuple[bool, Vec3]:
 
 @subkernel
 def _store_turns(search: GridSearch, first: int, last: int, start: Vec3) -> int:
-    """Put the centres of the cells where the route turns after the first point, and answer how many."""
+    """Put the centres of the cells where the route turns after the first point, and return how many."""
     points, turns, cell = search.points, 0, last
     while cell != first:
         parent = i64(search.notes[cell].parent)

@@ -16,9 +16,9 @@ _OFF_CENTRE = 0.618  # so that no sample lies on or by a slanting edge, where it
 
 @kernel
 def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: float, strips: Array) -> int:
-    """Sample some polygons, and note as flat boxes the runs along x that `theirs` lacks. Gives their count.
+    """Sample some polygons, and note as flat boxes the runs along x that `theirs` lacks.
 
-    Only as many are written as `strips` holds.
+    Returns their count. Only as many are written as `strips` holds.
     """
     reach = vec(TOLERANCE, min(ours.agent_height, theirs.agent_height) / 2, TOLERANCE)
     count, cover = 0, i64(NO_POLYGON)

@@ -9,7 +9,9 @@ from PIL import Image
 from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import Mesh
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import BakeSettings, Bounds, read_navmesh
+from engine.nav.navmesh_file import read_navmesh
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report, Severity

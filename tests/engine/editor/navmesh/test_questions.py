@@ -7,7 +7,7 @@ from engine.editor.navmesh.step_drawings import STEPS
 from engine.editor.navmesh.wording import rounding
 from engine.editor.viewport.layers.level import LevelLayer
 from engine.nav.mesh.surface import area
-from engine.nav.navmesh_file import BakeSettings
+from engine.nav.settings import BakeSettings
 from engine.ogt import edits
 from engine.ogt.spelling import block, new_file
 from engine.view.drawing import Lines, Note, Triangles

@@ -8,7 +8,9 @@ from engine.nav.bake.baker import bake, bake_file, bake_flat
 from engine.nav.bake.debug_draw import BakeStep, step_view
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
-from engine.nav.navmesh_file import BakeSettings, Bounds, read_navmesh
+from engine.nav.navmesh_file import read_navmesh
+from engine.nav.settings import BakeSettings
+from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report

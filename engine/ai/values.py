@@ -10,8 +10,6 @@ from engine.ai.node import Handle, Node, Value
 from engine.arrays import Array, Row
 from engine.ogt.schema import BadValue, Field, Kind
 
-__all__ = ["Handle"]
-
 MAX_COORDINATE = 1e9
 """Points are held to this, so that distances stay finite in 32 bits."""
 

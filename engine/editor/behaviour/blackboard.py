@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from engine.ai import grammar, wording
 from engine.ai.behaviour import Value, spell_term
+from engine.ai.node import Handle
 from engine.ai.node_reader import VALUE_FIX, read_value
 from engine.ai.operands import FieldName, split_field
 from engine.ai.trace import Trace
-from engine.ai.values import Handle, Slot
+from engine.ai.values import Slot
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel

@@ -20,6 +20,7 @@ NAMED_ENUMS: dict[str, dict[str, tuple[str, ...]]] = {
     "Audio": {"resampler": ("linear", "sinc")},
     "AudioSource": {"bus": _BUSES},
     "AudioEvent": {"bus": _BUSES, "order": ("random", "roundRobin", "shuffle")},
-    "AudioBusFx": {"bus": _BUSES},
+    "AudioBusFx": {"bus": _BUSES, "duckBus": _BUSES},
+    "ReverbZone": {"bus": _BUSES},
     "AudioListener": {"panningModel": ("equalpower", "hrtf")},
 }

@@ -15,7 +15,7 @@ from engine.world.records import record
 MAX_LIVE_VOICES = 2 * MAX_VOICES
 """Those that play and those that are fading out."""
 
-FINISHED, STOPPED, REMOVED, REPLACED, CULLED = map(i64, EndReason)
+FINISHED, STOPPED, REMOVED, REPLACED, CULLED, RETRIGGERED = map(i64, EndReason)
 STARTED, ENDED, BEAT = map(i64, range(3))
 TRAPS = 4
 LOOP_CULLED, LOOP_POINTS, OFFSET_PAST_END, NOISE_LOST = map(i64, range(TRAPS))

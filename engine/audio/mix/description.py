@@ -8,14 +8,22 @@ from typing import Any, TypeAlias
 from engine.audio.components import (
     AUDIO,
     AUDIO_BUS_FX,
+    AUDIO_EVENT,
+    AUDIO_LISTENER,
     AUDIO_SOURCE,
     BUSES,
     EFFECTS,
+    FIRST_USER_BUS,
+    MASTER_BUS,
     MAX_FADE,
     MAX_VOICES,
+    MAX_WEIGHT,
     MUSIC,
+    borrow,
     number,
+    with_buses,
 )
+from engine.audio.releases import for_release, later
 from engine.ogt.schema import Field, Kind, Schema
 
 Values: TypeAlias = Mapping[str, Any]
@@ -26,14 +34,18 @@ MAIN_SECTION = "main"
 BYPASSES = {
     "bypassHighpass": "highpass",
     "bypassLowpass": "lowpass",
+    "bypassEqLow": "eqLow",
+    "bypassEqMid": "eqMid",
+    "bypassEqHigh": "eqHigh",
+    "bypassDistortion": "distortion",
     "bypassCompressor": "threshold",
+    "bypassEcho": "delay",
     "bypassReverb": "reverb",
 }
 """Each bypass, and the field that it makes count as 0."""
 
-
-def _borrow(schema: Schema, *names: str) -> tuple[Field, ...]:
-    return tuple(schema.by_name[name] for name in names)
+INSERTS = tuple(field for field in AUDIO_BUS_FX.fields if field.name not in ("bus", "userBus"))
+"""The fields that a bus of the mix shares with an AudioBusFx."""
 
 
 BUS = Schema(
@@ -42,7 +54,8 @@ BUS = Schema(
     (
         number("volume", 1, 0, 2, "", "The fader, a linear gain. It acts before the effects."),
         Field("effect", Kind.ENUM, 0, "A voice effect, first in the chain.", choices=EFFECTS, extension=True),
-        *(effect for effect in AUDIO_BUS_FX.fields if effect.name != "bus"),
+        later(Field("parent", Kind.ENUM, MASTER_BUS, "The earlier bus that it feeds.", choices=BUSES)),
+        *INSERTS,
         *(
             Field(bypass, Kind.BOOL, False, f"Switch `{name}` off but keep its value.")
             for bypass, name in BYPASSES.items()
@@ -53,7 +66,31 @@ BUS = Schema(
 VOICES = Schema(
     "voices",
     "What all voices share. These become the stage's Audio resource.",
-    _borrow(AUDIO, "maxVoices", "occlusionGain", "occlusionCutoff", "cullDistance"),
+    borrow(
+        AUDIO, "maxVoices", "occlusionGain", "occlusionCutoff", "cullDistance", "resampler", "speedOfSound"
+    ),
+)
+
+LISTENER = Schema(
+    "listener",
+    "How the stage's listener hears, where its AudioListener does not say.",
+    borrow(AUDIO_LISTENER, "panningModel", "doppler"),
+)
+
+EVENT = Schema(
+    "event",
+    "A sound with several takes, which varies each time that it is played.",
+    tuple(
+        field
+        for field in AUDIO_EVENT.fields
+        if not field.output and field.name not in ("sounds", "weights", "trigger", "userBus")
+    ),
+)
+
+TAKE = Schema(
+    "take",
+    "One recording of an event.",
+    (number("weight", 1, 0, MAX_WEIGHT, "", "Its chance against the others, with `order random`."),),
 )
 
 REVERB = Schema(
@@ -76,7 +113,7 @@ SCORE = Schema(
     "music",
     "The clock that stems, sections and stingers keep to.",
     (
-        *_borrow(MUSIC, "bpm", "beatsPerBar", "start"),
+        *borrow(MUSIC, "bpm", "beatsPerBar", "start"),
         Field("autoplay", Kind.BOOL, True, "The first section begins with the stage."),
         number("fade", 1, 0, MAX_FADE, "s", "How long a layer takes to come or go."),
     ),
@@ -88,13 +125,13 @@ SECTION = Schema(
     (number("crossfade", 0, 0, MAX_FADE, "s", "How long it takes over from the section before."),),
 )
 
-STEM = Schema("stem", "One loop of a layer.", _borrow(AUDIO_SOURCE, "volume", "loopStart", "loopEnd"))
+STEM = Schema("stem", "One loop of a layer.", borrow(AUDIO_SOURCE, "volume", "loopStart", "loopEnd"))
 
 STINGER = Schema(
     "stinger",
     "A phrase that plays once, in time with the music.",
     (
-        *_borrow(AUDIO_SOURCE, "volume"),
+        *borrow(AUDIO_SOURCE, "volume"),
         Field("on", Kind.ENUM, 0, "What it waits for.", choices=("bar", "beat")),
     ),
 )
@@ -109,7 +146,7 @@ STATE = Schema(
 STATE_BUS = Schema(
     "bus",
     "What a state changes on a bus.",
-    _borrow(BUS, "volume", "lowpass", "highpass", "reverb", "effect"),
+    borrow(BUS, "volume", "lowpass", "highpass", "reverb", "effect"),
     extension=True,
 )
 
@@ -125,6 +162,19 @@ class Bus:
     def in_effect(self) -> Values:
         """Its settings with whatever is bypassed switched off."""
         return {**self.settings, **{name: 0.0 for bypass, name in BYPASSES.items() if self.settings[bypass]}}
+
+
+@dataclass(frozen=True)
+class Take:
+    path: Path | None
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    takes: tuple[Take, ...] = ()
+    settings: Values = field(default_factory=EVENT.defaults)
 
 
 @dataclass(frozen=True)
@@ -178,7 +228,7 @@ class State:
 
 @dataclass(frozen=True)
 class Mix:
-    """With no arguments, Origin's defaults. A bus's or state's number is its position here."""
+    """With no arguments, the defaults of Origin 0.1.0. A bus's or state's number is its position here."""
 
     buses: tuple[Bus, ...] = tuple(map(Bus, BUSES))
     voices: Values = field(default_factory=VOICES.defaults)
@@ -188,6 +238,27 @@ class Mix:
     initial: str = STATES[0]
     limits: Mapping[Path, int] = field(default_factory=dict)
     ui: Mapping[str, Path] = field(default_factory=dict)
+    events: tuple[Event, ...] = ()
+    listener: Values = field(default_factory=LISTENER.defaults)
+    is_late: bool = False
+    """The project's release is later than 0.1.0, and its engine plays the mix."""
+
+    @classmethod
+    def default(cls, is_late: bool) -> "Mix":
+        return cls(voices=for_release(VOICES, is_late).defaults(), is_late=is_late)
+
+    def schema(self, block: Schema) -> Schema:
+        """A block's fields with this mix's buses, and its release's defaults."""
+        return with_buses(for_release(block, self.is_late), self.bus_names)
+
+    def bus_name(self, number: int) -> str:
+        """An AudioBusNode may declare a bus that the mix has no name for."""
+        return self.buses[number].name if number < len(self.buses) else f"bus{number}"
+
+    def parents_for(self, name: str) -> tuple[str, ...]:
+        """The buses that one may feed: as in Origin, those before it. None for Origin's own four."""
+        number = self.bus_names.index(name)
+        return self.bus_names[:number] if number >= FIRST_USER_BUS else ()
 
     @property
     def bus_names(self) -> tuple[str, ...]:
@@ -200,7 +271,8 @@ class Mix:
     @property
     def files(self) -> set[Path]:
         """Every sound that it names."""
-        parts: tuple[Stem | Stinger, ...] = (*self.music.stems, *self.music.stingers) if self.music else ()
+        score, takes = self.music or Score(), (take for event in self.events for take in event.takes)
+        parts: tuple[Stem | Stinger | Take, ...] = (*score.stems, *score.stingers, *takes)
         return {part.path for part in parts if part.path} | {*self.limits, *self.ui.values()}
 
     def with_bus(self, name: str, **settings: Any) -> "Mix":
@@ -216,4 +288,5 @@ class Mix:
 
     def _world_part(self) -> "Mix":
         states = tuple(replace(state, buses={}, declared=False) for state in self.states)
-        return replace(self, buses=tuple(map(Bus, self.bus_names)), reverb={}, states=states)
+        buses = tuple(Bus(bus.name, {"parent": bus.settings["parent"]}) for bus in self.buses)
+        return replace(self, buses=buses, reverb={}, states=states)

@@ -5,13 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.audio.clips.files import locate_sound
-from engine.audio.components import BUSES, MAX_BUSES, MAX_STATES, UI_EVENTS, with_buses
+from engine.audio.components import (
+    BUSES,
+    FIRST_USER_BUS,
+    MASTER_BUS,
+    MAX_BUSES,
+    MAX_STATES,
+    MAX_TAKES,
+    UI_EVENTS,
+    with_buses,
+)
 from engine.audio.mix import description as blocks
-from engine.audio.mix.description import Bus, Mix, Score, Section, State, Stem, Stinger, Values
+from engine.audio.mix.description import Bus, Event, Mix, Score, Section, State, Stem, Stinger, Take, Values
+from engine.audio.releases import LaterField, for_release, warn_of_later
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Place, Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Schema, nearest_name, report_unknown
 from engine.ogt.spelling import is_word, spell_name
 from engine.ogt.tokens import excerpt
@@ -19,15 +30,16 @@ from engine.ogt.tokens import excerpt
 VERSION = 1
 MAX_STEMS = 64
 MAX_STINGERS = 64
+MAX_EVENTS = 256
 
-_TOP_LEVEL = ("bus", "voices", "reverb", "sound", "ui", "music", "state", "initial")
+_TOP_LEVEL = ("bus", "voices", "listener", "reverb", "sound", "event", "ui", "music", "state", "initial")
 
 
 def read_mix(document: Document, assets: Assets, report: Report) -> Mix:
     if document.type not in ("mix", ""):  # with no type, the header's own problem says so
         message = f"This is a file of type {excerpt(document.type)}, not a mix."
         report.error(Place(document.file), "wrong-type", message, "Begin it with `type mix`.")
-        return Mix()
+        return Mix.default(project_settings(assets).generation.is_late)
     if document.version not in (None, VERSION):
         message = f"This mix is version {document.version}; this release reads version {VERSION}."
         report.warning(Place(document.file, 2), "version", message, "Update Playbench.")
@@ -37,6 +49,7 @@ def read_mix(document: Document, assets: Assets, report: Report) -> Mix:
 class _MixReader:
     def __init__(self, root: Entry, assets: Assets, report: Report) -> None:
         self.root, self.assets, self.report = root, assets, report
+        self.project = project_settings(assets)
 
     def read(self) -> Mix:
         self._allow(self.root, "an entry of a mix", _TOP_LEVEL)
@@ -52,17 +65,45 @@ class _MixReader:
             initial=initial or blocks.STATES[0],
             limits=self._limits(),
             ui=self._ui_sounds(),
+            events=tuple(self._events([bus.name for bus in buses])),
+            listener=self._values(self._single(self.root, "listener"), blocks.LISTENER),
+            is_late=self.project.generation.is_late,
         )
 
     def _buses(self) -> tuple[Bus, ...]:
         entries = self._named(self.root, "bus", MAX_BUSES, BUSES)
         names = list(dict.fromkeys([*BUSES, *entries]))
         schema = with_buses(blocks.BUS, names)
-        buses = tuple(Bus(name, self._values(entries.get(name), schema), name in entries) for name in names)
+        buses = [Bus(name, self._values(entries.get(name), schema), name in entries) for name in names]
         for index, bus in enumerate(buses):
             if bus.declared:
                 self._lint_bus(entries[bus.name], index, bus.in_effect)
-        return buses
+            if bus.settings["parent"] >= (index if index >= FIRST_USER_BUS else 1):
+                self._refuse_parent(entries[bus.name], index, names)
+                buses[index] = replace(bus, settings={**bus.settings, "parent": MASTER_BUS})
+        return tuple(buses)
+
+    def _refuse_parent(self, block: Entry, index: int, names: Sequence[str]) -> None:
+        if index < FIRST_USER_BUS:
+            message, fix = f"Origin's `{names[index]}` bus cannot feed another.", "Remove this line."
+        else:
+            message = "A bus can only feed one that comes before it."
+            fix = f"Move the parent's block above this one, or use one of: {', '.join(names[:index])}."
+        self.report.error(block.first("parent") or block, "bad-parent", message, fix)
+
+    def _events(self, bus_names: Sequence[str]) -> Iterator[Event]:
+        for name, block in self._named(self.root, "event", MAX_EVENTS).items():
+            warn_of_later(self.project, block, "events", self.report)
+            settings = self._values(block, with_buses(blocks.EVENT, bus_names), "take")
+            lines = block.all("take")
+            for surplus in lines[MAX_TAKES : MAX_TAKES + 1]:
+                message = f"An event has at most {MAX_TAKES} takes."
+                self.report.error(surplus, "too-many", message, "Remove this one and those after it.")
+            if not lines:
+                message, fix = "This event has no takes, so it is silent.", 'Add `take "audio/step.wav"`.'
+                self.report.warning(block, "no-takes", message, fix)
+            takes = (Take(self._sound(line), **self._values(line, blocks.TAKE)) for line in lines[:MAX_TAKES])
+            yield Event(name, tuple(takes), settings)
 
     def _lint_bus(self, block: Entry, index: int, bus: Values) -> None:
         def warn(key: str, code: str, message: str, fix: str) -> None:
@@ -142,11 +183,15 @@ class _MixReader:
 
     def _values(self, block: Entry | None, schema: Schema, *other_keys: str) -> Values:
         """Every field of a block, which may also hold entries with `other_keys`."""
+        schema = for_release(schema, self.project.generation.is_late)
         if block is None:
             return schema.defaults()
-        self._allow(block, f"an entry of `{schema.name}`", [*schema.by_name, *other_keys])
-        fields = replace(block, children=[entry for entry in block.children if entry.key in schema.by_name])
-        return schema.defaults() | schema.read(fields, self.report)
+        new_names = [field.new_name for field in schema.fields if field.new_name]
+        self._allow(block, f"an entry of `{schema.name}`", [*schema.by_name, *new_names, *other_keys])
+        lines = [entry for entry in block.children if schema.find(entry.key)]
+        if line := next((line for line in lines if isinstance(schema.find(line.key), LaterField)), None):
+            warn_of_later(self.project, line, f"`{line.key}`", self.report)
+        return schema.defaults() | schema.read(replace(block, children=lines), self.report)
 
     def _allow(self, block: Entry, what: str, keys: Sequence[str]) -> None:
         for entry in block.children:

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Array, Quat, Table, Vec3
-from engine.audio.components import AUDIO_BUS_FX, MAX_BUSES, RATE
+from engine.audio.components import MAX_BUSES, RATE
 from engine.audio.control.tables import EAR
 from engine.audio.listening import Listening
-from engine.audio.mix.description import Bus, Mix
+from engine.audio.mix.description import INSERTS, Bus, Mix
 from engine.audio.mixer.feed import CUE, PAGED_SOUND, PLAYHEAD, TICKS
 from engine.audio.mixer.feed_writer import FeedWriter, send
 from engine.audio.mixer.render import render
@@ -166,7 +166,7 @@ class Mixer:
         mix, listening, settings = self.mix, self.listening, self.tables.settings
         half = (self._state["revision"] + 1) % 2
         buses = [*mix.buses, *[Bus("")] * (MAX_BUSES - len(mix.buses))]
-        names = [field.name for field in AUDIO_BUS_FX.fields[1:]]
+        names = [field.name for field in INSERTS]
         in_effect = [bus.in_effect for bus in buses]
         settings.bus_effects[half][names] = [tuple(values[name] for name in names) for values in in_effect]
         for number, bus in enumerate(buses):

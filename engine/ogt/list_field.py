@@ -1,0 +1,60 @@
+"""A field that holds a list. It is kept as text, and so takes no room in a world's snapshots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.ogt.schema import BadValue, Field
+from engine.ogt.tokens import Token, tokenize
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListField(Field):
+    """Its kind is `TEXT`. Subclasses say what an item may be."""
+
+    most: int
+
+    def fits(self, item: Token) -> bool:
+        raise NotImplementedError
+
+    @property
+    def items_wanted(self) -> str:
+        raise NotImplementedError
+
+    def parse(self, tokens: Sequence[Token]) -> str:
+        return self.coerce(" ".join(token.spelling for token in tokens))
+
+    def coerce(self, value: Any) -> str:
+        tokens = tokenize(value if isinstance(value, str) else " ".join(map(str, value)))
+        if len(tokens) > self.most or not all(map(self.fits, tokens)):
+            raise BadValue(f"`{self.name}` takes up to {self.most} {self.items_wanted}.")
+        return " ".join(token.spelling for token in tokens)
+
+    def spell(self, value: Any) -> list[str]:
+        return [token.spelling for token in tokenize(value)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberList(ListField):
+    largest: float
+
+    def fits(self, item: Token) -> bool:
+        return item.number is not None and 0 <= item.number <= self.largest
+
+    @property
+    def items_wanted(self) -> str:
+        return f"numbers from 0 to {self.largest:g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PathList(ListField):
+    def fits(self, item: Token) -> bool:
+        return item.name is not None or item.number == 0
+
+    @property
+    def items_wanted(self) -> str:
+        return "paths in quotes"
+
+
+def numbers_of(text: str) -> list[float]:
+    return [token.number or 0.0 for token in tokenize(text)]

@@ -1,6 +1,6 @@
 """`playbench sfx`: list the presets, write them as assets, or render them."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +11,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.outputs import OutputKind, write_output
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import BadValue, nearest_name
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ def command(
     from engine.audio.synth.presets import PRESETS
     from engine.audio.synth.recipe import SfxRecipe
 
+    home = Assets.around(folder or (out if out and out.suffix.lower() != ".wav" else Path.cwd()))
+    presets = {name: SfxRecipe(name, is_late=project_settings(home).generation.is_late) for name in PRESETS}
     tuning = _checked(seed=seed, pitch=pitch, length=length, volume=volume)
     if (sound == LIBRARY) != (folder is not None):
         raise typer.BadParameter("Write the library with `sfx library DIR`, or one sound with --out.")
@@ -52,12 +55,12 @@ def command(
     sounds: list[tuple[SfxRecipe, Path | None]]
     with refusals(as_json):
         if folder:  # only what Origin can cook
-            suffix = ".ts" if Assets.around(folder).is_typescript else ".ogt"
-            sounds = [
-                (SfxRecipe(name), folder / f"{name}{suffix}") for name in PRESETS if not PRESETS[name].loop
-            ]
+            suffix = ".ts" if home.is_typescript else ".ogt"
+            sounds = [(each, folder / f"{name}{suffix}") for name, each in presets.items() if not each.loop]
+        elif sound:
+            sounds = [(presets.get(sound) or _read(sound, tuning, report), out)]
         else:
-            sounds = [(_find(sound, report), out)] if sound else [(SfxRecipe(name), None) for name in PRESETS]
+            sounds = [(each, None) for each in presets.values()]
         rows = []
         for recipe, path in sounds:
             is_kept = bool(folder and path and path.exists())
@@ -71,9 +74,10 @@ def command(
         print_json({"sounds": rows, "problems": [problem.as_json() for problem in report]})
         return
     for row in rows:
-        extra = " (a loop; not in Origin 0.1.0)" if row["extension"] else ""
+        extra = " (a loop; not in Origin)" if row["extension"] else ""
         extra += " (already there, and kept)" if row["kept"] else ""
-        typer.echo(f"{row['preset']:<10} {row['seconds']:5.2f} s  {row['file'] or row['character']}{extra}")
+        name = row["preset"] or "layers"
+        typer.echo(f"{name:<10} {row['seconds']:5.2f} s  {row['file'] or row['character']}{extra}")
 
 
 def _checked(**given: float | None) -> dict[str, Any]:
@@ -85,12 +89,11 @@ def _checked(**given: float | None) -> dict[str, Any]:
         raise typer.BadParameter(str(error)) from error
 
 
-def _find(sound: str, report: Report) -> "SfxRecipe":
+def _read(sound: str, tuning: dict[str, Any], report: Report) -> "SfxRecipe":
+    from engine.audio.synth.layers import LONGEST
     from engine.audio.synth.presets import PRESETS
-    from engine.audio.synth.recipe import SfxRecipe, read_sfx
+    from engine.audio.synth.reader import read_sfx
 
-    if sound in PRESETS:
-        return SfxRecipe(sound)
     path = Assets.around(Path.cwd()).path_of(sound) or Path(sound)
     if not path.suffix:
         meant = nearest_name(sound, PRESETS)
@@ -101,7 +104,12 @@ def _find(sound: str, report: Report) -> "SfxRecipe":
         message = f"This is a `type {document.type}` file."
         raise Refused.file(sound, "wrong-type", message, "Give a `type sfx` file or a preset's name.")
     report += document.problems
-    return read_sfx(document, None, report)
+    recipe = read_sfx(document, None, report)
+    longest = max((layer.delay + layer.seconds for layer in recipe.layers), default=0)
+    if longest * tuning.get("length", 0) > LONGEST:
+        message = f"At that length a layer ends after Origin's limit of {LONGEST:g} s."
+        raise Refused.file(sound, "too-long", message, "Give a lower --length.")
+    return recipe
 
 
 def _write(recipe: "SfxRecipe", path: Path, inputs: list[Path]) -> None:
@@ -114,14 +122,18 @@ def _write(recipe: "SfxRecipe", path: Path, inputs: list[Path]) -> None:
         from engine.ogt.typescript.writing import text_for
 
         write_output(path, text_for(path, recipe.text()).encode(), _DECLARED_SFX, inputs)
+    elif any(layer.sample for layer in recipe.layers):
+        message = "An `.ogt` file has no place for a layer's sample."
+        raise Refused.file(path, "cannot-write", message, "Write a .ts or a .wav file.")
     else:
         write_output(path, recipe.text().encode(), _SFX, inputs)
 
 
 def _describe(recipe: "SfxRecipe") -> dict[str, object]:
-    from engine.audio.synth.presets import PRESETS
+    from engine.audio.synth.recipe import SFX
     from engine.audio.synth.render import FULL_SCALE, RATE, render
 
-    samples, preset = render(recipe) / FULL_SCALE, PRESETS[recipe.preset]
+    samples = render(recipe) / FULL_SCALE
+    written = {name: getattr(recipe, name) for name in SFX.by_name} | {"layers": len(recipe.all_layers)}
     measured = {"seconds": len(samples) / RATE, "peak": round(float(abs(samples).max()), 4)}
-    return asdict(recipe) | measured | {"character": preset.character, "extension": bool(preset.loop)}
+    return written | measured | {"character": recipe.character, "extension": bool(recipe.loop)}

@@ -15,7 +15,7 @@ from engine.ai.reader import read_behaviour
 from engine.audio.clips.files import check_sound, read_import
 from engine.audio.components import BUSES
 from engine.audio.mix.reader import read_mix
-from engine.audio.synth.recipe import read_sfx
+from engine.audio.synth.reader import read_sfx
 from engine.level.models import load_model
 from engine.level.scene import read_scene
 from engine.level.terrain import read_terrain

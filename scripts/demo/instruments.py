@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.audio.synth.layers import RATE, band
+from engine.audio.synth.ambience import band
+from engine.audio.synth.layers import RATE
 
 _NOTE_NAMES = "C C# D Eb E F F# G Ab A Bb B"
 _VOWELS = {  # the first three formants, in hertz

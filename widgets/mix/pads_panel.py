@@ -147,7 +147,7 @@ class PadsPanel(Watcher):
         self.file.show_value(
             next((name for name, path in self._files().items() if path == pads.path), _NO_FILE)
         )
-        self.note.setText(pads.caveat or f"{PRESETS[pads.recipe.preset].character}.")
+        self.note.setText(pads.caveat or f"{pads.recipe.character}.")
         restyle(self.note, role="warning" if pads.caveat else "dim")
         self.wave.show_waveform(pads.waveform)
 

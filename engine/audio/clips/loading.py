@@ -13,7 +13,7 @@ from engine.arrays import Array
 from engine.audio.clips.clip import Clip, playable
 from engine.audio.clips.decoding import decode
 from engine.audio.clips.files import ImportSettings, import_settings, stamp_of
-from engine.audio.synth.recipe import read_sfx
+from engine.audio.synth.reader import read_sfx
 from engine.audio.synth.render import RATE, render
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document

@@ -1,1 +1,1 @@
-"""Procedural sounds: the `type sfx` file, its presets, and their samples."""
+"""Procedural sounds: the `type sfx` file, its layers and presets, and their samples. It has no kernels."""

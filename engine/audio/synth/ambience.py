@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.audio.synth.layers import RATE, band
+from engine.audio.synth.layers import RATE
 
 
 def fire(frames: int, pitch: float, random: np.random.Generator) -> Array:
@@ -35,6 +35,12 @@ def wind(frames: int, pitch: float, random: np.random.Generator) -> Array:
     rush = _hiss(frames, 420 * pitch, 800 * pitch, random) * gust**2
     leaves = _hiss(frames, 1400 * pitch, 2600 * pitch, random) * gust**4
     return 0.06 * body + 0.05 * rush + 0.018 * leaves
+
+
+def band(frequencies: Array, highpass: float | Array, lowpass: float | Array) -> Array:
+    """The gain of two Butterworth slopes of 12 dB an octave."""
+    above_zero = np.maximum(frequencies, 1e-3)
+    return 1 / np.sqrt((1 + (highpass / above_zero) ** 4) * (1 + (above_zero / lowpass) ** 4))
 
 
 def _shaped(loop: Array, highpass: float, lowpass: float) -> Array:

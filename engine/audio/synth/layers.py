@@ -1,130 +1,213 @@
-"""One strand of a procedural sound: a wave, a filter and an envelope."""
+"""One strand of a procedural sound, and how its level, pitch and cutoff move."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.ogt.schema import Field, Kind, Schema
 
 RATE = 48_000
+WAVES = ("square", "sine", "saw", "triangle", "noise")
+WHITE = 48_000.0
+WHITE_FROM = 24_000.0
+LOWEST, HIGHEST = 20.0, 20_000.0
+LONGEST = 30.0
+ENVELOPE_TIMES = ("attack", "sustain", "decay", "release")
 
-Wave: TypeAlias = Literal["sine", "triangle", "saw", "pulse", "noise"]
+_PUNCH_FADE = 0.001
+_MOST_OCTAVES = 200
+"""Far past what is heard, and far short of overflow."""
+_SEED_SPREADS = (0.06, 0.2, 0.15, 0.2)
 
-_HIGHEST_TONE = 0.45 * RATE
-_STEPPED_NOISE_RATE = 3000
-_FILTER_FRAME = 1024
-_SHORTEST_ATTACK = 0.0005
+
+@dataclass(frozen=True)
+class Sample:
+    """A recording in place of a wave: the file at `path`, or else `values` at `rate`."""
+
+    source: str = ""
+    """The path as the declaration writes it."""
+    path: Path | None = None
+    stamp: object = None
+    """Changes when the file does."""
+    values: tuple[float, ...] = ()
+    rate: float = RATE
+    reference: float = 440.0
+    looping: bool = False
 
 
 @dataclass(frozen=True)
 class Layer:
-    """Times are in seconds, frequencies in hertz, and slides in octaves a second."""
+    """Named as in the file. `LAYER` has the meanings and units."""
 
-    wave: Wave
-    gain: float
-    decay: float
-    frequency: float = 1.0
-    """For noise it only tells how far the layer is detuned."""
+    wave: str = "square"
+    freq: float = 440.0
+    sustain: float = 0.05
+    decay: float = 0.15
+    gain: float = 0.5
+    freq_end: float = 0.0
     slide: float = 0.0
-    hop: float = 1.0
-    """The frequency jumps by this factor at `hop_at`."""
-    hop_at: float = 0.0
-    vibrato: float = 0.0
-    """In semitones either way."""
-    vibrato_rate: float = 0.0
-    width: float = 0.5
+    arp: float = 0.0
+    arp_at: float = 0.0
+    vib_depth: float = 0.0
+    vib_rate: float = 0.0
     delay: float = 0.0
-    attack: float = 0.001
-    hold: float = 0.0
+    attack: float = 0.002
+    release: float = 0.0
+    sustain_level: float = 1.0
+    punch: float = 0.0
+    duty: float = 0.5
     lowpass: float = 0.0
-    lowpass_slide: float = 0.0
+    lp_slide: float = 0.0
+    q: float = 0.0
     highpass: float = 0.0
+    fm_freq: float = 0.0
+    fm_index: float = 0.0
+    drive: float = 0.0
+    sample: Sample | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self.attack + self.sustain + self.decay + self.release
+
+    @property
+    def tail(self) -> float:
+        """The time that a resonant filter is given to ring out."""
+        return min(0.008 * self.q, 0.12) if self.lowpass and self.q > 0.7 else 0.0
 
     @property
     def end(self) -> float:
-        return self.delay + self.attack + self.hold + self.decay
+        return self.delay + self.seconds + self.tail
 
-    def varied(self, random: np.random.Generator) -> "Layer":
-        """Another take, within the spreads that Origin's seeds have."""
-        frequency, slide, decay, width = 1 + np.array([0.06, 0.2, 0.15, 0.2]) * (2 * random.random(4) - 1)
+    @property
+    def is_noise(self) -> bool:
+        return self.wave == "noise" and not self.sample
+
+    @property
+    def is_white(self) -> bool:
+        return self.is_noise and self.freq >= WHITE_FROM
+
+    @property
+    def decays_first(self) -> bool:
+        """The envelope is attack, decay, sustain, release, and not attack, sustain, decay."""
+        return self.release > 0 or self.sustain_level != 1
+
+    def scaled(self, pitch: float, length: float, *, divides_slides: bool) -> "Layer":
+        changes: dict[str, Any] = {
+            name: getattr(self, name) * length for name in (*ENVELOPE_TIMES, "delay", "arp_at")
+        }
+        if not self.is_white:
+            changes |= {name: getattr(self, name) * pitch for name in ("freq", "freq_end", "fm_freq")}
+        if divides_slides:
+            changes |= {"slide": self.slide / length, "lp_slide": self.lp_slide / length}
+        return replace(self, **changes)
+
+    def varied(self, draws: Sequence[float]) -> "Layer":
+        """Another take, from four draws between 0 and 1."""
+        freq, slide, decay, duty = seed_factors(draws)
         return replace(
             self,
-            frequency=self.frequency * frequency,
+            freq=self.freq * freq,
+            freq_end=self.freq_end * freq,
             slide=self.slide * slide,
             decay=self.decay * decay,
-            width=self.width * width,
+            duty=min(max(self.duty * duty, 0.05), 0.95),
         )
 
-    def scaled(self, pitch: float, length: float) -> "Layer":
-        """Slides keep their rate, so a longer take sweeps further."""
-        times = {
-            name: getattr(self, name) * length for name in ("delay", "attack", "hold", "decay", "hop_at")
-        }
-        return replace(self, frequency=self.frequency * pitch, **times)
+    def level(self, times: Array) -> Array:
+        """The envelope. Here and below, times count from the layer's start."""
+        level, start = np.zeros(len(times)), 0.0
+        for name in ("attack", "decay", "sustain", "release") if self.decays_first else ENVELOPE_TIMES:
+            seconds = getattr(self, name)
+            inside = (times >= start) & (times < start + seconds)
+            if inside.any():
+                level[inside] = self._stage_level(name, times[inside] - start, seconds)
+            start += seconds
+        return level
+
+    def _stage_level(self, stage: str, elapsed: Array, seconds: float) -> Array | float:
+        left = 1 - elapsed / seconds
+        match stage, self.decays_first:
+            case "attack", _:
+                return 1 - left
+            case "sustain", False:
+                return 1 + self.punch * left * np.minimum(elapsed / _PUNCH_FADE, 1)
+            case "decay", False:
+                return left**2
+            case "decay", True:
+                return self.sustain_level + (1 - self.sustain_level) * left
+            case "sustain", True:
+                return self.sustain_level + self.punch
+        return self.sustain_level * left**2
+
+    def sweep(self, times: Array) -> Array:
+        """The frequency before its jump, its vibrato and its limits."""
+        if self.freq_end and self.seconds:
+            shares = times / max(self.seconds, 1 / RATE)
+            return self.freq * _octaves((math.log2(self.freq_end) - math.log2(self.freq)) * shares)
+        return self.freq * _octaves(self.slide * times)
+
+    def frequency(self, times: Array) -> Array:
+        hertz = self.sweep(times)
+        if self.arp:
+            hertz[times >= self.arp_at] *= self.arp
+        if self.vib_depth:
+            hertz *= 1 + self.vib_depth * np.sin(2 * np.pi * self.vib_rate * times)
+        return np.clip(hertz, LOWEST, WHITE if self.is_noise else HIGHEST)
+
+    def cutoff(self, times: Array) -> Array:
+        return np.clip(self.lowpass * _octaves(self.lp_slide * times), LOWEST, HIGHEST)
 
 
-def add_layer(sound: Array, layer: Layer, random: np.random.Generator) -> None:
-    """Mix a layer into `sound`, which must reach to the layer's end."""
-    start, stop = round(layer.delay * RATE), round(layer.end * RATE)
-    times = np.arange(stop - start) / RATE
-    wave = _noise(layer, times, random) if layer.wave == "noise" else _tone(layer, times)
-    if layer.lowpass or layer.highpass:
-        wave = _filtered(wave, layer)
-    sound[start:stop] += layer.gain * wave * _envelope(layer, times)
+def seed_factors(draws: Sequence[float]) -> list[float]:
+    """What a seed multiplies a layer's frequency, slide, decay and duty by."""
+    return [1 + (2 * float(draw) - 1) * spread for draw, spread in zip(draws, _SEED_SPREADS, strict=True)]
 
 
-def band(frequencies: Array, highpass: float | Array, lowpass: float | Array) -> Array:
-    """The gain of two Butterworth slopes of 12 dB an octave."""
-    above_zero = np.maximum(frequencies, 1e-3)
-    return 1 / np.sqrt((1 + (highpass / above_zero) ** 4) * (1 + (above_zero / lowpass) ** 4))
+def _octaves(octaves: Array) -> Array:
+    return np.exp2(np.clip(octaves, -_MOST_OCTAVES, _MOST_OCTAVES))
 
 
-def _envelope(layer: Layer, times: Array) -> Array:
-    rise = np.minimum(times / max(layer.attack, _SHORTEST_ATTACK), 1)
-    fall = np.clip(1 - (times - layer.attack - layer.hold) / layer.decay, 0, 1)
-    return rise * fall**2
+_DEFAULTS = {field.name: field.default for field in fields(Layer)}
 
 
-def _tone(layer: Layer, times: Array) -> Array:
-    octaves = layer.slide * times + layer.vibrato / 12 * np.sin(2 * np.pi * layer.vibrato_rate * times)
-    frequency = layer.frequency * 2**octaves * np.where(times < layer.hop_at, 1, layer.hop)
-    step = np.minimum(frequency, _HIGHEST_TONE) / RATE
-    phase = (np.cumsum(step) - step) % 1
-    if layer.wave == "sine":
-        return np.sin(2 * np.pi * phase)
-    if layer.wave == "triangle":
-        return 4 * np.abs((phase + 0.75) % 1 - 0.5) - 1
-    if layer.wave == "saw":
-        return _saw(phase, step)
-    # Two saws a width apart make a pulse with no constant offset, whatever the width.
-    return (_saw((phase + layer.width) % 1, step) - _saw(phase, step)) / (
-        2 * max(layer.width, 1 - layer.width)
-    )
+def _number(
+    name: str, help_text: str, unit: str = "", low: float | None = 0, high: float | None = None
+) -> Field:
+    return Field(name, Kind.F64, _DEFAULTS[name], help_text, low=low, high=high, unit=unit)
 
 
-def _saw(phase: Array, step: Array) -> Array:
-    """A saw whose edge is rounded over two samples, which keeps high notes from aliasing."""
-    after, before = np.minimum(phase / step - 1, 0), np.maximum((phase - 1) / step + 1, 0)
-    return 2 * phase - 1 + after**2 - before**2
-
-
-def _noise(layer: Layer, times: Array, random: np.random.Generator) -> Array:
-    hiss = 2 * random.random(len(times)) - 1
-    if layer.frequency >= 1:
-        return hiss
-    # Origin's quirk: noise that is tuned down at all is held in coarse steps.
-    return 0.5 * hiss[(times * _STEPPED_NOISE_RATE * layer.frequency).astype(int)]
-
-
-def _filtered(wave: Array, layer: Layer) -> Array:
-    """Filter half-overlapping frames, so that the cutoff can slide without a loop over samples."""
-    hop = _FILTER_FRAME // 2
-    halves = np.pad(wave, (hop, hop + -len(wave) % hop)).reshape(-1, hop)
-    window = np.sin(np.pi * (np.arange(_FILTER_FRAME) + 0.5) / _FILTER_FRAME)
-    spectra = np.fft.rfft(np.hstack([halves[:-1], halves[1:]]) * window)
-    centres = np.arange(len(spectra))[:, None] * hop / RATE
-    cutoffs = np.maximum((layer.lowpass or np.inf) * 2 ** (layer.lowpass_slide * centres), 20)
-    gains = band(np.fft.rfftfreq(_FILTER_FRAME, 1 / RATE), layer.highpass, cutoffs)
-    frames = np.fft.irfft(spectra * gains) * window
-    return (frames[:-1, hop:] + frames[1:, :hop]).reshape(-1)[: len(wave)]
+LAYER = Schema(
+    "layer",
+    "A wave with an envelope and filters. A sound is the sum of its layers.",
+    (
+        Field("wave", Kind.ENUM, 0, "The shape of the wave.", choices=WAVES),
+        _number("freq", "The pitch at the start. Noise is white from 24000 up.", "Hz"),
+        _number("freq_end", "The pitch at the end, in place of a slide.", "Hz"),
+        _number("slide", "How fast the pitch rises, or falls if negative.", "oct/s", low=None),
+        _number("arp", "The pitch jumps by this factor. 0 is off.", "×"),
+        _number("arp_at", "When the pitch jumps.", "s"),
+        _number("vib_depth", "The vibrato, as a share of the pitch."),
+        _number("vib_rate", "How fast the vibrato is.", "Hz"),
+        _number("delay", "The silence before the layer.", "s"),
+        _number("attack", "The time that it takes to rise.", "s"),
+        _number("sustain", "The time that it holds.", "s"),
+        _number("decay", "The time that it takes to die away, or to fall to its sustain level.", "s"),
+        _number("release", "A last fade. With one, the decay comes before the sustain.", "s"),
+        _number("sustain_level", "The level held. Below 1, the decay comes before the sustain.", high=1),
+        _number("punch", "Extra level at the start of the sustain."),
+        _number("duty", "The share of each period for which a square is high.", low=0.01, high=0.99),
+        _number("lowpass", "What is above this is cut. 0 is off.", "Hz"),
+        _number("lp_slide", "How fast the low-pass opens, or closes if negative.", "oct/s", low=None),
+        _number("q", "The low-pass's resonance. 0 is a gentler filter with none."),
+        _number("highpass", "What is below this is cut. 0 is off.", "Hz"),
+        _number("fm_freq", "The pitch of a sine that modulates the wave.", "Hz"),
+        _number("fm_index", "How far that sine moves the wave's phase.", "rad", low=None),
+        _number("drive", "Saturation. 0 is off."),
+        _number("gain", "The layer's level.", "×"),
+    ),
+)

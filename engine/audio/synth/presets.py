@@ -1,132 +1,110 @@
-"""Our own designs for Origin's 18 presets, with their character and length, and three loops."""
+"""Origin's 18 presets, as the layers that its cook makes them of, and three loops of our own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.audio.synth import ambience
-from engine.audio.synth.layers import Layer
-
-FOURTH, FIFTH, THIRD = 4 / 3, 3 / 2, 5 / 4
+from engine.audio.synth.layers import WHITE, Layer
 
 
-@dataclass(frozen=True)
-class Preset:
+class Loop(NamedTuple):
+    make: Callable[[int, float, np.random.Generator], Array]
+    """A seamless loop of so many frames, at a pitch."""
+    seconds: float
+
+
+class Preset(NamedTuple):
     character: str
     layers: tuple[Layer, ...] = ()
-    loop: Callable[[int, float, np.random.Generator], Array] | None = None
-    """Makes a seamless loop of so many frames, at a pitch. Origin 0.1.0 has no such presets."""
-    loop_seconds: float = 0.0
-
-    @property
-    def is_noisy(self) -> bool:
-        return any(layer.wave == "noise" for layer in self.layers)
+    loop: Loop | None = None
+    """No release of Origin has a preset with one."""
 
 
 def _preset(character: str, *layers: Layer) -> Preset:
     return Preset(character, layers)
 
 
-def _two_notes(first: float, second: float) -> tuple[Layer, Layer]:
-    return (
-        Layer("triangle", 0.42, frequency=first, attack=0.003, hold=0.03, decay=0.027),
-        Layer("triangle", 0.42, frequency=second, delay=0.055, attack=0.003, hold=0.012, decay=0.06),
-    )
-
-
-def _buzz(delay: float) -> Layer:
-    return Layer("pulse", 0.4, frequency=150, delay=delay, attack=0.003, hold=0.08, decay=0.032, lowpass=950)
-
-
-def _step(frequency: float, delay: float) -> Layer:
-    return Layer(
-        "pulse", 0.36, frequency=frequency, delay=delay, hold=0.06, decay=0.059, width=0.35, lowpass=6000
-    )
-
-
+# A layer's first five values are its wave, frequency, sustain, decay and gain.
 PRESETS = {
     "coin": _preset(
         "A thin, bright pulse that hops up a fourth and rings out",
-        Layer("pulse", 0.46, frequency=990, hop=FOURTH, hop_at=0.06, width=0.25, hold=0.071, decay=0.2),
+        Layer("square", 988, 0.05, 0.22, 0.35, arp=1.335, arp_at=0.06, punch=0.4, duty=0.25),
     ),
     "pickup": _preset(
-        "One blip, bending up a third",
-        Layer("pulse", 0.42, frequency=650, slide=2.7, width=0.4, hold=0.044, decay=0.075),
+        "One blip, bending up a third", Layer("square", 660, 0.03, 0.09, 0.35, slide=2.5, duty=0.3)
     ),
     "powerup": _preset(
         "A warbling pulse that climbs an octave, leaping a fifth on the way",
-        Layer(
-            "pulse", 0.38, frequency=330, slide=2, hop=FIFTH, hop_at=0.22,
-            vibrato=0.7, vibrato_rate=22, width=0.4, hold=0.279, decay=0.22,
-        ),
+        Layer("square", 330, 0.25, 0.25, 0.3, slide=2.2, vib_depth=0.04, vib_rate=18, arp=1.5, arp_at=0.18,
+              duty=0.4),
     ),
     "jump": _preset(
         "A mellow pulse sliding up a fifth",
-        Layer("pulse", 0.42, frequency=280, slide=3.45, width=0.42, hold=0.059, decay=0.11, lowpass=3800),
+        Layer("square", 280, 0.05, 0.12, 0.35, slide=3.5, duty=0.35, lowpass=5000),
     ),
     "land": _preset(
         "A sinking thump under a puff of dull noise",
-        Layer("sine", 0.6, frequency=125, slide=-5, hold=0.014, decay=0.115),
-        Layer("noise", 0.55, decay=0.055, lowpass=900),
+        Layer("sine", 120, 0.01, 0.12, 0.6, slide=-3),
+        Layer("noise", WHITE, 0, 0.06, 0.25, lowpass=900),
     ),
     "footstep": _preset(
         "A dry scuff of noise, with no tone",
-        Layer("noise", 0.48, attack=0.002, hold=0.004, decay=0.044, highpass=380, lowpass=2100),
+        Layer("noise", WHITE, 0, 0.05, 0.45, attack=0.001, lowpass=2200, highpass=300),
     ),
     "hit": _preset(
         "A sharp burst that darkens, over a sinking knock",
-        Layer("noise", 0.42, hold=0.008, decay=0.1, lowpass=8000, lowpass_slide=-28),
-        Layer("sine", 0.54, frequency=185, slide=-6, hold=0.014, decay=0.125),
+        Layer("noise", WHITE, 0.02, 0.12, 0.32, attack=0.0005, punch=0.6, lowpass=6000, lp_slide=-4),
+        Layer("sine", 180, 0.02, 0.12, 0.36, slide=-2, punch=0.5),
     ),
     "hurt": _preset(
         "A rough sawtooth dropping most of an octave",
-        Layer("saw", 0.5, frequency=440, slide=-3.2, vibrato=0.35, vibrato_rate=55, hold=0.079, decay=0.18),
+        Layer("saw", 440, 0.06, 0.2, 0.35, slide=-2.8, punch=0.3, lowpass=3500),
     ),
     "explosion": _preset(
         "A blast that dulls as it dies, with a sub-bass thump",
-        Layer("noise", 0.6, attack=0.002, hold=0.098, decay=0.9, lowpass=3800, lowpass_slide=-3.6),
-        Layer("sine", 0.4, frequency=72, slide=-1.4, attack=0.003, hold=0.05, decay=0.5),
+        Layer("noise", WHITE, 0.1, 0.9, 0.45, punch=0.5, lowpass=2500, lp_slide=-2),
+        Layer("sine", 70, 0.1, 0.5, 0.4, slide=-1),
     ),
     "laser": _preset(
-        "A thin pulse diving an octave",
-        Layer("pulse", 0.44, frequency=1500, slide=-5, width=0.18, hold=0.059, decay=0.14),
+        "A thin pulse diving an octave", Layer("square", 1500, 0.04, 0.16, 0.3, slide=-5, duty=0.2)
     ),
     "whoosh": _preset(
         "Airy noise that swells, then fades, brightening throughout",
-        Layer("noise", 0.5, attack=0.15, decay=0.3, highpass=350, lowpass=900, lowpass_slide=6),
+        Layer("noise", WHITE, 0.05, 0.25, 0.5, attack=0.15, lowpass=900, lp_slide=2.5, highpass=250),
     ),
     "door": _preset(
         "A muffled, wobbling groan, then a deep thud",
-        Layer(
-            "saw", 0.36, frequency=96, slide=0.3, vibrato=1.1, vibrato_rate=9,
-            attack=0.04, hold=0.24, decay=0.14, lowpass=720,
-        ),
-        Layer("sine", 0.62, frequency=74, slide=-3, delay=0.4, attack=0.002, hold=0.013, decay=0.175),
-        Layer("noise", 0.5, delay=0.4, decay=0.07, lowpass=480),
+        Layer("saw", 95, 0.25, 0.15, 0.3, attack=0.05, slide=0.6, vib_depth=0.08, vib_rate=11, lowpass=900),
+        Layer("sine", 90, 0.02, 0.15, 0.6, slide=-2, delay=0.42),
     ),
     "death": _preset(
         "A wavering, soft pulse sinking an octave and a half",
-        Layer(
-            "pulse", 0.4, frequency=520, slide=-1.67, vibrato=0.6, vibrato_rate=8,
-            hold=0.399, decay=0.5, lowpass=2600,
-        ),
+        Layer("square", 520, 0.4, 0.5, 0.3, slide=-1.6, vib_depth=0.05, vib_rate=9, duty=0.4, lowpass=3000),
     ),
-    "click": _preset("A very short pip", Layer("triangle", 0.45, frequency=1800, hold=0.004, decay=0.025)),
-    "select": _preset("Two soft notes, the second a fifth higher", *_two_notes(880, 880 * FIFTH)),
-    "back": _preset("Two soft notes, the second a fourth lower", *_two_notes(880, 880 / FOURTH)),
-    "error": _preset("Two equal, muffled buzzes", _buzz(0), _buzz(0.155)),
+    "click": _preset("A very short pip", Layer("triangle", 1800, 0, 0.025, 0.35, attack=0.0005)),
+    "select": _preset(
+        "Two soft notes, the second a fifth higher",
+        Layer("triangle", 880, 0.05, 0.08, 0.35, arp=1.5, arp_at=0.05),
+    ),
+    "back": _preset(
+        "Two soft notes, the second a fourth lower",
+        Layer("triangle", 880, 0.05, 0.08, 0.35, arp=0.75, arp_at=0.05),
+    ),
+    "error": _preset(
+        "Two equal, muffled buzzes",
+        Layer("square", 150, 0.08, 0.03, 0.3, lowpass=1800),
+        Layer("square", 150, 0.08, 0.05, 0.3, lowpass=1800, delay=0.14),
+    ),
     "levelup": _preset(
         "A major triad upward, the top note held",
-        _step(523, 0),
-        _step(523 * THIRD, 0.12),
-        Layer(
-            "pulse", 0.36, frequency=523 * FIFTH, delay=0.24, vibrato=0.18, vibrato_rate=6,
-            width=0.35, hold=0.199, decay=0.3, lowpass=6000,
-        ),
+        Layer("square", 523.25, 0.08, 0.05, 0.25, duty=0.3),
+        Layer("square", 659.25, 0.08, 0.05, 0.25, duty=0.3, delay=0.12),
+        Layer("square", 783.99, 0.2, 0.3, 0.3, duty=0.3, vib_depth=0.01, vib_rate=6, delay=0.24),
     ),
-    "fire": Preset("A low roar with crackles", loop=ambience.fire, loop_seconds=4),
-    "water": Preset("A brook with rising bubbles", loop=ambience.water, loop_seconds=4),
-    "wind": Preset("Slow gusts that brighten as they swell", loop=ambience.wind, loop_seconds=6),
+    "fire": Preset("A low roar with crackles", loop=Loop(ambience.fire, 4)),
+    "water": Preset("A brook with rising bubbles", loop=Loop(ambience.water, 4)),
+    "wind": Preset("Slow gusts that brighten as they swell", loop=Loop(ambience.wind, 6)),
 }  # fmt: skip

@@ -1,26 +1,53 @@
 """A recipe's samples."""
 
+import math
+from collections.abc import Collection
+
 import numpy as np
 
 from engine.arrays import Array
+from engine.audio.synth.filters import high_pass, low_pass, without_dc
+from engine.audio.synth.layers import LONGEST, Layer
 from engine.audio.synth.layers import RATE as RATE
-from engine.audio.synth.layers import add_layer
-from engine.audio.synth.presets import PRESETS
 from engine.audio.synth.recipe import SfxRecipe
+from engine.audio.synth.waves import wave_of
 
-TAIL_FRAMES = RATE // 100
 FULL_SCALE = 32767
 
+_SILENCE_AFTER = 0.01
+_FADE = 0.002
 
-def render(recipe: SfxRecipe) -> Array:
-    """Mono 16-bit samples at `RATE`, the same every time. A one-shot ends with 10 ms of silence."""
-    preset, random = PRESETS[recipe.preset], np.random.default_rng(recipe.seed)
-    if preset.loop:
-        sound = preset.loop(round(preset.loop_seconds * recipe.length * RATE), recipe.pitch, random)
+
+def render(recipe: SfxRecipe, muted: Collection[int] = ()) -> Array:
+    """Mono 16-bit samples at `RATE`, the same every time. `muted` are indices of `recipe.all_layers`.
+
+    Raises `Refused` if a layer's sample cannot be read.
+    """
+    layers = recipe.played_layers()
+    if loop := recipe.loop:
+        frames = round(loop.seconds * recipe.length * RATE)
+        bed = loop.make(frames, recipe.pitch, np.random.default_rng(recipe.seed))
     else:
-        takes = [layer.varied(random) if recipe.seed else layer for layer in preset.layers]
-        layers = [take.scaled(recipe.pitch, recipe.length) for take in takes]
-        sound = np.zeros(round(max(layer.end for layer in layers) * RATE) + TAIL_FRAMES)
-        for layer in layers:
-            add_layer(sound, layer, random)
-    return np.round(np.clip(sound * recipe.volume, -1, 1) * FULL_SCALE).astype(np.int16)
+        bed = np.zeros(math.ceil((min(max(layer.end for layer in layers), LONGEST) + _SILENCE_AFTER) * RATE))
+    total = np.zeros(len(bed))
+    for index, layer in enumerate(layers):
+        if index not in muted:
+            _add_layer(total[math.floor(layer.delay * RATE) :], layer, recipe.seed, index + 1)
+    sound = (bed + without_dc(total)) * recipe.volume
+    return np.round(np.clip(sound, -1, 1) * FULL_SCALE).astype(np.int16)
+
+
+def _add_layer(sound: Array, layer: Layer, seed: int, number: int) -> None:
+    seconds = layer.seconds + layer.tail
+    times = np.arange(min(math.ceil(seconds * RATE), len(sound))) / RATE
+    if not len(times):
+        return
+    fade = np.clip((seconds - times) / _FADE, 0, 1)
+    samples = wave_of(layer, times, seed, number) * layer.level(times) * fade
+    if layer.drive:
+        samples = np.tanh(samples * layer.drive) / math.tanh(layer.drive)
+    if layer.lowpass:
+        samples = low_pass(samples, layer.cutoff(times), layer.q)
+    if layer.highpass:
+        samples = high_pass(samples, layer.highpass)
+    sound[: len(times)] += samples * fade * layer.gain

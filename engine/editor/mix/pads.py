@@ -10,12 +10,15 @@ from psygnal import Signal
 from engine.audio.analysis.levels import CLIP_LEVEL
 from engine.audio.clips.clip import Clip
 from engine.audio.components import UI_BUS
+from engine.audio.synth.editing import retune
 from engine.audio.synth.presets import PRESETS
-from engine.audio.synth.recipe import SfxRecipe, read_sfx, retune
+from engine.audio.synth.reader import read_sfx
+from engine.audio.synth.recipe import SfxRecipe
 from engine.audio.synth.render import RATE, render
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.waveforms import Waveform
 from engine.ogt.problems import Refused, Report
+from engine.ogt.project_file import project_settings
 from engine.project.session import Session
 
 _REPLAY_SECONDS = 0.14
@@ -56,13 +59,12 @@ class Pads:
     @property
     def caveat(self) -> str:
         """What a designer might not expect of this take."""
-        preset = PRESETS[self.recipe.preset]
-        if preset.loop:
+        if self.recipe.loop:
             return "Origin 0.1.0 lacks this loop. Export a WAV for the game."
         if self.waveform and self.waveform.pyramid.peak > CLIP_LEVEL:
             return "This take clips. Lower its volume."
-        if preset.is_noisy and self.recipe.pitch < 1:
-            return "Below pitch 1, Origin turns hiss into a stepped rumble."
+        if self.recipe.has_stepped_noise:
+            return "Tuned down, Origin 0.1.0 turns hiss into a stepped rumble."
         return ""
 
     def choose(self, path: Path | None) -> None:
@@ -73,7 +75,8 @@ class Pads:
     def hit(self, preset: str) -> None:
         """A pad plays its preset. It never rewrites a file, which `tune` does."""
         if preset != self.recipe.preset:
-            self.path, self.recipe = None, SfxRecipe(preset)
+            is_late = project_settings(self._session.project.assets).generation.is_late
+            self.path, self.recipe = None, SfxRecipe(preset, is_late=is_late)
         self._wants_replay = True
         self._render()
 
@@ -141,7 +144,7 @@ class Pads:
         is_ready = self._rendered == self.recipe and self._since_replay >= _REPLAY_SECONDS
         if self._wants_replay and is_ready and self.waveform:
             self._wants_replay, self._since_replay = False, 0
-            self._mixing.audition(self.waveform.clip, loop=bool(PRESETS[self.recipe.preset].loop))
+            self._mixing.audition(self.waveform.clip, loop=bool(self.recipe.loop))
 
     def _on_opened(self, path: Path) -> None:
         if self._session.project.kind(path) == "sfx":

@@ -1,5 +1,6 @@
 """`playbench test`: stages against their expectations."""
 
+import math
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,12 +14,14 @@ from engine.progress import Progress
 from engine.project.listing import project_of, real_path
 from engine.project.playtesting import play_stage, playtest
 from engine.project.survey import survey
+from engine.sim.playtest.estimates import Distribution
 from engine.sim.playtest.junit import JUNIT, junit_xml
-from engine.sim.playtest.results import Playtest
+from engine.sim.playtest.results import Playtest, StageResult, Tally
+from engine.sim.stage.schemas import MAX_SEEDS
 
-MAX_SEEDS = 100_000
+_BAR = 30
 _LISTED = 20
-"""Of failures, and of stuck agents, in the text. The JSON has them all."""
+"""Of each expectation's causes, and of stuck agents, in the text. The JSON has them all."""
 
 
 def command(
@@ -35,7 +38,7 @@ def command(
         check_output(junit, JUNIT)
     with progress_bar("Playing") as progress:
         played = _play(path, seeds, progress)
-    if not (played.passed or played.failures or failing(played.problems)):
+    if not (played.passed or played.failed or failing(played.problems)):
         played.other_problems += _nothing_judged(path, played)
     print_problems(played.problems)
     if junit:
@@ -44,7 +47,7 @@ def command(
         print_json(_as_json(played))
     else:
         _print(played)
-    raise typer.Exit(FAILED if played.failures or failing(played.problems, strict) else 0)
+    raise typer.Exit(FAILED if played.failed or failing(played.problems, strict) else 0)
 
 
 def _play(path: Path, seeds: int, progress: Progress) -> Playtest:
@@ -69,7 +72,7 @@ def _nothing_judged(path: Path, played: Playtest) -> Report:
 def _as_json(played: Playtest) -> dict[str, Any]:
     return {
         "passed": played.passed,
-        "failed": len(played.failures),
+        "failed": played.failed,
         "stages": [
             {
                 "stage": stage.path,
@@ -88,9 +91,31 @@ def _as_json(played: Playtest) -> dict[str, Any]:
                 "runs": tally.runs,
                 "seconds": tally.seconds,
                 "defaultDuration": tally.ended_by_default,
+                "rate": tally.rate.share,
+                "interval": tally.rate.interval,
+                "wanted": tally.wanted,
+                "met": tally.is_met,
+                "causes": [
+                    {"cause": group.cause, "seeds": [failure.seed for failure in group.failures]}
+                    for group in stage.causes[tally.line]
+                ],
             }
             for stage in played.stages
             for tally in stage.tallies
+        ],
+        "measures": [
+            {
+                "stage": stage.path,
+                "line": each.line,
+                "measure": each.measure,
+                "unit": each.unit,
+                "values": list(each.by_seed.values()),
+                "histogram": [
+                    {"low": low, "high": high, "runs": len(seeds)} for low, high, seeds in each.bins
+                ],
+            }
+            for stage in played.stages
+            for each in stage.measures
         ],
         "failures": [
             {
@@ -100,6 +125,7 @@ def _as_json(played: Playtest) -> dict[str, Any]:
                 "line": outcome.line,
                 "expectation": outcome.expectation,
                 "found": outcome.found,
+                "entity": outcome.entity,
             }
             for stage, seed, outcome in played.failures
         ],
@@ -117,16 +143,39 @@ def _print(played: Playtest) -> None:
         typer.echo(f"{part.file}:{part.line}: never ran: {part.text}")
     for path, seed, flag in played.stuck[:_LISTED]:
         typer.secho(f"{path}: seed {seed}, tick {flag.start}: {flag.sentence}", fg=typer.colors.YELLOW)
-    for path, seed, outcome in played.failures[:_LISTED]:
-        typer.secho(f"{path}:{outcome.line}: FAILED {outcome.expectation}", fg=typer.colors.RED)
-        typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}", fg=typer.colors.RED)
-        words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
-        typer.echo(f"  open it: {shlex.join(map(str, words))}")
-    if unlisted := sum(len(rows[_LISTED:]) for rows in (played.stuck, played.failures)):
+    if unlisted := len(played.stuck[_LISTED:]):
         typer.echo(f"... and {unlisted:,} more, which --json lists.")
     for stage in played.stages:
         for tally in stage.tallies:
-            if tally.ended_by_default:
+            if not tally.is_met:
+                _print_failures(stage, tally)
+            elif tally.ended_by_default or tally.wanted or tally.runs > 1:
                 typer.echo(f"{stage.path}:{tally.line}: {tally.expectation}: {tally.sentence}")
+        for measure in stage.measures:
+            _print_histogram(stage, measure)
         typer.echo(f"{stage.path}: {stage.coverage}")
     typer.echo(played.summary)
+
+
+def _print_failures(stage: StageResult, tally: Tally) -> None:
+    typer.secho(f"{stage.path}:{tally.line}: FAILED {tally.expectation}", fg=typer.colors.RED)
+    if tally.runs > 1 or tally.wanted:
+        typer.echo(f"  {tally.sentence}")
+    for cause, failures in stage.causes[tally.line][:_LISTED]:
+        (path, seed, outcome), more = failures[0], len(failures) - 1
+        like_it = f" (and {more:,} more seeds: {cause})" if more else ""
+        typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}{like_it}", fg=typer.colors.RED)
+        words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
+        typer.echo(f"  open it: {shlex.join(map(str, words))}")
+    if unlisted := len(stage.causes[tally.line][_LISTED:]):
+        typer.echo(f"  ... and {unlisted:,} more causes, which --json lists.")
+
+
+def _print_histogram(stage: StageResult, measure: Distribution) -> None:
+    typer.echo(f"{stage.path}:{measure.line}: {measure.measure}: {measure.sentence}")
+    bins = measure.bins
+    tallest = max((len(each.seeds) for each in bins), default=0)
+    for low, high, seeds in bins if len(bins) > 1 else ():
+        typer.echo(
+            f"  {(low + high) / 2:>9.4g} {len(seeds):>6} {'#' * math.ceil(_BAR * len(seeds) / tallest)}"
+        )

@@ -84,6 +84,7 @@ def allocate_minds(
         points=compiled.points,
         first_blackboards=compiled.blackboards,
         agents=agents,
+        wander_salts=np.zeros(len(agents), np.int64),
         minds=minds,
         memories=world.allocate("ai.memories", records.MEMORY, int(agents["room"].sum())),
         blackboards=world.allocate("ai.blackboards", records.VALUE, (len(agents), slots)),

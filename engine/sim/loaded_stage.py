@@ -31,7 +31,7 @@ from engine.sim.stage.description import (
     TilemapGround,
 )
 
-_ONLY_FOR_TESTS = ("expect", "duration", "name")
+_ONLY_FOR_TESTS = ("expect", "measure", "sweep", "duration", "name")
 # A level's ray tree is kept for as long as its mesh is, so each bake keeps one mesh.
 _levels = WeakKeyDictionary[Bake, Mesh]()
 

@@ -18,7 +18,7 @@ from engine.sim.rules import Rules
 from engine.sim.run_problems import as_problems
 from engine.sim.script.steps import Step, tick_at
 from engine.sim.script.verbs import Mistake
-from engine.sim.spawning import step_times, vary_spawns
+from engine.sim.spawning import step_times, vary_fields, vary_spawns, wander_salts
 from engine.sim.stage.binding import bind
 from engine.sim.stage.description import Obstacle, Stage, StageStep
 from engine.sim.stage.references import resolve
@@ -43,7 +43,12 @@ class Simulation:
     """At tick t, the earlier ticks and the stage's steps for t have run, but no rule for t − 1's commands."""
 
     def __init__(
-        self, loaded: LoadedStage, seed: int | None = None, *, after: "Simulation | None" = None
+        self,
+        loaded: LoadedStage,
+        seed: int | None = None,
+        *,
+        after: "Simulation | None" = None,
+        restartable: bool = False,
     ) -> None:
         """It begins at tick 0, or carries on from `after`, a run of an earlier version of the stage."""
         stage = loaded.stage
@@ -58,16 +63,31 @@ class Simulation:
         """Called for each command after the stage's rules, with its agent, name and arguments."""
         self.action_handlers: list[Callable[[ActionEvent], None]] = []
         """The same for each start and end of an action."""
-        self.agenda: dict[int, list[StageStep]] = {}
-        for seconds, step in step_times(stage, self.seed):
-            self.agenda.setdefault(tick_at(seconds, stage.rate), []).append(step)
-        self._agenda_ticks = sorted(self.agenda)
+        self.heed_commands(False)
+        self.actions.set_obstacles({slot: each.closed for slot, each in enumerate(stage.obstacles)})
+        self._unvaried = (self.snapshot(), self.world.warnings.all()) if restartable else None
         self._begin(after)
 
+    def restart(self, seed: int) -> None:
+        """Become what a new simulation of that seed would be, for far less. It must be `restartable`."""
+        assert self._unvaried
+        snapshot, warnings = self._unvaried
+        self.restore(snapshot)
+        self.world.warnings.replace(warnings)
+        self.systems.moved.clear()
+        self.seed = seed
+        self.actions.seed(seed % 2**64)
+        self._begin(None)
+
     def _begin(self, earlier: "Simulation | None") -> None:
-        self.heed_commands(False)
-        self.actions.set_obstacles({slot: each.closed for slot, each in enumerate(self.stage.obstacles)})
-        vary_spawns(self.stage, self.seed, self.world, self.nav.nearest)
+        stage, seed = self.stage, self.seed
+        self.agenda: dict[int, list[StageStep]] = {}
+        for seconds, step in step_times(stage, seed):
+            self.agenda.setdefault(tick_at(seconds, stage.rate), []).append(step)
+        self._agenda_ticks = sorted(self.agenda)
+        vary_fields(stage, seed, self.values)
+        vary_spawns(stage, seed, self.world, self.nav.nearest)
+        self.ai.tables.wander_salts[:] = wander_salts(stage, seed, self.ai.agents)
         if earlier:
             carry_over(earlier.actions, self.actions)
         self.systems.place_entities()

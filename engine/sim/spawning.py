@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from engine.audio.components import AUDIO, AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT, NO_NAV, STAGE_NAV
 from engine.nav.shapes import Box, Cylinder
 from engine.sim.loaded_stage import LoadedStage
+from engine.sim.stage.binding import held_by
 from engine.sim.stage.description import Obstacle, Stage, StageStep, Values
+from engine.sim.stage.references import resolve
+from engine.sim.values import Values as WorldValues
 from engine.world.components import COLLIDER, SHAPES, TRANSFORM
 from engine.world.records import NOBODY
 from engine.world.world import World
 
 _SPAWN_TRIES = 16
+_SALT_BITS = 62
 
 
 def spawn_world(loaded: LoadedStage, seed: int) -> World:
@@ -67,7 +71,7 @@ def resource_values(stage: Stage) -> dict[str, Values]:
 def vary_spawns(stage: Stage, seed: int, world: World, nearest: Callable[[Vec3, int], Vec3 | None]) -> None:
     """`nearest` keeps a spawn point where agents can stand."""
     for index, entity in enumerate(stage.entities):
-        if seed != stage.seed and entity.vary:
+        if seed != stage.seed and entity.vary.keys() - {"wander"}:
             dice, transform = random.Random(f"{seed} entity {index}"), world.table(TRANSFORM)[index]
             turn = math.radians(entity.vary.get("heading", 0)) * dice.uniform(-1, 1)
             transform["quaternion"] = _turned(transform["quaternion"], turn, stage.flat)
@@ -78,6 +82,20 @@ def vary_spawns(stage: Stage, seed: int, world: World, nearest: Callable[[Vec3, 
                 if spot is not None and math.dist(spot, transform["position"]) <= radius:
                     transform["position"] = spot
                     break
+
+
+def vary_fields(stage: Stage, seed: int, values: WorldValues) -> None:
+    """Each field has dice of its own, so that varying one more leaves the others as they were."""
+    for path, amount in stage.spreads if seed != stage.seed else ():
+        dice, reference = random.Random(f"{seed} field {path}"), resolve(stage, path)
+        is_whole = held_by(reference).kind.is_whole
+        shift = dice.randint(-int(amount), int(amount)) if is_whole else dice.uniform(-amount, amount)
+        values.write(reference, values.read(reference) + shift)
+
+
+def wander_salts(stage: Stage, seed: int, agents: Sequence[int]) -> list[int]:
+    salt = 0 if seed == stage.seed else random.Random(f"{seed} wander").getrandbits(_SALT_BITS)
+    return [salt if stage.entities[index].vary.get("wander") else 0 for index in agents]
 
 
 def step_times(stage: Stage, seed: int) -> list[tuple[float, StageStep]]:

@@ -8,8 +8,8 @@ from engine.tables import Tables, invoke
 from engine.world.kernels import compose_poses, draw, move_bodies
 from engine.world.records import record
 
-SYSTEMS = ("colliders", "minds", "walking", "traps", "sound", "recorder")
-COLLIDERS, MINDS, WALKING, TRAPS, SOUND, RECORDER = range(len(SYSTEMS))
+SYSTEMS = ("colliders", "minds", "walking", "traps", "sound", "recorder", "referee")
+COLLIDERS, MINDS, WALKING, TRAPS, SOUND, RECORDER, REFEREE = range(len(SYSTEMS))
 
 SYSTEM = record(
     code="i8",  # 0 if there is nothing to run
@@ -37,7 +37,7 @@ def _wants_python(system: Row) -> bool:
 def run_ticks(tick: Tick, count: int) -> None:
     """Run `count` ticks, or up to the end of the first one in which a system asks for Python."""
     clock, systems = tick.clock[0], tick.systems
-    for _ in range(count):
+    for done in range(1, count + 1):
         stops = _wants_python(systems[COLLIDERS])
         stops |= _wants_python(systems[MINDS])
         stops |= _wants_python(systems[WALKING])
@@ -47,7 +47,8 @@ def run_ticks(tick: Tick, count: int) -> None:
         stops |= _wants_python(systems[SOUND])
         stops |= _wants_python(systems[RECORDER])
         clock.tick += 1
-        if stops:
+        # Python may yet change the last tick's state with a step, so it calls the referee for that one.
+        if stops or (done < count and _wants_python(systems[REFEREE])):
             return
 
 

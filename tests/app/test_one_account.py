@@ -16,7 +16,7 @@ from engine.ogt.parser import loads
 from engine.ogt.problems import Report
 from engine.project.session import Session
 from engine.project.validation import Validation
-from engine.sim.playtest.referee import Referee
+from engine.sim.playtest.referee import window_of
 from engine.sim.stage.reader import read_stage
 from tests.engine.sim.projects import make_stage, ogt, write
 
@@ -77,7 +77,7 @@ def test_adding_a_line_never_shortens_what_is_judged(tmp_path_factory, duration,
     def windows(lines):
         text = ogt("stage", "; ".join([duration, "entity a; expect always alive a", *lines]))
         stage = read_stage(loads(text), Assets.around(tmp_path_factory.getbasetemp()), Report())
-        return [Referee(expectation, stage) for expectation in stage.expectations]
+        return [window_of(expectation, stage) for expectation in stage.expectations]
 
     before, after = windows(lines), windows([*lines, added])
     assert len(after) >= len(before) > 0

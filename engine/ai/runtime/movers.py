@@ -89,6 +89,7 @@ def wander(ai: AiTables, think: Row, node: Row, memory: Row) -> int:
 @subkernel
 def _draw_goal(ai: AiTables, think: Row, node: Row, count: int) -> Vec3:
     """Origin's draw: a hash of the agent, the tick and the count, with no seed."""
+    count += ai.wander_salts[think.agent]
     bits = i64(fnv1a(fnv1a(fnv1a(FNV_START, ai.entities[think.entity].handle), think.tick), count))
     angle = (bits & _DRAW_MASK) / (_DRAW_MASK + 1) * math.tau
     reach = (bits >> _DRAW_BITS & _DRAW_MASK) / (_DRAW_MASK + 1) * node.range

@@ -37,6 +37,8 @@ class AiTables(Tables):
     points: Array
     first_blackboards: Table
     agents: Table
+    wander_salts: Array
+    """By agent. With 0, it wanders as in Origin."""
 
     # State.
     minds: Table

@@ -64,3 +64,6 @@ def phrases_in(top: Entry) -> Iterator[tuple[Entry, Phrase, bool]]:
     for line in top.all("at", "expect"):
         if timed := phrases.step_phrase(line) if line.key == "at" else phrases.expectation_phrase(line):
             yield line, timed[-1], False
+    for line in top.all("measure"):
+        if phrase := phrases.measure_phrase(line):
+            yield line, phrase, False

@@ -69,6 +69,10 @@ def expectation_phrase(line: Entry) -> tuple[Timing, float, Phrase] | None:
     return phrase and (timing, (time[0].number or 0) if time else 0, phrase)
 
 
+def measure_phrase(line: Entry) -> Phrase | None:
+    return _condition_phrase(line, 1)
+
+
 def rewrite(line: Entry, text: str) -> edits.Edit:
     """Give a line another key and values. Its comments stay, and so does its block if the key does."""
     key, *values = [token.spelling for token in tokenize(text)]

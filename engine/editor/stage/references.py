@@ -71,7 +71,7 @@ def _unreadable_mentions(stage: Stage, name: str) -> list[Entry]:
     """Lines that hold the name, but are too faulty to tell what it means there."""
     top, word = stage.document.root, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     readable = {line for line, phrase, _ in phrases_in(top) if _fits(phrase)}
-    lines = [*(line for rule in top.all("on") for line in rule.children), *top.all("at", "expect")]
+    lines = [*(line for rule in top.all("on") for line in rule.children), *top.all("at", "expect", "measure")]
     return [line for line in lines if line not in readable and any(word.search(v.text) for v in line.values)]
 
 

@@ -14,7 +14,22 @@ from engine.ogt.spelling import new_file, quote
 from engine.sim.stage.ground_reader import GROUND_KEYS
 from engine.sim.stage.records import OLD_NAMES, record_name
 
-_ORDER = ("name", "profile", *GROUND_KEYS, "scene", "mix", "resource", ENTITY, OBSTACLE, "on", "at", "expect")
+_ORDER = (
+    "name",
+    "profile",
+    *GROUND_KEYS,
+    "scene",
+    "mix",
+    "resource",
+    "vary",
+    ENTITY,
+    OBSTACLE,
+    "on",
+    "at",
+    "expect",
+    "measure",
+    "sweep",
+)
 
 
 class Setting(NamedTuple):

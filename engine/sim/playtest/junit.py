@@ -11,7 +11,7 @@ JUNIT = OutputKind("a JUnit report", rb"(<\?xml[^>]*>)?\s*<testsuite", is_only_o
 
 
 def junit_xml(playtest: Playtest, *, strict: bool = False) -> bytes:
-    """A suite for each stage, with a case for each expectation at each seed and for each failing problem."""
+    """A suite for each stage, with a case for each rate, other expectation and seed, and failing problem."""
     root = Element("testsuites", name="playbench")
     for stage in playtest.stages:
         _add_stage(root, stage, strict)
@@ -31,8 +31,13 @@ def _add_stage(root: Element, stage: StageResult, strict: bool) -> None:
     _add(properties, "property", name="stage", value=stage.path)
     _add(properties, "property", name="covers", value=stage.coverage)
     _add_problems(suite, failing(stage.problems, strict))
+    for tally in (tally for tally in stage.tallies if tally.wanted):
+        case = _add(suite, "testcase", name=f"{tally.expectation} [rate]", classname=stage.name, time=0)
+        if not tally.is_met:
+            failure = _add(case, "failure", message=f"It {tally.sentence}", type="rate")
+            failure.text = _printable(f"{stage.path}:{tally.line}")
     for result in stage.seeds:
-        for outcome in result.outcomes:
+        for outcome in (outcome for outcome in result.outcomes if outcome.line not in stage.wanted_rates):
             name = f"{outcome.expectation} [seed {result.seed}]"
             case = _add(suite, "testcase", name=name, classname=stage.name, time=0)
             if not outcome.passed:

@@ -1,4 +1,4 @@
-"""Playing a stage once, at one seed, against its expectations."""
+"""Playing a stage against its expectations, one seed after another."""
 
 import time
 from dataclasses import replace
@@ -14,36 +14,74 @@ from engine.sim.history.timeline import Timeline
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.offline_audio import OfflineAudio
 from engine.sim.playtest.referee import Referee
-from engine.sim.playtest.results import PartName, SeedResult
-from engine.sim.script.steps import tick_at
+from engine.sim.playtest.results import BriefResult, PartName, SeedResult
 from engine.sim.simulation import Simulation
 from engine.sim.stage.conditions import LISTENING_FORMS
 
+_ENTITY_TICKS_BETWEEN_REPORTS = 50_000
+
+
+class Runner:
+    """It builds the world once, and restores it for each seed."""
+
+    def __init__(self, loaded: LoadedStage, *, explains: bool = True) -> None:
+        self._loaded, self._explains, stage = loaded, explains, loaded.stage
+        self._listens = any(condition.form in LISTENING_FORMS for condition in stage.judged)
+        stride = 0 if self._listens else _ENTITY_TICKS_BETWEEN_REPORTS // (len(stage.entities) + 1)
+        self._stride = max(stride, stage.rate)
+        self._built: tuple[Simulation, Referee] | None = None
+
+    def play(self, seed: int, progress: Progress | None = None) -> SeedResult:
+        return self.record(seed, progress)[0]
+
+    def record(self, seed: int, progress: Progress | None = None) -> tuple[SeedResult, Timeline]:
+        simulation, referee = self._begin(seed)
+        began, timeline = time.perf_counter(), Timeline(simulation.stage.rate)
+        recorder = Recorder(simulation, timeline)
+        simulation.record_with(recorder.call)
+        self._run(simulation, referee, recorder, progress)
+        simulation.record_with(None)
+        recorder.flush()
+        stuck = [flag for flag in timeline.flags() if flag.kind in (Kind.STUCK, Kind.DEADLOCK)]
+        outcomes, ran = referee.outcomes(), _coverage(simulation)
+        warnings = [replace(warning, seed=seed) for warning in simulation.warnings]
+        digest, wall_seconds = _digest(timeline), time.perf_counter() - began
+        return SeedResult(
+            seed, outcomes, stuck, ran, warnings, digest, wall_seconds, referee.readings()
+        ), timeline
+
+    def play_briefly(self, seed: int, progress: Progress | None = None) -> BriefResult:
+        simulation, referee = self._begin(seed)
+        self._run(simulation, referee, None, progress)
+        warnings = tuple(replace(warning, seed=seed) for warning in simulation.warnings)
+        return BriefResult(seed, referee.passes, tuple(referee.readings()), simulation.hash(), warnings)
+
+    def _begin(self, seed: int) -> tuple[Simulation, Referee]:
+        if self._built and not self._listens:  # no snapshot covers the mixer
+            self._built[0].restart(seed)
+            self._built[1].reset()
+            return self._built
+        simulation = Simulation(self._loaded, seed, restartable=True)
+        if self._listens:
+            OfflineAudio().listen_to(simulation)
+        self._built = simulation, Referee(simulation, explains=self._explains)
+        return self._built
+
+    def _run(
+        self, simulation: Simulation, referee: Referee, recorder: Recorder | None, progress: Progress | None
+    ) -> None:
+        referee.judge()
+        while simulation.tick < referee.end:
+            if progress:
+                progress.report(simulation.tick / referee.end, simulation.stage.name)
+            stretch = simulation.run_stretch(min(referee.end, simulation.tick + self._stride))
+            if recorder:
+                recorder.note(stretch)
+            referee.judge()
+
 
 def play(loaded: LoadedStage, seed: int, progress: Progress | None = None) -> SeedResult:
-    stage, simulation = loaded.stage, Simulation(loaded, seed)
-    recorder = Recorder(simulation, Timeline(stage.rate))
-    simulation.record_with(recorder.call)
-    if any(each.condition.form in LISTENING_FORMS for each in stage.expectations):
-        OfflineAudio().listen_to(simulation)
-    began, outcomes, end = time.perf_counter(), [], tick_at(stage.duration, stage.rate)
-    referees = [Referee(expectation, stage) for expectation in stage.expectations]
-    while True:
-        rulings = [(referee, referee.judge(simulation)) for referee in referees]
-        outcomes += [outcome for _, outcome in rulings if outcome]
-        referees = [referee for referee, outcome in rulings if not outcome]
-        if simulation.tick >= end and not referees:
-            break
-        if progress:
-            progress.report(min(simulation.tick / max(end, 1), 1), stage.name)
-        wanted = min([end, simulation.tick + stage.rate, *(referee.first for referee in referees)])
-        recorder.note(simulation.run_stretch(max(wanted, simulation.tick + 1)))
-    recorder.flush()
-    stuck = [flag for flag in recorder.timeline.flags() if flag.kind in (Kind.STUCK, Kind.DEADLOCK)]
-    outcomes.sort(key=lambda outcome: outcome.line)
-    warnings = [replace(warning, seed=seed) for warning in simulation.warnings]
-    digest, wall_seconds = _digest(recorder.timeline), time.perf_counter() - began
-    return SeedResult(seed, outcomes, stuck, _coverage(simulation), warnings, digest, wall_seconds)
+    return Runner(loaded).play(seed, progress)
 
 
 def _digest(timeline: Timeline) -> int:

@@ -11,10 +11,12 @@ from engine.ogt.schema import BadValue, Field, Kind
 from engine.ogt.tokens import excerpt
 from engine.sim.script.actions import ActionName
 from engine.sim.script.verbs import POINT_LANES, Mistake, Name, Parameter, Takes, Verb, numbers_in
-from engine.sim.stage.conditions import COMPARE, FormName
-from engine.sim.stage.description import Stage
+from engine.sim.stage.conditions import COMPARE, FormName, Quantity
+from engine.sim.stage.description import Measure, Stage
 from engine.sim.stage.references import NODE, STATE, Reference, behaviours_of, find_entity, look_up, resolve
 from engine.sim.stage.schemas import MAX_CLIP_NAME, MAX_COORDINATE
+
+NUMBER_KINDS = (Kind.F32, Kind.F64, Kind.I32, Kind.U32)
 
 _BOOLEANS: dict[str, Any] = {"true": True, "false": False}
 _ANY_NUMBER = Field("value", Kind.F64, 0.0)
@@ -55,6 +57,29 @@ def held_by(reference: Reference) -> Field:
     if reference.field is None:
         raise Mistake(f"{excerpt(reference.text)} is not a field.", "Name one, as in `hero.Hero.hp`.")
     return reference.field if reference.lane is None else replace(reference.field, kind=Kind.F32, default=0.0)
+
+
+def find_number(stage: Stage, path: str, *, to_write: bool = False) -> Reference:
+    """A path that holds one number. With `to_write`, it must be a field that a stage's file can set."""
+    reference = resolve(stage, path)
+    field = held_by(reference)
+    if field.kind.lanes > 1:
+        raise Mistake(f"{excerpt(path)} is not one number.", f"Name a part of it, such as `{path}.x`.")
+    if field.kind not in NUMBER_KINDS:
+        raise Mistake(f"{excerpt(path)} is not a number.", "Name a field that holds one.")
+    if to_write and reference.record is None:
+        raise Mistake(
+            f"{excerpt(path)} is a key of a behaviour.", "Name a field of a component or a resource."
+        )
+    if to_write:
+        _check_writable(stage, reference, None)
+    return reference
+
+
+def unit_of(stage: Stage, measure: Measure) -> str:
+    if measure.quantity is Quantity.LAST:
+        return held_by(resolve(stage, measure.condition.arguments[0])).unit
+    return "" if measure.quantity is Quantity.COUNT else "s"
 
 
 class _Binder:

@@ -62,6 +62,15 @@ class Timing(StrEnum):
     NEVER = "never"
 
 
+class Quantity(StrEnum):
+    """What a measure takes of its condition."""
+
+    FIRST = "first"  # when it first held
+    DURATION = "duration"  # for how long it held in all
+    COUNT = "count"  # how often a command was raised, or another condition began to hold
+    LAST = "last"  # a field's value when the run ends
+
+
 class Condition(NamedTuple):
     """A form with its arguments as text. `str` gives it as a stage writes it."""
 

@@ -14,7 +14,7 @@ from engine.nav.shapes import Shape
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Schema
 from engine.sim.script.steps import Step
-from engine.sim.stage.conditions import Condition, Timing
+from engine.sim.stage.conditions import Condition, Quantity, Timing
 
 Values: TypeAlias = Mapping[str, Any]
 
@@ -130,9 +130,27 @@ class Expectation(NamedTuple):
     """None is the end of the run."""
     condition: Condition
     entry: Entry
+    rate: tuple[float, float] | None = None
+    """The share of seeds at which it is to hold. None is every one."""
 
     def __str__(self) -> str:
         return " ".join([self.entry.key, *self.entry.spellings])
+
+
+class Measure(NamedTuple):
+    quantity: Quantity
+    condition: Condition
+    entry: Entry
+
+    def __str__(self) -> str:
+        return " ".join([self.entry.key, *self.entry.spellings])
+
+
+class Spread(NamedTuple):
+    """How far other seeds may move a field each way."""
+
+    path: str
+    amount: float
 
 
 class Records(NamedTuple):
@@ -167,6 +185,8 @@ class Stage:
     rules: tuple[Rule, ...] = ()
     steps: tuple[StageStep, ...] = ()
     expectations: tuple[Expectation, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    spreads: tuple[Spread, ...] = ()
 
     @property
     def file(self) -> str:
@@ -178,9 +198,14 @@ class Stage:
 
     @property
     def varies(self) -> bool:
-        """Whether another seed moves a spawn point, a heading or a step."""
+        """Whether another seed changes a spawn point, a heading, a field, a wanderer or a step."""
         spreads = (spread for entity in self.entities for spread in entity.vary.values())
-        return any(spreads) or any(step.vary for step in self.steps)
+        return any(spreads) or any(step.vary for step in self.steps) or any(s.amount for s in self.spreads)
+
+    @property
+    def judged(self) -> list[Condition]:
+        """Those of its expectations, then those of its measures."""
+        return [*(each.condition for each in self.expectations), *(each.condition for each in self.measures)]
 
     @property
     def named_files(self) -> frozenset[Path]:

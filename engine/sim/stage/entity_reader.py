@@ -82,7 +82,7 @@ class EntityReader:
                     "nav": handle,
                 }
         model = self._model(parts["model"], any(component_blocks(entry))) if parts["model"] else None
-        vary = VARY.read(parts["vary"], self.report) if parts["vary"] else {}
+        vary = self._vary(parts["vary"]) if parts["vary"] else {}
         profile = " ".join(token.text for token in parts["agent"].values) if parts["agent"] else None
         return StageEntity(
             entry.name or "", parent, entry, components, behaviour, sound, model, vary, profile
@@ -99,6 +99,10 @@ class EntityReader:
             for name, block in firsts.items()
             if block and name in schemas
         }
+
+    def _vary(self, block: Entry) -> Values:
+        """The lines that name a field are left to `read_spreads`."""
+        return VARY.read(only(block, [line for line in block.children if "." not in line.key]), self.report)
 
     def _components(self, entity: Entry) -> dict[str, Values]:
         components: dict[str, Values] = {}

@@ -17,6 +17,7 @@ from engine.sim.stage.records import engine_records, gather_records, record_name
 from engine.sim.stage.rule_reader import RuleReader
 from engine.sim.stage.scenes import with_scenes
 from engine.sim.stage.schemas import DEFAULT_DURATION, SETTINGS, VERSION
+from engine.sim.stage.spreads import read_spreads
 from engine.sim.stage.used_files import UsedFiles
 
 FILE_TYPE = "stage"
@@ -34,6 +35,8 @@ _TOP_LEVEL = (
     "on",
     "at",
     "expect",
+    "measure",
+    "vary",
 )
 
 
@@ -70,6 +73,8 @@ def read_stage(document: Document, assets: Assets, report: Report, declared: Rec
         rules=rules,
         steps=steps,
         expectations=expectations,
+        measures=tuple(filter(None, map(reader.measure, top.all("measure")))),
+        spreads=read_spreads(stage, report),
         duration=duration,
         files=frozenset(files.paths),
     )

@@ -14,11 +14,12 @@ from engine.ogt.tokens import Token, TokenKind, excerpt
 from engine.sim.script.actions import EFFECTS
 from engine.sim.script.steps import Step, parse_step
 from engine.sim.script.verbs import Mistake, Takes
-from engine.sim.stage.binding import actions_of, bind, commands_of
+from engine.sim.stage.binding import actions_of, bind, commands_of, find_number
 from engine.sim.stage.blocks import read_fields, reporting
-from engine.sim.stage.conditions import Condition, Timing, read_condition
-from engine.sim.stage.description import Expectation, Records, Rule, RuleLine, Stage, StageStep
-from engine.sim.stage.schemas import PITCH_SPREAD, STEP, TIME, WINDOW
+from engine.sim.stage.conditions import COMPARE, Condition, Quantity, Timing, read_condition
+from engine.sim.stage.description import Expectation, Measure, Records, Rule, RuleLine, Stage, StageStep
+from engine.sim.stage.references import look_up
+from engine.sim.stage.schemas import PITCH_SPREAD, RATE, STEP, TIME, WINDOW
 from engine.sim.stage.used_files import UsedFiles
 
 WHEN = "when"
@@ -28,7 +29,7 @@ _FINISH = Schema(
     "When a rule ends the action that it answers.",
     (replace(TIME, name="after", default=0.0, help="How long the action must have run."),),
 )
-_WINDOW_KEYS = {Timing.AT: (), Timing.BY: ("from",)}
+_WINDOW_KEYS = {Timing.AT: ("rate",), Timing.BY: ("from", "rate")}
 
 
 def play_options(records: Records) -> Schema:
@@ -104,7 +105,26 @@ class RuleReader:
             until = window.get("until", time)
             if until is not None and until < start:
                 raise Mistake("It ends before it begins.", "Make `from` earlier.")
-            return Expectation(timing, start, until, self._condition(entry, tokens), entry)
+            rate = window.get(RATE.name, RATE.default)
+            if rate[0] > rate[1]:
+                raise Mistake("Its `rate` is an empty range.", "Put the smaller share first.")
+            condition = self._condition(entry, tokens)
+            return Expectation(timing, start, until, condition, entry, None if rate == RATE.default else rate)
+        return None
+
+    def measure(self, entry: Entry) -> Measure | None:
+        with reporting(entry, "bad-measure", self.report):
+            quantity = look_up(entry.name or "", {each.value: each for each in Quantity}, "a kind of measure")
+            if entry.children:
+                raise Mistake("`measure` takes no block.", "Remove the braces and the lines in them.")
+            condition = self._condition(entry, entry.values[1:])
+            if quantity is Quantity.LAST:
+                if condition.form != COMPARE or len(condition.arguments) > 1:
+                    raise Mistake(
+                        "`last` takes one field or key.", "For example: `measure last hero.Hero.hp`."
+                    )
+                find_number(self.stage, condition.arguments[0])
+            return Measure(quantity, condition, entry)
         return None
 
     def warn_of_endless_actions(self, rules: Sequence[Rule], steps: Sequence[StageStep], at: Entry) -> None:

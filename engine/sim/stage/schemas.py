@@ -12,6 +12,7 @@ MAX_OBSTACLES = 4096
 MAX_FLOWS = 64
 MAX_CLIP_NAME = 128
 MAX_COORDINATE = 1e6
+MAX_SEEDS = 100_000
 DEFAULT_DURATION = 10.0
 
 _ORIGIN = (0.0, 0.0, 0.0)
@@ -109,17 +110,29 @@ VARY = Schema(
     (
         Field("position", Kind.F32, 0.0, "How far off it may spawn.", low=0, high=10_000, unit="m"),
         Field("heading", Kind.F32, 0.0, "How far it may be turned each way.", low=0, high=180, unit="°"),
+        Field("wander", Kind.BOOL, False, "Whether `wander` picks other places."),
     ),
 )
 
 STEP = Schema("at", "A timed step.", (_seconds("vary", 0.0, "How far other seeds may move it each way."),))
 
+SPREAD = Field("spread", Kind.F32, 0.0, "How far other seeds may move it each way.", low=0)
+
 PITCH_SPREAD = Field("vary", Kind.F32, 0.0, "How far the pitch may stray each way.", low=0, high=0.9)
+
+RATE = Field(
+    "rate",
+    Kind.VEC2,
+    (1.0, 1.0),
+    "The least and the greatest share of seeds at which it holds.",
+    low=0,
+    high=1,
+)
 
 WINDOW = Schema(
     "expect",
-    "The part of the run that an expectation judges.",
-    (_seconds("from", 0.0, "When it begins."), _seconds("until", float(MAX_SECONDS), "When it ends.")),
+    "The part of the run that an expectation judges, and how often it must hold.",
+    (_seconds("from", 0.0, "When it begins."), _seconds("until", float(MAX_SECONDS), "When it ends."), RATE),
 )
 
 TIME = _seconds("time", 0.0, "Simulated seconds from the start.")

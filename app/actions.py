@@ -72,8 +72,10 @@ def _open_file(host: Host) -> None:
         host.open_path(Path(path))
 
 
-def _open_demo(host: Host) -> None:
-    host.open_path(copy_of_demo(resources.DEMO))
+def _demo_action(name: str, title: str, demo: Path, icon: str) -> WindowAction:
+    return WindowAction(
+        title, lambda host: host.open_path(copy_of_demo(demo)), id=name, menu="File/Open a demo", icon=icon
+    )
 
 
 def _save(host: Host) -> None:
@@ -125,6 +127,8 @@ OPENING = (
     WindowAction(
         "Open file…", _open_file, id="open.file", menu="File", shortcut="Ctrl+O", icon="folder-open-outline"
     ),
+    _demo_action("open.demo", "The Keep: guards, sight and sound", resources.DEMO, "castle"),
+    _demo_action("open.crossing", "The Crossing: a ladder, water and a crowd", resources.CROSSING, "bridge"),
     WindowAction(
         "Project…",
         _convert_project,
@@ -181,7 +185,6 @@ CLOSING = (
         group="look",
         checked=lambda _: theme.name() == "light",
     ),
-    WindowAction("Open the demo", _open_demo, id="open.demo", menu="Help", icon="castle"),
     WindowAction(
         "Keyboard shortcuts",
         lambda host: dialogs.show_shortcuts(host.window(), host.all_actions()),

@@ -1,4 +1,4 @@
-"""Projects to start from: an empty one, and the demo."""
+"""Projects to start from: an empty one, and the demos."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKER_FILE, PROJECT_FILE, PROJECT_SOURCE, Generation, is_project
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused
-from engine.ogt.project_file import ProjectSettings
+from engine.ogt.project_file import ProjectSettings, project_settings
 from engine.ogt.saving import replace_file
 from engine.ogt.spelling import new_file, quote
 from engine.project.conversion.project_files import for_generation, marker_text
@@ -45,7 +45,7 @@ def _project_files(folder: Path, generation: Generation) -> list[tuple[str, str]
 
 def copy_of_demo(demo: Path, target: Path | None = None) -> Path:
     """The user's own copy, made on first use. It is writable even if the installed one is not."""
-    target = target or platformdirs.user_data_path("playbench") / "The Keep"
+    target = target or platformdirs.user_data_path("playbench") / project_settings(Assets.around(demo)).name
     if not (target / PROJECT_FILE).exists():
         files = sorted(filter(Path.is_file, demo.rglob("*")), key=lambda path: path.name == PROJECT_FILE)
         try:

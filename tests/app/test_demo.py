@@ -3,6 +3,7 @@ import soundfile
 from scipy import signal
 
 import engine
+import resources
 from tests.app.driving import button_named, click
 from tests.pulse import null_sink  # noqa: F401
 
@@ -14,6 +15,11 @@ def test_the_guard_sees_the_hero_and_chases_him_up_the_stairs(demo):
         states.append(run.get("guard.state"))
     assert list(dict.fromkeys(states)) == ["patrol", "alert", "chase"]
     assert run.holds("guard.Transform.position.y above 3")
+
+
+def test_the_crossing_passes_its_playtest_with_no_warning(playbench):
+    code, out, _ = playbench("test", resources.CROSSING, "--strict")
+    assert (code, out.splitlines()[-1]) == (0, "15 passed, 0 failed")
 
 
 def test_the_alarm_reaches_the_speakers_when_the_guard_sees_the_hero(null_sink, window, run, qtbot, demo):  # noqa: F811

@@ -91,6 +91,7 @@ class Window(QMainWindow):
             self.show_editor(file)
         follow(self, session.editor_wanted, self.show_editor)
         follow(self, session.panel_wanted, self.show_panel)
+        follow(self, session.workspace_wanted, self.show_workspace)
         follow(self, session.project.state_changed, self._show_title)
         self._show_title()
         self._last_beat = time.monotonic()

@@ -19,6 +19,7 @@ from engine.editor.simulate.playtests import Playtests
 from engine.editor.simulate.trying_scenes import try_scene
 from engine.editor.stage.editor import StageEditor
 from engine.editor.viewport.layers.level import LevelLayer
+from engine.editor.viewport.layers.links import LinkLayer
 from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
 from widgets.simulate.breakpoints import BreakpointsPanel
@@ -161,6 +162,7 @@ WORKSPACE = Workspace(
     layers=(
         LevelLayer,
         MeshLayer,
+        LinkLayer,
         BlindSpotLayer,
         SenseLayer,
         FutureLayer,

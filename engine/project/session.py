@@ -15,7 +15,7 @@ from engine.project.problem_list import ProblemList
 from engine.project.project import Project
 from engine.project.selection import Selection
 from engine.project.view_state import ViewState
-from engine.view.ids import PanelId
+from engine.view.ids import PanelId, WorkspaceId
 
 Model = TypeVar("Model")
 
@@ -45,6 +45,7 @@ class Session:
     """Asks the window to bring a file's editor to the front."""
     panel_wanted = Signal(str)
     """Asks the window to bring a panel to the front."""
+    workspace_wanted = Signal(str)
     focus_changed = Signal(bool)
     """The application came to the front, or left it."""
     ground_baked = Signal(str, object)
@@ -128,6 +129,9 @@ class Session:
 
     def show_panel(self, panel: PanelId) -> None:
         self.panel_wanted.emit(panel)
+
+    def show_workspace(self, workspace: WorkspaceId) -> None:
+        self.workspace_wanted.emit(workspace)
 
     def notify(self, text: str, severity: Severity | None = None) -> None:
         self.noticed.emit(text, severity)

@@ -34,7 +34,7 @@ def plan_walks(
         course = Course(bake, [each.shape for each in stage.obstacles if each.closed], rate=stage.rate)
         default = navmesh.profiles[0].name if navmesh else ""
         for index, entity in enumerate(stage.entities):
-            if _slides_on_mesh(entity) and (entity.profile or default) == (profile or default):
+            if slides_on_mesh(entity) and (entity.profile or default) == (profile or default):
                 agents += _paces(entity, stage.behaviour_of(index))
                 own += _own_journeys(entity, stage.behaviour_of(index))
     agents = [agent for agent in agents if agent.speed >= LEAST_SPEED] or [AgentSettings()]
@@ -46,7 +46,7 @@ def plan_walks(
     return course, draw_journeys(course, count, seed, list(dict.fromkeys(agents))) + possible
 
 
-def _slides_on_mesh(entity: StageEntity) -> bool:
+def slides_on_mesh(entity: StageEntity) -> bool:
     """One with a Velocity is moved by physics."""
     agent = entity.components.get(NAV_AGENT.name)
     if agent is None or VELOCITY.name in entity.components:

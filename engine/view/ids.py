@@ -17,6 +17,8 @@ PanelId: TypeAlias = Literal[
     "parts",
     "report",
     "answers",
+    "walks",
+    "suggestions",
     "entities",
     "senses",
     "timeline",

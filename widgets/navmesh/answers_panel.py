@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from engine.editor.navmesh.bake_report import ReviewModel
 from engine.editor.navmesh.layers.questions import QuestionLayer
 from engine.editor.navmesh.questions import NearestPoint, PathTest, PointQuestion, WhyNotHere
+from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view.layer import Tool
 from widgets import theme
 from widgets.navmesh.cards import AnswerCard
+from widgets.navmesh.path_costs import PathCostsPopup
 from widgets.parts import STRETCH, column, follow, holding, icon_button, label, row, scrolling
 
 _PROMPT = "Choose a question, then click in the level. The answer follows every bake."
@@ -39,7 +41,11 @@ class AnswersPanel(QWidget):
         tools = self._layer.path_tool, self._layer.why_tool, self._layer.nearest_tool
         self.buttons = {tool: self._tool_button(tool) for tool in tools}
         clear = icon_button("broom", "Clear the pins", self._layer.clear)
-        bar = row(*self.buttons.values(), STRETCH, clear, margin=2, gap=2)
+        self._session, self._ground = session, session.model(GroundModel)
+        self.costs = icon_button("texture-box", "Area costs for the path", self._show_costs)
+        self.costs.setText("Area costs")
+        self.costs.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar = row(*self.buttons.values(), STRETCH, self.costs, clear, margin=2, gap=2)
         self.setLayout(column(bar, scrolling(holding(self._stack)), gap=0))
         follow(self, self._view.changed, self._show_tools)
         self._show_tools()
@@ -53,7 +59,12 @@ class AnswersPanel(QWidget):
         button.setCheckable(True)
         return button
 
+    def _show_costs(self) -> None:
+        self.popup = PathCostsPopup(self._session, self)
+        self.popup.open_above(self.costs)
+
     def _show_tools(self) -> None:
+        self.costs.setVisible(bool(self._ground.markup.areas))
         for tool, button in self.buttons.items():
             button.setEnabled(tool in self._layer.tools)
             button.setChecked(tool is self._view.tool)

@@ -1,7 +1,7 @@
 """A headline with its explanation and its fix."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.editor.navmesh.wording import Answer
 from widgets import theme
@@ -16,14 +16,19 @@ class AnswerCard(QFrame):
         for text in (self.message, self.fix):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setObjectName("card")
-        self.setLayout(column(self.title, self.message, self.fix, margin=theme.GAP, gap=2))
+        self._column = column(self.title, self.message, self.fix, margin=theme.GAP, gap=2)
+        self.setLayout(self._column)
         self.hide()
+
+    def add_button(self, button: QWidget) -> None:
+        self._column.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def show_answer(self, answer: Answer | None) -> None:
         if answer:
             self.title.setText(answer.title)
             restyle(self.title, role=answer.role)
             self.message.setText(answer.message)
+            self.message.setVisible(bool(answer.message))
             self.fix.setText(answer.fix)
             self.fix.setVisible(bool(answer.fix))
         self.setVisible(answer is not None)

@@ -7,17 +7,22 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.bindings import bind_block
-from engine.editor.navmesh.bake_inputs import KINDS, BakeInputs, InputId
+from engine.editor.navmesh.bake_inputs import KINDS, MARKUP_KEYS, BakeInput, BakeInputs, InputId
 from engine.editor.navmesh.layers.bake_inputs import BakeInputLayer
+from engine.editor.navmesh.layers.markup import MarkupLayer
+from engine.editor.navmesh.markup import MarkupEditor
+from engine.editor.navmesh.wording import lacking
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.markup import idle_links
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from widgets import theme
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel
 from widgets.forms.rows_view import RowsView
+from widgets.navmesh.form_parts import add_shape
 from widgets.parts import STRETCH, column, follow, icon_button, label, row
 from widgets.stage.entities import BOX_ICONS
 
@@ -34,12 +39,13 @@ class LevelPanel(QWidget):
         self.list = RowsView("What the level is made of", model, delete=self._delete)
         self.list.selection_edited.connect(self._select)
         self.list.chosen.connect(lambda _: view.frame_selection())
-        tools = self._layer.box_tool, self._layer.obstacle_tool
-        self.box, self.obstacle = (icon_button(t.icon, t.label, partial(view.use, t)) for t in tools)
+        markup = session.model(MarkupLayer)
+        tools = self._layer.box_tool, self._layer.obstacle_tool, markup.area_tool, markup.link_tool
+        self.box, self.obstacle, self.area, self.link = buttons = [
+            icon_button(tool.icon, tool.label, partial(view.use, tool)) for tool in tools
+        ]
         self.bounds = icon_button(KINDS["bounds"].icon, "Add bounds", self._inputs.add_bounds)
-        adders = row(
-            label(" Add", "dim"), STRETCH, self.box, self.obstacle, self.bounds, margin=theme.GAP // 2, gap=2
-        )
+        adders = row(label(" Add", "dim"), STRETCH, *buttons, self.bounds, margin=theme.GAP // 2, gap=2)
         self.setLayout(column(adders, self.list, gap=0))
         for signal in (
             *(self._inputs.changed, self._editor.changed, session.selection.subject_changed),
@@ -59,7 +65,8 @@ class LevelPanel(QWidget):
     def _refresh(self) -> None:
         self.box.setEnabled(self._layer.box_tool in self._layer.tools)
         self.obstacle.setEnabled(self._layer.obstacle_tool in self._layer.tools)
-        self.bounds.setEnabled(self._ground.chosen.file is not None)
+        for each in (self.bounds, self.area, self.link):
+            each.setEnabled(self._ground.chosen.file is not None)
         self.list.source.refresh()
         self.list.select([self._inputs.selected.id] if self._inputs.selected else self._editor.selected)
 
@@ -85,23 +92,35 @@ class BakeInputPage(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._inputs = session.model(BakeInputs)
-        self.watch(self._inputs.changed)
+        self._markup, self._ground = session.model(MarkupEditor), session.model(GroundModel)
+        self.watch(self._inputs.changed, self._ground.changed)
 
     def shape(self) -> Hashable:
         found = self._inputs.selected
-        return found and (found.file, found.id, found.title)
+        return found and (found.file, found.id, self._markup.shape(found.id).layout)
 
     def build(self) -> None:
         if (found := self._inputs.selected) is None:
             return
         copy = [self.tool("content-copy", "Duplicate", self._inputs.duplicate)] if found.can_be_copied else []
-        self.add_heading(
-            found.title[:24], *copy, self.tool("trash-can-outline", "Delete", self._inputs.delete)
-        )
-        if found.kind.schema:
+        delete = self.tool("trash-can-outline", "Delete", self._inputs.delete)
+        self.add_heading(lambda: (self._inputs.selected or found).title, *copy, delete)
+        if found.id.key in MARKUP_KEYS:
+            self._add_markup(found)
+        elif found.kind.schema:
             self.add_all(bind_block(found.file, found.kind.schema, find=found.id.find))
         else:
             self.add_note("Its static geometry is baked.")
+
+    def _add_markup(self, found: BakeInput) -> None:
+        def fault() -> str:
+            link = (self._inputs.selected or found).link
+            return idle_links(self._ground.bake).get(link.id, "") if link else ""
+
+        self.add_note(lacking(self.session.project.settings, f"{found.id.key}s"), "warning")
+        self.add_all(self._markup.bindings(found))
+        add_shape(self, self._markup.shape(found.id))
+        self.add_note(fault, "warning")
 
 
 def bake_input_page(session: Session, subject: object) -> QWidget | None:

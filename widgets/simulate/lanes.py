@@ -13,6 +13,7 @@ from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
+from engine.editor.simulate.stuck import StuckCauses
 from engine.editor.simulate.time_window import TimeWindow
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
@@ -50,6 +51,7 @@ class Lanes(QAbstractScrollArea):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._causes = session.model(StuckCauses)
         self.setAccessibleName("Timeline")
         self.setFrameShape(self.Shape.NoFrame)
         self._session, self._stage_editor = session, session.model(StageEditor)
@@ -263,6 +265,8 @@ class Lanes(QAbstractScrollArea):
             first, last = (
                 self.shown.tick_at(self._share_at(x + side)) for side in (-_TIP_PIXELS, _TIP_PIXELS)
             )
-            words = moment_in_words(self._run.source, lane.name if lane else None, first, last)
+            words = moment_in_words(
+                self._run.source, lane.name if lane else None, first, last, self._causes.cause
+            )
         QToolTip.showText(event.globalPos(), tip(words), self)
         return True

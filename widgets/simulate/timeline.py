@@ -10,6 +10,7 @@ from engine.editor.simulate.describe import Alert, alerts
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
+from engine.editor.simulate.stuck import StuckCauses
 from engine.editor.stage.completions import Completions
 from engine.ogt.problems import Severity
 from engine.project.session import Session
@@ -19,6 +20,7 @@ from widgets.forms.search import Choice, Find, SearchPopup, by_title
 from widgets.parts import STRETCH, button, column, describe, holding, icon_button, label, row
 from widgets.simulate.lanes import Lanes
 from widgets.simulate.live import keep_fresh
+from widgets.simulate.stuck_bar import StuckBar
 
 _LIST_WIDTH = 560
 
@@ -50,7 +52,8 @@ class TimelinePanel(QWidget):
             self.save_inputs, "Save inputs", "Write what you did in this run into the stage, as timed steps."
         )
         self._bar = holding(row(self.alerts, self.parting, STRETCH, self.forget, self.save_inputs, margin=2))
-        layout = column(self.lanes, self._bar, gap=0)  # below, so that the ruler stays put when it appears
+        self.stuck = StuckBar(session, self)
+        layout = column(self.lanes, self.stuck, self._bar, gap=0)  # below, so that the ruler stays put
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._bar.hide()
@@ -89,7 +92,7 @@ class TimelinePanel(QWidget):
         self.lanes.verticalScrollBar().setValue(0)
 
     def _alerts(self) -> Find:
-        found = alerts(self._run.source) if self._run.source else []
+        found = alerts(self._run.source, self._session.model(StuckCauses).cause) if self._run.source else []
         return by_title(
             [Choice(it.sentence, partial(self._go_to, it), help=f"{it.sentence} {it.fix}") for it in found]
         )

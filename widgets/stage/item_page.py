@@ -8,14 +8,20 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
 from engine.editor.bindings import Binding
+from engine.editor.navmesh.filters import entity_filters
+from engine.editor.navmesh.profiles import Profiles
+from engine.editor.navmesh.wording import lacking
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.fields import StageFields
 from engine.editor.stage.items import ENTITY, OBSTACLE, SelectedItems, StageItem
-from engine.nav.components import NAV_AGENT
-from engine.ogt.schema import Schema
+from engine.editor.stage.obstacle_shapes import obstacle_shape
+from engine.editor.viewport.ground import GroundModel
+from engine.nav.components import CROWD, NAV_AGENT, NAV_FILTER
+from engine.nav.shapes import Box
+from engine.ogt.schema import Kind, Schema
 from engine.project.session import Session
 from engine.sim.script.steps import step
 from engine.sim.stage import schemas
@@ -24,13 +30,14 @@ from engine.world.components import TRANSFORM
 from widgets import theme
 from widgets.forms.form import Form
 from widgets.mix.source_view import SourceView
+from widgets.navmesh.form_parts import add_filter, add_shape
 from widgets.parts import STRETCH, button, configured, describe, extension_badge, label
 from widgets.popups import choices_button
 from widgets.simulate.live import keep_fresh
 from widgets.stage import new_field
 from widgets.stage.live_fields import LiveFields
 
-_OPEN_FOR_ACTORS = {PERCEPTION.name}
+_OPEN_FOR_ACTORS = {PERCEPTION.name, NAV_FILTER.name}
 _OPEN = {schema.name for schema in (AUDIO_SOURCE, FOOTSTEPS, REVERB_ZONE)}
 _CROWD = 50
 """With so many selected, the page skips some steps of a drag."""
@@ -81,7 +88,7 @@ class ItemPage(RecordsForm):
         super().__init__(session)
         self.items = items
         if len(items) < _CROWD:
-            self.watch(self.editor.changed)
+            self.watch(self.editor.changed, session.model(GroundModel).loaded_changed)
         else:
             keep_fresh(self, session, self.refresh, self.editor.changed)
             self.refresh()
@@ -96,6 +103,8 @@ class ItemPage(RecordsForm):
 
     def shape(self) -> Hashable:
         items, stage = self._present, self.editor.stage
+        if [item.kind for item in items] == [OBSTACLE]:
+            return items, obstacle_shape(self.editor, items[0]).layout
         if not items or any(item.kind != ENTITY for item in items):
             return items
         indices = [index for item in items if (index := self.editor.index_of(item)) is not None]
@@ -104,7 +113,10 @@ class ItemPage(RecordsForm):
         components = self.components.shared_by(items)
         guessed = [bool(self.fields.guesses(items, schema)) for schema in components]
         has_model = self.components.is_written(items, "model")
-        return items, self._is_live, has_model, read, *components, *self.components.resources, *guessed
+        areas = entity_filters(self.session, items).titles.items() if NAV_FILTER in components else ()
+        navigation = self.session.model(Profiles).choice(items) is None, *areas
+        records = *components, *self.components.resources
+        return items, self._is_live, has_model, read, navigation, *records, *guessed
 
     def build(self) -> None:
         items = self._present
@@ -114,15 +126,24 @@ class ItemPage(RecordsForm):
         self._add_head(items)
         if all(item.kind == ENTITY for item in items):
             self._add_entities(items)
+        elif [item.kind for item in items] == [OBSTACLE]:
+            self._add_obstacle(items[0])
         elif all(item.kind != ENTITY for item in items):
             self.add_all(self.fields.box(items))
         else:
             self.add_note("Entities and boxes share no fields. Move them together in the 3D view.")
-        if [item.kind for item in items] == [OBSTACLE]:
-            toggle = partial(
-                self.session.model(RecordedInputs).perform, step("obstacle", items[0].name, "toggle")
-            )
-            self.add_row("", button("Open or close it now", toggle))
+
+    def _add_obstacle(self, item: StageItem) -> None:
+        def release_note() -> str:
+            is_plain = isinstance(shape := editor.read(), Box) and not shape.yaw
+            return "" if is_plain else lacking(self.session.project.settings, "obstacles but unturned boxes")
+
+        editor = obstacle_shape(self.editor, item)
+        add_shape(self, editor)
+        self.add_note(release_note, "warning")
+        self.add_all(each for each in self.fields.box([item]) if each.field.kind is Kind.BOOL)
+        toggle = partial(self.session.model(RecordedInputs).perform, step("obstacle", item.name, "toggle"))
+        self.add_row("", button("Open or close it now", toggle))
 
     def _add_head(self, items: tuple[StageItem, ...]) -> None:
         foreign = list(filter(self.editor.scene_of, items))
@@ -159,6 +180,8 @@ class ItemPage(RecordsForm):
             self.add_row("", self.live)
             return
         self.add_all(self.fields.files(items))
+        if NAV_AGENT in components and (profile := self.session.model(Profiles).choice(items)):
+            self.add(profile)
         self._add_needs(items)
         self.add_all(self.fields.place(items))
         for schema in components:
@@ -192,10 +215,15 @@ class ItemPage(RecordsForm):
             self.add_row("", button("Add them", partial(self.components.supply_needs, items), "plus"))
 
     def _add_component(self, items: tuple[StageItem, ...], schema: Schema, unfolded: set[str]) -> None:
-        name, badges = schema.name, [extension_badge()] if schema.extension else []
+        name, is_later = schema.name, schema in (CROWD, NAV_FILTER)
+        absence = lacking(self.session.project.settings, name) if is_later else ""
+        badges = [extension_badge()] if schema.extension or absence else []
         remove = self.tool("close", f"Remove {name}", partial(self.components.remove, items, name))
         with self.section(name, *badges, remove, folded=name in ENGINE_RECORDS - unfolded) as section:
-            self.add_fields(schema, self.fields.block(items, schema, (name,)), items)
+            if schema is NAV_FILTER:
+                add_filter(self, entity_filters(self.session, items))
+            else:
+                self.add_fields(schema, self.fields.block(items, schema, (name,)), items)
         describe(section.head, name, schema.help)
         self.on_refresh(lambda: remove.setVisible(self.components.is_written(items, name)))
 

@@ -1,7 +1,7 @@
 """The lines of a navmesh file that say what is baked: each can be selected, placed and changed."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,11 +9,18 @@ import numpy as np
 from psygnal import Signal
 
 from engine.arrays import Vec3
+from engine.editor.navmesh.areas import area_shape, set_area_shape
+from engine.editor.shapes import pose_of, posed
 from engine.editor.stage.templates import point_line
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.markup import link_name
 from engine.nav import navmesh_file
+from engine.nav.markup import Link
+from engine.nav.markup_reader import AREA, LINK, read_markup
+from engine.nav.shapes import Shape
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
+from engine.ogt.problems import Report
 from engine.ogt.schema import Schema
 from engine.ogt.spelling import block, spell_point
 from engine.project.open_file import OpenFile
@@ -37,7 +44,10 @@ KINDS = {
     "terrain": InputKind("terrain", navmesh_file.TERRAIN, is_box=False),
     "bounds": InputKind("select", navmesh_file.BOUNDS),
     "box": InputKind("cube-outline", navmesh_file.BOX, Turn.FREE),
+    "area": InputKind("texture-box", AREA, is_box=False),
+    "link": InputKind("ladder", LINK, is_box=False),
 }
+MARKUP_KEYS = ("area", "link")
 
 
 class InputId(NamedTuple):
@@ -64,18 +74,38 @@ class BakeInput:
     @property
     def title(self) -> str:
         """Its name, else the comment beside it, else its kind."""
+        if self.link:
+            return link_name(self.link)
+        if self.id.key in MARKUP_KEYS:
+            comment, number = self.entry.comment_beside, self.values["id"]
+            return f"{comment} ({number})" if comment else f"{self.id.key.capitalize()} {number}"
         number = f" {self.id.number + 1}" if self.id.key == "box" else ""
         return self.entry.name or self.entry.comment_beside or f"{self.id.key.capitalize()}{number}"
 
     @property
     def can_be_copied(self) -> bool:
-        return self.id.key not in ("scene", "bounds")
+        return self.id.key not in ("scene", "bounds", "link")
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        return self.kind.schema.values(self.entry) if self.kind.schema else {}
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        """An area's."""
+        return area_shape(self.entry) if self.id.key == "area" else None
+
+    @cached_property
+    def link(self) -> Link | None:
+        if self.id.key != "link":
+            return None
+        return next(iter(read_markup(replace(self.entry, children=[self.entry]), Report()).links), None)
 
     @cached_property
     def pose(self) -> Pose | None:
-        if self.kind.schema is None:
+        """Of geometry and bounds."""
+        if not (values := self.values) or self.id.key in MARKUP_KEYS:
             return None
-        values = self.kind.schema.values(self.entry)
         if "min" in values:
             return Box(values["min"], values["max"]).pose
         place = values.get("center") or values["position"]
@@ -122,7 +152,7 @@ class BakeInputs:
 
     def add_box(self, floor: Vec3) -> None:
         center = point_line("center", floor + Y * NEW_BOX_SIZE[1] / 2)
-        self._add("box", block("box", center, point_line("size", NEW_BOX_SIZE)))
+        self.add("box", block("box", center, point_line("size", NEW_BOX_SIZE)))
 
     def add_bounds(self) -> None:
         """Around the whole level, to be pulled in from there."""
@@ -130,23 +160,29 @@ class BakeInputs:
             self.select(InputId("bounds", 0))
         elif level := self._ground.loaded.level.bounds:
             low, high = point_line("min", np.floor(level.low)), point_line("max", np.ceil(level.high))
-            self._add("bounds", block("bounds", low, high))
+            self.add("bounds", block("bounds", low, high))
 
     def duplicate(self) -> None:
         """Copy the selected one to stand beside it."""
         found = self.selected
-        if found and (pose := found.pose) and found.can_be_copied:
-            with self._session.project.step(f"Duplicate {found.id.key}"):
-                if copy := self._add(found.id.key, edits.source(found.entry)):
-                    beside = pose.position + pose.axes[0] * (pose.size[0] + 0.5)
-                    self.set_pose(copy, pose._replace(position=as_point(beside.round(3))))
+        pose = found and (pose_of(found.shape) if found.shape else found.pose)
+        if not (found and pose and found.can_be_copied):
+            return
+        beside = pose.position + pose.axes[0] * (pose.size[0] + 0.5)
+        pose = pose._replace(position=as_point(beside.round(3)))
+        with self._session.project.step(f"Duplicate {found.id.key}"):
+            copy = self.add(found.id.key, edits.source(found.entry))
+            if copy and found.shape and (entry := copy.find(found.file.document)):
+                found.file.edit("", set_area_shape(entry, posed(found.shape, pose)))
+            elif copy:
+                self.set_pose(copy, pose)
 
     def delete(self) -> None:
         if found := self.selected:
             self.deselect()
             found.file.edit(f"Delete {found.id.key}", edits.remove(found.entry))
 
-    def _add(self, key: str, text: str) -> InputId | None:
+    def add(self, key: str, text: str) -> InputId | None:
         if (file := self._ground.chosen.file) is None:
             return None
         added = InputId(key, len(file.document.root.all(key)))

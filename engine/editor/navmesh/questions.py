@@ -2,18 +2,23 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Container, Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from psygnal import Signal
 
 from engine.arrays import Array, Vec3
+from engine.editor.navmesh.filters import FilterEditor
 from engine.editor.navmesh.wording import Answer, count
 from engine.editor.viewport.cells import on_plane
 from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import BLOCKED, Grid
+from engine.nav.components import NAV_FILTER, area_filter
+from engine.nav.markup import AREA_IDS, NO_FILTER, AreaFilter
 from engine.progress import Progress
 from engine.project.session import Session
+from engine.sim.stage.description import StageEntity
 from engine.view.geometry import as_point
 
 if TYPE_CHECKING:
@@ -46,13 +51,36 @@ class PathTest:
         self.path: Any = None
         """The navmesh's or the grid's; None while there is no answer, or if a pin is too far from both."""
         self.gap: Gap | None = None
+        self.filter = NO_FILTER
         self._jobs, self._ground = session.jobs, session.model(GroundModel)
         self._ground.changed.connect(self._search)
         self._ground.moved.connect(self.clear)
+        self._ground.moved.connect(lambda: self.set_filter(NO_FILTER))
 
     def place(self, pin: int, point: Vec3) -> None:
         self.pins[min(pin, len(self.pins)) : pin + 1] = [point]
         self._search()
+
+    @property
+    def filters(self) -> FilterEditor:
+        return FilterEditor(self._ground, [lambda: self.filter], [self.set_filter])
+
+    def set_filter(self, new: AreaFilter, gesture: Hashable = None) -> None:
+        self.filter = new
+        self._search()
+
+    def walkers(self) -> dict[str, StageEntity]:
+        """The stage's entities that have a filter or a profile of their own, by name."""
+        entities = self._ground.chosen.stage.entities if self._ground.chosen.stage else ()
+        return {
+            it.name: it for it in entities if it.name and (it.profile or NAV_FILTER.name in it.components)
+        }
+
+    def walk_as(self, name: str) -> None:
+        """Take an entity's filter and profile. With a name that none has, every area costs the same."""
+        if entity := self.walkers().get(name):
+            self._ground.show_profile(entity.profile or "")
+        self.set_filter(area_filter(entity.components.get(NAV_FILTER.name, {})) if entity else NO_FILTER)
 
     def clear(self) -> None:
         self.pins = []
@@ -79,7 +107,22 @@ class PathTest:
         path = self.path
         if self.gap:
             return self._outcome(self.gap.message, self.gap.fix)
-        return self._outcome(f"{self._corners}, in a corridor of {count(len(path.corridor), 'polygon')}.")
+        query = self._ground.query
+        assert query
+        free = None if path.complete else query.find_path(self.pins[START], self.pins[END])
+        if free and free.complete:
+            names = self._names(query.mesh.polygons["area"][free.corridor], self.filter.excluded)
+            return self._outcome("Every way leads through an area that it keeps out of.", f"Allow {names}.")
+        message = f"{self._corners}, in a corridor of {count(len(path.corridor), 'polygon')}."
+        if path.links:
+            message += f" It takes {count(len(path.links), 'link')}."
+        if names := self._names(query.mesh.polygons["area"][path.corridor], range(1, AREA_IDS)):
+            message += f" It crosses {names}."
+        return self._outcome(message)
+
+    def _names(self, areas: Array, among: Container[int]) -> str:
+        titles = self.filters.titles
+        return ", ".join(titles.get(it, f"Area {it}") for it in dict.fromkeys(areas.tolist()) if it in among)
 
     def _about_grid_path(self) -> Answer:
         path = self.path
@@ -101,9 +144,11 @@ class PathTest:
         return Answer(f"Stops {short:.2f} m short, after {path.length:.2f} m", "warning", message, fix)
 
     def _search(self) -> None:
-        query = self._ground.query
-        finder = query or self._ground.grid_query
-        self.path = finder.find_path(self.pins[START], self.pins[END]) if finder and self.pins[END:] else None
+        query, cells, self.path = self._ground.query, self._ground.grid_query, None
+        if query and self.pins[END:]:
+            self.path = query.find_path(self.pins[START], self.pins[END], self.filter)
+        elif cells and self.pins[END:]:
+            self.path = cells.find_path(self.pins[START], self.pins[END])
         if query and self.path and not self.path.complete:
             work = partial(_find_gap, query.bake, dict(query.obstacles), self.pins[START], self.pins[END])
             self._jobs.start(_GAP, "", work, self._take_gap, interrupt=False)

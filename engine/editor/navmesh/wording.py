@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Problem
+from engine.ogt.project_file import ProjectSettings
 from engine.view.colours import Role
 
 if TYPE_CHECKING:
@@ -28,6 +29,14 @@ class Remark(NamedTuple):
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def lacking(project: ProjectSettings, what: str) -> str:
+    """A label for what came after the project's release; nothing if it has it."""
+    if project.generation.is_late:
+        return ""
+    release = project.engine or project.generation.engine
+    return f"Origin {release} has no {what}. Playbench does what a later release would."
 
 
 def rounding(settings: BakeSettings) -> dict[str, Remark]:

@@ -1,7 +1,8 @@
 """What frames, timelines and breakpoints show, in words."""
 
+from collections.abc import Callable
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from engine.ai.behaviour import Part, State, Transition
 from engine.ai.breakpoints import Breakpoint, Trigger
@@ -13,10 +14,14 @@ from engine.sim.frames.frame import Frame
 from engine.sim.frames.source import RunSource
 from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, ConditionBreak
 from engine.sim.history.rows import Kind
+from engine.sim.history.timeline import Flag
 from engine.sim.script.verbs import as_argument
 from engine.sim.stage.conditions import COMPARE, FORMS
 from engine.sim.stage.description import Stage
 from engine.sim.stage.references import entity_id
+
+Cause: TypeAlias = Callable[[Flag], str]
+"""Returns why an agent is flagged, where that is known."""
 
 _MARKS_IN_A_TIP = 8
 _POSITION_TOLERANCE = "0.5"
@@ -38,10 +43,13 @@ class Alert(NamedTuple):
     fix: str = ""
 
 
-def alerts(source: RunSource) -> list[Alert]:
+def alerts(source: RunSource, cause: Cause = lambda flag: "") -> list[Alert]:
     """In order of tick."""
     warnings = [Alert(it.tick or 0, it.entity, it.sentence, it.fix) for it in source.warnings]
-    flags = [Alert(it.start, it.lane, f"Tick {it.start}: {it.sentence}") for it in source.timeline.flags()]
+    flags = [
+        Alert(it.start, it.lane, f"Tick {it.start}: {it.sentence}", cause(it))
+        for it in source.timeline.flags()
+    ]
     return sorted(warnings + flags)
 
 
@@ -92,7 +100,9 @@ def lane_names(stage: Stage) -> list[str]:
     return [entity_id(stage, at) for at in sorted(shown, key=ranks.__getitem__)]
 
 
-def moment_in_words(source: RunSource, lane: str | None, first: int, last: int) -> str:
+def moment_in_words(
+    source: RunSource, lane: str | None, first: int, last: int, cause: Cause = lambda flag: ""
+) -> str:
     """What a lane holds around some ticks. With no lane, the warnings of all of them."""
     timeline, tick, lines = source.timeline, (first + last) // 2, []
     if any(tick in gap for gap in source.gaps):
@@ -107,6 +117,6 @@ def moment_in_words(source: RunSource, lane: str | None, first: int, last: int) 
             lines.append(f"Tick {mark.tick}: {what} {mark.label}")
         if len(marks) > _MARKS_IN_A_TIP:
             lines.append(f"Zoom in for {len(marks) - _MARKS_IN_A_TIP:,} more.")
-        lines += [flag.sentence for flag in timeline.flags(lane, tick, tick)]
+        lines += [f"{flag.sentence} {cause(flag)}".strip() for flag in timeline.flags(lane, tick, tick)]
     warnings = (it for it in source.warnings if first <= (it.tick or 0) <= last and lane in (None, it.entity))
     return "\n".join(lines + [f"{it.sentence} {it.fix}" for it in warnings])

@@ -298,5 +298,6 @@ class SimulationModel:
         if rewritten:
             self.history_changed.emit()
         obstacles = self.frame.obstacles if self.frame else ()
-        self._session.model(ObstacleStates).show({each.name: closed for each, closed in obstacles})
+        closed = {each.name: is_closed for each, is_closed in obstacles}
+        self._session.model(ObstacleStates).show(closed, self.frame.open_links if self.frame else {})
         self.ticked.emit()

@@ -69,9 +69,10 @@ class StageFields:
         return [block.bind(position), block.bind(turn, _HEADING, heading, spell)]
 
     def box(self, items: Sequence[StageItem]) -> list[Binding]:
-        """What obstacles and walls have in common, if both are selected."""
+        """What obstacles and walls have in common, whatever their shapes."""
         schema = min((BOXES[item.kind] for item in items), key=lambda each: len(each.fields))
-        return self.block(items, schema, ())
+        block = _Block(self._editor, items, schema, ())
+        return [block.bind(field) for field in schema.fields if field.name not in ("yaw", "radius")]
 
     def block(self, items: Sequence[StageItem], schema: Schema, keys: tuple[str, ...]) -> list[Binding]:
         hidden = _SET_BY_THE_STAGE if schema.name in ENGINE_RECORDS else ()

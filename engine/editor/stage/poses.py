@@ -8,11 +8,14 @@ import numpy as np
 
 from engine.arrays import Array, Quat
 from engine.audio.components import REVERB_ZONE
+from engine.editor.shapes import pose_of, turn_of, yaw_of
 from engine.editor.stage.items import ENTITY, OBSTACLE, WALL
 from engine.editor.stage.stage_edits import Setting, find_line
 from engine.ogt.document import Entry
+from engine.ogt.problems import Report
 from engine.ogt.spelling import spell_point
 from engine.sim.stage import schemas
+from engine.sim.stage.ground_reader import read_obstacle_shape
 from engine.view.geometry import Pose, as_point, combine, rotate
 from engine.world.components import TRANSFORM
 
@@ -25,6 +28,10 @@ _ENTITY_KEYS = (TRANSFORM.name, "position"), (TRANSFORM.name, "quaternion"), (RE
 
 def written_pose(entry: Entry) -> Pose:
     """Its size is that of a box or of a reverb zone."""
+    if entry.key == OBSTACLE:
+        box = BOXES[entry.key].values(entry)
+        around = pose_of(read_obstacle_shape(entry, box, Report()))
+        return Pose(box["center"], turn_of(box["yaw"]), around.size)
     if entry.key != ENTITY:
         box = BOXES[entry.key].values(entry)
         return Pose(box["center"], size=box["size"])
@@ -39,7 +46,14 @@ def written_pose(entry: Entry) -> Pose:
 def pose_settings(entry: Entry, pose: Pose) -> Iterator[Setting]:
     """Only for the lines that differ."""
     lines = _ENTITY_KEYS if entry.key == ENTITY else _BOX_KEYS
-    for keys, old, new in zip(lines, written_pose(entry), pose, strict=True):
+    start = written_pose(entry)
+    if entry.key == OBSTACLE and math.dist(start.quaternion, pose.quaternion) > 10**-_DECIMALS:
+        yield Setting(entry, ("yaw",), spell_point(yaw_of(pose.quaternion), decimals=_DECIMALS))
+    if entry.key == OBSTACLE and schemas.OBSTACLE.values(entry)["radius"] and start.size != pose.size:
+        across = pose.size[2] if pose.size[0] == start.size[0] else pose.size[0]
+        pose = pose._replace(size=(across, pose.size[1], across))
+        yield Setting(entry, ("radius",), spell_point(across / 2, decimals=_DECIMALS))
+    for keys, old, new in zip(lines, start, pose, strict=True):
         if keys and math.dist(old, new) > 10**-_DECIMALS:
             yield Setting(entry, keys, spell_point(*new, decimals=_DECIMALS))
 

@@ -12,12 +12,16 @@ from engine.editor.viewport import ground_loader
 from engine.editor.viewport.chosen_ground import NO_GROUND, ChosenGround
 from engine.editor.viewport.ground_loader import LoadedGround
 from engine.editor.viewport.obstacles import ObstacleStates
+from engine.nav.components import NAV_AGENT
 from engine.nav.grid.obstacles import with_obstacles
+from engine.nav.markup import NO_MARKUP, Markup
+from engine.nav.settings import BakeSettings
 from engine.nav.shapes import Shape
 from engine.ogt.problems import Problem, Refused, Report
 from engine.progress import Progress
 from engine.project.jobs import GROUND_KERNELS
 from engine.project.session import Session
+from engine.sim.stage.description import StageEntity
 from engine.view.geometry import as_point
 
 if TYPE_CHECKING:
@@ -25,7 +29,7 @@ if TYPE_CHECKING:
     from engine.nav.grid.query import GridQuery
     from engine.nav.mesh.query import MeshQuery
 
-Queries: TypeAlias = "tuple[MeshQuery | None, GridQuery | None]"
+Queries: TypeAlias = "tuple[dict[str, Bake], GridQuery | None]"
 
 QUICK_MILLISECONDS = 250
 """A bake this quick finishes before the next begins, so that the mesh follows a drag."""
@@ -39,6 +43,8 @@ class GroundModel:
     loaded_changed = Signal()
     changed = Signal()
     """The bake, its obstacles or the grid's navigator changed, or a refusal came in their place."""
+    profile_changed = Signal()
+    """The mesh is about to be another agent's."""
 
     def __init__(self, session: Session) -> None:
         self.loaded = LoadedGround()
@@ -49,20 +55,52 @@ class GroundModel:
         self.obstacles: dict[str, Shape] = {}
         """Those that are closed at the tick under the cursor."""
         self.open_obstacles: dict[str, Shape] = {}
+        self.bakes: dict[str, Bake] = {}
+        """By the name of each agent profile, the default first. `query` is on the one that is shown."""
         self.refusal: Problem | None = None
         self.chosen = ChosenGround(session)
         self._session, self._states = session, session.model(ObstacleStates)
-        self._asked = NO_GROUND
+        self._asked, self._wanted_profile = NO_GROUND, ""
         self._loaded_path: Path | None = None
         self._ready: LoadedGround | None = self.loaded
         self.chosen.changed.connect(self._follow_ground)
         session.project.file_changed.connect(self._follow_file)
         self._states.changed.connect(self._follow_obstacles)
+        session.selection.entity_changed.connect(self._follow_entity)
         self._follow_ground()
 
     @property
     def bake(self) -> "Bake | None":
         return self.query.bake if self.query else None
+
+    @property
+    def profile(self) -> str:
+        """The name of the agent profile that is shown."""
+        names = [each.name for each in self.loaded.navmesh.profiles] if self.loaded.navmesh else [""]
+        return self._wanted_profile if self._wanted_profile in names else names[0]
+
+    @property
+    def settings(self) -> BakeSettings | None:
+        """Of that profile, as the file has them now. The bake may still be catching up."""
+        return self.loaded.navmesh.for_agent(self.profile).settings if self.loaded.navmesh else None
+
+    @property
+    def markup(self) -> Markup:
+        return self.loaded.navmesh.markup if self.loaded.navmesh else NO_MARKUP
+
+    def show_profile(self, name: str) -> None:
+        """It may be one that is still being loaded. With a name that none has, the default is shown."""
+        before, self._wanted_profile = self.profile, name
+        if self.profile != before:
+            self.profile_changed.emit()
+            self._query_profile()
+            self._place_obstacles()
+            self.changed.emit()
+
+    def walks_here(self, entity: StageEntity) -> bool:
+        """Whether an entity has a NavAgent, on the profile that is shown."""
+        default = self.loaded.navmesh.profiles[0].name if self.loaded.navmesh else ""
+        return NAV_AGENT.name in entity.components and (entity.profile or default) == self.profile
 
     @property
     def is_working(self) -> bool:
@@ -110,6 +148,14 @@ class GroundModel:
             self.reload()
         self._follow_obstacles()
 
+    def _follow_entity(self) -> None:
+        """Away from the workbench, the mesh in view is the one that the selected agent walks on."""
+        stage, name = self.chosen.stage, self._session.selection.entity
+        if stage and name in stage.indices and not self.chosen.at_workbench:
+            entity = stage.entities[stage.indices[name]]
+            if NAV_AGENT.name in entity.components:
+                self.show_profile(entity.profile or "")
+
     def _follow_file(self, path: Path) -> None:
         """A stage's edits come through `chosen`. After a refusal, any other file may be the mended one."""
         is_used = path == self.chosen.path or path in self.loaded.files
@@ -129,7 +175,7 @@ class GroundModel:
             )
         else:
             self._session.jobs.cancel(BAKING)
-            self._take_ready(loaded, (None, None))
+            self._take_ready(loaded, ({}, None))
 
     def _show(self, loaded: LoadedGround) -> None:
         stage = self.chosen.stage
@@ -138,6 +184,7 @@ class GroundModel:
         self.loaded, self.flat, self._loaded_path = loaded, flat, self.chosen.path
         if has_moved:
             self.query = self.grid_query = self.refusal = None
+            self.bakes = {}
         self.loaded_changed.emit()
         if has_moved:
             self.moved.emit()
@@ -146,9 +193,20 @@ class GroundModel:
     def _take_ready(self, loaded: LoadedGround, queries: Queries) -> None:
         self._session.problems.publish(BAKING, ())
         self._ready, self.refusal = loaded, None
-        self.query, self.grid_query = queries
+        shown = next((name for name, bake in self.bakes.items() if bake is self.bake), self.profile)
+        if shown != self.profile:
+            self.profile_changed.emit()
+        self.bakes, self.grid_query = queries
+        self._query_profile()
         self._place_obstacles(is_new=True)
         self.changed.emit()
+
+    def _query_profile(self) -> None:
+        self.query = None
+        if self.bakes:
+            from engine.nav.mesh.query import MeshQuery
+
+            self.query = MeshQuery(self.bakes.get(self.profile) or next(iter(self.bakes.values())))
 
     def _take_unreadable(self, refusal: Refused) -> None:
         self._session.jobs.cancel(BAKING)
@@ -161,6 +219,7 @@ class GroundModel:
         if self.chosen.path != self._loaded_path:
             self._show(LoadedGround())
         self.refusal, self.query, self.grid_query = refusal.problems[0], None, None
+        self.bakes = {}
         self.changed.emit()
 
     def _follow_obstacles(self) -> None:
@@ -193,10 +252,10 @@ def _make_ready(loaded: LoadedGround, flat: bool, progress: Progress) -> Queries
     for piece in loaded.level.pieces:
         piece.prepare_rays()
     if navmesh := loaded.navmesh:
-        from engine.nav.mesh.query import MeshQuery
         from engine.sim.bakes import shared_bakes
 
-        return MeshQuery(shared_bakes(navmesh, loaded.triangles, progress)[0]), None
+        names = (profile.name for profile in navmesh.profiles)
+        return dict(zip(names, shared_bakes(navmesh, loaded.triangles, progress), strict=True)), None
     from engine.nav.grid.query import GridQuery
 
-    return None, GridQuery(loaded.grid, flat) if loaded.grid else None
+    return {}, GridQuery(loaded.grid, flat) if loaded.grid else None

@@ -79,16 +79,18 @@ class Remedies(NamedTuple):
 
     def for_trap(self, trap: Trap) -> Remedy | None:
         """The smallest change of those that do most for one place."""
-        offers = [(_met(trap, each.after), each.change.size, rank) for rank, each in enumerate(self.helpful)]
-        if offers and min(offers)[0] < _met(trap, self.helpful[0].before):
+        offers = [
+            (journeys_meeting(trap, each.after), each.change.size, rank)
+            for rank, each in enumerate(self.helpful)
+        ]
+        if offers and min(offers)[0] < journeys_meeting(trap, self.helpful[0].before):
             return self.helpful[min(offers)[2]]
         return None
 
     def fix(self, trap: Trap) -> str:
         if remedy := self.for_trap(trap):
-            return (
-                f"{remedy} Here they go from {_met(trap, remedy.before):,} to {_met(trap, remedy.after):,}."
-            )
+            before, after = journeys_meeting(trap, remedy.before), journeys_meeting(trap, remedy.after)
+            return f"{remedy} Here they go from {before:,} to {after:,}."
         return (
             f"None of the {self.tried} changes that were tried mends this without doing more harm elsewhere."
         )
@@ -127,7 +129,7 @@ def _rank(remedy: Remedy) -> tuple[int, int]:
     return _harm(remedy.after), remedy.change.size
 
 
-def _met(trap: Trap, report: WalkReport) -> int:
+def journeys_meeting(trap: Trap, report: WalkReport) -> int:
     """The journeys with a fault at a trap's place. A wedge that has become a creep is still there."""
     kinds = _AT_CORNERS if trap.kind in _AT_CORNERS else {trap.kind}
     near = trap.reach + _NEAR
@@ -171,7 +173,9 @@ def _boxes(report: WalkReport, progress: Progress) -> Iterator[Box]:
             centre = np.round((x + along_x * side, y + height / 2, z + along_z * side), 2)
             box = Box(tuple(centre.tolist()), (side, height, side))
             after = _walk_with(Change(boxes=(box,)), report, journeys, None)
-            if not _met(trap, after) and not any(fault.kind is FaultKind.STRAND for _, fault in after.faults):
+            if not journeys_meeting(trap, after) and not any(
+                fault.kind is FaultKind.STRAND for _, fault in after.faults
+            ):
                 yield box
                 break
 

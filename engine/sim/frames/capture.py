@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Array, Table
+from engine.nav.components import NAV_AGENT, NavStatus
 from engine.sim.animation import ANIMATION
 from engine.sim.frames.frame import CORNER, VOICE, Frame
 from engine.sim.frames.thoughts import Thoughts
@@ -26,6 +27,8 @@ def capture(simulation: "Simulation") -> Frame:
     strides[ai.agents["entity"]] = senses.sensed["heading"]
     clips[list(actions.animation_rows)] = actions.animations
     minds = map(_copy, (ai.minds, ai.memories, ai.blackboards, ai.runs))
+    nav = simulation.nav
+    crossing = np.flatnonzero(world.table(NAV_AGENT)["status"][:count] == NavStatus.ON_LINK)
     return Frame(
         stage=simulation.stage,
         tick=simulation.tick,
@@ -42,6 +45,8 @@ def capture(simulation: "Simulation") -> Frame:
         sound_names={handle: clip.name for handle, clip in simulation.loaded.sounds.clips.items()},
         clips=clips,
         thoughts=Thoughts(simulation.ai.compiled, ai.agents, *minds),
+        open_links=dict(zip((link.id for link in nav.links), nav.open_links.tolist(), strict=False)),
+        crossings={index: link for index in crossing.tolist() if (link := nav.link_of(index))},
     )
 
 

@@ -15,6 +15,7 @@ from engine.ai.trace import Trace
 from engine.ai.values import Slot
 from engine.ai.wording import title
 from engine.arrays import Array, Table
+from engine.nav.markup import Link
 from engine.ogt.schema import Schema
 from engine.sim.animation import Animation, animation_at
 from engine.sim.frames.thoughts import IDLE_LABEL, Thoughts, is_check, reported_trace
@@ -51,6 +52,10 @@ class Frame:
     """Without them, an agent's trace is only the node that its AiAgent reports."""
     keys: Mapping[int, Mapping[str, Value]] = field(default_factory=dict)
     """Blackboards by entity, from a source that has no `thoughts`."""
+    open_links: Mapping[int, bool] = field(default_factory=dict)
+    """By the id of each of the navmesh's links."""
+    crossings: Mapping[int, Link] = field(default_factory=dict)
+    """By entity, the link that it is on."""
 
     @property
     def seconds(self) -> float:

@@ -79,7 +79,7 @@ def read_obstacles(top: Entry, report: Report) -> tuple[Obstacle, ...]:
     obstacles = []
     for name, entry in named(top.all("obstacle"), MAX_OBSTACLES, report).items():
         values = read_fields(OBSTACLE, entry, report, OBSTACLE_POINT.name)
-        shape = _read_shape(entry, values, report)
+        shape = read_obstacle_shape(entry, values, report)
         if values["solid"] and isinstance(shape, Prism):
             message = "Rays cannot hit an obstacle made of points, so this one blocks only walking."
             report.warning(entry, "solid-prism", message, "Make it a box or a cylinder.")
@@ -89,7 +89,7 @@ def read_obstacles(top: Entry, report: Report) -> tuple[Obstacle, ...]:
     return tuple(obstacles)
 
 
-def _read_shape(entry: Entry, values: dict[str, Any], report: Report) -> Shape:
+def read_obstacle_shape(entry: Entry, values: dict[str, Any], report: Report) -> Shape:
     """Whatever its outline, it is as high as its `size` and has `center` for its middle."""
     (x, y, z), height, points = values["center"], values["size"][1], []
     if values["radius"]:

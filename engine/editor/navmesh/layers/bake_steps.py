@@ -43,6 +43,8 @@ class BakeStepsLayer(MeshLayer):
             return
         if name in _OF_THE_MESH:
             yield from polygons(query.mesh, "navmesh", 0.5, colour_by=_OF_THE_MESH[name], outlined=True)
+            if name == FINISHED:
+                yield from self._draw_areas(query.mesh, 0.65)
             yield walls(query.mesh, _WALL_COLOUR)
         elif self._drawn:
             yield from self._drawn.drawings

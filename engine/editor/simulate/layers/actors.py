@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.stage.facing import forward_axis
+from engine.editor.viewport.markup import LINK_ROLE, link_figure, link_name
 from engine.level.gltf.clips import choose_clip
 from engine.level.gltf.rig import Rig, load_rig
 from engine.nav.components import NAV_AGENT
@@ -90,6 +91,8 @@ class ActorLayer(LiveLayer):
             yield from self._capsules(frame, np.setdiff1d(actors, modelled))
             yield from self._props(frame, np.setdiff1d(frame.living(), [*actors, *modelled]))
             yield from self._rings(frame, actors)
+            if crossed := [link_figure(link) for link in set(frame.crossings.values())]:
+                yield Lines(np.concatenate(crossed), LINK_ROLE, 4, depth=Depth.ON_TOP)
             if self.paths.on:
                 yield from self._paths(frame)
             if self.names.on:
@@ -178,5 +181,7 @@ class ActorLayer(LiveLayer):
             label, behaviour = frame.doing(index), frame.behaviour(index)
             is_state = bool(label and behaviour and behaviour.is_machine)
             text = f"{frame.name(index)} · {label}" if is_state else frame.name(index)
+            if link := frame.crossings.get(index):
+                text += f" · {'waits at' if link.by_game else 'on'} {link_name(link)}"
             role = self._colours.role(label) if is_state else "text"
             yield Label(frame.poses[index]["position"] + lift, text, role)

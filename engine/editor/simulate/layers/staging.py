@@ -8,17 +8,20 @@ import numpy as np
 
 from engine.arrays import Array, Vec3
 from engine.audio.components import REVERB_ZONE
+from engine.editor.shapes import pose_of
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import HEIGHT, middles
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.placing import Placing
 from engine.editor.stage import templates
 from engine.editor.stage.editor import SOUND_KINDS, StageEditor
-from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.items import ENTITY, OBSTACLE, WALL, StageItem
 from engine.editor.stage.loop_marks import LoopMarks
+from engine.editor.stage.obstacle_shapes import obstacle_shape
 from engine.editor.stage.poses import as_turn
 from engine.editor.viewport.ground import GroundModel
 from engine.nav.components import NAV_AGENT
+from engine.nav.shapes import Prism, Shape, edges_of
 from engine.project.session import Session
 from engine.sim.script.steps import step
 from engine.sim.stage.description import FloorGround
@@ -52,7 +55,9 @@ class StagingLayer(Layer):
         return {item: pose for item in self._editor.selected if (pose := self._placing.pose(item))}
 
     def _boxes(self) -> dict[StageItem, Pose]:
-        return {item: pose for item in self._editor.boxes if (pose := self._placing.pose(item))}
+        """The box around each obstacle and wall."""
+        poses = {item: pose for item in self._editor.boxes if (pose := self._placing.pose(item))}
+        return poses | {item: pose_of(shape) for item in poses if (shape := self._shape(item))}
 
     def _bodies(self) -> tuple[Array, Array]:
         """The living entities, and where to aim at each."""
@@ -68,8 +73,14 @@ class StagingLayer(Layer):
         selected = self._selected
         if feet := [pose.position for item, pose in selected.items() if item.kind == ENTITY]:
             yield Lines(figures.rings(feet, 0.62, self._editor.flat), "text", 2.5, depth=Depth.ON_TOP)
-        if edges := [figures.box_edges(pose) for item, pose in selected.items() if item.kind != ENTITY]:
+        if edges := [self._edges(item, pose) for item, pose in selected.items() if item.kind != ENTITY]:
             yield Lines(np.concatenate(edges), "text", 2, depth=Depth.ON_TOP, cut=False)
+
+    def _shape(self, item: StageItem) -> Shape | None:
+        return obstacle_shape(self._editor, item).read() if item.kind == OBSTACLE else None
+
+    def _edges(self, item: StageItem, pose: Pose) -> Array:
+        return edges_of(shape) if (shape := self._shape(item)) else figures.box_edges(pose)
 
     def focus(self) -> Box | None:
         poses = self._selected.items()
@@ -110,7 +121,7 @@ class StagingLayer(Layer):
         if inside := [*entities, *boxes]:
             self._editor.select(*inside)
 
-    def handles(self) -> Iterator[Gizmo]:
+    def handles(self) -> Iterator[Gizmo | Handle]:
         starts = self._placing.poses(self._editor.selected)
         if not starts or any(
             self._placing.is_teleported(item) or not self._editor.entry(item) for item in starts
@@ -123,11 +134,13 @@ class StagingLayer(Layer):
             tuple(starts),
             anchor,
             partial(self._drag, starts, anchor),
-            Turn.UPRIGHT if all(item.kind == ENTITY for item in starts) else Turn.NONE,
+            Turn.NONE if any(item.kind == WALL for item in starts) else Turn.UPRIGHT,
             size=not others and self._has_size(first),
             release=self._placing.let_go,
             slide=Slide.LEVEL if others else self._slide(first),
         )
+        if first.kind == OBSTACLE and not others:
+            yield from obstacle_shape(self._editor, first).handles(first)
 
     def _slide(self, item: StageItem) -> Slide:
         return Slide.SURFACE if self._placing.walks(item) else Slide.LEVEL
@@ -135,7 +148,7 @@ class StagingLayer(Layer):
     def _has_size(self, item: StageItem) -> bool:
         entity = self._editor.entity(item)
         zone = entity.components.get(REVERB_ZONE.name) if entity else {}
-        return zone is not None and not zone.get("radius")
+        return zone is not None and not zone.get("radius") and not isinstance(self._shape(item), Prism)
 
     def _drag(self, starts: Mapping[StageItem, Pose], anchor: Pose, pose: Pose, gesture: Hashable) -> None:
         """All keep their places around the anchor as it goes to `pose`."""
@@ -170,7 +183,7 @@ class StagingLayer(Layer):
     def actions(self, pointer: Pointer) -> Iterator[Action]:
         frame, perform = self._placing.frame, self._session.model(RecordedInputs).perform
         for obstacle, is_closed in frame.obstacles if frame else ():
-            if pointer.ray.to_box(Pose(obstacle.box.center, size=obstacle.box.size)) is not None:
+            if pointer.ray.to_box(pose_of(obstacle.shape)) is not None:
                 change = "open" if is_closed else "close"
                 toggle = partial(perform, step("obstacle", obstacle.name, change))
                 yield Action(f"{change.capitalize()} {obstacle.name}", toggle)

@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.markup import area_names, area_role
 from engine.nav.shapes import edges_of, faces_of
 from engine.project.session import Session
 from engine.view.colours import Role
-from engine.view.drawing import Colour, Drawing, Lines, Shades, Triangles
+from engine.view.drawing import Colour, Drawing, Lines, Note, Shades, Triangles
 from engine.view.layer import Layer, Toggle
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 MESH_BIAS, SLOPE_BIAS = 0.35, 1.3
 """Polygons are flat between their corners, so they dip under bumps, and much deeper under hills."""
 _LEVEL_RISE = 0.25
+_MOST_IN_LEGEND = 6
 OBSTACLE_ROLE: Role = "orange"
 
 
@@ -58,7 +60,20 @@ class MeshLayer(ObstacleLayer):
     def _draw_mesh(self) -> Iterator[Drawing]:
         if query := self._ground.query:
             yield from polygons(query.mesh, "navmesh", 0.17)
+            yield from self._draw_areas(query.mesh, 0.35)
             yield walls(query.mesh, "navmesh", opacity=0.55)
+            if len(self._ground.bakes) > 1:
+                yield Note(f"The mesh of {self._ground.profile or 'the default agent'}", "navmesh")
+
+    def _draw_areas(self, mesh: "NavMesh", opacity: float) -> Iterator[Drawing]:
+        names = area_names(self._ground.markup)
+        for at, (area, name) in enumerate(names.items()):
+            if len(marked := np.flatnonzero(mesh.polygons["area"] == area)):
+                yield from polygons(mesh, area_role(area), opacity, only=marked)
+            if at < _MOST_IN_LEGEND:
+                yield Note(name, area_role(area))
+        if len(names) > _MOST_IN_LEGEND:
+            yield Note(f"and {len(names) - _MOST_IN_LEGEND} more areas")
 
 
 def polygons(

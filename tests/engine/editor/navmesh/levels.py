@@ -28,6 +28,12 @@ def stage(*lines):
     return new_file("stage", 'navmesh "nav/rooms.ogt"', *lines)
 
 
+WEDGE = new_file("navmesh", box("0 -0.5 0", "16 1 16"), box("-2 0.75 1", "4.5 1.5 0.5"))
+_WALKER = block("Transform", "position -6 0 1"), block("NavAgent", "target 5 0 1", "seeking true", "speed 2")
+WEDGED = stage(block('entity "guard"', *_WALKER))
+"""On `WEDGE`, this guard sticks at the wall's end."""
+
+
 def quad_obj(half):
     return f"v -{half} 0 -{half}\nv -{half} 0 {half}\nv {half} 0 {half}\nv {half} 0 -{half}\nf 1 2 3 4\n"
 

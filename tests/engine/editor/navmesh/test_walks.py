@@ -1,0 +1,93 @@
+import pytest
+
+from engine.editor.navmesh.walks.check import QUIET_SECONDS, WALKING, WalkCheck
+from engine.editor.navmesh.walks.remedies import RemedyEditor
+from engine.editor.navmesh.walks.replay import Replay
+from engine.editor.navmesh.walks.wording import coverage, headline
+from engine.editor.simulate.describe import alerts
+from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.stuck import StuckCauses
+from engine.ogt import edits
+from tests.engine.editor.navmesh.levels import WEDGE, WEDGED
+
+STAGE = {"playbench/rooms.ogt": WEDGED}
+
+
+def pause(session, times=2):
+    session.jobs.wait()
+    for _ in range(times):
+        session.advance(QUIET_SECONDS)
+        session.jobs.wait()
+
+
+def checked(session, journeys=12):
+    check = session.model(WalkCheck)
+    check.bindings()[0].write(journeys, None)
+    check.wants_remedies = True
+    pause(session)
+    return check
+
+
+def test_the_check_waits_for_a_pause_and_goes_out_of_date_with_an_edit(workbench):
+    session, ground = workbench(STAGE, rooms=WEDGE)
+    check, file = session.model(WalkCheck), ground.chosen.file
+    session.advance(QUIET_SECONDS / 2)
+    assert not session.jobs.is_busy(WALKING)
+    pause(session, 1)
+    assert check.is_current and check.report.stopped and check.remedies is None
+    assert coverage(check).startswith("200 drawn and 1 from rooms.ogt, at 2 m/s.")
+    file.edit("", edits.put(file.document.root, "maxError", ["0.5"]))
+    assert headline(check).title == "Out of date: walking again…"
+    pause(session, 0)
+    session.advance(QUIET_SECONDS)
+    session.jobs.cancel(WALKING)
+    pause(session)
+    assert headline(check).title == "Out of date" and check.was_cancelled
+    check.resume()
+    pause(session, 1)
+    assert check.is_current and check.report.course.bake is ground.bake
+
+
+def test_each_remedy_gives_the_counts_that_it_promised_and_is_one_undo_step(workbench):
+    session, ground = workbench(STAGE, rooms=WEDGE)
+    check, editor = checked(session), session.model(RemedyEditor)
+    files = ground.chosen.file, ground.chosen.stage_file
+    texts = [file.document.text for file in files]
+    for part in ("navmesh", "agent", "boxes"):
+        remedy = next(each for each in check.remedies.helpful if getattr(each.change, part))
+        editor.apply(remedy)
+        pause(session, 1)
+        assert check.is_current
+        assert (check.report.stopped, check.report.troubled) == (remedy.after.stopped, remedy.after.troubled)
+        if part == "agent":
+            assert ground.chosen.stage.entities[0].components["NavAgent"]["radius"] == pytest.approx(0.1)
+        session.project.undo()
+        assert [file.document.text for file in files] == texts
+        pause(session, 2 * (part != "boxes"))
+
+
+def test_with_no_stage_a_change_to_agents_is_never_a_button(workbench):
+    session, _ = workbench(rooms=WEDGE)
+    check = checked(session, 60)
+    assert any(each.change.agent for each in check.remedies.helpful)
+    for trap in (None, *check.report.traps):
+        check.choose(trap)
+        offers = session.model(RemedyEditor).offers
+        assert offers and not any(offer.remedy and offer.remedy.change.agent for offer in offers)
+
+
+def test_a_stuck_flag_names_its_cause_and_leads_to_its_replay(workbench):
+    session, _ = workbench(STAGE, rooms=WEDGE)
+    run, causes, replay = session.model(SimulationModel), session.model(StuckCauses), session.model(Replay)
+    run.step(400)
+    flag = causes.at_cursor()
+    session.jobs.wait()
+    assert "wedges here for good" in alerts(run.source, causes.cause)[0].fix
+    check = session.model(WalkCheck)
+    check.investigate(causes.verdict(flag).report)
+    pause(session, 1)
+    assert check.chosen.point[::2] == pytest.approx((-4.76, 0.65), abs=0.3)
+    assert replay.playing
+    session.advance(60)
+    assert not replay.playing
+    assert replay.track[replay.tick]["position"] == pytest.approx(check.chosen.point, abs=0.3)

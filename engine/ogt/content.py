@@ -33,16 +33,19 @@ _CALL = re.compile(r"""\b(?:file\s*+(?:\.\s*+|\[\s*+["'])([A-Za-z]\w*+)["'\]\s]*
 class Modules:
     roots: Mapping[str, Path]
     """By id. The project's own folder is `base`."""
+    dependencies: Mapping[str, tuple[str, ...]]
+    """The `dependsOn` of each module that `project.ts` lists."""
 
     @classmethod
     def of(cls, project: Path, source: Document | None) -> "Modules":
         """`source` is its `project.ts`."""
-        roots = {BASE_MODULE: project}
+        roots, dependencies = {BASE_MODULE: project}, {}
         for module in source.root.all("module") if source else ():
             root = module.first("root")
             if module.name and root and root.name is not None and root.name.isprintable():
                 roots[module.name] = Path(os.path.realpath(project / root.name))
-        return cls(roots)
+                dependencies[module.name] = tuple(line.name or "" for line in module.all("dependsOn"))
+        return cls(roots, dependencies)
 
     def holding(self, path: Path) -> str | None:
         """The module whose `content/` a path is in."""

@@ -1,6 +1,6 @@
 """The lossless syntax tree. A document never changes: an edit gives a new one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -136,6 +136,10 @@ class Document:
     def view_line(self, line: int, column: int | None = None) -> int:
         """The line of the view that shows a place in the file."""
         return line
+
+    def with_reported_names(self, names: Mapping[Entry, str]) -> "Document":
+        """Its view stays the same. Only a declaration can name a node apart from its words."""
+        return self
 
     def reported_name(self, entry: Entry) -> str | None:
         return None

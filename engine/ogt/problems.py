@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from engine.ogt.advice import for_declaration
+
 
 class Severity(StrEnum):
     ERROR = "error"  # stops the file from loading
@@ -131,6 +133,7 @@ def problem_at(
     at: Located, severity: Severity, code: str, message: str, fix: str, *repair: Splice
 ) -> Problem:
     file, line, column, view_line = place_of(at)
+    fix = for_declaration(fix) if file.lower().endswith(".ts") else fix
     return Problem(file, line, column, severity, code, message, fix, repair, view_line=view_line)
 
 

@@ -92,5 +92,18 @@ def check_records_are_listed(
             report.warning(entry, UNLISTED_RECORD, message, fix)
 
 
+def check_dependencies(document: Document, assets: Assets, report: Report) -> None:
+    """The refs of a declaration in one of the modules that `project.ts` lists."""
+    own = assets.modules.holding(Path(document.file))
+    listed = assets.modules.dependencies.get(own or "")
+    for entry, index in document.declared_names() if listed is not None else ():
+        other = (entry.values[index].name or "").partition("/")[0]
+        is_foreign = other in assets.modules.roots and not document.names_raw_file(entry, index)
+        if is_foreign and other not in (own, *(listed or ())):
+            message = f"This ref leads into the module `{other}`, which `{own}` does not depend on."
+            fix = f"Add it to that module's `dependsOn` in {PROJECT_SOURCE}."
+            report.warning(entry.value_place(index), "undeclared-dependency", message, fix)
+
+
 def _schema_path(line: Entry, assets: Assets) -> Path:
     return Path(os.path.normpath(assets.project / (line.name or "")))

@@ -6,7 +6,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report
 from engine.ogt.typescript import COMPUTED
-from engine.project.cook_rules import check_records_are_listed, check_schemas
+from engine.project.cook_rules import check_dependencies, check_records_are_listed, check_schemas
 from engine.project.game_fields.records import game_fields
 
 _ABSENCES = (
@@ -36,6 +36,7 @@ def check_declaration(
 
 
 def _check_kind(document: Document, assets: Assets, report: Report) -> None:
+    check_dependencies(document, assets, report)
     if document.type == "project":
         check_schemas(document, assets, report)
     elif document.game_records:

@@ -1,5 +1,6 @@
 """The commands that need more than the model: a prompt, the clipboard, a file dialog or the camera."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -24,6 +25,7 @@ from widgets.forms.search import Choice, SearchPopup
 from widgets.parts import follow
 
 DECLARATIONS_TYPE = "application/x-playbench-declarations"
+NAMES_TYPE = "application/x-playbench-node-names"
 
 _CONDITION_HINT = "Add a condition, such as sees or after 2"
 _NODE_HINT = "Add a node. Shift+Enter adds it beside"
@@ -146,6 +148,7 @@ class GraphEditor:
         clip, data = actions.copy(self.model), QMimeData()
         data.setText(clip.text)
         data.setData(DECLARATIONS_TYPE, clip.declarations.encode())
+        data.setData(NAMES_TYPE, json.dumps(clip.names).encode())
         QApplication.clipboard().setMimeData(data)
 
     def cut(self) -> None:
@@ -156,7 +159,9 @@ class GraphEditor:
         data = QApplication.clipboard().mimeData()
         declarations = bytes(data.data(DECLARATIONS_TYPE).data()).decode(errors="replace") if data else ""
         text = data.text() if data else ""
-        actions.add(self.model, f"{declarations}\n\n{text}" if declarations else text, verb="Paste")
+        names = json.loads(bytes(data.data(NAMES_TYPE).data()) or "[]") if data else []
+        text = f"{declarations}\n\n{text}" if declarations else text
+        actions.add(self.model, text, verb="Paste", names=names)
 
     def walk(self, way: Point, *, extend: bool = False) -> None:
         diagram, card = self.model.diagram, self.card

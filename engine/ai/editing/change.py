@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from engine.ai.editing.node_names import NodeNames, with_names
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Splice
@@ -14,6 +15,8 @@ class Change(NamedTuple):
     edit: edits.Edit
     writes: Splice | None = None
     """The splice whose entries the user will want selected."""
+    names: NodeNames = ()
+    """Of the nodes that `writes` brings from a declaration."""
 
     def apply(self, document: Document) -> tuple[Document, list[Entry]]:
         """The new document, and the outermost entries that `writes` put in it."""
@@ -24,7 +27,9 @@ class Change(NamedTuple):
         earlier = ordered[: ordered.index(self.writes)]
         start = self.writes.start + sum(len(s.text) - (s.stop - s.start) for s in earlier)
         span = range(start, start + len(self.writes.text))
-        return edited, outermost(edited.written_at(span))
+        written = outermost(edited.written_at(span))
+        named = with_names(edited, written, self.names)
+        return named, [named.entry_on(entry.line) for entry in written]
 
 
 def refusal(entry: Entry, message: str, fix: str = "") -> Refused:

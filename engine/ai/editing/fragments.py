@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.change import outermost
+from engine.ai.editing.node_names import NodeNames, names_in
 from engine.ai.grammar import Dialect, NodeKind
 from engine.ogt import edits
 from engine.ogt.document import BOM, Document, Entry
@@ -23,6 +24,7 @@ class Fragment(NamedTuple):
     text: str
     declarations: str
     """The keys and routes that the text uses, for a file that lacks them."""
+    names: NodeNames = ()
 
 
 def clip(behaviour: Behaviour, entries: Iterable[Entry]) -> Fragment:
@@ -32,7 +34,7 @@ def clip(behaviour: Behaviour, entries: Iterable[Entry]) -> Fragment:
     patrolled = {entry.name for entry in inside if entry.key == grammar.PATROL.keyword}
     declared = [key.entry for key in behaviour.keys.values() if key.name in names]
     declared += [route.entry for route in behaviour.routes.values() if route.name in patrolled]
-    return Fragment(source_of(chosen) + "\n", source_of(declared))
+    return Fragment(source_of(chosen) + "\n", source_of(declared), names_in(chosen))
 
 
 def source_of(entries: Iterable[Entry]) -> str:

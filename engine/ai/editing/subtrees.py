@@ -9,6 +9,7 @@ from engine.ai.editing.change import Change, outermost, refusal
 from engine.ai.editing.declarations import declare
 from engine.ai.editing.fragments import parse_fragment, reindent, source_of
 from engine.ai.editing.names import uses
+from engine.ai.editing.node_names import names_in
 from engine.ai.editing.nodes import contents
 from engine.ai.editing.structure import admit, members, parent_of
 from engine.ai.node import Node
@@ -97,4 +98,4 @@ def inline(behaviour: Behaviour, use: Entry) -> Change:
         )
         if names:
             edit += declare(behaviour.document, sort, source_of(in_force[name or ""].entry for name in names))
-    return Change("Inline subtree", edit, edit[0])
+    return Change("Inline subtree", edit, edit[0], names_in([node.children[0].entry]))

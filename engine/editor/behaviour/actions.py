@@ -7,6 +7,7 @@ from engine.ai import grammar
 from engine.ai.behaviour import Node, Transition
 from engine.ai.editing import fragments, machines, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
+from engine.ai.editing.node_names import NodeNames
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import HOOKS, Takes
@@ -81,13 +82,20 @@ def judged(model: BehaviourModel, offers: Iterable[Offer]) -> list[Offer]:
 
 
 def add(
-    model: BehaviourModel, text: str, slot: Slot | None = None, *, beside: bool = False, verb: str = "Add"
+    model: BehaviourModel,
+    text: str,
+    slot: Slot | None = None,
+    *,
+    beside: bool = False,
+    verb: str = "Add",
+    names: NodeNames = (),
 ) -> None:
     keys, current = keys_in(model, text), model.current
     if keys == [grammar.AFTER.name] and current and holds(current) is Holds.CHECKS:
         model.apply(values.set_option(current, grammar.AFTER.name, text.split()[1:]))
     else:
-        model.apply(nodes.insert(model.editable(), slot or slot_for(model, keys, beside=beside), text, verb))
+        change = nodes.insert(model.editable(), slot or slot_for(model, keys, beside=beside), text, verb)
+        model.apply(change._replace(names=names))
 
 
 def new_behaviour(session: Session, template: str, name: str = "enemy") -> None:

@@ -1,20 +1,16 @@
 """Extracting the selection to a file of its own, and inlining a `use`."""
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from engine.ai import grammar
 from engine.ai.editing import subtrees
-from engine.ai.editing.change import refusal
+from engine.ai.editing.change import outermost, refusal
+from engine.ai.editing.node_names import names_in, with_names
 from engine.ai.node import Node
 from engine.ai.terms import Takes
 from engine.editor.behaviour.actions import chosen, file_stem
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.palette import Offer
-from engine.ogt.problems import Severity
-from engine.ogt.tokens import excerpt
 
 _SUBTREE = "subtree"
 
@@ -23,8 +19,11 @@ def extract(model: BehaviourModel, name: str) -> None:
     """The selection moves to a new file beside this one, and a `use` takes its place."""
     project, path = model.session.project, _new_path(model, name)
     text, change = subtrees.extract(model.editable(), chosen(model), path.stem, project.assets.name_of(path))
-    with _telling_of_lost_names(model), project.step(change.label):
-        project.create(path, text)
+    with project.step(change.label):
+        file = project.create(path, text)
+        file.replace(
+            "", with_names(file.document, file.document.root.all("tree"), names_in(outermost(chosen(model))))
+        )
         model.apply(change)
 
 
@@ -51,22 +50,4 @@ def suggested_name(model: BehaviourModel) -> str:
 
 
 def inline(model: BehaviourModel) -> None:
-    with _telling_of_lost_names(model):
-        model.apply(subtrees.inline(model.editable(), chosen(model)[-1]))
-
-
-@contextmanager
-def _telling_of_lost_names(model: BehaviourModel) -> Iterator[None]:
-    """A declaration may call a node anything, but a node that changes files is named after its words."""
-
-    def names() -> Counter[str]:
-        return Counter(
-            node.dump_name for node in model.editable().nodes if node.kind not in (grammar.USE, grammar.BODY)
-        )
-
-    before = names()
-    yield
-    if model.editable().document.is_declaration and (lost := [*before - names()]):
-        others = f" and {len(lost) - 1} more" if lost[1:] else ""
-        message = f"Moved nodes are named after their words. Dumps no longer say {excerpt(lost[0])}{others}."
-        model.session.notify(message, Severity.WARNING)
+    model.apply(subtrees.inline(model.editable(), chosen(model)[-1]))

@@ -1,7 +1,7 @@
 """A TypeScript declaration as a document: its entries are a view of it in `.ogt`."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,14 +10,14 @@ from typing import Any
 from engine.ogt.content import MAX_BYTES, declared_kind
 from engine.ogt.document import Document, Entry
 from engine.ogt.parser import read_entries
-from engine.ogt.problems import Place, Problem, Refused, Splice
+from engine.ogt.problems import Place, Problem, Refused, Splice, spliced
 from engine.ogt.spelling import is_word
 from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.comments import Comments
 from engine.ogt.typescript.constants import Constants
 from engine.ogt.typescript.kinds.table import KINDS
 from engine.ogt.typescript.lifting import Lifter
-from engine.ogt.typescript.printing import AUTHOR_MODULE
+from engine.ogt.typescript.printing import AUTHOR_MODULE, Style
 from engine.ogt.typescript.source import Source, Span
 from engine.ogt.typescript.values import Computed, Ref, Value
 from engine.ogt.typescript.view_text import ViewText
@@ -53,14 +53,14 @@ class Declaration(Document):
     def _read(self) -> tuple[str, Row | None]:
         source, viewer, export = self.source, self.viewer, self.constants.scope.default_export
         if fault := source.first_fault:
-            what = (
-                f"`{fault.type}` is missing"
-                if fault.is_missing
-                else f"{excerpt(source[fault][:80])} does not parse"
-            )
-            viewer.error(
-                fault.start_byte, "syntax", f"{what} here.", "Check its commas, quotes and brackets."
-            )
+            first = excerpt(source[fault][:80].partition("\n")[0].rstrip())
+            if fault.is_missing:
+                message = f"`{fault.type}` is missing here."
+            elif (last := source.line_of(fault.end_byte - 1)) > source.line_of(fault.start_byte):
+                message = f"The text from {first} to line {last} does not parse."
+            else:
+                message = f"{first} does not parse here."
+            viewer.error(fault.start_byte, "syntax", message, "Check its commas, quotes and brackets.")
             return declared_kind(source.text), None
         call = self.constants.value(export).data if export else None
         name = call.name if isinstance(call, Computed) else ""
@@ -95,6 +95,15 @@ class Declaration(Document):
 
     def reported_name(self, entry: Entry) -> str | None:
         return self.rows[entry.line].name if entry.line in self.rows else None
+
+    def with_reported_names(self, names: Mapping[Entry, str]) -> Document:
+        style, splices = Style.of(self.source, ""), []
+        for entry, name in names.items():
+            member = self.rows[entry.line].value.members.get("name")
+            is_literal = member and self.text[member.span.start] in "'\"" and not member.is_spread
+            if member and is_literal and self.reported_name(entry) not in (None, name):
+                splices.append(Splice(*member.span, style.string(name)))
+        return Declaration(spliced(self.text, sorted(set(splices))), self.file) if splices else self
 
     def last_place(self, entry: Entry) -> Place:
         return (

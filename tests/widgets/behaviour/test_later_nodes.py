@@ -132,7 +132,7 @@ def test_a_node_is_switched_off_and_on(later):
 
 
 @pytest.mark.parametrize("later", ["ts"], indirect=True)
-def test_a_declared_name_that_an_extraction_drops_is_reported(later):
+def test_a_declared_name_goes_with_its_node(later):
     designer = later("tree { selector { check sees; wait 9 } }")
     file = designer.model.file
     file.set_text("Name it", file.document.text.replace('name: "wait"', 'name: "dozing"'))
@@ -140,4 +140,14 @@ def test_a_declared_name_that_an_extraction_drops_is_reported(later):
     designer.press("Ctrl+Shift+X")
     designer.type("nap\n")
     assert designer.card("Use base/nap")
-    assert designer.notices == ["Moved nodes are named after their words. Dumps no longer say `dozing`."]
+
+    def names():
+        return [node.dump_name for node in designer.model.editable().nodes if node.entry.key == "wait"]
+
+    assert names() == ["dozing"]
+    designer.press("Ctrl+Shift+I")
+    assert (names(), designer.model.current.key) == (["dozing"], "wait")
+    designer.press("Ctrl+X")
+    assert names() == []
+    designer.press("Ctrl+V")
+    assert names() == ["dozing"] and 'name: "dozing"' in file.document.text

@@ -19,6 +19,7 @@ PROJECT = Block(
             "A module",
             Head("id", is_required=True),
             line("root", TEXT, is_required=True),
+            Many("dependsOn", Line("dependsOn", TEXT)),
             is_open=True,
         ),
     ),

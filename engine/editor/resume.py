@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.stage.items import SelectedItems, StageItem
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused
 from engine.project.session import Session
@@ -17,6 +18,8 @@ class _Place(NamedTuple):
     file: Path | None
     stage: Path | None
     entity: str | None
+    items: tuple[StageItem, ...] = ()
+    """What was selected on the stage, if the inspector showed that."""
 
 
 class Resume:
@@ -39,6 +42,8 @@ class Resume:
         if place.stage in session.project.files("stage"):
             session.model(ChosenStage).choose(place.stage)
             session.selection.pick_entity(place.entity)
+            if place.items:
+                session.selection.inspect(SelectedItems(place.items))
 
     def _opens(self, path: Path) -> bool:
         try:
@@ -49,4 +54,5 @@ class Resume:
     def _read(self) -> _Place:
         session = self._session
         stage, selection = session.model(ChosenStage).path, session.selection
-        return _Place(session.opened_files[:_MOST_FILES], selection.file, stage, selection.entity)
+        items = selection.subject.items if isinstance(selection.subject, SelectedItems) else ()
+        return _Place(session.opened_files[:_MOST_FILES], selection.file, stage, selection.entity, items)

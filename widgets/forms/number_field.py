@@ -16,6 +16,7 @@ _STEPS_IN_RANGE = 100
 _NARROWEST = 36
 _DIGITS = 6
 _PADDING = 18
+_NARROW_MIXED = "—"
 _LONGEST_BAR = 20_000
 """Over a wider range, the bar that shows where the value lies would never move."""
 
@@ -64,10 +65,14 @@ class NumberField(QLineEdit):
 
     def show_value(self, value: float | Mixed) -> None:
         self.value, self._is_mixed = (0.0, True) if value is MIXED else (value, False)
-        self.setPlaceholderText(MIXED.value if self._is_mixed else "")
         self._show_text()
 
+    def _fits(self, text: str) -> bool:
+        return self.fontMetrics().horizontalAdvance(text) <= self.width() - _PADDING + 2 * self._squeeze
+
     def _show_text(self) -> None:
+        mixed = MIXED.value if self._fits(MIXED.value) else _NARROW_MIXED
+        self.setPlaceholderText(mixed if self._is_mixed else "")
         if not self.isModified() and (text := "" if self._is_mixed else self._formatted()) != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -78,8 +83,7 @@ class NumberField(QLineEdit):
         if self._whole or abs(self.value) >= 10**_DIGITS:
             return whole
         texts = [f"{self.value + 0:.{digits}g}" for digits in range(_DIGITS, len(whole.lstrip("-")) - 1, -1)]
-        room = math.inf if self.hasFocus() else self.width() - _PADDING + 2 * self._squeeze
-        fitting = (text for text in texts if self.fontMetrics().horizontalAdvance(text) <= room)
+        fitting = (text for text in texts if self.hasFocus() or self._fits(text))
         return next(fitting, texts[-1] if texts else whole)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

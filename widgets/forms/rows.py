@@ -16,6 +16,8 @@ from widgets.parts import tip
 
 Row = TypeVar("Row")
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
+Guard: TypeAlias = Callable[[Callable[..., object]], Callable[..., object]]
+"""Wraps each edit, as `Form.guarded` does, to tell the user of a refusal."""
 
 ROOT = QModelIndex()
 _Data, _Flag = Qt.ItemDataRole, Qt.ItemFlag
@@ -89,6 +91,7 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
     ) -> None:
         super().__init__()
         self.columns, self.is_tree, self.can_drag = columns, children is not None, drag is not None
+        self.guard: Guard = lambda action: action
         self.has_titles = True
         """Qt fits a column to its title even while the header is hidden."""
         self._rows, self._key, self._children, self._drag = rows, key, children, drag
@@ -191,7 +194,7 @@ class RowsModel(QAbstractItemModel, Generic[Row]):
     def setData(self, index: Index, value: Any, role: int = _Data.EditRole) -> bool:
         """Only for tick boxes: the other controls write to their bindings themselves."""
         if role == _Data.CheckStateRole and (binding := self.binding_at(index)):
-            binding.write(Qt.CheckState(value) is Qt.CheckState.Checked, None)
+            self.guard(binding.write)(Qt.CheckState(value) is Qt.CheckState.Checked, None)
             self.refresh()
             return True
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -31,10 +31,7 @@ from PySide6.QtWidgets import (
 from widgets import theme
 from widgets.forms.controls import make_control
 from widgets.forms.picker import Picker
-from widgets.forms.rows import Index, Row, RowsModel, Width
-
-Guard: TypeAlias = Callable[[Callable[..., object]], Callable[..., object]]
-"""Wraps each edit, as `Form.guarded` does, to tell the user of a refusal."""
+from widgets.forms.rows import Guard, Index, Row, RowsModel, Width
 
 _MODES = {Width.STRETCH: QHeaderView.ResizeMode.Stretch, Width.FIT: QHeaderView.ResizeMode.ResizeToContents}
 _MEASURED_ROWS = 40
@@ -75,7 +72,7 @@ class RowsView(QTreeView, Generic[Row]):
     ) -> None:
         super().__init__(uniformRowHeights=not wrap, rootIsDecorated=model.is_tree, headerHidden=not headers)
         self.source, self._fit, self._guard, self._delete = model, fit, guard, delete
-        self._is_quiet, model.has_titles = False, headers
+        self._is_quiet, model.has_titles, model.guard = False, headers, guard
         model.layoutAboutToBeChanged.connect(self._hush)
         self.setModel(model)
         model.layoutChanged.connect(self._after_layout)

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.editor.bindings import Binding, bind_text
+from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.describe import breakpoint_in_words, part_at
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
@@ -18,6 +19,7 @@ from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, Conditio
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, LISTENING_FORMS
+from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel, button_column
@@ -38,11 +40,12 @@ class BreakpointsPanel(QWidget):
         super().__init__()
         self._session, self._run = session, session.model(SimulationModel)
         self._breakpoints = points = self._run.breakpoints
+        self._why_idle = session.model(StageBreakpoints).why_idle
         columns: list[Column[AnyBreakpoint]] = [
             Column(
                 "Breakpoint",
-                lambda point: breakpoint_in_words(point, self._run.stage),
-                colour=lambda point: "text" if self._scope(point).is_on else "dim",
+                self._words,
+                colour=self._colour,
                 edit=self._switch,
             ),
             Column("For", self._agent_text, edit=self._agent, width=_AGENT_WIDTH),
@@ -67,6 +70,13 @@ class BreakpointsPanel(QWidget):
             reason or "To break on a node, a state or a transition, right-click it in the graph."
         )
         self._hint.setVisible(bool(reason) or not self._breakpoints.all)
+
+    def _words(self, point: AnyBreakpoint) -> str:
+        words, reason = breakpoint_in_words(point, self._run.stage), self._why_idle(point)
+        return f"{words}. It cannot stop: {reason}" if reason else words
+
+    def _colour(self, point: AnyBreakpoint) -> Role:
+        return "dim" if not self._scope(point).is_on else "warning" if self._why_idle(point) else "text"
 
     def _scope(self, point: AnyBreakpoint) -> Scope:
         return self._breakpoints.scopes.get(point, Scope())

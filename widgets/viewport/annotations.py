@@ -12,10 +12,11 @@ from engine.view.grips import AXIS_ROLES
 from engine.view.view import View
 from widgets import theme
 
-MOST_LABELS = 80
 FLY_HINT = "W A S D fly, Q and E go down and up, Shift hurries. Drag to look around."
 _FEW_LABELS = 12
 """A few labels move aside where they would overlap; of many, only one shows there."""
+_CROWDED_CELL = (40, 18)
+"""Pixels. Of many labels, those whose points share such a cell would overlap, so only one is measured."""
 _LABEL_WIDTH = 300
 _LABEL_GAP = 6
 _PAD_X, _PAD_Y = 6, 2
@@ -54,8 +55,10 @@ class Annotations(QWidget):
         shown = ((pixels >= 0) & (pixels <= (self.width(), self.height()))).all(1)
         if self._view.cut is not None:
             shown &= places[:, 1] <= self._view.cut + 2  # a label floats above what it names
-        taken: list[QRectF] = []
-        for index in np.flatnonzero(shown)[::-1][:MOST_LABELS]:
+        order, taken = np.flatnonzero(shown)[::-1], list[QRectF]()
+        if len(labels) > _FEW_LABELS:
+            order = order[np.sort(np.unique(pixels[order] // _CROWDED_CELL, axis=0, return_index=True)[1])]
+        for index in order:
             label, (x, y) = labels[index], pixels[index]
             box = self._measure(label.text, _LABEL_WIDTH)
             anchor = QPointF(round(x), round(y))

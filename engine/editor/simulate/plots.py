@@ -8,6 +8,8 @@ from psygnal import Signal
 
 from engine.arrays import Table
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.references import Renaming
 from engine.project.session import Session
 from engine.sim.history.rows import Log
 from engine.sim.history.series import Series, read_series
@@ -21,6 +23,7 @@ class Plots:
         self._jobs, self._run = session.jobs, session.model(SimulationModel)
         self.paths: list[str] = []
         self._run.history_changed.connect(self._fill)
+        session.model(StageEditor).renamed.connect(self._follow_renaming)
         self._show(session.view_state.keep("plots", list[str], lambda: self.paths) or [])
 
     def add(self, path: str) -> None:
@@ -34,6 +37,12 @@ class Plots:
         if self._run.source:
             self._run.source.unwatch(path)
         self._show([other for other in self.paths if other != path])
+
+    def _follow_renaming(self, renaming: Renaming) -> None:
+        paths = [renaming.path(path) for path in self.paths]
+        for path in set(self.paths) - set(paths):
+            self.remove(path)
+        self._show(paths)
 
     def _show(self, paths: list[str]) -> None:
         self.paths = list(dict.fromkeys(paths))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.ai.breakpoints import Breakpoint
+from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT
 from engine.project.session import Session
@@ -35,6 +36,7 @@ class ResumeRun:
 
     def __init__(self, session: Session) -> None:
         self._run = run = session.model(SimulationModel)
+        session.model(StageBreakpoints)
         if stored := session.view_state.keep("breakpoints", _Breakpoints, self._breakpoints):
             scopes: list[tuple[AnyBreakpoint, Scope]] = [*stored.nodes, *stored.commands, *stored.conditions]
             for point, scope in scopes:

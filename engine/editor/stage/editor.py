@@ -31,6 +31,7 @@ from engine.ogt.spelling import new_file, quote
 from engine.project.game_fields.records import declared_records
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
+from engine.project.undo import Change
 from engine.sim.script.steps import Step
 from engine.sim.stage.description import Stage, StageEntity
 from engine.sim.stage.reader import read_stage
@@ -45,6 +46,8 @@ _COPY_GAP = 0.5
 class StageEditor:
     changed = Signal()
     """The stage's text or its reading is another."""
+    renamed = Signal(references.Renaming)
+    """Also when a renaming is undone or redone."""
 
     def __init__(self, session: Session) -> None:
         self._session, self.chosen = session, session.model(ChosenStage)
@@ -300,8 +303,20 @@ class StageEditor:
             return
         with self._session.project.step(label):
             file.edit("", edits.set_values(entry, [quote(name)]), *references.renamed(stage, item, name))
-            self._rewrite_inputs(file, lambda step: references.renamed_step(stage, step, item, name))
+            self._rewrite_inputs(file, references.Renaming(stage, item, name).step)
+            before, after = (item, stage.document), (item._replace(name=name), file.document)
+            self._session.project.history.perform("", Change((), before, after, self._announce_renaming))
         self.select(item._replace(name=name))
+
+    def _announce_renaming(self, old: tuple[StageItem, Document], new: tuple[StageItem, Document]) -> None:
+        (was, document), (now, _) = old, new
+
+        def announce() -> None:
+            if was in self.selected:
+                self.select(*(now if item == was else item for item in self.selected))
+            self.renamed.emit(references.Renaming(self._read(document), was, now.name))
+
+        self._session.project.history.announce(announce)
 
     def _rewrite_inputs(self, file: OpenFile, change: Callable[[Step], Step | None]) -> None:
         recorded = self._session.project.inputs

@@ -6,6 +6,7 @@ Names are matched without binding the rest of the line, so that they follow whil
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from engine.ai.grammar import BUILT_IN_KEYS
 from engine.editor.stage.bound_lines import Argument, BoundLine, phrases_in
@@ -17,7 +18,7 @@ from engine.ogt.schema import Kind
 from engine.ogt.spelling import quote
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake, Takes, numbers_in
-from engine.sim.stage.conditions import FORMS
+from engine.sim.stage.conditions import FORMS, parse_condition
 from engine.sim.stage.description import Stage
 from engine.sim.stage.entity_reader import component_blocks
 from engine.sim.stage.records import record_name
@@ -34,14 +35,35 @@ def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
     return changes
 
 
-def renamed_step(stage: Stage, step: Step, item: StageItem, name: str) -> Step:
-    """For a recorded input."""
-    arguments, places = _arguments(stage, Phrase(step.verb, step.arguments), {item}, in_rule=False)
-    texts = (
-        name + each.text.removeprefix(item.name) if at in places else each.text
-        for at, each in enumerate(arguments)
-    )
-    return step._replace(arguments=tuple(texts))
+class Renaming(NamedTuple):
+    """For what names an item from outside the stage's text."""
+
+    stage: Stage
+    """As it was before."""
+    item: StageItem
+    name: str
+
+    def step(self, step: Step) -> Step:
+        return step._replace(arguments=self._arguments(Phrase(step.verb, step.arguments)))
+
+    def condition(self, text: str) -> str:
+        condition = parse_condition(text)
+        return str(condition._replace(arguments=self._arguments(Phrase(condition.verb, condition.arguments))))
+
+    def path(self, path: str) -> str:
+        is_its = _owner(self.stage, path, in_rule=False) == self.item
+        return self.name + path.removeprefix(self.item.name) if is_its else path
+
+    def entity(self, name: str) -> str:
+        return self.name if StageItem(ENTITY, name) == self.item else name
+
+    def _arguments(self, phrase: Phrase) -> tuple[str, ...]:
+        arguments, places = _arguments(self.stage, phrase, {self.item}, in_rule=False)
+        texts = (
+            self.name + each.text.removeprefix(self.item.name) if at in places else each.text
+            for at, each in enumerate(arguments)
+        )
+        return tuple(texts) if places else phrase.arguments
 
 
 def names_any(stage: Stage, step: Step, items: Collection[StageItem]) -> bool:

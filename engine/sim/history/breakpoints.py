@@ -9,7 +9,7 @@ from psygnal import Signal
 
 from engine.ai.breakpoints import Breakpoint
 from engine.sim.script.verbs import Mistake
-from engine.sim.stage.binding import Bound, bind
+from engine.sim.stage.binding import Bound, bind, commands_of
 from engine.sim.stage.conditions import LISTENING_FORMS, parse_condition
 from engine.sim.stage.description import Stage
 from engine.world.records import NOBODY
@@ -78,6 +78,23 @@ class Breakpoints:
         """Put new ones in the place of old ones, whose scopes they keep."""
         self._take({moves.get(each, each): scope for each, scope in self.scopes.items()})
 
+    def replace(self, scopes: Mapping[AnyBreakpoint, Scope]) -> None:
+        self._take(dict(scopes))
+
+    def why_idle(self, breakpoint: AnyBreakpoint, stage: Stage) -> str:
+        """What a stage lacks for a breakpoint's agent, command or condition; nothing if it has it all."""
+        agent = self.scopes.get(breakpoint, Scope()).agent
+        if isinstance(breakpoint, ConditionBreak):
+            try:
+                breakpoint.bound(stage)
+            except Mistake as mistake:
+                return mistake.message
+        elif agent and agent not in stage.indices:
+            return f"`{agent}` is not on this stage."
+        elif isinstance(breakpoint, CommandBreak) and breakpoint.command not in commands_of(stage):
+            return f"Nothing on this stage raises `{breakpoint.command}`."
+        return ""
+
     def armed(self, stage: Stage) -> list[AnyBreakpoint]:
         """Those that are on, each limited to its agent. One whose agent is not on the stage is left out."""
         armed = []
@@ -104,7 +121,7 @@ class Lookout:
         self._conditions: dict[ConditionBreak, Bound] = {}
         for each in breakpoints:
             if isinstance(each, ConditionBreak):
-                with suppress(Mistake):  # it is about something that this stage lacks
+                with suppress(Mistake):  # `why_idle` tells the user
                     self._conditions[each] = each.bound(simulation.stage)
         self._holding = self._conditions_that_hold()
         simulation.ai.set_breakpoints([each for each in breakpoints if isinstance(each, Breakpoint)])

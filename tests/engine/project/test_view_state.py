@@ -3,6 +3,8 @@ from typing import NamedTuple
 
 from engine.editor.resume import Resume
 from engine.editor.stage.chosen import ChosenStage
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.project.view_state import ViewState
@@ -40,11 +42,13 @@ def test_a_project_reopens_with_its_stage_selection_and_camera(demo):
     session.open(stage)
     session.open(imp)
     session.jobs.wait()
-    session.selection.pick_entity("runt")
+    items = StageItem(ENTITY, "hero"), StageItem(ENTITY, "runt")
+    session.model(StageEditor).select(*items)
     camera.turn(40, 10)
     camera.zoom(0.5, (1, 0, 2))
     session.close()
     later, later_camera = reopen()
+    assert later.model(StageEditor).selected == items
     assert (later.model(ChosenStage).path, later.selection.file, later.selection.entity) == (
         stage,
         imp,

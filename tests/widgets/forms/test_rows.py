@@ -2,8 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.editor.bindings import bind_values
+from engine.editor.bindings import MIXED, bind_values
 from engine.ogt.schema import Field, Kind
+from widgets.forms.number_field import NumberField
 from widgets.forms.rows import Column, RowsModel, Width, button_column
 from widgets.forms.rows_view import RowsView
 from widgets.forms.search import Choice, SearchPopup, by_title
@@ -107,3 +108,19 @@ def test_the_search_runs_what_is_typed_and_skips_what_has_a_fault(qtbot, show):
     qtbot.keyClick(popup.search, Qt.Key_Down)
     qtbot.keyClick(popup.search, Qt.Key_Return)
     assert ran == ["save all"]
+
+
+def test_a_tick_box_writes_through_the_views_guard(show):
+    (binding,) = bind_values([Field("on", Kind.BOOL, False)], lambda: {"on": False}, lambda *_: 1 / 0)
+    model, guarded = RowsModel(lambda: ["row"], [Column("On", edit=lambda _: binding)]), []
+    show(RowsView("Switches", model, guard=lambda write: lambda *values: guarded.append(values)))
+    model.setData(model.index(0, 0), Qt.Checked.value, Qt.CheckStateRole)
+    assert guarded == [(True, None)]
+
+
+@pytest.mark.parametrize(("width", "shown"), [(40, "—"), (120, "mixed")])
+def test_a_mixed_number_is_never_cut_short(show, width, shown):
+    field = NumberField(component=0)
+    field.show_value(MIXED)
+    field.setFixedWidth(width)
+    assert show(field).placeholderText() == shown

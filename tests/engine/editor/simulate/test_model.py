@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.console import Console
 from engine.editor.simulate.exports import render_audio
 from engine.editor.simulate.forecast import Forecaster
@@ -13,8 +14,10 @@ from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT, Pace
 from engine.editor.simulate.plots import Plots
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.project.session import Session
-from engine.sim.history.breakpoints import CommandBreak
+from engine.sim.history.breakpoints import CommandBreak, ConditionBreak, Scope
 from engine.sim.script.steps import step
 from tests.engine.sim.projects import YARD, make_stage, write
 
@@ -262,3 +265,40 @@ def test_the_console_runs_steps_at_the_cursor_or_at_their_times(session, model, 
     assert [line.split()[0] for line in lines] == ["INFO", "WARN", "wrote", "wrote"]
     assert (tmp_path / "og-out/listen-000090.wav").stat().st_size == 44 + 4 * 48_000
     assert (len(model.history.tape.inputs), console.run("Nope")[0][:4]) == (1, "WARN")
+
+
+def test_breakpoints_plots_and_the_selection_follow_a_renaming_and_its_undoing(session, model):
+    session.model(StageBreakpoints)
+    editor, plots = session.model(StageEditor), session.model(Plots)
+    model.breakpoints.add(ConditionBreak("distance guard hero below 2"))
+    model.breakpoints.set_scope(CommandBreak("bite"), Scope(agent="guard"))
+    plots.add("guard.alert")
+
+    def check(name):
+        session.jobs.wait()
+        model.step(2)
+        session.jobs.wait()
+        assert model.breakpoints.scopes == {
+            ConditionBreak(f"distance {name} hero below 2"): Scope(),
+            CommandBreak("bite"): Scope(agent=name),
+        }
+        assert plots.paths == list(model.timeline.series) == [f"{name}.alert"]
+        assert model.timeline.series[f"{name}.alert"].rows["value"][-1] == 0
+        assert session.selection.entity == name
+
+    editor.rename(StageItem(ENTITY, "guard"), "warden")
+    check("warden")
+    session.project.history.undo()
+    check("guard")
+
+
+def test_playing_names_a_breakpoint_that_cannot_stop_once(session, model):
+    session.model(StageBreakpoints)
+    notices = []
+    session.noticed.connect(lambda text, _: notices.append(text))
+    model.breakpoints.add(ConditionBreak("alive hero"))
+    model.breakpoints.add(ConditionBreak("alive ghost"))
+    for _ in range(2):
+        model.play()
+        model.pause()
+    assert len(notices) == 1 and notices[0].startswith("A breakpoint cannot stop this run: When alive ghost.")

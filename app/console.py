@@ -12,8 +12,11 @@ from typing import Annotated
 import typer
 
 from engine.ogt.assets import Assets
+from engine.ogt.outputs import is_foreign
 from engine.ogt.problems import Problem, Refused, Severity
+from engine.ogt.saving import copy_file
 from engine.progress import Progress
+from engine.project.user_data import empty_old_trash, place_in_trash
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 StrictFlag = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
@@ -41,6 +44,15 @@ def print_problems(problems: Iterable[Problem], *, as_result: bool = False) -> N
         near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         tint = typer.colors.RED if problem.severity is Severity.ERROR else typer.colors.YELLOW
         typer.secho(replace(problem, file=str(near)), fg=tint, err=not as_result)
+
+
+def keep_if_foreign(path: Path) -> None:
+    """Before an output replaces a file that may be someone's recording. Raises `Refused`."""
+    if is_foreign(path):
+        project = Assets.around(path).project
+        empty_old_trash(project)
+        copy_file(path, kept := place_in_trash(project, path.name))
+        typer.echo(f"Playbench did not write the present {path}, so a copy is kept as {kept}", err=True)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from app.console import (
     MISUSED,
     JsonFlag,
     StrictFlag,
+    keep_if_foreign,
     print_json,
     print_problems,
     progress_bar,
@@ -99,6 +100,8 @@ def _run(
     )
     with progress_bar("Running") as progress:
         run.run(ticks, progress)
+    if wav:
+        keep_if_foreign(wav)
     return run, writer.close() if writer else None
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.console import JsonFlag, print_json, print_problems, refusals
+from app.console import JsonFlag, keep_if_foreign, print_json, print_problems, refusals
 from engine.ogt.assets import Assets
-from engine.ogt.outputs import OutputKind, write_output
+from engine.ogt.outputs import OutputKind, check_output, write_output
 from engine.ogt.parser import load
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import project_settings
@@ -114,9 +114,11 @@ def _read(sound: str, tuning: dict[str, Any], report: Report) -> "SfxRecipe":
 
 def _write(recipe: "SfxRecipe", path: Path, inputs: list[Path]) -> None:
     from engine.audio.synth.render import FULL_SCALE, RATE, render
-    from engine.audio.wav import write_wav
+    from engine.audio.wav import WAV, write_wav
 
     if path.suffix.lower() == ".wav":
+        check_output(path, WAV, inputs)
+        keep_if_foreign(path)
         write_wav(path, render(recipe) / FULL_SCALE, RATE, inputs)
     elif path.suffix.lower() == ".ts":
         from engine.ogt.typescript.writing import text_for

@@ -1,5 +1,7 @@
 """The words for what goes wrong while agents think."""
 
+from pathlib import Path
+
 import numpy as np
 
 from engine.ai.allocation import SWITCHING_ROOM
@@ -38,7 +40,14 @@ def explain_unknown_operand(world: World, compiled: Compiled, incident: Incident
 
 
 def warn_of_switches(world: World, compiled: Compiled, tables: AiTables) -> None:
-    agents = tables.agents
+    agents, count = tables.agents, len(compiled.units)
+    for entity in agents["entity"][tables.ai_agents["behaviour"][agents["entity"]] > count].tolist():
+        message = f"Its `AiAgent.behaviour` is none of the {count} that are loaded, so it does not think."
+        names = (
+            f"{handle} for {Path(unit.behaviour.file).name}" for handle, unit in enumerate(compiled.units, 1)
+        )
+        fix = f"Use {', '.join([*names, '0 for none'])}."
+        world.warnings.add(Cause("unknown-behaviour", message, fix), entity)
     for handle, unit in enumerate(compiled.units, 1):
         if unit.rows > SWITCHING_ROOM:
             wants_it = tables.ai_agents["behaviour"][agents["entity"]] == handle

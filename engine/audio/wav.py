@@ -12,7 +12,9 @@ from engine.arrays import Array
 from engine.audio.components import RATE
 from engine.ogt.outputs import OutputKind, check_output, write_output
 
-WAV = OutputKind("a WAV file as Playbench writes them", rb"RIFF....WAVEfmt .{20}data")
+WAV = OutputKind(
+    "a WAV file as Playbench writes them", rb"RIFF....WAVEfmt .{20}data", is_always_receipted=True
+)
 
 
 class WavWriter:

@@ -123,7 +123,7 @@ class Assets:
                 path = Path(os.path.realpath(folder / name))
                 if path in self.unsaved or path.is_file():
                     return path
-            meant = nearest_name(path.name, (sibling.name for sibling in path.parent.iterdir()))
+            meant = nearest_name(path.name, (each.name for each in path.parent.iterdir() if each != path))
         except OSError:
             meant = None
         fix = f"Did you mean `{meant}`?" if meant else fix

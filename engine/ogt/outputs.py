@@ -25,6 +25,8 @@ class OutputKind(NamedTuple):
     """A regular expression that the start of every such file matches."""
     is_only_ours: bool = False
     """Whether only Playbench writes that signature. If not, such a file in a project may be a source."""
+    is_always_receipted: bool = False
+    """Whether `is_foreign` can tell Playbench's from others outside a project too."""
 
 
 def write_output(path: Path, content: bytes, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
@@ -35,7 +37,7 @@ def write_output(path: Path, content: bytes, kind: OutputKind, inputs: Iterable[
     if not holds(path, content):
         check_output(path, kind, inputs)
         write_file(path, content)
-    if not kind.is_only_ours and _is_among_sources(path):
+    if kind.is_always_receipted or (not kind.is_only_ours and _is_among_sources(path)):
         with contextlib.suppress(Refused):  # with no receipt, the file is only better guarded
             write_file(_receipt(path), xxhash.xxh3_128_digest(content))
 
@@ -50,6 +52,11 @@ def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = ()) -> N
     if reason:
         fix = "Give the output another name, or delete that file first."
         raise Refused.file(path, "overwrites-input", f"`{path.name}` {reason}, so it was not replaced.", fix)
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file has contents that Playbench does not know as its own output."""
+    return path.is_file() and path.stat().st_size > 0 and not _is_as_written(path)
 
 
 def _check_cook(path: Path) -> None:
@@ -79,7 +86,7 @@ def _objection(path: Path, kind: OutputKind, inputs: Iterable[Path]) -> str | No
 
 def _is_among_sources(path: Path) -> bool:
     """An `.ogt` file is one wherever it lies, since a loose file's folder is its project."""
-    for place in (path.absolute(), path.resolve()):
+    for place in (path.absolute(), Path(os.path.realpath(path))):
         assets = Assets.around(place.parent)
         folders = [assets.root, *(assets.project / name for name in (OWN_FOLDER, *_CODE_FOLDERS))]
         if assets.root != assets.project and any(map(place.is_relative_to, folders)):
@@ -93,7 +100,7 @@ def _is_as_written(path: Path) -> bool:
 
 def _receipt(path: Path) -> Path:
     """Where the hash of an output is kept, which tells it from a source of the same format."""
-    name = xxhash.xxh3_128_hexdigest(bytes(path.resolve()))
+    name = xxhash.xxh3_128_hexdigest(os.fsencode(os.path.realpath(path)))
     return platformdirs.user_state_path("playbench") / "outputs" / name
 
 

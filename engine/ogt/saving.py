@@ -55,6 +55,21 @@ def replace_file(path: Path, content: bytes, seen: bytes | None) -> None:
     write_file(path, content, check)
 
 
+def copy_file(source: Path, target: Path) -> None:
+    """To a name that is free, whole or not at all. Raises `Refused`."""
+    draft = target.with_name(f".{target.name[:64]}.{os.getpid()}.saving")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, draft)
+        move_file(draft, target)
+    except OSError as error:
+        message = f"`{source.name}` was not copied: {error.strerror}."
+        raise Refused.file(source, "unwritable", message, "Check the room and the permissions.") from error
+    finally:
+        with contextlib.suppress(OSError):  # it has become the file, or was never made
+            draft.unlink()
+
+
 def holds(path: Path, content: bytes | None) -> bool:
     """Whether a file has exactly these bytes; with None, whether there is no file."""
     if content is None:

@@ -162,14 +162,15 @@ class Checker:
         faulty_sources = [Path(problem.file) for problem in self._game_problems]
         self._uses[Path(document.file)] = [
             *sorted(stage.named_files),
+            *self._import_settings(stage),
             *faulty_sources,
         ]
         if isinstance(ground := stage.ground, TilemapGround):
-            names = [layer.name for layer in load_tilemap(ground.path, self._assets, Report()).layers]
-            for line in ground.entry.all("layer"):
-                if line.name and line.name not in names:
-                    message = "The map has no such layer, so it blocks nothing."
-                    report.warning(line, "unknown-layer", message, f"Use one of: {', '.join(names)}.")
+            _check_layers(ground, self._assets, report)
+
+    def _import_settings(self, stage: Stage) -> list[Path]:
+        paths = (self._assets.settings_path(raw) for raw in sorted(stage.named_files) if not is_document(raw))
+        return [path for path in paths if path in self._assets.unsaved or path.is_file()]
 
     def _check_behaviour(self, document: Document, report: Report) -> None:
         """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""
@@ -220,6 +221,19 @@ class Checker:
             with suppress(Exception):  # checking that file itself says what is wrong with it
                 found.append(read(self._assets.document(path)))
         return found
+
+
+def _check_layers(ground: TilemapGround, assets: Assets, report: Report) -> None:
+    layers = load_tilemap(ground.path, assets, Report()).layers
+    names = [layer.name for layer in layers]
+    for line in ground.entry.all("layer"):
+        if line.name and line.name not in names:
+            message = "The map has no such layer, so it blocks nothing."
+            report.warning(line, "unknown-layer", message, f"Use one of: {', '.join(names)}.")
+    if layers and not ground.entry.first("layer") and not any(layer.collides for layer in layers):
+        message = "No layer of this map is marked as colliding, so agents walk and see through all of it."
+        fix = f"Mark one, or add a `layer` line here with one of: {', '.join(names)}."
+        report.warning(ground.entry, "no-colliding-layer", message, fix)
 
 
 def _game_records(records: Records) -> list[Schema]:

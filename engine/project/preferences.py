@@ -27,10 +27,23 @@ class Preferences:
         self.path = path or platformdirs.user_config_path("playbench") / "preferences.json"
         self._values: dict[str, Any] = {}
         self._is_dirty = False
+        self.damage = ""
+        """What to tell the user if the file was there, but could not be read."""
         try:
             self._values = dict(json.loads(self.path.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            pass
         except (OSError, ValueError, TypeError, RecursionError):
-            self._values = {}
+            self._set_aside()
+
+    def _set_aside(self) -> None:
+        """So that the next write does not replace what a user might still mend."""
+        self.damage = "Your preferences cannot be read, so the defaults are in use."
+        try:
+            kept = self.path.replace(self.path.with_suffix(".damaged.json"))
+        except OSError:
+            kept = self.path
+        self.damage += f" The file is {kept}"
 
     def get(self, name: str, default: Value) -> Value:
         """The stored value, if it is of the default's type."""

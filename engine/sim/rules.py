@@ -98,10 +98,6 @@ class Rules:
             try:
                 if filled := self._with_roles(effect, roles):
                     self._actions.check(filled)
-                elif roles.target is None and any(_is_target(value) for value in effect.values):
-                    message = "This line was skipped, as the agent has no target."
-                    fix = "Raise the command only after `check sees`, or begin the rule `when alive target`."
-                    self._world.warnings.add(Cause("no-target", message, fix, line.entry), roles.agent)
             except Mistake as mistake:
                 message = f"The rule did not run. {mistake.message}"
                 self._world.warnings.add(Cause("rule-failed", message, mistake.fix, line.entry), roles.agent)
@@ -112,6 +108,18 @@ class Rules:
         for effect, line in rule.lines:
             if filled := self._with_roles(effect, roles):
                 self._actions.apply(filled, line.options)
+            else:
+                self._warn_of_skipping(effect, line, roles)
+
+    def _warn_of_skipping(self, effect: Bound[ActionName], line: RuleLine, roles: _Roles) -> None:
+        if roles.target is None and any(_is_target(value) for value in effect.values):
+            code, reason = "no-target", "the agent has no target"
+            fix = "Raise the command only after `check sees`, or begin the rule `when alive target`."
+        else:
+            code, reason = "despawned", "an entity that it is about has been despawned"
+            fix = "Put it before the `despawn`, or begin the rule with `when alive` and that entity."
+        cause = Cause(code, f"This line was skipped, as {reason}.", fix, line.entry)
+        self._world.warnings.add(cause, roles.agent)
 
     def _with_roles(self, phrase: Bound[Name], roles: _Roles) -> Bound[Name] | None:
         """A phrase with entities in place of its roles; None if it is about someone who is not there."""

@@ -29,6 +29,9 @@ class Banners(QWidget):
         follow(self, session.project.state_changed, self._show_conflicts)
         self._recovery = session.model(Autosave).recovery
         self._offer_lost_work()
+        if damage := session.preferences.damage:
+            dismiss = partial(setattr, session.preferences, "damage", "")
+            self._add(session.preferences, "cog-outline", damage, {"Dismiss": dismiss})
         for journal in self._recovery.unreadable:
             text = f"Playbench once stopped with unsaved work, and cannot read its record of it: {journal}"
             self._add(journal, "history", text, {"Dismiss": lambda: None, "Delete it": journal.unlink})

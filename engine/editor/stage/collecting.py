@@ -1,7 +1,6 @@
 """Copying a stage and all that it uses into one folder."""
 
 import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKERS, PROJECT_SOURCE
 from engine.ogt.problems import Refused
+from engine.ogt.saving import copy_file, replace_file
 from engine.progress import Progress
 from engine.project.game_fields.records import game_fields
 from engine.project.listing import real_path, walk_files
@@ -42,11 +42,10 @@ def collect(
         (folder / assets.root.relative_to(base)).mkdir(parents=True, exist_ok=True)
         for done, (copy, source) in enumerate(copies.items()):
             progress.report(done / len(copies), source.name)
-            copy.parent.mkdir(parents=True, exist_ok=True)
             if source in assets.unsaved:
-                copy.write_bytes(assets.unsaved[source].text.encode())
+                replace_file(copy, assets.unsaved[source].text.encode(), None)
             else:
-                shutil.copyfile(source, copy)
+                copy_file(source, copy)
     except OSError as error:
         message = f"The files cannot be copied: {error.strerror}."
         raise Refused.file(folder, "unwritable", message, "Choose another folder.") from error

@@ -1,7 +1,6 @@
 """Converting a file or a whole project into a new place. The old one is never touched."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,16 +11,16 @@ from engine.ogt.generation import MARKER_FILE, PROJECT_FILE, Generation, is_proj
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report, Severity
 from engine.ogt.project_file import project_settings
-from engine.ogt.saving import replace_file
+from engine.ogt.saving import copy_file, replace_file
 from engine.ogt.typescript.kinds.table import KINDS
 from engine.progress import Progress
 from engine.project.checks import Checker
 from engine.project.conversion.documents import not_carried
 from engine.project.conversion.outputs import Converter
 from engine.project.cook_rules import UNLISTED_RECORD
-from engine.project.listing import walk_files
+from engine.project.listing import is_ogt, walk_files
 
-_OF_ANOTHER_RELEASE = ("other-release", "later-release", "not-followed", UNLISTED_RECORD)
+_OF_ANOTHER_RELEASE = ("other-release", "later-release", "later-node", "not-followed", UNLISTED_RECORD)
 
 
 @dataclass(frozen=True)
@@ -113,14 +112,18 @@ def _convert_project(
         for done, (path, content) in enumerate(outputs.items()):
             if progress:
                 progress.report(done / len(outputs), path.name)
-            (copy := draft / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content.encode()) if isinstance(content, str) else shutil.copy(content, copy)
+            copy = draft / path.relative_to(source)
+            replace_file(copy, content.encode(), None) if isinstance(content, str) else copy_file(
+                content, copy
+            )
         if target.exists():
             target.rmdir()
         draft.rename(target)
     converted = [target / path.relative_to(source) for path, new in outputs.items() if isinstance(new, str)]
+    cooked = (target / path.relative_to(source) for path in outputs if path.is_relative_to(assets.root))
+    written = sorted({*converted, *cooked})  # a file that needed no change may still be of another release
     skipped = [replace(problem, severity=Severity.WARNING) for problem in found]
-    problems = Report([*skipped, *converter.report, *_refused_there(converted, Assets.around(target))])
+    problems = Report([*skipped, *converter.report, *_refused_there(written, Assets.around(target))])
     return Conversion(converted, len(outputs) - len(converted), problems)
 
 
@@ -136,7 +139,10 @@ def _hidden_files(project: Path) -> Iterator[Path]:
 def _refused_there(paths: list[Path], assets: Assets) -> Iterator[Problem]:
     checker = Checker(assets)
     for problem in dict.fromkeys(
-        problem for path in filter(is_document, paths) for problem in checker.check(path)
+        problem
+        for path in paths
+        if is_ogt(path) or assets.is_declaration(path)
+        for problem in checker.check(path)
     ):
         if problem.severity is Severity.ERROR or problem.code in _OF_ANOTHER_RELEASE:
             yield replace(problem, severity=Severity.WARNING)

@@ -1,11 +1,14 @@
 """The kernel that looks, after everyone has walked, for agents that a trap has caught."""
 
+import math
 from dataclasses import dataclass
 
 from engine.ai.records import NONE, SUCCESS, code
 from engine.arrays import Array, Row, Table
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.components import FIRST_FLOW, NavStatus
+from engine.nav.grid.cells import in_cells, is_open
+from engine.nav.grid.tables import Cells
 from engine.scalars import f32, i64
 from engine.sim.traps.risks import Risk
 from engine.tables import Tables, invoke
@@ -19,6 +22,8 @@ SUSPECT = record(row="i8", node="i8", fails_if_unreachable="?")
 FALSE_ARRIVAL, ENDLESS_MOVE, WANDER_FROM_HOME, OUT_OF_STEP = map(code, Risk)
 _ARRIVED, _PARTIAL, _UNREACHABLE = map(code, (NavStatus.ARRIVED, NavStatus.PARTIAL, NavStatus.UNREACHABLE))
 _NEAR = f32(0.25)
+_DEEP = f32(0.4)
+"""Cells from the middle of a blocked one. A path that only clips its corner stays outside that."""
 _STRAYED = f32(1.5)
 """How far outside its circle a `wander` may begin unremarked."""
 
@@ -42,11 +47,16 @@ class TrapTables(Tables):
     """By behaviour handle and risk, where its suspects begin and end."""
     watches_minds: bool
     """Whether any node risks more than its NavAgent can tell."""
+    steerings: Table
+    cells: Cells
+    walls: Array
+    """The grid's costs without the margin of `inflate`, or none if the ground is no grid."""
 
-    # Incidents: the first three by walker, the others by agent.
+    # Incidents: the first four by walker, the others by agent.
     false_arrivals: Table
     endless_moves: Table
     starved: Table
+    in_walls: Table
     wanders_from_home: Table
     out_of_step: Table
 
@@ -59,6 +69,8 @@ class TrapTables(Tables):
 def watch(traps: TrapTables) -> int:
     for slot in range(len(traps.members)):
         nav = traps.nav_agents[traps.members[slot]]
+        if len(traps.walls) and nav.present and nav.nav != 0 and traps.steerings[traps.members[slot]].present:
+            _watch_steering(traps, slot)
         if nav.present and nav.seeking:
             if nav.status in (_ARRIVED, _PARTIAL, _UNREACHABLE):
                 _watch_walker(traps, slot, nav)
@@ -70,6 +82,17 @@ def watch(traps: TrapTables) -> int:
     if traps.eyes_code != 0:
         invoke(traps.eyes_code, traps.eyes_data)
     return 0
+
+
+@subkernel
+def _watch_steering(traps: TrapTables, slot: int) -> None:
+    entity = traps.members[slot]
+    u, v = in_cells(traps.cells, load(traps.transforms[entity].position))
+    x, y = math.floor(u), math.floor(v)
+    is_inside = 0 <= x < traps.walls.shape[1] and 0 <= y < traps.walls.shape[0]
+    is_deep = max(abs(u - f32(x) - f32(0.5)), abs(v - f32(y) - f32(0.5))) < _DEEP
+    if is_inside and is_deep and not is_open(traps.walls, x, y) and not is_open(traps.cells.costs, x, y):
+        note(traps.in_walls[slot], traps.clock[0].tick, entity, NONE, 0.0)
 
 
 @subkernel

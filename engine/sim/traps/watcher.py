@@ -10,8 +10,9 @@ from engine.ai.components import PERCEIVABLE, PERCEPTION
 from engine.ai.records import NONE
 from engine.ai.system import AiSystem
 from engine.arrays import Array, Table
+from engine.level.grid import NO_GRID
 from engine.nav.agents.tables import MAX_PLANS_A_TICK
-from engine.nav.components import NAV_AGENT, STAGE_NAV
+from engine.nav.components import NAV_AGENT, STAGE_NAV, STEERING
 from engine.nav.system import NavSystem
 from engine.sim.traps.eyes import EYE_HEIGHT, EyeTables, watch_eyes
 from engine.sim.traps.movers import SUSPECT, TrapTables, watch
@@ -51,9 +52,13 @@ class TrapWatcher:
             suspects=rows,
             spans=spans,
             watches_minds=bool(np.diff(spans[:, [Risk.WANDER_FROM_HOME, Risk.OUT_OF_STEP]]).any()),
+            steerings=world.table(STEERING),
+            cells=nav.tables.grid_search.cells,
+            walls=(nav.grid.grid if nav.grid else NO_GRID).costs,
             false_arrivals=log.watch(self._walkers, self._explain_false_arrival),
             endless_moves=log.watch(self._walkers, self._explain_endless_move),
             starved=log.watch(self._walkers, self._explain_starving),
+            in_walls=log.watch(self._walkers, self._explain_wall),
             wanders_from_home=log.watch(len(agents), self._explain_wander),
             out_of_step=log.watch(len(agents), self._explain_parallel),
             eyes_code=eyes.code,
@@ -120,6 +125,12 @@ class TrapWatcher:
         )
         fix = f"Set `repathTicks {self._ticks_to_plan}` or more in each NavAgent, and keep goals in reach."
         return Cause("plan-starved", message, fix)
+
+    def _explain_wall(self, incident: Incident) -> Cause:
+        message = "It is inside a blocked cell. Those shape paths, but do not stop an agent with Steering."
+        return Cause(
+            "in-wall", message, "Give its Steering `avoidance`, or lower the weights other than `seek`."
+        )
 
     def _explain_endless_move(self, incident: Incident) -> Cause:
         node = self._compiled.node_at(incident.subject)

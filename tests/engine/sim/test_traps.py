@@ -196,3 +196,24 @@ def test_warming_up_compiles_what_a_run_uses(play):
     warm_up()
     play(behind(0.2), "tree { check sees }", 1)
     assert (len(watch._entries), len(watch_eyes._entries)) == (1, 1)
+
+
+WALLED = "grid { width 9; height 3; " + "costs 1 1 1 1 0 1 1 1 1; " * 3 + "}\n"
+
+
+@pytest.mark.parametrize(("urge", "warned"), [("flee 1", ["in-wall"]), ("flee 0", [])])
+def test_steering_into_a_blocked_cell(play, urge, warned):
+    steering = f"NavAgent; Steering {{ {urge}; fleeFrom 2 0 1.5; fleeRadius 6 }}"
+    assert codes(play(WALLED + agent(at="2.5 0 1.5", more=steering), "tree { wait 99 }")) == warned
+
+
+def test_a_rules_line_about_a_despawned_entity(play):
+    body = agent() + 'entity "b"\non hit { despawn b; teleport b 1 0 0 }'
+    assert found(play(body, "tree { steps { command hit; wait 99 } }", 5)) == [("despawned", "a", 2)]
+    body = agent() + 'entity "b"\non hit { teleport b 1 0 0; despawn b }'
+    assert found(play(body, "tree { steps { command hit; wait 99 } }", 5)) == []
+
+
+def test_a_behaviour_number_that_is_not_loaded(play):
+    (warning,) = play(agent() + 'at 0.5 "set:a.AiAgent.behaviour=7"', "tree { wait 99 }").warnings
+    assert (warning.code, warning.fix) == ("unknown-behaviour", "Use 1 for mind.ogt, 0 for none.")

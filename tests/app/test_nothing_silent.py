@@ -1,0 +1,116 @@
+"""What the commands once passed over, and now say."""
+
+import json
+import re
+import wave
+from pathlib import Path
+
+import pytest
+
+from engine.project.preferences import Preferences
+from tests.engine.ogt.typescript.samples import write_project
+from tests.engine.sim.projects import make_stage, write
+
+TILESET = 'texture "t.png"; grid 16 16 4 2; solid 0'
+
+
+def problems(playbench, *words):
+    return json.loads(playbench(*words, "--json")[1])["problems"]
+
+
+def codes(playbench, *words):
+    return [problem["code"] for problem in problems(playbench, *words)]
+
+
+def record(path, frames=b"\1\2" * 4800):
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((2, 2, 48000, 0, "NONE", ""))
+        sound.writeframes(frames)
+    return path
+
+
+@pytest.mark.parametrize("command", ["check", "run", "test"])
+def test_a_stage_brings_the_faults_of_its_sounds_and_their_settings(playbench, tmp_path, command):
+    body = 'duration 0.1; entity "a" { sound "a.wav" }; entity "b" { sound "b.wav" }; expect 0 alive a'
+    stage = make_stage(tmp_path, body)
+    record(tmp_path / "assets/a.wav")
+    write(tmp_path / "assets/a.wav.ogt", "import", "sound { chunk 900 }")
+    (tmp_path / "assets/b.wav").write_bytes(b"RIFF")
+    found = problems(playbench, command, stage)
+    assert {Path(each["file"]).name for each in found if each["severity"] == "error"} == {
+        "a.wav.ogt",
+        "b.wav",
+    }
+
+
+def test_a_recording_is_kept_before_an_output_replaces_it(playbench, tmp_path):
+    stage, wav = make_stage(tmp_path / "game", 'entity "a"'), record(tmp_path / "take.wav")
+    mine = wav.read_bytes()
+    _, _, said = playbench("run", stage, "--ticks", 2, "--audio", wav)
+    assert Path(re.search("kept as (.*)", said)[1]).read_bytes() == mine != wav.read_bytes()
+    assert "kept" not in playbench("sfx", "coin", "--out", wav)[2]
+    record(wav)
+    assert "kept" in playbench("sfx", "coin", "--out", wav)[2]
+
+
+def test_converting_to_a_release_without_a_node_says_so(playbench, tmp_path):
+    write(tmp_path / "game/project.ogt", "project", 'engine "0.9.0"')
+    write(tmp_path / "game/assets/a.ogt", "behaviour", "tree { action nap }")
+    assert codes(playbench, "convert", tmp_path / "game", tmp_path / "old", "--to", "early-text") == [
+        "later-node"
+    ]
+
+
+@pytest.mark.parametrize(("collides", "named"), [(False, ""), (True, ""), (False, 'layer "walls"')])
+def test_a_map_in_which_nothing_collides(playbench, tmp_path, collides, named):
+    stage = make_stage(tmp_path, f'profile "2d"; tilemap "map.ogt" {{ {named} }}')
+    (tmp_path / "assets/t.png").write_bytes(b"")
+    write(tmp_path / "assets/set.ogt", "tileset", TILESET)
+    layer = f'layer "walls" {{ collision {str(collides).lower()}; legend "#" 0; row "#." }}'
+    write(tmp_path / "assets/map.ogt", "tilemap", f'tileset "set.ogt"; size 2 1; tile 16 16; {layer}')
+    assert codes(playbench, "check", stage) == ([] if collides or named else ["no-colliding-layer"])
+
+
+def test_a_link_to_itself_is_a_missing_file(playbench, tmp_path):
+    stage = make_stage(tmp_path, 'entity "a" { behaviour "loop.ogt" }')
+    (tmp_path / "assets/loop.ogt").symlink_to("loop.ogt")
+    (problem,) = problems(playbench, "check", stage)
+    assert problem["code"] == "missing-file" and "loop" not in problem["fix"]
+
+
+def test_advice_for_a_declaration_is_typescript(playbench, tmp_path):
+    tree = '{ kind: "tree", node: { kind: "action", action: { kind: "stop" } } }'
+    write_project(
+        tmp_path, {"content/a.ts": ("behaviour", f'{{ name: "a", routes: {{ r: [] }}, root: {tree} }}')}
+    )
+    fixes = {each["code"]: each["fix"] for each in problems(playbench, "check", tmp_path)}
+    assert fixes["empty-route"] == "Add a point, as `[x, y, z]`."
+
+
+def test_a_declaration_that_is_cut_short_names_its_lines(playbench, tmp_path):
+    write_project(tmp_path, {"content/a.ts": 'export default file.behaviour({\n  name: "a",\n  root: {},\n'})
+    (problem,) = problems(playbench, "check", tmp_path)
+    assert problem["message"] == "The text from `export default file.behaviour({` to line 3 does not parse."
+
+
+@pytest.mark.parametrize(("listed", "warned"), [("", True), ('dependsOn: ["base"]', False)])
+def test_a_ref_into_another_module_needs_a_dependency(playbench, tmp_path, listed, warned):
+    def tree(node):
+        return "behaviour", f'{{ name: "a", root: {{ kind: "tree", node: {node} }} }}'
+
+    files = {
+        "content/a.ts": tree('{ kind: "action", action: { kind: "stop" } }'),
+        "pack/content/b.ts": tree('{ kind: "subtree", source: ref("base/a") }'),
+    }
+    write_project(tmp_path, files, f'modules: [{{ id: "pack", root: "pack", {listed} }}]')
+    assert codes(playbench, "check", tmp_path) == ["undeclared-dependency"] * warned
+
+
+def test_damaged_preferences_are_kept_and_named(tmp_path):
+    path = tmp_path / "preferences.json"
+    path.write_text('{"theme": "light",')
+    preferences = Preferences(path)
+    preferences.set("theme", "dark")
+    preferences.flush()
+    assert Path(preferences.damage.partition("file is ")[2]).read_text() == '{"theme": "light",'
+    assert Preferences(path).damage == ""

@@ -1,24 +1,31 @@
-"""The window's frame time while a crowd plays in the demo's yard. Needs a display."""
+"""The window's frame time while agents play in the demo's yard, beside a bare GL window. Needs a display."""
 
+import json
 import os
 import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
+import typer
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication
 
 import resources
+from app.console import JsonFlag
 from app.launch import Launcher, make_application, settle
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.templates import Template
 from engine.ogt.spelling import block, new_file
 from engine.project.starters import copy_of_demo
 
-CROWDS = (1, 200)
+CROWDS = {"one_ms": 1, "crowd_ms": 200}
 SECONDS = 4
+COLOUR_BUFFER = 0x4000
 
 
 def crowd_stage(count: int) -> str:
@@ -37,27 +44,48 @@ def crowd_stage(count: int) -> str:
     return new_file("stage", 'navmesh "nav/keep.ogt"', *guards)
 
 
-def main() -> None:
+class BareView(QOpenGLWidget):
+    def paintGL(self) -> None:
+        self.context().functions().glClear(COLOUR_BUFFER)
+
+
+def frame_milliseconds(view: QOpenGLWidget, goes_on: Callable[[], bool]) -> float:
+    frames = list[float]()
+    connection = view.frameSwapped.connect(lambda: frames.append(time.perf_counter()))
+    while goes_on():
+        QApplication.processEvents()
+    QObject.disconnect(connection)
+    return 1000 * statistics.median(b - a for a, b in pairwise(frames))
+
+
+def bare_milliseconds(size: QSize) -> float:
+    view, end = BareView(), time.monotonic() + SECONDS
+    view.frameSwapped.connect(view.update)
+    view.resize(size)
+    view.show()
+    milliseconds = frame_milliseconds(view, lambda: time.monotonic() < end)
+    view.close()
+    return milliseconds
+
+
+def main(as_json: JsonFlag = False) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=f"{home}/config", XDG_STATE_HOME=f"{home}/state")
         demo = copy_of_demo(resources.DEMO, Path(home, "keep"))
         window = Launcher(make_application()).open(demo, "simulate")
         window.session.preferences.set("sound.muted", True)
-        run, frames, medians = window.session.model(SimulationModel), list[float](), []
-        window.panel("view").canvas.frameSwapped.connect(lambda: frames.append(time.perf_counter()))
-        for count in CROWDS:
-            run.chosen.choose(
-                window.session.project.create(demo / "playbench/crowd.ogt", crowd_stage(count)).path
-            )
+        run, project = window.session.model(SimulationModel), window.session.project
+        settle(window)
+        medians = {"bare_ms": bare_milliseconds(window.size())}
+        for name, count in CROWDS.items():
+            run.chosen.choose(project.create(demo / "playbench/crowd.ogt", crowd_stage(count)).path)
             settle(window)
             run.play()
-            frames.clear()
-            while run.seconds < SECONDS:
-                QApplication.processEvents()
-            medians.append(statistics.median(b - a for a, b in pairwise(frames)))
-            print(f"{count} agents: {medians[-1] * 1000:.0f} ms a frame, {medians[-1] / medians[0]:.1f}×")
+            medians[name] = frame_milliseconds(window.panel("view").canvas, lambda: run.seconds < SECONDS)
         window.shut_down()
+    lines = (f"{name}: {each:.1f}, {each / medians['bare_ms']:.1f}× bare" for name, each in medians.items())
+    print(json.dumps(medians) if as_json else "\n".join(lines))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -26,6 +26,7 @@ from engine.project.starters import copy_of_demo
 from engine.view.ids import WorkspaceId
 from widgets import theme
 from widgets.exporting import save_picture
+from widgets.viewport.support import wanted_format
 
 _log = logging.getLogger("playbench")
 
@@ -112,6 +113,7 @@ class Launcher(QObject):
 
 def make_application() -> QApplication:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # the 3D view may be undocked
+    QSurfaceFormat.setDefaultFormat(wanted_format())  # or macOS cannot share contexts, and the view is black
     application = QApplication(["playbench"])
     application.setDesktopFileName("playbench")
     return application

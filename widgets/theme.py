@@ -1,7 +1,7 @@
 """Every colour, size, font and icon of the window. Widgets ask by role, when they paint."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
@@ -92,6 +92,11 @@ def colour(role: Role, alpha: float = 1.0) -> QColor:
 
 def blend(under: Role, over: Role, share: float) -> QColor:
     """An opaque colour, `share` of the way from one role to another."""
+    return QColor(_blend(_current, under, over, share))
+
+
+@lru_cache(maxsize=1024)
+def _blend(theme: str, under: Role, over: Role, share: float) -> QColor:
     ends = [(c.redF(), c.greenF(), c.blueF()) for c in (colour(under), colour(over))]
     return QColor.fromRgbF(*(a + (b - a) * share for a, b in zip(*ends, strict=True)))
 

@@ -118,6 +118,25 @@ class Shapes(Batch):
     rotations: ArrayLike | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class SkinnedShape:
+    """A model's triangles: (n, 3, 3) corners, (n, 3, up to 8) joints and weights, and (n, 4) colours."""
+
+    corners: Array
+    joints: Array
+    weights: Array
+    colours: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Skinned(Batch):
+    """Copies of a model, each in a pose of its own."""
+
+    shape: SkinnedShape
+    palettes: Array
+    """(copies, joints, 3, 4): the matrix by which each joint carries the corners into the world."""
+
+
 class Label(NamedTuple):
     """Plain text just above a point. Where labels overlap, the last one drawn stays."""
 
@@ -133,5 +152,5 @@ class Note(NamedTuple):
     swatch: Role | None = None
 
 
-Geometry: TypeAlias = Triangles | Lines | Points | Shapes
+Geometry: TypeAlias = Triangles | Lines | Points | Shapes | Skinned
 Drawing: TypeAlias = Geometry | Label | Note

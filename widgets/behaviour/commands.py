@@ -1,5 +1,6 @@
 """Every command of the graph, as data for its keys, its toolbar and the menus."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -347,7 +348,7 @@ GROUPS = {
             "Show how often each node ran",
             lambda e: e.live.set_shows_heat(not e.live.shows_heat),
             id="heat",
-            shortcut="Ctrl+H",
+            shortcut="Meta+H" if sys.platform == "darwin" else "Ctrl+H",  # Command+H hides the application
             icon="fire",
             enabled=_is_open,
             checked=lambda m: m.session.model(LiveModel).shows_heat,

@@ -58,7 +58,7 @@ class DiagramView(QWidget):
         self.found: Collection[int] = ()
         self._fits = True
         """Until the user moves the camera, it keeps the whole diagram in sight."""
-        self._drawn = Diagram()
+        self._drawn, self._drawn_look = Diagram(), Look()
         self._from_boxes: dict[int, Rect] = {}
         self._from_camera = self.camera
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MILLISECONDS)
@@ -71,8 +71,9 @@ class DiagramView(QWidget):
         follow(self, self.model.revealed, self.bring_into_sight)
         follow(self, self.live.changed, self._follow_running)
         self._turn_page()
-        for signal in (self.model.selection_changed, self.model.problems_changed, self.live.changed):
+        for signal in (self.model.selection_changed, self.model.problems_changed):
             follow(self, signal, self._repaint)
+        follow(self, self.live.changed, self._repaint_if_changed)
 
     @property
     def extent(self) -> Size:
@@ -154,7 +155,7 @@ class DiagramView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram, look, camera = self.model.diagram, self.look(), self._camera_now()
-        area, self._drawn = camera.area(self.extent).grown(_OVERHANG), diagram
+        area, self._drawn, self._drawn_look = camera.area(self.extent).grown(_OVERHANG), diagram, look
         if (share := self._share) < 1:
             moving = (card for card in diagram.within(area) if card.line in self._from_boxes)
             look.gliding = {c.line: _between(self._from_boxes[c.line], c.box, share) for c in moving}
@@ -238,6 +239,11 @@ class DiagramView(QWidget):
         if card and card.id != self._followed:
             self.bring_into_sight(card.line)
         self._followed = card.id if card else None
+
+    def _repaint_if_changed(self) -> None:
+        """Most ticks leave the picture as it was."""
+        if self.isVisible() and self.look() != self._drawn_look:
+            self.update()
 
     def _repaint(self, *_: object) -> None:
         self.update()

@@ -1,6 +1,7 @@
 """Shader programs and vertex buffers. All of it needs the view's context to be current."""
 
 import ctypes
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ class Program:
         ]
         self._handle = shaders.compileProgram(*compiled, validate=False)
         self._values: dict[str, Any] = {}
+        self._location = cache(partial(GL.glGetUniformLocation, self._handle))
 
     def use(self, **uniforms: Any) -> None:
         """Draw with this program from now on. Uniforms keep their values until they are given again."""
@@ -35,7 +37,7 @@ class Program:
             if known is value or (not isinstance(value, np.ndarray) and known == value):
                 continue
             self._values[name] = value
-            _set_uniform(GL.glGetUniformLocation(self._handle, name), value)
+            _set_uniform(self._location(name), value)
 
 
 def _set_uniform(location: int, value: Any) -> None:
@@ -50,19 +52,31 @@ def _set_uniform(location: int, value: Any) -> None:
 class Buffer:
     """Records on the GPU. Their fields feed a shader's inputs, in order."""
 
-    def __init__(self, vertices: Table, instances: Table | None = None) -> None:
+    def __init__(self, shape: Table | None = None) -> None:
+        """With the corners of a `shape`, what is filled in later describes its copies."""
         self.array = GL.glGenVertexArrays(1)
-        self._buffers: list[int] = []
-        self._inputs = 0
-        GL.glBindVertexArray(self.array)
-        self._attach(vertices, divisor=0)
-        if instances is not None:
-            self._attach(instances, divisor=1)
+        self._buffers: list[int] = GL.glGenBuffers(2).tolist()
+        self._inputs, self._divisor, self._texture, self._is_attached = 0, int(shape is not None), 0, False
+        if shape is not None:
+            _send(GL.GL_ARRAY_BUFFER, self._buffers[1], shape, GL.GL_STATIC_DRAW)
+            self._attach(shape, divisor=0)
+
+    def fill(self, records: Table) -> None:
+        """They must be of one type every time."""
+        _send(GL.GL_ARRAY_BUFFER, self._buffers[0], records, GL.GL_DYNAMIC_DRAW)
+        if not self._is_attached:
+            self._is_attached = True
+            self._attach(records, self._divisor)
+
+    def fill_texture(self, floats: Array) -> None:
+        """For a shader that fetches its copies' values itself, four at a time."""
+        _send(GL.GL_TEXTURE_BUFFER, self._buffers[0], floats, GL.GL_DYNAMIC_DRAW)
+        self._texture = self._texture or int(GL.glGenTextures(1))
+        GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
+        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, self._buffers[0])
 
     def _attach(self, records: Table, divisor: int) -> None:
-        self._buffers.append(GL.glGenBuffers(1))
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[-1])
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, records.nbytes, records.view(np.uint8), GL.GL_STATIC_DRAW)
+        GL.glBindVertexArray(self.array)
         for field, offset, *_ in (records.dtype.fields or {}).values():
             kind = GL.GL_FLOAT if field.base == np.float32 else GL.GL_UNSIGNED_BYTE
             start = ctypes.c_void_p(offset)
@@ -78,11 +92,18 @@ class Buffer:
 
     def draw_copies(self, vertices: int, copies: int) -> None:
         GL.glBindVertexArray(self.array)
+        GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
         GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, vertices, copies)
 
     def free(self) -> None:
         GL.glDeleteVertexArrays(1, [self.array])
         GL.glDeleteBuffers(len(self._buffers), self._buffers)
+        GL.glDeleteTextures([self._texture])
+
+
+def _send(target: int, buffer: int, values: Array, usage: int) -> None:
+    GL.glBindBuffer(target, buffer)
+    GL.glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), usage)
 
 
 def switch(capability: int, on: bool) -> None:

@@ -1,13 +1,14 @@
 """Draws batches into whichever framebuffer is bound."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from OpenGL import GL
 
 from engine.view.camera import Lens
-from engine.view.drawing import Depth, Geometry, Lines, Points, Shapes, Triangles
+from engine.view.drawing import Depth, Geometry, Lines, Points, Shapes, Skinned, Triangles
 from widgets.viewport.gpu import Program, switch
 from widgets.viewport.uploads import Uploads
 from widgets.viewport.vertices import rgba
@@ -17,7 +18,7 @@ XRAY_OPACITY = 0.22
 VEIL_OPACITY = 0.09
 EDGE_OPACITY = 0.62
 _NO_CUT = 1e12
-_PROGRAMS = {Triangles: "triangles", Lines: "lines", Points: "points", Shapes: "shapes"}
+_PROGRAMS = {Triangles: "triangles", Lines: "lines", Points: "points", Shapes: "shapes", Skinned: "skinned"}
 
 
 class ViewUniforms(NamedTuple):
@@ -52,7 +53,7 @@ class Painter:
     def __init__(self) -> None:
         self.uploads = Uploads()
         self.items_drawn = 0
-        self._programs = {kind: Program(name) for kind, name in _PROGRAMS.items()}
+        self._program = cache(Program)
         self._sky = Program("sky")
         self._no_vertices = GL.glGenVertexArrays(1)
 
@@ -86,7 +87,7 @@ class Painter:
         GL.glCullFace(each.culled or GL.GL_BACK)
         GL.glDepthFunc(each.depth_test)
         GL.glDepthMask(each.is_solid)
-        self._programs[type(batch)].use(
+        self._program(_PROGRAMS[type(batch)]).use(
             view=outlook.lens.view,
             projection=outlook.lens.projection,
             screen=outlook.size,
@@ -113,7 +114,7 @@ def _passes(batch: Geometry, outlook: ViewUniforms) -> Iterator[_Pass]:
 
 
 def _is_surface(batch: Geometry) -> bool:
-    return isinstance(batch, Shapes) or (isinstance(batch, Triangles) and batch.lit)
+    return isinstance(batch, Shapes | Skinned) or (isinstance(batch, Triangles) and batch.lit)
 
 
 def _style(each: _Pass) -> dict[str, Any]:
@@ -124,6 +125,8 @@ def _style(each: _Pass) -> dict[str, Any]:
         return {"size": batch.size}
     if isinstance(batch, Shapes):
         return {}
+    if isinstance(batch, Skinned):
+        return {"jointCount": batch.palettes.shape[1]}
     is_see_through = batch.is_level and not each.is_solid
     edge_opacity = 1.0 if each.opacity == XRAY_OPACITY else EDGE_OPACITY * each.opacity**0.5
     spacing, origin = batch.ruling or (0.0, (0.0, 0.0, 0.0))

@@ -38,6 +38,7 @@ class Renderer:
         """Draw into the framebuffer `target`, and say whether the scenery has changed."""
         if self._backdrop is None or self._backdrop.size().toTuple() != outlook.size:
             self._backdrop, self._kept = _framebuffer(outlook, self._samples), None
+        self.painter.uploads.begin_frame()
         has_changed = self._kept != (outlook, scenery)
         if has_changed:
             self._paint_scenery(self._backdrop, outlook, scenery)
@@ -49,7 +50,7 @@ class Renderer:
             self.is_draft = False
         _copy(self._backdrop.handle(), target, outlook)
         self.painter.paint(rest, outlook)
-        self.painter.uploads.sweep()
+        self.painter.uploads.end_frame()
         return has_changed
 
     def _paint_scenery(

@@ -11,7 +11,7 @@ _WITHOUT_GL_WIDGETS = ("offscreen", "minimal")  # they may give a context, but c
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software")
 
 
-def _wanted_format() -> QSurfaceFormat:
+def wanted_format() -> QSurfaceFormat:
     wanted = QSurfaceFormat()
     wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
     wanted.setVersion(*VERSION)
@@ -26,8 +26,8 @@ def driver() -> str | None:
     if QGuiApplication.platformName() in _WITHOUT_GL_WIDGETS:
         return None
     context, surface = QOpenGLContext(), QOffscreenSurface()
-    context.setFormat(_wanted_format())
-    surface.setFormat(_wanted_format())
+    context.setFormat(wanted_format())
+    surface.setFormat(wanted_format())
     surface.create()
     if not (context.create() and context.makeCurrent(surface)):
         return None
@@ -39,6 +39,6 @@ def driver() -> str | None:
 
 def surface_format() -> QSurfaceFormat:
     """Multisampled, unless every sample would cost processor time."""
-    wanted, name = _wanted_format(), (driver() or "").lower()
+    wanted, name = wanted_format(), (driver() or "").lower()
     wanted.setSamples(0 if any(word in name for word in _SOFTWARE) else SAMPLES)
     return wanted

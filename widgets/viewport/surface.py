@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
-    QKeySequence,
     QMouseEvent,
     QWheelEvent,
 )
@@ -21,6 +20,7 @@ from engine.view.controls import Button, Controls
 from engine.view.layer import Layer
 from engine.view.pointer import Pointer
 from engine.view.view import View
+from widgets.key_names import key_name
 from widgets.parts import follow, tip
 
 _BUTTONS = {
@@ -110,9 +110,7 @@ class Surface(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat() and event.key() in self._keys_down:
             return
-        is_shift = event.key() == Qt.Key.Key_Shift
-        name = "Shift" if is_shift else QKeySequence(event.keyCombination()).toString().removeprefix("Num+")
-        name = "Delete" if name == "Del" else name
+        name = key_name(event)
         if self.controls.key(name, True):
             self._keys_down[event.key()] = name
         else:

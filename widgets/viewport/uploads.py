@@ -1,12 +1,13 @@
 """Batches as they stand on the GPU, kept for as long as a layer keeps them."""
 
+from collections import defaultdict
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from OpenGL import GL
 
 from engine.view.camera import Lens
-from engine.view.drawing import Geometry, Shapes
+from engine.view.drawing import Geometry, Shapes, Skinned
 from engine.view.tiles import ITEMS_PER_TILE, Tiles
 from widgets.viewport import vertices
 from widgets.viewport.gpu import Buffer
@@ -14,21 +15,40 @@ from widgets.viewport.gpu import Buffer
 _PRIMITIVES = {1: GL.GL_POINTS, 2: GL.GL_LINES, 3: GL.GL_TRIANGLES}
 
 
+def _layout_of(batch: Geometry) -> object:
+    """Batches of one layout can take each other's place in an upload."""
+    return batch.shape if isinstance(batch, Shapes | Skinned) else type(batch)
+
+
 class Upload:
+    """The buffers of one layout. A shape is sent once, and only its copies change."""
+
     def __init__(self, batch: Geometry) -> None:
+        self.layout = _layout_of(batch)
         self._tiles: Tiles | None = None
-        self._is_instanced = isinstance(batch, Shapes)
-        if isinstance(batch, Shapes):
-            corners, instances = vertices.corners_of(batch.shape), vertices.instances_of(batch)
-            self._items, self._corners = len(instances), len(corners)
-            self.buffer = Buffer(corners, instances)
-            return
-        items = vertices.vertices_of(batch)
-        self._items, self._corners = items.shape
-        if self._items > 4 * ITEMS_PER_TILE:
-            self._tiles = Tiles.of(items["position"])
-            items = items.view(np.uint8)[self._tiles.order].view(items.dtype)  # bytes are gathered faster
-        self.buffer = Buffer(items.ravel())
+        self._is_instanced = isinstance(batch, Shapes | Skinned)
+        self._items = self._corners = 0
+        if isinstance(batch, Shapes | Skinned):
+            corners = vertices.corners_of(batch.shape)
+            self._corners, self.buffer = len(corners), Buffer(corners)
+        else:
+            self.buffer = Buffer()
+
+    def fill(self, batch: Geometry) -> None:
+        if isinstance(batch, Skinned):
+            self._items = len(batch.palettes)
+            self.buffer.fill_texture(np.ascontiguousarray(batch.palettes, np.float32))
+        elif isinstance(batch, Shapes):
+            instances = vertices.instances_of(batch)
+            self._items = len(instances)
+            self.buffer.fill(instances)
+        else:
+            items = vertices.vertices_of(batch)
+            self._items, self._corners = items.shape
+            self._tiles = Tiles.of(items["position"]) if self._items > 4 * ITEMS_PER_TILE else None
+            if self._tiles:
+                items = items.view(np.uint8)[self._tiles.order].view(items.dtype)  # bytes are gathered faster
+            self.buffer.fill(items.ravel())
 
     def draw(self, lens: Lens, cut: float | None) -> int:
         """Draw what may be in sight, and say how many items that was."""
@@ -46,11 +66,14 @@ class Uploads:
         """How many batches have been sent to the GPU so far."""
         self._by_batch: WeakKeyDictionary[Geometry, Upload] = WeakKeyDictionary()
         self._held: set[Upload] = set()
+        self._spare: defaultdict[object, list[Upload]] = defaultdict(list)
 
     def of(self, batch: Geometry) -> Upload:
         if batch not in self._by_batch:
-            self._by_batch[batch] = Upload(batch)
-            self._held.add(self._by_batch[batch])
+            spare = self._spare[_layout_of(batch)]
+            upload = self._by_batch[batch] = spare.pop() if spare else Upload(batch)
+            upload.fill(batch)
+            self._held.add(upload)
             self.count += 1
         return self._by_batch[batch]
 
@@ -58,9 +81,16 @@ class Uploads:
         """Have everything uploaded again, as after a change of colours."""
         self._by_batch.clear()
 
-    def sweep(self) -> None:
-        """Free the buffers of batches that nobody holds any more."""
+    def begin_frame(self) -> None:
+        """The buffers of batches that nobody holds any more can serve this frame's new ones."""
         wanted = set(self._by_batch.values())
         for upload in self._held - wanted:
-            upload.buffer.free()
+            self._spare[upload.layout].append(upload)
         self._held = wanted
+
+    def end_frame(self) -> None:
+        """Free those that did not."""
+        for uploads in self._spare.values():
+            for upload in uploads:
+                upload.buffer.free()
+        self._spare.clear()

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Table
 from engine.view.colours import Role
-from engine.view.drawing import Colour, Geometry, Lines, Paints, Points, Shape, Shapes, Triangles
+from engine.view.drawing import Colour, Lines, Paints, Points, Shape, Shapes, SkinnedShape, Triangles
 from engine.view.geometry import NO_TURN
 from widgets import theme
 
@@ -13,6 +13,8 @@ _POSITION, _COLOUR = ("position", "f4", 3), ("colour", "u1", 4)
 VERTEX = np.dtype([_POSITION, _COLOUR])
 TRIANGLE_VERTEX = np.dtype([_POSITION, _COLOUR, ("from_edges", "u1", 4)])
 SHAPE_VERTEX = np.dtype([("corner", "f4", 3), ("normal", "f4", 3)])
+_INFLUENCES = ("joints", "more_joints", "weights", "more_weights")
+SKINNED_VERTEX = np.dtype([("corner", "f4", 3), _COLOUR, *((name, "f4", 4) for name in _INFLUENCES)])
 INSTANCE = np.dtype([_POSITION, _COLOUR, ("scale", "f4", 3), ("rotation", "f4", 4)])
 
 
@@ -42,13 +44,27 @@ def instances_of(batch: Shapes) -> Table:
     return instances
 
 
-def corners_of(shape: Shape) -> Table:
+def corners_of(shape: Shape | SkinnedShape) -> Table:
+    if isinstance(shape, SkinnedShape):
+        return _skinned_corners(shape)
     vertices = np.empty(len(shape.corners) * 3, SHAPE_VERTEX)
     vertices["corner"], vertices["normal"] = shape.corners.reshape(-1, 3), shape.normals.reshape(-1, 3)
     return vertices
 
 
-def _coloured(points: ArrayLike, each: int, record: np.dtype, batch: Geometry) -> Table:
+def _skinned_corners(shape: SkinnedShape) -> Table:
+    vertices = np.empty(shape.corners.shape[:2], SKINNED_VERTEX)
+    vertices["corner"], vertices["colour"] = shape.corners, shape.colours[:, None].clip(0, 1) * 255 + 0.5
+    vertices["colour"][..., 3] = 255
+    for name, values in (("joints", shape.joints), ("weights", shape.weights)):
+        eight = np.pad(values, ((0, 0), (0, 0), (0, 8 - values.shape[2])))
+        vertices[name], vertices[f"more_{name}"] = eight[..., :4], eight[..., 4:]
+    return vertices.ravel()
+
+
+def _coloured(
+    points: ArrayLike, each: int, record: np.dtype, batch: Triangles | Lines | Points | Shapes
+) -> Table:
     positions = np.asarray(points, np.float32).reshape(-1, each, 3)
     colours = np.empty((len(positions), 4), np.uint8)
     colours[:, :3] = _rgb(batch.colour) * 255 + 0.5

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.arrays import Array
 from engine.level.gltf.clips import AnimationClip, choose_clip, read_clips
 from engine.level.gltf.colours import TriangleColours
@@ -46,8 +48,13 @@ class Rig:
 
     def pose(self, clip: AnimationClip | None, seconds: float, loop: bool = True) -> Posed:
         """The triangles at a time in a clip, or at rest. Nothing is kept between calls, so it scrubs."""
+        return Posed(self.skin.corners(self.palette(clip, seconds, loop)), self.skin.colours)
+
+    def palette(self, clip: AnimationClip | None, seconds: float, loop: bool) -> Array:
+        """For each of the skin's joints, the matrix by which it moves the vertices."""
         pose = clip.pose(self.hierarchy.rest, seconds, loop) if clip else None
-        return Posed(self.skin.corners(self.hierarchy.matrices(pose)), self.skin.colours)
+        with np.errstate(all="ignore"):
+            return (self.hierarchy.matrices(pose)[self.skin.nodes] @ self.skin.binds).astype(np.float32)
 
     def lint(
         self, report: Report, place: Located, node_name: str | None, has_components: bool, autoplay: bool

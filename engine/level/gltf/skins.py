@@ -37,10 +37,9 @@ class Part:
 class Skin(Part):
     """Parts joined, so that posing is a few operations however many there were."""
 
-    def corners(self, node_matrices: Array) -> Array:
+    def corners(self, palette: Array) -> Array:
         with np.errstate(all="ignore"):
-            palette = (node_matrices[self.nodes] @ self.binds)[:, :3].astype(np.float32).reshape(-1, 12)
-            blended = (self.weights[:, None] @ palette[self.joints]).reshape(-1, 3, 4)
+            blended = (self.weights[:, None] @ palette[:, :3].reshape(-1, 12)[self.joints]).reshape(-1, 3, 4)
             moved = np.einsum("vij,vj->vi", blended[:, :, :3], self.positions) + blended[:, :, 3]
         return moved.take(self.triangles, axis=0)
 

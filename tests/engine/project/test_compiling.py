@@ -31,7 +31,7 @@ for words in sys.argv[1:]:
         main(words.split())
     except SystemExit as end:
         assert not end.code, words
-print("numba" in sys.modules)
+print("engine.native.compiler" in sys.modules)
 """
     commands = [
         "bake assets/nav/keep.ogt --out og-out/nav.glb",

@@ -8,12 +8,14 @@ import PySide6QtAds as ads
 import pytest
 from PySide6.QtWidgets import QMainWindow
 
+from engine.level.mesh import placement
 from engine.view import figures, shapes
 from engine.view.camera import Mode
-from engine.view.drawing import Depth, Label, Lines, Points, Shades, Shapes, Triangles
+from engine.view.drawing import Depth, Label, Lines, Points, Shades, Shapes, Skinned, SkinnedShape, Triangles
 from engine.view.geometry import Pose
 from engine.view.layer import Layer
 from widgets import theme
+from widgets.viewport import uploads
 
 ORIGIN = 0, 0, 0
 
@@ -189,3 +191,30 @@ print(picture.shape[1], hands.colour((4, 0, 0))[0], (picture[..., 0] > 200).sum(
 """
     width, red, dot = map(int, run_alone(code, QT_SCALE_FACTOR="2").split())
     assert (width, red) == (600, 240) and 32 <= dot <= 40
+
+
+def test_each_copy_of_a_model_is_skinned_by_its_own_joints(show):
+    corners = np.array([[(-1, 0, -1), (0, 0, 1.5), (1, 0, -1)]])
+    joints, weights = np.tile([0, 0, 0, 0, 1], (1, 3, 1)), np.tile([0.5, 0, 0, 0, 0.5], (1, 3, 1))
+    shape = SkinnedShape(corners, joints, weights, np.array([(1.0, 0, 0, 1)]))
+    palettes = placement([(-6, 0, 0), (0, 0, 0), (2, 0, 0), (4, 0, 4)]).reshape(2, 2, 4, 4)[:, :, :3]
+    hands = show(Fixed(Skinned(shape, palettes)))
+    is_red = [redness(hands.colour(place)) > 100 for place in [(-3, 0, 0), (3, 0, 2), ORIGIN, (-6, 0, 0)]]
+    assert is_red == [True, True, False, False]
+
+
+def test_moving_things_keep_their_buffers(show, monkeypatch):
+    def drawings(x):
+        return Shapes(shapes.SPHERE, [(x, 0, 0)], "red", 2), Points([(x, 0, 3)], "red", size=14)
+
+    layer = Fixed(*drawings(0))
+    hands = show(layer)
+    hands.colour(ORIGIN)
+    monkeypatch.setattr(uploads, "Buffer", None)
+    layer.drawings = drawings(4)
+    layer.redraw()
+    assert [redness(hands.colour(place)) > 70 for place in [(4, 0, 0), (4, 0, 3), ORIGIN]] == [
+        True,
+        True,
+        False,
+    ]

@@ -8,10 +8,10 @@ import numpy as np
 from engine.ai.components import AI_AGENT, PERCEIVABLE
 from engine.arrays import Array
 from engine.editor.simulate.colours import StateColours
+from engine.editor.simulate.layers.characters import Characters
 from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.stage.facing import forward_axis
 from engine.editor.viewport.markup import LINK_ROLE, link_figure, link_name
-from engine.level.gltf.clips import choose_clip
 from engine.level.gltf.rig import Rig, load_rig
 from engine.nav.components import NAV_AGENT
 from engine.ogt.problems import Refused, Report
@@ -20,7 +20,7 @@ from engine.project.session import Session
 from engine.sim.frames.frame import Frame
 from engine.view import figures, shapes
 from engine.view.colours import Role
-from engine.view.drawing import Depth, Drawing, Label, Lines, Paints, Shades, Shapes, Triangles
+from engine.view.drawing import Depth, Drawing, Label, Lines, Shades, Shapes
 from engine.view.geometry import Box, Y, rotate, turn_between, up_axis, upright
 from engine.view.layer import Toggle
 from engine.world.components import COLLIDER
@@ -29,8 +29,7 @@ from engine.world.records import PRESENT
 HEIGHT = 1.7
 MAX_LABELS = 24
 MAX_PATHS = 64
-MAX_ANIMATED = 24
-"""Past these counts only the selected entity has its label and path, and models give way to capsules."""
+"""Past these counts only the selected entity has its label and path."""
 
 _BODY = shapes.capsule(0.3, HEIGHT)
 _ROLES: tuple[Role, ...] = ("orange", "green")  # those who seek, and those who are sought
@@ -48,7 +47,7 @@ class ActorLayer(LiveLayer):
         self.names, self.paths, self.models = Toggle("Names"), Toggle("Paths"), Toggle("Character models")
         self.toggles = self.names, self.paths, self.models
         self._colours = session.model(StateColours)
-        self._rigs: dict[Path, Rig] = {}
+        self._characters = Characters({})
         self.run.rebuilt.connect(self._load_rigs)
         self._load_rigs()
 
@@ -67,7 +66,7 @@ class ActorLayer(LiveLayer):
         self.session.jobs.start("rigs", "", load, self._take_rigs, needs_kernels=False)
 
     def _take_rigs(self, loaded: tuple[dict[Path, Rig], Report]) -> None:
-        self._rigs = loaded[0]
+        self._characters = Characters(loaded[0])
         self.session.problems.publish("rigs", loaded[1])
         self.redraw()
 
@@ -85,9 +84,8 @@ class ActorLayer(LiveLayer):
     def draw(self) -> Iterator[Drawing]:
         if frame := self.frame:
             actors = frame.living(NAV_AGENT, AI_AGENT, PERCEIVABLE)
-            modelled = [index for index in frame.living().tolist() if self._has_model(frame, index)]
-            modelled = modelled[:MAX_ANIMATED] if self.models.on else []
-            yield from self._characters(frame, modelled)
+            modelled = self._characters.shown(frame) if self.models.on else []
+            yield from self._characters.draw(frame, modelled)
             yield from self._capsules(frame, np.setdiff1d(actors, modelled))
             yield from self._props(frame, np.setdiff1d(frame.living(), [*actors, *modelled]))
             yield from self._rings(frame, actors)
@@ -98,10 +96,6 @@ class ActorLayer(LiveLayer):
             if self.names.on:
                 yield from self._labels(frame, actors)
 
-    def _has_model(self, frame: Frame, index: int) -> bool:
-        model = frame.stage.entities[index].model
-        return model is not None and model.path in self._rigs
-
     def _few(self, indices: Array, most: int) -> list[int]:
         """The selected entity comes last, so that it is drawn over the others."""
         chosen = indices[indices == self.run.agent].tolist()
@@ -110,21 +104,6 @@ class ActorLayer(LiveLayer):
             if len(indices) <= most
             else chosen
         )
-
-    def _characters(self, frame: Frame, indices: list[int]) -> Iterator[Drawing]:
-        corners, colours = [], []
-        for index in indices:
-            if animation := frame.animation(index):
-                rig, pose = self._rigs[animation.model], frame.poses[index]
-                posed = rig.pose(
-                    choose_clip(rig.clips_of(animation.node or None), animation.clip),
-                    animation.seconds,
-                    animation.loop,
-                )
-                corners.append(rotate(pose["quaternion"], posed.corners * pose["scale"]) + pose["position"])
-                colours.append(posed.colours)
-        if corners:
-            yield Triangles(np.concatenate(corners), Paints(np.concatenate(colours)), lit=True, cut=False)
 
     def _capsules(self, frame: Frame, indices: Array) -> Iterator[Drawing]:
         poses, flat = frame.poses[indices], self.flat

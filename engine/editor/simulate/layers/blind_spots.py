@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from engine.sim.simulation import Simulation
 
 WATCH_SECONDS = 60
-MAX_WATCHERS = 32
 
 _FINEST = 0.5
 _MAX_POINTS = 20_000
@@ -46,9 +45,10 @@ def survey(loaded: "LoadedStage", watcher: int | None, progress: Progress) -> Co
     simulation = Simulation(loaded)
     simulation.world.table(PERCEIVABLE)["present"] = False
     watchers = simulation.world.having(PERCEPTION)
-    watchers = [watcher] if watcher in watchers else watchers[:MAX_WATCHERS]
+    watchers = [watcher] if watcher in watchers else watchers
     poses: dict[int, set[tuple[tuple[float, ...], ...]]] = {index: set() for index in watchers}
-    for _ in range(WATCH_SECONDS * _POSES_PER_SECOND):
+    for sample in range(samples := WATCH_SECONDS * _POSES_PER_SECOND):
+        progress.report(sample / samples / 2)
         simulation.advance(max(loaded.stage.rate // _POSES_PER_SECOND, 1))
         for index in set(watchers).intersection(simulation.world.having(PERCEPTION)):
             now = senses(simulation.ai, index)
@@ -56,9 +56,9 @@ def survey(loaded: "LoadedStage", watcher: int | None, progress: Progress) -> Co
     points, spacing = _floor_points(simulation)
     seen = np.zeros(len(points), bool)
     for done, index in enumerate(watchers):
-        progress.report(done / len(watchers))
+        progress.report(0.5 + done / len(watchers) / 2)
         positions, headings = np.array(list(poses[index])).reshape(-1, 2, 3).transpose(1, 0, 2)
-        seen |= ever_seen(simulation.ai, index, positions, headings, points)
+        seen[~seen] = ever_seen(simulation.ai, index, positions, headings, points[~seen])
     return Coverage(points, spacing, seen, loaded.stage.flat)
 
 

@@ -23,8 +23,6 @@ from engine.view.geometry import as_point, unit
 from engine.view.handles import Handle, Slide
 from engine.view.layer import Toggle
 
-MAX_CONES = 256
-
 _MOODS: dict[str, Role] = {"idle": "text", "remembering": "yellow", "seeing": "red"}
 _SIGHT_LINES = 8
 """Only the nearest are drawn, or a crowd would be a web."""
@@ -75,8 +73,6 @@ class SenseLayer(LiveLayer):
 
     def _cones(self, source: RunSource, frame: Frame) -> Iterator[Drawing]:
         watchers = frame.living(PERCEPTION)
-        if len(watchers) > MAX_CONES:
-            watchers = watchers[watchers == self.run.agent]
         if not len(watchers):
             return
         rays = int(np.clip(_RAY_BUDGET // len(watchers), 8, _RAYS))

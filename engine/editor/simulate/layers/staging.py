@@ -196,7 +196,7 @@ class StagingLayer(Layer):
 
     def key(self, name: str, down: bool) -> bool:
         editor = self._editor
-        commands = {"Delete": editor.delete, "Backspace": editor.delete, "Ctrl+D": editor.duplicate}
+        commands = {"Delete": editor.delete, "Ctrl+D": editor.duplicate}
         if not (down and editor.selected and self._placing.is_editable):
             return False
         if name == "Esc":

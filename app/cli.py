@@ -10,7 +10,7 @@ import typer
 
 from app.console import refusals
 
-COMMANDS = ("check", "bake", "run", "test", "sfx", "convert", "doctor")
+COMMANDS = ("check", "bake", "run", "test", "sfx", "mix", "convert", "doctor")
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 """At Python's own 700, the garbage collector takes a tenth of a start."""

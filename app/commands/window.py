@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Open the Playbench window.
 
-    Without a window, each with its own --help: playbench check | bake | run | test | sfx | convert | doctor
+    Without a window, each with its --help: playbench check | bake | run | test | sfx | mix | convert | doctor
     """
     if not has_display():
         typer.echo("There is no display. Use `xvfb-run playbench`, or see `playbench --help`.", err=True)

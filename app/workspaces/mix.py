@@ -6,6 +6,7 @@ from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.mix.editor import SIDES, MixEditor
 from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.listener import Listener
+from engine.editor.mix.loudness import LoudnessMatch
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.recipes import RECIPES, MixRecipe, Recipes
 from engine.editor.mix.rendering import SoundCheck
@@ -17,7 +18,9 @@ from engine.view.ids import PanelId
 from widgets.mix.browser import SoundBrowser
 from widgets.mix.check_panel import SoundCheckPanel
 from widgets.mix.clip_panel import ClipPanel
-from widgets.mix.desk import COPY_FORMS, DeskPanel, copy_mix
+from widgets.mix.desk import DeskPanel
+from widgets.mix.events_panel import EventsPanel
+from widgets.mix.export_dialog import ExportDialog
 from widgets.mix.master_meter import MasterMeter
 from widgets.mix.music_panel import MusicPanel
 from widgets.mix.pads_panel import PadsPanel
@@ -41,6 +44,11 @@ def _compare(host: Host) -> None:
     editor.switch_to(SIDES[editor.side == SIDES[0]])
 
 
+def _ask_for_target(host: Host) -> None:
+    _show("desk", host)
+    host.panel("desk").target.click()
+
+
 def _listen_from_camera(host: Host) -> None:
     hearing = host.session.model(Listener)
     hearing.use_camera(not hearing.from_camera)
@@ -61,17 +69,6 @@ def _recipe_action(recipe: MixRecipe) -> WindowAction:
     )
 
 
-def _copy_action(form: str) -> WindowAction:
-    name = form.split()[-1].lower()
-    return WindowAction(
-        f"Copy mix as {form}",
-        lambda host: copy_mix(host.session, form),
-        id=f"mix.copy.{name}",
-        menu="Mix",
-        group="copy",
-    )
-
-
 ACTIONS = (
     WindowAction("Mix", _new_mix, id="mix.new", menu="File/New", icon="tune-vertical"),
     WindowAction(
@@ -80,6 +77,12 @@ ACTIONS = (
         id="mix.new_sound",
         menu="File/New",
         icon="sine-wave",
+    ),
+    WindowAction(
+        "Mix as a scene…",
+        lambda host: ExportDialog(host.session, host.window()).show(),
+        id="mix.export",
+        menu="File/Export",
     ),
     WindowAction("Sound of the run as WAV…", partial(_show, "render"), id="mix.render", menu="File/Export"),
     WindowAction(
@@ -100,8 +103,22 @@ ACTIONS = (
     WindowAction(
         "Switch between mix A and B", _compare, id="mix.compare", menu="Mix", shortcut="Ctrl+Shift+B"
     ),
+    WindowAction(
+        "Match A and B in loudness",
+        lambda host: host.session.model(LoudnessMatch).toggle(),
+        id="mix.match",
+        menu="Mix",
+        checked=lambda session: session.model(LoudnessMatch).is_on,
+    ),
+    WindowAction(
+        "As the game will play it",
+        lambda host: host.session.model(MixModel).toggle_as_game(),
+        id="mix.as_game",
+        menu="Mix",
+        checked=lambda session: session.model(MixModel).as_game,
+    ),
+    WindowAction("Loudness target…", _ask_for_target, id="mix.target", menu="Mix"),
     *map(_recipe_action, RECIPES),
-    *map(_copy_action, COPY_FORMS),
     WindowAction(
         "Run the sound check", _check_sound, id="mix.check", menu="Mix", group="check", icon="stethoscope"
     ),
@@ -113,9 +130,9 @@ WORKSPACE = Workspace(
     "tune-vertical",
     Layout(
         left=(("voices", "sounds"),),
-        centre=(("view",), ("music", "waveform", "presets", "render", "sound_check")),
+        centre=(("view",), ("music", "events", "waveform", "presets", "render")),
         right=(("inspector", "project"),),
-        bottom=(("desk", "timeline", "problems"),),
+        bottom=(("desk", "timeline", "problems", "sound_check"),),
         centre_shares=(0.46, 0.54),
         bottom_height=0.44,
     ),
@@ -125,6 +142,7 @@ WORKSPACE = Workspace(
         Panel("sounds", "Sounds", SoundBrowser),
         Panel("waveform", "Waveform", ClipPanel),
         Panel("music", "Music", MusicPanel),
+        Panel("events", "Events", EventsPanel),
         Panel("presets", "Presets", PadsPanel),
         Panel("render", "Render", RenderPanel),
         Panel("sound_check", "Sound check", SoundCheckPanel),

@@ -31,6 +31,7 @@ PanelId: TypeAlias = Literal[
     "sounds",
     "waveform",
     "music",
+    "events",
     "presets",
     "render",
     "sound_check",

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.editor.bindings import MIXED, Binding, Mixed, title_of
+from engine.editor.units import DECIBELS, SILENT_DB, Unit, as_shown, unit_of
 from engine.ogt.schema import Field, Kind
 from widgets import theme
 from widgets.forms.number_field import NumberField
@@ -35,6 +36,7 @@ def make_control(binding: Binding) -> Control:
 
 
 def field_help(field: Field) -> str:
+    field = as_shown(field)
     limits = field.range_text and f"{field.range_text[0].upper()}{field.range_text[1:]}."
     return " ".join(filter(None, (field.help, limits, "Not in Origin 0.1.0." if field.extension else "")))
 
@@ -96,8 +98,26 @@ def _text(binding: Binding) -> Control:
     return Control(line, line.show_value)
 
 
+class _LevelField(NumberField):
+    def _formatted(self) -> str:
+        return "−∞" if self.value <= SILENT_DB else super()._formatted()
+
+
+def _converted(binding: Binding, unit: Unit) -> Control:
+    shown = as_shown(binding.field)
+    number = (_LevelField if unit is DECIBELS else NumberField)(
+        shown.low, shown.high, unit.name, binding=binding
+    )
+    number.edited.connect(
+        lambda value, gesture: binding.write(binding.field.clamp(unit.stored(value)), gesture)
+    )
+    return Control(number, lambda value: number.show_value(value if value is MIXED else unit.shown(value)))
+
+
 def _number(binding: Binding) -> Control:
     field = binding.field
+    if unit := unit_of(field):
+        return _converted(binding, unit)
     low = 0 if field.kind is Kind.U32 and field.low is None else field.low
     number = NumberField(low, field.high, field.unit, whole=field.kind.is_whole, binding=binding)
     number.edited.connect(

@@ -1,7 +1,7 @@
 """Knobs and faders."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
@@ -39,6 +39,8 @@ class Control(QWidget):
         super().__init__()
         self.name, self.scale, self.default, self.value = name, scale, default, default
         self.role: Role = "accent"
+        self.more_actions: Callable[[QMenu], object] = bool
+        """Adds to its right-click menu."""
         self._drag: Hashable = None
         self._last_y = self._share = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -96,6 +98,7 @@ class Control(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Type a Value…", lambda: self.type_value())
         menu.addAction(f"Reset to {self.scale.text(self.default)}", lambda: self.change(self.default))
+        self.more_actions(menu)
         menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -189,6 +192,8 @@ class Fader(Control):
 
     def __init__(self, name: str, help_text: str = "") -> None:
         super().__init__(name, FADER, 1.0, help_text)
+        self.shared: float | None = None
+        """The bus's own level, while a game state has another."""
         self.setMinimumHeight(80)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
@@ -214,8 +219,13 @@ class Fader(Control):
             fill_rounded(painter, QRectF(x - 2, top, 4, bottom - top), theme.colour("sunken"), 2)
             fill_rounded(painter, QRectF(x - 1, y, 2, bottom - y), theme.colour(self.role), 1)
             cap = self._CAP.translated(x, round(y))
+            if self.shared is not None:
+                painter.setPen(pen("dim", dashed=True))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(self._CAP.translated(x, round(self.height_of(self.shared))), 3, 3)
             fill_rounded(painter, cap.translated(0, 2), theme.colour("black", 0.3), 3)
-            fill_rounded(painter, cap, theme.blend("raised", "text", 0.5 if self.hasFocus() else 0.3), 3)
+            shade = theme.blend("raised", "text", 0.5 if self.hasFocus() else 0.3)
+            fill_rounded(painter, cap, shade if self.shared is None else theme.colour("green"), 3)
             for offset in (-5, 0, 5):
                 role: Role = "raised" if offset else "text"
                 painter.fillRect(

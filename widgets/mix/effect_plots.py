@@ -12,15 +12,19 @@ from widgets.mix.scales import BUS_SCALES, DECIBELS, FREQUENCY, TIME, Scale
 from widgets.plots.handles import Move, PlotHandle
 from widgets.plots.plot import show_at
 
+FREQUENCY_TICKS = [
+    (FREQUENCY.share(hertz), text) for hertz, text in ((100, "100"), (1e3, "1k"), (1e4, "10k"))
+]
+
 _ACROSS = np.linspace(0, 1, 96)
 
 
-class _EffectPlot(SettingsPlot):
+class EffectPlot(SettingsPlot):
     def handle(self, name: str, title: str, x: float, y: float, move: Move) -> PlotHandle:
         return PlotHandle(x, y, move, f"{title} {BUS_SCALES[name].text(self.settings[name])}")
 
 
-class FilterPlot(_EffectPlot):
+class FilterPlot(EffectPlot):
     _RESPONSE = Scale(-36, 9, DECIBELS)
     _SPECTRUM = Scale(-100, 0, DECIBELS)
     _FALL = 2.0
@@ -32,9 +36,7 @@ class FilterPlot(_EffectPlot):
         self.spectrum: Array | None = None
         self._spectrum = self.add_curve("accent", 0, fill=0.38)
         self.set_ticks(
-            bottom=[
-                (FREQUENCY.share(hertz), text) for hertz, text in ((100, "100"), (1e3, "1k"), (1e4, "10k"))
-            ],
+            bottom=FREQUENCY_TICKS,
             left=[(self._RESPONSE.share(-db), f"−{db}" if db else "0") for db in (0, 12, 24)],
         )
 
@@ -65,7 +67,7 @@ class FilterPlot(_EffectPlot):
         return {"highpass": handle("highpass", "High-pass"), "lowpass": handle("lowpass", "Low-pass")}
 
 
-class CompressorPlot(_EffectPlot):
+class CompressorPlot(EffectPlot):
     _LEVEL = BUS_SCALES["threshold"]
     _REDUCTION = Scale(0, 24, DECIBELS)
 
@@ -120,7 +122,7 @@ class CompressorPlot(_EffectPlot):
         self._note.setText(f"Reduction {level_text(-self.reduction)} dB" if self.is_active else "")
 
 
-class DuckPlot(_EffectPlot):
+class DuckPlot(EffectPlot):
     """The left half is the time since the other bus began to sound, and the right half since it stopped."""
 
     _DEPTH, _ATTACK, _RELEASE = BUS_SCALES["duckDepth"], BUS_SCALES["duckAttack"], BUS_SCALES["duckRelease"]

@@ -9,7 +9,7 @@ from engine.audio.analysis.levels import decibels
 from engine.audio.components import EFFECTS
 from engine.audio.mix.description import BUS, REVERB, Values
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.switches import is_on, switched
+from engine.editor.mix.switches import EQUALISER, is_on, switched
 from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.controls import field_help
@@ -20,8 +20,21 @@ from widgets.mix.scales import BUS_SCALES, SHARE
 from widgets.mix.watching import Watcher
 from widgets.parts import STRETCH, column, describe, extension_badge, holding, label, row
 
-_PAGES = {"Tone": "The voice effect, filters and reverb.", "Dynamics": "The compressor and the duck."}
-_CARDS = (("Tone", 0), ("Tone", 5), ("Dynamics", 4), ("Dynamics", 4), ("Tone", 0))
+_PAGES = {
+    "Tone": "The voice effect, filters and equaliser.",
+    "Dynamics": "The compressor and the duck.",
+    "Colour": "Distortion, echo and reverb.",
+}
+_CARDS = (
+    ("Tone", 0),
+    ("Tone", 3),
+    ("Tone", 5),
+    ("Colour", 3),
+    ("Dynamics", 4),
+    ("Colour", 4),
+    ("Dynamics", 4),
+    ("Colour", 0),
+)
 """Each card's page, and its share of the spare width."""
 _GAP = theme.GAP // 2
 
@@ -39,6 +52,7 @@ class EffectsChain(Watcher):
 
     def __init__(self, mixing: MixModel) -> None:
         from widgets.mix.effect_plots import CompressorPlot, DuckPlot, FilterPlot
+        from widgets.mix.insert_plots import DistortionPlot, EchoPlot, EqualiserPlot
 
         super().__init__()
         self._mixing, self._editor = mixing, mixing.editor
@@ -46,7 +60,9 @@ class EffectsChain(Watcher):
         self.switches: dict[str, Chip] = {}
         self._effect_of: dict[str, str] = {}
         self.filters, self.compressor, self.duck = FilterPlot(), CompressorPlot(), DuckPlot()
-        for plot in (self.filters, self.compressor, self.duck):
+        self.equaliser, self.distortion, self.echo = EqualiserPlot(), DistortionPlot(), EchoPlot()
+        self._later_badges = [extension_badge() for _ in range(3)]
+        for plot in (self.filters, self.equaliser, self.distortion, self.compressor, self.echo, self.duck):
             plot.edited.connect(self._set)
         self.trigger = Picker(
             "Duck under", lambda: [bus.name for bus in self._editor.buses_in_use], is_open=False
@@ -67,7 +83,7 @@ class EffectsChain(Watcher):
             page: Chip(page, partial(self._turn_to, page), help_text=holds) for page, holds in _PAGES.items()
         }
         self.pager = holding(row(*self.pages.values(), gap=2))
-        self._page, self._is_paged = next(iter(_PAGES)), False
+        self._page, self._width = next(iter(_PAGES)), 0
         self._frames, layout = self._cards(), row(gap=_GAP)
         for frame, (_, share) in zip(self._frames, _CARDS, strict=True):
             layout.addWidget(frame, share)
@@ -76,21 +92,32 @@ class EffectsChain(Watcher):
         self.watch(self._show_readings, mixing.beat)
 
     def fit(self, width: int) -> None:
-        self._is_paged = width < sum(frame.minimumSizeHint().width() + _GAP for frame in self._frames) - _GAP
-        self.pager.setVisible(self._is_paged)
+        self._width = width
         self._turn_to(self._page)
 
     def _turn_to(self, page: str) -> None:
-        self._page = page
-        for name, chip in self.pages.items():
-            chip.light(name == page)
+        """The other pages are shown with it, as far as there is room."""
+        self._page, shown = page, [page]
+        needs = dict.fromkeys(_PAGES, 0)
         for frame, (own, _) in zip(self._frames, _CARDS, strict=True):
-            frame.setVisible(own == page or not self._is_paged)
+            needs[own] += frame.minimumSizeHint().width() + _GAP
+        for other in _PAGES:
+            if other != page and sum(needs[each] for each in (*shown, other)) - _GAP <= self._width:
+                shown.append(other)
+        for name, chip in self.pages.items():
+            chip.light(name in shown)
+        for frame, (own, _) in zip(self._frames, _CARDS, strict=True):
+            frame.setVisible(own in shown)
+        self.pager.setVisible(len(shown) < len(_PAGES))
 
     def _cards(self) -> list[QFrame]:
         for name, chip in self.voice_effects.items():
             chip.setMinimumWidth(84)
-            describe(chip, f"{name.title()} voice", "Click again to remove it. Not in Origin 0.1.0.")
+            describe(
+                chip,
+                f"{name.title()} voice",
+                "Click again to remove it. Export makes the nearest that the game can.",
+            )
         filters = row(
             self._knobs("highpass", highpass="High-pass"), self._knobs("lowpass", lowpass="Low-pass")
         )
@@ -114,14 +141,40 @@ class EffectsChain(Watcher):
             self._switch("highpass", "High-pass", "teal", "HP"),
             self._switch("lowpass", "Low-pass", "teal", "LP"),
         ]
+        bands = self._knobs(
+            EQUALISER,
+            eqLow="Low",
+            eqLowFreq="below",
+            eqMid="Mid",
+            eqMidFreq="around",
+            eqMidQ="Q",
+            eqHigh="High",
+            eqHighFreq="above",
+        )
+        drive = self._knobs("distortion", distortion="Drive", distortionMix="Mix")
+        echo = self._knobs("delay", delay="Time", delayFeedback="Feedback", delayMix="Mix")
+        badges = iter(self._later_badges)
         shared = label("Shared room", "dim")
         shared.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         return [
             card("Voice", [extension_badge()], *self.voice_effects.values(), STRETCH),
             card("Filters", [*passes], self.filters, filters),
             card(
+                "Equaliser",
+                [next(badges), self._switch(EQUALISER, "Equaliser", "teal")],
+                self.equaliser,
+                bands,
+            ),
+            card(
+                "Distortion",
+                [next(badges), self._switch("distortion", "Distortion", "pink")],
+                self.distortion,
+                drive,
+            ),
+            card(
                 "Compressor", [self._switch("threshold", "Compressor", "orange")], self.compressor, compressor
             ),
+            card("Echo", [next(badges), self._switch("delay", "Echo", "blue")], self.echo, echo),
             card("Duck under", [self.trigger, self._switch("duck", "Duck", "purple")], self.duck, duck),
             card(
                 "Reverb",
@@ -136,7 +189,7 @@ class EffectsChain(Watcher):
 
     def _knobs(self, effect: str, **titles: str) -> QLayout:
         for name, title in titles.items():
-            field = BUS.by_name[name]
+            field = self._editor.bus_schema.by_name[name]
             self.knobs[name] = Knob(title, BUS_SCALES[name], field.default, field_help(field))
             self.knobs[name].edited.connect(
                 lambda value, gesture, name=name: self._set({name: value}, gesture)
@@ -173,6 +226,11 @@ class EffectsChain(Watcher):
         self.duck.trigger = mix.bus_names[bus.settings["duckBus"]]
         self.trigger.show_value(self.duck.trigger)
         self.filters.show_settings(bus.settings, active=is_on(bus, "highpass") or is_on(bus, "lowpass"))
+        self.equaliser.show_settings(bus.settings, active=is_on(bus, EQUALISER))
+        self.distortion.show_settings(bus.settings, active=is_on(bus, "distortion"))
+        self.echo.show_settings(bus.settings, active=is_on(bus, "delay"))
+        for badge in self._later_badges:
+            badge.setVisible(not mix.is_late)
         self.compressor.show_settings(bus.settings, active=is_on(bus, "threshold"))
         self.duck.show_settings(bus.settings, active=is_on(bus, "duck"))
 

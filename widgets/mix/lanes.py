@@ -38,6 +38,7 @@ class Lanes(Backdrop):
         self._waveforms = waveforms
         self.stems: tuple[Stem, ...] = ()
         self.levels: list[float] = []
+        self._target: int | None = None
         self._beat, self._beats_in_bar = 0.5, 4
         self.setAccessibleName("Stems")
 
@@ -58,6 +59,18 @@ class Lanes(Backdrop):
     def _turn(self) -> tuple[float, float]:
         loops = [loop_of(stem, wave.clip) for stem in self.stems if (wave := self._waveforms.get(stem.path))]
         return max(loops, key=lambda loop: loop[1], default=(0, self._beat * self._beats_in_bar))
+
+    def lane_at(self, y: float) -> int | None:
+        return next(
+            (at for at in range(len(self.stems)) if self._lane(at).top() <= y <= self._lane(at).bottom() + 2),
+            None,
+        )
+
+    def mark_target(self, lane: int | None) -> None:
+        """The lane whose sound a drop would replace."""
+        if lane != self._target:
+            self._target = lane
+            self.update()
 
     def _lane(self, index: int) -> QRectF:
         height = (self.height() - RULER_HEIGHT) / len(self.stems)
@@ -116,6 +129,10 @@ class Lanes(Backdrop):
     def draw_marks(self, painter: QPainter) -> None:
         for index, level in zip(range(len(self.stems)), self.levels, strict=False):
             painter.fillRect(self._lane(index), theme.colour("sunken", 0.65 * (1 - level)))
+        if self._target is not None and self._target < len(self.stems):
+            lane = self._lane(self._target)
+            painter.fillRect(lane, theme.colour("accent", 0.75))
+            caption(painter, lane.center().x(), lane.center().y(), "Replace this stem's sound", "on_accent")
 
 
 def _draw_wave(

@@ -1,10 +1,12 @@
 """The mix's music: stems as lanes on a bar grid, with its layers, sections and stingers at hand."""
 
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
-from engine.audio.mix.description import MAIN_SECTION, SCORE, SECTION, STEM, STINGER, Section, Stem
+from engine.audio.mix.description import MAIN_SECTION, SCORE, STEM, STINGER, Section, Stem
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.mix.waveforms import Waveforms
@@ -13,6 +15,7 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.forms.form import Form
 from widgets.mix.chips import Chip, PlayButton
+from widgets.mix.dropping import DropHint, SoundDrops
 from widgets.mix.lanes import RULER_HEIGHT, Lanes, lane_role
 from widgets.mix.sound_menu import fill_with_sounds
 from widgets.mix.watching import Watcher, refill
@@ -61,18 +64,42 @@ class MusicPanel(Watcher):
         cues = row(label("Sections", "dim"), self._sections, self._stingers_title, self._stingers, STRETCH)
         cue_strip = scrolling(holding(cues))
         cue_strip.setFixedHeight(theme.ROW_HEIGHT + theme.GAP)
-        lanes = scrolling(holding(row(self._heads, self.lanes, gap=theme.GAP // 2)))
+        self.new_lane = DropHint("Drop sounds here for new lanes")
+        stems = row(self._heads, self.lanes, gap=theme.GAP // 2)
+        lanes = scrolling(holding(column(stems, self.new_lane, gap=theme.GAP // 2)))
+        SoundDrops(
+            session,
+            self,
+            lambda paths, _: self._score.add_stems(self._section.name, paths),
+            self.new_lane.hover,
+        )
+        SoundDrops(
+            session,
+            self.lanes,
+            self._drop_on_lane,
+            lambda at: self.lanes.mark_target(None if at is None else self.lanes.lane_at(at.y())),
+        )
+        SoundDrops(session, cue_strip, lambda paths, _: self._score.add_stingers(paths))
         first_stem = menu_button("plus", "Add a stem", partial(self._fill_stems, MAIN_SECTION))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
             holding(column(head, lanes, row(cue_strip, self.edit_cues), margin=theme.GAP, gap=theme.GAP - 2))
         )
         self._pages.addWidget(
-            EmptyState("music", "Music is made of stems: loops that play in step.", first_stem)
+            EmptyState(
+                "music", "Music is made of stems: loops that play in step. Drop sounds here.", first_stem
+            )
         )
         self.watch(self._show_score, mixing.editor.changed)
         self.watch(self.lanes.redraw, session.model(Waveforms).loaded)
         self.watch(self._show_progress, mixing.beat)
+
+    def _drop_on_lane(self, paths: list[Path], at: QPointF) -> None:
+        lane = self.lanes.lane_at(at.y())
+        if lane is not None and len(paths) == 1:
+            self._score.replace_stem(self._section.name, lane, paths[0])
+        else:
+            self._score.add_stems(self._section.name, paths)
 
     def _fill_stems(self, section: str, menu: QMenu) -> None:
         fill_with_sounds(menu, self._session, partial(self._score.add_stem, section))
@@ -90,18 +117,25 @@ class MusicPanel(Watcher):
     def _fill_cues(self, menu: QMenu) -> None:
         score = self._score.score
         for section in score.sections:
-            if (heads := self._score.heads_of(section.name)) != ["music"]:
-                self._add_cue(menu, heads, "Crossfade…", SECTION)
+            cue = menu.addMenu(f"Section {section.name}")
+            cue.addAction("Rename…", partial(self._ask_for_name, section.name))
+            cue.addAction("Crossfade…", partial(self._edit_section, section.name))
+            cue.addAction("Remove", partial(self._score.remove_section, section.name))
         for stinger in score.stingers:
-            heads = ["music", f"stinger {stinger.name}"]
-            self._add_cue(menu, heads, "Volume and Timing…", STINGER)
-        if menu.isEmpty():
-            menu.addAction("Add a section or a stinger first").setEnabled(False)
+            cue, heads = menu.addMenu(f"Stinger {stinger.name}"), ["music", f"stinger {stinger.name}"]
+            cue.addAction("Volume and Timing…", partial(self._edit_block, heads, STINGER, self.edit_cues))
+            cue.addAction("Remove", partial(self._score.remove, heads))
 
-    def _add_cue(self, menu: QMenu, heads: list[str], title: str, schema: Schema) -> None:
-        cue = menu.addMenu(heads[-1].replace(schema.name, schema.name.title(), 1))
-        cue.addAction(title, partial(self._edit_block, heads, schema, self.edit_cues))
-        cue.addAction("Remove", partial(self._score.remove, heads))
+    def _ask_for_name(self, section: str) -> None:
+        def rename(name: str) -> None:
+            self._picked = name if self._section.name == section else self._picked
+            self._score.rename_section(section, name)
+
+        pop_up(self.edit_cues, NamePrompt(f"A new name for {section}. States and stages follow it.", rename))
+
+    def _edit_section(self, section: str) -> None:
+        form = Form(self._session, self._score.bind_section(section))
+        pop_up(self.edit_cues, form.watch(self._mixing.editor.changed))
 
     def _edit_clock(self) -> None:
         self._edit_block(["music"], SCORE, self.clock)

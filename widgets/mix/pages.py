@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.audio.clips.files import IMPORT
-from engine.audio.mix.description import SOUND, VOICES
+from engine.audio.mix.description import LISTENER, SOUND, VOICES
 from engine.editor.bindings import bind_block, bind_values
 from engine.editor.mix.editor import MixEditor
+from engine.editor.mix.events import EventEditor
 from engine.editor.mix.score import ScoreEditor
-from engine.editor.mix.subjects import GameState, MixSettings
+from engine.editor.mix.subjects import GameState, MixSettings, ShownEvent
 from engine.editor.mix.waveforms import SOUND_KINDS, Waveforms
 from engine.project.session import Session
 from widgets.forms.form import Form
@@ -22,9 +23,22 @@ from widgets.parts import button, extension_badge
 
 class MixPage(Form):
     def build(self) -> None:
-        with self.section("All voices"):
-            self.add_all(self.session.model(MixEditor).bind([VOICES.name], VOICES))
+        editor = self.session.model(MixEditor)
+        for title, schema in (("All voices", VOICES), ("Listener", LISTENER)):
+            with self.section(title):
+                self.add_all(editor.bind([schema.name], editor.mix.schema(schema)))
         self.add_note("Buses and their effects are on the desk, in the Mix workspace.")
+
+
+class EventPage(Form):
+    def shape(self) -> Hashable:
+        return event.name if (event := self.session.model(EventEditor).event) else None
+
+    def build(self) -> None:
+        events, is_late = self.session.model(EventEditor), self.session.model(MixEditor).mix.is_late
+        self.add_heading("Event", *([] if is_late else [extension_badge()]))
+        self.add_all(events.bindings())
+        self.add_note(f"Play it from a rule or a step with: play {events.event.name}" if events.event else "")
 
 
 class SoundPage(Form):
@@ -67,6 +81,8 @@ def sound_page(session: Session, subject: object) -> QWidget | None:
     kind = session.project.kind(subject) if isinstance(subject, Path) else ""
     if isinstance(subject, GameState):
         return StatePage(session, subject.name)
+    if isinstance(subject, ShownEvent):
+        return EventPage(session).watch(session.model(EventEditor).changed)
     if isinstance(subject, MixSettings) or kind == "mix":
         return MixPage(session).watch(session.model(MixEditor).changed)
     return SoundPage(session, subject) if isinstance(subject, Path) and kind in SOUND_KINDS else None

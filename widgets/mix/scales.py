@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.audio.analysis.levels import decibels, gain_of, level_text
 from engine.audio.analysis.spectrum import HIGHEST_HERTZ, LOWEST_HERTZ
+from engine.audio.components import MAX_FEEDBACK
+from engine.audio.laws import EQ_BANDS
 from engine.audio.mix.description import BUS
 
 _DIGITS = 3
@@ -46,6 +48,8 @@ PERCENT = Unit(lambda share: f"{share * 100:.0f} %", lambda text: _number(text, 
 RATIO = Unit(lambda ratio: f"{ratio:.3g} : 1", lambda text: _number(text.partition(":")[0], ""))
 FACTOR = Unit(lambda factor: f"{factor:.3g} ×", lambda text: _number(text, "×"))
 METRES = Unit(lambda metres: f"{metres:.3g} m", lambda text: _number(text, "m"))
+NUMBER = Unit(lambda number: f"{number:.3g}", lambda text: _number(text, ""))
+SEMITONES = Unit(lambda steps: f"{steps:.3g} st", lambda text: _number(text, "st"))
 COUNT = Unit(lambda count: f"{count:.0f}", lambda text: round(_number(text, "")))
 
 
@@ -127,7 +131,13 @@ BUS_SCALES = {
     "makeup": _bus_scale("makeup", DECIBELS),
     "duckDepth": _bus_scale("duckDepth", DECIBELS, power=1.6),
     "duckThreshold": _bus_scale("duckThreshold", DECIBELS),
-    "reverb": SHARE,
+    **dict.fromkeys(("reverb", "distortionMix", "delayMix"), SHARE),
+    "distortion": Scale(0, 1, PERCENT, off_at=0, decimals=2),
+    "delay": _bus_scale("delay", TIME, power=2, off_at=0),
+    "delayFeedback": Scale(0, MAX_FEEDBACK, PERCENT, decimals=2),
+    "eqMidQ": Scale(0.1, 10, NUMBER, power=0, decimals=2),
+    **{band: _bus_scale(band, DECIBELS) for band in EQ_BANDS},
+    **{f"{band}Freq": replace(_bus_scale(f"{band}Freq", HERTZ, power=0), decimals=0) for band in EQ_BANDS},
     **{
         name: _bus_scale(name, TIME, power=3)
         for name in ("attack", "release", "duckAttack", "duckRelease", "duckHold")

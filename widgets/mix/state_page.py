@@ -31,7 +31,7 @@ class StatePage(Form):
     def build(self) -> None:
         name, score, editor = self._name, self._score, self._editor
         self.on_refresh(lambda: self.setEnabled(score.state(name) is not None))
-        self.add_heading(f"State {name}", extension_badge())
+        self.add_heading(f"State {name}", *([] if editor.mix.is_late else [extension_badge()]))
         self.add_all(editor.bind([f"state {name}"], STATE))
         first = QCheckBox("Start in this state")
         first.clicked.connect(lambda: self.guarded(score.set_initial)(name))

@@ -19,7 +19,7 @@ from widgets.parts import (
 from widgets.popups import NamePrompt, pop_up
 
 _MOST_CHIPS = 5
-_HELP = "Blend to a state, and edit it in the inspector."
+_HELP = "Blend to a state. The faders then set its levels, and the inspector the rest."
 
 
 class StateBar(Watcher):
@@ -36,10 +36,11 @@ class StateBar(Watcher):
         self.list.picked.connect(self._switch)
         describe(self.list, "Game state", _HELP)
         self.add = icon_button("plus", "Add a game state", self._ask_for_state)
+        self._badge = extension_badge()
         self.setLayout(
             row(
-                label("Game state", "dim"),
-                extension_badge(),
+                label("State", "dim"),
+                self._badge,
                 self._row,
                 self.list,
                 self.add,
@@ -62,6 +63,7 @@ class StateBar(Watcher):
 
     def _show_states(self) -> None:
         names = self._mixing.editor.mix.state_names
+        self._badge.setVisible(not self._mixing.editor.mix.is_late)
         if names != self._names:
             self._names, few = names, names if len(names) <= _MOST_CHIPS else ()
             self.chips = {name: Chip(name, partial(self._switch, name), "green", "", _HELP) for name in few}

@@ -1,6 +1,7 @@
 """A bus's strip, and the master's loudness readout."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPaintEvent, QResizeEvent
@@ -8,28 +9,30 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.audio.analysis.levels import SILENCE_DB, decibels, level_text
 from engine.audio.analysis.report import SAFE_TRUE_PEAK
-from engine.audio.components import MASTER_BUS, ORIGIN_BUSES
-from engine.audio.mix.description import BUS, Bus
+from engine.audio.components import FIRST_USER_BUS, MASTER_BUS
+from engine.audio.mix.description import Bus
+from engine.editor.mix.faders import Faders
 from engine.editor.mix.metering import Metering
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.switches import is_on
+from engine.editor.mix.switches import EQUALISER, is_on
 from engine.view.colours import Role
 from widgets import theme
 from widgets.mix.chips import Chip
 from widgets.mix.controls import Fader
 from widgets.mix.meter import MeterBar
-from widgets.mix.painting import LEFT, RIGHT, caption, fill_rounded, pen, smooth
+from widgets.mix.painting import LEFT, RIGHT, TINY_TEXT_PIXELS, caption, fill_rounded, pen, smooth
 from widgets.parts import column, describe, row
 
 STRIP_WIDTH = 76
 
-_HEAD = 42
+_HEAD = 55
+_ROUTE = QRectF(0, 41, STRIP_WIDTH, 13)
 _LAMPS: tuple[tuple[str, Role, tuple[str, ...]], ...] = (
-    ("V", "pink", ("effect",)),
-    ("F", "teal", ("highpass", "lowpass")),
+    ("V", "pink", ("effect", "distortion")),
+    ("F", "teal", ("highpass", "lowpass", EQUALISER)),
     ("C", "orange", ("threshold",)),
     ("D", "purple", ("duck",)),
-    ("R", "blue", ("reverb",)),
+    ("R", "blue", ("reverb", "delay")),
 )
 
 
@@ -40,12 +43,15 @@ def bus_role(number: int) -> Role:
 class Strip(QWidget):
     """Any click on it selects its bus."""
 
-    def __init__(self, mixing: MixModel, name: str) -> None:
+    def __init__(self, mixing: MixModel, faders: Faders, name: str) -> None:
         super().__init__()
-        self._mixing, self.name = mixing, name
+        self._mixing, self._faders, self.name = mixing, faders, name
         self._number = mixing.editor.mix.bus_names.index(name)
         self._bus, self._is_selected, self._is_dynamic = Bus(name), False, False
-        self.fader = Fader(f"{name} volume", BUS.by_name["volume"].help)
+        self.fader = Fader(
+            f"{name} volume", "The level in the game state that is lit. It acts before the effects."
+        )
+        self.fader.more_actions = self._fill_menu
         self.fader.edited.connect(self._set_volume)
         self.fader.installEventFilter(self)
         self.meter = MeterBar(f"{name} level")
@@ -61,8 +67,9 @@ class Strip(QWidget):
         layout.setContentsMargins(0, _HEAD, 0, 5)
         self.setLayout(layout)
         self.setFixedWidth(STRIP_WIDTH)
-        lacking = "" if name in ORIGIN_BUSES else "* Not in Origin 0.1.0, which has four buses. "
-        lamps = "The letters light for its Voice effect, Filters, Compressor, Duck and Reverb."
+        self._is_lacking = self._number >= FIRST_USER_BUS and not mixing.editor.mix.is_late
+        lacking = "* Not in Origin 0.1.0, which has four buses. " * self._is_lacking
+        lamps = "The letters: Voice or distortion, Filters or equaliser, Compressor, Duck, Reverb or echo."
         describe(self, f"{name} bus", f"{lacking}Click to edit its effects. {lamps}")
 
     def show_bus(self, bus: Bus) -> None:
@@ -73,7 +80,8 @@ class Strip(QWidget):
         is_heard = listening.gain_of(bus.name) and (
             self._number == MASTER_BUS or listening.passes_solo(bus.name)
         )
-        self.fader.show_value(bus.settings["volume"], bus_role(self._number) if is_heard else "faint")
+        self.fader.shared = bus.settings["volume"] if self._faders.has_own_level(bus.name) else None
+        self.fader.show_value(self._faders.level(bus), bus_role(self._number) if is_heard else "faint")
         self.mute.light(bus.name in monitor.muted_buses)
         self.solo.light(bus.name in monitor.soloed)
         self.update()
@@ -85,7 +93,7 @@ class Strip(QWidget):
         self.meter.show_levels(meter, reduction - decibels(duck))
 
     def _set_volume(self, volume: float, gesture: Hashable) -> None:
-        self._mixing.editor.set_bus(self.name, {"volume": volume}, gesture)
+        self._faders.set_level(self.name, volume, gesture)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.MouseButtonPress:
@@ -94,13 +102,39 @@ class Strip(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._mixing.editor.select_bus(self.name)
+        is_on_route = event.button() is Qt.MouseButton.LeftButton and _ROUTE.contains(event.position())
+        if is_on_route and self._number >= FIRST_USER_BUS:
+            self._fill_parents(menu := self._new_menu())
+            menu.popup(self.mapToGlobal(_ROUTE.bottomLeft().toPoint()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        editor, menu = self._mixing.editor, QMenu(self.window())
+        self._fill_menu(menu := self._new_menu())
+        menu.popup(event.globalPos())
+
+    def _new_menu(self) -> QMenu:
+        menu = QMenu(self.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        editor = self._mixing.editor
+        if self._faders.has_own_level(self.name):
+            title = f"Use the Bus's Own Level in {self._faders.state.name}"
+            menu.addAction(title, partial(self._faders.follow_bus, self.name))
+        menu.addSeparator()
+        if self._number >= FIRST_USER_BUS:
+            self._fill_parents(menu.addMenu("Feed Into"))
         title = "Reset Bus" if editor.keeps(self.name) else "Remove Bus"
         menu.addAction(title, lambda: editor.remove_bus(self.name)).setEnabled(self._bus.declared)
-        menu.popup(event.globalPos())
+
+    def _fill_parents(self, menu: QMenu) -> None:
+        editor = self._mixing.editor
+        for name in (
+            bus.name for bus in editor.buses_in_use if bus.name in editor.mix.parents_for(self.name)
+        ):
+            action = menu.addAction(name, partial(editor.set_bus, self.name, {"parent": name}))
+            action.setCheckable(True)
+            action.setChecked(name == editor.mix.bus_name(self._bus.settings["parent"]))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         top = round(self.fader.height_of(self.fader.scale.high))
@@ -126,7 +160,16 @@ class Strip(QWidget):
                 )
             painter.setFont(theme.font(theme.TEXT_PIXELS - 1, bold=True))
             name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideRight, self.width() - 10)
-            caption(painter, self.width() / 2, 17, name + "*" * (self.name not in ORIGIN_BUSES), "text")
+            caption(painter, self.width() / 2, 17, name + "*" * self._is_lacking, "text")
+            if self._number != MASTER_BUS:
+                painter.setFont(theme.font(TINY_TEXT_PIXELS))
+                parent, is_free = self._bus.settings["parent"], self._number >= FIRST_USER_BUS
+                route = f"→ {self._mixing.editor.mix.bus_name(parent)}"
+                route = painter.fontMetrics().elidedText(
+                    route, Qt.TextElideMode.ElideRight, self.width() - 18
+                )
+                ink = bus_role(parent) if parent else "dim" if is_free else "faint"
+                caption(painter, self.width() / 2, _ROUTE.center().y() + 1, route + " ▾" * is_free, ink)
 
 
 class LoudnessReadout(QWidget):

@@ -45,6 +45,11 @@ def with_fields(document: Document, heads: Heads, schema: Schema, values: Mappin
     return document
 
 
+def renamed(document: Document, heads: Heads, name: str) -> Document:
+    entry = find(document.root, heads)
+    return edits.apply(document, edits.set_value(entry, 0, name)) if entry else document
+
+
 def without(document: Document, heads: Heads) -> Document:
     entry = find(document.root, heads)
     return edits.apply(document, edits.remove(entry)) if entry else document

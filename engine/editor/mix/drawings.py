@@ -1,5 +1,6 @@
 """How zones, ranges, rays and the listener look. What stands still is kept, and so stays on the GPU."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
@@ -11,6 +12,7 @@ from engine.view.drawing import Depth, Drawing, Lines, Note, Points, Shades, Tri
 from engine.view.geometry import Pose, X, Z, as_point, rotate
 
 _HEAD_RADIUS = 0.8
+_CONE_RIBS = 8
 
 _ghosted = partial(Lines, depth=Depth.GHOSTED, cut=False)
 _on_top = partial(Lines, width=2, depth=Depth.ON_TOP, cut=False)
@@ -41,6 +43,19 @@ def source_range(place: Vec3, near: float, far: float, fade: float, flat: bool) 
     if fade:
         drawn.append(_ghosted(figures.rings(place, max(far - fade, 0), flat), "accent", dashed=True))
     return drawn
+
+
+@lru_cache(maxsize=256)
+def cone(place: Vec3, ahead: Vec3, reach: float, inner: float, outer: float) -> Sequence[Drawing]:
+    """Full volume inside the solid cone, and `outerGain` outside the dashed one."""
+
+    def outline(angle: float) -> Array:
+        middle = np.add(place, np.multiply(ahead, reach * math.cos(angle)))
+        rim = figures.circles(middle, reach * math.sin(angle), ahead)
+        ends = rim[:: len(rim) // _CONE_RIBS, 0]
+        return np.concatenate([rim, np.stack([np.broadcast_to(place, ends.shape), ends], axis=1)])
+
+    return _ghosted(outline(inner), "orange", 2), _ghosted(outline(max(outer, inner)), "orange", dashed=True)
 
 
 def faint_ranges(places: Array, near: Array, far: Array, flat: bool) -> Sequence[Drawing]:

@@ -1,7 +1,8 @@
 """The mix on the desk: which file it is, and every edit that the panels make to it."""
 
 import os
-from collections.abc import Callable, Collection, Hashable
+import re
+from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,13 +18,14 @@ from engine.audio.components import (
     ORIGIN_BUSES,
     SFX_BUS,
     VOICE_BUS,
-    with_buses,
 )
 from engine.audio.mix.description import BUS, Bus, Mix, Values
+from engine.audio.mix.export.fitting import used_buses
 from engine.audio.mix.reader import read_mix
 from engine.editor.bindings import Binding, bind_values
 from engine.editor.mix import blocks
 from engine.editor.mix.blocks import Heads
+from engine.editor.mix.renaming import rename_in_stages
 from engine.editor.stage.chosen import ChosenStage
 from engine.editor.stage.stage_edits import outermost
 from engine.ogt import edits
@@ -70,6 +72,17 @@ class MixEditor:
         return self._chosen.get(self.side) or self._staged[0]
 
     @property
+    def played(self) -> frozenset[str]:
+        """The buses that the stage's sounds are on."""
+        return self._staged[1]
+
+    def mix_of(self, side: str) -> Mix:
+        """Until B is made, it is the same as A."""
+        if side == self.side:
+            return self.mix
+        return self._load(self._chosen.get(side) or self._chosen.get(SIDES[0]) or self._staged[0])[1]
+
+    @property
     def is_off_stage(self) -> bool:
         """There is a stage, and it does not name this mix."""
         return self._stage.path is not None and self.path != self._staged[0]
@@ -82,13 +95,12 @@ class MixEditor:
 
     @property
     def bus_schema(self) -> Schema:
-        return with_buses(BUS, self.mix.bus_names)
+        return self.mix.schema(BUS)
 
     @property
     def buses_in_use(self) -> list[Bus]:
         """Origin's, and any other that the mix or the stage names."""
-        named = {*ORIGIN_BUSES, *self._staged[1]}
-        return [bus for bus in self.mix.buses if bus.declared or bus.name in named]
+        return [self.mix.buses[number] for number in used_buses(self.mix, self.played)]
 
     def keeps(self, bus: str) -> bool:
         """Whether its strip would stay without a block: it is Origin's, or built in and played on."""
@@ -175,6 +187,25 @@ class MixEditor:
                         f"{label}: {len(lines)} line{'s' * (len(lines) > 1)} of {path.name} went too."
                     )
 
+    def rename(
+        self,
+        kind: str,
+        old: str,
+        new: str,
+        leads: Sequence[Sequence[str]],
+        change: Callable[[Document], Document],
+    ) -> None:
+        """Rename a part of the mix: by `change` there, and after any of the `leads` in its stages."""
+        label = f"Rename {kind} {old}"
+        with (
+            self._session.complaining(),
+            self._session.project.history.holding_news(),
+            self._session.project.step(label),
+        ):
+            self.edit(label, change)
+            if self.path:
+                rename_in_stages(self._session.project, self.path, leads, old, new)
+
     def _faulty_lines(self, path: Path) -> set[int] | None:
         """None for a stage that does not use this mix."""
         assets, report = self._session.project.assets, Report()
@@ -208,6 +239,9 @@ class MixEditor:
                     if self.mix.bus_names[bus.settings["duckBus"]] == name:
                         for key in ("duck", "duckBus"):
                             document = blocks.without(document, [f"bus {bus.name}", key])
+                    document = blocks.without(document, [f"bus {bus.name}", f"parent {name}"])
+                for event in self.mix.events:
+                    document = blocks.without(document, [f"event {event.name}", f"bus {name}"])
             return blocks.without(document, [f"bus {name}"])
 
         self.remove(f"{'Reset' if self.keeps(name) else 'Remove'} bus {name}", change)
@@ -230,12 +264,16 @@ class MixEditor:
         return self._session.project.create(path, text).path
 
     def _read(self) -> None:
-        assets, self.document, self.mix = self._session.project.assets, None, Mix()
-        with suppress(Refused):  # the check of the whole project lists what is wrong with the file
-            if self.path:
-                self.document = assets.document(self.path)
-                self.mix = read_mix(self.document, assets, Report())
+        self.document, self.mix = self._load(self.path)
         self.changed.emit()
+
+    def _load(self, path: Path | None) -> tuple[Document | None, Mix]:
+        project = self._session.project
+        with suppress(Refused):  # the check of the whole project lists what is wrong with the file
+            if path:
+                document = project.assets.document(path)
+                return document, read_mix(document, project.assets, Report())
+        return None, Mix.default(project.settings.generation.is_late)
 
     def _on_opened(self, path: Path) -> None:
         if self._session.project.kind(path) == "mix":
@@ -247,17 +285,25 @@ class MixEditor:
 
     def _follow_stage(self) -> None:
         stage, before = self._stage.stage, self._staged
-        self._staged = (stage.mix_path, _buses_played_on(stage)) if stage else (None, frozenset())
+        self._staged = (stage.mix_path, buses_played_on(stage)) if stage else (None, frozenset())
         if self._staged != before:
             self._read()
 
 
 def check_name(kind: str, name: str, taken: Collection[str]) -> None:
-    """Raises `BadValue` unless a new bus, state or section may be called so."""
+    """Raises `BadValue` unless a new bus, state, section or event may be called so."""
     if not is_word(name):
-        raise BadValue(f"A {kind}'s name is one word of ASCII letters, digits and _.")
+        raise BadValue(f"The {kind}'s name must be one word of ASCII letters, digits and _.")
     if name in taken:
-        raise BadValue(f"There already is a {kind} called {name}.")
+        raise BadValue(f"Another {kind} is already called {name}.")
+
+
+def free_word(wanted: str, kind: str, taken: Collection[str]) -> str:
+    """A name that the mix file allows, made from any text."""
+    word = re.sub(r"\W+", "_", wanted, flags=re.ASCII)
+    word = word if is_word(word) else f"{kind}_{word}"
+    names = [word, *(f"{word}{number}" for number in range(2, len(taken) + 2))]
+    return next(name for name in names if name not in taken)
 
 
 def played_bus(entity: StageEntity) -> int:
@@ -266,7 +312,7 @@ def played_bus(entity: StageEntity) -> int:
     return VOICE_BUS if bus == SFX_BUS and CHAT_PARTICIPANT.name in entity.components else bus
 
 
-def _buses_played_on(stage: Stage) -> frozenset[str]:
+def buses_played_on(stage: Stage) -> frozenset[str]:
     """By its sources, and by the `bus` lines of its rules and footsteps."""
     named = {entry.name for entry in stage.document.root.walk() if entry.key == "bus"}
     played = {stage.mix.bus_names[bus] for bus in set(map(played_bus, stage.entities))}

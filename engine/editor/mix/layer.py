@@ -1,5 +1,6 @@
 """Sound in the 3D view: sources, their ranges, rays to the listener, reverb zones and chat participants."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -23,13 +24,15 @@ from engine.sim.frames.frame import Frame
 from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
-from engine.view.geometry import X, as_point
+from engine.view.geometry import X, Z, as_point, rotate
 from engine.view.handles import Handle
 from engine.view.layer import Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
 from engine.world.records import NOBODY, PRESENT
 
 _MOST_LABELS = 16
+_CONE_REACH = 3.0
+_WHOLE_SPHERE = math.pi - 1e-3
 _MARKER_ROLES: tuple[Role, ...] = ("grey", "accent", "pink", "teal")
 _IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
 
@@ -84,6 +87,7 @@ class SoundLayer(Layer):
             entities, kinds = self._markers(frame)
             yield from self._draw_zones(frame, entities[kinds == _ZONE])
             yield from self._draw_ranges(frame, entities[kinds != _ZONE])
+            yield from self._draw_cones(frame, entities[kinds != _ZONE])
             yield from self._draw_voices(frame)
             places = self._placing.positions(entities)
             yield Points(places, "black", 14, depth=Depth.ON_TOP, opacity=0.6)
@@ -115,6 +119,19 @@ class SoundLayer(Layer):
         for _, place, source in self._selected_source():
             distances = source["refDistance"], source["maxDistance"], source["rangeFade"]
             yield from drawings.source_range(place, *distances, frame.stage.flat)
+
+    def _draw_cones(self, frame: Frame, sources: Array) -> Iterator[Drawing]:
+        rows = frame.table(AUDIO_SOURCE)
+        aimed = sources[rows[sources]["innerAngle"] < _WHOLE_SPHERE].tolist()
+        shown = [index for index in aimed if self._ranges.on or index == self._simulation.agent]
+        for index in shown:
+            if pose := self._placing.pose(self._placing.item_at(index)):
+                source, ahead = rows[index], as_point(rotate(pose.quaternion, Z))
+                reach = max(float(source["refDistance"]), _CONE_REACH)
+                angles = float(source["innerAngle"]), float(source["outerAngle"])
+                yield from drawings.cone(pose.position, ahead, reach, *angles)
+        if shown:
+            yield Note("Cone: full volume inside, outer gain past the dashes", "orange")
 
     def _draw_voices(self, frame: Frame) -> Iterator[Drawing]:
         voices, places = [], []

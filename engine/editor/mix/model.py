@@ -1,5 +1,6 @@
 """The live sound of a session: one output, joined to the simulation and to the desk."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from engine.audio.clips.clip import Clip
 from engine.audio.components import MASTER_BUS
 from engine.audio.device import output_devices
 from engine.audio.mix.description import Mix
+from engine.audio.mix.export.fitting import fit_to_game
 from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.metering import Metering
 from engine.editor.mix.monitor import Monitor
@@ -49,6 +51,8 @@ class MixModel:
         self._trouble: str | None = None
         self.is_asked_for = False
         self.is_previewing = False
+        self.as_game = False
+        """Whether the desk plays only what an export gives the game."""
         self.auditioned: Clip | None = None
         self._sent = Mix()
         self._is_bypassed = False
@@ -71,6 +75,19 @@ class MixModel:
     @property
     def is_audible(self) -> bool:
         return self.is_asked_for and not self.monitor.muted
+
+    def toggle_as_game(self) -> None:
+        self.as_game = not self.as_game
+        self.editor.changed.emit()
+
+    def hearing(self) -> Callable[[Mix], Mix]:
+        """From a mix to the one that is heard in its place. It is safe to call from a job."""
+        as_game, played = self.as_game, self.editor.played
+        return lambda mix: fit_to_game(mix, mix.is_late, played).mix if as_game else mix
+
+    @property
+    def heard_mix(self) -> Mix:
+        return self.hearing()(self.editor.mix)
 
     def ask_for_sound(self) -> None:
         if not self.is_asked_for:
@@ -177,7 +194,7 @@ class MixModel:
     def _join(self) -> None:
         if self.live:
             running = self.simulation.simulation
-            self.live.mixer.connect(running.audio if running else None, mix=self.editor.mix)
+            self.live.mixer.connect(running.audio if running else None, mix=self.heard_mix)
             self._send_mix()
 
     def _resume(self) -> None:
@@ -209,7 +226,8 @@ class MixModel:
             self._is_bypassed = False
             self.stop_audition()
         if self.live:
-            mix, is_new = self.editor.mix, reload or not self.editor.mix.plays_like(self._sent)
+            mix = self.heard_mix
+            is_new = reload or not mix.plays_like(self._sent)
             restarts = is_new and self.is_previewing and self.is_music_heard
             self.live.audition.set_mix(mix, self._session.project.assets if is_new else None)
             self._sent = mix

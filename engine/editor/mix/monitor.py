@@ -2,6 +2,7 @@
 
 from psygnal import Signal
 
+from engine.audio.analysis.levels import gain_of
 from engine.audio.device import BUFFER_SIZES, DEFAULT_BUFFER
 from engine.audio.listening import Listening
 from engine.project.session import Session
@@ -16,7 +17,7 @@ class Monitor:
 
     def __init__(self, session: Session) -> None:
         self._preferences = session.preferences
-        self._has_focus = True
+        self._has_focus, self._trim = True, 1.0
         self.muted_buses: frozenset[str] = frozenset()
         self.soloed: frozenset[str] = frozenset()
         session.focus_changed.connect(self._on_focus)
@@ -51,12 +52,18 @@ class Monitor:
     @property
     def listening(self) -> Listening:
         is_silent = self.muted or (self.silent_in_background and not self._has_focus)
-        return Listening(self.level, is_silent, self.levels, self.muted_buses, self.soloed)
+        return Listening(self.level * self._trim, is_silent, self.levels, self.muted_buses, self.soloed)
 
     def set(self, name: str, value: object) -> None:
         """Change one of the kept properties."""
         self._preferences.set(f"sound.{name}", value)
         self.changed.emit()
+
+    def set_trim(self, decibels: float) -> None:
+        """A level on top of the user's own, which is not kept."""
+        if gain_of(decibels) != self._trim:
+            self._trim = gain_of(decibels)
+            self.changed.emit()
 
     def set_bus_level(self, bus: str, level: float) -> None:
         self.set("levels", self.levels | {bus: level})

@@ -83,8 +83,11 @@ class Renderer:
     def _ingredients(self) -> Ingredients:
         editor, run = self._mixing.editor, self._mixing.simulation
         name = f"{editor.side}, {editor.name_of(editor.path) if editor.path else 'the default'}"
+        name += ", as the game will play it" * self._mixing.as_game
         seed = run.source.seed if run.source else None
-        return Ingredients(run.chosen.stage, editor.mix, name, list(self._mixing.inputs.all), seed)
+        return Ingredients(
+            run.chosen.stage, self._mixing.heard_mix, name, list(self._mixing.inputs.all), seed
+        )
 
     def _measure(self, made_of: Ingredients, tick_rate: int, rendering: "Rendering") -> None:
         def measure(progress: Progress) -> Take:

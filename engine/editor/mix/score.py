@@ -1,13 +1,13 @@
 """Edits to a mix's music, game states and rules for single sounds."""
 
-import re
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from engine.audio.mix.description import (
     MAIN_SECTION,
+    SECTION,
     SOUND,
     STATE_BUS,
     Score,
@@ -17,15 +17,15 @@ from engine.audio.mix.description import (
     Values,
 )
 from engine.audio.mix.reader import read_mix
-from engine.editor.bindings import Binding, bind_text
+from engine.editor.bindings import Binding, bind_text, bind_values
 from engine.editor.mix import blocks
-from engine.editor.mix.editor import MixEditor, check_name
+from engine.editor.mix.editor import MixEditor, check_name, free_word
 from engine.editor.stage.loop_marks import LoopMarks
 from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.problems import Report
 from engine.ogt.schema import Field
-from engine.ogt.spelling import block, is_word, quote, spell_number
+from engine.ogt.spelling import block, quote, spell_number
 from engine.project.session import Session
 
 _UNCHANGED = "(unchanged)"
@@ -50,6 +50,34 @@ class ScoreEditor:
         taken = [stem.layer for other in self.score.sections if other.name == section for stem in other.stems]
         self._add(self.heads_of(section), "stem", path, taken)
 
+    def add_stems(self, section: str, paths: Sequence[Path]) -> None:
+        with self._session.project.step("Add stems"):
+            for path in paths:
+                self.add_stem(section, path)
+
+    def add_stingers(self, paths: Sequence[Path]) -> None:
+        with self._session.project.step("Add stingers"):
+            for path in paths:
+                self.add_stinger(path)
+
+    def replace_stem(self, section: str, lane: int, path: Path) -> None:
+        """The layer and its volume stay. Loop points belong to a sound, so they become the new one's."""
+        heads, loop = self.heads_of(section), self._session.model(LoopMarks).of(path)
+
+        def change(document: Document) -> Document:
+            owner = blocks.find(document.root, heads)
+            assert owner
+            stem = [entry for entry in owner.all("stem") if entry.name][lane]
+            kept = [edits.source(line) for line in stem.children if line.key not in ("loopStart", "loopEnd")]
+            lines = [*kept, *(f"{name} {spell_number(seconds)}" for name, seconds in loop.items())]
+            head = f"stem {stem.name} {self._spell(path)}"
+            comments = [f"# {line}" for line in stem.comment_above.splitlines()]
+            return edits.apply(
+                document, edits.replace(stem, "\n".join([*comments, block(head, *lines) if lines else head]))
+            )
+
+        self._editor.edit(f"Change a stem to {path.name}", change)
+
     def add_stinger(self, path: Path) -> None:
         self._add(["music"], "stinger", path, [stinger.name for stinger in self.score.stingers])
 
@@ -61,11 +89,45 @@ class ScoreEditor:
             f"Add section {name}", lambda document: blocks.with_entry(document, ["music"], text)
         )
 
-    def remove(self, heads: blocks.Heads) -> None:
+    def rename_section(self, old: str, new: str) -> None:
+        """Raises `BadValue`."""
+        if new == old:
+            return
+        check_name("section", new, [section.name for section in self.score.sections])
+
+        def change(document: Document) -> Document:
+            document = blocks.renamed(_in_a_block(document, old), ["music", f"section {old}"], new)
+            for state in self._editor.mix.states:
+                document = blocks.renamed(document, [f"state {state.name}", f"section {old}"], new)
+            return document
+
+        self._editor.rename("section", old, new, [["mix", "section"]], change)
+
+    def remove_section(self, name: str) -> None:
+        self.remove(["music", f"section {name}"], partial(_in_a_block, section=name))
+
+    def bind_section(self, name: str) -> list[Binding]:
+        def write(key: str, value: Any, gesture: Hashable) -> None:
+            heads = ["music", f"section {name}"]
+            self._editor.edit(
+                f"Change {name} {key}",
+                lambda document: blocks.with_fields(
+                    _in_a_block(document, name), heads, SECTION, {key: value}
+                ),
+                gesture,
+            )
+
+        def read() -> Values:
+            section = next((each for each in self.score.sections if each.name == name), Section(name))
+            return {"crossfade": section.crossfade}
+
+        return bind_values(SECTION.fields, read, write)
+
+    def remove(self, heads: blocks.Heads, prepare: Callable[[Document], Document] | None = None) -> None:
         """Take out a stem, a section or a stinger. The states stop naming whatever goes with it."""
 
         def change(document: Document) -> Document:
-            document = blocks.without(document, heads)
+            document = blocks.without(prepare(document) if prepare else document, heads)
             left = read_mix(document, self._session.project.assets, Report())
             for was, now in zip(self._editor.mix.states, left.states, strict=True):
                 state = [f"state {was.name}"]
@@ -159,13 +221,21 @@ class ScoreEditor:
             self._editor.edit(f"Limit the voices of {path.name}", change, gesture)
 
     def _add(self, heads: list[str], key: str, path: Path, taken: Collection[str]) -> None:
-        stem = re.sub(r"\W+", "_", path.stem, flags=re.ASCII)
-        stem = stem if is_word(stem) else f"{key}_{stem}"
-        names = [stem, *(f"{stem}{number}" for number in range(2, len(taken) + 2))]
-        line = f"{key} {next(name for name in names if name not in taken)} {self._spell(path)}"
+        stem = free_word(path.stem, key, taken)
+        line = f"{key} {stem} {self._spell(path)}"
         if key == "stem" and (loop := self._session.model(LoopMarks).of(path)):
             line = block(line, *(f"{name} {spell_number(seconds)}" for name, seconds in loop.items()))
         self._editor.edit(f"Add {key} {stem}", lambda document: blocks.with_entry(document, heads, line))
 
     def _spell(self, path: Path) -> str:
         return quote(self._session.project.assets.name_of(path))
+
+
+def _in_a_block(document: Document, section: str) -> Document:
+    """The stems outside any section form `main`. For a name or a crossfade they need a block."""
+    music = document.root.first("music")
+    if section != MAIN_SECTION or music is None or not (stems := music.all("stem")):
+        return document
+    text = block(f"section {section}", *map(edits.source, stems))
+    first = music.all("stem", "section")[0]
+    return edits.apply(document, edits.insert(music, text, first.index), *map(edits.remove, stems))

@@ -9,5 +9,10 @@ class MixSettings:
 
 
 @dataclass(frozen=True)
+class ShownEvent:
+    """The event that the Events panel shows."""
+
+
+@dataclass(frozen=True)
 class GameState:
     name: str

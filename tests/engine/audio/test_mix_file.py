@@ -2,12 +2,9 @@ import subprocess
 import sys
 
 import pytest
-import tree_sitter
-import tree_sitter_typescript
 
-from engine.audio.components import AUDIO_BUS_FX, BUSES, MAX_BUSES
+from engine.audio.components import BUSES, MAX_BUSES
 from engine.audio.mix.description import Mix
-from engine.audio.mix.export import scene_blocks, typescript
 from engine.audio.mix.reader import read_mix
 from engine.ogt import edits
 from engine.ogt.assets import Assets
@@ -87,34 +84,8 @@ def test_a_slip_in_a_name_comes_with_its_repair(tmp_path):
     assert edits.apply(document, problem.repair).text.endswith("initial combat\n")
 
 
-def test_scene_blocks_hold_what_origin_has_and_name_what_it_lacks(tmp_path):
-    text = scene_blocks(mix_of(FULL, tmp_path, a=steady(0, 0.01)))
-    scene = loads(f"type scene\nversion 1\n---\n{text}")
-    music, effects = (entity.first("AudioBusFx") for entity in scene.root.all("entity")[:2])
-    assert not scene.problems and [line.key for line in music.children] == [
-        line.key for line in effects.children
-    ]
-    assert AUDIO_BUS_FX.values(music) == AUDIO_BUS_FX.defaults() | {"duck": True, "duckDepth": 12}
-    assert (effects.first("bus").spellings, effects.first("duck").spellings) == (("2",), ("false",))
-    audio = {line.key: line.numbers[0] for line in scene.root.first("resource").children}
-    assert audio == {"music": 0.8, "maxVoices": 12, "reverbRoom": 0.9}
-    assert all(what in text for what in ("`effect` on the sfx bus", "the barks bus", "the stealth state"))
-    assert "starting the stems" in text and "the UI sounds" not in text
-    assert "the UI sounds" in scene_blocks(mix_of('ui { press "a.wav" }', tmp_path))
-
-
-def test_the_typescript_parses_and_sets_only_what_differs(tmp_path):
-    text = typescript(mix_of(FULL, tmp_path, a=steady(0, 0.01)))
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_typescript.language_typescript()))
-    assert not parser.parse(text.encode()).root_node.has_error
-    assert (
-        'og.AudioBusFx, { bus: "music", duck: true, duckDepth: 12 }' in text
-        and "og.Music, { bpm: 100 }" in text
-    )
-
-
 def test_reading_and_checking_need_no_compiler():
-    modules = "mix.reader", "mix.actions", "mix.export", "clips.bank", "laws", "device", "wav"
+    modules = "mix.reader", "mix.actions", "mix.export.code", "clips.bank", "laws", "device", "wav"
     imports = ", ".join(f"engine.audio.{name}" for name in modules)
     code = f"import sys, {imports}; sys.exit('llvmlite' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

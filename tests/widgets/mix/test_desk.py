@@ -2,7 +2,6 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -31,7 +30,7 @@ def mixing(studio):
 
 @pytest.fixture
 def desk(studio, show):
-    return show(DeskPanel(studio), 1500, 400)
+    return show(DeskPanel(studio), 2200, 400)
 
 
 @pytest.fixture
@@ -164,8 +163,6 @@ def test_a_recipe_is_one_click_and_b_is_heard_against_a(studio, desk, sounding):
     click(desk.bar.sides["B"])
     choose(desk.bar.recipes, "Muffled")
     wait_for_level(studio, CENTRED / (1 + (1000 / 900) ** 4) ** 0.5)
-    choose(desk.bar.copy, "TypeScript")
-    assert "lowpass: 900" in QGuiApplication.clipboard().text()
     click(desk.bar.sides["A"])
     wait_for_level(studio, CENTRED)
     assert text_of(studio, MIX) == original
@@ -189,7 +186,7 @@ def test_a_state_is_switched_by_a_click_and_edited_in_the_inspector(studio, desk
     run_until(studio, lambda: desk.bar.states.chips["combat"].lit == 1)
     assert studio.selection.subject == GameState("combat")
     page = show(sound_page(studio, studio.selection.subject), 300, 700)
-    type_line(page.controls["Bus music.volume"], "0.5")
+    type_line(page.controls["Bus music.volume"], "-6")
     wait_for_level(studio, CENTRED / 2)
     click(page.layers["low"])
     assert "layers low high" in text_of(studio, MIX)
@@ -213,7 +210,7 @@ def test_a_hidden_desk_measures_nothing(studio, mixing, desk, sounding):
     assert mixing.metering.read_to | {None: 0} == measured | {None: 0}
 
 
-def test_a_narrow_desk_shows_its_effects_in_two_pages_that_need_no_scrolling(studio, show, desk):
+def test_a_narrow_desk_shows_its_effects_in_pages_that_need_no_scrolling(studio, show, desk):
     assert desk.chain.duck.isVisible() and desk.chain.filters.isVisible() and not desk.chain.pager.isVisible()
     narrow = show(DeskPanel(studio), 1000, 300)
     deck = narrow.chain

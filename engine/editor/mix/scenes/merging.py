@@ -1,0 +1,186 @@
+"""Bringing a scene up to date with the mix. It is a three-way merge, so edits made by hand stay."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from engine.audio import components as audio
+from engine.audio.components import AUDIO_BUS_FX, AUDIO_BUS_NODE, AUDIO_EVENT, AUDIO_SNAPSHOT, MUSIC
+from engine.audio.mix.export.records import PREFIX, Record
+from engine.audio.releases import for_release
+from engine.ogt import edits
+from engine.ogt.document import Document, Entry
+from engine.ogt.enums import NAMED_ENUMS
+from engine.ogt.problems import Report
+from engine.ogt.schema import Kind
+from engine.ogt.spelling import block, quote
+from engine.ogt.tokens import excerpt, tokenize
+from engine.sim.stage.records import record_name
+from engine.world.components import TRANSFORM
+
+Tree: TypeAlias = dict[str, Any]
+"""Blocks by their heads, down to lines: `{'entity "a"': {"AudioSource": {"loop": "true"}}}`."""
+
+_SCHEMAS = {schema.name: schema for schema in (TRANSFORM, *audio.COMPONENTS, *audio.RESOURCES)}
+_DIGITS = 5
+
+
+def tree_of(records: Sequence[Record], fields: Sequence[Mapping[str, str]]) -> Tree:
+    tree: Tree = {}
+    for record, lines in zip(records, fields, strict=True):
+        if record.entity:
+            tree.setdefault(f"entity {quote(record.entity)}", {})[record.schema.name] = dict(lines)
+        elif lines:
+            tree[f"resource {record.schema.name}"] = dict(lines)
+    return tree
+
+
+def text_of(head: str, node: Tree | str) -> str:
+    return (
+        f"{head} {node}" if isinstance(node, str) else block(head, *(text_of(*each) for each in node.items()))
+    )
+
+
+def entities_of(scene: Document) -> list[Entry]:
+    return [entry for entry in scene.root.walk() if entry.key == "entity"]
+
+
+def plain_name(entity: str, schema: str) -> str:
+    """An entity's name without what an export puts before it, as the mix would have it."""
+    kind = {AUDIO_SNAPSHOT.name: "state-", AUDIO_BUS_NODE.name: "bus-"}.get(schema, "")
+    return "".join(
+        c if c.isascii() and c.isalnum() else "_" for c in entity.removeprefix(PREFIX).removeprefix(kind)
+    )
+
+
+def with_scenes_names(records: Sequence[Record], scene: Document) -> list[Record]:
+    """A record that the scene has under another entity stays there, or the game would have it twice."""
+    holders: dict[Hashable, str] = {}
+    for entity in entities_of(scene):
+        for component in entity.children:
+            name = record_name(component.key)
+            values = {
+                line.key: _meaning(name, line.key, " ".join(line.spellings)) for line in component.children
+            }
+            holders.setdefault(_role(entity.name or "", name, values), entity.name or "")
+
+    def holder(record: Record) -> str:
+        values = {key: (value,) for key, value in record.values.items()}
+        role = _role(record.entity, record.schema.name, values)
+        return holders.get(role, record.entity) if role else record.entity
+
+    events = {record.entity: holder(record) for record in records if record.schema is AUDIO_EVENT}
+    return [record._replace(entity=events.get(record.entity) or holder(record)) for record in records]
+
+
+def _role(entity: str, schema: str, values: Mapping[str, Any]) -> Hashable:
+    """What a record does in the mix. None for a source or a zone, which only its name tells apart."""
+    if schema == AUDIO_BUS_NODE.name:
+        return schema, values.get("index", (audio.FIRST_USER_BUS,))
+    if schema == AUDIO_BUS_FX.name:
+        own = values.get("userBus", (0,))
+        return schema, own if any(own) else values.get("bus", (audio.MUSIC_BUS,))
+    if schema in (AUDIO_SNAPSHOT.name, AUDIO_EVENT.name):
+        return schema, plain_name(entity, schema)
+    return schema if schema == MUSIC.name else None
+
+
+def merge(scene: Document, base: Tree, ours: Tree, is_late: bool, report: Report) -> Document:
+    """`base` is what the last export wrote. Where the scene departs from it, that is kept and reported."""
+    return edits.apply(scene, *_Merge(scene, is_late, report).changes(scene.root, base, ours))
+
+
+def as_found(scene: Document, *trees: Tree) -> Tree:
+    """What the scene holds in the places that the trees name. As a base, it lets the mix win."""
+
+    def within(parent: Entry, nodes: Sequence[Tree]) -> Tree:
+        found: Tree = {}
+        for head in dict.fromkeys(head for node in nodes for head in node):
+            inner = [node[head] for node in nodes if head in node]
+            if entry := _find(parent, head):
+                found[head] = " ".join(entry.spellings) if isinstance(inner[0], str) else within(entry, inner)
+        return found
+
+    return within(scene.root, trees)
+
+
+def _find(parent: Entry, head: str) -> Entry | None:
+    key, *name = (token.text for token in tokenize(head))
+    if key == "entity":  # it may have been moved into a group
+        return next((entry for entry in entities_of(parent.document) if [entry.name] == name), None)
+    same = (entry for entry in parent.children if record_name(entry.key) == key)
+    return next((entry for entry in same if not name or [record_name(entry.name or "")] == name), None)
+
+
+def _meaning(record: str, key: str, spelling: str) -> tuple[object, ...]:
+    """A line's values, whether enums and switches are spelt as words or as numbers."""
+    names = NAMED_ENUMS.get(record, {}).get(key, ())
+    return tuple(
+        float(f"{token.number:.{_DIGITS}g}")
+        if token.number is not None
+        else token.boolean
+        if token.boolean is not None
+        else names.index(token.text)
+        if token.text in names
+        else token.text
+        for token in tokenize(spelling)
+    )
+
+
+class _Merge:
+    def __init__(self, scene: Document, is_late: bool, report: Report) -> None:
+        self.scene, self.is_late, self.report = scene, is_late, report
+
+    def changes(self, parent: Entry, base: Tree, ours: Tree) -> Iterator[edits.Edit]:
+        added: list[str] = []
+        for head in dict.fromkeys([*ours, *base]):
+            entry, was, wanted = _find(parent, head), base.get(head), ours.get(head)
+            if isinstance(wanted or was, str):
+                found = " ".join(entry.spellings) if entry else None
+                if self._is_same(parent, head, found, wanted):
+                    continue
+                if not self._is_same(parent, head, found, was):
+                    instead = f"`{head} {wanted}`" if wanted else f"no `{head}`"
+                    self._keep(
+                        entry or parent, f"The mix has {instead} here, but the scene was edited by hand."
+                    )
+                elif entry:
+                    spellings = [token.spelling for token in tokenize(wanted or "")]
+                    yield edits.set_values(entry, spellings) if wanted else edits.remove(entry)
+                else:
+                    added.append(text_of(head, wanted or ""))
+            elif entry and wanted is None and self._is_as_written(entry, was or {}):
+                yield edits.remove(entry)
+            elif entry:
+                yield from self.changes(entry, was or {}, wanted or {})
+            elif wanted is not None and was is None:
+                added.append(text_of(head, wanted))
+            elif wanted is not None:
+                self._keep(parent, f"{excerpt(head)} was taken out of the scene by hand, and stays out.")
+        if added:
+            yield edits.insert(parent, "\n".join(added))
+
+    def _keep(self, at: Entry, message: str) -> None:
+        self.report.warning(at, "hand-edit", message, "Make the two agree, or export discarding hand edits.")
+
+    def _is_as_written(self, entry: Entry, base: Tree) -> bool:
+        found = {head: _find(entry, head) for head in base}
+        return len(entry.children) == len(base) and all(
+            child is not None
+            and (
+                self._is_same(entry, head, " ".join(child.spellings), base[head])
+                if isinstance(base[head], str)
+                else self._is_as_written(child, base[head])
+            )
+            for head, child in found.items()
+        )
+
+    def _is_same(self, owner: Entry, key: str, *spellings: str | None) -> bool:
+        """A missing line is the same as its default, and a list is the same without its neutral tail."""
+        record = record_name((owner.name or "") if owner.key == "resource" else owner.key)
+        field = for_release(_SCHEMAS[record], self.is_late).find(key) if record in _SCHEMAS else None
+        default = " ".join(field.spell(field.default)) if field else ""
+        first, second = (list(_meaning(record, key, default if each is None else each)) for each in spellings)
+        for values in (first, second) if field and field.kind is Kind.TEXT else ():
+            while values and values[-1] == (key in ("volume", "weights")):
+                values.pop()
+        return first == second

@@ -1,0 +1,89 @@
+"""Loudness targets, matched comparisons, sections and events, through the editor's models."""
+
+import pytest
+
+from engine.editor.mix.events import EventEditor
+from engine.editor.mix.loudness import LoudnessMatch, LoudnessTarget
+from engine.editor.mix.model import MixModel
+from engine.editor.mix.rendering import Renderer
+from engine.editor.mix.score import ScoreEditor
+from engine.editor.stage.editor import StageEditor
+from tests.engine.editor.mix.studio import text_of
+
+MIX, STAGE = "playbench/desk.ogt", "playbench/stage.ogt"
+
+
+def rendered_loudness(studio):
+    studio.jobs.wait()
+    studio.model(Renderer).render()
+    studio.jobs.wait()
+    return studio.model(Renderer).take.report.loudness
+
+
+def reach(studio, loudness):
+    studio.jobs.wait()
+    target = studio.model(LoudnessTarget)
+    target.target = loudness
+    target.reach()
+    studio.jobs.wait()
+    return target
+
+
+def test_a_target_is_reached_through_compressors_and_past_the_master_fader(studio):
+    editor = studio.model(MixModel).editor
+    editor.set_bus("sfx", {"threshold": -28, "ratio": 10})
+    editor.set_bus("master", {"threshold": -3, "ratio": 20})
+    before, steps = text_of(studio, MIX), len(studio.project.history.done)
+    assert rendered_loudness(studio) < -24
+    assert not reach(studio, -18).is_bad
+    assert rendered_loudness(studio) == pytest.approx(-18, abs=0.1)
+    master, _, sfx, *_ = (bus.settings for bus in editor.mix.buses)
+    assert (master["volume"], master["threshold"]) == (2, -3) and sfx["volume"] > 1 and sfx["threshold"] > -22
+    assert len(studio.project.history.done) == steps + 1
+    studio.project.undo()
+    assert "cannot be reached" in reach(studio, -6).outcome and text_of(studio, MIX) == before
+
+
+def test_the_louder_side_is_turned_down_in_the_monitor(studio):
+    mixing, matching = studio.model(MixModel), studio.model(LoudnessMatch)
+    mixing.editor.switch_to("B")
+    mixing.editor.set_bus("sfx", {"volume": 0.5})
+    matching.toggle()
+    studio.jobs.wait()
+    assert mixing.live.mixer.listening.level == 1
+    mixing.editor.switch_to("A")
+    assert mixing.live.mixer.listening.level == pytest.approx(0.5, rel=0.01)
+    matching.toggle()
+    assert mixing.live.mixer.listening.level == 1
+
+
+def test_main_is_renamed_and_has_a_crossfade_and_all_that_names_it_follows(studio):
+    score, stage = studio.model(ScoreEditor), studio.model(StageEditor)
+    score.set_state_line("combat", "section", ["main"])
+    stage.add_line("Add a step", 'at 1 "mix:section:main"\non alarm {\n  mix section main\n}')
+    stems, before = score.score.sections[0].stems, text_of(studio, STAGE)
+    score.bind_section("main")[0].write(1.5, None)
+    score.rename_section("main", "calm")
+    first, second = score.score.sections
+    assert (first.name, first.crossfade, first.stems, second.name) == ("calm", 1.5, stems, "bridge")
+    assert score.state("combat").section == "calm" and text_of(studio, STAGE) == before.replace(
+        "main", "calm"
+    )
+    studio.project.undo()
+    assert score.score.sections[0].name == "main" and text_of(studio, STAGE) == before
+
+
+def test_an_event_is_named_after_its_takes_and_keeps_at_most_eight(studio):
+    events, told = studio.model(EventEditor), []
+    studio.noticed.connect(told.append)
+    low, high = (studio.project.folder / f"assets/audio/{name}.wav" for name in ("low", "high"))
+    assert events.add([low, low]) == "low" and events.add([low]) == "low2"
+    events.add_takes([high] * 8)
+    assert len(events.event.takes) == 8 and "not added: high.wav" in told[-1]
+    events.remove_takes(range(2, 8))
+    events.set({"order": "random"})
+    events.bind_weight(1).write(3, None)
+    assert events.chances() == [0.25, 0.75]
+    studio.model(StageEditor).add_line("Add a step", 'at 1 "play:low2:hero"')
+    events.rename("steps")
+    assert events.event.name == "steps" and '"play:steps:hero"' in text_of(studio, STAGE)

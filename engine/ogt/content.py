@@ -16,7 +16,7 @@ MAX_BYTES = 1 << 20
 """Of a declaration. It is the cook's limit."""
 
 IMPORT_KINDS = {
-    **dict.fromkeys((".wav", ".flac", ".ogg", ".mp3"), "sound"),
+    **dict.fromkeys((".wav", ".flac", ".ogg", ".opus", ".mp3"), "sound"),
     **dict.fromkeys((".gltf", ".glb", ".obj", ".fbx", ".vox"), "model"),
     **dict.fromkeys((".tmj", ".ldtk"), "tilemap"),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp"), "texture"),

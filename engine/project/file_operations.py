@@ -103,9 +103,9 @@ def import_file(project: Project, outside: Path) -> Path:
     return folder / outside.relative_to(base)
 
 
-def declare(project: Project, raw: Path, *settings: str) -> Path:
+def declare(project: Project, raw: Path, *settings: str, assets: Assets | None = None) -> Path:
     """What other files should name for a raw one. In TypeScript it counts only once it has an import."""
-    assets = project.assets
+    assets = assets or project.assets
     if not assets.is_typescript:
         return raw
     if raw in assets.imports:

@@ -19,7 +19,7 @@ _TYPE_LINE = re.compile(r"^[ \t]*type[ \t]+([\w.-]+)", re.MULTILINE)
 _GENERATED = frozenset({"cooked", "dist", "node_modules", "og-out"})
 _KINDS_BY_SUFFIX = {
     **dict.fromkeys((".gltf", ".glb", ".obj"), "mesh"),
-    **dict.fromkeys((".wav", ".flac", ".ogg", ".mp3"), "sound"),
+    **dict.fromkeys((".wav", ".flac", ".ogg", ".opus", ".mp3"), "sound"),
     **dict.fromkeys((".tmj", ".ldtk"), "tiles"),
 }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QSizePolicy
 
@@ -14,22 +13,21 @@ from engine.editor.mix.pads import Pads
 from engine.editor.mix.score import ScoreEditor
 from engine.project.session import Session
 from widgets import theme
-from widgets.forms.picker import Picker
-from widgets.mix.chips import Chip, PlayButton
+from widgets.mix.chips import Chip
 from widgets.mix.controls import Knob
-from widgets.mix.scales import COUNT, FACTOR, Scale
-from widgets.mix.sound_menu import ask_for_wav, fill_with_sounds
+from widgets.mix.scales import COUNT, FACTOR, GAIN, Scale
+from widgets.mix.sound_bar import SoundBar
+from widgets.mix.sound_menu import fill_with_sounds
 from widgets.mix.watching import Watcher
-from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, icon_button, label, restyle, row
+from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, label, row
 from widgets.popups import menu_button
 
 _PADS_IN_ROW = 7
-_NO_FILE = "Trying out"
 _SCALES = {
     "seed": Scale(0, 999, COUNT, power=2, decimals=0),
     "pitch": Scale(0.1, 10, FACTOR, power=0, decimals=2),
     "length": Scale(0.1, 10, FACTOR, power=0, decimals=2),
-    "volume": Scale(0, 4, FACTOR, power=2, decimals=2),
+    "volume": Scale(0, 4, GAIN, power=2, decimals=3),
 }
 
 
@@ -85,34 +83,27 @@ class PadsPanel(Watcher):
         for name, knob in self.knobs.items():
             knob.setFixedWidth(52)
             knob.edited.connect(partial(self._tune, name))
-        self.wave = WavePreview("The take", lambda seconds: pads.hit(pads.recipe.preset))
-        self.play = PlayButton("Play the take", pads.toggle_play)
+        self.wave = WavePreview("The take", lambda seconds: pads.replay())
         self.note = ShrinkingLabel("", "dim")
-        self.file = Picker("Sound file", lambda: list(self._files()), is_open=False)
-        self.file.setFixedWidth(150)
-        self.file.picked.connect(lambda name: pads.choose(self._files()[name]))
-        describe(self.file, "Sound file", "The file that the knobs write to.")
-        self.keep = button("Save as new", pads.keep)
-        describe(self.keep, "Save as new", "Write this take to a new sound file of the project.")
-        dice = icon_button(
-            "dice-5-outline", "Next seed", lambda: pads.tune("seed", (pads.recipe.seed + 1) % 2**32)
-        )
-        export = icon_button("export-variant", "Export as WAV", self._export)
+        self.layers = button("Layers", lambda: session.show_panel("layers"))
+        describe(self.layers, "Layers", "Open this sound into its layers, and shape them.")
+        self.bar = SoundBar(session, self.note, STRETCH, self.layers)
         self.ui = UiSoundRow(session)
-        head = row(self.play, self.file, dice, STRETCH, self.keep, export, gap=theme.GAP // 2)
         take = row(self.wave, row(*self.knobs.values(), gap=0))
-        layout = column(head, self._pad_grid(), take, self.note, self.ui, margin=theme.GAP, gap=theme.GAP - 2)
+        layout = column(
+            self.bar, self._pad_grid(), take, self.note, self.ui, margin=theme.GAP, gap=theme.GAP - 2
+        )
         layout.setStretch(1, 2)
         layout.setStretch(2, 3)
         self.setLayout(layout)
-        self.watch(self._refresh, pads.changed, session.project.listing_changed)
+        self.watch(self._refresh, pads.changed)
         self.watch(self._show_playhead, session.model(MixModel).beat)
 
     def _pad_grid(self) -> QLayout:
         grid = QGridLayout()
         grid.setSpacing(theme.GAP // 2)
         for at, (name, preset) in enumerate(PRESETS.items()):
-            extra = " * A seamless loop, which Origin 0.1.0 lacks." if preset.loop else ""
+            extra = " * A seamless loop, which Origin lacks." if preset.loop else ""
             pad = Chip(
                 name + "*" * bool(extra),
                 partial(self._pads.hit, name),
@@ -127,31 +118,13 @@ class PadsPanel(Watcher):
     def _tune(self, name: str, value: float, gesture: Hashable) -> None:
         self._pads.tune(name, int(value) if name == "seed" else value, gesture)
 
-    def _export(self) -> None:
-        if self._pads.waveform:
-            ask_for_wav(self, self._session, self._pads.recipe.preset, self._pads.waveform.clip)
-
-    def _files(self) -> dict[str, Path | None]:
-        project = self._session.project
-        return {
-            _NO_FILE: None,
-            **{project.assets.name_of(path).removeprefix("audio/"): path for path in project.files("sfx")},
-        }
-
     def _refresh(self) -> None:
         pads = self._pads
         for name, pad in self.pads.items():
             pad.light(name == pads.recipe.preset)
         for name, knob in self.knobs.items():
             knob.show_value(getattr(pads.recipe, name), "orange")
-        self.file.show_value(
-            next((name for name, path in self._files().items() if path == pads.path), _NO_FILE)
-        )
-        self.note.setText(pads.caveat or f"{pads.recipe.character}.")
-        restyle(self.note, role="warning" if pads.caveat else "dim")
         self.wave.show_waveform(pads.waveform)
 
     def _show_playhead(self) -> None:
-        seconds = self._pads.playhead
-        self.play.show_playing(seconds is not None)
-        self.wave.show_playhead(seconds)
+        self.wave.show_playhead(self._pads.playhead)

@@ -96,6 +96,26 @@ class Layer:
         """The envelope is attack, decay, sustain, release, and not attack, sustain, decay."""
         return self.release > 0 or self.sustain_level != 1
 
+    @property
+    def stages(self) -> tuple[str, ...]:
+        """The envelope's times, in the order that they pass."""
+        return ("attack", "decay", "sustain", "release") if self.decays_first else ENVELOPE_TIMES
+
+    def uses(self, name: str) -> bool:
+        """Whether a field makes any difference to this layer."""
+        match name:
+            case "duty":
+                return self.wave == "square" and not self.sample
+            case "fm_freq" | "fm_index":
+                return not (self.is_noise or self.sample)
+            case "slide" | "arp" | "vib_depth" | "vib_rate":
+                return not self.is_white
+            case "arp_at":
+                return bool(self.arp) and not self.is_white
+            case "lp_slide" | "q":
+                return bool(self.lowpass)
+        return True
+
     def scaled(self, pitch: float, length: float, *, divides_slides: bool) -> "Layer":
         changes: dict[str, Any] = {
             name: getattr(self, name) * length for name in (*ENVELOPE_TIMES, "delay", "arp_at")
@@ -121,7 +141,7 @@ class Layer:
     def level(self, times: Array) -> Array:
         """The envelope. Here and below, times count from the layer's start."""
         level, start = np.zeros(len(times)), 0.0
-        for name in ("attack", "decay", "sustain", "release") if self.decays_first else ENVELOPE_TIMES:
+        for name in self.stages:
             seconds = getattr(self, name)
             inside = (times >= start) & (times < start + seconds)
             if inside.any():

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.audio.synth.layer_reader import LAYER_KEYS
 from engine.project.session import Session
 from engine.view.ids import PanelId
 
@@ -24,3 +25,6 @@ class Opening:
         path, self._opened = self._opened, None
         if path and (panel := _PANELS.get(self._session.project.kind(path))):
             self._session.show_panel(panel)
+            file = self._session.project.open_files.get(path)
+            if file and file.document.root.all(*LAYER_KEYS):
+                self._session.show_panel("layers")

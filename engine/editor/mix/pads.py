@@ -1,7 +1,6 @@
-"""The procedural sound being tuned: a preset tried out, or a `type sfx` file."""
+"""The procedural sound being tuned and heard: a draft, or a `type sfx` file."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +16,17 @@ from engine.audio.synth.recipe import SfxRecipe
 from engine.audio.synth.render import RATE, render
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.waveforms import Waveform
+from engine.ogt import edits
+from engine.ogt.assets import OWN_FOLDER
+from engine.ogt.document import Document
+from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
-from engine.ogt.project_file import project_settings
 from engine.project.session import Session
+from engine.project.undo import Change
 
 _REPLAY_SECONDS = 0.14
 """A drag replays no more often than this, so that each take is heard."""
-
+_FIRST_PRESET = next(iter(PRESETS))
 _USUAL_UI_SOUNDS = {
     "hover": SfxRecipe("click", pitch=1.3, volume=0.3),
     "press": SfxRecipe("click"),
@@ -35,22 +38,49 @@ _USUAL_UI_SOUNDS = {
 
 
 class Pads:
+    """The draft is a sound that is no file yet. Its edits can be undone, and it is kept between runs."""
+
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._mixing = session.model(MixModel)
-        self.recipe = SfxRecipe(next(iter(PRESETS)))
+        self.uncooked_folder = session.project.folder / OWN_FOLDER / "sounds"
+        """The home of sounds that the project's cook would refuse."""
         self.path: Path | None = None
-        """The file that every change is written to. None while a preset is only tried out."""
+        """The file that every change is written to. None while it is the draft."""
+        self.name = _FIRST_PRESET
+        """What the sound would be saved as."""
+        self.recipe = SfxRecipe(_FIRST_PRESET)
+        self.problems = Report()
+        self.muted: frozenset[int] = frozenset()
+        self.soloed: frozenset[int] = frozenset()
         self.waveform: Waveform | None = None
-        self._rendered: SfxRecipe | None = None
+        self._draft = self.recipe.text()
+        self._draft = session.view_state.keep("sound draft", str, lambda: self._draft) or self._draft
+        self._rendered: tuple[SfxRecipe, frozenset[int]] | None = None
         self._wants_replay = False
         self._since_replay = _REPLAY_SECONDS
         session.opened.connect(self._on_opened)
         session.project.file_changed.connect(self._on_file_changed)
+        session.project.moved.connect(self._on_moved)
         session.frame.connect(self._on_frame)
         self.choose(session.last_opened("sfx"))
+
+    @property
+    def document(self) -> Document:
+        """Raises `Refused` if the file cannot be read."""
+        return self._session.project.assets.document(self.path) if self.path else self._parsed(self._draft)
+
+    @property
+    def silent(self) -> frozenset[int]:
+        """The layers that mutes and solos leave out. Nothing that is saved knows of them."""
+        return frozenset(range(len(self.recipe.all_layers))) - self.soloed if self.soloed else self.muted
+
+    @property
+    def is_rendered(self) -> bool:
+        """`waveform` shows the sound as it is now."""
+        return self._rendered == (self.recipe, self.silent)
 
     @property
     def playhead(self) -> float | None:
@@ -59,40 +89,58 @@ class Pads:
     @property
     def caveat(self) -> str:
         """What a designer might not expect of this take."""
-        if self.recipe.loop:
-            return "Origin 0.1.0 lacks this loop. Export a WAV for the game."
         if self.waveform and self.waveform.pyramid.peak > CLIP_LEVEL:
             return "This take clips. Lower its volume."
-        if self.recipe.has_stepped_noise:
-            return "Tuned down, Origin 0.1.0 turns hiss into a stepped rumble."
-        return ""
+        return next((f"{p.message} {p.fix}" for p in self.problems if p.code != "extension"), "")
 
     def choose(self, path: Path | None) -> None:
-        """Tune a file, or with None go back to trying presets out."""
-        self.path = path
+        """Tune a file, or with None go back to the draft."""
+        self.path, self.muted, self.soloed = path, frozenset(), frozenset()
         self._read()
 
     def hit(self, preset: str) -> None:
         """A pad plays its preset. It never rewrites a file, which `tune` does."""
-        if preset != self.recipe.preset:
-            is_late = project_settings(self._session.project.assets).generation.is_late
-            self.path, self.recipe = None, SfxRecipe(preset, is_late=is_late)
         self._wants_replay = True
-        self._render()
+        if preset == self.recipe.preset:
+            return
+        text = SfxRecipe(preset).text()
+        self.muted = self.soloed = frozenset()
+        if self._parsed(self._draft).root.first("layer"):
+            self._change_draft(f"Try {preset}", text)
+            self._session.notify("The preset has replaced the draft's layers. Undo brings them back.")
+        else:
+            self._show_draft(text)
 
     def tune(self, name: str, value: Any, gesture: Hashable = None) -> None:
+        with self._session.complaining():
+            document = self.document
+            self.replace(f"Change {name}", edits.apply(document, retune(document, name, value)), gesture)
+
+    def next_seed(self) -> None:
+        self.tune("seed", (self.recipe.seed + 1) % 2**32)
+
+    def replace(
+        self, label: str, document: Document, gesture: Hashable = None, *, as_draft: bool = False
+    ) -> None:
+        """One undo step, which is heard. Raises `Refused`, and changes nothing, for a faulty sound."""
+        project = self._session.project
+        read_sfx(document, project.assets, Report())
         self._wants_replay = True
-        if self.path:
-            with self._session.complaining():
-                file = self._session.project.open(self.path)
-                file.edit(f"Change {name}", retune(file.document, name, value), gesture=gesture)
+        if self.path and not as_draft:
+            project.open(self.path).replace(label, document, gesture)
         else:
-            self.recipe = replace(self.recipe, **{name: value})
-            self._render()
+            self._change_draft(label, document.text, gesture)
+
+    def listen_to(self, muted: frozenset[int], soloed: frozenset[int]) -> None:
+        self.muted, self.soloed, self._wants_replay = muted, soloed, True
+        self._render()
+
+    def replay(self) -> None:
+        self._wants_replay = True
 
     def toggle_play(self) -> None:
         if self.playhead is None:
-            self.hit(self.recipe.preset)
+            self.replay()
         else:
             self._mixing.stop_audition()
 
@@ -103,36 +151,44 @@ class Pads:
         else:
             self._mixing.audition(Clip.of(render(_USUAL_UI_SOUNDS[event]), RATE, event), bus=UI_BUS)
 
-    def keep(self) -> None:
-        """Make the take a new file of the project, which is tuned from now on."""
-        project = self._session.project
-        file = project.create(project.assets.new_path("audio", self.recipe.preset), self.recipe.text())
-        self.choose(file.path)
-        with self._session.complaining():
-            project.save([file])
-            self._session.notify(f"Saved {project.assets.name_of(file.path)}.")
+    def _parsed(self, draft: str) -> Document:
+        return loads(draft, str(self.uncooked_folder / "draft.ogt"))
+
+    def _change_draft(self, label: str, text: str, gesture: Hashable = None) -> None:
+        change = Change((self,), self._draft, text, lambda _, wanted: self._show_draft(wanted))
+        self._session.project.history.perform(label, change, gesture)
+        if self.path:  # the draft was that already
+            self._show_draft(text)
+
+    def _show_draft(self, text: str) -> None:
+        self.path, self._draft = None, text
+        self._read()
 
     def _read(self) -> None:
-        if self.path:
-            try:
-                self.recipe = read_sfx(self._session.project.assets.document(self.path), None, Report())
-            except Refused as refusal:
-                self.path = None
-                self._session.complain(refusal)
+        count, self.problems = len(self.recipe.all_layers), Report()
+        try:
+            self.recipe = read_sfx(self.document, self._session.project.assets, self.problems)
+        except Refused as refusal:
+            self._session.complain(refusal)
+            self._show_draft(self._draft if self.path else SfxRecipe(_FIRST_PRESET).text())
+            return
+        if len(self.recipe.all_layers) != count:
+            self.muted = self.soloed = frozenset()
+        self.name = self.path.stem if self.path else self.recipe.preset or self.name
         self._render()
 
     def _render(self) -> None:
-        recipe = self.recipe
+        wanted = recipe, silent = self.recipe, self.silent
 
         def show(waveform: Waveform) -> None:
-            self.waveform, self._rendered = waveform, recipe
+            self.waveform, self._rendered = waveform, wanted
             self.changed.emit()
 
-        if recipe != self._rendered or self._session.jobs.is_busy(self):
+        if not self.is_rendered or self._session.jobs.is_busy(self):
             self._session.jobs.start(
                 self,
                 "",
-                lambda progress: Waveform.of(Clip.of(render(recipe), RATE, recipe.preset), progress),
+                lambda progress: Waveform.of(Clip.of(render(recipe, silent), RATE), progress),
                 show,
                 needs_kernels=False,
                 interrupt=False,
@@ -141,8 +197,12 @@ class Pads:
 
     def _on_frame(self, seconds: float) -> None:
         self._since_replay += seconds
-        is_ready = self._rendered == self.recipe and self._since_replay >= _REPLAY_SECONDS
-        if self._wants_replay and is_ready and self.waveform:
+        if (
+            self._wants_replay
+            and self.is_rendered
+            and self._since_replay >= _REPLAY_SECONDS
+            and self.waveform
+        ):
             self._wants_replay, self._since_replay = False, 0
             self._mixing.audition(self.waveform.clip, loop=bool(self.recipe.loop))
 
@@ -150,6 +210,12 @@ class Pads:
         if self._session.project.kind(path) == "sfx":
             self.choose(path)
 
+    def _on_moved(self, source: Path, target: Path) -> None:
+        if source == self.path:
+            self.choose(target)
+
     def _on_file_changed(self, path: Path) -> None:
-        if path == self.path:
+        if path == self.path and not (path in self._session.project.open_files or path.exists()):
+            self.choose(None)
+        elif path == self.path or path in (layer.sample.path for layer in self.recipe.layers if layer.sample):
             self._read()

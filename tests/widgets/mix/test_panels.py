@@ -38,6 +38,7 @@ from widgets.mix.pages import sound_page
 from widgets.mix.render_panel import RenderPanel
 from widgets.mix.source_view import SourceView
 from widgets.mix.voices_panel import VoicesPanel
+from widgets.popups import NamePrompt
 
 STAGE = "playbench/stage.ogt"
 
@@ -111,10 +112,11 @@ def test_a_pad_plays_and_its_knobs_redraw_replay_and_save(studio, show):
     turn(panel.knobs["pitch"], 24)
     run_until(studio, lambda: note_heard(studio) == 300)
     assert text_of(studio, "assets/audio/coin.ogt") == SfxRecipe("coin").text()
-    click(panel.keep)
+    click(panel.bar.save)
+    type_line(panel.findChild(NamePrompt).line, "error")
     assert sound(studio, "error.ogt").read_text() == SfxRecipe("error", pitch=2).text()
     turn(panel.knobs["length"], 24)
-    run_until(studio, lambda: panel.wave.waveform.clip.seconds == pytest.approx(0.55))
+    run_until(studio, lambda: panel.wave.waveform.clip.seconds == pytest.approx(0.554, abs=0.001))
     assert "length 2\n" in text_of(studio, "assets/audio/error.ogt")
     studio.project.undo()
     assert pads.recipe.length == panel.knobs["length"].value == 1

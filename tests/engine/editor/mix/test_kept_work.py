@@ -4,6 +4,7 @@ from engine.editor.mix.clip_editor import ClipEditor
 from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.pads import Pads
 from engine.editor.mix.score import ScoreEditor
+from engine.editor.mix.sound_saving import SoundSaving
 from engine.editor.mix.waveforms import Waveforms
 from engine.editor.simulate.placing import Placing
 from engine.editor.stage.chosen import ChosenStage
@@ -63,7 +64,7 @@ def test_new_sounds_and_import_settings_are_declarations_in_a_typescript_project
     raw = (build(tmp_path / "text") / "assets/audio/low.wav").read_bytes()
     folder = write_project(tmp_path / "game", {"assets/audio/low.wav": raw}).resolve()
     studio, sound = open_studio(folder), folder / "assets/audio/low.wav"
-    studio.model(Pads).keep()
+    studio.model(SoundSaving).save_as("coin")
     studio.model(Waveforms).add_settings(sound)
     settings = studio.model(Waveforms).settings_of(sound)
     assert studio.model(Pads).path.suffix == settings.path.suffix == ".ts"

@@ -14,7 +14,7 @@ import soundfile
 
 from engine.arrays import Array
 from engine.audio.clips.clip import playable
-from engine.audio.clips.decoding import decode
+from engine.audio.clips.decoding import decode, open_sound
 from engine.ogt.assets import Assets
 from engine.ogt.content import is_skipped
 from engine.ogt.problems import Place, Refused, Report
@@ -62,7 +62,7 @@ def asset_name(name: str) -> str:
 
 
 def cook_fault(path: Path, settings: ProjectSettings) -> str:
-    """Why a project's cook would refuse a sound that plays here, if it would."""
+    """Why a project's cook would refuse a sound, if it would. Raises `Refused` if it cannot be read."""
     suffix = _cooked_suffix(path)
     if settings.engine and not settings.generation.is_late and suffix != ".wav":
         return f"Origin {settings.engine} cooks only uncompressed WAV."
@@ -148,7 +148,7 @@ def _read(path: Path, name: Path, settings: ProjectSettings, report: Report) -> 
 
 def _cooked_suffix(path: Path) -> str:
     """The one under which some release cooks what a readable file holds, or none."""
-    with path.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+    with open_sound(path) as sound:
         if sound.format in ("WAV", "WAVEX"):
             return ".wav" if sound.subtype in _WAV_ENCODINGS and sound.endian != "BIG" else ""
         if sound.subtype == "OPUS" and path.suffix.lower() == ".opus":

@@ -2,25 +2,32 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from engine.editor.mix.clip_editor import ClipEditor
+from engine.editor.mix.importing import bring_in
 from engine.editor.mix.waveforms import Waveforms
 from engine.project.session import Session
+from engine.project.sound_import import SUFFIXES, is_sound_file
 from widgets import theme
 from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.mix.chips import Chip
 from widgets.mix.watching import Watcher
-from widgets.parts import column, describe, label, row
+from widgets.parts import column, describe, icon_button, label, row
 
 
 def _drag(paths: list[Path]) -> QMimeData:
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(path) for path in paths])
     return dragged
+
+
+def _dropped(event: QDropEvent) -> list[Path]:
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+    return [] if event.source() else [path for path in paths if path.is_dir() or is_sound_file(path)]
 
 
 class SoundBrowser(Watcher):
@@ -42,12 +49,33 @@ class SoundBrowser(Watcher):
             Column("Folder", lambda path: path.parent.name, colour=lambda _: "faint", width=Width.FIT),
         )
         self.list = RowsView("Sounds", RowsModel(self._matches, columns, key=Path, drag=_drag))
-        for signal in (self.list.picked, self.list.chosen):
-            signal.connect(self._pick)
-        self.hint = label("No sounds yet. Put some in assets/, or make one under Presets.", "dim", wrap=True)
-        head = row(self.search, self.autoplay, gap=theme.GAP // 2)
+        self.list.picked.connect(self._pick)
+        self.list.chosen.connect(self._open)
+        self.hint = label(
+            "No sounds yet. Drop files or a folder here, or make one under Presets.", "dim", wrap=True
+        )
+        self.setAcceptDrops(True)
+        add = icon_button("plus", "Import sounds…", self._ask_for_sounds)
+        head = row(self.search, self.autoplay, add, gap=theme.GAP // 2)
         self.setLayout(column(head, self.hint, self.list, margin=theme.GAP // 2, gap=theme.GAP // 2))
         self.watch(self._refresh, session.project.listing_changed)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        bring_in(self._session, _dropped(event))
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+        event.accept()
+
+    def _ask_for_sounds(self) -> None:
+        patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
+        names, _ = QFileDialog.getOpenFileNames(self, "Import sounds", "", f"Sounds ({patterns})")
+        bring_in(self._session, [Path(name) for name in names])
+
+    def _open(self, path: Path) -> None:
+        """A procedural sound goes to where it is shaped."""
+        self._session.open(path) if self._session.project.kind(path) == "sfx" else self._pick(path)
 
     def _matches(self) -> list[Path]:
         wanted = self.search.text().casefold()

@@ -31,7 +31,7 @@ from widgets.parts import (
     row,
 )
 
-_NO_SOUNDS = "Put a WAV, FLAC, Ogg or MP3 file in the project's assets, or make a sound under Presets."
+_NO_SOUNDS = "Drop WAV, FLAC, Ogg or MP3 files on the window, or make a sound under Presets."
 
 
 def clip_facts(clip: Clip) -> str:
@@ -67,14 +67,18 @@ class ClipPanel(Watcher):
         head = row(self.play, self.title, STRETCH, self.spectrogram, row(*zooms, gap=0))
         self._empty = EmptyState("waveform", _NO_SOUNDS)
         self._pages = QStackedLayout(self)
+        self.refusal = ShrinkingLabel("", "warning")
+        self.mend = Chip("Import", editor.make_cookable)
+        describe(self.mend, "Import", "Declare the file, or put a copy that Origin can cook beside it.")
+        self._refusal_row = holding(row(self.refusal, self.mend))
+        facts = column(self.facts, self._refusal_row, gap=2)
         picture = column(self.wave, self.scroller, gap=0)
         self._pages.addWidget(
-            holding(
-                column(head, self.facts, picture, *self._loop_rows(), margin=theme.GAP, gap=theme.GAP // 2)
-            )
+            holding(column(head, facts, picture, *self._loop_rows(), margin=theme.GAP, gap=theme.GAP // 2))
         )
         self._pages.addWidget(self._empty)
         self.watch(self._show_clip, editor.changed)
+        self.watch(self._show_refusal, editor.chosen, session.project.listing_changed)
         self.watch(self._show_view, editor.view_changed)
         self.watch(self._show_playhead, session.model(MixModel).beat)
 
@@ -137,6 +141,10 @@ class ClipPanel(Watcher):
         describe(self.apply, "Apply", where)
         self._show_seam()
         self.wave.show_marks()
+
+    def _show_refusal(self) -> None:
+        self.refusal.setText(self._editor.cook_fault)
+        self._refusal_row.setVisible(bool(self.refusal.text()))
 
     def _show_seam(self) -> None:
         editor = self._editor

@@ -50,7 +50,7 @@ class _SequentialFile(soundfile.SoundFile):
 
 def decode(path: Path, take: Callable[[Array], object] = lambda block: None) -> SoundInfo:
     """Hand each block of float32 [frames, 1 or 2] to `take`. Raises `Refused` for a file that cannot play."""
-    with _open(path) as file:
+    with open_sound(path) as file:
         mp3_head = _first_mp3_frame(path) if file.format == "MP3" else None
         is_guess = file.frames == _NO_STATED_LENGTH or (mp3_head is not None and not _has_index(mp3_head))
         stated = 0 if is_guess else file.frames
@@ -77,7 +77,7 @@ def decode(path: Path, take: Callable[[Array], object] = lambda block: None) -> 
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[soundfile.SoundFile]:
+def open_sound(path: Path) -> Iterator[soundfile.SoundFile]:
     try:
         with path.open("rb") as raw, _SequentialFile(raw) as file:
             yield file

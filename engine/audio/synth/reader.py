@@ -37,7 +37,7 @@ def read_sfx(document: Document, assets: Assets | None, report: Report) -> SfxRe
             values[entry.key] = _read_number(entry, SFX.by_name[entry.key], is_late, found)
         elif entry.key not in LAYER_KEYS:
             report_unknown(found, entry, "a line of a procedural sound", [*SFX.by_name, LAYER_KEYS[0]])
-    if "preset" not in values and not blocks:
+    if "preset" not in values and not blocks and not document.problems.errors:
         _report_empty(document, found)
     if blocks and not is_late and not Path(document.file).is_relative_to(assets.project / OWN_FOLDER):
         message = f"Origin {project.engine} has no layers, and its cook refuses this file. It is heard here."

@@ -13,14 +13,17 @@ from engine.audio.clips.clip import Clip
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, SFX_BUS, UI_BUS
 from engine.audio.mix.description import STEM, Stem
 from engine.editor.mix.editor import played_bus
+from engine.editor.mix.importing import bring_in
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.mix.waveforms import SOUND_KINDS, Waveform, Waveforms, clip_loop
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.loop_marks import LoopMarks
 from engine.editor.stage.sounds import Sources
+from engine.ogt.problems import Refused
 from engine.ogt.spelling import block, spell_number
 from engine.project.session import Session
+from engine.project.sound_import import cook_fault
 
 FEWEST_FRAMES_IN_VIEW = 16
 SHORTEST_LOOP = 4
@@ -40,6 +43,8 @@ class ClipEditor:
     """Places are frames of the clip."""
 
     changed = Signal()
+    chosen = Signal()
+    """The sound is another, or has been read again."""
     view_changed = Signal()
     """The picture is another: the sound, the part in view, or its spectrogram."""
 
@@ -71,6 +76,24 @@ class ClipEditor:
     @property
     def fault(self) -> str:
         return self._waveforms.fault(self.path)
+
+    @property
+    def cook_fault(self) -> str:
+        """Why the game could not play this sound as it stands. Importing it mends that."""
+        project = self._session.project
+        if not (self.path and self.waveform) or project.kind(self.path) != "sound":
+            return ""
+        assets = project.assets
+        if assets.is_typescript and self.path not in assets.imports:
+            return "Nothing declares this file, so Origin ignores it."
+        try:
+            return cook_fault(self.path, project.settings)
+        except Refused:  # it has just gone or changed, and reading it again says so
+            return ""
+
+    def make_cookable(self) -> None:
+        if self.path:
+            bring_in(self._session, [self.path])
 
     @property
     def playhead(self) -> float | None:
@@ -237,6 +260,7 @@ class ClipEditor:
         self.waveform, self.spectrogram, self.cursor = self._waveforms.get(path), None, 0
         self.view = range(self.clip.frames if self.clip else 0)
         self._take_known_loop()
+        self.chosen.emit()
         self.view_changed.emit()
         if self.clip and self._play_when_loaded:
             self._play_when_loaded = False

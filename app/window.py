@@ -17,6 +17,7 @@ from app.menus import Menus
 from app.top_bar import TopBar
 from app.workspace import Panel, WindowAction, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
+from engine.editor.mix.importing import bring_in
 from engine.editor.resume import Resume
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.resume import ResumeRun
@@ -27,6 +28,7 @@ from engine.project.file_operations import IMPORT_FOLDERS, import_file
 from engine.project.file_watcher import FileWatcher
 from engine.project.listing import is_shown
 from engine.project.session import Question, Session
+from engine.project.sound_import import is_sound_file
 from engine.project.validation import Validation
 from engine.view.ids import PanelId, WorkspaceId
 from widgets.forms.inspector import InspectorPanel
@@ -137,7 +139,9 @@ class Window(QMainWindow):
         project = self.session.project
         text = f"{path.name} is outside {project.name}. Import a copy of it?"
         answer = self.session.ask(Question("Import", text, (_IMPORT, _OPEN_ALONE)))
-        if answer == _IMPORT:
+        if answer == _IMPORT and is_sound_file(path):
+            bring_in(self.session, [path])
+        elif answer == _IMPORT:
             with self.session.complaining():
                 self.session.open(import_file(project, path))
         elif answer == _OPEN_ALONE:
@@ -182,7 +186,10 @@ class Window(QMainWindow):
         event.setAccepted(event.source() is None and bool(_dropped(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for path in _dropped(event):
+        paths, folder = _dropped(event), self.session.project.folder
+        sounds = [path for path in paths if is_sound_file(path) and not path.resolve().is_relative_to(folder)]
+        bring_in(self.session, sounds)
+        for path in (path for path in paths if path not in sounds):
             self.open_path(path) if path.is_dir() or is_document(path) else self.session.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -207,4 +214,4 @@ def _editor_of(kind: str) -> Workspace | None:
 
 def _dropped(event: QDropEvent) -> list[Path]:
     paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-    return [path for path in paths if path.is_dir() or is_shown(path)]
+    return [path for path in paths if path.is_dir() or is_shown(path) or is_sound_file(path)]

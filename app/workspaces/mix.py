@@ -21,6 +21,7 @@ from widgets.mix.clip_panel import ClipPanel
 from widgets.mix.desk import DeskPanel
 from widgets.mix.events_panel import EventsPanel
 from widgets.mix.export_dialog import ExportDialog
+from widgets.mix.layers_panel import LayersPanel
 from widgets.mix.master_meter import MasterMeter
 from widgets.mix.music_panel import MusicPanel
 from widgets.mix.pads_panel import PadsPanel
@@ -132,7 +133,7 @@ WORKSPACE = Workspace(
         left=(("voices", "sounds"),),
         centre=(("view",), ("music", "events", "waveform", "presets", "render")),
         right=(("inspector", "project"),),
-        bottom=(("desk", "timeline", "problems", "sound_check"),),
+        bottom=(("desk", "layers", "timeline", "problems", "sound_check"),),
         centre_shares=(0.46, 0.54),
         bottom_height=0.44,
     ),
@@ -144,6 +145,7 @@ WORKSPACE = Workspace(
         Panel("music", "Music", MusicPanel),
         Panel("events", "Events", EventsPanel),
         Panel("presets", "Presets", PadsPanel),
+        Panel("layers", "Layers", LayersPanel),
         Panel("render", "Render", RenderPanel),
         Panel("sound_check", "Sound check", SoundCheckPanel),
     ),

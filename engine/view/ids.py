@@ -24,6 +24,7 @@ PanelId: TypeAlias = Literal[
     "timeline",
     "rules",
     "playtests",
+    "sweeps",
     "breakpoints",
     "console",
     "desk",
@@ -33,6 +34,7 @@ PanelId: TypeAlias = Literal[
     "music",
     "events",
     "presets",
+    "layers",
     "render",
     "sound_check",
 ]

@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.editor.mix.importing import bring_in
 from engine.editor.mix.waveforms import SOUND_KINDS
-from engine.project.file_operations import import_file
 from engine.project.session import Session
+from engine.project.sound_import import is_sound_file
 from widgets import theme
 from widgets.mix.painting import caption, pen, smooth
 
@@ -38,19 +39,26 @@ class SoundDrops(QObject):
             return False
         project = self._session.project
         dragged = (Path(url.toLocalFile()).resolve() for url in event.mimeData().urls() if url.isLocalFile())
-        if not (paths := [path for path in dragged if project.kind(path) in SOUND_KINDS]):
+        if not (
+            paths := [path for path in dragged if is_sound_file(path) or project.kind(path) in SOUND_KINDS]
+        ):
             return False
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self._hover(None if event.type() is QEvent.Type.Drop else event.position())
         if event.type() is QEvent.Type.Drop:
-            known = project.files(*SOUND_KINDS)
-            with self._session.complaining(), project.step("Add sounds"):
-                self._take(
-                    [path if path in known else import_file(project, path) for path in paths],
-                    event.position(),
-                )
+            self._drop(paths, event.position())
         return True
+
+    def _drop(self, paths: list[Path], at: QPointF) -> None:
+        project = self._session.project
+        listed = project.files(*SOUND_KINDS)
+        known = [path for path in paths if path in listed]
+        if outside := [path for path in paths if path not in known]:
+            bring_in(self._session, outside, lambda added: self._take([*known, *added], at))
+        else:
+            with self._session.complaining(), project.step("Add sounds"):
+                self._take(known, at)
 
 
 class DropHint(QWidget):

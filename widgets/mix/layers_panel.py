@@ -83,6 +83,7 @@ class LayersPanel(Watcher):
         for plot in self._plots:
             plot.edited.connect(editor.set)
         self.knobs: dict[str, Knob] = {}
+        self._dimmers: dict[str, QGraphicsOpacityEffect] = {}
         self.waves = {wave: Chip("", partial(editor.set_wave, wave), glyph=_GLYPHS[wave]) for wave in WAVES}
         for wave, chip in self.waves.items():
             describe(chip, wave.title())
@@ -154,7 +155,8 @@ class LayersPanel(Watcher):
             field = LAYER.by_name[name]
             knob = self.knobs[name] = Knob(*_KNOBS[name], field.default, f"`{name}`: {field.help}")
             knob.setMinimumWidth(_KNOB_WIDTH)
-            knob.setGraphicsEffect(QGraphicsOpacityEffect(knob, opacity=_UNUSED_OPACITY))
+            self._dimmers[name] = QGraphicsOpacityEffect(knob, opacity=_UNUSED_OPACITY)
+            knob.setGraphicsEffect(self._dimmers[name])
             knob.edited.connect(partial(self._turn, name))
         return row(*(self.knobs[name] for name in names), gap=0)
 
@@ -184,7 +186,7 @@ class LayersPanel(Watcher):
             chip.update()
         for name, knob in self.knobs.items():
             knob.setEnabled(shown.uses(name))
-            knob.graphicsEffect().setEnabled(not knob.isEnabled())
+            self._dimmers[name].setEnabled(not knob.isEnabled())
             knob.show_value(slide_of(shown) if name == "slide" else getattr(shown, name), role)
 
     def _show_playhead(self) -> None:

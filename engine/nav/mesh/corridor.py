@@ -9,7 +9,13 @@ from engine.scalars import f32, i64, u32, u64
 from engine.vectors import distance, load, store
 
 _CLOSED = f32(-1)  # as a cost, which no offer improves on
-_LAST_ENTRY = np.iinfo("i8").max
+_NO_ENTRY = np.iinfo("i8").max
+
+Queue = tuple[int, int, int]
+"""The heap's size, the count of entries so far, and one entry held out of the heap.
+
+That is the best of the newest, which often comes out next and then never touches the heap.
+"""
 
 
 @subkernel
@@ -20,11 +26,10 @@ def find_corridor(search: Search, area_filter: Row, first: int, start: Vec3, las
     node = nodes[first]
     node.visit, node.cost, node.parent, node.link = tally.visit, 0, NO_POLYGON, NO_LINK
     store(node.position, start)
-    search.heap[0], search.queued[0] = 0, first
-    queue, expanded, number = (u64(1), u64(1)), u64(0), u32(first)
-    while queue[0]:
-        queue = queue[0] - u64(1), queue[1]
-        number = search.queued[u32(_pop(search.heap, queue[0]))]
+    search.queued[0] = first
+    queue, expanded, number = (u64(0), u64(1), i64(0)), u64(0), u32(first)
+    while queue[0] or queue[2] != _NO_ENTRY:
+        queue, number = _take(search, queue)
         cost, here = nodes[number].cost, load(nodes[number].position)
         if cost == _CLOSED:
             continue
@@ -61,7 +66,7 @@ def _weight(search: Search, area_filter: Row, number: int) -> float:
 def _offer(
     search: Search,
     area_filter: Row,
-    queue: tuple[int, int],
+    queue: Queue,
     parent: int,
     link: int,
     number: int,
@@ -69,8 +74,8 @@ def _offer(
     cost: float,
     last: int,
     end: Vec3,
-) -> tuple[int, int]:
-    """Offer a way into a polygon. `queue` is the heap's size and the count of entries so far."""
+) -> Queue:
+    """Offer a way into a polygon."""
     node, visit, rest = search.nodes[number], search.tally[0].visit, distance(position, end)
     if number == last:  # so the last stretch counts twice in the priority, as it does in Origin
         cost += rest * _weight(search, area_filter, number)
@@ -84,15 +89,31 @@ def _offer(
     priority = cost + rest * area_filter.lowest
     if not (is_new | (priority < node.priority)):  # the older entry will close it first
         return queue
-    size, count = queue
-    node.priority, search.queued[count] = priority, number
-    _sift_up(search.heap, size, i64(f32(priority).view(np.int32)) << 32 | i64(count))
-    return size + u64(1), count + u64(1)
+    node.priority = priority
+    return _put(search, queue, priority, number)
+
+
+@inlined
+def _put(search: Search, queue: Queue, priority: float, number: int) -> Queue:
+    """An entry is a priority's bits above its place in `queued`, so on a tie the earlier comes first."""
+    size, count, held = queue
+    search.queued[count], entry = number, i64(f32(priority).view(np.int32)) << 32 | i64(count)
+    if held == _NO_ENTRY:
+        return size, count + u64(1), entry
+    _sift_up(search.heap, size, max(held, entry))
+    return size + u64(1), count + u64(1), min(held, entry)
+
+
+@inlined
+def _take(search: Search, queue: Queue) -> tuple[Queue, int]:
+    size, count, held = queue
+    if size == 0 or held < search.heap[0]:
+        return (size, count, i64(_NO_ENTRY)), search.queued[u32(held)]
+    return (size - u64(1), count, held), search.queued[u32(_pop(search.heap, size - u64(1)))]
 
 
 @inlined
 def _sift_up(heap: Array, hole: int, entry: int) -> None:
-    """An entry is a priority's bits above its place in `queued`, so on a tie the earlier comes first."""
     while hole:
         parent = (hole - u64(1)) >> u64(1)
         if heap[parent] <= entry:
@@ -105,7 +126,7 @@ def _sift_up(heap: Array, hole: int, entry: int) -> None:
 def _pop(heap: Array, size: int) -> int:
     """Take the least entry, leaving `size`. The hole sinks to the bottom with no branch to mispredict."""
     least, moved, one = heap[0], heap[size], u64(1)
-    heap[size] = _LAST_ENTRY
+    heap[size] = _NO_ENTRY
     hole, child = u64(0), one
     while child < size:
         child += u64(heap[child + one] < heap[child])

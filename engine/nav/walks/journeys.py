@@ -14,7 +14,6 @@ from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.shapes import Shape
 
-MAX_JOURNEYS = 100_000
 LEAST_SPEED = 0.1
 
 _DRAWS = 8  # rounds of drawing again, for pairs that a one-way link or a filter parts

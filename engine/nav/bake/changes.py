@@ -35,8 +35,9 @@ def _only_in(ours: Bake, theirs: Bake, spacing: float) -> Array:
     if ours.lattice.lines_up_with(theirs.lattice):
         differs = np.array([a != b for a, b in zip(ours.tiles, theirs.tiles, strict=True)])
         polygons = polygons[differs[ours.mesh.polygons["tile"][polygons]]]
+    same = bool(np.array_equal(ours.triangles, theirs.triangles))
     strips = np.empty((_MAX_SAMPLES // 4, 2, 3), "f4")
-    while (count := list_uncovered(ours.mesh, polygons, theirs.mesh, spacing, strips)) > len(strips):
+    while (count := list_uncovered(ours.mesh, polygons, theirs.mesh, spacing, same, strips)) > len(strips):
         strips = np.empty((count, 2, 3), "f4")
     return strips[:count].copy()
 

@@ -15,10 +15,13 @@ _OFF_CENTRE = 0.618  # so that no sample lies on or by a slanting edge, where it
 
 
 @kernel
-def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: float, strips: Array) -> int:
+def list_uncovered(
+    ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: float, same_level: bool, strips: Array
+) -> int:
     """Sample some polygons, and note as flat boxes the runs along x that `theirs` lacks.
 
-    Returns their count. Only as many are written as `strips` holds.
+    Returns their count. Only as many are written as `strips` holds. `same_level` says that both were
+    baked from the same triangles, so that no floor can have moved up or down.
     """
     reach = vec(TOLERANCE, min(ours.agent_height, theirs.agent_height) / 2, TOLERANCE)
     count, cover = 0, i64(NO_POLYGON)
@@ -33,7 +36,8 @@ def list_uncovered(ours: NavMesh, polygons: Array, theirs: NavMesh, spacing: flo
                 is_ours = squared_gap(point, sample) == 0
                 if is_ours and not _covers(theirs, cover, point, reach[1]):
                     cover = nearest(theirs, point, reach)[0]
-                if not is_ours or cover != NO_POLYGON or _floors_at(ours, point) <= _floors_at(theirs, point):
+                is_lost = is_ours and cover == NO_POLYGON
+                if not is_lost or (same_level and _floors_at(ours, point) <= _floors_at(theirs, point)):
                     strip_height = np.inf
                     continue
                 if abs(point[1] - strip_height) > ours.cell[1] / 2:

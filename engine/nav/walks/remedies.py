@@ -111,18 +111,21 @@ def find_remedies(report: WalkReport, progress: Progress | None = None) -> Remed
     best = Remedy(Change(), report, report)
     for single in sorted(map(attempt, _candidates(report)), key=_rank):
         joined = best.change | single.change
-        if _harm(single.after) < _harm(report) and joined != best.change and best.after.faults:
-            best = min(best, attempt(joined) if best.change.size else single, key=_rank)
+        if _helps(single) and joined != best.change and best.after.faults:
+            offer = attempt(joined) if best.change.size else single
+            best = min(best, offer, key=_rank) if _helps(offer) else best
     for base in (Remedy(Change(), report, report), *([best] if best.change.size else [])):
         if boxes := tuple(islice(_boxes(base.after, progress), _MOST_BOXES)):
             attempt(base.change | Change(boxes=boxes))
-    return Remedies(
-        sorted((each for each in trials if _harm(each.after) < _harm(report)), key=_rank), len(trials)
-    )
+    return Remedies(sorted(filter(_helps, trials), key=_rank), len(trials))
 
 
 def _harm(report: WalkReport) -> int:
     return len(report.faults) + (_STOP_WEIGHT - 1) * report.stopped
+
+
+def _helps(remedy: Remedy) -> bool:
+    return remedy.after.stopped <= remedy.before.stopped and _harm(remedy.after) < _harm(remedy.before)
 
 
 def _rank(remedy: Remedy) -> tuple[int, int]:

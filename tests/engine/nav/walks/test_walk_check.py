@@ -47,6 +47,7 @@ def test_drawn_journeys_find_the_wedge_of_scenario_6_and_a_remedy_that_was_walke
     assert remedies.for_trap(trap).after.stopped < report.stopped
     for remedy in remedies.helpful:
         change = remedy.change
+        assert remedy.after.stopped <= report.stopped
         settings = BakeSettings(
             max_error=change.navmesh.get("maxError", 1.3), tile_size=change.navmesh.get("tileSize", 32)
         )

@@ -1,5 +1,6 @@
 """What the sub-commands print: results on standard output, all else on standard error."""
 
+import io
 import json
 import os
 import sys
@@ -25,6 +26,10 @@ FAILED = 1
 """The exit code for a faulty file or a failed check."""
 MISUSED = 2
 """The exit code for wrong usage or a malformed script."""
+
+for _stream in (sys.stdout, sys.stderr):
+    if isinstance(_stream, io.TextIOWrapper):  # a Windows code page cannot print every file's name
+        _stream.reconfigure(errors="backslashreplace")
 
 
 def path_or_id(name: str) -> Path:

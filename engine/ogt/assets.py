@@ -92,7 +92,9 @@ class Assets:
         """A file as other files write it: a declaration's id, or else its path."""
         if path.suffix.lower() == ".ts" and (id := self.modules.id_of(path)):
             return id
-        shared = next(folder for folder in (self.root, *self.root.parents) if path.is_relative_to(folder))
+        shared = next(filter(path.is_relative_to, (self.root, *self.root.parents)), None)
+        if shared is None:  # it is on another drive, and reading that name says to copy it in
+            return path.as_posix()
         climb = [".."] * len(self.root.relative_to(shared).parts)
         return str(PurePosixPath(*climb, *path.relative_to(shared).parts))
 

@@ -2,12 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from engine.ai.behaviour import Behaviour
 from engine.ai.components import AI_AGENT
 from engine.ai.lint.lint import lint_behaviour
 from engine.ai.lint.surroundings import Ground, Surroundings
@@ -31,19 +29,17 @@ from engine.ogt.generation import MARKERS, is_project
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report
 from engine.ogt.project_file import check_project, project_settings, read_project
-from engine.ogt.schema import Schema
 from engine.project.cook_rules import check_links, check_place, is_cooked
 from engine.project.declaration_checks import check_declaration
 from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unread_type
 from engine.project.game_fields.reader import is_typescript, read_game_fields
-from engine.project.game_fields.records import declared_records
-from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path, walk_files
-from engine.sim.stage.description import NavmeshGround, Records, Stage, TilemapGround
+from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path
+from engine.project.neighbours import Neighbours, games_own
+from engine.sim.stage.description import NavmeshGround, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
-from engine.sim.stage.records import ENGINE_RECORDS, engine_records
+from engine.sim.stage.records import engine_records
 from engine.sim.stage.scenes import check_declared_records
 
-Read = TypeVar("Read")
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
 
 
@@ -79,8 +75,12 @@ class Checker:
     """It reads a project as it was when the checker was made."""
 
     def __init__(
-        self, assets: Assets, ground_of: Callable[[Stage], Ground | None] = lambda stage: None
+        self,
+        assets: Assets,
+        ground_of: Callable[[Stage], Ground | None] = lambda stage: None,
+        neighbours: Neighbours | None = None,
     ) -> None:
+        self._neighbours = neighbours or Neighbours(assets)
         self._assets, self._ground_of = assets, ground_of
         self._uses: dict[Path, list[Path]] = {}
         """For each stage that has been checked, the files that it needs."""
@@ -157,7 +157,7 @@ class Checker:
             report_unread_type(document, KNOWN_TYPES, self._assets, report)
 
     def _check_stage(self, document: Document, report: Report) -> None:
-        stage = read_stage(document, self._assets, report, self._declared)
+        stage = read_stage(document, self._assets, report, self._neighbours.declared)
         check_project(self._assets, report)
         faulty_sources = [Path(problem.file) for problem in self._game_problems]
         self._uses[Path(document.file)] = [
@@ -180,11 +180,10 @@ class Checker:
         report.sort(key=lambda problem: (problem.line, problem.column))
 
     def _surroundings(self, behaviour: Path) -> list[Surroundings]:
-        declared = _game_records(self._declared)
-        records = declared + [record for stage in self._stages for record in _game_records(stage.records)]
-        users = [other for other in self._behaviours if behaviour in other.used.values()]
+        declared, records = games_own(self._neighbours.declared), self._neighbours.records
+        users = [other for other in self._neighbours.behaviours.values() if behaviour in other.used.values()]
         found = []
-        for stage in self._stages:
+        for stage in self._neighbours.stages.values():
             if agents := [entity for entity in stage.entities if entity.behaviour == behaviour]:
                 pace = max(agent.components[AI_AGENT.name].get("thinkEvery", 1) for agent in agents)
                 is_real = isinstance(stage.ground, NavmeshGround)  # a stage's own floor is not the game's
@@ -194,33 +193,10 @@ class Checker:
         return found or [Surroundings(records, rate=rate, are_records_partial=not declared, users=users)]
 
     @cached_property
-    def _declared(self) -> Records:
-        return declared_records(self._assets)
-
-    @cached_property
     def _game_problems(self) -> Report:
         report = Report()
         read_game_fields(self._assets.project, report)
         return report
-
-    @cached_property
-    def _stages(self) -> list[Stage]:
-        read = partial(read_stage, assets=self._assets, report=Report(), declared=self._declared)
-        return self._read_all("stage", self._assets.own_folder, read)
-
-    @cached_property
-    def _behaviours(self) -> list[Behaviour]:
-        read = partial(read_behaviour, report=Report(), assets=self._assets)
-        return self._read_all("behaviour", self._assets.project, read)
-
-    def _read_all(self, kind: str, folder: Path, read: Callable[[Document], Read]) -> list[Read]:
-        paths = {real_path(path) for path in walk_files(folder) if kind_on_disk(path) == kind}
-        paths |= {path for path, document in self._assets.unsaved.items() if document.type == kind}
-        found = []
-        for path in sorted(paths):
-            with suppress(Exception):  # checking that file itself says what is wrong with it
-                found.append(read(self._assets.document(path)))
-        return found
 
 
 def _check_layers(ground: TilemapGround, assets: Assets, report: Report) -> None:
@@ -234,7 +210,3 @@ def _check_layers(ground: TilemapGround, assets: Assets, report: Report) -> None
         message = "No layer of this map is marked as colliding, so agents walk and see through all of it."
         fix = f"Mark one, or add a `layer` line here with one of: {', '.join(names)}."
         report.warning(ground.entry, "no-colliding-layer", message, fix)
-
-
-def _game_records(records: Records) -> list[Schema]:
-    return [record for kind in records for record in kind.values() if record.name not in ENGINE_RECORDS]

@@ -50,6 +50,9 @@ class Project:
         self._is_disk_ahead = False
         self._stamps = self.survey_disk()
         self._kinds = {path: kind_on_disk(path) for path in self._stamps if is_shown(path)}
+        """It is replaced, never changed, so that `files` can tell when its lists are stale."""
+        self._listed_from: tuple[dict[Path, str], dict[Path, str]] = {}, {}
+        self._lists: dict[tuple[str, ...], list[Path]] = {}
 
     @property
     def folder(self) -> Path:
@@ -75,15 +78,23 @@ class Project:
 
     def files(self, *kinds: str) -> list[Path]:
         """The files of some kinds, or all of them. New files count before they are saved."""
-        paths = sorted({*self._kinds, *self.open_files})
-        return [path for path in paths if not kinds or self.kind(path) in kinds]
+        opened = {path: self.kind(path) for path in self.open_files}
+        unlike_disk = {path: kind for path, kind in opened.items() if self._kinds.get(path) != kind}
+        if self._listed_from[0] is not self._kinds or self._listed_from[1] != unlike_disk:
+            self._listed_from, self._lists = (self._kinds, unlike_disk), {}
+        if kinds not in self._lists:
+            every = self._kinds | unlike_disk
+            self._lists[kinds] = sorted(path for path, kind in every.items() if not kinds or kind in kinds)
+        return list(self._lists[kinds])
+
+    def has(self, path: Path) -> bool:
+        """Whether it is one of the `files` or `sources`."""
+        return path in self._kinds or path in self.open_files or (path in self._stamps and _is_source(path))
 
     @property
     def sources(self) -> list[Path]:
         """The game's TypeScript."""
-        return sorted(
-            path for path in self._stamps if path.suffix.lower() == ".ts" and path not in self._kinds
-        )
+        return sorted(path for path in self._stamps if _is_source(path) and path not in self._kinds)
 
     def kind(self, path: Path) -> str:
         """An `.ogt` file's `type`, or `mesh`, `sound` or `tiles`."""
@@ -195,7 +206,7 @@ class Project:
 
     def _note_presence(self, file: OpenFile) -> None:
         if not (file.is_open or stamp_of(file.path)):
-            self._kinds.pop(file.path, None)
+            self._kinds = {path: kind for path, kind in self._kinds.items() if path != file.path}
         elif file.path in self._kinds and file.saved_text is not None:
             return  # it was listed all along
         self.listing_changed.emit()
@@ -271,9 +282,13 @@ class Project:
         """Returns the paths that differ."""
         touched = sorted({path for path, _ in self._stamps.items() ^ stamps.items()})
         before, self._stamps = self._kinds, stamps
-        self._kinds = {path: before.get(path, "") for path in stamps if is_shown(path)}
-        self._kinds |= {path: kind_on_disk(path) for path in touched if path in self._kinds}
+        kinds = {path: before.get(path, "") for path in stamps if is_shown(path)}
+        self._kinds = kinds | {path: kind_on_disk(path) for path in touched if path in kinds}
         return touched
+
+
+def _is_source(path: Path) -> bool:
+    return path.suffix.lower() == ".ts"
 
 
 def _stamps_of(paths: Iterable[Path]) -> Stamps:

@@ -1,5 +1,6 @@
 """Keeps the list of problems up to date, by checking changed files in the background."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from psygnal import Signal
 from engine.ai.lint.surroundings import Ground
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKERS
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Problem, Report
 from engine.ogt.project_file import check_project
 from engine.progress import Progress
@@ -16,7 +18,8 @@ from engine.project.checks import Checker
 from engine.project.cook_rules import check_links, is_cooked
 from engine.project.dependencies import Dependencies
 from engine.project.file_types import is_misnamed_stage
-from engine.project.listing import is_shown, walk_files
+from engine.project.listing import is_shown, real_path, walk_files
+from engine.project.neighbours import Neighbours
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
 
@@ -33,6 +36,9 @@ class Validation:
         self._dependencies = session.model(Dependencies)
         self._stale: set[Path] = set()
         self._checked: set[Path] = set()
+        self._neighbours = Neighbours(self._project.assets)
+        self._edited: set[Path] = set()
+        """The documents that have changed since `_neighbours` read them."""
         self._since_check = 0.0
         self._project.file_changed.connect(self._note_change)
         self._project.listing_changed.connect(self._note_all)
@@ -54,7 +60,7 @@ class Validation:
             self._ground = stage_file, bake
             self._stale.update(self._project.files("behaviour"))
 
-    def _checker(self) -> Checker:
+    def _ground_of(self) -> Callable[[Stage], Ground | None]:
         """Routes are tried on the running stage's mesh."""
         file, bake = self._ground
 
@@ -65,9 +71,10 @@ class Validation:
 
             return MeshGround(bake)
 
-        return Checker(self._project.assets, ground_of)
+        return ground_of
 
     def _note_all(self) -> None:
+        self._neighbours, self._edited = Neighbours(self._project.assets), set()
         self._stale |= {*self._project.files(), *self._project.sources, *self._checked}
         assets, publish = self._project.assets, partial(self._session.problems.publish, _FOLDERS)
         self._session.jobs.start(_FOLDERS, "", lambda _: _unlisted(assets), publish, needs_kernels=False)
@@ -76,12 +83,12 @@ class Validation:
         self._stale.add(path)
 
     def _note_change(self, path: Path) -> None:
-        project, kind = self._project, self._project.kind(path)
-        self._stale |= self._dependencies.affected_by([path])
+        kind = self._project.kind(path)
+        affected = self._dependencies.affected_by([path])
+        self._stale |= affected
+        self._edited |= {real_path(each) for each in affected if is_document(each)}
         if path.name in MARKERS or not kind or kind == "project":  # code, or a file that is not listed
             self._note_all()
-        elif kind in ("stage", "behaviour"):
-            self._stale.update(project.files("behaviour"))  # they are linted against each other
 
     def _beat(self, seconds: float) -> None:
         self._since_check += seconds
@@ -92,12 +99,32 @@ class Validation:
     def check(self) -> None:
         """Check the files that have changed. Levels are slow to read, so they have a job of their own."""
         levels = {path for path in self._stale if self._project.kind(path) in ("mesh", "navmesh")}
-        for job, stale in ((_TEXTS, self._stale - levels), (_LEVELS, levels)):
-            if stale and not self._session.jobs.is_busy(job):
-                self._stale -= stale
-                present = {*self._project.files(), *self._project.sources}
-                work = partial(_check, self._checker(), stale, present)
-                self._session.jobs.start(job, "", work, self._publish, needs_kernels=False)
+        texts, jobs = self._stale - levels, self._session.jobs
+        if levels and not jobs.is_busy(_LEVELS):
+            work = partial(_check, Checker(self._project.assets), self._take_stale(levels))
+            jobs.start(_LEVELS, "", work, self._publish, needs_kernels=False)
+        if texts and not jobs.is_busy(_TEXTS):
+            self._check_texts(self._take_stale(texts))
+
+    def _take_stale(self, paths: set[Path]) -> dict[Path, bool]:
+        """Each with whether it is still there."""
+        self._stale -= paths
+        return {path: self._project.has(path) for path in paths}
+
+    def _check_texts(self, paths: dict[Path, bool]) -> None:
+        assets, ground_of, before = self._project.assets, self._ground_of(), self._neighbours
+        edited, self._edited = self._edited, set()
+
+        def work(progress: Progress) -> tuple[Neighbours, dict[Path, list[Problem]]]:
+            now, linted = before.after(assets, edited) if edited else (before, ())
+            return now, _check(Checker(assets, ground_of, now), dict.fromkeys(linted, True) | paths, progress)
+
+        def done(result: tuple[Neighbours, dict[Path, list[Problem]]]) -> None:
+            if self._neighbours is before:  # or else files have come or gone meanwhile
+                self._neighbours = result[0]
+            self._publish(result[1])
+
+        self._session.jobs.start(_TEXTS, "", work, done, needs_kernels=False)
 
     def _publish(self, found: dict[Path, list[Problem]]) -> None:
         self._checked |= found.keys()
@@ -108,15 +135,15 @@ class Validation:
 
     def repair(self, problem: Problem) -> None:
         """Carry out a problem's fix. It is looked for afresh, as the text may have moved since."""
-        path = Path(problem.file)
-        current = next((found for found in self._checker().check(path) if found == problem), None)
+        path, checker = Path(problem.file), Checker(self._project.assets, self._ground_of())
+        current = next((found for found in checker.check(path) if found == problem), None)
         if current:
             self._project.open(path).edit(current.fix.rstrip("."), current.repair)
         self.check()
 
 
-def _check(checker: Checker, paths: set[Path], present: set[Path], _: Progress) -> dict[Path, list[Problem]]:
-    return {path: checker.check(path) if path in present else [] for path in paths}
+def _check(checker: Checker, paths: dict[Path, bool], _: Progress) -> dict[Path, list[Problem]]:
+    return {path: checker.check(path) if is_there else [] for path, is_there in paths.items()}
 
 
 def _unlisted(assets: Assets) -> Report:

@@ -1,25 +1,24 @@
-"""The bake and its queries against Recast and Detour.
+"""The bake and its queries against Recast and Detour: `python -m benchmarks.bake [LEVEL.obj ...]`.
 
-    python -m benchmarks.bake --peers DIR
-
-DIR holds `recast_peer`, built by ../shared/peers/build. Both sides get the same triangles, settings and
-pairs, and take turns. Neither time includes reading the file.
+Both sides get the same triangles, settings and pairs, and take turns. Neither time includes reading the file.
 """
 
-import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import typer
 
+from benchmarks.peers import ask
+from benchmarks.peers.town import write_town
+from benchmarks.rows import HEADER, race
 from engine.arrays import Array
 from engine.level.models import load_model
 from engine.nav.bake.baker import Bake, bake
@@ -35,124 +34,95 @@ from engine.nav.walks.warmup import warm_up as warm_up_walks
 from engine.ogt.problems import Report
 
 _ROOT = Path(__file__).parents[1]
-_SHARED = _ROOT.parent / "shared"
 _TOWN_SIDE = 256
 _PAIRS = _JOURNEYS = 1000
 _OBSTACLES = 200
 
 
-class Peer:
-    def __init__(self, folder: Path, level: Path) -> None:
-        self._program, self.level = folder / "recast_peer", level
-
-    def run(self, job: str, *arguments: object) -> dict[str, Any]:
-        command = [self._program, job, self.level, *arguments]
-        return json.loads(subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout)
-
-
 def main(
-    peers: Annotated[Path, typer.Option(exists=True, file_okay=False, help="Where `recast_peer` is.")],
+    levels: Annotated[list[Path] | None, typer.Argument(help="To bake besides our town.")] = None,
     rounds: Annotated[int, typer.Option(min=1)] = 5,
 ) -> None:
     warm_up()
-    with tempfile.TemporaryDirectory() as folder:
-        town = _make_town(Path(folder), _TOWN_SIDE)
-        for level in (
-            town,
-            *(_SHARED / "corpus" / "meshes" / name for name in ("dungeon.obj", "nav_test.obj")),
-        ):
-            peer, triangles = Peer(peers, level), _load(level)
-            print(f"{level.stem}: {len(triangles):,} triangles")
-            _compare_bakes(peer, triangles, rounds)
-            _compare_paths(peer, bake(triangles, BakeSettings()), Path(folder) / "pairs.txt", rounds)
-        print(f"{town.stem}, on its own")
-        _time_obstacles(_load(town), rounds)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        town = write_town(folder, _TOWN_SIDE)
+        print(HEADER)
+        likenesses = [
+            _compare(level, folder, rounds) for level in (town, write_town(folder, 48), *(levels or ()))
+        ]
         _time_walks(_load(town), rounds)
-        _time_growth(_load(_make_town(Path(folder), _TOWN_SIDE / 10**0.5)), _load(town), rounds)
-        print(f"  peak memory of `playbench bake`: {_peak_mebibytes(town):,.0f} MiB")
-
-
-def _make_town(folder: Path, side: float) -> Path:
-    path = folder / f"town-{side:.0f}.obj"
-    script = _SHARED / "peers" / "make_town.py"
-    subprocess.run([sys.executable, script, path, "--side", str(side)], check=True, capture_output=True)
-    return path
+        print("", *likenesses, sep="\n")
+        _time_obstacles(_load(town), rounds)
+        _time_growth(_load(write_town(folder, _TOWN_SIDE / 10**0.5)), _load(town), rounds)
+        print(f"Peak memory of `playbench bake`: {_peak_mebibytes(town):,.0f} MiB")
 
 
 def _load(path: Path) -> Array:
     return load_model(path, Report()).corners
 
 
-def _race(title: str, unit: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> None:
-    mine, peers = zip(*((ours(), theirs()) for _ in range(rounds)), strict=True)
-    medians = statistics.median(mine) / statistics.median(peers)
-    print(
-        f"  {title}: {min(mine):,.1f} {unit} against {min(peers):,.1f}, "
-        f"{min(mine) / min(peers):.2f}× at best and {medians:.2f}× by medians"
-    )
+def _compare(level: Path, folder: Path, rounds: int) -> str:
+    """Print a level's rows, and return how alike the results are."""
+    triangles, file, recast = _load(level), folder / "pairs.txt", partial(ask, "recast_peer")
+    name = f"{level.stem} ({len(triangles):,} triangles)"
 
-
-def _compare_bakes(peer: Peer, triangles: Array, rounds: int) -> None:
-    def race(threads: int) -> None:
-        _race(
-            f"bake, threads {threads}",
+    def race_bakes(threads: int) -> None:
+        race(
+            f"Baking {name}, threads: {threads}",
+            "Recast, monotone",
             "ms",
             lambda: bake(triangles, BakeSettings(), threads=threads).milliseconds,
-            lambda: peer.run("bake", "--monotone", "--threads", threads)["ms"],
+            lambda: recast("bake", level, "--monotone", "--threads", threads)["ms"],
             rounds,
         )
 
-    race(1)
-    race(2)
-
-
-def _compare_paths(peer: Peer, baked: Bake, file: Path, rounds: int) -> None:
-    """Against Recast's default regions, which give Detour its best mesh."""
-    pairs = np.array(peer.run("pairs", _PAIRS, "--out", file)["pairs"]).reshape(-1, 2, 3)
-    ours: list[dict[str, Any]] = []
-    theirs: list[dict[str, Any]] = []
-
-    def our_turn() -> float:
-        result = summarise_paths(baked, pairs)
-        ours[:] = result["pairs"]
-        return result["path_us"]
-
-    def their_turn() -> float:
-        result = peer.run("paths", file)
-        theirs[:] = result["results"]
-        return result["us_per_query"]
-
-    _race("path", "µs", our_turn, their_turn, rounds)
-    both = list(zip(ours, theirs, strict=True))
+    race_bakes(1)
+    race_bakes(2)
+    baked = bake(triangles, BakeSettings())
+    pairs = np.array(recast("pairs", level, _PAIRS, "--out", file)["pairs"]).reshape(-1, 2, 3)
+    ours, theirs = partial(summarise_paths, baked, pairs), partial(recast, "paths", level, file)
+    race(
+        f"A path on {level.stem}",
+        "Detour",
+        "µs",
+        lambda: ours()["path_us"],
+        lambda: theirs()["us_per_query"],
+        rounds,
+    )
+    both = list(zip(ours()["pairs"], theirs()["results"], strict=True))
     agreed = np.mean([a["reached"] == b["reached"] for a, b in both])
     lengths = np.sum([(a["length"], b["length"]) for a, b in both if a["reached"] and b["reached"]], axis=0)
-    area = surface.area(baked.mesh) / peer.run("bake")["area_m2"]
-    print(
-        f"  area {area:.4f}×, {agreed:.1%} of pairs agree on reached, length {lengths[0] / lengths[1]:.4f}×"
-    )
+    area = surface.area(baked.mesh) / recast("bake", level)["area_m2"]
+    length = lengths[0] / lengths[1]
+    return f"{level.stem}: area {area:.3f}×, {agreed:.1%} of pairs agree on reached, length {length:.3f}×"
 
 
-def _best_bake(triangles: Array, rounds: int) -> Bake:
-    return min(
-        (bake(triangles, BakeSettings(), threads=1) for _ in range(rounds)), key=lambda b: b.milliseconds
-    )
+def _bake(triangles: Array) -> Bake:
+    return bake(triangles, BakeSettings(), threads=1)
+
+
+def _bake_milliseconds(triangles: Array, rounds: int) -> float:
+    return statistics.median(_bake(triangles).milliseconds for _ in range(rounds))
 
 
 def _time_obstacles(triangles: Array, rounds: int) -> None:
     """A crate set down at random on the floor."""
-    baked, times = _best_bake(triangles, rounds), []
+    baked, times = _bake(triangles), []
     query = MeshQuery(baked)
     for centre in np.random.default_rng(1).choice(baked.mesh.polygons["centre"], _OBSTACLES):
         began = time.perf_counter()
         query.set_obstacle("crate", Box(tuple(centre), (1, 1, 1)))
         times.append(1000 * (time.perf_counter() - began))
     taken = statistics.median(times)
-    print(f"  moving an obstacle: {taken:.2f} ms, {taken / baked.milliseconds:.2%} of the bake")
+    print(
+        f"Moving an obstacle: {taken:.2f} ms, {taken / _bake_milliseconds(triangles, rounds):.2%} of the bake"
+    )
 
 
 def _time_walks(triangles: Array, rounds: int) -> None:
     """Drawing the journeys and building the level's ray tree count too. Remedies do not."""
-    course = Course(_best_bake(triangles, 1))
+    course = Course(_bake(triangles))
 
     def check() -> float:
         began = time.perf_counter()
@@ -160,13 +130,13 @@ def _time_walks(triangles: Array, rounds: int) -> None:
         return 1000 * (time.perf_counter() - began)
 
     warm_up_walks()
-    title = f"{_JOURNEYS:,} journeys beside ten of our bakes"
-    _race(title, "ms", check, lambda: 10 * _best_bake(triangles, 1).milliseconds, rounds)
+    job = f"Walking {_JOURNEYS:,} journeys on the town"
+    race(job, "Ten of our bakes", "ms", check, lambda: 10 * _bake(triangles).milliseconds, rounds)
 
 
 def _time_growth(small: Array, large: Array, rounds: int) -> None:
-    times = [_best_bake(triangles, rounds).milliseconds for triangles in (small, large)]
-    print(f"  ten times the area: {times[0]:,.1f} ms to {times[1]:,.1f}, {times[1] / times[0]:.1f}×")
+    times = [_bake_milliseconds(triangles, rounds) for triangles in (small, large)]
+    print(f"Ten times the area: {times[0]:,.1f} ms to {times[1]:,.1f}, {times[1] / times[0]:.1f}×")
 
 
 def _peak_mebibytes(level: Path) -> float:

@@ -75,9 +75,8 @@ def main() -> None:
         assert launcher.window
         launcher.window.shut_down()
     for name in small:
-        print(
-            f"{name}: {large[name] * 1000:.0f} ms beside {small[name] * 1000:.0f}, {large[name] / small[name]:.1f}×"
-        )
+        ratio = large[name] / small[name]
+        print(f"{name}: {large[name] * 1000:.0f} ms beside {small[name] * 1000:.0f}, {ratio:.1f}×")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """WAV files as Origin writes them: a 44-byte header and 16-bit samples with no dither."""
 
 import hashlib
-import io
 import wave
 from collections.abc import Collection
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.audio.components import RATE
+from engine.audio.spool import Spool
 from engine.ogt.outputs import OutputKind, check_output, write_output
 
 WAV = OutputKind(
@@ -26,7 +26,7 @@ class WavWriter:
         """`inputs` are the files that it is made from. Raises `Refused` if it may not be written there."""
         check_output(path, WAV, inputs)
         self.path, self._inputs = path, inputs
-        self._content = io.BytesIO()
+        self._content = Spool(path)
         self._wave = wave.Wave_write(self._content)
         self._wave.setparams((channels, 2, rate, 0, "NONE", ""))
 
@@ -37,9 +37,10 @@ class WavWriter:
     def close(self) -> str:
         """Save the file and answer its SHA-256. Raises `Refused` if it cannot be saved."""
         self._wave.close()
-        content = self._content.getvalue()
-        write_output(self.path, content, WAV, self._inputs)
-        return hashlib.sha256(content).hexdigest()
+        with self._content as content:
+            write_output(self.path, content, WAV, self._inputs)
+            content.seek(0)
+            return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def write_wav(path: Path, samples: Array, rate: int = RATE, inputs: Collection[Path] = ()) -> str:

@@ -12,7 +12,7 @@ import xxhash
 
 from engine.ogt.assets import OWN_FOLDER, Assets
 from engine.ogt.problems import Refused
-from engine.ogt.saving import holds, write_file
+from engine.ogt.saving import Content, chunks_of, holds, write_file
 
 _HEAD_BYTES = 64 << 10
 _CODE_FOLDERS = ("src", "content")
@@ -29,17 +29,17 @@ class OutputKind(NamedTuple):
     """Whether `is_foreign` can tell Playbench's from others outside a project too."""
 
 
-def write_output(path: Path, content: bytes, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
+def write_output(path: Path, content: Content, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
     """`inputs` are the files that it was made from. Raises `Refused`, with the old file whole."""
     if _is_device(path):
         _stream(path, content)
         return
-    if not holds(path, content):
+    if not (isinstance(content, bytes) and holds(path, content)):
         check_output(path, kind, inputs)
         write_file(path, content)
     if kind.is_always_receipted or (not kind.is_only_ours and _is_among_sources(path)):
         with contextlib.suppress(Refused):  # with no receipt, the file is only better guarded
-            write_file(_receipt(path), xxhash.xxh3_128_digest(content))
+            write_file(_receipt(path), _digest(content))
 
 
 def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
@@ -95,7 +95,15 @@ def _is_among_sources(path: Path) -> bool:
 
 
 def _is_as_written(path: Path) -> bool:
-    return holds(_receipt(path), xxhash.xxh3_128_digest(path.read_bytes()))
+    with path.open("rb") as stream:
+        return holds(_receipt(path), _digest(stream))
+
+
+def _digest(content: Content) -> bytes:
+    digest = xxhash.xxh3_128()
+    for chunk in chunks_of(content):
+        digest.update(chunk)
+    return digest.digest()
 
 
 def _receipt(path: Path) -> Path:
@@ -109,9 +117,10 @@ def _is_device(path: Path) -> bool:
     return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110 (never raises)
 
 
-def _stream(path: Path, content: bytes) -> None:
+def _stream(path: Path, content: Content) -> None:
     try:
-        path.write_bytes(content)
+        with path.open("wb") as device:
+            device.writelines(chunks_of(content))
     except OSError as error:
         message = f"`{path.name}` was not written: {error.strerror}."
         raise Refused.file(path, "unsaved", message, "Name a file instead.") from error

@@ -10,13 +10,28 @@ import glob
 import os
 import shutil
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import IO, TypeAlias
 
 from engine.ogt.problems import Refused
 
+Content: TypeAlias = bytes | IO[bytes]
+"""What is too long to hold in memory comes as an open file."""
 
-def write_file(path: Path, content: bytes, last_check: Callable[[], object] = lambda: None) -> None:
+_CHUNK_BYTES = 1 << 20
+
+
+def chunks_of(content: Content) -> Iterator[bytes]:
+    if isinstance(content, bytes):
+        yield content
+        return
+    content.seek(0)
+    while chunk := content.read(_CHUNK_BYTES):
+        yield chunk
+
+
+def write_file(path: Path, content: Content, last_check: Callable[[], object] = lambda: None) -> None:
     """Replace `path` only once its successor is complete on disk. Raises `Refused` if it cannot."""
     path = Path(os.path.realpath(path))  # a link stays a link
     prefix = f".{path.name[:64]}."
@@ -28,7 +43,7 @@ def write_file(path: Path, content: bytes, last_check: Callable[[], object] = la
         for abandoned in path.parent.glob(f"{glob.escape(prefix)}*.saving"):  # left by a crash
             abandoned.unlink(missing_ok=True)
         with draft.open("wb") as stream:
-            stream.write(content)
+            stream.writelines(chunks_of(content))
             stream.flush()
             os.fsync(stream.fileno())
         if path.exists():

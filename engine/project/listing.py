@@ -86,12 +86,16 @@ def project_of(path: Path) -> Assets:
 
 
 def walk_files(
-    folder: Path, report: Report | None = None, entering: Callable[[Path], object] = bool
+    folder: Path,
+    report: Report | None = None,
+    entering: Callable[[Path], object] = bool,
+    suffixes: tuple[str, ...] = ("",),
 ) -> Iterator[Path]:
     """Every file in and under a folder, but for hidden ones and a project's generated folders.
 
     Links are followed last, so a folder that can be reached both ways is listed once, by its real name.
     Whatever cannot be searched is an error in `report`. `entering` is told of each folder.
+    Naming the `suffixes` of the wanted files makes the walk much quicker.
     """
     report = Report() if report is None else report
     waiting, seen = deque([folder] if folder.is_dir() else []), set[Path]()
@@ -105,18 +109,23 @@ def walk_files(
             report.error(Place(str(parent)), "too-large", message, "Name the project's own folder.")
             return
         entering(parent)
-        files, folders, links = _entries_of(parent, parent == folder, report)
+        files, folders, links = _entries_of(parent, parent == folder, suffixes, report)
         yield from files
         waiting.extendleft(reversed(folders))
         waiting.extend(links)
 
 
-def _entries_of(folder: Path, is_top: bool, report: Report) -> tuple[list[Path], list[Path], list[Path]]:
+def _entries_of(
+    folder: Path, is_top: bool, suffixes: tuple[str, ...], report: Report
+) -> tuple[list[Path], list[Path], list[Path]]:
     """A folder's files, folders and links to folders, each in name order."""
     files, folders, links = list[Path](), list[Path](), list[Path]()
     try:
         with os.scandir(folder) as scan:
-            entries = sorted((entry for entry in scan if entry.name[0] != "."), key=lambda entry: entry.name)
+            wanted = (e for e in scan if e.name.lower().endswith(suffixes) or e.is_symlink() or e.is_dir())
+            entries = sorted(
+                (entry for entry in wanted if entry.name[0] != "."), key=lambda entry: entry.name
+            )
     except OSError as error:
         message = f"This folder cannot be searched: {error.strerror}."
         report.error(Place(str(folder)), "unreadable", message, "Check its permissions.")

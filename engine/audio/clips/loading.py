@@ -1,25 +1,22 @@
 """From a path to a clip, for recorded sounds and `type sfx` files alike."""
 
-import tempfile
 import threading
 import weakref
 from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from engine.arrays import Array
 from engine.audio.clips.clip import Clip, playable
 from engine.audio.clips.decoding import decode
 from engine.audio.clips.files import ImportSettings, import_settings, stamp_of
+from engine.audio.spool import Spool
 from engine.audio.synth.reader import read_sfx
 from engine.audio.synth.render import RATE, render
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
-from engine.ogt.problems import Refused, Report
-
-_SPOOL_BYTES = 4 << 20
+from engine.ogt.problems import Report
 
 # Weak, so that a rebuilt world finds its clips again and a closed project leaves none.
 _in_use: weakref.WeakValueDictionary[Hashable, Clip] = weakref.WeakValueDictionary()
@@ -44,33 +41,26 @@ def _synthesise(path: Path, assets: Assets, report: Report) -> Clip:
 
 
 def _decode(path: Path, settings: ImportSettings) -> Clip:
-    spool = _Spool(path)
-    rate, frames, channels, problems = decode(path, spool.append)
+    samples = _DecodedSamples(path)
+    rate, frames, channels, problems = decode(path, samples.append)
     if chunk_frames := settings.chunk_frames(frames, rate, channels):
-        clip = Clip(path.stem, rate, frames, channels, chunk_frames, spool.read)
+        clip = Clip(path.stem, rate, frames, channels, chunk_frames, samples.read)
     else:
-        clip = Clip.of(spool.read(0, frames), rate, path.stem)
+        clip = Clip.of(samples.read(0, frames), rate, path.stem)
     _problems[clip] = problems
     return clip
 
 
-class _Spool:
+class _DecodedSamples:
     """Decoded samples in a temporary file, from which a stream can read any range exactly."""
 
     def __init__(self, sound: Path) -> None:
-        self._sound, self._channels, self._lock = sound, 1, threading.Lock()
-        self._folder = platformdirs.user_cache_path("playbench")  # the system's own may be in memory
-        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES, dir=str(self._folder))  # noqa: SIM115
+        self._file, self._channels, self._lock = Spool(sound), 1, threading.Lock()
         weakref.finalize(self, self._file.close)
 
     def append(self, block: Array) -> None:
         self._channels = block.shape[1]
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            self._file.write(playable(block).tobytes())
-        except OSError as error:
-            message = f"It cannot be decoded into {self._folder}: {error.strerror}."
-            raise Refused.file(self._sound, "no-room", message, "Make room there.") from error
+        self._file.write(playable(block).tobytes())
 
     def read(self, start: int, stop: int) -> Array:
         frame_bytes = self._channels * np.float32().itemsize

@@ -13,6 +13,7 @@ from engine.project.listing import walk_files
 
 MAX_BYTES = 2 << 20
 SOURCE_FOLDER = "src"
+_SUFFIXES = ".ts", ".tsx", ".mts"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class GameFields:
 
 
 def is_typescript(path: Path) -> bool:
-    return path.suffix.lower() in (".ts", ".tsx", ".mts") and not path.stem.lower().endswith(".d")
+    return path.suffix.lower() in _SUFFIXES and not path.stem.lower().endswith(".d")
 
 
 def read_game_fields(project: Path, report: Report) -> GameFields:
@@ -40,7 +41,8 @@ def read_game_fields(project: Path, report: Report) -> GameFields:
     # A loose file may lie anywhere, so without a project only the usual folder is searched.
     folder = project if is_project(project) else project / SOURCE_FOLDER
     paths = sorted(
-        filter(is_typescript, walk_files(folder)), key=lambda p: not p.is_relative_to(project / SOURCE_FOLDER)
+        filter(is_typescript, walk_files(folder, suffixes=_SUFFIXES)),
+        key=lambda p: not p.is_relative_to(project / SOURCE_FOLDER),
     )
     found: dict[str, GameRecord] = {}
     for declaration in (declaration for path in paths for declaration in _declarations(path, report)):

@@ -2,6 +2,7 @@ import gc
 import hashlib
 import shutil
 import struct
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -16,7 +17,7 @@ from engine.audio.clips.files import check_sound, read_import
 from engine.audio.clips.loading import load_clip
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_SOURCE, SFX_BUS
 from engine.audio.offline_scene import OfflineScene
-from engine.audio.wav import write_wav
+from engine.audio.wav import WavWriter, write_wav
 from engine.ogt.assets import Assets
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
@@ -276,3 +277,14 @@ def test_an_empty_clip_plays_nothing():
     offline = OfflineScene()
     offline.source(Clip.of(np.zeros(0), RATE), loop=True)
     assert not offline.run(2).any() and not offline.events
+
+
+def test_a_long_wav_is_not_held_in_memory(tmp_path):
+    second, writer = noise(1, 2), WavWriter(tmp_path / "long.wav")
+    tracemalloc.start()
+    for _ in range(150):
+        writer.write(second)
+    digest, (_, peak) = writer.close(), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    content = (tmp_path / "long.wav").read_bytes()
+    assert len(content) == 44 + 150 * RATE * 4 > 2 * peak and digest == hashlib.sha256(content).hexdigest()

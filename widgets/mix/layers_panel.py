@@ -92,6 +92,7 @@ class LayersPanel(Watcher):
         describe(self.mutate, "Mutate", "Nudge the numbers of each layer that is heard. Undo goes back.")
         note = ShrinkingLabel("", "dim")
         self.bar = SoundBar(session, note, self.mutate, note)
+        self.bar.file.setFixedWidth(170)
         self._shaping = self._shaping_cards()
         cards = row(self._list_card(), gap=_GAP)
         for frame, share in zip(self._shaping, (0, 7, 6, 5), strict=True):

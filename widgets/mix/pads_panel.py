@@ -19,7 +19,7 @@ from widgets.mix.scales import COUNT, FACTOR, GAIN, Scale
 from widgets.mix.sound_bar import SoundBar
 from widgets.mix.sound_menu import fill_with_sounds
 from widgets.mix.watching import Watcher
-from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, label, row
+from widgets.parts import ShrinkingLabel, button, column, describe, label, row
 from widgets.popups import menu_button
 
 _PADS_IN_ROW = 7
@@ -87,7 +87,7 @@ class PadsPanel(Watcher):
         self.note = ShrinkingLabel("", "dim")
         self.layers = button("Layers", lambda: session.show_panel("layers"))
         describe(self.layers, "Layers", "Open this sound into its layers, and shape them.")
-        self.bar = SoundBar(session, self.note, STRETCH, self.layers)
+        self.bar = SoundBar(session, self.note, self.layers)
         self.ui = UiSoundRow(session)
         take = row(self.wave, row(*self.knobs.values(), gap=0))
         layout = column(

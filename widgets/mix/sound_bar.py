@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.audio.clips.clip import Clip
 from engine.audio.synth.render import RATE, render
@@ -24,14 +24,14 @@ _DRAFT = "Draft"
 class SoundBar(Watcher):
     """`note` is for its owner to place. `middle` stands between the picker and the buttons that save."""
 
-    def __init__(self, session: Session, note: ShrinkingLabel, *middle: QWidget | None) -> None:
+    def __init__(self, session: Session, note: ShrinkingLabel, *middle: QWidget) -> None:
         super().__init__()
         self._session, self._pads, self._saving = session, session.model(Pads), session.model(SoundSaving)
         pads, self._note = self._pads, note
         self.play = PlayButton("Play the take", pads.toggle_play)
         self.file = Picker("Sound file", lambda: list(self._files()), is_open=False)
         self.file.setMinimumWidth(90)
-        self.file.setMaximumWidth(170)
+        self.file.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.file.picked.connect(lambda name: pads.choose(self._files()[name]))
         describe(self.file, "Sound file", "The file that changes are written to. A draft is no file yet.")
         self.dice = icon_button("dice-5-outline", "Next seed", pads.next_seed)

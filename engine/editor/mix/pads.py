@@ -19,6 +19,7 @@ from engine.editor.mix.waveforms import Waveform
 from engine.ogt import edits
 from engine.ogt.assets import OWN_FOLDER
 from engine.ogt.document import Document
+from engine.ogt.generation import MARKERS
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
 from engine.project.session import Session
@@ -215,7 +216,8 @@ class Pads:
             self.choose(target)
 
     def _on_file_changed(self, path: Path) -> None:
+        samples = [layer.sample.path for layer in self.recipe.layers if layer.sample]
         if path == self.path and not (path in self._session.project.open_files or path.exists()):
             self.choose(None)
-        elif path == self.path or path in (layer.sample.path for layer in self.recipe.layers if layer.sample):
+        elif path in (self.path, *samples) or path.name in MARKERS:
             self._read()

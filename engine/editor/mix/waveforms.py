@@ -15,6 +15,7 @@ from engine.audio.clips.loading import load_clip
 from engine.audio.mix.description import Values
 from engine.audio.wav import WavWriter
 from engine.ogt.assets import Assets
+from engine.ogt.generation import MARKERS
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import block, new_file
@@ -104,8 +105,12 @@ class Waveforms:
         self.loaded.emit(path)
 
     def _on_file_changed(self, changed: Path) -> None:
+        project = self._session.project
+        assets = project.assets
+        # A procedural sound follows the project's release, and in TypeScript its layers may play recordings.
+        is_shared = changed.name in MARKERS or (assets.is_typescript and project.kind(changed) == "sound")
         for path in self._known:
-            if changed in (path, self._session.project.assets.settings_path(path)):
+            if changed in (path, assets.settings_path(path)) or (is_shared and is_document(path)):
                 self._load(path)
 
     def _forget(self) -> None:

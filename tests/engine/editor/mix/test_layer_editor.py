@@ -9,6 +9,7 @@ from engine.audio.synth.render import render
 from engine.editor.mix.layer_editor import LayerEditor
 from engine.editor.mix.pads import Pads
 from engine.editor.mix.sound_saving import SoundSaving
+from engine.editor.mix.waveforms import Waveforms
 from engine.ogt.schema import BadValue
 from engine.ogt.spelling import new_file
 from engine.project.checks import Checker
@@ -121,3 +122,16 @@ def test_a_draft_outlasts_a_pad_and_a_restart(opened):
     again = opened("0.9.0")[1]
     again.choose(None)
     assert again.recipe == pads.recipe == shaped
+
+
+def test_sounds_follow_a_change_of_release(opened):
+    session, pads, _, _ = opened("0.1.0")
+    pads.tune("pitch", 0.5)
+    waveforms = session.model(Waveforms)
+    waveforms.get(pads.path)
+    session.jobs.wait()
+    project = session.project.open(session.project.folder / "project.ogt")
+    project.set_text("Upgrade", new_file("project", 'engine "0.9.0"'))
+    session.jobs.wait()
+    assert pads.recipe.is_late
+    assert np.array_equal(waveforms.get(pads.path).clip.read()[:, 0] * 32768, render(pads.recipe))

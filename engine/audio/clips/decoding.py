@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import miniaudio
 import numpy as np
 import soundfile
 
@@ -64,7 +63,7 @@ def decode(path: Path, take: Callable[[Array], object] = lambda block: None) -> 
                 not_numbers += int(np.count_nonzero(~np.isfinite(block[:, front])))
                 take(block[:, front])
             is_whole = frames >= stated and not _is_logged_as_short(file)
-        except (soundfile.LibsndfileError, miniaudio.DecodeError):
+        except (soundfile.LibsndfileError, EOFError):
             is_whole = False
         info = SoundInfo(file.samplerate, frames, min(file.channels, 2), Report())
         if not frames:
@@ -96,9 +95,14 @@ def _blocks(file: soundfile.SoundFile) -> Iterator[Array]:
 
 def _mp3_blocks(path: Path, file: soundfile.SoundFile) -> Iterator[Array]:
     """libsndfile stops at its own guess of an MP3's length, so miniaudio decodes those."""
+    import miniaudio  # slow to import, and most projects have no MP3
+
     floats = miniaudio.SampleFormat.FLOAT32
-    for block in miniaudio.stream_file(str(path), floats, file.channels, file.samplerate, _BLOCK_FRAMES):
-        yield np.frombuffer(block, np.float32).reshape(-1, file.channels)
+    try:
+        for block in miniaudio.stream_file(str(path), floats, file.channels, file.samplerate, _BLOCK_FRAMES):
+            yield np.frombuffer(block, np.float32).reshape(-1, file.channels)
+    except miniaudio.DecodeError as error:
+        raise EOFError from error
 
 
 def _check_limits(path: Path, file: soundfile.SoundFile, frames: int) -> None:

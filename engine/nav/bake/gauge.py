@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from engine.arrays import Array, Vec3
 from engine.level.mesh import Mesh
@@ -74,7 +74,7 @@ class LevelGauge:
         hits = (_FAN * distances[:, None])[distances < np.float32(reach)]
         lefts, rights = (hits[ends] for ends in np.nonzero(np.triu(hits @ hits.T < 0)))
         widths = np.linalg.norm(lefts - rights, axis=1)
-        clearances = KDTree(hits).query((lefts + rights) / 2)[0]
+        clearances = scipy.spatial.KDTree(hits).query((lefts + rights) / 2)[0]
         doorways = np.flatnonzero((clearances >= _CLEAR * widths) & (widths < reach))
         if not len(doorways):
             return None

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from engine.arrays import Array, Table, Vec3
 from engine.nav.mesh.tables import NO_POLYGON, WALL, NavMesh
@@ -78,7 +77,9 @@ def linked_islands(mesh: NavMesh) -> Array:
     """For each island's number, a label that it shares with those that links join it to, either way."""
     numbers, links = mesh.polygons["island"], used_links(mesh)
     ends, count = (numbers[links["source"]], numbers[links["target"]]), numbers.max(initial=0) + 1
-    return connected_components(coo_array((np.ones(len(links)), ends), shape=(count, count)))[1]
+    return scipy.sparse.csgraph.connected_components(
+        scipy.sparse.coo_array((np.ones(len(links)), ends), shape=(count, count))
+    )[1]
 
 
 def islands(mesh: NavMesh) -> list[Island]:

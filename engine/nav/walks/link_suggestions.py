@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.spatial import KDTree
+import scipy
 
 from engine.arrays import Array
 from engine.level.mesh import Mesh
@@ -48,7 +47,7 @@ def suggest_links(bake: Bake, progress: Progress | None = None) -> list[Suggesti
     areas = np.bincount(groups, surface.polygon_areas(mesh))
     if (areas >= _LEAST_AREA).sum() < 2:
         return []
-    joined, caster = DisjointSet(range(len(areas))), RayCaster(Mesh(bake.triangles))
+    joined, caster = scipy.cluster.hierarchy.DisjointSet(range(len(areas))), RayCaster(Mesh(bake.triangles))
     next_id = max((link.id for link in bake.markup.links), default=0) + 1
     for upper, lower, start, end in _ways(bake, groups, areas[groups] >= _LEAST_AREA):
         progress.report(1, "Looking for jumps")
@@ -72,7 +71,7 @@ def _ways(bake: Bake, groups: Array, is_large: Array) -> Iterator[tuple[int, int
     query, landings = MeshQuery(bake), points + outwards * (2 * margin + 0.2) - (0, HIGHEST_JUMP, 0)
     below = (query.nearest(each, (0.01, DEEPEST_DROP - HIGHEST_JUMP, 0.01)) for each in landings)
     drops = [(at, *spot) for at, spot in enumerate(below) if spot and is_large[spot.polygon]]
-    pairs = KDTree(points[:, ::2]).query_pairs(LONGEST_JUMP + 2 * margin, output_type="ndarray")
+    pairs = scipy.spatial.KDTree(points[:, ::2]).query_pairs(LONGEST_JUMP + 2 * margin, output_type="ndarray")
     pairs = pairs[groups[owners[pairs[:, 0]]] != groups[owners[pairs[:, 1]]]]
     first, second = np.concatenate([pairs, pairs[:, ::-1]]).T
     first = np.concatenate([first, np.array([at for at, _, _ in drops], int)])

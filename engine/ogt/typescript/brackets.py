@@ -1,10 +1,11 @@
 """An object or array literal taken apart, so that it can be put together again with other members."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.ogt.typescript.comments import Comments
-from engine.ogt.typescript.printing import Piece, Style
+from engine.ogt.typescript.printing import WIDTH, Piece, Style, fits_a_line
 from engine.ogt.typescript.source import Source, Span
 from engine.ogt.typescript.values import Literal
 
@@ -49,6 +50,7 @@ class Brackets:
         self._style, text = style, source.text
         self.pair = text[literal.span.start] + text[literal.span.stop - 1]
         self.indent = indent_at(source, literal.span.start)
+        self._text = source[literal.span]
         self.cells: list[Cell] = []
         done, ends = (
             literal.span.start + 1,
@@ -84,14 +86,21 @@ class Brackets:
         if new.beside != old.beside:
             cell.after = self._style.beside(new.beside)
 
-    def joined(self, wanted: list[Cell | Piece]) -> str:
-        """The literal with these cells, in their old order, and new pieces that are indented by `inner`."""
+    def joined(self, wanted: list[Cell | Piece], has_grown: Callable[[], bool]) -> str:
+        """The literal with these cells, in their old order, and new pieces that are indented by `inner`.
+
+        Only if it `has_grown` by an object or an array is it broken into lines for its length.
+        """
         style, kept = self._style, {each for each in wanted if isinstance(each, Cell)}
         pieces = [each for each in wanted if isinstance(each, Piece)]
         if not kept and not self._tail.strip() and not any(cell.loose for cell in self.cells):
             return style.brackets(self.pair, pieces, self.indent, is_broken=self.is_broken and bool(pieces))
         stray = self._hand_on(kept)
-        breaks_all = not self.is_broken and (not self.cells or any(piece.needs_own_line for piece in pieces))
+        breaks_all = not self.is_broken and (
+            not self.cells
+            or any(piece.needs_own_line for piece in pieces)
+            or (self._outgrows_line(wanted) and has_grown())
+        )
         cells: list[Cell] = []
         for each in wanted:
             cells.append(each if isinstance(each, Cell) else self._new_cell(each, cells, breaks_all))
@@ -106,6 +115,12 @@ class Brackets:
             cells[0].before, first.before = first.before, style.space
         has_trailing_comma = bool(style.trailing_comma) if breaks_all else self._has_trailing_comma
         return self._written(cells, tail, has_trailing_comma)
+
+    def _outgrows_line(self, wanted: list[Cell | Piece]) -> bool:
+        """Whether it has become too long. One that its author wrote long stays so."""
+        line = ", ".join(each.text for each in wanted)
+        was_short = "\n" not in self._text and len(self._text) <= WIDTH
+        return was_short and ("\n" in line or not fits_a_line(line, self.indent))
 
     def _hand_on(self, kept: set[Cell]) -> str:
         """A cell that goes leaves its loose comments and its place to the next. Returns what is left."""

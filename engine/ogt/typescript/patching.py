@@ -157,7 +157,7 @@ class Patcher:
                 raise self._refusal(member, "comes from a spread", "Remove it in the text.")
             if member:
                 wanted.remove(cells[member.slot])
-        return brackets.joined(wanted)
+        return brackets.joined(wanted, lambda: _literals(new) > _literals(old))
 
     def _renamed(self, value: Value, old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
         """The old key of each member, such as a route, that has a new one."""
@@ -245,7 +245,9 @@ class Patcher:
                             Piece.of(staying[each][1], self._copied(each, *staying[each], brackets.inner))
                         )
                     wanted += pieces(arrivals.get(each, []))
-        return brackets.joined(wanted if staying else [*wanted, *leading])
+        return brackets.joined(
+            wanted if staying else [*wanted, *leading], lambda: _literals(new) > _literals(old)
+        )
 
     def _paired(
         self, value: Value, old: list[Any], new: list[Any]
@@ -272,6 +274,14 @@ def _like(value: Value, data: Any) -> Any:
         return Ref(data)
     is_list = isinstance(value.data, list) and not isinstance(data, list | dict) and len(value.data) == 1
     return [data] if is_list else data
+
+
+def _literals(item: Any) -> int:
+    """How many objects and arrays it is written as."""
+    data = data_of(item)
+    if not isinstance(data, dict | list):
+        return 0
+    return 1 + sum(map(_literals, data.values() if isinstance(data, dict) else data))
 
 
 def _is_recommented(old: Any, new: Any) -> bool:

@@ -13,6 +13,7 @@ from engine.ogt.typescript.values import Ref
 
 AUTHOR_MODULE = "@origingame/engine/author"
 WIDTH = 110
+_ROOM_FOR_A_KEY = 16
 
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
 _NUMBER = re.compile(r"[-+\d.eE]+")
@@ -131,7 +132,7 @@ class Style:
         are_numbers = all(_NUMBER.fullmatch(piece.text) for piece in pieces)
         line = f",{self.number_space if are_numbers else self.space}".join(piece.text for piece in pieces)
         is_broken = is_broken or any(piece.needs_own_line for piece in pieces)
-        if not is_broken and len(indent) + len(line) + 16 <= WIDTH:
+        if not is_broken and fits_a_line(line, indent):
             return f"{pair[0]}{padding}{line}{padding}{pair[1]}"
         start = self.newline + indent + self.step
         if not is_broken and are_numbers:
@@ -152,3 +153,7 @@ class Style:
 
     def beside(self, comment: str) -> str:
         return f" // {_LINE_BREAK.sub(' ', comment)}" if comment else ""
+
+
+def fits_a_line(contents: str, indent: str) -> bool:
+    return len(indent) + len(contents) + _ROOM_FOR_A_KEY <= WIDTH

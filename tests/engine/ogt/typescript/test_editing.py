@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from engine.ai.editing.fragments import parse_fragment
@@ -5,6 +7,8 @@ from engine.ai.grammar import Dialect
 from engine.ogt import edits
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused
+from engine.ogt.spelling import new_file
+from engine.ogt.typescript.writing import text_for
 from tests.engine.ogt.typescript.samples import HEAD, TREE, action, body, declared, tree
 
 
@@ -175,3 +179,17 @@ def test_new_numbers_are_spaced_as_the_files_are():
         literal(put(document, "box", "center", "4", "5", "6"))
         == "{ boxes: [{ size: [1,2,3], center: [4,5,6] }] }"
     )
+
+
+def test_a_behaviour_that_is_built_node_by_node_is_laid_out_in_lines():
+    document = loads(text_for(Path("a.ts"), new_file("behaviour", 'name "a"', "tree {", "}")), "a.ts")
+    steps = [
+        ("tree", "selector {\n}"),
+        ("selector", "steps {\n}"),
+        ("steps", "check sees"),
+        ("steps", "chase target"),
+    ]
+    for holder, text in [*steps, *[("selector", "wander")] * 3]:
+        entry = next(each for each in document.root.walk() if each.key == holder)
+        document = edits.apply(document, edits.insert(entry, text))
+    assert document.text == text_for(Path("a.ts"), document.view)

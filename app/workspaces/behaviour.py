@@ -29,7 +29,7 @@ _MENUS = {"clipboard": "Edit", "export": "File/Export"}
 
 def _new(template: str, host: Host) -> None:
     name, accepted = QInputDialog.getText(
-        host.window(), f"New behaviour: {template.lower()}", "Name", text="enemy"
+        host.window(), "New", f"Name of the new behaviour ({template.lower()})", text="enemy"
     )
     if accepted and name.strip():
         new_behaviour(host.session, template, name.strip())

@@ -33,16 +33,15 @@ class _Match(NamedTuple):
 
 
 def adopt_minds(new: Side, old: Side, agents: Array, sources: Array) -> None:
-    """`sources` are the old places of `agents`. Behaviours are paired by their files."""
+    """`sources` are the old places of `agents`."""
     minds, old_minds = new.tables.minds, old.tables.minds[sources]
     for name in ("thought", "base_speed"):
         minds[name][agents] = old_minds[name]
     handles = new.tables.ai_agents["behaviour"][new.tables.agents["entity"][agents]]
-    by_file = {unit.behaviour.file: handle for handle, unit in enumerate(new.compiled.units, 1)}
+    successors = _successors(new, old)
     for old_handle, old_unit in enumerate(old.compiled.units, 1):
-        if handle := by_file.get(old_unit.behaviour.file):
-            unit = new.compiled.units[handle - 1]
-            match = _match(unit, old_unit)
+        if unit := successors.get(old_unit):
+            handle, match = new.compiled.units.index(unit) + 1, _match(unit, old_unit)
             rows, old_rows = _pairs(match.rows)
             new.tables.runs[unit.first_row + rows] = old.tables.runs[old_unit.first_row + old_rows]
             kept = (old_minds["behaviour"] == old_handle) & (handles == handle)
@@ -53,11 +52,10 @@ def adopt_minds(new: Side, old: Side, agents: Array, sources: Array) -> None:
 
 def adopt_commands(new: Side, old: Side, entities: Mapping[int, int]) -> None:
     """Commands that the game has yet to get. `entities` gives each old entity's new index."""
-    by_file = {unit.behaviour.file: unit for unit in new.compiled.units}
-    count = 0
+    successors, count = _successors(new, old), 0
     for entity, row in old.tables.raised[: old.tables.raised_count[0]].tolist():
         raised = old.compiled.node_at(row)
-        unit = by_file.get(old.compiled.unit_at(row).behaviour.file)
+        unit = successors.get(old.compiled.unit_at(row))
         if unit and entity in entities and count < len(new.tables.raised):
             alike = [
                 n for n in unit.behaviour.every_node if n.kind is grammar.COMMAND and n.name == raised.name
@@ -74,16 +72,32 @@ def adopt_commands(new: Side, old: Side, entities: Mapping[int, int]) -> None:
 
 def adopt_action_events(new: Side, old: Side, entities: Mapping[int, int]) -> None:
     """Starts and ends that the game has yet to hear of, for the actions that kept their place."""
-    by_file, matches = {unit.behaviour.file: unit for unit in new.compiled.units}, dict[Unit, _Match]()
+    successors, matches = _successors(new, old), dict[Unit, _Match]()
     events = []
     for entity, row, result in old.tables.action_events[: old.tables.action_event_count[0]].tolist():
         old_unit = old.compiled.unit_at(row)
-        if (unit := by_file.get(old_unit.behaviour.file)) and entity in entities:
+        if (unit := successors.get(old_unit)) and entity in entities:
             match = matches[unit] = matches.get(unit) or _match(unit, old_unit)
             if (offset := match.rows[row - old_unit.first_row]) != NONE:
                 events.append((entities[entity], unit.first_row + offset, result))
     new.tables.action_events[: len(events)] = events
     new.tables.action_event_count[0] = len(events)
+
+
+def _successors(new: Side, old: Side) -> dict[Unit, Unit]:
+    """By file. One was moved if a new file with the same `name` and nodes stands where it did."""
+    by_file = {unit.behaviour.file: unit for unit in new.compiled.units}
+    found = {
+        unit: by_file[unit.behaviour.file] for unit in old.compiled.units if unit.behaviour.file in by_file
+    }
+    for was, now in zip(old.compiled.units, new.compiled.units, strict=False):
+        if was not in found and now not in found.values():
+            before, after = (
+                (each.behaviour.name, [n.kind for n in each.behaviour.every_node]) for each in (was, now)
+            )
+            if before == after:
+                found[was] = now
+    return found
 
 
 def _carry_minds(new: Side, old: Side, agents: Array, sources: Array, handle: int, match: _Match) -> None:

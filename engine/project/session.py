@@ -10,6 +10,7 @@ from psygnal import Signal
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Severity
 from engine.project.jobs import Jobs
+from engine.project.listing import real_path
 from engine.project.preferences import Preferences
 from engine.project.problem_list import ProblemList
 from engine.project.project import Project
@@ -82,7 +83,7 @@ class Session:
 
     def open(self, path: Path, line: int | None = None, column: int | None = None) -> None:
         """Show a file in whichever editor suits it. One that cannot be read is listed as a problem."""
-        path = path.resolve()
+        path = real_path(path)
         if is_document(path):
             try:
                 self.project.open(path)

@@ -2,11 +2,14 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.mix.subjects import GameState, MixSettings
 from engine.editor.stage.editor import StageEditor
+from tests.app.driving import settle
 from widgets.forms.number_field import NumberField
 
 
@@ -59,3 +62,25 @@ def test_nothing_scrolls_sideways_or_cuts_a_number_at_1280_by_720(open_window, d
 def test_the_window_starts_without_importing_pyqtgraph():
     code = "import sys, app.window; sys.exit('pyqtgraph' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_four_lanes_fit_and_the_keyboard_stays_where_the_user_works(window):
+    window.resize(1280, 720)
+    settle(window)
+    lanes = window.panel("timeline").lanes
+    assert len({lanes.lane_at(QPoint(5, y)) for y in range(lanes.viewport().height())} - {None}) >= 4
+
+    editor, inspector = window.session.model(StageEditor), window.panel("inspector")
+    editor.select(editor.entities[0])
+    settle(window)
+    inspector.findChild(QLineEdit).setFocus()
+    editor.rename(editor.entities[0], "renamed")
+    settle(window)
+    assert window.focusWidget() is inspector
+
+    project = window.panel("project")
+    index = project.model.index_of(window.session.project.folder / "assets/ai/imp.ogt")
+    project.tree.scrollTo(index)
+    QTest.mouseClick(project.tree.viewport(), Qt.LeftButton, pos=project.tree.visualRect(index).center())
+    settle(window)
+    assert (window.workspace.id, window.focusWidget()) == ("behaviour", project.tree)

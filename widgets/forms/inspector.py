@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from engine.project.session import Session
 from widgets import theme
@@ -24,6 +24,8 @@ class InspectorPanel(QScrollArea):
         self._rebuild()
 
     def _rebuild(self) -> None:
+        if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            self.setFocus()  # or Qt hands the keyboard to the window's first button
         if old := self.takeWidget():
             old.deleteLater()  # one of its own controls may have changed the selection
         subject = self._session.selection.subject

@@ -117,6 +117,7 @@ class ProjectPanel(QWidget):
     def _open(self, path: Path) -> None:
         if path not in self._contents:
             self._session.open(path)
+            self.tree.setFocus()  # another workspace may have come up, and F2 and Del are meant for the file
 
     def _show_menu(self, point: QPoint) -> None:
         on_screen = self.mapToGlobal(point)

@@ -121,7 +121,9 @@ class _NewBreakpoint(Form):
         self._draft: Phrase | None = None
 
     def shape(self) -> tuple[object, ...]:
-        return self._run.chosen.path, self._run.stage is None, self._draft and self._draft.verb.name
+        stage = self._run.stage
+        example = stage and tuple(stage.indices)  # until the user has begun, it must name who is there
+        return self._run.chosen.path, stage is None, self._draft.verb.name if self._draft else example
 
     def build(self) -> None:
         offers = self._offers()

@@ -1,6 +1,7 @@
 """A lane for each agent and each plot, under a ruler that scrubs."""
 
 import math
+from bisect import bisect_right
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 NAMES_WIDTH = 168
 RULER_HEIGHT = 28
 LANE_HEIGHT = 46
+COMPACT_HEIGHT = 23
+"""Of an agent's lane, while the lanes do not all fit."""
 
 _AXIS_WIDTH = 52
 _CROSS_WIDTH = 22
@@ -66,6 +69,7 @@ class Lanes(QAbstractScrollArea):
         self._plot_sheet.setStyleSheet("background: transparent")
         self.lanes: list[Lane] = []
         self._agents: list[Lane] = []
+        self._plot_count, self._agent_height = 0, LANE_HEIGHT
         self._drag_x = 0.0
         self._parting: int | None = None
         self._warnings: list[Problem] = []
@@ -101,7 +105,9 @@ class Lanes(QAbstractScrollArea):
         self._parting = self._run.source.parting_tick if self._run.source else None
         self._warnings = self._run.source.warnings if self._run.source else []
         bar, room = self.verticalScrollBar(), self.viewport().height() - RULER_HEIGHT
-        bar.setRange(0, max(len(self.lanes) * LANE_HEIGHT - room, 0))
+        self._plot_count = len(plots)
+        self._agent_height = LANE_HEIGHT if len(self.lanes) * LANE_HEIGHT <= room else COMPACT_HEIGHT
+        bar.setRange(0, max(self._offset_of(len(self.lanes)) - room, 0))
         bar.setPageStep(room)
         bar.setSingleStep(LANE_HEIGHT // 3)
         self._redraw()
@@ -133,8 +139,8 @@ class Lanes(QAbstractScrollArea):
 
     def _scroll_to_selection(self) -> None:
         if (lane := Lane(self._session.selection.entity or "")) in self.lanes:
-            bar, top = self.verticalScrollBar(), self.lanes.index(lane) * LANE_HEIGHT
-            bar.setValue(min(max(bar.value(), top + LANE_HEIGHT - bar.pageStep()), top))
+            bar, top = self.verticalScrollBar(), self._offset_of(self.lanes.index(lane))
+            bar.setValue(min(max(bar.value(), top + self._agent_height - bar.pageStep()), top))
         self.viewport().update()
 
     def zoom(self, factor: float, about: float | None = None) -> None:
@@ -148,11 +154,19 @@ class Lanes(QAbstractScrollArea):
     def _share_at(self, x: float) -> float:
         return (x - NAMES_WIDTH) / max(self.viewport().width() - NAMES_WIDTH, 1)
 
+    def _offset_of(self, index: int) -> int:
+        plots = min(index, self._plot_count)
+        return plots * LANE_HEIGHT + (index - plots) * self._agent_height
+
     def _top_of(self, index: int) -> int:
-        return RULER_HEIGHT + index * LANE_HEIGHT - self.verticalScrollBar().value()
+        return RULER_HEIGHT + self._offset_of(index) - self.verticalScrollBar().value()
+
+    def _index_at(self, y: int) -> int:
+        """The number of lanes, if it is below the last."""
+        return bisect_right(range(1, len(self.lanes) + 1), y, key=self._top_of)
 
     def lane_at(self, point: QPoint) -> Lane | None:
-        index = (point.y() - self._top_of(0)) // LANE_HEIGHT
+        index = self._index_at(point.y())
         return self.lanes[index] if point.y() > RULER_HEIGHT and index < len(self.lanes) else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -168,15 +182,17 @@ class Lanes(QAbstractScrollArea):
                     area, Qt.AlignmentFlag.AlignCenter, "A lane for each agent appears once a stage runs."
                 )
                 return
-            strip, timeline = Strip(painter, self.shown, area, self._colours.role), source.timeline
+            is_compact, timeline = self._agent_height == COMPACT_HEIGHT, source.timeline
+            strip = Strip(painter, self.shown, area, self._colours.role, is_compact)
             painter.setClipRect(area)
             painter.fillRect(
                 strip.band(run.first_tick, run.last_tick, RULER_HEIGHT - 2, 2), theme.colour("accent", 0.6)
             )
             strip.ruler(timeline.rate, RULER_HEIGHT)
             strip.gaps(source.gaps, RULER_HEIGHT)
-            first = self.verticalScrollBar().value() // LANE_HEIGHT
-            for index in range(first, min(first + self.height() // LANE_HEIGHT + 2, len(self.lanes))):
+            for index in range(
+                self._index_at(RULER_HEIGHT), min(self._index_at(self.height()) + 1, len(self.lanes))
+            ):
                 painter.setClipRect(whole.adjusted(0, RULER_HEIGHT, 0, 0))
                 self._paint_name(painter, timeline, self.lanes[index], self._top_of(index))
                 painter.setClipRect(area.adjusted(0, RULER_HEIGHT, 0, 0))
@@ -186,7 +202,8 @@ class Lanes(QAbstractScrollArea):
             self._paint_moments(painter, strip, source)
 
     def _paint_name(self, painter: QPainter, timeline: Timeline, lane: Lane, top: int) -> None:
-        box, lines = QRectF(0, top, NAMES_WIDTH, LANE_HEIGHT), [lane.name]
+        height = LANE_HEIGHT if lane.is_plot else self._agent_height
+        box, lines = QRectF(0, top, NAMES_WIDTH, height), [lane.name]
         inside = box.adjusted(theme.GAP, 0, -2, 0)
         if lane.is_plot and (log := timeline.series.get(lane.name)):
             latest = log.between(0, self._run.tick)["value"][-1:].tolist()
@@ -209,7 +226,7 @@ class Lanes(QAbstractScrollArea):
             ticks = max(strip.ticks[0], self._parting), strip.ticks[1]
             spans = ghost.spans(name, Kind.STATE, *ticks) or ghost.spans(name, Kind.NODE, *ticks)
             parted = [span._replace(start=max(span.start, self._parting)) for span in spans]
-            strip.spans(parted, top + LANE_HEIGHT - _GHOST_HEIGHT - 1, _GHOST_HEIGHT, 0.8)
+            strip.spans(parted, top + self._agent_height - _GHOST_HEIGHT - 1, _GHOST_HEIGHT, 0.8)
         strip.warnings((it.tick or 0 for it in self._warnings if it.entity == name), top + 1)
 
     def _paint_moments(self, painter: QPainter, strip: Strip, source: RunSource) -> None:

@@ -28,9 +28,15 @@ class Strip:
     """Paints onto the part of a widget where time runs across."""
 
     def __init__(
-        self, painter: QPainter, window: TimeWindow, area: QRectF, role_of: Callable[[str], Role]
+        self,
+        painter: QPainter,
+        window: TimeWindow,
+        area: QRectF,
+        role_of: Callable[[str], Role],
+        is_compact: bool = False,
     ) -> None:
         self._painter, self._window, self._area, self._role_of = painter, window, area, role_of
+        self._is_compact = is_compact
         self.ticks = int(window.first), int(window.last) + 1
 
     def x(self, tick: float) -> float:
@@ -103,17 +109,23 @@ class Strip:
             )
 
     def lane(self, timeline: Timeline, name: str, top: float, after: int = 0, strength: float = 1) -> None:
-        """Marks above states above nodes. A tree has no states, so its nodes take their room."""
+        """Marks above states above nodes. A tree has no states, so its nodes take their room.
+
+        A compact lane has only the upper bar, which its marks overlap.
+        """
         first, last = max(self.ticks[0], after), self.ticks[1]
         states, nodes = (
             [span._replace(start=max(span.start, after)) for span in timeline.spans(name, kind, first, last)]
             for kind in (Kind.STATE, Kind.NODE)
         )
-        self.spans(states or nodes, top + _MARK_SIZE + 1, 15, 0.5 * strength)
-        self.spans(nodes if states else (), top + _MARK_SIZE + 17, 12, 0.28 * strength, "grey")
+        if self._is_compact:
+            self.spans(states or nodes, top + 7, 14, 0.5 * strength)
+        else:
+            self.spans(states or nodes, top + _MARK_SIZE + 1, 15, 0.5 * strength)
+            self.spans(nodes if states else (), top + _MARK_SIZE + 17, 12, 0.28 * strength, "grey")
         self._painter.setOpacity(strength)
         self.marks(timeline.marks(name, first, last), top + 1)
-        self.flags(timeline.flags(name, first, last), top + 1, _MARK_SIZE + 28)
+        self.flags(timeline.flags(name, first, last), top + 1, 20 if self._is_compact else _MARK_SIZE + 28)
         self._painter.setOpacity(1)
 
     def gaps(self, gaps: Iterable[range], top: float) -> None:

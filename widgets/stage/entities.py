@@ -63,7 +63,8 @@ class EntitiesPanel(QStackedWidget):
 
     def _additions(self) -> dict[str, Callable[[], object]]:
         session = self._session
-        point, placing = as_point(session.model(ViewModel).camera.lens.target), session.model(Placing)
+        placing = session.model(Placing)
+        point = placing.free_spot(as_point(session.model(ViewModel).camera.lens.target))
         behaviours, others = session.project.files("behaviour"), session.model(StagingLayer).additions(point)
         agents = {f"Agent: {path.stem}": partial(placing.add_agent, path, point) for path in behaviours}
         return {**agents, **{name.partition(" ")[2].capitalize(): add for name, add in others.items()}}

@@ -1,9 +1,14 @@
 """An edit puts new words over the last think's values, so the frame from before it is kept to explain it."""
 
+from typing import TYPE_CHECKING
+
 from engine.ai.trace import Trace
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
+
+if TYPE_CHECKING:
+    from engine.sim.history.player import Input
 
 
 class PastThinks:
@@ -11,6 +16,7 @@ class PastThinks:
         self._run = session.model(SimulationModel)
         self._shown = self._run.frame
         self._before_edits: dict[int, Frame] = {}
+        self._inputs = self._read_inputs()
         # Before those who ask for a trace when the same signals come.
         self._run.source_changed.connect(self._forget, priority=1)
         self._run.rebuilt.connect(self._keep, priority=1)
@@ -39,10 +45,16 @@ class PastThinks:
             self._before_edits.setdefault(self._shown.tick, self._shown)
 
     def _forget_the_future(self) -> None:
-        first, last = self._run.first_tick, self._run.last_tick
+        """That begins where an input came or went, too."""
+        earlier, self._inputs = self._inputs, self._read_inputs()
+        first = self._run.first_tick
+        last = min([self._run.last_tick, *(each.tick for each in earlier ^ self._inputs)])
         self._before_edits = {
             tick: frame for tick, frame in self._before_edits.items() if first <= tick <= last
         }
+
+    def _read_inputs(self) -> "set[Input]":
+        return set(self._run.history.tape.inputs) if self._run.history else set()
 
     def _forget(self) -> None:
         self._shown, self._before_edits = None, {}

@@ -26,6 +26,7 @@ from engine.sim.stage.references import entity_id
 from engine.view.geometry import Pose, as_point
 from engine.world.records import NOBODY
 
+_ELBOW_ROOM = 1.5
 _ACTORS = NAV_AGENT, AI_AGENT, PERCEIVABLE
 
 
@@ -126,6 +127,15 @@ class Placing:
     def let_go(self) -> None:
         self._is_dragging = False
         self._settle()
+
+    def free_spot(self, point: Vec3) -> Vec3:
+        """The point itself, or the first place along x where nobody stands."""
+        spot = np.array(point, float)
+        ground = [0, 1] if self._editor.flat else [0, 2]
+        taken = self.frame.poses["position"][:, ground] if self.frame else np.zeros((0, 2))
+        while (np.abs(taken - spot[ground]).max(1) < _ELBOW_ROOM).any():
+            spot[0] += _ELBOW_ROOM
+        return as_point(spot)
 
     def add(self, template: Template, point: Vec3) -> None:
         with self._session.project.step(f"Add {template.name}"):

@@ -1,7 +1,13 @@
 import pytest
 
+from engine.ai.components import AI_AGENT
+from engine.editor.behaviour.past_thinks import PastThinks
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.placing import Placing
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
+from engine.project.file_operations import rename
 from engine.project.recovery import Recovery
 from engine.project.session import DISCARD, SAVE_INPUTS, Session
 from tests.engine.sim.projects import YARD, make_stage
@@ -104,3 +110,48 @@ def test_they_survive_a_kill_with_their_seed(desk):
     later = Desk(desk.project.folder)
     Recovery(later.project).restore()
     assert (later.play_to(40), later.run.simulation.seed) == (moved, 7)
+
+
+@pytest.mark.parametrize("what", ["file"])
+def test_an_agent_carries_on_when_it_or_its_behaviour_is_renamed(tmp_path, what):
+    make_stage(tmp_path, YARD + 'at 0.3 "teleport:hero:-6,0,2"')
+    desk = Desk(tmp_path)
+
+    def state_at(tick):
+        desk.play_to(tick)
+        world = desk.run.simulation.world
+        return world.poses["position"].tolist(), world.table(AI_AGENT).tolist(), world.state["Hero"].tolist()
+
+    untouched = state_at(200)
+    desk.play_to(150)
+    if what == "entity":
+        desk.session.model(StageEditor).rename(StageItem(ENTITY, "guard"), "cat")
+    else:
+        rename(desk.project, tmp_path / "assets/ai/guard.ogt", tmp_path / "assets/ai/cat.ogt")
+    assert state_at(200) == untouched
+    desk.session.close()
+
+
+def test_a_free_spot_is_beside_whoever_stands_there(tmp_path):
+    make_stage(tmp_path, YARD)
+    desk = Desk(tmp_path)
+    placing = desk.session.model(Placing)
+    assert [placing.free_spot(point) for point in ((15, 0, 15), (5, 0, 5))] == [(16.5, 0, 15), (5, 0, 5)]
+    desk.session.close()
+
+
+def test_a_think_from_before_an_edit_goes_with_the_input_that_led_to_it(tmp_path):
+    make_stage(tmp_path, YARD)
+    desk = Desk(tmp_path)
+    thinks = desk.session.model(PastThinks)
+    desk.move_the_hero()
+    desk.play_to(30)
+    file = desk.project.open(tmp_path / "assets/ai/guard.ogt")
+    file.set_text("Edit", file.document.text.replace("radius 3", "radius 4"))
+    desk.wait()
+    assert thinks.trace("guard").state.name == "alert"
+    for _ in range(2):
+        desk.project.history.undo()
+        desk.wait()
+    assert (desk.run.tick, thinks.trace("guard").state.name) == (30, "patrol")
+    desk.session.close()

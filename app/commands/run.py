@@ -7,21 +7,22 @@ import typer
 
 from app.console import (
     FAILED,
-    MISUSED,
     JsonFlag,
     StrictFlag,
     keep_if_foreign,
     print_json,
     print_problems,
     progress_bar,
-    refusals,
 )
+from app.mistakes import mistakes
+from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report, Severity, failing
 from engine.project.listing import project_of, real_path
 from engine.project.loading import load_stage_file
+from engine.project.sweeping import with_values
 from engine.sim.script.out_folder import DEFAULT_NAME
 from engine.sim.script.steps import SCRIPT_FILE, TimedStep, parse_script, tick_at
-from engine.sim.script.verbs import Mistake
+from engine.sim.script.verbs import Mistake, numbers_in
 
 if TYPE_CHECKING:
     from engine.sim.script.runner import ScriptRun
@@ -39,20 +40,28 @@ def command(
     seed: Annotated[
         int | None, typer.Option(min=0, max=2**64 - 1, help="In place of the stage's own.")
     ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="FIELD=VALUE", help="In place of a number of the files, as in a sweep."
+        ),
+    ] = None,
     out: Annotated[Path, typer.Option(help="The folder that the script writes to.")] = Path(DEFAULT_NAME),
     audio: Annotated[str, typer.Option(metavar="WAV", help="Write the whole run's sound here.")] = _SILENT,
     strict: StrictFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a stage. With no script and no --ticks, it runs for the stage's duration."""
-    with refusals(as_json, MISUSED):
-        script = _read_script(commands)
+    with mistakes(SCRIPT_FILE, "bad-script", as_json):
+        script = parse_script(commands)
     if audio == "device":
         raise typer.BadParameter(
             "Give a WAV file's path; the window plays to a device.", param_hint="--audio"
         )
     report = Report()
-    simulation = _load(stage, seed, report)
+    with mistakes(stage, "bad-setting", as_json):
+        assets = _with_settings(stage, settings or [])
+    simulation = _load(stage, assets, seed, report)
     print_problems(report)
     if ticks is None and not script:
         ticks = tick_at(simulation.stage.duration, simulation.stage.rate)
@@ -68,16 +77,20 @@ def command(
     raise typer.Exit(FAILED if failing([*report, *run.problems], strict) else 0)
 
 
-def _read_script(commands: str) -> list[TimedStep]:
-    try:
-        return parse_script(commands)
-    except Mistake as mistake:
-        raise Refused.file(SCRIPT_FILE, "bad-script", mistake.message, mistake.fix) from None
+def _with_settings(path: Path, settings: list[str]) -> Assets:
+    values = []
+    for name, _, text in (setting.rpartition("=") for setting in settings):
+        if not name or len(numbers_in(text)) != 1:
+            raise Mistake(
+                "--set takes a number's name and a value.", "For example: `guard.Perception.sight=6`."
+            )
+        values.append((name, numbers_in(text)[0]))
+    return with_values(real_path(path), project_of(path), tuple(values)) if values else project_of(path)
 
 
-def _load(path: Path, seed: int | None, report: Report) -> "Simulation":
+def _load(path: Path, assets: Assets, seed: int | None, report: Report) -> "Simulation":
     with progress_bar("Loading") as progress:
-        loaded = load_stage_file(real_path(path), project_of(path), report, progress)
+        loaded = load_stage_file(real_path(path), assets, report, progress)
 
     from engine.sim.simulation import Simulation
 

@@ -12,6 +12,7 @@ from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
 from engine.editor.simulate.layers.futures import FutureLayer
 from engine.editor.simulate.layers.inputs import InputLayer
+from engine.editor.simulate.layers.places import PlacesLayer
 from engine.editor.simulate.layers.senses import SenseLayer
 from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.simulate.model import SimulationModel
@@ -26,6 +27,7 @@ from widgets.simulate.breakpoints import BreakpointsPanel
 from widgets.simulate.console import ConsolePanel
 from widgets.simulate.playtests import PlaytestPanel
 from widgets.simulate.senses import SensesPanel
+from widgets.simulate.sweeps import SweepPanel
 from widgets.simulate.timeline import TimelinePanel
 from widgets.simulate.transport import Transport
 from widgets.stage.entities import EntitiesPanel
@@ -81,6 +83,11 @@ def _run_playtests(host: Host) -> None:
     host.session.model(Playtests).start()
 
 
+def _show_sweeps(host: Host) -> None:
+    host.show_workspace("simulate")
+    host.show_panel("sweeps")
+
+
 ACTIONS = (
     WindowAction("Stage", _new_stage, id="new.stage", menu="File/New", icon="movie-open-outline"),
     WindowAction(
@@ -133,6 +140,15 @@ ACTIONS = (
         icon="flask-outline",
         enabled=lambda session: session.project.files("stage"),
     ),
+    WindowAction(
+        "Sweep a number",
+        _show_sweeps,
+        id="simulate.sweep",
+        menu="Simulate",
+        group="proof",
+        icon="chart-bell-curve-cumulative",
+        enabled=lambda session: session.project.files("stage"),
+    ),
 )
 
 WORKSPACE = Workspace(
@@ -141,7 +157,7 @@ WORKSPACE = Workspace(
     "play-circle-outline",
     Layout(
         left=(("project",), ("entities",)),
-        centre=(("graph", "text"), ("view",)),
+        centre=(("graph", "text", "sweeps"), ("view",)),
         right=(("inspector",), ("senses", "blackboard")),
         bottom=(("timeline", "rules", "playtests", "breakpoints", "console", "problems"),),
         centre_shares=(1, 1),
@@ -154,6 +170,7 @@ WORKSPACE = Workspace(
         Panel("timeline", "Timeline", TimelinePanel),
         Panel("rules", "Rules", RulesPanel),
         Panel("playtests", "Playtests", PlaytestPanel),
+        Panel("sweeps", "Sweeps", SweepPanel),
         Panel("breakpoints", "Breakpoints", BreakpointsPanel),
         Panel("console", "Console", ConsolePanel),
     ),
@@ -164,6 +181,7 @@ WORKSPACE = Workspace(
         MeshLayer,
         LinkLayer,
         BlindSpotLayer,
+        PlacesLayer,
         SenseLayer,
         FutureLayer,
         ActorLayer,

@@ -47,6 +47,8 @@ class Binding:
     """What is not offered may be typed too."""
     placeholder: str = ""
     """What an empty text means."""
+    tunable: Callable[[], Sequence[str]] | None = None
+    """Returns the names by which a sweep knows the numbers that it edits."""
 
 
 def bind_text(
@@ -139,12 +141,16 @@ def rebound(make: Callable[[], Sequence[Binding]]) -> list[Binding]:
             if now := make()[at].reset:
                 now()
 
+        def tunable() -> Sequence[str]:
+            return now() if (now := make()[at].tunable) else ()
+
         return replace(
             first,
             read=lambda: make()[at].read(),
             write=lambda value, gesture: make()[at].write(value, gesture),
             is_set=first.is_set and is_set,
             reset=first.reset and reset,
+            tunable=first.tunable and tunable,
         )
 
     return [late(at, first) for at, first in enumerate(make())]

@@ -15,6 +15,7 @@ from engine.project.session import Session
 from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.controls import field_help, make_control
+from widgets.forms.number_menu import add_number_menu
 from widgets.forms.rows import Row, RowsModel
 from widgets.forms.rows_view import RowsView
 from widgets.parts import (
@@ -112,6 +113,8 @@ class Form(QWidget):
         """A control that is kept fresh, to go in a row of one's own."""
         widget, show = make_control(replace(binding, write=self.guarded(binding.write)))
         self.on_refresh(lambda: show(binding.read()))
+        if binding.tunable:
+            add_number_menu(self.session, widget, binding)
         self.controls[self._prefix + binding.field.name] = widget
         return widget
 

@@ -115,7 +115,7 @@ class ItemPage(RecordsForm):
         has_model = self.components.is_written(items, "model")
         areas = entity_filters(self.session, items).titles.items() if NAV_FILTER in components else ()
         navigation = self.session.model(Profiles).choice(items) is None, *areas
-        records = *components, *self.components.resources
+        records = *components, *self.components.resources, self.fields.vary_schema(items)
         return items, self._is_live, has_model, read, navigation, *records, *guessed
 
     def build(self) -> None:
@@ -194,7 +194,7 @@ class ItemPage(RecordsForm):
             with self.section("Animation", folded=True):
                 self.add_all(self.fields.block(items, schemas.MODEL, ("model",)))
         with self.section("Varied by seeds", folded=True):
-            self.add_all(self.fields.block(items, schemas.VARY, ("vary",)))
+            self.add_all(self.fields.block(items, self.fields.vary_schema(items), ("vary",)))
         self.add_row("", choices_button("Add a component", self._additions), STRETCH)
 
     def _add_tabs(self) -> None:

@@ -1,6 +1,6 @@
 """What a form edits in each part of a behaviour. A binding holds for one version of the file."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import assert_never
@@ -20,6 +20,8 @@ from engine.ogt.document import Entry
 from engine.ogt.schema import Field, Kind
 from engine.ogt.spelling import quote, spell_name
 from engine.project.session import Session
+from engine.sim.stage.binding import NUMBER_KINDS
+from engine.sim.tuning.tunables import node_number_name
 
 _TRUTHS = {"true": "", "false": ""}
 _VALUE_HELP = "A number, three numbers, true or false."
@@ -48,7 +50,8 @@ class PartBindings:
     def _values(self, node: Node) -> list[Binding]:
         name, rest, kind = partial(self._name, node), partial(self._rest, node.entry), node.kind
         if amount := kind.amount:
-            return [Binding(amount, lambda: node.amount, partial(self._set_amount, node.entry, amount))]
+            write = partial(self._set_amount, node.entry, amount)
+            return [Binding(amount, lambda: node.amount, write, tunable=self._tunable(node.entry))]
         match kind.takes:
             case Takes.NOTHING | Takes.COUNT | Takes.SECONDS:
                 return []
@@ -83,13 +86,28 @@ class PartBindings:
                 return [self._route(node)]
             case Takes.ASSIGNMENT:
                 key = name("key", "The key that it writes.", lambda: list(own_keys(self._model.editable())))
-                return [key, rest("value", _VALUE_HELP, 1, lambda: _TRUTHS)]
+                value = rest("value", _VALUE_HELP, 1, lambda: _TRUTHS)
+                return [key, replace(value, tunable=self._tunable(node.entry))]
             case Takes.COMMAND:
                 return [
                     name("command", "Its name in the game: a to z, digits and _."),
                     rest("arguments", "Words and numbers that the game gets as text.", 1, placeholder="none"),
                 ]
         assert_never(kind.takes)
+
+    def _tunable(self, entry: Entry, option: str = "") -> Callable[[], list[str]]:
+        """For the one number on a line, or an option that is left to its default."""
+
+        def names() -> list[str]:
+            line = entry.first(option) if option else entry
+            count = (
+                sum(value.number is not None for value in line.values)
+                if line
+                else option != grammar.SPEED.name
+            )
+            return [node_number_name(self._model.session.project.assets, entry, option)] if count == 1 else []
+
+        return names
 
     def line(self, node: Node) -> Binding:
         """All its values as one text."""
@@ -168,7 +186,8 @@ class PartBindings:
             binding = Binding(
                 field, lambda: node.option(field.name), lambda new, gesture: put(field.spell(new), gesture)
             )
-        return replace(binding, is_set=lambda: is_set, reset=partial(put, None))
+        tunable = self._tunable(node.entry, field.name) if field.kind in NUMBER_KINDS else None
+        return replace(binding, is_set=lambda: is_set, reset=partial(put, None), tunable=tunable)
 
     def check(self, node: Node) -> list[Binding]:
         """What is tested, how, and against what."""
@@ -180,7 +199,7 @@ class PartBindings:
             right = rest[1:] or ["false" if left in ("sees", "heard") else "0"]
             write([left, _OPERATORS[index], *right] if index else [left])
 
-        return [
+        *others, value = (
             bind_text(
                 "key or field",
                 "What the check reads.",
@@ -197,7 +216,8 @@ class PartBindings:
                 lambda: _TRUTHS | self._operands(),
                 placeholder="any",
             ),
-        ]
+        )
+        return [*others, replace(value, tunable=self._tunable(node.entry))]
 
     def transition(self, way: Transition) -> list[Binding]:
         def set_after(seconds: float, gesture: Hashable) -> None:
@@ -212,7 +232,8 @@ class PartBindings:
             lambda: [state.name for state in self._model.editable().states],
             is_open=False,
         )
-        return [target, Binding(grammar.AFTER, lambda: way.after, set_after)]
+        tunable = self._tunable(way.entry, grammar.AFTER.name)
+        return [target, Binding(grammar.AFTER, lambda: way.after, set_after, tunable=tunable)]
 
     def name(self, named: Behaviour | State | Key | Route) -> Binding:
         def write(name: str) -> None:
@@ -229,7 +250,8 @@ class PartBindings:
         def write(text: str) -> None:
             self.edit(declarations.set_key_value(key.entry, parse_value(text)))
 
-        return bind_text("value", _VALUE_HELP, lambda: spell_term(key.value), write)
+        value = bind_text("value", _VALUE_HELP, lambda: spell_term(key.value), write)
+        return replace(value, tunable=self._tunable(key.entry))
 
     def coordinate(self, route: Route, index: int, axis: int) -> Binding:
         def write(value: float, gesture: Hashable) -> None:

@@ -75,7 +75,8 @@ class Components:
 
     def remove(self, items: Sequence[StageItem], name: str) -> None:
         def remove(entry: Entry) -> edits.Edit:
-            return edits.remove(block) if (block := find_line(entry, [name])) else ()
+            block = find_line(entry, [name])
+            return [*edits.remove(block), *_without_spreads(entry, name)] if block else ()
 
         self._editor.edit(f"Remove {name}", items, remove)
 
@@ -158,4 +159,11 @@ class Components:
 
     def remove_resource(self, name: str) -> None:
         if (file := self._editor.file) and (block := own_fields.find_record(file.document, name)):
-            file.edit(f"Remove {name}", edits.remove(block))
+            file.edit(f"Remove {name}", edits.remove(block), _without_spreads(file.document.root, name))
+
+
+def _without_spreads(owner: Entry, record: str) -> edits.Edit:
+    """A `vary` line would be faulty once its record has gone."""
+    block = owner.first("vary")
+    lines = [line for line in block.children if line.key.startswith(f"{record}.")] if block else []
+    return edits.remove_children(block, lines) if block else ()

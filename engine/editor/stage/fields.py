@@ -20,13 +20,16 @@ from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.spelling import quote
 from engine.project.session import Session
 from engine.sim.stage import schemas
+from engine.sim.stage.binding import NUMBER_KINDS
 from engine.sim.stage.records import ENGINE_RECORDS
+from engine.sim.tuning.tunables import field_name
 from engine.world.components import TRANSFORM
 
 NONE = "none"
 
 _FILES = {"behaviour": ("behaviour",), "sound": SOUND_KINDS, "model": ("mesh",)}
 _HEADING = Field("heading", Kind.F32, 0.0, "Which way it faces.", low=-180, high=180, unit="°")
+_TUNABLE = (*NUMBER_KINDS, Kind.VEC2, Kind.VEC3)
 _SET_BY_THE_STAGE = ("behaviour", "sound", "nav")
 
 
@@ -80,6 +83,13 @@ class StageFields:
         block = _Block(self._editor, items, schema, keys)
         return [self._offering(block.bind(field), items) for field in shown]
 
+    def vary_schema(self, items: Sequence[StageItem]) -> Schema:
+        """With a field for each number that one of them lets seeds vary."""
+        blocks = filter(None, (find_line(self._editor.entry(item), ["vary"]) for item in items))
+        keys = dict.fromkeys(line.key for block in blocks for line in block.children if "." in line.key)
+        spreads = (replace(schemas.SPREAD, name=key) for key in keys)
+        return replace(schemas.VARY, fields=(*schemas.VARY.fields, *spreads))
+
     def resource(self, schema: Schema) -> list[Binding]:
         """The stage gets the resource with its first edit."""
 
@@ -92,6 +102,7 @@ class StageFields:
                 lambda: written().get(field.name, _default(field)),
                 lambda value, gesture: self.set_resource(schema, {field.name: value}, gesture),
                 is_set=lambda: field.name in written(),
+                tunable=(lambda: [f"{schema.name}.{field.name}"]) if field.kind in _TUNABLE else None,
             )
 
         return [self._offering(bind(field)) for field in schema.fields if not field.output]
@@ -182,9 +193,20 @@ class _Block:
             self._editor.put(label, ((item, keys, spelt(new)) for item, new in gathered.items()), gesture)
 
         [merged] = together([of(item)] for item in self._items)
+        is_tunable = shown.kind in _TUNABLE and not shown_as and self._keys == (self._schema.name,)
         return Binding(
-            shown, read, write, is_set=lambda: any(field.name in each for each in self._written().values())
+            shown,
+            read,
+            write,
+            is_set=lambda: any(field.name in each for each in self._written().values()),
+            tunable=partial(self._names, field) if is_tunable and self._schema.name[0].isupper() else None,
         )
+
+    def _names(self, field: Field) -> list[str]:
+        stage, indices = self._editor.stage, map(self._editor.index_of, self._items)
+        return [
+            field_name(stage, i, self._schema.name, field.name) for i in indices if stage and i is not None
+        ]
 
 
 def _default(field: Field) -> Any:

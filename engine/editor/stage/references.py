@@ -14,8 +14,9 @@ from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem, entities_in
 from engine.editor.stage.phrases import Phrase
 from engine.ogt import edits
 from engine.ogt.document import Entry
+from engine.ogt.parser import loads
 from engine.ogt.schema import Kind
-from engine.ogt.spelling import quote
+from engine.ogt.spelling import new_file, quote
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake, Takes, numbers_in
 from engine.sim.stage.conditions import FORMS, parse_condition
@@ -23,6 +24,7 @@ from engine.sim.stage.description import Stage
 from engine.sim.stage.entity_reader import component_blocks
 from engine.sim.stage.records import record_name
 from engine.sim.stage.references import NODE, ROLES, STATE, resolve
+from engine.sim.tuning.tunables import TOGETHER
 
 _KEYWORDS = (*ROLES, *FORMS, "true", "false")
 
@@ -32,7 +34,27 @@ def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
     for line, places in _mentions(stage, {item}):
         texts = {at: name + line.arguments[at].text.removeprefix(item.name) for at in places}
         changes.append(line.reworded(texts))
-    return changes
+    return changes + list(_renamed_in_sweeps(stage, item, name))
+
+
+def _renamed_in_sweeps(stage: Stage, item: StageItem, name: str) -> Iterator[edits.Edit]:
+    followed = Renaming(stage, item, name).path
+    for line in (line for sweep in stage.document.root.all("sweep") for line in sweep.all("vary", "outcome")):
+        old = new = line.name or ""
+        if line.key == "vary" and ":" not in old:
+            new = TOGETHER.join(map(followed, old.split(TOGETHER)))
+        elif line.key == "outcome":
+            words, bracket, window = old.partition(" (from " if " (from " in old else " (until ")
+            top = loads(new_file("stage", f"expect {words}")).root
+            for found, phrase, _ in phrases_in(top):
+                arguments, places = _arguments(stage, phrase, {item}, in_rule=False)
+                texts = {at: followed(arguments[at].text) for at in places}
+                edited = edits.apply(
+                    top.document, BoundLine(found, phrase.verb.name, arguments).reworded(texts)
+                )
+                new = " ".join(edited.root.children[0].spellings) + bracket + window if places else old
+        if new != old:
+            yield edits.set_value(line, 0, quote(new))
 
 
 class Renaming(NamedTuple):

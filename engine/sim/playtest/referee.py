@@ -60,6 +60,11 @@ class Referee:
         self._unjudged = watches.copy()
         self._headings = [(str(each), each.entry.line) for each in stage.expectations]
         self._open_ended = [each.until is None and not stage.states_duration for each in stage.expectations]
+        self._of_one_tick = [
+            index
+            for index, (first, last) in enumerate(self._windows)
+            if first == last and stage.expectations[index].until is None
+        ]
         self._found: dict[int, tuple[str, str]] = {}
         simulation.systems.link(REFEREE, bind_kernel(judging.judge_tick, self._tables))
 
@@ -93,7 +98,8 @@ class Referee:
             tick, (found, entity) = ticks[index], self._found.get(index, ("", ""))
             by_default = passed and self._open_ended[index]
             outcomes.append(Outcome(text, line, passed, tick, found, tick / rate, by_default, entity))
-            if passed and self._is_one_tick_by_accident(index):
+        for index in self._of_one_tick:
+            if outcomes[index].passed and not self._tables.watches[index]["blind_since"]:
                 message = "This begins where the run ends, so only one tick was judged."
                 self._warn(index, message, "Give the stage a longer `duration`.")
         return outcomes
@@ -137,11 +143,6 @@ class Referee:
             until = (since - 1) / self._simulation.stage.rate
             fix = f"If that is meant, give it a block with `until {until:.3f}`."
         self._warn(index, f"This passed with nothing to judge from tick {since} on: {found}.", fix)
-
-    def _is_one_tick_by_accident(self, index: int) -> bool:
-        first, last = self._windows[index]
-        is_open = first == last and self._expectations[index].until is None
-        return is_open and not self._tables.watches[index]["blind_since"]
 
     def _warn(self, index: int, message: str, fix: str) -> None:
         self._simulation.world.warnings.add(

@@ -5,7 +5,7 @@ import os
 import signal
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar
@@ -28,7 +28,7 @@ _POLL_SECONDS = 0.05
 
 
 class Run(NamedTuple):
-    variant: Hashable
+    variant: Any
     seed: int
 
 

@@ -19,6 +19,7 @@ from engine.sim.stage.scenes import with_scenes
 from engine.sim.stage.schemas import DEFAULT_DURATION, SETTINGS, VERSION
 from engine.sim.stage.spreads import read_spreads
 from engine.sim.stage.used_files import UsedFiles
+from engine.sim.tuning.kept import check_kept_sweeps
 
 FILE_TYPE = "stage"
 UNDECLARED = Records()
@@ -37,6 +38,7 @@ _TOP_LEVEL = (
     "expect",
     "measure",
     "vary",
+    "sweep",
 )
 
 
@@ -66,6 +68,7 @@ def read_stage(document: Document, assets: Assets, report: Report, declared: Rec
     expectations = tuple(filter(None, map(reader.expectation, top.all("expect"))))
     if expectations:
         reader.warn_of_endless_actions(rules, steps, expectations[0].entry)
+    check_kept_sweeps(stage, assets, report)
     times = [step.seconds + step.vary for step in steps] + [each.until or each.start for each in expectations]
     duration = max([stage.duration or DEFAULT_DURATION, *times])
     return replace(

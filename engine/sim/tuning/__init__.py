@@ -1,0 +1,1 @@
+"""Playing a stage at other values of its numbers: sweeps, solving for a rate, and ranking."""

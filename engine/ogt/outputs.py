@@ -44,7 +44,7 @@ def write_output(path: Path, content: Content, kind: OutputKind, inputs: Iterabl
 
 def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = ()) -> None:
     """Raise `Refused` if an output may not go there. Long work asks this before it starts."""
-    _check_cook(path)
+    check_cook(path)
     try:
         reason = _objection(path, kind, inputs) if path.exists() and not _is_device(path) else None
     except OSError as error:
@@ -59,7 +59,8 @@ def is_foreign(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0 and not _is_as_written(path)
 
 
-def _check_cook(path: Path) -> None:
+def check_cook(path: Path) -> None:
+    """Raise `Refused` if a TypeScript project's cook would refuse such a file there."""
     path, suffix = path.absolute(), path.suffix.lower()
     assets = Assets.around(path.parent)
     is_stray = (suffix != ".ts" and assets.modules.holding(path)) or (

@@ -114,3 +114,22 @@ def test_damaged_preferences_are_kept_and_named(tmp_path):
     preferences.flush()
     assert Path(preferences.damage.partition("file is ")[2]).read_text() == '{"theme": "light",'
     assert Preferences(path).damage == ""
+
+
+def test_a_stage_follows_node_names_into_another_generation(playbench, tmp_path):
+    expects = 'expect 0.1 running a "ReactiveFallback top"; expect 0.1 a.node is "wait"'
+    body = f'duration 0.1; entity "a" {{ behaviour "ai/guard.ogt" }}; {expects}'
+    make_stage(
+        tmp_path / "game",
+        body,
+        guard='tree { ReactiveFallback top { use "ai/nap.ogt" } }',
+        nap="tree { wait 9 }",
+    )
+    write(tmp_path / "game/project.ogt", "project", 'engine "0.9.0"')
+    playbench("convert", tmp_path / "game", tmp_path / "ts", "--to", "typescript")
+    nap, stage = tmp_path / "ts/content/ai/nap.ts", tmp_path / "ts/playbench/stage.ogt"
+    nap.write_text(nap.read_text().replace('name: "wait"', 'name: "dozing"'))
+    stage.write_text(stage.read_text().replace('"wait"', '"dozing"'))
+    playbench("convert", tmp_path / "ts", tmp_path / "old", "--to", "early-text")
+    assert [playbench("test", tmp_path / name)[0] for name in ("game", "ts", "old")] == [0, 0, 0]
+    assert codes(playbench, "convert", nap, nap.with_suffix(".ogt"), "--to", "late-text") == ["cook-refuses"]

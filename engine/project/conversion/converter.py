@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKER_FILE, PROJECT_FILE, Generation, is_project
+from engine.ogt.outputs import check_cook
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report, Severity
 from engine.ogt.project_file import project_settings
@@ -71,6 +72,7 @@ def _convert_file(source: Path, target: Path, generation: Generation, assets: As
         raise Refused.file(
             target, "bad-path", f"A file of {generation.title} ends in {suffix}.", "Change the name."
         )
+    check_cook(target)
     document = assets.document(source) if is_document(source) else None
     if document is None or (document.type not in KINDS.keys() - {"project"} and not document.problems.errors):
         fix = f"Name a project's folder, or a {', '.join(kind for kind in KINDS if kind != 'project')}."
@@ -120,8 +122,10 @@ def _convert_project(
             target.rmdir()
         draft.rename(target)
     converted = [target / path.relative_to(source) for path, new in outputs.items() if isinstance(new, str)]
-    cooked = (target / path.relative_to(source) for path in outputs if path.is_relative_to(assets.root))
-    written = sorted({*converted, *cooked})  # a file that needed no change may still be of another release
+    used = (path for path in outputs if any(map(path.is_relative_to, (assets.root, assets.own_folder))))
+    written = sorted(
+        {*converted, *(target / path.relative_to(source) for path in used)}
+    )  # a file that needed no change may still be of another release
     skipped = [replace(problem, severity=Severity.WARNING) for problem in found]
     problems = Report([*skipped, *converter.report, *_refused_there(written, Assets.around(target))])
     return Conversion(converted, len(outputs) - len(converted), problems)

@@ -16,6 +16,7 @@ from engine.ogt.spelling import block, new_file, quote
 from engine.ogt.typescript.declaration import Declaration
 from engine.ogt.typescript.kinds.table import KINDS
 from engine.project.conversion.documents import as_declaration, as_text, not_carried
+from engine.project.conversion.node_names import changed_names, following
 from engine.project.conversion.plan import Plan
 from engine.project.conversion.project_files import for_generation, marker_text
 from engine.project.conversion.rewording import reworded
@@ -59,9 +60,14 @@ class Converter:
                 plan.moves[path] = plan.import_for(path.with_suffix(""))
             elif documents[path].type == "behaviour" and path in plan.moves:
                 plan.moves[layout_path(path, assets)] = layout_path(plan.moves[path], assets)
+        minds = [
+            (documents[path], text) for path, text in texts.items() if documents[path].type == "behaviour"
+        ]
+        names = {} if self.to_typescript else changed_names(minds, assets)  # a declaration keeps the old ones
         for path in documents.keys() - texts.keys():  # once it is known where everything goes
             renames = retargeted(documents[path], assets, plan.moves | plan.raw_files)
-            texts[path] = edits.apply(documents[path], *renames).text
+            nodes = following(documents[path], names) if documents[path].type == "stage" else ()
+            texts[path] = edits.apply(documents[path], *renames, *nodes).text
         for path in files:
             place, text = plan.moves.get(path, path), texts.get(path)
             if text is None or text == documents[path].text:

@@ -218,3 +218,11 @@ def test_moving_things_keep_their_buffers(show, monkeypatch):
         True,
         False,
     ]
+
+
+def test_a_label_with_room_shows_however_many_others_there_are(show):
+    crowd = [Label((0, 0, 6), "crowd", "blue")] * 200
+    image = show(Fixed(Label(ORIGIN, "mine", "red"), *crowd)).panel.grab().toImage()
+    assert any(
+        redness(image.pixelColor(x, y).getRgb()) > 40 for x in range(100, 380) for y in range(150, 170)
+    )

@@ -1,5 +1,6 @@
 """The whole audio engine beside OpenAL Soft: looping, pitched, moving, filtered voices with reverb.
 
+cc -O2 benchmarks/peers/openal_peer.c -o DIR/openal_peer -lopenal -lm
 python -m benchmarks.mixer --peers DIR
 """
 
@@ -7,6 +8,7 @@ import json
 import math
 import subprocess
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
@@ -16,7 +18,7 @@ import typer
 
 from engine.arrays import Array, Table
 from engine.audio.clips.clip import Clip
-from engine.audio.components import AUDIO, AUDIO_SOURCE, RATE
+from engine.audio.components import AUDIO, AUDIO_SOURCE, LINEAR, RATE, RESAMPLERS, SINC
 from engine.audio.mix.description import Mix
 from engine.audio.offline_scene import OfflineScene
 from engine.kernel import kernel
@@ -29,13 +31,17 @@ SECONDS = 10
 TICK_RATE = 96
 """The peer moves its voices once a block, so a block here is a tick: 500 frames on both sides."""
 BLOCK = RATE // TICK_RATE
-TARGET, GOAL = 1.5, 4
+RACES = ((LINEAR, "Linear", 4), (SINC, "11th order Sinc", 2))
+"""Our resampler, the peer's, and how many times its speed ours is meant to be.
+
+The peer's is the quickest of its band-limited ones. It has 12 to 24 taps, to our 16 to 64.
+"""
 
 
-def crowded_scene(voices: int) -> OfflineScene:
+def crowded_scene(voices: int, resampler: int) -> OfflineScene:
     """The peer's scene. Nothing that Origin lacks is switched on."""
     offline = OfflineScene(Mix().with_bus("sfx", reverb=0.3), capacity=voices, tick_rate=TICK_RATE)
-    offline.world.insert(0, AUDIO, maxVoices=voices)
+    offline.world.insert(0, AUDIO, maxVoices=voices, resampler=resampler)
     random, times = np.random.default_rng(1), np.arange(RATE) / RATE
     tones = (0.4 * np.sin(2 * np.pi * (110 + 55 * number) * times) for number in range(16))
     sounds = [offline.bank.add(Clip.of(tone + random.uniform(-0.1, 0.1, RATE), RATE)) for tone in tones]
@@ -68,23 +74,23 @@ def _play(
         invoke(mix.code, mix.data)
 
 
-def time_ours(voices: int) -> float:
+def time_ours(voices: int, resampler: int) -> float:
     """Times real time, for moving the entities, the tick's audio step and the mixer together."""
-    offline = crowded_scene(voices)
+    offline = crowded_scene(voices, resampler)
     world, out = offline.world, np.ones((SECONDS * TICK_RATE, BLOCK, 2), np.float32)
     scene = world.clock, world.entities, world.table(TRANSFORM), world.poses, offline.mixer.tables.order
     calls = offline.system.call(), offline.mixer.call()
     _play(*scene, out[: TICK_RATE // 2], *calls)
-    began = time.perf_counter()
+    began = time.thread_time()
     _play(*scene, out, *calls)
-    elapsed = time.perf_counter() - began
+    elapsed = time.thread_time() - began
     assert len(offline.mixer.voices) == voices and offline.mixer.tables.reverb[0]["ringing"]
     assert 0.01 < out[-TICK_RATE:].std() < 0.5
     return SECONDS / elapsed
 
 
-def time_peer(peers: Path, voices: int) -> float:
-    command = [str(peers / "openal_peer"), str(voices), str(BLOCK)]
+def time_peer(peers: Path, voices: int, resampler: str) -> float:
+    command = [str(peers / "openal_peer"), str(voices), str(BLOCK), resampler]
     return float(
         json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["times_real_time"]
     )
@@ -93,14 +99,15 @@ def time_peer(peers: Path, voices: int) -> float:
 def main(
     peers: Annotated[Path, typer.Option(help="The folder that holds the built openal_peer.")], rounds: int = 5
 ) -> None:
-    print(
-        f"Times real time, best (median) of {rounds}. The target is {TARGET}× the peer and the goal {GOAL}×."
-    )
-    for voices in VOICES:
-        ours, peer = zip(*((time_ours(voices), time_peer(peers, voices)) for _ in range(rounds)), strict=True)
+    print(f"Times real time, in processor time: medians of {rounds} rounds, taken in turn.")
+    for (resampler, peers_resampler, target), voices in product(RACES, VOICES):
+        pairs = [
+            (time_ours(voices, resampler), time_peer(peers, voices, peers_resampler)) for _ in range(rounds)
+        ]
+        ours, peer = map(median, zip(*pairs, strict=True))
         print(
-            f"{voices:4} voices: {max(ours):6.1f} ({median(ours):.1f}), OpenAL Soft {max(peer):5.1f}"
-            f" ({median(peer):.1f}): {max(ours) / max(peer):.2f}× ({median(ours) / median(peer):.2f}×)"
+            f"{RESAMPLERS[resampler]:6} {voices:3} voices: {ours:6.1f}, OpenAL Soft {peer:5.1f}:"
+            f" {ours / peer:.2f}× (the target is {target}×)"
         )
 
 

@@ -71,6 +71,11 @@ class Audition:
             self._emitter, self._handle = emitter, handle
             system.change({emitter: {"playing": True}})
 
+    def play_event(self, name: str) -> None:
+        """Play one of the mix's events, over whatever else sounds. An unknown one raises `BadValue`."""
+        with self._lock:
+            self._system.play_event(name)
+
     def adjust(self, **fields: Any) -> None:
         """Change the clip that is playing: its loop points, pitch, volume and so on."""
         with self._lock:

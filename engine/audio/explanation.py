@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Row, Vec3
-from engine.audio.components import MASTER_BUS, ORIGIN_BUSES, RATE
+from engine.audio.bus_warnings import lineage
+from engine.audio.components import AUDIO_BUS_NODE, MAX_BUSES, RATE
 from engine.audio.control.mix_controller import voice_level
 from engine.audio.control.spatialize import hear
 from engine.audio.control.tables import HEARD
@@ -22,18 +23,25 @@ CULLED_FOR_SECONDS = 3
 _UNNOTICED = 0.05
 _CAUSES = {
     "volume": "its `volume`",
+    "jitter": "its event's `volumeJitter`",
+    "cone": "facing away (widen `outerAngle` or raise `outerGain`)",
     "distance": "distance (raise `refDistance` or lower `rolloffFactor`)",
     "range": "the edge of its range (raise `maxDistance`)",
     "occlusion": "occlusion (raise `Audio.occlusionGain`)",
     "listener": "the listener's `volume`, or a muted chat",
     "fade": "its fade",
-    "bus": "its bus's fader, mute or solo",
+    "bus": "the fader, mute or solo of its bus, or of one that this feeds",
+    "snapshot": "an AudioSnapshot",
+    "equaliser": "its bus's equaliser",
+    "distortion": "its bus's distortion",
+    "echo": "its bus's echo",
     "compressor": "its bus's compressor (raise `threshold`)",
     "duck": "ducking (lower `duckDepth`)",
 }
 _REFUSALS = {
     "culled": "Culled for a stronger or newer voice. Raise its `priority`, `maxVoices` or its `limit`.",
     "out of range": "It has no voice, being farther than `Audio.cullDistance` from the listener.",
+    "virtual": "It plays on unheard, past `maxVoices`. Raise that or its `priority`.",
     "waiting": "It waits for its `startAt`.",
 }
 
@@ -47,14 +55,17 @@ class Loudness(NamedTuple):
     voice: int
     """0 if it has none."""
     status: str
-    """playing, fading, waiting, culled or out of range."""
+    """playing, fading, virtual, waiting, culled or out of range."""
     seconds: float
     """Its playhead."""
     metres: float | None
     position: Vec3 | None
     cutoff: float
     factors: Mapping[str, float]
-    """Linear gains, in the order of the signal. Their product is what is heard, but for pan and filters."""
+    """Linear gains, in the order of the signal. Their product is what is heard, but for pan and filters.
+
+    The equaliser, distortion and echo are as lately measured on the whole bus.
+    """
     occlusion: float = 0.0
     pitch: float = 1.0
 
@@ -81,7 +92,7 @@ class Loudness(NamedTuple):
 def explain(system: AudioSystem, mixer: Mixer | None = None) -> list[Loudness]:
     """The world's voices, then the sounds that wait or were culled.
 
-    With a mixer, they are heard through its mix, listening levels and camera. Its compressors and ducks
+    With a mixer, they are heard through its mix, listening levels and camera. Its effects and ducks
     count only while it is playing the simulation.
     """
     explainer = _Explainer(system, mixer)
@@ -121,14 +132,16 @@ class _Explainer:
             found = found._replace(factors={**found.factors, "fade": level / goal if goal else 1.0})
         return found._replace(
             voice=int(voice["id"]),
-            status="fading" if voice["fading"] else "playing",
+            status="fading" if voice["fading"] else "virtual" if voice["virtual"] else "playing",
             seconds=float(voice["cursor"] / ONE_FRAME / (self._system.tables.sounds[sound]["rate"] or RATE)),
             pitch=float(voice["pitch"]),
         )
 
     def of_silent(self, emitter: int, status: str) -> Loudness:
         source = self._system.source(emitter)
-        return self._describe(emitter, int(source["sound"]), int(source["bus"]))._replace(status=status)
+        user_bus = int(source["userBus"]) % MAX_BUSES
+        bus = user_bus if self._system.tables.routes[user_bus]["declared"] else int(source["bus"])
+        return self._describe(emitter, int(source["sound"]), bus)._replace(status=status)
 
     def _describe(
         self, emitter: int, sound: int, bus: int, own: Mapping[str, float] | None = None
@@ -139,32 +152,60 @@ class _Explainer:
         return Loudness(
             entity=emitter if anchor < 0 else int(system.tables.anchors[anchor]["follows"]),
             name=clip.name if clip else "",
-            bus=system.mix.bus_names[bus],
+            bus=self._bus_name(bus),
             voice=0,
             status="",
             seconds=0.0,
             metres=float(heard["distance"]) if heard["spatial"] else None,
             position=tuple(heard["position"].tolist()) if heard["spatial"] else None,
             cutoff=float(heard["cutoff"]),
-            factors={**(own or _source_factors(system.source(emitter), heard)), **self._bus_factors(bus)},
+            factors={**(own or self._source_factors(emitter, heard)), **self._bus_factors(bus)},
             occlusion=float(heard["occlusion"]),
         )
 
+    def _bus_name(self, bus: int) -> str:
+        """A user bus that the mix does not declare goes by the name of its node."""
+        world, buses = self._system.world, self._system.mix.buses
+        nodes = (
+            each for each in world.having(AUDIO_BUS_NODE) if self._system.tables.nodes[each]["index"] == bus
+        )
+        if (bus < len(buses) and buses[bus].declared) or (node := next(nodes, None)) is None:
+            return self._system.mix.bus_name(bus)
+        return world.names[node]
+
+    def _source_factors(self, emitter: int, heard: Row) -> dict[str, float]:
+        own = emitter - self._system.world.capacity
+        anchor = self._system.tables.anchors[max(own, 0)]
+        jitter = float(anchor["jitter"]) if own >= 0 and anchor["event"] else 1.0
+        return {
+            "volume": float(self._system.source(emitter)["volume"]) / jitter,
+            "jitter": jitter,
+            "cone": float(heard["cone_gain"]),
+            "distance": float(heard["falloff"]),
+            "range": float(heard["range_gain"]),
+            "occlusion": float(heard["occlusion_gain"]),
+            "listener": float(heard["listener_gain"]),
+        }
+
     def _bus_factors(self, bus: int) -> dict[str, float]:
-        factors = {"bus": 1.0, "compressor": 1.0, "duck": 1.0}
-        for number in {bus, MASTER_BUS}:
-            name = self._system.mix.bus_names[number]
-            by_game = float(self._system.tables.audio[0][name]) if name in ORIGIN_BUSES else 1.0
-            factors["bus"] *= by_game * self._fader(number)
-            if self._mixer:
-                listening = self._mixer.listening
-                factors["bus"] *= listening.gain_of(name) * (number != bus or listening.passes_solo(name))
-            if self._mixer and self._mixer.is_playing:
-                strip = self._mixer.tables.strips[number]
+        factors = dict.fromkeys(
+            ("bus", "snapshot", "equaliser", "distortion", "compressor", "echo", "duck"), 1.0
+        )
+        routes, mixer = self._system.tables.routes, self._mixer
+        names = {number: self._system.mix.bus_name(number) for number in lineage(routes, bus)}
+        for number, name in names.items():
+            factors["bus"] *= float(routes[number]["volume"]) * self._fader(number)
+            factors["snapshot"] *= float(routes[number]["snapshot"])
+            if mixer:
+                factors["bus"] *= mixer.listening.gain_of(name) * mixer.listening.passes_solo(*names.values())
+            if mixer and mixer.is_playing:
+                strip = mixer.tables.strips[number]
                 factors["compressor"] *= (
                     float(strip["reduction"] * strip["makeup"]) if strip["threshold"] else 1
                 )
                 factors["duck"] *= 1 - float(strip["duck_dip"])
+                for insert in ("equaliser", "distortion", "echo"):
+                    factors[insert] *= mixer.taps.insert_gain(number, insert)
         return factors
 
     def _fader(self, number: int) -> float:
@@ -176,16 +217,6 @@ class _Explainer:
         return plain + sum(
             share * (volume - plain) for share, volume in zip(self._weights, volumes, strict=False)
         )
-
-
-def _source_factors(source: Row, heard: Row) -> dict[str, float]:
-    return {
-        "volume": float(source["volume"]),
-        "distance": float(heard["falloff"]),
-        "range": float(heard["range_gain"]),
-        "occlusion": float(heard["occlusion_gain"]),
-        "listener": float(heard["listener_gain"]),
-    }
 
 
 def _decibels(gain: float) -> float:

@@ -18,6 +18,6 @@ class Listening:
         """A bus's level, or 0 if it is muted. Master's acts on the whole mix."""
         return 0.0 if bus in self.muted_buses else self.levels.get(bus, 1.0)
 
-    def passes_solo(self, bus: str) -> bool:
-        """Whether the voices that play directly on a bus are let through."""
-        return not self.soloed or bus in self.soloed or "master" in self.soloed
+    def passes_solo(self, *lineage: str) -> bool:
+        """Whether the voices on a bus are let through, given its name and those of the buses after it."""
+        return not self.soloed or not self.soloed.isdisjoint({*lineage, "master"})

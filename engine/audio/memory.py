@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.kernel import intrinsic
+from engine.arrays import Array
+from engine.kernel import inlined, intrinsic
+from engine.scalars import i64
 
 
 def viewer(dtype: np.dtype) -> Any:
@@ -21,3 +23,8 @@ copy_row = intrinsic("copy_row")
 
 fence = intrinsic("fence")
 """No read or write moves across `fence()`, so another thread sees rows before the count that admits them."""
+
+
+@inlined
+def address_of(array: Array) -> int:
+    return i64(array.ctypes.data)

@@ -7,7 +7,8 @@ import numpy as np
 from engine.arrays import Array, Row, Table, Vec3
 from engine.audio.clips.bank import SoundBank
 from engine.audio.clips.clip import Clip
-from engine.audio.components import AUDIO, AUDIO_SOURCE, RATE, RESOURCES, components_for
+from engine.audio.components import AUDIO, AUDIO_EVENT, AUDIO_SOURCE, RATE, components_for, resources_for
+from engine.audio.control.fixed_tables import Written
 from engine.audio.mix.description import Mix
 from engine.audio.mixer.mixer import Mixer
 from engine.audio.system import AudioSystem, SoundEvent
@@ -22,13 +23,14 @@ if TYPE_CHECKING:
 
 
 def sound_world(capacity: int, mix: Mix, tick_rate: int = 60, seed: int = 0) -> World:
-    world = World(capacity, components_for(mix.bus_names), RESOURCES, rate=tick_rate, seed=seed)
+    records = components_for(mix.bus_names, mix.is_late), resources_for(mix.is_late)
+    world = World(capacity, *records, rate=tick_rate, seed=seed)
     world.insert(0, AUDIO, **mix.voices)
     return world
 
 
 class OfflineScene:
-    """Add every sound before the first tick. Components may be added and changed at any time."""
+    """Add sounds, nodes, snapshots and events before the first tick, and other components at any time."""
 
     def __init__(
         self,
@@ -46,19 +48,28 @@ class OfflineScene:
         self.rays: RayCaster | None = None
         self.noises: Table | None = None
         self.events: list[SoundEvent] = []
+        self._written: dict[int, Written] = {}
         self._system: AudioSystem | None = None
 
     @property
     def system(self) -> AudioSystem:
         if self._system is None:
-            self._system = AudioSystem(self.world, self.bank, self.mix, self.rays, self.noises)
+            self._system = AudioSystem(self.world, self.bank, self.mix, self.rays, self.noises, self._written)
             self.mixer.connect(self._system)
         return self._system
 
     def add(self, schema: Schema, at: Vec3 = (0, 0, 0), parent: int = NOBODY, **fields: Any) -> int:
         """An entity with one component."""
         entity = self.world.spawn(f"{schema.name} {len(self.world.names)}", parent, position=at)
-        self.world.insert(entity, schema, **fields)
+        self.world.insert(entity, self.world.components[schema.name], **fields)
+        self._written[entity] = Written({schema.name: fields})
+        return entity
+
+    def event(self, *takes: Array, at: Vec3 = (0, 0, 0), **fields: Any) -> int:
+        """An entity with an AudioEvent, whose takes are samples at 48 kHz."""
+        entity = self.add(AUDIO_EVENT, at, **fields)
+        handles = [self.bank.add(Clip.of(take, RATE)) for take in takes]
+        self._written[entity] = self._written[entity]._replace(takes=handles)
         return entity
 
     def source(self, sound: Clip | Array, at: Vec3 | None = None, **fields: Any) -> int:

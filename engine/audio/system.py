@@ -7,17 +7,23 @@ import numpy as np
 
 from engine.arrays import Row, Table, Vec3
 from engine.audio import components
+from engine.audio.bus_warnings import watch_buses
 from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
-from engine.audio.components import AUDIO_SOURCE, MAX_VOICES, EndReason, with_buses
+from engine.audio.components import AUDIO_EVENT, AUDIO_SOURCE, MAX_BUSES, MAX_VOICES, VOLUME, EndReason
+from engine.audio.control import fixed_tables
 from engine.audio.control import tables as rows
-from engine.audio.control.mix_controller import ONE_SHOTS, MixController, own_emitters
+from engine.audio.control.fixed_tables import Written, rows_of
+from engine.audio.control.mix_controller import MixController, own_emitters
 from engine.audio.control.step import step
-from engine.audio.control.tables import ControlTables
+from engine.audio.control.tables import ONE_SHOTS, ControlTables
+from engine.audio.control.takes import play_event, stream_start
 from engine.audio.mix.actions import parse_action
 from engine.audio.mix.description import Mix
-from engine.audio.runtime_warnings import too_many_one_shots, watch_sound
+from engine.audio.releases import for_release
+from engine.audio.runtime_warnings import watch_sound
 from engine.ogt.schema import BadValue
+from engine.ogt.tokens import excerpt
 from engine.tables import Call, Tables, bind
 from engine.world.records import NOBODY, PRESENT, layout
 from engine.world.world import World
@@ -55,19 +61,37 @@ class AudioSystem:
         mix: Mix | None = None,
         rays: "RayCaster | None" = None,
         noises: Table | None = None,
+        written: Mapping[int, Written] | None = None,
     ) -> None:
         self.world, self.bank, self.mix = world, bank, mix or Mix()
         self.on_restore: Callable[[], None] | None = None
-        self._source_schema = with_buses(AUDIO_SOURCE, self.mix.bus_names)
+        self._source_schema = self.mix.schema(AUDIO_SOURCE)
+        self.event_numbers = self.mix.event_numbers([world.names[each] for each in world.having(AUDIO_EVENT)])
         self._writer: Tables | None = None
         self._probe: Tables | None = None
-        self.tables = self._lay_out(rays, np.zeros(0, rows.NOISE) if noises is None else noises)
+        self.tables = self._lay_out(
+            rays, np.zeros(0, rows.NOISE) if noises is None else noises, written or {}
+        )
+        self.reseed(int(world.clock[0]["random"]))
         self.tables.sources["playing"] &= ~self.tables.footsteps[PRESENT]
+        for name in VOLUME.by_name:  # as each tick will, so that zones are drawn right before the first
+            shaped = np.flatnonzero(self.tables.volumes[PRESENT])
+            self.tables.zones[name][shaped] = self.tables.volumes[name][shaped]
+        self.tables.own_events[:] = rows_of(AUDIO_EVENT, [event.settings for event in self.mix.events])
+        routes = self.tables.routes  # before the first tick has set them
+        routes["parent"], routes["volume"], routes["snapshot"] = self.tables.mix_parents, 1, 1
         self.controller = MixController(self.tables, bank, self.mix)
+        watch_buses(self.tables, world, self.mix)
 
-    def _lay_out(self, rays: "RayCaster | None", noises: Table) -> ControlTables:
+    def _lay_out(
+        self, rays: "RayCaster | None", noises: Table, written: Mapping[int, Written]
+    ) -> ControlTables:
         world, own, ray = self.world, own_emitters(self.mix), np.zeros(1, rows.RAY)
         emitters = world.capacity + own
+        voices = min(2 * emitters, rows.MAX_LIVE_VOICES + own + len(world.having(AUDIO_SOURCE)))
+        has_volumes = VOLUME.name in world.components and layout(world.components[VOLUME.name]) == layout(
+            VOLUME
+        )
         cast = self._bind_probe(rays, ray) if rays else _NO_CALL
         return ControlTables(
             clock=world.clock,
@@ -76,8 +100,12 @@ class AudioSystem:
             sources=world.table(AUDIO_SOURCE),
             playbacks=world.table(components.AUDIO_PLAYBACK),
             bus_effects=world.table(components.AUDIO_BUS_FX),
+            nodes=world.table(components.AUDIO_BUS_NODE),
+            snapshots=world.table(components.AUDIO_SNAPSHOT),
+            audio_events=world.table(AUDIO_EVENT),
             listeners=world.table(components.AUDIO_LISTENER),
             zones=world.table(components.REVERB_ZONE),
+            volumes=world.table(VOLUME) if has_volumes else np.zeros(0, layout(VOLUME)),
             music=world.table(components.MUSIC),
             footsteps=world.table(components.FOOTSTEPS),
             participants=world.table(components.CHAT_PARTICIPANT),
@@ -86,23 +114,33 @@ class AudioSystem:
             noises=noises,
             state=world.allocate("audio.state", rows.STATE, 1),
             ear=world.allocate("audio.ear", rows.EAR, 1),
-            voices=world.allocate("audio.voices", rows.VOICE, min(2 * emitters, rows.MAX_LIVE_VOICES)),
+            voices=world.allocate("audio.voices", rows.VOICE, voices),
             emitters=world.allocate("audio.emitters", rows.EMITTER, emitters),
             own_sources=world.allocate("audio.own_sources", layout(AUDIO_SOURCE), own),
             anchors=world.allocate("audio.anchors", rows.ANCHOR, own),
             walks=world.allocate("audio.walks", rows.WALK, world.capacity),
             score_clock=world.allocate("audio.score_clock", layout(components.MUSIC), 1),
             direction=world.allocate("audio.direction", rows.DIRECTION, 1),
+            routes=world.allocate("audio.routes", rows.ROUTE, MAX_BUSES),
+            own_events=world.allocate("audio.own_events", layout(AUDIO_EVENT), len(self.mix.events)),
+            mix_parents=fixed_tables.parent_table(self.mix),
+            node_entities=np.array(world.having(components.AUDIO_BUS_NODE), np.int64),
+            snapshot_lists=fixed_tables.snapshot_table(world, written),
+            takes=fixed_tables.take_table(world, written, self.mix, self.bank),
+            footstep_events=fixed_tables.footstep_table(world, written, self.event_numbers),
+            event_source=rows_of(for_release(AUDIO_SOURCE, is_late=True), [{"retrigger": True}]),
+            default_listener=rows_of(components.AUDIO_LISTENER, [self.mix.listener]),
             sounds=self._describe_sounds(),
             scratch=np.zeros(1, rows.SCRATCH),
             heard=np.zeros(1, rows.HEARD),
             contenders=np.zeros(MAX_VOICES + 1, rows.CONTENDER),
             events=np.zeros(2 * rows.EVENTS_BEFORE_NOTICE + 3 * emitters, rows.EVENT),
-            incidents=watch_sound(world, self.bank, emitters),
+            incidents=watch_sound(world, self.bank, emitters, written),
             ray=ray,
             ray_code=cast.code,
             ray_data=cast.data,
             has_floors=bool(rays and len(rays.tables.scenery.triangles)),
+            is_late=self.mix.is_late,
         )
 
     def _bind_probe(self, rays: "RayCaster", ray: Table) -> Call:
@@ -169,9 +207,32 @@ class AudioSystem:
         if entity != NOBODY:
             self._check_entity(entity)
             position = self.world.poses[entity]["position"]
-        if self.tables.own_sources["playing"][:ONE_SHOTS].all():
-            self.world.warnings.add(too_many_one_shots(ONE_SHOTS), entity)
         return self.controller.play_once(entity, (0, 0, 0) if position is None else position, **values)
+
+    def play_event(self, name: str, entity: int = NOBODY, position: Vec3 | None = None) -> bool:
+        """Ask an event for a play from the next tick: at an entity, at a point, or at the event's own place.
+
+        Returns False if its cooldown or its limit refuses. An unknown name raises `BadValue`.
+        """
+        if name not in self.event_numbers:
+            raise BadValue(f"There is no event {excerpt(name)}.")
+        number = self.event_numbers[name]
+        if entity == NOBODY and position is None:
+            entity = int(self.tables.takes[number]["entity"])
+        if entity != NOBODY:
+            self._check_entity(entity)
+            position = self.world.poses[entity]["position"]
+        point = tuple(np.array((0, 0, 0) if position is None else position, np.float32))
+        return play_event(self.tables, number, entity, point)
+
+    def plays_of(self, event: str) -> int:
+        """How many of an event's plays are sounding."""
+        is_its = self.tables.anchors["event"] == 1 + self.event_numbers[event]
+        return int((is_its & self.tables.own_sources["playing"]).sum())
+
+    def reseed(self, seed: int) -> None:
+        """Start the events' random numbers as a world with this seed does."""
+        self.tables.state["random"] = stream_start(seed)
 
     def replace_sound(self, handle: int, clip: Clip) -> None:
         """Let a handle stand for another clip. Only for a bank that no other world shares."""
@@ -233,13 +294,16 @@ class AudioSystem:
         emitters = {before: now for now, before in origins.items()}
         emitters |= {old.world.capacity + own: self.world.capacity + own for own in range(kept_own)}
         sounds = {handle: self.bank.handles.get(path, SILENT) for path, handle in old.bank.handles.items()}
-        new.state[:], new.ear[:] = was.state, was.ear
+        events = self._adopt_events(old, origins)
+        new.state[:], new.ear[:], new.routes[:] = was.state, was.ear, was.routes
+        new.routes["played"] = False
         new.walks[list(origins)] = was.walks[list(origins.values())]
         new.own_sources[:kept_own] = was.own_sources[:kept_own]
         new.anchors[:kept_own] = was.anchors[:kept_own]
         for source, anchor in zip(new.own_sources[:kept_own], new.anchors, strict=False):
             source["sound"] = sounds.get(source["sound"], SILENT)
             anchor["follows"] = emitters.get(anchor["follows"], NOBODY)
+            anchor["event"] = 1 + events.get(anchor["event"] - 1, rows.NO_EVENT)
         if same_direction:
             new.direction[:], new.score_clock[:] = was.direction, was.score_clock
         else:
@@ -247,6 +311,19 @@ class AudioSystem:
             self.controller.begin()
         new.emitters[list(emitters.values())] = was.emitters[list(emitters)]
         self._adopt_voices(old.voices.copy(), emitters, sounds)
+
+    def _adopt_events(self, old: "AudioSystem", origins: Mapping[int, int]) -> dict[int, int]:
+        """Carry over what the mix's events remember. Returns each lasting event's new number by its old."""
+        before = {entity: number for number, entity in enumerate(old.tables.takes["entity"].tolist())}
+        entities = enumerate(self.tables.takes["entity"].tolist())
+        numbers = {before[origins[entity]]: now for now, entity in entities if origins.get(entity) in before}
+        earlier = {event.name: row for event, row in zip(old.mix.events, old.tables.own_events, strict=True)}
+        for event, row in zip(self.mix.events, self.tables.own_events, strict=True):
+            if event.name in earlier:
+                numbers[old.event_numbers[event.name]] = self.event_numbers[event.name]
+                for name in (field.name for field in AUDIO_EVENT.fields if field.output):
+                    row[name] = earlier[event.name][name]
+        return numbers
 
     def carries_on_from(self, old: "AudioSystem") -> bool:
         """Whether it stands at the same moment, with each voice that the two share at the same place."""

@@ -13,5 +13,8 @@ def warm_up() -> None:
     offline = OfflineScene()
     offline.rays = RayCaster(world=offline.world)
     offline.source(np.zeros(16), loop=True)
+    event = offline.event(np.zeros(16))
+    offline.system.play_event(offline.world.names[event])
+    offline.system.play(1)
     offline.run(1)
     explain(offline.system, offline.mixer)

@@ -144,13 +144,16 @@ class Actions:
             message = f"A noise went unheard. {error}"
             self.world.warnings.add(Cause("noise-dropped", message, "Make fewer in one tick."), source)
 
-    def play(self, sound: Path | None, place: _Place | None, **fields: Any) -> None:
+    def play(self, sound: Path | str | None, place: _Place | None, **fields: Any) -> None:
         if spread := fields.pop(PITCH_SPREAD.name, 0):
             pitch = fields.get("pitch", 1) * (1 + spread * (2 * self.systems.draw() - 1))
             fields["pitch"] = AUDIO_SOURCE.by_name["pitch"].clamp(pitch)
         entity = place.entity if isinstance(place, Reference) else NOBODY
         position = self.values.place(place) if place and entity == NOBODY else None
-        self.systems.audio.play(self.systems.loaded.sounds.load(sound), entity, position, **fields)
+        if isinstance(sound, str):
+            self.systems.audio.play_event(sound, entity, position)
+        else:
+            self.systems.audio.play(self.systems.loaded.sounds.load(sound), entity, position, **fields)
 
     def game_state(self, name: str) -> None:
         self.mix("state", name)
@@ -174,6 +177,7 @@ class Actions:
 
     def seed(self, seed: int) -> None:
         self.world.clock[0]["random"] = seed
+        self.systems.audio.reseed(seed)
 
     def link(self, link_id: int, change: str) -> None:
         nav = self.systems.nav

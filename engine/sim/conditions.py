@@ -77,7 +77,10 @@ class Judge:
         heard = self.sound()
         return heard._replace(holds=not heard.holds)
 
-    def playing(self, sound: Path | None) -> Verdict:
+    def playing(self, sound: Path | str | None) -> Verdict:
+        if isinstance(sound, str):
+            count = self.systems.audio.plays_of(sound)
+            return Verdict(count > 0, f"{count} of its plays are sounding")
         voices, handle = self.systems.audio.voices, self.systems.loaded.sounds.load(sound)
         is_playing = bool(((voices["sound"] == handle) & ~voices["fading"]).any())
         return Verdict(is_playing, "a voice is playing it" if is_playing else "no voice is playing it")

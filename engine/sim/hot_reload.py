@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.ai.components import AI_AGENT
-from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
+from engine.audio.components import AUDIO_LISTENER, AUDIO_PLAYBACK, AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Field, Kind, Schema
 from engine.sim.actions import Actions
@@ -87,7 +87,8 @@ def _carry_component(old: Systems, new: Systems, schema: Schema, origins: Mappin
 
 
 def _written(stage: Stage, index: int, schema: Schema) -> Values:
-    return stage.entities[index].components.get(schema.name, {})
+    own = stage.entities[index].components.get(schema.name, {})
+    return {**stage.mix.listener, **own} if schema.name == AUDIO_LISTENER.name else own
 
 
 def _renumbered(handles: np.ndarray, new: Systems, origins: Mapping[int, int]) -> list[int]:

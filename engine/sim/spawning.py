@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.ai.components import AI_AGENT
 from engine.arrays import Vec3
-from engine.audio.components import AUDIO, AUDIO_SOURCE
+from engine.audio.components import AUDIO, AUDIO_LISTENER, AUDIO_SOURCE
 from engine.nav.components import NAV_AGENT, NO_NAV, STAGE_NAV
 from engine.nav.shapes import Box, Cylinder
 from engine.sim.loaded_stage import LoadedStage
@@ -43,6 +43,7 @@ def spawn_world(loaded: LoadedStage, seed: int) -> World:
             },
             AI_AGENT.name: {"behaviour": handles.get(entity.behaviour, 0) if entity.behaviour else 0},
             AUDIO_SOURCE.name: {"sound": loaded.sounds.load(entity.sound)},
+            AUDIO_LISTENER.name: stage.mix.listener,
         }
         for name, values in entity.components.items():
             world.insert(index, world.components[name], **{**implied.get(name, {}), **values})

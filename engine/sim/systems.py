@@ -3,6 +3,8 @@
 import numpy as np
 
 from engine.ai.system import AiSystem
+from engine.audio.components import COMPONENTS as AUDIO_COMPONENTS
+from engine.audio.control.fixed_tables import Written
 from engine.audio.system import AudioSystem
 from engine.level.grid import Grid
 from engine.level.rays.caster import RayCaster
@@ -18,6 +20,8 @@ from engine.tables import Call
 from engine.world.components import TRANSFORM, VELOCITY
 
 ANY_NOTICE = -1
+
+_SOUNDING = {schema.name for schema in AUDIO_COMPONENTS}
 
 
 class Systems:
@@ -40,7 +44,12 @@ class Systems:
             },
         )
         self.ai = AiSystem(world, list(stage.behaviours.values()), self.rays)
-        self.audio = AudioSystem(world, loaded.sounds, stage.mix, self.rays, self.ai.noises)
+        written = {
+            index: Written(entity.components, [loaded.sounds.load(path) for path in stage.takes_of(index)])
+            for index, entity in enumerate(stage.entities)
+            if entity.components.keys() & _SOUNDING
+        }
+        self.audio = AudioSystem(world, loaded.sounds, stage.mix, self.rays, self.ai.noises, written)
         self.traps = TrapWatcher(world, self.ai, self.nav)
         self.moved: set[int] = set()
         """Whom Python has moved since the last tick. Only where a drag ends is checked."""

@@ -30,6 +30,7 @@ _CAMERA = "The camera"
 _STATUSES = {  # the icon, and what stands in place of a level
     "playing": ("volume-high", ""),
     "fading": ("volume-low", ""),
+    "virtual": ("volume-off", "virtual"),
     "waiting": ("clock-outline", "waits"),
     "culled": ("cancel", "culled"),
     "out of range": ("map-marker-off", "too far"),

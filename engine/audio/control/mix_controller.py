@@ -12,13 +12,11 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.audio.clips.bank import SoundBank
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE, UI_BUS, UI_EVENTS
-from engine.audio.control.tables import ControlTables
+from engine.audio.control.tables import ONE_SHOTS, ControlTables
+from engine.audio.control.takes import free_one_shot
 from engine.audio.mix.actions import MixAction
 from engine.audio.mix.description import Mix, Score, Stem
 from engine.world.records import NOBODY, PRESENT
-
-ONE_SHOTS = 64
-"""How many sounds of rules can play at once. One more takes the place of the oldest."""
 
 _MUSIC_PRIORITY = 255
 _EFFECT_SECONDS = 0.1
@@ -55,7 +53,7 @@ class MixController:
 
     def __init__(self, control: ControlTables, bank: SoundBank, mix: Mix) -> None:
         self._control, self._bank, self._mix = control, bank, mix
-        self._score = mix.music or Score()
+        self._score, self._source_defaults = mix.music or Score(), mix.schema(AUDIO_SOURCE).defaults()
         self._direction, self._clock = control.direction[0], control.score_clock[0]
         self._first_stinger = ONE_SHOTS + len(UI_EVENTS)
         self._first_stem = self._first_stinger + len(self._score.stingers)
@@ -89,10 +87,7 @@ class MixController:
 
     def play_once(self, entity: int, position: Any, **fields: Any) -> int:
         """Start a sound on a free emitter of the pool, and answer that emitter."""
-        first = int(self._direction["next_one_shot"])
-        in_turn = [(first + offset) % ONE_SHOTS for offset in range(ONE_SHOTS)]
-        own = next((own for own in in_turn if not self._control.own_sources[own]["playing"]), first)
-        self._direction["next_one_shot"] = (own + 1) % ONE_SHOTS
+        own = free_one_shot(self._control)
         self._trigger(own, **fields)
         anchor = self._control.anchors[own]
         anchor["follows"], anchor["position"] = entity, position
@@ -259,11 +254,11 @@ class MixController:
 
     def _trigger(self, own: int, **fields: Any) -> None:
         source = self._control.own_sources[own]
-        for name, value in (AUDIO_SOURCE.defaults() | fields).items():
+        for name, value in (self._source_defaults | fields).items():
             source[name] = value
         source["playing"] &= source["sound"] != 0
-        source[PRESENT] = self._emitter(own)["retrigger"] = True
-        self._control.anchors[own]["stop_at"] = 0
+        source[PRESENT] = source["retrigger"] = True
+        self._control.anchors[own]["stop_at"] = self._control.anchors[own]["event"] = 0
 
     def _emitter(self, own: int) -> Row:
         return self._control.emitters[len(self._control.sources) + own]

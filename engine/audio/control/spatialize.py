@@ -2,19 +2,19 @@
 
 import math
 
+import numpy as np
+
 from engine.arrays import Row, Vec3
-from engine.audio.control.emitters import is_participant, position_of, source_of
+from engine.audio.control.emitters import entity_of, is_participant, position_of, source_of
 from engine.audio.control.tables import ControlTables
 from engine.audio.laws import HIGHEST_CUTOFF
 from engine.kernel import inlined, kernel, subkernel
 from engine.scalars import f32, i64
 from engine.tables import invoke
-from engine.vectors import add, cross, dot, length, load, load_quat, scale, store, sub, unrotate, vec
+from engine.vectors import add, cross, dot, length, load, load_quat, rotate, scale, store, sub, unrotate, vec
 from engine.world.records import NOBODY
 
 SPEED_OF_SOUND = 343.0
-TELEPORT_SPEED = SPEED_OF_SOUND / 2
-"""Anything faster was put there, and did not travel."""
 
 _SKIP_AT_SOURCE, _SKIP_AT_EAR, _NEVER_BLOCKED_WITHIN = 0.25, 0.5, 0.8
 _SPREAD_RAYS = 12
@@ -26,7 +26,7 @@ _TIER_CUTOFFS = (0.0, 8000.0, 5000.0, 3400.0)
 def hear(control: ControlTables, ear: Row, emitter: int, heard: Row) -> None:
     """Fill `heard` with an emitter's gain, pan and cutoff at `ear`, and the factors of that gain."""
     source, chats = source_of(control, emitter), is_participant(control, emitter)
-    heard.falloff = heard.range_gain = heard.occlusion_gain = heard.listener_gain = 1
+    heard.falloff = heard.range_gain = heard.occlusion_gain = heard.listener_gain = heard.cone_gain = 1
     heard.distance = heard.occlusion = 0
     heard.pan, heard.cutoff, heard.spatial = source.pan, source.lowpass, source.spatial or chats
     if heard.spatial:
@@ -37,7 +37,23 @@ def hear(control: ControlTables, ear: Row, emitter: int, heard: Row) -> None:
         else:
             _carry(source, source.refDistance, source.maxDistance, source.rolloffFactor, heard)
         _occlude(control, ear, source, heard)
+        if source.innerAngle < math.pi and heard.distance > 1e-6:
+            heard.cone_gain = _cone_gain(control, ear, emitter, heard)
     heard.gain = source.volume * heard.falloff * heard.range_gain * heard.listener_gain * heard.occlusion_gain
+    heard.gain *= heard.cone_gain
+
+
+@subkernel
+def _cone_gain(control: ControlTables, ear: Row, emitter: int, heard: Row) -> float:
+    source, entity, facing = source_of(control, emitter), entity_of(control, emitter), vec(0.0, 0.0, 1.0)
+    if entity != NOBODY:
+        facing = rotate(load_quat(control.poses[entity].quaternion), facing)
+    toward_ear = sub(load(ear.position), load(heard.position))
+    angle = math.atan2(length(cross(facing, toward_ear)), dot(facing, toward_ear))
+    if not angle > source.innerAngle:
+        return 1.0
+    span = source.outerAngle - source.innerAngle
+    return 1 + (source.outerGain - 1) * (min((angle - source.innerAngle) / span, 1.0) if span > 0 else 1.0)
 
 
 @inlined
@@ -121,18 +137,24 @@ def hits(control: ControlTables, origin: Vec3, direction: Vec3, reach: float, ig
 
 
 @inlined
-def travel_velocity(before: Vec3, now: Vec3, tick_rate: int) -> Vec3:
+def teleport_speed(control: ControlTables) -> float:
+    """Anything as fast was put there, and did not travel."""
+    return np.float64(control.audio[0].speedOfSound) / (1 if control.is_late else 2)
+
+
+@inlined
+def travel_velocity(before: Vec3, now: Vec3, tick_rate: int, too_fast: float) -> Vec3:
     velocity = scale(sub(now, before), float(tick_rate))
-    return velocity if length(velocity) < TELEPORT_SPEED else vec(0.0, 0.0, 0.0)
+    return velocity if length(velocity) < too_fast else vec(0.0, 0.0, 0.0)
 
 
 @subkernel
-def doppler_shift(ear: Row, position: Vec3, velocity: Vec3, factor: float) -> float:
+def doppler_shift(ear: Row, position: Vec3, velocity: Vec3, factor: float, speed_of_sound: float) -> float:
     """What motion along the line between source and ear multiplies the pitch by."""
     offset = sub(load(ear.position), position)
     if not 1e-6 < length(offset) < math.inf:
         return 1.0
-    toward_ear, limit = _unit(offset), TELEPORT_SPEED
+    toward_ear, limit = _unit(offset), speed_of_sound / 2
     source_closing = min(max(factor * dot(velocity, toward_ear), -limit), limit)
     ear_closing = min(max(-factor * dot(load(ear.velocity), toward_ear), -limit), limit)
-    return (SPEED_OF_SOUND + ear_closing) / (SPEED_OF_SOUND - source_closing)
+    return (speed_of_sound + ear_closing) / (speed_of_sound - source_closing)

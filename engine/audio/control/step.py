@@ -5,14 +5,17 @@ import numpy as np
 from engine.arrays import Row
 from engine.audio.components import RATE
 from engine.audio.control.emitters import new_event
+from engine.audio.control.routing import route_buses
 from engine.audio.control.surroundings import (
     count_participants,
     follow_entities,
     place_ear,
+    shape_zones,
     take_steps,
     weigh_zones,
 )
 from engine.audio.control.tables import BEAT, EVENTS_BEFORE_NOTICE, ControlTables
+from engine.audio.control.takes import run_events
 from engine.audio.control.voice_limits import admit_voices
 from engine.audio.control.voices import advance_voices, review_voices
 from engine.kernel import kernel, subkernel
@@ -32,9 +35,12 @@ def step(control: ControlTables) -> int:
     state.frames = (clock.tick + 1) * RATE // clock.rate - state.frame
     place_ear(control)
     follow_entities(control)
+    shape_zones(control)
     weigh_zones(control, control.ear[0], boolean(True))
     count_participants(control)
+    route_buses(control)
     take_steps(control)
+    run_events(control)
     review_voices(control)
     admit_voices(control)
     feed_is_full = scratch.writer_code != 0 and invoke(scratch.writer_code, scratch.writer_data) != 0

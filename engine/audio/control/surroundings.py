@@ -3,8 +3,10 @@
 import numpy as np
 
 from engine.arrays import Row, Vec3
-from engine.audio.control.spatialize import hits, travel_velocity
-from engine.audio.control.tables import ControlTables
+from engine.audio.components import HRTF
+from engine.audio.control.spatialize import SPEED_OF_SOUND, hits, teleport_speed, travel_velocity
+from engine.audio.control.tables import NO_EVENT, ControlTables
+from engine.audio.control.takes import play_event
 from engine.kernel import inlined, subkernel
 from engine.scalars import i64
 from engine.vectors import (
@@ -37,11 +39,12 @@ def place_ear(control: ControlTables) -> None:
             break
     position = ZERO if entity == NOBODY else load(control.poses[entity].position)
     before = load(ear.position) if ear.placed and ear.entity == entity else position
-    store(ear.velocity, travel_velocity(before, position, control.clock[0].rate))
+    store(ear.velocity, travel_velocity(before, position, control.clock[0].rate, teleport_speed(control)))
     store(ear.position, position)
     for lane in range(4):
         ear.quaternion[lane] = lane == 3 if entity == NOBODY else control.poses[entity].quaternion[lane]
-    ear.volume = 1.0 if entity == NOBODY else control.listeners[entity].volume
+    listener = control.default_listener[0] if entity == NOBODY else control.listeners[entity]
+    ear.volume, ear.doppler, ear.hrtf = listener.volume, listener.doppler, listener.panningModel == HRTF
     ear.entity, ear.placed = entity, True
 
 
@@ -55,6 +58,16 @@ def follow_entities(control: ControlTables) -> None:
                 store(anchor.position, load(control.poses[anchor.follows].position))
         else:
             anchor.follows = NOBODY
+
+
+@subkernel
+def shape_zones(control: ControlTables) -> None:
+    """A Volume's shape is copied into its zone, where everything else looks for it."""
+    for index in range(len(control.volumes)):
+        volume, zone = control.volumes[index], control.zones[index]
+        if volume.present and zone.present:
+            zone.radius, zone.fade = volume.radius, volume.fade
+            store(zone.size, load(volume.size))
 
 
 @subkernel
@@ -99,7 +112,12 @@ def take_steps(control: ControlTables) -> None:
         feet = control.footsteps[index]
         if feet.present and _finishes_stride(control, index) and _is_heard_on_floor(control, index):
             feet.steps += 1
-            control.sources[index].playing = control.emitters[index].retrigger = True
+            if control.footstep_events[index] == NO_EVENT:
+                control.sources[index].retrigger = True
+            else:
+                play_event(
+                    control, control.footstep_events[index], index, load(control.poses[index].position)
+                )
 
 
 @inlined
@@ -107,7 +125,7 @@ def _finishes_stride(control: ControlTables, index: int) -> bool:
     """Strides are measured from the last footfall, so shuffling on the spot makes none."""
     feet, walk, clock = control.footsteps[index], control.walks[index], control.clock[0]
     position = flatten(load(control.poses[index].position), clock.flat)
-    speed = length(travel_velocity(load(walk.position), position, clock.rate))
+    speed = length(travel_velocity(load(walk.position), position, clock.rate, np.float64(SPEED_OF_SOUND / 2)))
     was_put_here = not walk.placed or (speed == 0 and distance(load(walk.position), position) != 0)
     store(walk.position, position)
     walk.placed = True

@@ -6,19 +6,25 @@ the system's own, which play the music, the UI sounds and the one-shots of rules
 
 from dataclasses import dataclass
 
-from engine.arrays import Table
-from engine.audio.components import MAX_BUSES, MAX_STATES, MAX_VOICES, EndReason
+from engine.arrays import Array, Table
+from engine.audio.components import MAX_BUSES, MAX_STATES, MAX_TAKES, MAX_VOICES, EndReason
 from engine.scalars import i64
 from engine.tables import Tables
 from engine.world.records import record
 
 MAX_LIVE_VOICES = 2 * MAX_VOICES
-"""Those that play and those that are fading out."""
+"""Those that play and those that are fading out. Virtual voices come on top."""
+
+ONE_SHOTS = 64
+"""How many sounds of rules and events can play at once. One more takes the place of the oldest."""
+
+NO_EVENT = -1
 
 FINISHED, STOPPED, REMOVED, REPLACED, CULLED, RETRIGGERED = map(i64, EndReason)
 STARTED, ENDED, BEAT = map(i64, range(3))
-TRAPS = 4
-LOOP_CULLED, LOOP_POINTS, OFFSET_PAST_END, NOISE_LOST = map(i64, range(TRAPS))
+TRAPS = 8
+LOOP_CULLED, LOOP_POINTS, OFFSET_PAST_END, NOISE_LOST = map(i64, range(4))
+ONE_SHOT_DROPPED, UNDECLARED_BUS, DOPPLER_BY_DEFAULT, ALIASING = map(i64, range(4, TRAPS))
 EVENTS_BEFORE_NOTICE = 2048
 
 _POINT = ("f4", 3)
@@ -33,13 +39,17 @@ EMITTER = record(
     culled_on="i4",  # 1 + the tick on which it was last refused a voice; 0 once it has one again
     out_of_range="?",  # whether distance was the cause
     voiced="?",
-    retrigger="?",  # start again this tick, though it is playing
+    admitted="?",  # it is about to be given a voice
+    virtual="?",  # which will begin unheard
 )
 
 ANCHOR = record(
     stop_at="f8",  # the world time at which it stops; 0 for never
     position=_POINT,
     follows="i4",  # an entity, or NOBODY
+    event="i4",  # 1 + the number of the event that started it, or 0
+    play="u4",  # which of that event's plays it is
+    jitter="f4",  # the share of its volume that the event drew
 )
 """What the system's own emitters have in place of an entity."""
 
@@ -70,10 +80,46 @@ VOICE = record(
     on_beat="?",  # it must keep its place against the music, even if that means starting part-way in
     fresh="?",  # it begins in this tick
     changed="?",  # its ramp began again in this tick
+    swept="?",  # a snapshot moves its gain across this tick
+    virtual="?",  # it is past the cap, and plays on unheard
     fading="?",  # it has ended, and belongs to its emitter no more
 )
 
-EAR = record(position=_POINT, quaternion=("f4", 4), velocity=_POINT, volume="f4", entity="i4", placed="?")
+EAR = record(
+    position=_POINT,
+    quaternion=("f4", 4),
+    velocity=_POINT,
+    volume="f4",
+    doppler="f4",
+    entity="i4",
+    hrtf="?",
+    placed="?",
+)
+
+ROUTE = record(
+    parent="i4",
+    volume="f4",  # the game's own
+    snapshot="f4",  # the gain of all snapshots
+    gain="f4",  # those two, times the parent's gain
+    lowpass="f4",  # the narrowest cutoffs of the snapshots; 0 for none
+    highpass="f4",
+    quietest="f4",  # the least and the greatest gain that a voice on it has had
+    loudest="f4",
+    declared="?",  # by an AudioBusNode
+    played="?",
+)
+"""A bus as the world has it. The mix's faders and effects are the mixer's."""
+
+SNAPSHOT_LISTS = record(
+    entity="i8", volume=("f4", MAX_BUSES), lowpass=("f4", MAX_BUSES), highpass=("f4", MAX_BUSES)
+)
+
+TAKES = record(
+    entity="i8",  # NOBODY for an event of the mix
+    sounds=("u4", MAX_TAKES),
+    weights=("f4", MAX_TAKES),  # 0 where there is no sound
+    playable="i8",  # a bit for each take that has one
+)
 
 HEARD = record(
     position=_POINT,
@@ -83,7 +129,8 @@ HEARD = record(
     occlusion="f4",
     occlusion_gain="f4",
     listener_gain="f4",
-    gain="f4",  # the source's volume times the four gains above
+    cone_gain="f4",
+    gain="f4",  # the source's volume times the five gains above
     pan="f4",
     cutoff="f4",
     spatial="?",
@@ -96,6 +143,7 @@ STATE = record(
     frames="i8",
     voices="i8",  # how many rows of the voices' table are in use, oldest first
     last_id="i8",
+    random="i8",  # the state of the events' stream
 )
 
 DIRECTION = record(
@@ -134,7 +182,7 @@ NOISE = record(due="i8", position=_POINT, loudness="f4", source="i4")
 
 RAY = record(origin=_POINT, direction=_POINT, reach="f4", ignore="i4")
 
-SCRATCH = record(events="i8", contenders="i8", writer_code="i8", writer_data="i8")
+SCRATCH = record(events="i8", contenders="i8", writer_code="i8", writer_data="i8", snapshots_moved="?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,8 +194,13 @@ class ControlTables(Tables):
     sources: Table
     playbacks: Table
     bus_effects: Table
+    nodes: Table
+    snapshots: Table
+    audio_events: Table
     listeners: Table
     zones: Table
+    volumes: Table
+    """Empty where `Volume` is a record of the game's own."""
     music: Table
     footsteps: Table
     participants: Table
@@ -164,7 +217,17 @@ class ControlTables(Tables):
     walks: Table
     score_clock: Table
     direction: Table
+    routes: Table
+    own_events: Table
     # Neither saved nor hashed.
+    mix_parents: Array
+    node_entities: Array
+    snapshot_lists: Table
+    takes: Table
+    footstep_events: Array
+    event_source: Table
+    """What an event's play is, but for the fields that events have."""
+    default_listener: Table
     sounds: Table
     scratch: Table
     heard: Table
@@ -177,3 +240,4 @@ class ControlTables(Tables):
     ray_data: int
     has_floors: int
     """The level has triangles. Without any, the ground is the plane y = 0."""
+    is_late: int

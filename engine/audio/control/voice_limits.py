@@ -24,14 +24,18 @@ def admit_voices(control: ControlTables) -> None:
     for slot in range(control.state[0].voices):
         voice = control.voices[slot]
         if not (voice.fading or _is_finishing(control, voice)):
+            voice.virtual = False
             _contend(control, i64(voice.emitter), slot, voice.gain)
+    has_newcomers = False
     for emitter in range(len(control.emitters)):
-        control.emitters[emitter].retrigger = False
+        source_of(control, emitter).retrigger = False
         if _wants_voice(control, emitter):
             _consider(control, emitter)
-    for place in range(scratch.contenders):
-        if control.contenders[place].voice == _NO_VOICE:
-            start_voice(control, control.contenders[place].emitter)
+            has_newcomers = True
+    for emitter in range(len(control.emitters) if has_newcomers else 0):
+        if control.emitters[emitter].admitted:
+            start_voice(control, emitter)
+        control.emitters[emitter].admitted = control.emitters[emitter].virtual = False
 
 
 @inlined
@@ -55,6 +59,7 @@ def _consider(control: ControlTables, emitter: int) -> None:
     if not is_out_of_range(control, emitter):
         _make_room_for(control, i64(source.sound))
         hear(control, control.ear[0], emitter, control.heard[0])
+        control.emitters[emitter].admitted = True
         _contend(control, emitter, _NO_VOICE, control.heard[0].gain)
     elif not (source.loop and control.emitters[emitter].out_of_range):
         _refuse(control, emitter, boolean(True))
@@ -67,7 +72,7 @@ def _make_room_for(control: ControlTables, sound: int) -> None:
     for place in range(control.scratch[0].contenders - 1 if limit else -1, -1, -1):
         count += control.contenders[place].sound == sound
         if count == limit:
-            _evict(control, place)
+            _evict(control, place, boolean(False))
             return
 
 
@@ -84,14 +89,18 @@ def _contend(control: ControlTables, emitter: int, voice: int, gain: float) -> N
             one, other = control.contenders[place], control.contenders[weakest]
             if one.priority < other.priority or (one.priority == other.priority and one.gain < other.gain):
                 weakest = place
-        _evict(control, weakest)
+        _evict(control, weakest, source_of(control, control.contenders[weakest].emitter).virtualize)
 
 
 @subkernel
-def _evict(control: ControlTables, place: int) -> None:
+def _evict(control: ControlTables, place: int, plays_on: bool) -> None:
     scratch, loser = control.scratch[0], control.contenders[place]
     if loser.voice == _NO_VOICE:
-        _refuse(control, loser.emitter, boolean(False))
+        control.emitters[loser.emitter].admitted = control.emitters[loser.emitter].virtual = plays_on
+        if not plays_on:
+            _refuse(control, loser.emitter, boolean(False))
+    elif plays_on:
+        control.voices[loser.voice].virtual = True
     else:
         mark_culled(control, loser.emitter, boolean(False))
         end_voice(control, control.voices[loser.voice], CULLED, f32(0), control.state[0].frame)

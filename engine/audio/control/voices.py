@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Row
-from engine.audio.components import MAX_BUSES, MUSIC_BUS, RATE, SFX_BUS, VOICE_BUS
+from engine.audio.components import MUSIC_BUS, RATE, SINC
 from engine.audio.control.emitters import (
     entity_of,
     is_participant,
@@ -12,17 +12,22 @@ from engine.audio.control.emitters import (
     position_of,
     source_of,
 )
-from engine.audio.control.spatialize import doppler_shift, hear, travel_velocity
+from engine.audio.control.routing import bus_of
+from engine.audio.control.spatialize import doppler_shift, hear, teleport_speed, travel_velocity
 from engine.audio.control.tables import (
+    ALIASING,
     CULLED,
+    DOPPLER_BY_DEFAULT,
     ENDED,
     FINISHED,
     LOOP_CULLED,
     LOOP_POINTS,
+    MAX_LIVE_VOICES,
     NOISE_LOST,
     OFFSET_PAST_END,
     REMOVED,
     REPLACED,
+    RETRIGGERED,
     STARTED,
     STOPPED,
     ControlTables,
@@ -46,6 +51,8 @@ _SLOWEST, _FASTEST = 1 / 16, 16.0
 _LOOP_FLAG, _SPATIAL_FLAG = 1, 2
 _NO_FADE = f32(0)
 _UNREPORTED = i64(-1)
+_NOTICED_SHIFT = 0.03
+"""Half a semitone."""
 
 
 @inlined
@@ -69,6 +76,9 @@ def runs_out(control: ControlTables, voice: Row) -> bool:
 @subkernel
 def review_voices(control: ControlTables) -> None:
     """End the voices that their sources no longer want, and steer the rest."""
+    for entity in range(len(control.sources)):
+        if control.sources[entity].retrigger:
+            control.sources[entity].playing = True
     for slot in range(control.state[0].voices):
         voice = control.voices[slot]
         if voice.fading:
@@ -87,8 +97,9 @@ def review_voices(control: ControlTables) -> None:
             end_voice(control, voice, STOPPED, source.fade, max(stop_frame, now))
         elif source.sound != voice.sound:
             end_voice(control, voice, REPLACED, _NO_FADE, now)
-        elif control.emitters[emitter].retrigger:
-            end_voice(control, voice, STOPPED, _NO_FADE, now)
+        elif source.retrigger:
+            is_games = emitter < len(control.footsteps) and not control.footsteps[emitter].present
+            end_voice(control, voice, RETRIGGERED, source.fade if is_games else _NO_FADE, now)
         elif is_out_of_range(control, emitter):
             mark_culled(control, emitter, boolean(True))
             end_voice(control, voice, CULLED, _NO_FADE, now)
@@ -151,13 +162,14 @@ def _announce(control: ControlTables, voice: Row, kind: int) -> Row:
 @subkernel
 def start_voice(control: ControlTables, emitter: int) -> None:
     state, source = control.state[0], source_of(control, emitter)
-    if state.voices == len(control.voices):
+    if state.voices >= min(len(control.voices), MAX_LIVE_VOICES):
         _cut_oldest_fade(control)
     voice, sound = control.voices[state.voices], control.sounds[source.sound]
     state.voices += 1
     state.last_id += 1
     voice.id, voice.emitter, voice.sound = state.last_id, emitter, source.sound
     voice.fresh, voice.fading, voice.ramp_frames = True, False, DEFAULT_RAMP
+    voice.virtual, voice.swept = control.emitters[emitter].virtual, False
     voice.delay = max(frame_at(source.startAt, i64(RATE)) - state.frame, 0)
     voice.detune = (
         1 + source.pitchVariation * (2 * draw(control.clock[0]) - 1) if source.pitchVariation else 1
@@ -182,9 +194,13 @@ def start_voice(control: ControlTables, emitter: int) -> None:
 
 @inlined
 def _cut_oldest_fade(control: ControlTables) -> None:
-    state, oldest = control.state[0], 0
-    while oldest < state.voices - 1 and not control.voices[oldest].fading:
-        oldest += 1
+    """Keep those that are heard within their limit. Virtual voices take only a row."""
+    state, oldest, heard = control.state[0], control.state[0].voices - 1, 0
+    for slot in range(state.voices - 1, -1, -1):
+        oldest = slot if control.voices[slot].fading else oldest
+        heard += not control.voices[slot].virtual
+    if state.voices < len(control.voices) and (heard < MAX_LIVE_VOICES or not control.voices[oldest].fading):
+        return
     state.voices -= 1
     for slot in range(oldest, state.voices):
         copy_row(control.voices[slot], control.voices[slot + 1])
@@ -210,21 +226,27 @@ def _steer(control: ControlTables, voice: Row) -> None:
     source, sound = source_of(control, emitter), control.sounds[voice.sound]
     hear(control, control.ear[0], emitter, heard)
     pitch = _pitch(control, voice, source, heard)
+    step = np.float64(pitch) * sound.rate / RATE
+    if control.audio[0].resampler == SINC and step >= 2 and step == int(step):
+        note_trap(control, emitter, ALIASING, step)
     loop_start, loop_end = _loop_points(source, sound)
     if source.loop and (
         0 < source.loopEnd <= source.loopStart or source.loopStart * sound.rate >= sound.frames
     ):
         note_trap(control, emitter, LOOP_POINTS, np.float64(0))
-    bus = VOICE_BUS if source.bus == SFX_BUS and is_participant(control, emitter) else source.bus % MAX_BUSES
-    bus_gain = _bus_gain(control.audio[0], bus)
+    bus = bus_of(control, emitter)
+    bus_gain = _play_on(control.routes[bus])
     moved = voice.gain != heard.gain or voice.pan != heard.pan or voice.cutoff != heard.cutoff
     looped = voice.loop_start != loop_start or voice.loop_end != loop_end
     if moved or looped or voice.pitch != pitch or voice.bus != bus:
         _restart_ramp(voice, source.fade, now)
     elif voice.bus_gain != bus_gain:
-        left = voice.ramp_start + voice.ramp_frames - now
-        voice.ramp_from = level_at(voice, now)
-        voice.ramp_start, voice.ramp_frames = now, max(left, DEFAULT_RAMP)
+        left, frames = voice.ramp_start + voice.ramp_frames - now, control.state[0].frames
+        voice.ramp_from, voice.swept = (
+            level_at(voice, now),
+            control.scratch[0].snapshots_moved and left <= frames,
+        )
+        voice.ramp_start, voice.ramp_frames = now, frames if voice.swept else max(left, DEFAULT_RAMP)
     voice.gain, voice.pan, voice.cutoff, voice.spatial = heard.gain, heard.pan, heard.cutoff, heard.spatial
     voice.pitch, voice.speed = pitch, np.float64(pitch) * sound.rate
     voice.loop_start, voice.loop_end, voice.bus, voice.bus_gain = loop_start, loop_end, bus, bus_gain
@@ -236,9 +258,15 @@ def _pitch(control: ControlTables, voice: Row, source: Row, heard: Row) -> float
     pitch = np.float64(source.pitch * voice.detune)
     if heard.spatial:
         position = load(heard.position)
-        if source.doppler > 0:
-            velocity = travel_velocity(load(voice.position), position, control.clock[0].rate)
-            pitch *= doppler_shift(control.ear[0], position, velocity, source.doppler)
+        ear, speed_of_sound = control.ear[0], np.float64(control.audio[0].speedOfSound)
+        if source.doppler * ear.doppler > 0:
+            velocity = travel_velocity(
+                load(voice.position), position, control.clock[0].rate, teleport_speed(control)
+            )
+            shift = doppler_shift(ear, position, velocity, source.doppler * ear.doppler, speed_of_sound)
+            if abs(shift - 1) > _NOTICED_SHIFT and source.doppler == ear.doppler == 1:
+                note_trap(control, i64(voice.emitter), DOPPLER_BY_DEFAULT, shift)
+            pitch *= shift
         store(voice.position, position)
     return f32(min(pitch, _FASTEST) if pitch > _SLOWEST else _SLOWEST)
 
@@ -253,9 +281,12 @@ def _loop_points(source: Row, sound: Row) -> tuple[int, int]:
 
 
 @inlined
-def _bus_gain(audio: Row, bus: int) -> float:
-    volumes = f32(1), audio.music, audio.sfx, audio.ui
-    return audio.master * volumes[bus] if bus < len(volumes) else audio.master
+def _play_on(route: Row) -> float:
+    """A bus's gain. The extremes are kept for `runtime_warnings`."""
+    if not route.played:
+        route.played, route.quietest, route.loudest = True, route.gain, route.gain
+    route.quietest, route.loudest = min(route.quietest, route.gain), max(route.loudest, route.gain)
+    return route.gain
 
 
 @subkernel
@@ -269,10 +300,10 @@ def advance_voices(control: ControlTables) -> None:
         if is_over and not voice.fading:
             source_of(control, i64(voice.emitter)).playing = False
             end_voice(control, voice, FINISHED, _NO_FADE, state.frame)
-        voice.delay, voice.fresh, voice.changed = 0, False, False
+        voice.delay, voice.fresh, voice.changed, voice.swept = 0, False, False, False
         if is_over or (voice.fading and voice.ramp_start + voice.ramp_frames <= state.frame + state.frames):
             continue
-        playing += not voice.fading
+        playing += not (voice.fading or voice.virtual)
         if not voice.fading and voice.emitter < len(control.playbacks):
             _report(voice, control.playbacks[voice.emitter])
         if kept != slot:

@@ -1,6 +1,6 @@
 """A mix as plain values, and the fields of each block of its file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -30,6 +30,7 @@ Values: TypeAlias = Mapping[str, Any]
 
 STATES = ("exploration", "combat", "victory", "menu")
 MAIN_SECTION = "main"
+EXPORTED_PREFIX = "mix-"
 
 BYPASSES = {
     "bypassHighpass": "highpass",
@@ -254,6 +255,16 @@ class Mix:
     def bus_name(self, number: int) -> str:
         """An AudioBusNode may declare a bus that the mix has no name for."""
         return self.buses[number].name if number < len(self.buses) else f"bus{number}"
+
+    def event_numbers(self, entities: Sequence[str]) -> dict[str, int]:
+        """The names by which events are played, given those of the entities that have one, which come first.
+
+        A scene calls the event `steps` of an exported mix `mix-steps`, and it answers to both.
+        """
+        numbered = list(enumerate(entities))[::-1]
+        exported = {name.removeprefix(EXPORTED_PREFIX): number for number, name in numbered}
+        own = {event.name: number for number, event in enumerate(self.events, len(entities))}
+        return exported | {name: number for number, name in numbered} | own
 
     def parents_for(self, name: str) -> tuple[str, ...]:
         """The buses that one may feed: as in Origin, those before it. None for Origin's own four."""

@@ -11,7 +11,8 @@ _VANISHING = 1e-60
 
 @inlined
 def flushed(value: float) -> float:
-    return value if abs(value) > _VANISHING else 0.0
+    """A state to carry to the next slice. One that has run away starts again from silence."""
+    return value if _VANISHING < abs(value) < 1 / _VANISHING else 0.0
 
 
 @inlined

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.arrays import Row, Table
-from engine.audio.components import MAX_BUSES, MAX_STATES, RATE
+from engine.audio.components import FIRST_USER_BUS, MAX_BUSES, MAX_STATES, RATE, SINC
 from engine.audio.control.spatialize import hear
 from engine.audio.control.surroundings import weigh_zones
 from engine.audio.control.tables import MAX_LIVE_VOICES, ControlTables
@@ -35,16 +35,15 @@ def send(writer: FeedWriter) -> int:
     if not flow.open:
         return 0
     if _has_room(flow):
-        tick, voices = feed.ticks[flow.ticks_written % TICKS], control.state[0].voices
-        tick.epoch, tick.cues = flow.epoch, voices
+        tick = feed.ticks[flow.ticks_written % TICKS]
+        tick.epoch, tick.cues = flow.epoch, _describe_voices(writer)
         tick.frame, tick.frames = control.state[0].frame, control.state[0].frames
         _describe_direction(control.direction[0], tick)
+        _describe_routes(control.routes, tick)
         _describe_room(writer, tick)
         _copy_bus_effects(control.bus_effects, feed.bus_effects[flow.ticks_written % TICKS])
-        for slot in range(voices):
-            _describe_voice(writer, control.voices[slot], feed.cues[(flow.cues_written + slot) % CUES])
         fence()
-        flow.cues_written += voices
+        flow.cues_written += tick.cues
         flow.ticks_written += 1
     backlog = control.state[0].frame - feed.ticks[flow.ticks_read % TICKS].frame
     return int(flow.lead == 0 and (backlog >= _OFFLINE_BACKLOG or not _has_room(flow)))
@@ -69,6 +68,14 @@ def _describe_direction(direction: Row, tick: Row) -> None:
 
 
 @inlined
+def _describe_routes(routes: Table, tick: Row) -> None:
+    for bus in range(MAX_BUSES):
+        route = routes[bus]
+        tick.node_parent[bus] = 1 + route.parent if route.declared else 0
+        tick.lowpass[bus], tick.highpass[bus] = route.lowpass, route.highpass
+
+
+@inlined
 def _describe_room(writer: FeedWriter, tick: Row) -> None:
     control = writer.control
     ear = writer.camera[0] if writer.camera[0].placed else control.ear[0]
@@ -85,8 +92,24 @@ def _copy_bus_effects(by_entity: Table, by_bus: Table) -> None:
     for bus in range(MAX_BUSES):
         by_bus[bus].present = False
     for entity in range(len(by_entity) - 1, -1, -1):
-        if by_entity[entity].present:
-            copy_row(by_bus[by_entity[entity].bus % MAX_BUSES], by_entity[entity])
+        effects = by_entity[entity]
+        if effects.present:
+            is_users = effects.userBus >= FIRST_USER_BUS
+            copied = by_bus[(effects.userBus if is_users else effects.bus) % MAX_BUSES]
+            copy_row(copied, effects)
+            copied.duck = effects.duck and not is_users
+
+
+@inlined
+def _describe_voices(writer: FeedWriter) -> int:
+    """Returns how many cues it wrote. A virtual voice has none, so the mixer fades it out, and in again."""
+    voices, first = writer.control.voices[: writer.control.state[0].voices], writer.feed.flow[0].cues_written
+    count = 0
+    for slot in range(len(voices)):
+        if not voices[slot].virtual and count < MAX_LIVE_VOICES:
+            _describe_voice(writer, voices[slot], writer.feed.cues[(first + count) % CUES])
+            count += 1
+    return count
 
 
 @inlined
@@ -97,6 +120,8 @@ def _describe_voice(writer: FeedWriter, voice: Row, cue: Row) -> None:
     cue.id, cue.bus, cue.delay, cue.cursor = voice.id, voice.bus, voice.delay, voice.cursor
     cue.speed, cue.loop_start, cue.loop_end = voice.speed, voice.loop_start, voice.loop_end
     cue.fresh, cue.changed, cue.on_beat = voice.fresh, voice.changed, voice.on_beat
+    cue.swept, cue.sinc = voice.swept, control.audio[0].resampler == SINC
+    cue.hrtf = voice.spatial and control.ear[0].hrtf
     cue.ends = voice.fading or runs_out(control, voice)
     cue.fade, cue.ramp_delay = voice.fade, max(voice.ramp_start - now - voice.delay, 0)
     cue.ramp_left = max(voice.ramp_start + voice.ramp_frames - now, 0)

@@ -175,10 +175,14 @@ class Mixer:
             for snapshot, state in zip(snapshots, mix.states, strict=False):
                 for name, value in state.buses.get(bus.name, {}).items():
                     snapshot[name] = value
-        gates = [listening.passes_solo(bus.name) * listening.gain_of(bus.name) for bus in buses]
         patch = settings.patches[half]
-        patch["gates"] = [listening.passes_solo("master"), *gates[1:]]
-        patch["main_gate"] = listening.gain_of("master")
+        patch["parents"] = [bus.settings["parent"] for bus in buses]
+        patch["gates"] = [listening.gain_of(bus.name) for bus in buses]
+        names = list(mix.bus_names)
+        patch["soloed"] = sum(
+            {1 << (names.index(name) if name in names else MAX_BUSES) for name in listening.soloed}
+        )
+        patch["is_late"] = mix.is_late
         patch["level"] = listening.level * (not listening.muted)
         patch["room"], patch["damping"] = mix.reverb["room"], mix.reverb["damping"]
         patch["initial_state"] = mix.state_names.index(mix.initial)

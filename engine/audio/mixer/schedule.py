@@ -78,6 +78,7 @@ def _fall_silent(tables: MixerTables, lane: int) -> None:
     tables.lanes[lane].sounding, tick.zone_weight = False, 0
     for bus in range(len(tables.strips)):
         tick.effect[bus], tick.ducked[bus] = 0, False
+        tick.node_parent[bus], tick.lowpass[bus], tick.highpass[bus] = 0, 0, 0
     tables.state[0].untuned = True
 
 

@@ -11,13 +11,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, Table
-from engine.audio.components import AUDIO_BUS_FX, EFFECTS, MAX_BUSES, MAX_STATES
+from engine.audio.components import AUDIO_BUS_FX, EFFECTS, MAX_BUSES, MAX_DELAY, MAX_STATES
 from engine.audio.mixer.feed import PLAYHEAD, SAMPLES, TICK, Feed
+from engine.audio.mixer.sinc import sinc_tables
+from engine.audio.playhead import ONE_FRAME
+from engine.native.simd import WIDTH
 from engine.scalars import i64
 from engine.tables import Tables
 from engine.world.records import layout, record
 
 SLICE = 512
+ROW = SLICE + 2 * WIDTH
+"""A slice of one channel, with room for the last vector to run over."""
+WINDOW = 1 << 14
+LONGEST_STRIDE = 2000 * ONE_FRAME
+"""More than the fastest sound at the slowest output rate, and little enough that a vector fits a window."""
 MAX_MIXED_VOICES = 1024
 MIN_RATE, MAX_RATE = 8_000, 192_000
 
@@ -27,6 +35,8 @@ SIMULATION, AUDITION = map(i64, range(2))
 OUTPUT_TAP = MAX_BUSES
 TAP_FRAMES = 1 << 17
 ECHO_FRAMES = 1 << 15
+EAR_HISTORY = 128
+"""The far ear lags by 126 frames at the highest rate."""
 
 COMBS = (1116, 1188, 1277, 1356, 1422, 1491, 1557, 1617)
 ALL_PASSES = (556, 441, 341, 225)
@@ -48,14 +58,29 @@ BIQUAD = record(cutoff="f8", b0="f8", b1="f8", b2="f8", a1="f8", a2="f8", past=(
 FILTER = record(biquad=BIQUAD, log_cutoff=RAMP, wet=RAMP)
 """A biquad that can glide to another cutoff, and fade in and out."""
 
+BAND = record(biquad=BIQUAD, decibels=RAMP, log_hertz=RAMP, q=RAMP)
+"""One of the equaliser's three."""
+
+ECHO = record(mix=RAMP, feedback="f8", length="i8", at="i8", is_full="?", is_on="?")
+
+GAUGE = record(before="f8", after="f8")
+"""The energy that has lately gone into an insert, and come out of it."""
+
+LOWPASSES = record(**dict.fromkeys(("goal", "slope", "due", "length", "level"), ("f4", WIDTH)))
+"""The low-pass of each row. Its ramp is `length` frames long, and ends `due` frames into the slice."""
+
 VOICE = record(
     **SAMPLES,
     **PLAYHEAD,
     stride="i8",
-    now=_COEFFICIENTS,
+    lapped="i8",  # how many frames its loop has taken the playhead back in all
+    start=_COEFFICIENTS,
     goal=_COEFFICIENTS,
     slope=_COEFFICIENTS,
-    filtered=("f8", 2),
+    filtered=("f4", 2),
+    row="i8",  # its first channel's, in this slice
+    first="i8",  # the frames of this slice that it plays in
+    end="i8",
     wait="i8",  # frames before it begins
     hold="i8",  # frames before its ramp begins
     ramp_left="i8",
@@ -70,13 +95,35 @@ VOICE = record(
     cued="?",  # the tick being read has named it
     orphan="?",  # its world has let go of it, so it leaves once it is silent
     spent="?",  # it has played to its end
+    sinc="?",
+    hrtf="?",
+    glide_left="i8",
+    ear_goal=("f8", (2, 2)),  # each ear's delay and brightness
+    ear_slope=("f8", (2, 2)),
+    ear_past=("f8", (2, 2)),  # the last input and output of each ear's filter
+    history=("f4", EAR_HISTORY),
 )
 
 STRIP = record(
-    fader=RAMP,
+    parent="i8",
+    lineage="i8",  # a bit for itself, and for each bus that it passes through
+    fader=RAMP,  # its own times those of its lineage, on the voices that play directly on it
+    own_gate=RAMP,  # shuts those voices out while it only carries a soloed bus
     gate=RAMP,  # mute, solo and the listening level
+    gates_after="f8",  # those of the buses between it and master, which its send goes round
     highpass=FILTER,
     lowpass=FILTER,
+    snapshot_lowpass="f4",  # as last seen
+    snapshot_highpass="f4",
+    low=BAND,
+    mid=BAND,
+    high=BAND,
+    drive=RAMP,
+    distorted=RAMP,  # the share that is
+    echo=ECHO,
+    equaliser_gauge=GAUGE,
+    distortion_gauge=GAUGE,
+    echo_gauge=GAUGE,
     game_effects=layout(AUDIO_BUS_FX),  # the world's AudioBusFx as last seen
     threshold="f8",  # linear; 0 when the compressor is off
     squash="f8",
@@ -102,6 +149,7 @@ STRIP = record(
     keyed="?",  # `duck_bus` triggers its duck
     forced="?",  # an action holds its duck down
     ducking="?",
+    has_children="?",
     awake="?",  # a bus costs nothing until it is first used
     tuned="?",
 )
@@ -125,7 +173,14 @@ LANE = record(
 SNAPSHOT = record(volume="f4", lowpass="f4", highpass="f4", reverb="f4", effect="i4")
 
 PATCH = record(
-    gates=("f4", MAX_BUSES), main_gate="f4", level="f4", room="f4", damping="f4", initial_state="i4"
+    parents=("i4", MAX_BUSES),
+    gates=("f4", MAX_BUSES),
+    soloed="i8",  # a bit for each bus
+    level="f4",
+    room="f4",
+    damping="f4",
+    initial_state="i4",
+    is_late="?",
 )
 
 STATE = record(
@@ -177,10 +232,22 @@ class MixerTables(Tables):
     """The latest tick that each lane played."""
     world_effects: Table
     voices: Table
-    seam: Array
+    windows: Array
+    """Each channel of the stretch of sound that is being resampled."""
+    sinc_banks: Table
+    sinc_weights: Array
+    rows: Array
+    """The channels of a group of voices, resampled."""
+    lowpasses: Table
+    square: Array
+    sums: Array
+    """The voices of each bus, by channel."""
     strips: Table
     buses: Array
     """A block for each bus, of the present slice."""
+    children: Array
+    """A block for each bus, of what the buses that feed it put out."""
+    key: Array
     ducks: Array
     sends: Array
     dry: Array
@@ -188,6 +255,7 @@ class MixerTables(Tables):
     effect_recipes: Table
     effect_units: Table
     echoes: Array
+    delay_lines: Array
     reverb: Table
     combs: Table
     all_passes: Table
@@ -197,6 +265,7 @@ class MixerTables(Tables):
     @classmethod
     def build(cls, effect_recipes: Table) -> "MixerTables":
         longest = sum(length + STEREO_SPREAD for length in COMBS + ALL_PASSES) * MAX_RATE // TUNING_RATE
+        sinc_banks, sinc_weights = sinc_tables()
         return cls(
             state=np.zeros(1, STATE),
             order=np.zeros(1, ORDER),
@@ -208,9 +277,17 @@ class MixerTables(Tables):
             last_ticks=np.zeros(2, TICK),
             world_effects=np.zeros(MAX_BUSES, layout(AUDIO_BUS_FX)),
             voices=np.zeros(MAX_MIXED_VOICES, VOICE),
-            seam=np.zeros((2, 2), np.float32),
+            windows=_untouched(2, WINDOW + ROW),
+            sinc_banks=sinc_banks,
+            sinc_weights=sinc_weights,
+            rows=_untouched(WIDTH, ROW),
+            lowpasses=np.zeros(1, LOWPASSES),
+            square=_untouched(WIDTH, WIDTH),
+            sums=_untouched(MAX_BUSES, 2, ROW),
             strips=np.zeros(MAX_BUSES, STRIP),
             buses=np.zeros((MAX_BUSES, 2 * SLICE)),
+            children=np.zeros((MAX_BUSES, 2 * SLICE)),
+            key=np.zeros(2 * SLICE),
             ducks=np.zeros((MAX_BUSES, SLICE)),
             sends=np.zeros(SLICE),
             dry=np.zeros(2 * SLICE),
@@ -218,6 +295,7 @@ class MixerTables(Tables):
             effect_recipes=effect_recipes,
             effect_units=np.zeros((MAX_BUSES, len(EFFECTS)), EFFECT_UNIT),
             echoes=_untouched(MAX_BUSES, len(EFFECTS), ECHO_FRAMES, 2),
+            delay_lines=_untouched(MAX_BUSES, round(MAX_DELAY * MAX_RATE), 2),
             reverb=np.zeros(1, REVERB),
             combs=np.zeros((2, len(COMBS)), LINE),
             all_passes=np.zeros((2, len(ALL_PASSES)), LINE),
@@ -227,7 +305,7 @@ class MixerTables(Tables):
 
 
 def _untouched(*shape: int) -> Array:
-    """Zeroed floats that take no memory until they are written. Most buses and effects never are."""
+    """Zeroed floats, aligned for vectors, that take no memory until written. Most effects never are."""
     return np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape), access=mmap.ACCESS_COPY), np.float32).reshape(
         shape
     )

@@ -10,6 +10,8 @@ from engine.audio.mixer.tables import OUTPUT_TAP, TAP_FRAMES, MixerTables
 KEPT_FRAMES = TAP_FRAMES - 8192
 """The rest of the ring may be being written."""
 
+_FAINTEST_ENERGY = 1e-6
+
 
 class Taps:
     """A bus is tapped after its effects, mute and solo. `None` is the output, before the listening level."""
@@ -32,6 +34,11 @@ class Taps:
         """The last `frames` frames, or fewer early in a run."""
         samples, _ = self.since(self.frame - frames, bus)
         return samples[max(len(samples) - frames, 0) :]
+
+    def insert_gain(self, bus: int, insert: str) -> float:
+        """What a bus's `equaliser`, `distortion` or `echo` has lately done to its level; 1 in silence."""
+        before, after = self._tables.strips[bus][f"{insert}_gauge"].tolist()
+        return math.sqrt(after / before) if before > _FAINTEST_ENERGY else 1.0
 
     def dynamics(self, bus: int) -> tuple[float, float]:
         """The decibels that a bus's compressor is taking off, and its duck's gain."""

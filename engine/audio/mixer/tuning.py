@@ -10,6 +10,7 @@ from engine.audio.laws import HIGHEST_CUTOFF, LOWEST_CUTOFF
 from engine.audio.memory import copy_row
 from engine.audio.mixer.dsp import aim, gain_of, retention
 from engine.audio.mixer.filters import aim_filter
+from engine.audio.mixer.inserts import tune_inserts
 from engine.audio.mixer.strips import compression
 from engine.audio.mixer.tables import AUDITION, SIMULATION, UNCHANGED, MixerTables
 from engine.audio.mixer.voice_effects import choose_effect
@@ -30,20 +31,17 @@ def tune(tables: MixerTables, ramp: int) -> None:
     tick = tables.last_ticks[SIMULATION if tables.lanes[SIMULATION].sounding else AUDITION]
     if not (tables.lanes[SIMULATION].sounding or tables.lanes[AUDITION].sounding):
         _rest(tick, patch)
-    master_volume = _blend(snapshots[MASTER_BUS], tick)
+    _connect_strips(tables, patch, tick)
     for bus in range(len(tables.strips)):
-        strip, effects = tables.strips[bus], tables.world_effects[bus]
-        if not effects.present:
-            effects = tables.settings.bus_effects[half, bus]
-        strip.keyed = effects.duck
-        strip.forced = tick.ducked[bus] + tables.last_ticks[AUDITION].ducked[bus] > 0
-        strip.awake = strip.awake or strip.keyed or strip.forced or bus == MASTER_BUS
+        strip, effects = tables.strips[bus], _effects_of(tables, bus)
         if strip.awake:
             frames = ramp if strip.tuned else 0
-            volume = master_volume * (1.0 if bus == MASTER_BUS else _blend(snapshots[bus], tick))
-            aim(strip.fader, volume, frames)
-            aim(strip.gate, np.float64(patch.gates[bus]), frames)
-            smoothing = 0 if _game_has_changed(strip, tables.world_effects[bus]) else frames
+            faders_after = 1.0 if bus == MASTER_BUS else tables.strips[strip.parent].fader.goal
+            aim(strip.fader, faders_after * _blend(snapshots[bus], tick), frames)
+            _tune_gates(tables, bus, patch, frames)
+            is_games = tables.world_effects[bus].present or strip.game_effects.present
+            tune_inserts(strip, effects, state.rate, 0 if is_games else frames)
+            smoothing = 0 if _game_has_changed(tables, bus) else frames
             _tune_filters(strip, effects, snapshots[bus], tick, smoothing)
             _tune_compressor(strip, effects, state.rate, smoothing)
             _tune_duck(strip, effects, state.rate)
@@ -52,8 +50,47 @@ def tune(tables: MixerTables, ramp: int) -> None:
                 strip.send += (tick.zone_send - strip.send) * tick.zone_weight
             strip.tuned = True
     _tune_reverb(tables.reverb[0], patch, tick)
-    aim(state.main_gate, np.float64(patch.main_gate), ramp)
+    aim(state.main_gate, np.float64(patch.gates[MASTER_BUS]), ramp)
     aim(state.level, np.float64(patch.level), ramp)
+
+
+@inlined
+def _effects_of(tables: MixerTables, bus: int) -> Row:
+    if tables.world_effects[bus].present:
+        return tables.world_effects[bus]
+    return tables.settings.bus_effects[tables.state[0].tuned_revision % 2, bus]
+
+
+@inlined
+def _connect_strips(tables: MixerTables, patch: Row, tick: Row) -> None:
+    """Give each bus its parent, and wake those that are needed. A parent's number is below its child's."""
+    strips = tables.strips
+    for bus in range(len(strips)):
+        strip, node_parent = strips[bus], tables.last_ticks[SIMULATION].node_parent[bus]
+        strip.parent = node_parent - 1 if node_parent else patch.parents[bus]
+        strip.lineage = 1 << bus | (0 if bus == MASTER_BUS else strips[strip.parent].lineage)
+        strip.keyed, strip.has_children = _effects_of(tables, bus).duck, False
+        strip.forced = tick.ducked[bus] + tables.last_ticks[AUDITION].ducked[bus] > 0
+        strip.awake = strip.awake or strip.keyed or strip.forced or bus == MASTER_BUS
+    for bus in range(len(strips) - 1, MASTER_BUS, -1):
+        if strips[bus].awake:
+            strips[strips[bus].parent].awake = strips[strips[bus].parent].has_children = True
+
+
+@inlined
+def _tune_gates(tables: MixerTables, bus: int, patch: Row, frames: int) -> None:
+    """A solo lets through the buses that feed the soloed one, and opens its way to the output."""
+    strip, parent, carries_solo = (
+        tables.strips[bus],
+        tables.strips[tables.strips[bus].parent],
+        bus == MASTER_BUS,
+    )
+    passes = patch.soloed == 0 or patch.soloed & strip.lineage != 0
+    for other in range(bus + 1, 0 if passes else len(tables.strips)):
+        carries_solo |= patch.soloed >> other & tables.strips[other].lineage >> bus & 1 != 0
+    aim(strip.own_gate, 0.0 if carries_solo and not passes else 1.0, frames)
+    aim(strip.gate, np.float64(patch.gates[bus]) if passes or carries_solo else 0.0, frames)
+    strip.gates_after = 1.0 if strip.parent == MASTER_BUS else parent.gate.goal * parent.gates_after
 
 
 @inlined
@@ -74,9 +111,12 @@ def _blend(snapshots: Table, tick: Row) -> float:
 
 
 @subkernel
-def _game_has_changed(strip: Row, effects: Row) -> bool:
-    """Origin does not smooth a change of an AudioBusFx. Changes of the mix are ours, and are smoothed."""
-    before = strip.game_effects
+def _game_has_changed(tables: MixerTables, bus: int) -> bool:
+    """Origin smooths no AudioBusFx or snapshot's filter. Changes of the mix are ours, and are smoothed."""
+    strip, effects, tick = tables.strips[bus], tables.world_effects[bus], tables.last_ticks[SIMULATION]
+    before, cutoffs = strip.game_effects, (tick.lowpass[bus], tick.highpass[bus])
+    has_stepped = cutoffs != (strip.snapshot_lowpass, strip.snapshot_highpass)
+    strip.snapshot_lowpass, strip.snapshot_highpass = cutoffs
     has_changed = effects.present != before.present or (
         effects.present
         and (
@@ -87,7 +127,7 @@ def _game_has_changed(strip: Row, effects: Row) -> bool:
         )
     )
     copy_row(before, effects)
-    return has_changed
+    return has_changed or has_stepped
 
 
 @inlined
@@ -104,8 +144,11 @@ def _tune_filters(strip: Row, effects: Row, snapshots: Table, tick: Row, frames:
             lowpass += weight * math.log(np.float64(low) if low > 0 else HIGHEST_CUTOFF)
             highpass += weight * math.log(np.float64(high) if high > 0 else LOWEST_CUTOFF)
             send += weight * (effects.reverb if snapshot.reverb == UNCHANGED else snapshot.reverb)
-    aim_filter(strip.lowpass, math.exp(lowpass) if has_lowpass else 0.0, frames)
-    aim_filter(strip.highpass, math.exp(highpass) if has_highpass else 0.0, frames)
+    lowpass, highpass = math.exp(lowpass) if has_lowpass else 0.0, math.exp(highpass) if has_highpass else 0.0
+    if strip.snapshot_lowpass and not 0 < lowpass < strip.snapshot_lowpass:
+        lowpass = strip.snapshot_lowpass
+    aim_filter(strip.lowpass, lowpass, frames)
+    aim_filter(strip.highpass, max(highpass, strip.snapshot_highpass), frames)
     if send != strip.open_send:
         _settle(strip.send_lag, strip.send_lag.value + strip.open_send - send, 0.0, frames)
     strip.send = strip.open_send = send

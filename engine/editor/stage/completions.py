@@ -40,7 +40,7 @@ class Completions:
             Takes.VALUE: lambda: self._values(before),
             Takes.OPERAND: lambda: self._values(before),
             Takes.CHOICE: lambda: list(parameter.choices),
-            Takes.SOUND: lambda: list(self._sounds),
+            Takes.SOUND: lambda: [*self._sounds, *stage.events],
             Takes.OBSTACLE: lambda: [obstacle.name for obstacle in stage.obstacles],
             Takes.NAME: lambda: self._names(parameter.name, before),
         }

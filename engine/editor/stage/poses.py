@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array, Quat
-from engine.audio.components import REVERB_ZONE
+from engine.audio.components import REVERB_ZONE, VOLUME
 from engine.editor.shapes import pose_of, turn_of, yaw_of
 from engine.editor.stage.items import ENTITY, OBSTACLE, WALL
 from engine.editor.stage.stage_edits import Setting, find_line
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
+from engine.ogt.schema import Schema
 from engine.ogt.spelling import spell_point
 from engine.sim.stage import schemas
 from engine.sim.stage.ground_reader import read_obstacle_shape
@@ -23,7 +24,7 @@ BOXES = {OBSTACLE.value: schemas.OBSTACLE, WALL.value: schemas.WALL}
 
 _DECIMALS = 4
 _BOX_KEYS = ("center",), (), ("size",)
-_ENTITY_KEYS = (TRANSFORM.name, "position"), (TRANSFORM.name, "quaternion"), (REVERB_ZONE.name, "size")
+_ENTITY_KEYS = (TRANSFORM.name, "position"), (TRANSFORM.name, "quaternion")
 
 
 def written_pose(entry: Entry) -> Pose:
@@ -35,17 +36,21 @@ def written_pose(entry: Entry) -> Pose:
     if entry.key != ENTITY:
         box = BOXES[entry.key].values(entry)
         return Pose(box["center"], size=box["size"])
-    transform, zone = (
-        TRANSFORM.values(find_line(entry, [TRANSFORM.name])),
-        find_line(entry, [REVERB_ZONE.name]),
-    )
+    transform, shape = TRANSFORM.values(find_line(entry, [TRANSFORM.name])), _zone_shape(entry)
     pose = Pose(transform["position"], transform["quaternion"])
-    return pose._replace(size=REVERB_ZONE.values(zone)["size"]) if zone else pose
+    if find_line(entry, [REVERB_ZONE.name]) is None:
+        return pose
+    return pose._replace(size=shape.values(find_line(entry, [shape.name]))["size"])
+
+
+def _zone_shape(entry: Entry) -> Schema:
+    """The record that holds the size of an entity's zone."""
+    return VOLUME if find_line(entry, [VOLUME.name]) else REVERB_ZONE
 
 
 def pose_settings(entry: Entry, pose: Pose) -> Iterator[Setting]:
     """Only for the lines that differ."""
-    lines = _ENTITY_KEYS if entry.key == ENTITY else _BOX_KEYS
+    lines = (*_ENTITY_KEYS, (_zone_shape(entry).name, "size")) if entry.key == ENTITY else _BOX_KEYS
     start = written_pose(entry)
     if entry.key == OBSTACLE and math.dist(start.quaternion, pose.quaternion) > 10**-_DECIMALS:
         yield Setting(entry, ("yaw",), spell_point(yaw_of(pose.quaternion), decimals=_DECIMALS))

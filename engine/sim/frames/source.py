@@ -111,7 +111,7 @@ class RunSource(ABC):
             Loudness(
                 entity=entity,
                 name=frame.sound_names.get(sound, ""),
-                bus=frame.stage.mix.bus_names[bus],
+                bus=frame.stage.mix.bus_name(bus),
                 voice=number,
                 status="playing",
                 seconds=seconds,

@@ -64,7 +64,13 @@ def _desk_over(desk: Mix, staged: Mix) -> Mix:
             if key in staged.bus_names
             else {"duckBus": 0, "duck": False}
         )
-        return replace(own, settings={**own.settings, **duck})
+        parent = desk.bus_names[own.settings["parent"]]
+        feeds = (
+            staged.bus_names.index(parent)
+            if parent in staged.parents_for(bus.name)
+            else bus.settings["parent"]
+        )
+        return replace(own, settings={**own.settings, **duck, "parent": feeds})
 
     return replace(
         staged,

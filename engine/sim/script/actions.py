@@ -39,7 +39,7 @@ ACTIONS: dict[str, Verb[ActionName]] = by_name(
         _ENTITY,
         Parameter("place", Takes.PLACE),
     ),
-    _effect("play", "Play a sound once.", Parameter("sound", Takes.SOUND), _WHERE),
+    _effect("play", "Play a sound or an event once.", Parameter("sound", Takes.SOUND), _WHERE),
     _effect(
         "noise",
         "Make a silent noise that agents hear.",

@@ -125,9 +125,14 @@ class _Binder:
             self.subject = held_by(reference)
         return reference
 
-    def sound(self, text: str) -> Path | None:
+    def sound(self, text: str) -> Path | str | None:
+        """An event's name, or a file."""
         by_stem = {PurePosixPath(name).stem: path for name, path in self.stage.sounds.items()}
-        return look_up(text, by_stem | dict(self.stage.sounds), "a sound that the stage names")
+        known: dict[str, Path | str | None] = {**by_stem, **self.stage.sounds}
+        known.update((name, name) for name in self.stage.events)
+        return look_up(
+            text, known, "a sound that the stage names" + ", nor an event" * bool(self.stage.events)
+        )
 
     def operand(self, text: str, is_assigned: bool) -> Any:
         subject, numbers = self.subject, numbers_in(text)

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 from engine.ai.behaviour import Behaviour
 from engine.arrays import Vec3
+from engine.audio.components import AUDIO_EVENT
 from engine.audio.mix.description import Mix
 from engine.level.grid import Grid
 from engine.nav.shapes import Shape
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Schema
+from engine.ogt.tokens import tokenize
 from engine.sim.script.steps import Step
 from engine.sim.stage.conditions import Condition, Quantity, Timing
 
@@ -217,6 +219,18 @@ class Stage:
     def indices(self) -> dict[str, int]:
         """The first entity of each name."""
         return {entity.name: index for index, entity in reversed(list(enumerate(self.entities)))}
+
+    @cached_property
+    def events(self) -> dict[str, int]:
+        """The number of the event that each name plays."""
+        return self.mix.event_numbers(
+            [each.name for each in self.entities if AUDIO_EVENT.name in each.components]
+        )
+
+    def takes_of(self, index: int) -> list[Path | None]:
+        """The sounds of an entity's AudioEvent."""
+        listed = self.entities[index].components.get(AUDIO_EVENT.name, {}).get("sounds", "")
+        return [self.sounds.get(token.name or "") for token in tokenize(listed)]
 
     def behaviour_of(self, index: int) -> Behaviour | None:
         path = self.entities[index].behaviour

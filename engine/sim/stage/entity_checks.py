@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
+from engine.audio.components import FOOTSTEPS
 from engine.nav.components import NAV_AGENT, STEERING
 from engine.ogt.problems import Report
 from engine.ogt.schema import Schema
+from engine.ogt.tokens import excerpt
 from engine.sim.stage.description import Stage, StageEntity, Values
 from engine.world.components import TRANSFORM, VELOCITY
 from engine.world.records import NOBODY
@@ -33,6 +35,10 @@ def check_entities(stage: Stage, report: Report) -> None:
         wanted = needs.get(entity.behaviour, {}) if entity.behaviour else {}
         for fault in _faults(entity, wanted, is_displaced[index]):
             found.setdefault(fault, []).append(entity)
+        if (event := entity.components.get(FOOTSTEPS.name, {}).get("event")) and event not in stage.events:
+            message = f"There is no event {excerpt(event)}, so its Footsteps cannot play it."
+            fix = f"Use one of: {', '.join(stage.events)}." if stage.events else "Add it to the stage's mix."
+            found.setdefault(("unknown-event", message, fix), []).append(entity)
         senses = entity.components.get(PERCEPTION.name)
         if senses is not None and teams == {_team(PERCEPTION, senses)} and not may_change_teams:
             message = "Every Perceivable is on this entity's own team, so it sees nobody."

@@ -1,16 +1,19 @@
 """The `entity` and `resource` blocks of a stage."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.ai.components import AI_AGENT
-from engine.audio.components import AUDIO_PLAYBACK, AUDIO_SOURCE
+from engine.audio.components import AUDIO_EVENT, AUDIO_PLAYBACK, AUDIO_SOURCE
 from engine.level.gltf.rig import choose_clip
 from engine.nav.components import FIRST_FLOW, NAV_AGENT
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
+from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Kind, Schema, report_unknown
 from engine.ogt.tokens import excerpt
+from engine.sim.stage.audio_lines import ReleaseCheck, with_new_cone
 from engine.sim.stage.blocks import one_of, only, read_fields, reporting
 from engine.sim.stage.description import Flow, Model, Records, StageEntity, Values
 from engine.sim.stage.records import RECORD_NAME, record_name
@@ -53,6 +56,7 @@ class EntityReader:
         self.flows = {flow.name: FIRST_FLOW + slot for slot, flow in enumerate(flows)}
         self.files = files
         self.report = report
+        self.release = ReleaseCheck(project_settings(files.assets), report)
         self.handles: dict[str, int] = {}
         repeats: dict[str, list[Entry]] = {}
         for index, entry in enumerate(entries):
@@ -119,6 +123,11 @@ class EntityReader:
 
     def _fields(self, schema: Schema, block: Entry) -> dict[str, Any]:
         """The fields that a block sets. One that holds an entity may name it."""
+        block = only(block, [with_new_cone(line, schema) for line in block.children])
+        self.release.check(block, schema)
+        if schema.name == AUDIO_EVENT.name and (takes := block.first("sounds")):
+            for take in (value for value in takes.values if value.name):
+                self.files.sound(replace(takes, values=(take,)))
         links = [line for line in block.children if line.name and _holds_entity(schema, line.key)]
         values = schema.read(only(block, [line for line in block.children if line not in links]), self.report)
         for line in links:

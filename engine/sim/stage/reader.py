@@ -13,7 +13,7 @@ from engine.sim.stage.description import Records, Stage
 from engine.sim.stage.entity_checks import check_entities
 from engine.sim.stage.entity_reader import EntityReader, component_blocks, list_entities
 from engine.sim.stage.ground_reader import GROUND_KEYS, read_flows, read_ground, read_obstacles
-from engine.sim.stage.records import engine_records, gather_records, record_name, warn_of_slip
+from engine.sim.stage.records import gather_records, record_name, stage_records, warn_of_slip
 from engine.sim.stage.rule_reader import RuleReader
 from engine.sim.stage.scenes import with_scenes
 from engine.sim.stage.schemas import DEFAULT_DURATION, SETTINGS, VERSION
@@ -99,8 +99,8 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
     flat = bool(settings.get("profile", project.flat))
     mix, mix_path = files.mix(one_of(top.all("mix"), report))
     flows = read_flows(top, report)
-    engine = engine_records(mix.bus_names)
-    peopled = with_scenes(top, files, engine, declared, report)
+    engine = stage_records(top, mix)
+    peopled = with_scenes(top, files, engine, declared, mix.is_late, report)
     listed = list_entities(peopled, report)
     entries = [entry for entry, _ in listed]
     records = _read_records(peopled, entries, engine, declared, report)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from engine.ai import components as ai
 from engine.audio import components as audio
+from engine.audio.mix.description import Mix
 from engine.nav import components as nav
 from engine.ogt import edits
 from engine.ogt.document import Entry
@@ -23,12 +24,32 @@ FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _KINDS_BY_COUNT = {1: Kind.F32, 2: Kind.VEC2, 3: Kind.VEC3, 4: Kind.QUAT}
 
 
-def engine_records(bus_names: Sequence[str]) -> Records:
-    components = (*world.COMPONENTS, *nav.COMPONENTS, *ai.COMPONENTS, *audio.components_for(tuple(bus_names)))
-    resources = (*nav.RESOURCES, *ai.RESOURCES, *audio.RESOURCES)
+def engine_records(bus_names: Sequence[str], is_late: bool = False) -> Records:
+    components = (
+        *world.COMPONENTS,
+        *nav.COMPONENTS,
+        *ai.COMPONENTS,
+        *audio.components_for(bus_names, is_late),
+    )
+    resources = (*nav.RESOURCES, *ai.RESOURCES, *audio.resources_for(is_late))
     return Records(
         {schema.name: schema for schema in components}, {schema.name: schema for schema in resources}
     )
+
+
+def stage_records(top: Entry, mix: Mix) -> Records:
+    """The engine's records for a stage. To 0.1.0 `Volume` is a free name, unless it stands beside a zone."""
+    components, resources = engine_records(mix.bus_names, mix.is_late)
+    blocks = (
+        {record_name(line.key) for line in each.children} for each in top.walk() if each.key == "entity"
+    )
+    if (
+        mix.is_late
+        or top.first("scene")
+        or any({audio.VOLUME.name, audio.REVERB_ZONE.name} <= names for names in blocks)
+    ):
+        return Records(components, resources)
+    return Records({name: each for name, each in components.items() if name != audio.VOLUME.name}, resources)
 
 
 def record_name(spelling: str) -> str:
@@ -134,4 +155,6 @@ OLD_NAMES = {
     if field.new_name
 }
 """Of the engine's renamed fields, by their new ones."""
-ENGINE_RECORDS = frozenset(name for kind in engine_records(audio.BUSES) for name in kind)
+ENGINE_RECORDS = frozenset(name for kind in engine_records(audio.BUSES) for name in kind) - {
+    audio.VOLUME.name
+}

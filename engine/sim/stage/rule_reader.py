@@ -147,6 +147,8 @@ class RuleReader:
         options = line_options(line.key, self.stage.records)
         if line.children and options is None:
             raise Mistake(f"`{line.key}` takes no block.", "Remove the braces and the lines in them.")
+        if line.children and line.key == "play" and step.arguments[0] in self.stage.events:
+            raise Mistake("An event plays as its own fields say.", "Remove this block, and set them there.")
         return RuleLine(step, options.read(line, report) if options else {}, line)
 
     def _condition(self, entry: Entry, tokens: Sequence[Token], *, in_rule: bool = False) -> Condition:
@@ -158,7 +160,11 @@ class RuleReader:
 
     def _check(self, entry: Entry, phrase: Step | Condition, *, in_rule: bool = False) -> None:
         for parameter, name in zip(phrase.verb.parameters, phrase.arguments, strict=False):
-            if parameter.takes is Takes.SOUND and ("." in name or "/" in name):
+            if (
+                parameter.takes is Takes.SOUND
+                and ("." in name or "/" in name)
+                and name not in self.stage.events
+            ):
                 path = Token(TokenKind.STRING, quote(name), entry.value_place().column)
                 self.files.sound(replace(entry, values=(path,)))
         bind(self.stage, phrase, in_rule=in_rule)

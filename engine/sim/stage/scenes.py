@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE
-from engine.audio.components import AUDIO_SOURCE, REVERB_ZONE
+from engine.audio.components import AUDIO_LISTENER, AUDIO_SOURCE, REVERB_ZONE, VOLUME
+from engine.audio.releases import for_release
 from engine.level.entities import expand_scene, merged, own_lines
 from engine.level.models import GLTF_SUFFIXES
 from engine.nav.components import NAV_AGENT
@@ -14,6 +15,7 @@ from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Refused, Report
 from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.tokens import excerpt, tokenize
+from engine.sim.stage.audio_lines import check_declared_audio, with_new_cone
 from engine.sim.stage.blocks import only
 from engine.sim.stage.description import Records
 from engine.sim.stage.records import RECORD_NAME, record_name
@@ -22,26 +24,31 @@ from engine.world.components import COLLIDER
 
 _NAMING_FILES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound")}
 """A scene has these in their components, and a stage on lines of the entity's own."""
-_VOLUME = {"size": "1 1 1", "radius": "0", "fade": "0"}
-_EVERYWHERE = _VOLUME | {"radius": "1e9"}
+_EVERYWHERE = "1e9"
 _CHARACTERS = {NAV_AGENT.name, AI_AGENT.name, PERCEIVABLE.name}
 
 
-def with_scenes(top: Entry, files: UsedFiles, engine: Records, declared: Records, report: Report) -> Entry:
+def with_scenes(
+    top: Entry, files: UsedFiles, engine: Records, declared: Records, is_late: bool, report: Report
+) -> Entry:
     """The stage's entities and resources, after its scenes'. Its block of the same name adds to a scene's."""
     lines = top.all("scene")
     if not lines:
         return top
-    adapter, entities, resources = _Adapter(engine, declared, files, Report()), list[Entry](), list[Entry]()
+    placed, blocks = list[Entry](), list[Entry]()
     for line in lines:
         try:
             if document := _open(line, files, report):
                 scene = expand_scene(document, files.assets, report)
                 files.paths.update(scene.files)
-                entities += map(adapter.entity, scene.entities)
-                resources += filter(None, map(adapter.resource, scene.resources))
+                placed += scene.entities
+                blocks += scene.resources
         except Refused as refusal:
             report += refusal.problems
+    adapter = _Adapter(engine, declared, files, Report())
+    keys = (record_name(line.key) for each in (top, *placed) for line in each.walk())
+    adapter.needs_listener = is_late and AUDIO_LISTENER.name not in keys
+    entities, resources = list(map(adapter.entity, placed)), list(filter(None, map(adapter.resource, blocks)))
     report += dict.fromkeys(adapter.report)
     own = {entry.name: entry for entry in reversed(top.all("entity")) if entry.name}
     used: set[Entry] = set()
@@ -68,7 +75,10 @@ def check_declared_records(document: Document, engine: Records, report: Report) 
         if schema is None or schema.name in document.game_records:
             continue
         lines = [(line, field) for line in block.children if (field := schema.find(line.key))]
-        schema.read(only(block, [line for line, _ in lines if line.numbers]), report)
+        for_release(schema, is_late=True).read(
+            only(block, [line for line, _ in lines if line.numbers]), report
+        )
+        check_declared_audio(block, schema, report)
         for line, field in lines:
             if field.new_name and line.key != field.new_name:
                 message, repair = (
@@ -96,7 +106,8 @@ def _renamed(block: Entry, schemas: Mapping[str, Schema]) -> Entry:
     schema = schemas.get(record_name(block.key))
     if schema is None:
         return block
-    fields = [(line, schema.find(line.key)) for line in block.children]
+    lines = (with_new_cone(line, schema) for line in block.children)
+    fields = [(line, schema.find(line.key)) for line in lines]
     return only(block, [replace(line, key=field.name) if field else line for line, field in fields])
 
 
@@ -105,27 +116,33 @@ class _Adapter:
 
     def __init__(self, engine: Records, declared: Records, files: UsedFiles, report: Report) -> None:
         self.engine, self.declared, self.files, self.report = engine, declared, files, report
+        self.needs_listener = False
         self._unsimulated: set[tuple[str, str]] = set()
 
     def entity(self, entity: Entry) -> Entry:
         blocks = [line for line in own_lines(entity) if line.key not in ("model", "static")]
-        lines = [line for block in self._with_zone_sized(blocks) for line in self._component(block)]
+        lines = [line for block in self._with_implied(blocks) for line in self._component(block)]
         model = entity.first("model")
         if model and any(record_name(block.key) in _CHARACTERS for block in blocks):
             path = self.files.assets.locate(model, Report())
             lines += [model] * bool(path and path.suffix.lower() in GLTF_SUFFIXES)
         return only(entity, [*lines, *map(self.entity, entity.all("entity"))])
 
-    def _with_zone_sized(self, blocks: list[Entry]) -> list[Entry]:
-        """Later releases keep a zone's shape in a `Volume`. Without one, a declared zone is everywhere."""
+    def _with_implied(self, blocks: list[Entry]) -> list[Entry]:
+        """A declared zone with no shape is everywhere, and with no listener the camera hears."""
         by_name = {record_name(block.key): block for block in blocks}
-        zone, volume = by_name.get(REVERB_ZONE.name), by_name.get("Volume")
-        if zone is None or not (volume or zone.document.is_declaration):
-            return blocks
-        defaults = _VOLUME if volume else _EVERYWHERE
-        shape = [replace(zone, key=key, values=tokenize(text), children=[]) for key, text in defaults.items()]
-        sized = only(zone, merged([*shape, *(volume.all(*_VOLUME) if volume else ()), *zone.children]))
-        return [sized if block is zone else block for block in blocks if block is not volume]
+        zone = by_name.get(REVERB_ZONE.name)
+        if (
+            zone
+            and zone.document.is_declaration
+            and not (VOLUME.name in by_name or zone.all(*VOLUME.by_name))
+        ):
+            everywhere = replace(zone, key="radius", values=tokenize(_EVERYWHERE), children=[])
+            blocks = [only(zone, [*zone.children, everywhere]) if each is zone else each for each in blocks]
+        if self.needs_listener and (camera := by_name.get("Camera")):
+            self.needs_listener = False
+            return [*blocks, replace(camera, key=AUDIO_LISTENER.name, children=[])]
+        return blocks
 
     def resource(self, block: Entry) -> Entry | None:
         return self._record(
@@ -148,7 +165,9 @@ class _Adapter:
         self, block: Entry, name: str, engine: Mapping[str, Schema], declared: Mapping[str, Schema]
     ) -> Entry | None:
         if name in engine:
-            lines = [self._engine_field(line, engine[name]) for line in block.children]
+            lines = [
+                self._engine_field(with_new_cone(line, engine[name]), engine[name]) for line in block.children
+            ]
             shape = next(
                 (line for line in lines if line and (name, line.key) == (COLLIDER.name, "shape")), None
             )

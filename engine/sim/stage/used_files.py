@@ -12,6 +12,7 @@ from engine.level.gltf.rig import Rig, load_rig
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report, Severity
+from engine.ogt.project_file import project_settings
 from engine.ogt.typescript import COMPUTED
 
 
@@ -67,7 +68,7 @@ class UsedFiles:
     def mix(self, entry: Entry | None) -> tuple[Mix, Path | None]:
         """The default mix stands in for a faulty one."""
         path = self.assets.locate(entry, self.report, beside=Path(entry.file).parent) if entry else None
-        found, mix = Report(), Mix()
+        found, mix = Report(), Mix.default(project_settings(self.assets).generation.is_late)
         if path and (document := self._document(path, found)):
             self.paths.add(path)
             mix = read_mix(document, self.assets, found)

@@ -3,6 +3,8 @@
 import numpy as np
 import soundfile
 
+from engine.audio.components import AUDIO_BUS_NODE
+from engine.audio.mix.description import Mix
 from engine.audio.mix.reader import read_mix
 from engine.audio.offline_scene import OfflineScene
 from engine.level.mesh import box_mesh, join
@@ -82,6 +84,25 @@ def mix_of(text, folder, **sounds):
     mix = read_mix(loads(f"type mix\nversion 1\n---\n{lines}"), Assets(folder, folder), report)
     assert not report
     return mix
+
+
+def late_scene(**options):
+    return OfflineScene(Mix.default(is_late=True), **options)
+
+
+def add_node(offline, index, parent=0, volume=1):
+    """`OfflineScene.add` would take `parent` for the entity's."""
+    offline.row(offline.add(AUDIO_BUS_NODE, index=index, volume=volume), AUDIO_BUS_NODE)["parent"] = parent
+
+
+def render_in_blocks(offline, ticks, sizes):
+    for _ in range(ticks):
+        offline.tick()
+    blocks, left = [], ticks * TICK
+    while left:
+        blocks.append(offline.mixer.render(min(sizes[len(blocks) % len(sizes)], left)))
+        left -= len(blocks[-1])
+    return np.concatenate(blocks)
 
 
 def scene_of(text, folder, **sounds):

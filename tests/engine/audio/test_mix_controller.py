@@ -75,7 +75,9 @@ def test_a_section_takes_over_on_the_next_bar_line(offline):
     offline.system.perform("section", "boss")
     assert offline.system.controller.status()[2:4] == ("main", "boss")
     heard, bar = np.concatenate([before, offline.run(30)]), round(2 * BEAT)
-    assert heard[[bar, bar + 2400, bar + 4800]] == approx(np.array([(0.4, 0), (0.2, 0.1), (0, 0.2)]))
+    assert heard[[bar, bar + 2400, bar + 4800]] == approx(
+        np.array([(0.4, 0), (0.2, 0.1), (0, 0.2)]), abs=1e-7
+    )
     assert heard[bar + 1, 0] < heard[bar, 0] and heard[bar + 1, 1] > 0
     assert offline.system.controller.status()[2:4] == ("boss", None)
 

@@ -70,6 +70,11 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("state combat {\nlayers drums\n}", 5, "error", "unknown-name"),
         ("state combat {\nbus mystery {\n}\n}", 5, "error", "unknown-name"),
         ("state combat {\nbus sfx {\nduck true\n}\n}", 6, "error", "unknown-entry"),
+        ("bus sfx {\nparent music\n}", 5, "error", "bad-parent"),
+        ("bus a {\nparent b\n}\nbus b", 5, "error", "bad-parent"),
+        ("bus sfx {\ndelayFeedback 1\n}", 5, "error", "bad-value"),
+        ("event steps", 4, "warning", "no-takes"),
+        ('event steps {\ntake "gone.wav"\n}', 5, "warning", "missing-file"),
         ("initial", 4, "error", "unknown-name"),
     ],
 )

@@ -32,6 +32,7 @@ from tests.engine.audio.signals import (
     largest_jump,
     noise,
     pitch_of,
+    render_in_blocks,
     rms,
     sine,
     steady,
@@ -52,16 +53,6 @@ def busy_scene(**options):
     offline.source(noise(0.1), startAt=0.0712, pitch=0.77, pitchVariation=0.1, lowpass=700, volume=4)
     offline.source(sine(300, 0.2), bus=UI_BUS, startAt=0.02)
     return offline
-
-
-def render_in_blocks(offline, ticks, sizes):
-    for _ in range(ticks):
-        offline.tick()
-    blocks, left = [], ticks * TICK
-    while left:
-        blocks.append(offline.mixer.render(min(sizes[len(blocks) % len(sizes)], left)))
-        left -= len(blocks[-1])
-    return np.concatenate(blocks)
 
 
 @pytest.mark.parametrize("block", [1, 7, 256])

@@ -31,7 +31,7 @@ def restart_on_every_run(offline):
     run = offline.run
 
     def restart(ticks):
-        offline.system.tables.emitters[0]["retrigger"] = offline.row(0)["spatial"]
+        offline.row(0)["retrigger"] = offline.row(0)["spatial"]
         return run(ticks)
 
     offline.run = restart

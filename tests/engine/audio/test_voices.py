@@ -361,7 +361,7 @@ def any_value(field):
         return st.booleans()
     if field.kind.is_whole:
         return st.integers(
-            0, 2 if field.name == "sound" else len(field.choices) - 1 if field.choices else 255
+            0, 2 if field.name == "sound" else len(field.choices) - 1 if field.choices else field.high
         )
     ends = [field.low, field.high or 3e38]
     return st.sampled_from(ends) | st.floats(field.low, min(ends[1], field.default + 0.02))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.audio.components import REVERB_ZONE
+from engine.audio.components import REVERB_ZONE, VOLUME
 from engine.editor.shapes import pose_of
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import HEIGHT, middles
@@ -148,6 +148,8 @@ class StagingLayer(Layer):
     def _has_size(self, item: StageItem) -> bool:
         entity = self._editor.entity(item)
         zone = entity.components.get(REVERB_ZONE.name) if entity else {}
+        if entity and zone is not None:
+            zone = entity.components.get(VOLUME.name, zone)
         return zone is not None and not zone.get("radius") and not isinstance(self._shape(item), Prism)
 
     def _drag(self, starts: Mapping[StageItem, Pose], anchor: Pose, pose: Pose, gesture: Hashable) -> None:

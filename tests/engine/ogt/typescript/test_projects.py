@@ -254,7 +254,7 @@ def test_a_scenes_sounds_zones_and_filters_reach_the_stage(tmp_path):
     stage, report = stage_of(tmp_path, 'scene "base/main"')
     a, b, c = stage.entities
     assert (a.sound.stem, a.components["AudioSource"]) == ("coin", {"bus": 3, "pitch": 2})
-    assert b.components["ReverbZone"] == {"size": (8, 4, 8), "radius": 0, "fade": 0, "room": 0.5}
+    assert (b.components["Volume"], b.components["ReverbZone"]) == ({"size": (8, 4, 8)}, {"room": 0.5})
     assert area_filter(c.components["NavFilter"]).excluded == (3,)
     assert [(problem.code, problem.line) for problem in report] == [("not-simulated", 4)]
 

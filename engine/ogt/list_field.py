@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.ogt.schema import BadValue, Field
+from engine.ogt.spelling import quote
 from engine.ogt.tokens import Token, tokenize
 
 
@@ -31,7 +32,8 @@ class ListField(Field):
         return " ".join(token.spelling for token in tokens)
 
     def spell(self, value: Any) -> list[str]:
-        return [token.spelling for token in tokenize(value)]
+        """What is typed amiss goes in quotes, where it cannot open a block or a comment."""
+        return [token.spelling if self.fits(token) else quote(token.spelling) for token in tokenize(value)]
 
 
 @dataclass(frozen=True, kw_only=True)

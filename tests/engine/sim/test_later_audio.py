@@ -7,6 +7,8 @@ import pytest
 import soundfile
 from pytest import approx
 
+from engine.audio.components import AUDIO_EVENT, AUDIO_SNAPSHOT
+from engine.editor.stage.poses import pose_settings, written_pose
 from engine.ogt.assets import Assets
 from engine.ogt.generation import Generation
 from engine.project.checks import Checker
@@ -205,3 +207,23 @@ def test_23_what_the_cook_refuses(tmp_path, kind, literal, code):
 def test_a_faulty_line_is_named(tmp_path, body, code):
     _, report = read(project(tmp_path, body))
     assert codes(report) == [code] and report[0].fix and report[0].line > 3
+
+
+def test_what_is_typed_into_a_list_cannot_break_its_file():
+    assert AUDIO_SNAPSHOT.by_name["volume"].spell("1 0.5 {") == ["1", "0.5", '"{"']
+    assert AUDIO_EVENT.by_name["sounds"].spell('"my step.wav" audio/b.wav') == [
+        '"my step.wav"',
+        '"audio/b.wav"',
+    ]
+
+
+def test_sizing_a_zone_edits_its_volume(tmp_path):
+    stage, _ = read(project(tmp_path, 'entity "hall" { ReverbZone; Volume { size 6 3 6 } }'))
+    entry = stage.entities[0].entry
+    (setting,) = pose_settings(entry, written_pose(entry)._replace(size=(6, 5, 6)))
+    assert written_pose(entry).size == (6, 3, 6) and setting[1:] == (("Volume", "size"), ["6", "5", "6"])
+
+
+def test_a_text_scene_that_names_takes_plays_them_and_warns_of_the_cook(tmp_path):
+    path = project(tmp_path, 'scene "scene.ogt"; at 0 "play:steps"', scene=SCENE)
+    assert codes(read(path)[1]) == ["cook-refuses"] and rms(heard(Simulation(load(path)), 4)) > 0.05

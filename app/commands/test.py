@@ -20,6 +20,8 @@ from engine.sim.playtest.results import Playtest, StageResult, Tally
 from engine.sim.stage.schemas import MAX_SEEDS
 
 _BAR = 30
+_EXAMPLES = 3
+"""Runs that are listed for each cause."""
 _LISTED = 20
 """Of each expectation's causes, and of stuck agents, in the text. The JSON has them all."""
 
@@ -162,11 +164,12 @@ def _print_failures(stage: StageResult, tally: Tally) -> None:
     if tally.runs > 1 or tally.wanted:
         typer.echo(f"  {tally.sentence}")
     for cause, failures in stage.causes[tally.line][:_LISTED]:
-        (path, seed, outcome), more = failures[0], len(failures) - 1
-        like_it = f" (and {more:,} more seeds: {cause})" if more else ""
-        typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}{like_it}", fg=typer.colors.RED)
-        words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
-        typer.echo(f"  open it: {shlex.join(map(str, words))}")
+        if len(failures) > 1:
+            typer.secho(f"  {len(failures):,} seeds: {cause}", fg=typer.colors.RED)
+        for path, seed, outcome in failures[:_EXAMPLES]:
+            typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}", fg=typer.colors.RED)
+            words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
+            typer.echo(f"  open it: {shlex.join(map(str, words))}")
     if unlisted := len(stage.causes[tally.line][_LISTED:]):
         typer.echo(f"  ... and {unlisted:,} more causes, which --json lists.")
 

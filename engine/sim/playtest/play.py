@@ -78,6 +78,7 @@ class Runner:
             if recorder:
                 recorder.note(stretch)
             referee.judge()
+        referee.finish()
 
 
 def play(loaded: LoadedStage, seed: int, progress: Progress | None = None) -> SeedResult:

@@ -42,7 +42,7 @@ def window_of(expectation: Expectation, stage: Stage) -> Window:
 
 
 class Referee:
-    """Call `judge` before a run and after each stretch. The ticks between are judged by the kernel."""
+    """Call `judge` before a run and after each stretch, and then `finish`. The kernel judges the rest."""
 
     def __init__(self, simulation: Simulation, *, explains: bool) -> None:
         """With `explains`, a failure says what it found."""
@@ -84,6 +84,13 @@ class Referee:
                 self._explain(index)
             tables.watches["needs_words"] = False
 
+    def finish(self) -> None:
+        for index in self._of_one_tick:
+            watch = self._tables.watches[index]
+            if watch["passed"] and not watch["blind_since"]:
+                message = "This begins where the run ends, so only one tick was judged."
+                self._warn(index, message, "Give the stage a longer `duration`.")
+
     @property
     def passes(self) -> bytes:
         """A 1 or a 0 for each expectation."""
@@ -98,10 +105,6 @@ class Referee:
             tick, (found, entity) = ticks[index], self._found.get(index, ("", ""))
             by_default = passed and self._open_ended[index]
             outcomes.append(Outcome(text, line, passed, tick, found, tick / rate, by_default, entity))
-        for index in self._of_one_tick:
-            if outcomes[index].passed and not self._tables.watches[index]["blind_since"]:
-                message = "This begins where the run ends, so only one tick was judged."
-                self._warn(index, message, "Give the stage a longer `duration`.")
         return outcomes
 
     def readings(self) -> list[float | None]:

@@ -26,8 +26,8 @@ def soak(
     """Play a stage at its own seed and those that follow. Each other process calls `load_again`."""
     stage, results = loaded.stage, list[SeedResult]()
 
-    def heartbeat() -> None:
-        progress.report(len(results) / seeds, f"{stage.name}: {len(results):,} of {seeds:,} seeds")
+    def heartbeat(share: float) -> None:
+        progress.report((len(results) + share) / seeds, f"{stage.name}: {len(results):,} of {seeds:,} seeds")
 
     with Workers(_player(loaded), partial(_load_player, load_again), workers) as pool:
         for _, result in pool.play((Run(None, stage.seed + step) for step in range(seeds)), heartbeat):

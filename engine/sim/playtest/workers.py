@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -60,7 +61,7 @@ class Workers(Generic[Result]):
         """Another process calls `load` for its own `play`. `count` forces a number, this process included."""
         self._play, self._load, self._count = play, load, count
         self._others: list[_Worker] = []
-        self._has_started = False
+        self._started = 0
         self._played, self._seconds = 0, 0.0
 
     def __enter__(self) -> Self:
@@ -70,17 +71,20 @@ class Workers(Generic[Result]):
         while self._others:
             self._others.pop().stop()
 
-    def play(self, runs: Iterable[Run], heartbeat: Callable[[], None]) -> Iterator[tuple[Run, Result]]:
-        """In the order that they finish. `heartbeat` is called often, and may raise to end the work."""
-        waiting, progress = deque(runs), Progress(lambda *_: heartbeat())
+    def play(self, runs: Iterable[Run], heartbeat: Callable[[float], None]) -> Iterator[tuple[Run, Result]]:
+        """In the order that they finish.
+
+        `heartbeat` is told often how far this thread's own run is, and may raise to end the work.
+        """
+        waiting, progress = deque(runs), Progress(lambda share, _: heartbeat(share))
         if self._count:
             self._start(self._count - 1)
             while not all(worker.is_ready for worker in self._others):
-                heartbeat()
+                heartbeat(0)
                 yield from self._collect(waiting, _POLL_SECONDS)
         own: deque[Run] = deque()
         while waiting or own or any(worker.owed for worker in self._others):
-            heartbeat()
+            heartbeat(0)
             own = own or deque(self._batch(waiting))
             self._feed(waiting)
             if own:
@@ -91,16 +95,19 @@ class Workers(Generic[Result]):
             yield from self._collect(waiting, 0 if own or waiting else _POLL_SECONDS)
 
     def _note(self, seconds: float, left: int) -> None:
-        self._played, self._seconds = self._played + 1, self._seconds + seconds
+        """Start a process for each stretch of work that would repay its start."""
+        self._played += 1
         is_known = self._played > 1 or seconds > WORTH_SHARING_SECONDS  # the first run also builds the world
-        if is_known and seconds * left + self._seconds > WORTH_SHARING_SECONDS:
-            self._start(min((os.cpu_count() or 1) - 1, left))
+        if is_known and not self._count:
+            self._seconds += seconds
+            ahead = self._seconds / max(self._played - 1, 1) * left
+            self._start(min(_cores() - 1, left, int((self._seconds + ahead) / WORTH_SHARING_SECONDS)))
 
     def _start(self, count: int) -> None:
-        if not self._has_started and (count or self._count):
-            self._has_started = True
-            for _ in range(min(count, MAX_WORKERS)):
-                self._others.append(_Worker(self._load))
+        """Up to that many in all. One that has died is not replaced."""
+        while self._started < min(count, MAX_WORKERS):
+            self._started += 1
+            self._others.append(_Worker(self._load))
 
     def _batch(self, waiting: deque[Run]) -> list[Run]:
         """Runs of one variant share a world. Batches shrink towards the end, so that all finish together."""
@@ -131,6 +138,11 @@ class Workers(Generic[Result]):
                 waiting += worker.owed
                 self._others.remove(worker)
                 worker.stop()
+
+
+def _cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _serve(load: Callable[[], Play[Any]], pipe: Any) -> None:

@@ -96,8 +96,8 @@ class Sweep:
             result.points = [*result.points, *points.values()]
         doing = "Sweeping" if wanted is self._grid else "Narrowing" if seeds == result.seeds else "Checking"
 
-        def heartbeat() -> None:
-            progress.report(done / total, f"{doing}: {done:,} of {total:,} runs")
+        def heartbeat(share: float) -> None:
+            progress.report((done + share) / total, f"{doing}: {done:,} of {total:,} runs")
 
         passes = seeds[:_FIRST_LOOK], seeds[_FIRST_LOOK:]
         runs = (Run(values, seed) for part in passes for values in wanted for seed in part)

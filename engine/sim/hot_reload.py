@@ -21,11 +21,9 @@ _ASSET_HANDLES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound"), (N
 
 
 def carry_over(was: Actions, now: Actions) -> None:
-    """Entities pair by name. Both must have the same tick rate and profile."""
+    """Both must have the same tick rate and profile."""
     old, new = was.systems, now.systems
-    before = {entity_id(old.stage, index): index for index in range(len(old.stage.entities))}
-    ids = [entity_id(new.stage, index) for index in range(len(new.stage.entities))]
-    origins = {index: before[name] for index, name in enumerate(ids) if name in before}
+    origins = _origins(old.stage, new.stage)
     new.world.clock[:] = old.world.clock
     _carry_resources(old, new)
     for schema in new.world.components.values():
@@ -36,9 +34,25 @@ def carry_over(was: Actions, now: Actions) -> None:
     _carry_actions(was, now, origins)
     new.ai.adopt(old.ai, origins)
     new.audio.adopt(old.audio, origins)
-    if ids == list(before) and _walks_alike(was, now):
+    in_order = list(range(len(old.stage.entities)))
+    if [origins.get(index) for index in range(len(new.stage.entities))] == in_order and _walks_alike(
+        was, now
+    ):
         _carry_paths(old, new)
     new.refresh()
+
+
+def _origins(old: Stage, new: Stage) -> dict[int, int]:
+    """Each entity's old index. They pair by name, or by place where nothing but the name has changed."""
+    before = {entity_id(old, index): index for index in range(len(old.entities))}
+    ids = [entity_id(new, index) for index in range(len(new.entities))]
+    origins = {index: before[name] for index, name in enumerate(ids) if name in before}
+    paired = set(origins.values())
+    for index, (was, now) in enumerate(zip(old.entities, new.entities, strict=False)):
+        is_single = index not in origins and index not in paired
+        if is_single and (was.behaviour, was.components) == (now.behaviour, now.components):
+            origins[index] = index
+    return origins
 
 
 def _lasting_fields(old: Schema | None, new: Schema) -> list[Field]:

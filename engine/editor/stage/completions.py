@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.audio.mix.actions import VERBS as MIX_ACTIONS
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.schema import Kind
@@ -84,7 +85,8 @@ class Completions:
         if found.field is STATE:
             return 0
         is_games = found.record and found.record.name not in ENGINE_RECORDS
-        return 1 if is_games else 3 if found.record else 2
+        is_remote = found.record or (found.field.name in BUILT_IN_KEYS and found.field.kind is not Kind.BOOL)
+        return 1 if is_games else 3 if is_remote else 2
 
     def _values(self, before: Sequence[str]) -> list[str]:
         with suppress(Mistake, IndexError):

@@ -112,7 +112,7 @@ def test_they_survive_a_kill_with_their_seed(desk):
     assert (later.play_to(40), later.run.simulation.seed) == (moved, 7)
 
 
-@pytest.mark.parametrize("what", ["file"])
+@pytest.mark.parametrize("what", ["entity", "file"])
 def test_an_agent_carries_on_when_it_or_its_behaviour_is_renamed(tmp_path, what):
     make_stage(tmp_path, YARD + 'at 0.3 "teleport:hero:-6,0,2"')
     desk = Desk(tmp_path)

@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from engine.ai.node import Comparison, Node, NodeId, NodeKind, Point, Score, Term, Value, spell_term
+from engine.ai.node import Node, NodeId, NodeKind, Point, Score, Value
 from engine.ai.terms import Dialect
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import Generation
 from engine.ogt.problems import Problem
 
-__all__ = ["Comparison", "Node", "Point", "Term", "Value", "spell_term"]
+__all__ = ["Node"]
 
 DEFAULT_NAME = "behaviour"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.ai import wording
-from engine.ai.behaviour import Node, Part, State, Transition
+from engine.ai.behaviour import Part, State, Transition
 from engine.ai.compiler import Unit
-from engine.ai.node import NodeId
+from engine.ai.node import Node, NodeId
 from engine.ai.records import Trigger
 from engine.world.records import NOBODY
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.ai import grammar, records
+from engine.ai import records
 from engine.ai.behaviour import Behaviour, Part, State, Transition
 from engine.ai.node import Node, Score, Term
 from engine.ai.operands import own_keys, split_field
 from engine.ai.records import NEVER, NONE
-from engine.ai.terms import Opcode, Status
+from engine.ai.terms import BUILT_IN_KEYS, Opcode, Status
 from engine.ai.values import MAX_COORDINATE, as_points, encode
 from engine.arrays import Array, Table
 from engine.ogt.problems import Refused
@@ -54,7 +54,7 @@ class Unit:
         # A plain name that nothing writes still gets a slot, since the game may set it.
         read = [name for name in behaviour.operands if "." not in name]
         keepers = [node.index for node in behaviour.nodes if node.kind.operation(node).keeps_point]
-        owners: list[str | int] = [*grammar.BUILT_IN_KEYS, *own_keys(behaviour), *read, *keepers]
+        owners: list[str | int] = [*BUILT_IN_KEYS, *own_keys(behaviour), *read, *keepers]
         return cls(behaviour, first_row, {owner: slot for slot, owner in enumerate(dict.fromkeys(owners))})
 
     @property
@@ -271,7 +271,7 @@ class _Compiler:
 
 
 def _blackboards(units: Sequence[Unit]) -> Table:
-    slots = max((len(unit.slots) for unit in units), default=len(grammar.BUILT_IN_KEYS))
+    slots = max((len(unit.slots) for unit in units), default=len(BUILT_IN_KEYS))
     blackboards = np.zeros((len(units), slots), records.VALUE)
     blackboards["writer"], blackboards["changed"] = NONE, NEVER
     for blackboard, unit in zip(blackboards, units, strict=True):

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.ai import grammar, records
+from engine.ai import records
 from engine.ai.behaviour import Behaviour
 from engine.ai.compiler import Unit
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.ai.records import NEVER, NONE
+from engine.ai.terms import BUILT_IN_KEYS, Status
 from engine.ai.values import Slot, as_json, decode
 from engine.arrays import Row, Table
 from engine.world.world import World
@@ -17,12 +18,12 @@ _DUMPED_SENSES = ("sees", "target", "lastSeen", "sinceSeen", "heard", "sinceHear
 
 def read_blackboard(unit: Unit, slots: Table) -> dict[str, Slot]:
     board = {}
-    for name in sorted(unit.key_names, key=lambda name: name in grammar.BUILT_IN_KEYS):
+    for name in sorted(unit.key_names, key=lambda name: name in BUILT_IN_KEYS):
         slot = slots[unit.slots[name]]
         if slot["type"] != records.UNKNOWN:
             writer = None if slot["writer"] == NONE else unit.behaviour.every_node[slot["writer"]]
             changed = None if slot["changed"] == NEVER else int(slot["changed"])
-            board[name] = Slot(decode(slot), writer, changed, name in grammar.BUILT_IN_KEYS)
+            board[name] = Slot(decode(slot), writer, changed, name in BUILT_IN_KEYS)
     return board
 
 
@@ -35,7 +36,7 @@ def dump_mind(behaviour: Behaviour, mind: Row, board: Mapping[str, Slot]) -> dic
         "state": behaviour.states[mind["state"]].name if behaviour.states else "",
         "node": node.dump_name if node else "",
         "path": " > ".join(step.dump_name for step in path),
-        "status": grammar.Status(mind["answer"]).name.lower(),
+        "status": Status(mind["answer"]).name.lower(),
         "blackboard": {name: as_json(slot.value) for name, slot in board.items()},
     }
 

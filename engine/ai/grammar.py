@@ -3,22 +3,9 @@
 from engine.ai.kinds import actions, composites, decorators, movement, subtree, utility
 from engine.ai.node import NodeKind
 from engine.ai.terms import (
-    AFTER,
-    BUILT_IN_KEYS,
-    FAR,
-    OPERATORS,
-    POLICY,
-    SAME,
-    SPEED,
     Dialect,
-    Family,
-    Status,
-    Takes,
 )
 from engine.ogt.generation import Generation
-
-__all__ = ["AFTER", "BUILT_IN_KEYS", "FAR", "OPERATORS", "POLICY", "SAME", "SPEED"]
-__all__ += ["Dialect", "Family", "NodeKind", "Status", "Takes"]
 
 FILE_TYPE = "behaviour"
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node, State
+from engine.ai.behaviour import Behaviour, State
 from engine.ai.compiler import Compiled, Unit
+from engine.ai.node import Node
 from engine.ai.records import NEVER, NONE
 from engine.ai.runtime.tables import AiTables
 from engine.arrays import Array

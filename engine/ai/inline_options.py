@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.ai.grammar import SPEED
+from engine.ai.terms import SPEED
 from engine.ogt.schema import Field, Kind
 from engine.ogt.spelling import is_word
 from engine.ogt.tokens import NUMBER

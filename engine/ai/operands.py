@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node, spell_term
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Node, spell_term
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.tokens import excerpt
 
@@ -33,14 +35,12 @@ def split_field(name: str) -> FieldName | None:
 def own_keys(behaviour: Behaviour) -> list[str]:
     """The keys that the file declares, then those that only `set` creates."""
     written = (node.name for node in behaviour.every_node if node.kind is grammar.SET)
-    return [
-        name for name in dict.fromkeys([*behaviour.all_keys, *written]) if name not in grammar.BUILT_IN_KEYS
-    ]
+    return [name for name in dict.fromkeys([*behaviour.all_keys, *written]) if name not in BUILT_IN_KEYS]
 
 
 def operand_names(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[str, str]:
     """Every operand that is known to give a value, with a line of help."""
-    names = {name: key.help for name, key in grammar.BUILT_IN_KEYS.items()}
+    names = {name: key.help for name, key in BUILT_IN_KEYS.items()}
     for name in own_keys(behaviour):
         key = behaviour.all_keys.get(name)
         names[name] = f"A key that starts at {spell_term(key.value)}." if key else "A key that `set` creates."
@@ -56,7 +56,7 @@ def operand_kinds(behaviour: Behaviour, records: Iterable[Schema] = ()) -> dict[
         if node.value is not None:
             given[node.name].add(_VALUE_KINDS[type(node.value)])
     keys = {name: given[name].pop() if len(given[name]) == 1 else None for name in own_keys(behaviour)}
-    built_in = {name: key.kind for name, key in grammar.BUILT_IN_KEYS.items()}
+    built_in = {name: key.kind for name, key in BUILT_IN_KEYS.items()}
     return {**{name: kind for name, _, kind in _fields(records)}, **keys, **built_in}
 
 

@@ -9,7 +9,7 @@ from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.values import spell_typed
 from engine.ai.node import NodeKind
-from engine.ai.terms import Takes
+from engine.ai.terms import POLICY, SPEED, Takes
 from engine.ogt.spelling import is_word, quote, spell_name
 
 _NUMBER = r"-?[\d.]+"
@@ -110,5 +110,5 @@ def _spellings(kind: NodeKind, groups: Mapping[str, str | None], behaviour: Beha
     if kind.takes is Takes.COUNT and "amount" not in found:
         spellings.append("1" if "once" in found else "0")
     if "one" in found:
-        spellings += [grammar.POLICY.name, "one"]
-    return [*spellings, grammar.SPEED.name, *spell_typed(found["speed"])] if "speed" in found else spellings
+        spellings += [POLICY.name, "one"]
+    return [*spellings, SPEED.name, *spell_typed(found["speed"])] if "speed" in found else spellings

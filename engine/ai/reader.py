@@ -19,7 +19,7 @@ from engine.ai.node_reader import (
     refuse_built_in,
 )
 from engine.ai.subtrees import Subtrees, TooLarge, report_faulty
-from engine.ai.terms import SCORE, Dialect, Family, Takes
+from engine.ai.terms import AFTER, SCORE, Dialect, Family, Takes
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
@@ -39,7 +39,7 @@ _STATE_PARTS = (*grammar.HOOKS, "to")
 _HOMES = {
     **{option.name: "in the block of the node that it is for" for k in grammar.KINDS for option in k.options},
     **dict.fromkeys(("key", "route"), "above the tree or the machine"),
-    grammar.AFTER.name: "in the block of a `to`",
+    AFTER.name: "in the block of a `to`",
     SCORE: "directly in an `option`",
     "state": "directly in a `machine`",
 }
@@ -333,10 +333,10 @@ class _Reader:
         for child in entry.children:
             if child.key == grammar.CHECK.keyword:
                 checks.append(self.node(child))
-            elif child.key == grammar.AFTER.name:
-                after = read_option(grammar.AFTER, child, self.report) or 0.0
+            elif child.key == AFTER.name:
+                after = read_option(AFTER, child, self.report) or 0.0
             else:
-                self.unknown(child, "a line of a transition", (grammar.CHECK.keyword, grammar.AFTER.name))
+                self.unknown(child, "a line of a transition", (grammar.CHECK.keyword, AFTER.name))
         self.subtrees.count_part()
         self.transition_count += 1
         is_off = self.subtrees.is_off(entry, ())

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
+from engine.ai.terms import AFTER, Takes
 from engine.ogt import edits
 from engine.ogt.document import Entry
 
@@ -17,10 +17,10 @@ class Refusal(NamedTuple):
 
 
 def negative_numbers(behaviour: Behaviour) -> Iterator[Refusal]:
-    entries = [entry for way in behaviour.transitions for entry in way.entry.all(grammar.AFTER.name)]
+    entries = [entry for way in behaviour.transitions for entry in way.entry.all(AFTER.name)]
     for node in behaviour.own_nodes:
         entries += node.entry.all(*(option.name for option in node.kind.options if option.low == 0))
-        entries += [node.entry] if node.kind.takes is grammar.Takes.SECONDS else []
+        entries += [node.entry] if node.kind.takes is Takes.SECONDS else []
     for entry in entries:
         if entry.values and (entry.values[0].number or 0) < 0:
             yield Refusal(entry, f"`{entry.key}` is negative.", "Write 0.", edits.set_value(entry, 0, "0"))

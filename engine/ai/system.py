@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.ai import grammar
 from engine.ai.allocation import allocate_minds, allocate_senses, place_agents
-from engine.ai.behaviour import Behaviour, Node, Part, Point, Value
+from engine.ai.behaviour import Behaviour, Part
 from engine.ai.breakpoints import Breakpoint, Hit, Trap, traps_for
 from engine.ai.compiler import Unit, compile_behaviours
 from engine.ai.components import AI_AGENT, LOUDNESS
 from engine.ai.dump import dump_components, dump_mind, read_blackboard
 from engine.ai.game_actions import GameActions
 from engine.ai.hot_reload import Side, adopt_action_events, adopt_commands, adopt_minds
+from engine.ai.node import Node, Point, Value
 from engine.ai.perception.perceive import perceive
 from engine.ai.records import AT_ONCE, NEVER, NONE, Notice
 from engine.ai.runtime.think import step
 from engine.ai.runtime_warnings import explain_unknown_operand, warn_of_switches, warn_of_trials
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot, checked_value, encode
 from engine.level.rays.caster import RayCaster
@@ -155,7 +156,7 @@ class AiSystem:
     def set_key(self, entity: int, name: str, value: Any) -> None:
         """As the game's `og.ai.set`, for any key that the behaviour declares, sets or reads."""
         unit = self._unit_of(entity)
-        if name in grammar.BUILT_IN_KEYS:
+        if name in BUILT_IN_KEYS:
             raise ValueError(f"`{name}` is a built-in key, which only the engine writes.")
         if name not in unit.slots:
             raise ValueError(self._no_key(entity, name, unit.key_names))

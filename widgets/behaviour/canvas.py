@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from engine.ai.behaviour import Node
 from engine.ai.editing.values import comment_of
 from engine.ai.layout.geometry import Point
+from engine.ai.node import Node
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.drops import Drop

@@ -9,10 +9,10 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from engine.ai.curves import score_at, shown_range
-from engine.ai.grammar import Status
 from engine.ai.layout.geometry import Curve, Point, Rect, Size, unit
 from engine.ai.layout.tree import Direction, branch
 from engine.ai.node import Factor, NodeId, Score
+from engine.ai.terms import Status
 from engine.editor.behaviour import cards
 from engine.editor.behaviour.cards import Card, Row, Style
 from engine.editor.behaviour.diagram import Diagram

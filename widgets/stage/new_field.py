@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from engine.ai.behaviour import Value
+from engine.ai.node import Value
 from engine.editor.stage.components import Components
 from engine.editor.stage.items import StageItem
 from engine.sim.script.verbs import Mistake

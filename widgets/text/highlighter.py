@@ -3,6 +3,7 @@
 from PySide6.QtGui import QSyntaxHighlighter
 
 from engine.ai import grammar
+from engine.ai.terms import OPERATORS
 from engine.editor.behaviour.cards import FAMILY_ROLES
 from engine.ogt.tokens import Token, TokenKind, tokenize
 from engine.view.colours import Role
@@ -52,7 +53,5 @@ class Highlighter(QSyntaxHighlighter):
         if token is line[0] and token.kind is TokenKind.WORD:
             kind = grammar.BY_KEYWORD.get(token.spelling) if self.is_behaviour else None
             return FAMILY_ROLES[kind.family] if kind else "blue"
-        is_operator = (
-            self.is_behaviour and line[0].spelling == "check" and token.spelling in grammar.OPERATORS
-        )
+        is_operator = self.is_behaviour and line[0].spelling == "check" and token.spelling in OPERATORS
         return "teal" if is_operator else _ROLES[token.kind]

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.ai.behaviour import Behaviour, Route, Value
+from engine.ai.behaviour import Behaviour, Route
 from engine.ai.editing.change import Change
 from engine.ai.editing.fragments import reindent
 from engine.ai.editing.names import check_name
 from engine.ai.grammar import FILE_TYPE
+from engine.ai.node import Value
 from engine.ogt import edits
 from engine.ogt.document import BOM, Document, Entry
 from engine.ogt.problems import Splice

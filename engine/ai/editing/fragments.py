@@ -8,7 +8,8 @@ from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.change import outermost
 from engine.ai.editing.node_names import NodeNames, names_in
-from engine.ai.grammar import Dialect, NodeKind
+from engine.ai.node import NodeKind
+from engine.ai.terms import Dialect
 from engine.ogt import edits
 from engine.ogt.document import BOM, Document, Entry
 from engine.ogt.parser import loads

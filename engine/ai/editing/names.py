@@ -7,8 +7,7 @@ from typing import NamedTuple
 from engine.ai import grammar
 from engine.ai.editing.change import Change, refusal
 from engine.ai.editing.structure import parent_of
-from engine.ai.grammar import Takes
-from engine.ai.terms import SCORE
+from engine.ai.terms import BUILT_IN_KEYS, SCORE, SPEED, Takes
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.spelling import is_word, spell_name
@@ -18,7 +17,7 @@ _OPERAND_PLACES = {Takes.TEST: (0, 2), Takes.PLACE: (0,), Takes.SUBJECT: (0,), T
 
 _USES: Mapping[str, Mapping[str, Sequence[int]]] = {
     "key": {
-        **dict.fromkeys(("key", grammar.SPEED.name, SCORE), (0,)),
+        **dict.fromkeys(("key", SPEED.name, SCORE), (0,)),
         **{
             kind.keyword: _OPERAND_PLACES[kind.takes]
             for kind in grammar.KINDS
@@ -77,5 +76,5 @@ def check_name(holder: Entry, sort: str, name: str, others: Sequence[Entry]) -> 
         raise refusal(
             holder, f"{excerpt(name)} cannot name a key.", "Use letters, digits and _, and no spaces."
         )
-    if sort == "key" and name in grammar.BUILT_IN_KEYS:
+    if sort == "key" and name in BUILT_IN_KEYS:
         raise refusal(holder, f"`{name}` is a built-in key.", "Choose another name.")

@@ -9,6 +9,8 @@ from engine.ai.editing.declarations import declare
 from engine.ai.editing.fragments import parse_fragment, reindent, source_of
 from engine.ai.editing.names import free_name, respell
 from engine.ai.editing.structure import Holds, Slot, admit, ancestors, holds, members, parent_of, peers
+from engine.ai.node import NodeKind
+from engine.ai.terms import Family
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.spelling import block, spell_name
@@ -80,7 +82,7 @@ def wrap(entries: Iterable[Entry], head: str) -> Change:
     holder, keyword = parent_of(first), head.split()[0]
     if any(other.parent is not holder for other in others):
         raise refusal(first, "Only nodes with the same parent can be wrapped together.")
-    if others and grammar.BY_KEYWORD[keyword].family is grammar.Family.DECORATOR:
+    if others and grammar.BY_KEYWORD[keyword].family is Family.DECORATOR:
         raise refusal(first, f"`{keyword}` holds one node.", "Wrap them in a composite first.")
     if any(holds(entry) in (Holds.STATE_PARTS, Holds.ACTIONS, Holds.CHECKS) for entry in chosen):
         raise refusal(first, "Only nodes can be wrapped.")
@@ -93,7 +95,7 @@ def wrap(entries: Iterable[Entry], head: str) -> Change:
     )
 
 
-def _wrapped(entries: Sequence[Entry], kind: grammar.NodeKind) -> str:
+def _wrapped(entries: Sequence[Entry], kind: NodeKind) -> str:
     """What a new block of a kind holds. In a utility, each node becomes an option."""
     for inner in filter(None, (grammar.BY_KEYWORD.get(entry.key) for entry in entries)):
         if inner.inside:

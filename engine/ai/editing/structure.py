@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.ai import grammar
 from engine.ai.editing.change import refusal
-from engine.ai.grammar import ENTER_HOOKS, HOOKS, Family
+from engine.ai.grammar import ENTER_HOOKS, HOOKS
+from engine.ai.terms import Family
 from engine.ogt.document import Entry
 
 _ORDER_IN_STATE = {**dict.fromkeys(ENTER_HOOKS, -1), grammar.EXIT: 1, "to": 2}

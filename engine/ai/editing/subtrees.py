@@ -13,6 +13,7 @@ from engine.ai.editing.node_names import names_in
 from engine.ai.editing.nodes import contents
 from engine.ai.editing.structure import admit, members, parent_of
 from engine.ai.node import Node
+from engine.ai.terms import POLICY
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.spelling import block, new_file, quote
@@ -35,9 +36,7 @@ def extract(behaviour: Behaviour, entries: Iterable[Entry], stem: str, name: str
         raise refusal(first, "Only neighbours with the same parent can be extracted together.")
     admit(holder, [grammar.USE.keyword], leaving=chosen)
     root = (
-        block(
-            _head(behaviour, holder), *map(edits.source, holder.all(grammar.POLICY.name)), source_of(chosen)
-        )
+        block(_head(behaviour, holder), *map(edits.source, holder.all(POLICY.name)), source_of(chosen))
         if others
         else source_of(chosen)
     )

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Comparison, Term
+from engine.ai.behaviour import Behaviour
 from engine.ai.editing.change import Change, refusal
 from engine.ai.editing.declarations import spell_value
 from engine.ai.editing.fragments import parse_fragment
 from engine.ai.editing.nodes import missing_declarations
 from engine.ai.editing.structure import Holds, admit, holds, members, parent_of
-from engine.ai.grammar import Family
+from engine.ai.node import Comparison, Term
+from engine.ai.terms import AFTER, Family
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.spelling import spell_name
@@ -47,7 +48,7 @@ def set_option(entry: Entry, name: str, spellings: Sequence[str] | None) -> Chan
             f"Change {name}",
             edits.insert(entry, text, 0 if members(entry) and holds(entry) is not Holds.CHECKS else None),
         )
-    in_force = written[-1] if name == grammar.AFTER.name else written[0]
+    in_force = written[-1] if name == AFTER.name else written[0]
     return Change(f"Change {name}", edits.set_values(in_force, spellings))
 
 

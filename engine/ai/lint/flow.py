@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node, State, Transition
-from engine.ai.grammar import Status
+from engine.ai.behaviour import Behaviour, State, Transition
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.logic import LOOKBACK, Traits, entails, excludes, guards_of, proves_target
 from engine.ai.lint.repairs import move_before
+from engine.ai.node import Node
+from engine.ai.terms import Status
 from engine.ai.wording import mention
 from engine.ogt import edits
 from engine.ogt.problems import Report

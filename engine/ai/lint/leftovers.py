@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node
-from engine.ai.grammar import Takes
+from engine.ai.behaviour import Behaviour
 from engine.ai.inline_options import split_options
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.other_releases import LATE_REFUSAL
+from engine.ai.node import Node
+from engine.ai.terms import AFTER, Takes
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
@@ -31,9 +32,9 @@ def lint_leftovers(behaviour: Behaviour, report: Report) -> None:
         if node.kind not in (grammar.INERT, grammar.BODY):
             _node(node, report)
     for way in behaviour.transitions:
-        delays = way.entry.all(grammar.AFTER.name)
+        delays = way.entry.all(AFTER.name)
         _options(delays[::-1], report)
-        if not _inline_options(way.entry, [grammar.AFTER], 1, report):
+        if not _inline_options(way.entry, [AFTER], 1, report):
             _surplus(way.entry, 1, report)
 
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine.ai.behaviour import Behaviour, Comparison, Node
-from engine.ai.grammar import Family, Status
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Comparison, Node
+from engine.ai.terms import Family, Status
 
 LOOKBACK = 24
 """How many earlier siblings a branch or a transition is compared with, and by how many of its checks."""

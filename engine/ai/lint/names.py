@@ -7,12 +7,14 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from engine.ai import components, grammar
-from engine.ai.behaviour import Behaviour, Comparison, Node, Term, spell_term
+from engine.ai.behaviour import Behaviour
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.repairs import operand_places, rename_operand
 from engine.ai.lint.surroundings import Surroundings
+from engine.ai.node import Comparison, Node, Term, spell_term
 from engine.ai.operands import consequence, operand_kinds, split_field
 from engine.ai.reader import MAX_SUGGESTIONS
+from engine.ai.terms import BUILT_IN_KEYS, FAR, SAME
 from engine.nav import components as nav
 from engine.ogt import edits
 from engine.ogt.problems import Report
@@ -124,12 +126,12 @@ def _comparison(node: Node, test: Comparison, kinds: Mapping[str, Kind | None], 
 
 def _inexact(name: str, number: float, kinds: Mapping[str, Kind | None]) -> str | None:
     spelt = spell_term(number)
-    if name in grammar.BUILT_IN_KEYS:
-        is_measured = kinds[name] is Kind.F32 and number not in (0, grammar.FAR)
+    if name in BUILT_IN_KEYS:
+        is_measured = kinds[name] is Kind.F32 and number not in (0, FAR)
         return f"`{name}` is measured, so it is hardly ever exactly {spelt}." if is_measured else None
     if number.is_integer() or "." not in name or kinds.get(name) is Kind.F64:
         return None
-    if abs(float(np.float32(number)) - number) >= grammar.SAME:
+    if abs(float(np.float32(number)) - number) >= SAME:
         return f"A 32-bit field cannot hold {spelt} exactly, so {excerpt(name)} never equals it."
     return f"{excerpt(name)} must be exactly {spelt}, which a computed fraction seldom is."
 

@@ -4,9 +4,10 @@ import math
 from itertools import pairwise
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Point
+from engine.ai.behaviour import Behaviour
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.surroundings import Ground
+from engine.ai.node import Point
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report

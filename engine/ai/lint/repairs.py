@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from engine.ai import grammar
-from engine.ai.behaviour import Node
-from engine.ai.grammar import Dialect
+from engine.ai.node import Node
+from engine.ai.terms import SPEED, Dialect
 from engine.ogt import edits
 from engine.ogt.document import Entry
 from engine.ogt.problems import Splice
@@ -28,7 +28,7 @@ def run_as_steps(sequence: Node, nodes: Sequence[Node], dialect: Dialect) -> lis
 
 def operand_places(node: Node, name: str) -> list[tuple[Entry, int]]:
     """Each entry of a node, and which of its values, that spells an operand."""
-    speed = node.entry.first(grammar.SPEED.name) if node.options.get("speed") == name else None
+    speed = node.entry.first(SPEED.name) if node.options.get("speed") == name else None
     sides = {0: node.test.left, 2: node.test.right} if node.test else {0: node.subject}
     places = [(node.entry, index) for index, term in sides.items() if term == name]
     places += [(score.entry, 0) for score in node.scores if score.input == name]

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.ai.behaviour import Behaviour, Point
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Point
 from engine.ogt.schema import Schema
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node, State
-from engine.ai.grammar import Dialect, Status
+from engine.ai.behaviour import Behaviour, State
 from engine.ai.lint.catalogue import Lint
 from engine.ai.lint.logic import Traits
 from engine.ai.lint.repairs import run_as_steps
-from engine.ai.terms import Rerun
+from engine.ai.node import Node
+from engine.ai.terms import Dialect, Rerun, Status
 from engine.ai.wording import mention
 from engine.ogt import edits
 from engine.ogt.document import Entry

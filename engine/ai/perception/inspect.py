@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.ai.behaviour import Point
 from engine.ai.components import AI_AGENT, PERCEIVABLE, PERCEPTION
+from engine.ai.node import Point
 from engine.ai.perception import sight
 from engine.ai.perception.surveys import clip_cones, judge_points
 from engine.ai.system import AiSystem

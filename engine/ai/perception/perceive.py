@@ -2,11 +2,11 @@
 
 import math
 
-from engine.ai.grammar import FAR
 from engine.ai.perception.buckets import clear, gather, put, sort
 from engine.ai.perception.sight import SEEN, eye_at, heading_of, judge, walking_heading
 from engine.ai.perception.tables import PerceptionTables
 from engine.ai.records import NEVER, NONE
+from engine.ai.terms import FAR
 from engine.arrays import Row, Table, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.scalars import f32, i64

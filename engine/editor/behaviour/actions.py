@@ -4,14 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from engine.ai import grammar
-from engine.ai.behaviour import Node, Transition
+from engine.ai.behaviour import Transition
 from engine.ai.editing import fragments, machines, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.node_names import NodeNames
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.editing.templates import TEMPLATES
-from engine.ai.grammar import HOOKS, Takes
+from engine.ai.grammar import HOOKS
 from engine.ai.layout.geometry import Point
+from engine.ai.node import Node
+from engine.ai.terms import AFTER, Takes
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.node_tracker import NodeTracker
 from engine.editor.behaviour.palette import Offer
@@ -91,8 +93,8 @@ def add(
     names: NodeNames = (),
 ) -> None:
     keys, current = keys_in(model, text), model.current
-    if keys == [grammar.AFTER.name] and current and holds(current) is Holds.CHECKS:
-        model.apply(values.set_option(current, grammar.AFTER.name, text.split()[1:]))
+    if keys == [AFTER.name] and current and holds(current) is Holds.CHECKS:
+        model.apply(values.set_option(current, AFTER.name, text.split()[1:]))
     else:
         change = nodes.insert(model.editable(), slot or slot_for(model, keys, beside=beside), text, verb)
         model.apply(change._replace(names=names))

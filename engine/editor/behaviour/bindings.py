@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
-from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Comparison, Key, Node, Route, State, Transition, spell_term
+from engine.ai.behaviour import Behaviour, Key, Route, State, Transition
 from engine.ai.editing import declarations, machines, values
 from engine.ai.editing.change import Change
-from engine.ai.grammar import Takes
+from engine.ai.node import Comparison, Node, spell_term
 from engine.ai.operands import own_keys
+from engine.ai.terms import AFTER, OPERATORS, SPEED, Takes
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.blackboard import parse_value
 from engine.editor.behaviour.model import BehaviourModel
@@ -25,13 +25,13 @@ from engine.sim.tuning.tunables import node_number_name
 
 _TRUTHS = {"true": "", "false": ""}
 _VALUE_HELP = "A number, three numbers, true or false."
-_OPERATORS = ("", *grammar.OPERATORS)
+_OPERATORS = ("", *OPERATORS)
 _TEST = Field(
     "test",
     Kind.ENUM,
     0,
     "“Is set” holds unless it is false, 0 or nobody.",
-    choices=("is set", *grammar.OPERATORS.values()),
+    choices=("is set", *OPERATORS.values()),
 )
 
 
@@ -100,11 +100,7 @@ class PartBindings:
 
         def names() -> list[str]:
             line = entry.first(option) if option else entry
-            count = (
-                sum(value.number is not None for value in line.values)
-                if line
-                else option != grammar.SPEED.name
-            )
+            count = sum(value.number is not None for value in line.values) if line else option != SPEED.name
             return [node_number_name(self._model.session.project.assets, entry, option)] if count == 1 else []
 
         return names
@@ -173,7 +169,7 @@ class PartBindings:
             self.edit(values.set_option(node.entry, field.name, spellings), gesture)
 
         is_set = field.name in node.options
-        if field is grammar.SPEED:
+        if field is SPEED:
             binding = bind_text(
                 field.name,
                 field.help,
@@ -221,8 +217,8 @@ class PartBindings:
 
     def transition(self, way: Transition) -> list[Binding]:
         def set_after(seconds: float, gesture: Hashable) -> None:
-            spellings = grammar.AFTER.spell(seconds) if seconds else None
-            self.edit(values.set_option(way.entry, grammar.AFTER.name, spellings), gesture)
+            spellings = AFTER.spell(seconds) if seconds else None
+            self.edit(values.set_option(way.entry, AFTER.name, spellings), gesture)
 
         target = bind_text(
             "to",
@@ -232,8 +228,8 @@ class PartBindings:
             lambda: [state.name for state in self._model.editable().states],
             is_open=False,
         )
-        tunable = self._tunable(way.entry, grammar.AFTER.name)
-        return [target, Binding(grammar.AFTER, lambda: way.after, set_after, tunable=tunable)]
+        tunable = self._tunable(way.entry, AFTER.name)
+        return [target, Binding(AFTER, lambda: way.after, set_after, tunable=tunable)]
 
     def name(self, named: Behaviour | State | Key | Route) -> Binding:
         def write(name: str) -> None:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from engine.ai import grammar, wording
-from engine.ai.behaviour import Value, spell_term
-from engine.ai.node import Handle
+from engine.ai import wording
+from engine.ai.node import Handle, Value, spell_term
 from engine.ai.node_reader import VALUE_FIX, read_value
 from engine.ai.operands import FieldName, split_field
+from engine.ai.terms import FAR
 from engine.ai.trace import Trace
 from engine.ai.values import Slot
 from engine.editor.behaviour.live import LiveModel
@@ -101,7 +101,7 @@ class Blackboard:
         entry = self._live.entry_of(written) if written else None
         line = entry.line if entry else None
         is_fresh = changed is not None and self._run.tick - changed <= FRESH_SECONDS * trace.rate
-        is_void = slot.built_in and slot.value == grammar.FAR
+        is_void = slot.built_in and slot.value == FAR
         return KeyRow(
             name, "none" if is_void else self._show(slot.value), writer, line, is_fresh, slot.built_in
         )

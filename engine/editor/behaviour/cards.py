@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from engine.ai import grammar, wording
-from engine.ai.behaviour import Behaviour, Node, State, Transition
+from engine.ai.behaviour import Behaviour, State, Transition
 from engine.ai.editing.values import comment_of
-from engine.ai.grammar import Family, Takes
 from engine.ai.layout.geometry import Curve, Point, Rect, Size
-from engine.ai.node import NodeId, Score
+from engine.ai.node import Node, NodeId, Score
+from engine.ai.terms import Family, Takes
 from engine.ogt.document import Entry
 from engine.view.colours import Role
 from engine.view.drawing import SERIES

@@ -1,9 +1,10 @@
 """Moving the selection by keyboard, and finding cards by their text."""
 
 from engine.ai import wording
-from engine.ai.behaviour import Behaviour, Node, Part
+from engine.ai.behaviour import Behaviour, Part
 from engine.ai.editing.values import comment_of
 from engine.ai.layout.geometry import Point
+from engine.ai.node import Node
 from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.diagram import Diagram
 

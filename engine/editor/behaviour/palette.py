@@ -10,9 +10,10 @@ from engine.ai import grammar, phrases, wording
 from engine.ai.behaviour import Behaviour
 from engine.ai.editing.fragments import node_head
 from engine.ai.editing.values import spell_typed
-from engine.ai.grammar import NodeKind, Takes
 from engine.ai.inline_options import split_options
+from engine.ai.node import NodeKind
 from engine.ai.reader import read_behaviour
+from engine.ai.terms import AFTER, OPERATORS, Dialect, Takes
 from engine.editor.behaviour.cards import ENTER_ICON, EXIT_ICON, FAMILY_ROLES, STATE_ICON
 from engine.ogt.parser import loads
 from engine.ogt.problems import Report
@@ -25,7 +26,7 @@ _LONGEST_PHRASE = 400
 _WORDY = (grammar.COMMAND.keyword, grammar.ACTION.keyword)
 _SHORTEST_HELP_WORD = 4
 _MENDED_LATER = ("no-child", "unknown-route", "missing-file", "misplaced-node")
-_OPERATORS = COMPARISON_WORDS | {f" {plain} ": word for word, plain in grammar.OPERATORS.items()}
+_OPERATORS = COMPARISON_WORDS | {f" {plain} ": word for word, plain in OPERATORS.items()}
 _TYPED_TEST = re.compile(rf"^((?:check )?[\w.]+) *?({'|'.join(sorted(_OPERATORS, key=len, reverse=True))})")
 """The start of a check whose operator is a sign or plain words."""
 
@@ -108,7 +109,7 @@ def node_offers(
 
 
 def _keywords(kind: NodeKind) -> list[str]:
-    return [kind.spelt(dialect).casefold() for dialect in grammar.Dialect]
+    return [kind.spelt(dialect).casefold() for dialect in Dialect]
 
 
 def _checks(spellings: Sequence[str], behaviour: Behaviour, operands: Mapping[str, str]) -> Iterator[Offer]:
@@ -118,7 +119,7 @@ def _checks(spellings: Sequence[str], behaviour: Behaviour, operands: Mapping[st
     for name in found[:_MOST_OPERANDS]:
         offer = node_offer(grammar.CHECK, behaviour, [spell_name(name), *test])
         yield offer._replace(help=operands[name] or offer.help)
-    if is_word(part) and ("." in part.rstrip(".") or grammar.OPERATORS.keys() & test[:1]):
+    if is_word(part) and ("." in part.rstrip(".") or OPERATORS.keys() & test[:1]):
         yield node_offer(grammar.CHECK, behaviour, spellings)._replace(help=f"{part} is not declared yet.")
 
 
@@ -152,12 +153,12 @@ def condition_offers(typed: str, nodes: list[Offer]) -> list[Offer]:
     """What a transition can wait for: the checks among some nodes, and time."""
     checks = [offer for offer in nodes if offer.kind is grammar.CHECK]
     word, _, seconds = typed.strip().partition(" ")
-    if not grammar.AFTER.name.startswith(word.casefold()):
+    if not AFTER.name.startswith(word.casefold()):
         return checks
     seconds = phrases.without_units(seconds).strip() or "1"
-    text = f"{grammar.AFTER.name} {seconds}"
+    text = f"{AFTER.name} {seconds}"
     fault = "" if NUMBER.fullmatch(seconds) else "Give a number of seconds."
-    delay = Offer(text, f"After {seconds} s", text, "timer-outline", "dim", grammar.AFTER.help, fault)
+    delay = Offer(text, f"After {seconds} s", text, "timer-outline", "dim", AFTER.help, fault)
     return [delay, *checks]
 
 

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from engine.ai import grammar
-from engine.ai.behaviour import Node, Route
+from engine.ai.behaviour import Route
 from engine.ai.editing import declarations, nodes
 from engine.ai.editing.names import free_name
+from engine.ai.node import Node
 from engine.arrays import Vec3
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.viewport.ground import GroundModel

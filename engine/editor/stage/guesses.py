@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Node, Value
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Node, Value
 from engine.ai.operands import split_field
+from engine.ai.terms import BUILT_IN_KEYS
 
 WALKING_SPEED = 2.5
 THRESHOLD = 2.0
@@ -102,7 +104,7 @@ def _should_hold(behaviour: Behaviour, check: Node) -> tuple[bool, int]:
     beside, guarded = _surroundings(behaviour, check)
     if _any_of(guarded, grammar.FLEE):
         return not passes, 3
-    if any(node.test and node.test.left in grammar.BUILT_IN_KEYS for node in beside):
+    if any(node.test and node.test.left in BUILT_IN_KEYS for node in beside):
         return passes, 2
     is_all_it_does = not _any_of(set(behaviour.nodes) - set(guarded), *_ACTIVE_KINDS)
     return passes == (_any_of(guarded, *_MAIN_KINDS) or (is_all_it_does and bool(guarded))), 1

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.ai.grammar import BUILT_IN_KEYS
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.editor.stage.bound_lines import Argument, BoundLine, phrases_in
 from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem, entities_in
 from engine.editor.stage.phrases import Phrase

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.ai.behaviour import Behaviour, Value, spell_term
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Value, spell_term
 from engine.audio.components import BUSES
 from engine.editor.stage.guesses import guess_fields
 from engine.ogt.assets import Assets

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.ai import grammar
-from engine.ai.grammar import Dialect
+from engine.ai.terms import Dialect
 from engine.audio.components import BUSES, REVERB_ZONE, VOLUME
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.ai import grammar
-from engine.ai.behaviour import Behaviour, Part, Value
+from engine.ai.behaviour import Behaviour, Part
 from engine.ai.components import AI_AGENT
+from engine.ai.node import Value
 from engine.ai.records import NOISE
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.ai.trace import Trace
 from engine.ai.values import Slot
 from engine.ai.wording import title
@@ -139,7 +140,7 @@ class Frame:
         if self.thoughts:
             return self.thoughts.blackboard(index)
         keys = self.keys.get(index, {})
-        return {name: Slot(value, None, None, name in grammar.BUILT_IN_KEYS) for name, value in keys.items()}
+        return {name: Slot(value, None, None, name in BUILT_IN_KEYS) for name, value in keys.items()}
 
     def heat(self, behaviour: Behaviour) -> dict[Part, int]:
         """Over all agents, how often each node was ticked, each transition taken and each state entered."""

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.ai.behaviour import Behaviour, Node, Part
+from engine.ai.behaviour import Behaviour, Part
 from engine.ai.compiler import Compiled, Unit
 from engine.ai.dump import read_blackboard
-from engine.ai.grammar import Status
-from engine.ai.node import Visit
+from engine.ai.node import Node, Visit
+from engine.ai.terms import Status
 from engine.ai.trace import Trace, read_trace
 from engine.ai.values import Slot
 from engine.arrays import Row, Table

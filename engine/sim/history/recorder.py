@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from engine.ai.behaviour import Node
+from engine.ai.node import Node
 from engine.ai.wording import title
 from engine.arrays import Array, Table
 from engine.sim.frames.thoughts import IDLE_LABEL, is_action, is_check

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.ai.grammar import BUILT_IN_KEYS, FAR
+from engine.ai.terms import BUILT_IN_KEYS, FAR
 from engine.arrays import Table
 from engine.ogt.schema import Kind
 from engine.ogt.tokens import excerpt

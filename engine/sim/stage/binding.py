@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Generic, NamedTuple, Protocol, cast
 
-from engine.ai.grammar import ACTION, BUILT_IN_KEYS
+from engine.ai.grammar import ACTION
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.audio.mix.actions import parse_action
 from engine.ogt.schema import BadValue, Field, Kind
 from engine.ogt.tokens import excerpt

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from engine.ai.behaviour import Behaviour, Value
-from engine.ai.grammar import BUILT_IN_KEYS
+from engine.ai.behaviour import Behaviour
+from engine.ai.node import Value
+from engine.ai.terms import BUILT_IN_KEYS
 from engine.audio.components import AUDIO_PLAYBACK
 from engine.ogt.schema import Field, Kind, Schema, nearest_name
 from engine.ogt.tokens import excerpt

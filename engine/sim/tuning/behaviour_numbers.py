@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
+from engine.ai.terms import AFTER, SPEED
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.schema import Field, Kind
@@ -60,14 +60,14 @@ def numbers_in_file(document: Document, behaviours: Iterable[Behaviour]) -> dict
             amounts[node.entry.line] = node.kind.amount or _ANY_NUMBER
             options[node.entry.line] = {f.name: f for f in node.kind.options if f.kind in NUMBER_KINDS}
         ways = (way for way in behaviour.transitions if way.entry.file == document.file)
-        options |= {way.entry.line: {grammar.AFTER.name: grammar.AFTER} for way in ways}
+        options |= {way.entry.line: {AFTER.name: AFTER} for way in ways}
     found: dict[str, BehaviourNumber] = {}
     for entry, path in paths_in(document).items():
         if entry.parent:
             field = options.get(entry.parent.line, {}).get(entry.key) or amounts.get(entry.line, _ANY_NUMBER)
             found.update(_written(entry, path, field))
             for name, option in options.get(entry.line, {}).items():
-                if not entry.first(name) and option is not grammar.SPEED:  # left out, a speed is the agent's
+                if not entry.first(name) and option is not SPEED:  # left out, a speed is the agent's
                     found[f"{path}/{name}"] = BehaviourNumber(path, None, option, option.default, 0)
     return found
 

@@ -1,10 +1,10 @@
 """Random behaviours that load, in the shorthand of `bench.document`."""
 
 from engine.ai import grammar
-from engine.ai.terms import CURVES
+from engine.ai.terms import BUILT_IN_KEYS, CURVES, OPERATORS, Dialect, Family
 
 PRELUDE = "key n 0; key on false; key spot 1 0 1; route r { point 0 0 0; point 2 0 0; point 2 0 2 }"
-OPERANDS = (*grammar.BUILT_IN_KEYS, "n", "on", "spot", "made", "nope", "Foe.hp", "Foe.post.y", "Game.phase")
+OPERANDS = (*BUILT_IN_KEYS, "n", "on", "spot", "made", "nope", "Foe.hp", "Foe.post.y", "Game.phase")
 PLACES = ("target", "targetPosition", "lastSeen", "heardAt", "self", "spot", "Foe.post", "n", "nope")
 VALUES = ("0", "1", "2", "0.1", "true", "false", "2 0 0", "0 0 0")
 TIMES = ("0", "0.02", "0.05", "0.1", "-1")
@@ -44,11 +44,11 @@ def node(random, depth, uses=()):
         return random.choice([check, check, instant, mover, mover, wait, wait, action])(random)
     parents = [kind for kind in grammar.KINDS if kind.has_children and not kind.inside]
     kind = random.choice([*parents, grammar.SELECTOR, grammar.STEPS])
-    head = kind.spelt(random.choice(list(grammar.Dialect)))
+    head = kind.spelt(random.choice(list(Dialect)))
     if kind is grammar.UTILITY:
         options = [option(random, name, depth - 1, uses) for name in "abc"[: random.randint(1, 3)]]
         return block(head, some(random, f"inertia {random.choice(['0.2', '-0.3'])}") + options)
-    if kind.family is grammar.Family.COMPOSITE:
+    if kind.family is Family.COMPOSITE:
         policy = some(random, "policy one") if kind is grammar.PARALLEL else []
         return block(head, [node(random, depth - 1, uses) for _ in range(random.randint(1, 4))] + policy)
     amount = random.choice("0123" if kind is grammar.REPEAT else TIMES) if kind.amount else ""
@@ -82,7 +82,7 @@ def check(random):
     operand = random.choice(OPERANDS + ("on", "sees", "n") * 4)
     if random.random() < 0.4:
         return f"check {operand}"
-    return f"check {operand} {random.choice(list(grammar.OPERATORS))} {random.choice(VALUES * 4 + OPERANDS)}"
+    return f"check {operand} {random.choice(list(OPERATORS))} {random.choice(VALUES * 4 + OPERANDS)}"
 
 
 def instant(random):

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from engine.ai.grammar import Status
 from engine.ai.node import Handle
+from engine.ai.terms import Status
 from engine.nav.components import NavStatus
 
 RUNNING, SUCCESS, FAILURE = Status.RUNNING, Status.SUCCESS, Status.FAILURE

@@ -10,6 +10,7 @@ import pytest
 from engine.ai import grammar
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.ai.explain import why
+from engine.ai.terms import Status
 from engine.ai.trace import Happening
 from engine.nav.components import NavStatus
 from engine.world.components import TRANSFORM
@@ -115,6 +116,6 @@ def test_generated_behaviours_run_alike():
         assert all(why(trace, part).endswith(".") for part in bench.ai.heat(trace.behaviour))
     answering_once = (grammar.STOP, grammar.SET, grammar.WANDER)
     for kind in grammar.KINDS:
-        assert sum(answers[kind, answer] > 0 for answer in grammar.Status) >= 2 - (kind in answering_once), (
+        assert sum(answers[kind, answer] > 0 for answer in Status) >= 2 - (kind in answering_once), (
             kind.keyword
         )

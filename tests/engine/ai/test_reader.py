@@ -6,6 +6,7 @@ from engine.ai import grammar, wording
 from engine.ai.lint.lint import lint_behaviour
 from engine.ai.reader import read_behaviour
 from engine.ai.subtrees import MAX_ENTRIES, MAX_PARTS
+from engine.ai.terms import Dialect
 from engine.ogt import edits
 from engine.ogt.parser import MAX_DEPTH, loads
 from engine.ogt.problems import Report
@@ -127,7 +128,7 @@ def test_indices_run_through_the_bodies_with_children_first():
 
 def test_later_keywords_run():
     bench = alone("tree { ReactiveFallback { utility { option x { score 0; stop } }; Inverter { chase } } }")
-    assert (bench.behaviours[0].dialect, bench.statuses(1)) == (grammar.Dialect.LATER, "s")
+    assert (bench.behaviours[0].dialect, bench.statuses(1)) == (Dialect.LATER, "s")
 
 
 @pytest.mark.parametrize(

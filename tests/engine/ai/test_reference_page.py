@@ -6,6 +6,7 @@ import pytest
 
 from engine.ai import components, grammar
 from engine.ai.lint.catalogue import Lint
+from engine.ai.terms import BUILT_IN_KEYS, SPEED
 
 PAGE = Path(__file__).parents[3] / "docs" / "behaviour-language.md"
 
@@ -20,7 +21,7 @@ def default(field):
 
 
 def node_row(kind):
-    options = [f"`{f.name}`" + ("" if f is grammar.SPEED else f" ({default(f)})") for f in kind.options]
+    options = [f"`{f.name}`" + ("" if f is SPEED else f" ({default(f)})") for f in kind.options]
     return [f"`{kind.keyword} {kind.takes.value}".rstrip() + "`", ", ".join(options), kind.help]
 
 
@@ -35,7 +36,7 @@ def field_row(schema, field):
 
 TABLES = {
     "nodes": table(["Node", "Options", "What it does"], map(node_row, grammar.KINDS)),
-    "keys": table(["Key", "Value"], ([f"`{name}`", key.help] for name, key in grammar.BUILT_IN_KEYS.items())),
+    "keys": table(["Key", "Value"], ([f"`{name}`", key.help] for name, key in BUILT_IN_KEYS.items())),
     "fields": table(
         ["Field", "Default", "Range", "Meaning"],
         (field_row(schema, field) for schema in components.COMPONENTS for field in schema.fields),

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QPushButton
 
 from engine import load_stage
 from engine.ai import grammar
-from engine.ai.grammar import Takes
 from engine.ai.reader import read_behaviour
+from engine.ai.terms import OPERATORS, Takes
 from engine.ogt import load
 from engine.ogt.problems import Report
 from tests.widgets.behaviour.designer import HEADER, LEFT, Designer
@@ -47,7 +47,7 @@ def pick_check(designer, check):
     left, *test = check.entry.spellings
     designer.fill("Key or field", left)
     if test:
-        designer.pick("Test", grammar.OPERATORS[test[0]])
+        designer.pick("Test", OPERATORS[test[0]])
         designer.fill("Value", test[1])
 
 

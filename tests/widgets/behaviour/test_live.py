@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from engine.ai.grammar import Status
+from engine.ai.terms import Status
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.spelling import block, new_file
 from tests.widgets.behaviour.designer import write_behaviour

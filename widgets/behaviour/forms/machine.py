@@ -6,10 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QToolButton
 
 from engine.ai import grammar, wording
-from engine.ai.behaviour import Node, State, Transition
+from engine.ai.behaviour import State, Transition
 from engine.ai.editing import machines, nodes
 from engine.ai.editing.fragments import new_node
 from engine.ai.editing.structure import Slot, parent_of
+from engine.ai.node import Node, NodeKind
+from engine.ai.terms import Takes
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.bindings import PartBindings
 from engine.editor.behaviour.cards import TRANSITION_ICON
@@ -44,7 +46,7 @@ def _adder(form: Form, name: str, choices: Callable[[], dict[str, Callable[[], o
 
 
 def _add_hook(form: Form, state: Callable[[], State], title: str, *, on_exit: bool) -> None:
-    def add(kind: grammar.NodeKind) -> None:
+    def add(kind: NodeKind) -> None:
         behaviour = model.editable()
         bindings.edit(
             machines.add_action(behaviour, state().entry, new_node(kind, behaviour), on_exit=on_exit)
@@ -58,7 +60,7 @@ def _add_hook(form: Form, state: Callable[[], State], title: str, *, on_exit: bo
         Column(
             "Values",
             lambda node: " ".join(node.entry.spellings),
-            edit=lambda node: None if node.kind.takes is grammar.Takes.NOTHING else bindings.line(node),
+            edit=lambda node: None if node.kind.takes is Takes.NOTHING else bindings.line(node),
         ),
         button_column(
             "close", "Remove this action", lambda node: bindings.edit(machines.remove_action(node.entry))

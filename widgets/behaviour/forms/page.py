@@ -10,9 +10,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QLineEdit, QWidget
 
 from engine.ai import grammar, wording
-from engine.ai.behaviour import Behaviour, Node, Part, State, Transition
+from engine.ai.behaviour import Behaviour, Part, State, Transition
 from engine.ai.breakpoints import Trigger
 from engine.ai.editing.fragments import new_node
+from engine.ai.node import Node, NodeKind
+from engine.ai.terms import Takes
 from engine.editor.behaviour import actions, cards, subtrees
 from engine.editor.behaviour.bindings import PartBindings
 from engine.editor.behaviour.breakpoints import CardBreakpoints
@@ -87,9 +89,7 @@ class BehaviourPage(Form):
         return tuple(isinstance(score.input, str) for score in self._subject.scores)
 
     def _has_route(self) -> bool:
-        return (
-            self._subject.kind.takes is grammar.Takes.ROUTE and self._subject.name in self._behaviour.routes
-        )
+        return self._subject.kind.takes is Takes.ROUTE and self._subject.name in self._behaviour.routes
 
     def build(self) -> None:
         self._add_head()
@@ -110,14 +110,14 @@ class BehaviourPage(Form):
         self._add_stops(_TRIGGERS[type(self._subject)])
         return None if isinstance(self._subject, State) else self._add_trial()
 
-    def _add_extras(self, kind: grammar.NodeKind) -> None:
+    def _add_extras(self, kind: NodeKind) -> None:
         model = self._model
         if kind.has_scores:
             add_scores(self, lambda: self._subject)
         if only := grammar.ONLY_CHILD.get(kind):
             add = self.guarded(lambda: actions.add(model, new_node(only, model.editable())))
             self.add_row("", button(f"Add an {only.keyword}", add, "plus"))
-        if kind.takes is grammar.Takes.PATH:
+        if kind.takes is Takes.PATH:
             opener = button("Open", lambda: model.open_use(self._subject.entry), "open-in-app")
             self.on_refresh(lambda: opener.setEnabled(bool(model.used_by(self._subject.entry))))
             self.add_row(

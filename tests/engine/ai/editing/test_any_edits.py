@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from engine.ai.editing import machines, names, nodes, values
 from engine.ai.editing.structure import Holds, Slot, holds, members
-from engine.ai.grammar import Dialect
 from engine.ai.reader import read_behaviour
+from engine.ai.terms import Dialect
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
 from engine.project.open_file import OpenFile

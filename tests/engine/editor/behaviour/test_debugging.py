@@ -2,9 +2,9 @@
 
 from engine.ai.editing import values
 from engine.ai.editing.templates import TEMPLATES
-from engine.ai.grammar import RENAMES, Dialect
+from engine.ai.grammar import RENAMES
 from engine.ai.node import NodeId
-from engine.ai.terms import Status
+from engine.ai.terms import Dialect, Status
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.blackboard import Blackboard
 from engine.editor.behaviour.breakpoints import CardBreakpoints

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from engine.ai.editing.fragments import parse_fragment
-from engine.ai.grammar import Dialect
+from engine.ai.terms import Dialect
 from engine.ogt import edits
 from engine.ogt.parser import loads
 from engine.ogt.problems import Refused

@@ -16,7 +16,7 @@ from widgets import theme
 from widgets.forms.picker import Picker
 from widgets.forms.rows import Column, RowsModel, button_column
 from widgets.forms.rows_view import RowsView
-from widgets.mix.chips import Chip
+from widgets.mix.chips import Chip, PlayButton
 from widgets.mix.controls import Knob
 from widgets.mix.dropping import SoundDrops
 from widgets.mix.scales import DECIBELS, FACTOR, GAIN, SEMITONES, Scale
@@ -50,6 +50,7 @@ class EventsPanel(Watcher):
         super().__init__()
         self._session, self._mixing = session, session.model(MixModel)
         self._events = events = session.model(EventEditor)
+        self.play = PlayButton("Play the event", self._play)
         self.names = Picker("Event", lambda: events.names, is_open=False)
         self.names.picked.connect(self._choose)
         self._badge = extension_badge()
@@ -89,8 +90,8 @@ class EventsPanel(Watcher):
             knob.edited.connect(lambda value, gesture, name=name: events.set({name: value}, gesture))
         for chip in self.orders.values():
             chip.setFixedSize(72, 19)
-        head = row(self.names, self._badge, self.add, self.more, gap=theme.GAP // 2)
-        head.setStretch(0, 1)
+        head = row(self.play, self.names, self._badge, self.add, self.more, gap=theme.GAP // 2)
+        head.setStretch(1, 1)
         varying = row(column(*self.orders.values(), STRETCH, gap=1), *self.knobs.values(), gap=theme.GAP // 2)
         body = column(head, self.takes, varying, margin=theme.GAP, gap=theme.GAP - 2)
         body.setStretch(1, 1)
@@ -112,6 +113,10 @@ class EventsPanel(Watcher):
     def _choose(self, name: str) -> None:
         self._events.choose(name)
         self._session.selection.inspect(ShownEvent())
+
+    def _play(self) -> None:
+        if event := self._events.event:
+            self._mixing.play_event(event.name)
 
     def _hear(self, row: _Row) -> None:
         event, waveform = self._events.event, self._session.model(Waveforms).get(row.take.path)

@@ -89,6 +89,10 @@ class MixModel:
     def heard_mix(self) -> Mix:
         return self.hearing()(self.editor.mix)
 
+    def play_event(self, name: str) -> None:
+        if audition := self._start_auditioning():
+            audition.play_event(name)
+
     def ask_for_sound(self) -> None:
         if not self.is_asked_for:
             self.is_asked_for = True

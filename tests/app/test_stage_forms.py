@@ -59,9 +59,9 @@ def test_a_rules_sound_is_tuned_and_reset_in_its_options(window, run):
     page, before = open_line(window, "rules", "rules", "play"), stage_text(window)
     click(button_named(page, "Options"))
     assert page.controls["Options.spatial"].isChecked()
-    type_into(page.controls["Options.volume"], "0.25")
+    type_into(page.controls["Options.volume"], "-12")
     settle(window)
-    assert run.stage.rules[-1].lines[-1].options == {"volume": 0.25}
+    assert run.stage.rules[-1].lines[-1].options == {"volume": 0.2512}
     click(button_named(page, "Reset the options"))
     assert stage_text(window) == before
 

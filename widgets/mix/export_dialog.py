@@ -39,7 +39,7 @@ class _Line(NamedTuple):
 
 
 _COLUMNS: tuple[Column[_Line], ...] = (
-    Column("Fit", lambda line: line.verdict, icon=lambda line: theme.icon(line.glyph, line.role), width=160),
+    Column("Fit", lambda line: line.verdict, icon=lambda line: theme.icon(line.glyph, line.role), width=130),
     Column("What", lambda line: line.text),
 )
 

@@ -5,39 +5,39 @@ from PySide6.QtCore import Qt
 from engine.editor.mix.loudness import LoudnessTarget
 from engine.editor.mix.rendering import Renderer
 from engine.project.session import Session
-from widgets import theme
 from widgets.forms.number_field import NumberField
 from widgets.mix.watching import Watcher
 from widgets.parts import button, column, describe, label, restyle, row
 
-_WIDTH = 320
+_WIDTH = 360
 
 
 class TargetPanel(Watcher):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model = session.model(LoudnessTarget)
+        self._model.forget()
         self.level = NumberField(-60, -5, "LUFS")
         describe(self.level, "Target", "About −16 suits phones and the web, and −23 consoles.")
         self.level.show_value(self._model.target)
         self.level.edited.connect(lambda level: setattr(self._model, "target", level))
         self.find_levels = button("Find the levels", self._model.reach, primary=True)
         start, stop = session.model(Renderer).span
-        purpose = (
+        self._purpose = (
             f"Playbench renders the run from {start:.3g} to {stop:.3g} s, which you can change under Render. "
             "It moves faders and thresholds together, so the balance and the dynamics stay."
         )
         self.outcome = label(wrap=True)
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.outcome.setFixedHeight(4 * self.outcome.fontMetrics().lineSpacing())  # the pop-up must not move
-        note = label(purpose, "dim", wrap=True)
-        note.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
         self.setLayout(
-            column(label("Loudness target", bold=True), note, row(self.level, self.find_levels), self.outcome)
+            column(label("Loudness target", bold=True), row(self.level, self.find_levels), self.outcome)
         )
         self.setFixedWidth(_WIDTH)
         self.watch(self._show_outcome, self._model.changed)
 
     def _show_outcome(self) -> None:
-        self.outcome.setText(self._model.outcome)
-        restyle(self.outcome, role="warning" if self._model.is_bad else "text")
+        self.outcome.setText(self._model.outcome or self._purpose)
+        restyle(
+            self.outcome, role="warning" if self._model.is_bad else "text" if self._model.outcome else "dim"
+        )

@@ -52,6 +52,8 @@ class MixBar(Watcher):
         self.export = icon_button(
             "export", "Export the mix as a scene", lambda: ExportDialog(session, self).show()
         )
+        self.export.setText("Export")
+        self.export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.as_game = Chip("As game", self._mixing.toggle_as_game, "running")
         describe(self.as_game, "As the game will play it", AS_GAME_HELP)
         settings = icon_button("cog-outline", "Voice limits, occlusion, resampler and panner", self._inspect)

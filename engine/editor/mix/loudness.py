@@ -54,6 +54,11 @@ class LoudnessTarget:
         self.target: float = USUAL_TARGET if stored is None else stored
         self.outcome, self.is_bad = "", False
 
+    def forget(self) -> None:
+        """An earlier outcome may be of another mix."""
+        if not self._session.jobs.is_busy(self):
+            self.outcome, self.is_bad = "", False
+
     def reach(self) -> None:
         """Find the levels, and set them as one undo step. If there are none, nothing is changed."""
         editor, target, heard = self._mixing.editor, self.target, self._mixing.hearing()

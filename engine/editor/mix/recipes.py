@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from engine.audio.components import SFX_BUS
+from engine.audio.components import MASTER_BUS, SFX_BUS
 from engine.audio.mix.description import Values
+from engine.audio.mix.export.fitting import ancestry
 from engine.editor.mix import blocks
 from engine.editor.mix.editor import MixEditor
 from engine.ogt.document import Document
@@ -43,7 +44,14 @@ def _never_clip(editor: MixEditor) -> Settings:
 def _dialogue_on_top(editor: MixEditor) -> Settings:
     used = [bus.name for bus in editor.buses_in_use]
     key = editor.mix.bus_names.index("dialogue" if "dialogue" in used else "ui")
-    return {bus: _ducking(key, 12) for bus in used if bus not in ("master", "ui", "voice", "dialogue")}
+    spared = {
+        "master",
+        "ui",
+        "voice",
+        *(editor.mix.bus_names[number] for number in ancestry(editor.mix, key)),
+    }
+    tops = [bus.name for bus in editor.buses_in_use if bus.settings["parent"] == MASTER_BUS]
+    return {bus: _ducking(key, 12) for bus in tops if bus not in spared}
 
 
 RECIPES = (

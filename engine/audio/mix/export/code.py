@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from engine.audio.components import PANNING_MODELS
-from engine.audio.mix.description import Mix, Score
+from engine.audio.mix.description import Mix, Score, State
 from engine.audio.mix.export import records
 from engine.audio.mix.export.records import Record
 from engine.ogt.generation import Generation
@@ -19,14 +19,18 @@ _STATES = """\
 /** Blends to a game state, with its music. */
 export function setState(world: og.World, name: keyof typeof STATES): void {
   if (name === state) return;
-  const [from, to] = [STATES[state], STATES[name]];
-  state = name;
-%s}
+  const to = STATES[name];
+%s  state = name;
+}
 """
 _SNAPSHOTS = """\
-  const fade = to.blend;
+  const [from, fade] = [STATES[state], to.blend];
   if (from.snapshot) world.set(world.find(from.snapshot), og.AudioSnapshot, { active: false, fade });
   if (to.snapshot) world.set(world.find(to.snapshot), og.AudioSnapshot, { active: true, fade });
+"""
+_SETTINGS = """\
+  world.setResource(og.Audio, to.faders);
+  for (const [bus, fields] of Object.entries(to.effects)) world.set(world.find(bus), og.AudioBusFx, fields);
 """
 _STATE_MUSIC = """\
   if (to.layers) setLayers(world, to.layers, to.blend);
@@ -183,21 +187,23 @@ def _listener(mix: Mix) -> str:
 
 
 def _states(mix: Mix, entity: Callable[[str], str], generation: Generation) -> list[str]:
-    rows = {
-        state.name: {
-            "snapshot": entity(records.snapshot_name(state.name)) if state.buses else None,
-            "blend": state.blend,
-            **(
-                {"layers": state.layers, "section": state.section, "stinger": state.stinger}
-                if mix.music
-                else {}
-            ),
-        }
-        for state in mix.states
-    }
-    present = f"let state: keyof typeof STATES = {_literal(mix.initial)};\n"
-    body = _SNAPSHOTS * generation.is_late + _STATE_MUSIC * bool(mix.music)
-    return [_table("STATES", rows) + present, _STATES % body]
+    def row(state: State) -> Iterator[tuple[str, object]]:
+        yield "blend", state.blend
+        if has_buses and generation.is_late:
+            yield "snapshot", entity(records.snapshot_name(state.name)) if state.buses else None
+        elif has_buses:
+            effects = {
+                bus: {k: v for k, v in own.items() if k != "volume"} for bus, own in state.buses.items()
+            }
+            yield "faders", {bus: own["volume"] for bus, own in state.buses.items() if "volume" in own}
+            yield "effects", {entity(records.bus_entity(bus)): own for bus, own in effects.items() if own}
+        if mix.music:
+            yield from {"layers": state.layers, "section": state.section, "stinger": state.stinger}.items()
+
+    has_buses = any(state.buses for state in mix.states)
+    table = _table("STATES", {state.name: dict(row(state)) for state in mix.states})
+    body = (_SNAPSHOTS if generation.is_late else _SETTINGS) * has_buses + _STATE_MUSIC * bool(mix.music)
+    return [f"{table}let state: keyof typeof STATES = {_literal(mix.initial)};\n", _STATES % body]
 
 
 def _score(mix: Mix, score: Score, entity: Callable[[str], str]) -> str:

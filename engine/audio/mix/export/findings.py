@@ -11,7 +11,7 @@ class Fit(Enum):
 
     LEFT_OUT = "Left out"
     APPROXIMATE = "Approximate"
-    WITH_CODE = "Exact, with the code"
+    WITH_CODE = "With code"
     EXACT = "Exact"
 
 

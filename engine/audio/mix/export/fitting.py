@@ -100,16 +100,21 @@ class _Fitter:
                 self._drop_later_effects(number)
         for number in self.used:
             self._fit_duck(number)
-        states = tuple(map(self._fit_state, self.mix.states))
-        self.findings += [*self._of_buses(), *self._of_sounds(), *self._of_music()]
+        states = tuple(map(self._as_snapshot if self.is_late else self._as_settings, self.mix.states))
         buses = (Bus(b.name, own, b.declared) for b, own in zip(self.mix.buses, self.buses, strict=True))
-        return Fitted(replace(self.mix, buses=tuple(buses), states=states), self.findings)
+        fitted = replace(self.mix, buses=tuple(buses), states=states)
+        for number in () if self.is_late else self.used[FIRST_USER_BUS:]:
+            name, home = self.names[number], self.names[ancestry(fitted, number)[-1]]
+            message = f"Origin 0.1.0 has four buses. Sources on {name} play on {home}, times its fader."
+            self._note(Fit.APPROXIMATE, number, "", message)
+        self.findings += [*self._of_buses(), *self._of_sounds(), *self._of_music()]
+        return Fitted(fitted, self.findings)
 
     def _note(self, fit: Fit, number: int, field: str, message: str, fix: str = "") -> None:
         self.findings.append(Finding(fit, message, fix, (f"bus {self.names[number]}", field)))
 
     def _fold_first_state(self) -> None:
-        """With no snapshots, the game stays as it starts."""
+        """With no snapshots, the scene itself holds the state that the game starts in."""
         for name, changes in self.mix.states[self.mix.state_names.index(self.mix.initial)].buses.items():
             self.buses[self.names.index(name)] |= changes
 
@@ -146,9 +151,6 @@ class _Fitter:
     def _drop_later_effects(self, number: int) -> None:
         bus, name = self.buses[number], self.names[number]
         if number >= FIRST_USER_BUS:
-            home = self.names[ancestry(self.mix, number)[-1]]
-            message = f"Origin 0.1.0 has four buses. Sources on {name} play on {home}, times its fader."
-            self._note(Fit.APPROXIMATE, number, "", message)
             if any(bus[key] for key in _SWITCHES):
                 self._note(Fit.LEFT_OUT, number, "", f"The effects of {name}, which is not in Origin 0.1.0.")
             bus |= {field.name: field.default for field in INSERTS}
@@ -201,13 +203,31 @@ class _Fitter:
             self._note(Fit.APPROXIMATE, top, "parent", message, f"Feed {name} into ui.")
         return int(bus["parent"])
 
-    def _fit_state(self, state: State) -> State:
+    def _as_settings(self, state: State) -> State:
+        """With no snapshots, code sets the four buses. Each state lists all that any of them changes."""
+        buses: dict[str, dict[str, Any]] = {}
+        changed = {
+            (name, key): None for each in self.mix.states for name, own in each.buses.items() for key in own
+        }
+        first = self.mix.states[self.mix.state_names.index(self.mix.initial)]
+        for name, key in changed:
+            number = self.names.index(name)
+            value = state.buses.get(name, {}).get(key, plain := self.mix.buses[number].in_effect[key])
+            differs = value != first.buses.get(name, {}).get(key, plain)
+            if number < FIRST_USER_BUS and key != "effect":
+                buses.setdefault(name, {})[key] = value if differs else self.buses[number][key]
+            elif differs and key in state.buses.get(name, {}):
+                message = f"The {key} of {name} in {state.name}: Origin 0.1.0 cannot change that."
+                self.findings.append(
+                    Finding(Fit.LEFT_OUT, message, "", (f"state {state.name}", f"bus {name}", key))
+                )
+        if state is not first and buses.keys() & state.buses.keys():
+            message = f"The state {state.name}: Origin 0.1.0 has no snapshots, so its buses change at once."
+            self.findings.append(Finding(Fit.APPROXIMATE, message, heads=(f"state {state.name}",)))
+        return replace(state, buses=buses)
+
+    def _as_snapshot(self, state: State) -> State:
         heads = (f"state {state.name}",)
-        if not self.is_late:
-            if any(state.buses.values()) and state.name != self.mix.initial:
-                message = f"What {state.name} does to the buses: Origin 0.1.0 has no snapshots."
-                self.findings.append(Finding(Fit.LEFT_OUT, message, heads=heads))
-            return replace(state, buses={})
         buses: dict[str, dict[str, Any]] = {}
         for name, changes in state.buses.items():
             number = self.names.index(name)

@@ -54,6 +54,10 @@ class Placed:
     zone: Values | None
 
 
+def bus_entity(bus: str) -> str:
+    return f"{PREFIX}bus-{bus}"
+
+
 def snapshot_name(state: str) -> str:
     return f"{PREFIX}state-{state}"
 
@@ -93,11 +97,12 @@ def _buses(mix: Mix, used: Collection[int], is_late: bool) -> Iterator[Record]:
     yield Record("", AUDIO, {**faders, **mix.voices, **reverb})
     for number in used:
         bus, is_own = mix.buses[number], number >= FIRST_USER_BUS
-        entity, inserts = f"{PREFIX}bus-{bus.name}", {f.name: bus.settings[f.name] for f in INSERTS}
+        entity, inserts = bus_entity(bus.name), {f.name: bus.settings[f.name] for f in INSERTS}
         if is_own and is_late:
             node = {"index": number, "parent": bus.settings["parent"], "volume": bus.settings["volume"]}
             yield Record(entity, AUDIO_BUS_NODE, node)
-        if any(inserts[field.name] != field.default for field in INSERTS):
+        is_set_by_code = not is_late and first_state(mix).buses.get(bus.name, {}).keys() - {"volume"}
+        if is_set_by_code or any(inserts[field.name] != field.default for field in INSERTS):
             yield Record(entity, AUDIO_BUS_FX, {"userBus" if is_own else "bus": number, **inserts})
 
 

@@ -191,8 +191,7 @@ def test_the_desk_as_the_game_sounds_as_the_scene_and_every_loss_is_a_warning(tm
     given = [block(*each) for each in sounds if release == "0.1.0"]
     game = render(write(folder, "game.ogt", "stage", f'scene "{assets.name_of(plan.scene)}"', EARS, *given))
     mix = read_mix(load(path), assets, Report())
-    if release == "typescript":  # in 0.1.0 the sound of an extra bus on master is a key by itself
-        assert difference(render(stage, fit_to_game(mix, True).mix), game) < -60
+    assert difference(render(stage, fit_to_game(mix, mix.is_late).mix), game) < -60
     assert difference(render(stage), game) > -20
     lines = load(path).lines
     warned = {
@@ -365,3 +364,27 @@ def test_the_controls_change_state_and_music_as_the_mix_does(tmp_path):
         "mix-stinger-hit": {"startAt": 2.5, "retrigger": True},
         "mix-steps": {"trigger": True},
     }
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_without_snapshots_the_controls_set_the_buses_and_put_them_back(tmp_path):
+    menu = block("state menu", block("bus sfx", "volume 0.25", "lowpass 800"))
+    write(project(tmp_path, "0.1.0"), "mix.ogt", "mix", block("bus sfx", "volume 0.8"), menu)
+    plan = export(tmp_path)
+    driver = """
+    const og = {}, written = [];
+    const world = { find: (name) => name, set: (name, _, fields) => written.push([name, fields]) };
+    world.setResource = (_, fields) => written.push(fields);
+    for (const name of ["menu", "victory"]) setState(world, name);
+    console.log(JSON.stringify(written));
+    """
+    ran = subprocess.run(
+        ["node", "-e", without_types(plan.code.read_bytes()) + driver], check=True, capture_output=True
+    )
+    assert json.loads(ran.stdout) == [
+        {"sfx": 0.25},
+        ["mix-bus-sfx", {"lowpass": 800}],
+        {"sfx": 0.8},
+        ["mix-bus-sfx", {"lowpass": 0}],
+    ]
+    assert 'entity "mix-bus-sfx"' in plan.scene.read_text()

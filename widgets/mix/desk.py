@@ -58,7 +58,7 @@ class DeskPanel(Watcher):
 
     def _show_buses(self) -> None:
         editor = self._mixing.editor
-        buses = editor.buses_in_use
+        buses, self._lit = editor.buses_in_use, self._faders.state.name
         if self._shown != (shown := (editor.mix.bus_names, [bus.name for bus in buses])):
             self._shown, self.strips = (
                 shown,
@@ -75,8 +75,7 @@ class DeskPanel(Watcher):
         self.caution.setVisible(bool(self.caution.text()))
 
     def _show_readings(self) -> None:
-        if self._lit != (lit := self._faders.state.name):
-            self._lit = lit
+        if self._lit != self._faders.state.name:
             self._show_buses()
         for strip in self.strips.values():
             strip.show_readings()

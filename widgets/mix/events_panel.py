@@ -51,6 +51,9 @@ class EventsPanel(Watcher):
         self._session, self._mixing = session, session.model(MixModel)
         self._events = events = session.model(EventEditor)
         self.play = PlayButton("Play the event", self._play)
+        describe(
+            self.play, "Play the event", "While the stage plays, this is recorded as an input of its run."
+        )
         self.names = Picker("Event", lambda: events.names, is_open=False)
         self.names.picked.connect(self._choose)
         self._badge = extension_badge()

@@ -29,7 +29,7 @@ class TargetPanel(Watcher):
         )
         self.outcome = label(wrap=True)
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.outcome.setFixedHeight(4 * self.outcome.fontMetrics().lineSpacing())  # the pop-up must not move
+        self.outcome.setFixedHeight(5 * self.outcome.fontMetrics().lineSpacing())  # the pop-up must not move
         self.setLayout(
             column(label("Loudness target", bold=True), row(self.level, self.find_levels), self.outcome)
         )

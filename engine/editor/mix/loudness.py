@@ -95,7 +95,9 @@ class LoudnessTarget:
             )
             moved = f" It was {was}; the levels moved {level_text(found.shift)} dB." if found.shift else ""
             limited = ", so the limiter is flattening peaks" * is_hot
-            self._tell(f"The run renders at {now}.{moved} {peak}{limited}.", is_bad=is_hot)
+            is_off = self._mixing.editor.is_off_stage
+            off = " The stage does not use this mix, so its music and events were not in the run." * is_off
+            self._tell(f"The run renders at {now}.{moved} {peak}{limited}.{off}", is_bad=is_hot or is_off)
 
     def _tell(self, outcome: str, *, is_bad: bool) -> None:
         self.outcome, self.is_bad = outcome, is_bad

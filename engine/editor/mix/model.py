@@ -90,7 +90,10 @@ class MixModel:
         return self.hearing()(self.editor.mix)
 
     def play_event(self, name: str) -> None:
-        if audition := self._start_auditioning():
+        """An input while a stage with this mix plays, and so a part of its run. Else an audition."""
+        if self.simulation.playing and not self.editor.is_off_stage:
+            self.inputs.perform(step("play", name))
+        elif audition := self._start_auditioning():
             audition.play_event(name)
 
     def ask_for_sound(self) -> None:

@@ -1,5 +1,6 @@
 """The one editor of a stage, behind every workspace: selecting, adding, moving and removing what is on it."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -155,11 +156,17 @@ class StageEditor:
         self.select(*others, *([] if item in self.selected else [item]))
 
     def new_stage(self) -> OpenFile:
-        """An empty stage on the navmesh that was last opened, or the project's first, or else a floor."""
+        """An empty stage with the navmesh and the mix that were last opened, or else the project's own."""
         project = self._session.project
         navmesh = self._session.last_opened("navmesh") or next(iter(project.files("navmesh")), None)
         ground = f"navmesh {quote(project.assets.name_of(navmesh))}" if navmesh else "floor"
-        text = new_file("stage", *([] if project.settings.flat else [ground]))
+        mix = self._session.last_opened("mix") or min(
+            project.files("mix"), key=lambda p: len(p.name), default=None
+        )
+        named = (
+            [f"mix {quote(Path(os.path.relpath(mix, project.assets.own_folder)).as_posix())}"] if mix else []
+        )
+        text = new_file("stage", *([] if project.settings.flat else [ground]), *named)
         file = project.create(project.assets.own_folder / "stage.ogt", text)
         self.chosen.choose(file.path)
         return file

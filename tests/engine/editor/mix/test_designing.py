@@ -73,6 +73,16 @@ def test_main_is_renamed_and_has_a_crossfade_and_all_that_names_it_follows(studi
     assert score.score.sections[0].name == "main" and text_of(studio, STAGE) == before
 
 
+def test_a_new_stage_takes_the_mix_and_a_played_event_joins_its_run(studio):
+    mixing = studio.model(MixModel)
+    studio.model(EventEditor).add([studio.project.folder / "assets/audio/low.wav"])
+    studio.model(StageEditor).new_stage()
+    studio.jobs.wait()
+    mixing.simulation.play()
+    mixing.play_event("low")
+    assert rendered_loudness(studio) > -30
+
+
 def test_an_event_is_named_after_its_takes_and_keeps_at_most_eight(studio):
     events, told = studio.model(EventEditor), []
     studio.noticed.connect(told.append)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
-from engine.audio.mix.export.findings import Fit
+from engine.audio.mix.export.findings import Fit, listed
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.scenes.model import SceneExport
 from engine.ogt.problems import Severity
@@ -113,11 +113,8 @@ class ExportDialog(QDialog):
         self.as_game.setChecked(self._mixing.as_game)
         self.choose.setEnabled(scene is not None)
         self.write.setEnabled(plan is not None)
-        files = [
-            f"{'writes' if seen is None else 'updates'} {self._place(path)}"
-            for path, (seen, _) in (plan.files if plan else {}).items()
-        ]
-        doing = f"Export {', '.join(files)}." if files else "The scene is up to date." * bool(plan)
+        files = listed([self._place(path) for path in plan.files]) if plan and plan.files else ""
+        doing = f"Export writes {files}." if files else "The scene is up to date." * bool(plan)
         idle = "There is no mix yet. Move a fader on the desk, and there is one to export."
         self.summary.setText(f"For {self._session.project.settings.release}. {doing}" if scene else idle)
 

@@ -93,6 +93,7 @@ class LoudnessTarget:
             self._mixing.editor.edit(
                 f"Reach {level_text(target)} LUFS", partial(_with_levels, mix, found.mix)
             )
+            self._mixing.metering.clear()  # its integrated reading is of the old levels
             moved = f" It was {was}; the levels moved {level_text(found.shift)} dB." if found.shift else ""
             limited = ", so the limiter is flattening peaks" * is_hot
             is_off = self._mixing.editor.is_off_stage

@@ -167,7 +167,7 @@ def _loading(
 
     lines = [f"world.instantiate(og.load.scene(world, {_literal(scene)}).value);"]
     if generation is not Generation.TYPESCRIPT:
-        lines += [line for record in scene_records for line in give_sounds(record)]
+        lines += sorted(line for record in scene_records for line in give_sounds(record))
     if mix.ui:
         sounds = [f"  {event}: {load(path)}," for event, path in mix.ui.items()]
         lines += ["og.ui.configure(world, { sounds: {", *sounds, "} });"]

@@ -174,10 +174,11 @@ class _Fitter:
                 self._note(Fit.LEFT_OUT, number, "duck", message, f"Feed {self.names[key]} into another bus.")
                 bus["duck"] = False
             else:
-                others = "sounds played straight on it" if home == MASTER_BUS else "its other sounds"
+                own, shared = self.names[key], self.names[home]
+                others = "played straight on master" if home == MASTER_BUS else f"else on {shared}"
                 message = (
-                    f"{what}: only Origin's own buses can be a key, so in the game {self.names[key]} feeds "
-                    f"{self.names[home]}, and {name} ducks under that. So {others} set it off too."
+                    f"{what}: the game cannot duck under an extra bus. There {own} feeds {shared}, "
+                    f"and {name} ducks under {shared}, so anything {others} sets it off too."
                 )
                 self._note(Fit.APPROXIMATE, number, "duckBus", message)
         if not bus["duck"]:

@@ -1,23 +1,24 @@
 """A mix as a scene and its controls: first a plan that can be looked over, then the writing."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import xxhash
 
+from engine.audio.components import AUDIO_SOURCE
 from engine.audio.mix.description import Mix
 from engine.audio.mix.export.code import controls
 from engine.audio.mix.export.findings import Finding, Fit
 from engine.audio.mix.export.fitting import fit_to_game, used_buses
-from engine.audio.mix.export.records import Record, scene_records, written_fields
+from engine.audio.mix.export.records import Placed, Record, scene_records, written_fields
 from engine.audio.mix.reader import read_mix
 from engine.editor.mix import blocks
 from engine.editor.mix.editor import buses_played_on
 from engine.editor.mix.scenes import merging
-from engine.editor.mix.scenes.receipts import Receipt, keep_receipt, read_receipts
+from engine.editor.mix.scenes.receipts import FromStage, Receipt, keep_receipt, read_receipts
 from engine.editor.mix.scenes.stage_sounds import StageSounds
 from engine.ogt.assets import Assets
 from engine.ogt.content import BASE_MODULE
@@ -107,9 +108,13 @@ class _Planner:
         export.findings += sounds.findings if sounds else ()
         own = scene_records(fitted, used_buses(mix, played), sounds.placed if sounds else (), self.generation)
         records = merging.with_scenes_names(own, existing) if existing else own
-        self._plan_scene(existing, records)
+        kept = self._track_placed(stage, sounds.placed if sounds else [], bool(existing))
+        self._plan_scene(existing, records, kept)
         renamed = {ours.entity: theirs.entity for ours, theirs in zip(own, records, strict=True)}
         name = self._id_of(self.scene, is_sound=False)
+        records += [
+            Record(e, AUDIO_SOURCE, {"sound": self.assets.root / k.sound}) for e, k in kept.items() if k.sound
+        ]
         self._plan_code(controls(fitted, name, records, renamed, self.generation, self._id_of))
         if self.generation is not Generation.TYPESCRIPT and any(
             record.values.get("sound") or record.values.get("sounds") for record in records
@@ -167,8 +172,30 @@ class _Planner:
                 with suppress(Refused):  # `check` reports it
                     yield self.assets.document(path)
 
-    def _plan_scene(self, existing: Document | None, records: list[Record]) -> None:
+    def _track_placed(self, stage: Stage | None, placed: list[Placed], exists: bool) -> dict[str, FromStage]:
+        """Returns the sources and zones of earlier exports that stay. Only its own stage takes one away."""
+        name = self.assets.name_of(Path(stage.file)) if stage else ""
+        own = {
+            each.name: FromStage(name, self.assets.name_of(each.sound) if each.sound else "")
+            for each in placed
+        }
+        loaded = (
+            {entity.name for entity in stage.entities if entity.entry.file == str(self.scene)}
+            if stage
+            else ()
+        )
+        kept = {
+            entity: origin
+            for entity, origin in self.last.placed.items()
+            if exists and entity not in own and (origin.stage != name or entity in loaded)
+        }
+        self.export.receipt = self.export.receipt._replace(placed=kept | own)
+        return kept
+
+    def _plan_scene(self, existing: Document | None, records: list[Record], kept: Iterable[str]) -> None:
         tree = merging.tree_of(records, written_fields(records, self.generation, self._id_of))
+        heads = {f"entity {quote(entity)}" for entity in kept}
+        tree = {head: node for head, node in self.last.scene.items() if head in heads} | tree
         self.export.receipt = self.export.receipt._replace(scene=tree)
         if existing is None:
             text = text_for(self.scene, new_file("scene", *(merging.text_of(*top) for top in tree.items())))

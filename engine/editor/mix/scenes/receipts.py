@@ -5,6 +5,7 @@ It is kept in the project's own folder, to be committed with the scene and share
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,20 @@ _NAME = "exports.json"
 _DEPTH = 3
 
 
+class FromStage(NamedTuple):
+    """Where a source or a zone came from, and the source's sound. Both are as `Assets.name_of` gives them."""
+
+    stage: str
+    sound: str
+
+
 class Receipt(NamedTuple):
     mix: Path
     scene: Tree
     code: str = ""
     """A hash of the controls, if they were written."""
+    placed: Mapping[str, FromStage] = {}
+    """By entity."""
 
 
 def read_receipts(assets: Assets) -> dict[Path, Receipt]:
@@ -31,7 +41,10 @@ def read_receipts(assets: Assets) -> dict[Path, Receipt]:
         stored = json.loads(path.read_bytes()) if path.exists() else {}
         return {
             _absolute(assets, scene): Receipt(
-                _absolute(assets, row["mix"]), _checked(row["scene"]), row["code"]
+                _absolute(assets, row["mix"]),
+                _checked(row["scene"]),
+                row["code"],
+                {name: FromStage(*map(str, each)) for name, each in row["placed"].items()},
             )
             for scene, row in stored.items()
         }

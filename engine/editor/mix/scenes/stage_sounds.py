@@ -46,7 +46,7 @@ class StageSounds:
             else:
                 self.placed.append(self._place(entity, _free_name(entity.name, names)))
         if self.placed:
-            message = f"The sources and zones {listed([each.name for each in self.placed])}."
+            message = f"From the stage: {listed([each.name for each in self.placed])}."
             self.findings.append(Finding(Fit.EXACT, message))
         if moving:
             message = f"The sounds of {listed([each.name for each in moving])}, which go with a character."

@@ -83,6 +83,15 @@ def test_a_new_stage_takes_the_mix_and_a_played_event_joins_its_run(studio):
     assert rendered_loudness(studio) > -30
 
 
+def test_an_event_becomes_a_walkers_footsteps(studio):
+    events, stage = studio.model(EventEditor), studio.model(StageEditor)
+    stage.add_line("Add", 'entity "guard" {\n  NavAgent\n}\nat 0 "go_to:guard:0,0,5"')
+    events.add([studio.project.folder / "assets/audio/low.wav"])
+    quiet = rendered_loudness(studio)
+    events.use_as_footsteps(*events.walkers)
+    assert events.event.settings["spatial"] and rendered_loudness(studio) > quiet + 3
+
+
 def test_an_event_is_named_after_its_takes_and_keeps_at_most_eight(studio):
     events, told = studio.model(EventEditor), []
     studio.noticed.connect(told.append)

@@ -126,6 +126,7 @@ def exact_mix(dice, release):
             f"volume {between(0.2, 0.6)}",
             f"pitch {between(0.7, 1.4)}",
             *some("spatial true"),
+            *some("innerAngle 0.5\nouterAngle 2\nouterGain 0.3") * is_late,
         ]
         place = block("Transform", f"position {between(-3, 3)} 0 {between(-3, 3)}")
         entities.append(
@@ -240,6 +241,25 @@ def test_exporting_again_changes_only_what_differs_and_keeps_hand_edits(tmp_path
     export(folder, discard_edits=True)
     text = first.scene.read_text()
     assert "80" in text and comment in text and not any(gone in text for gone in ("barks", "menu", "lowpass"))
+
+
+def test_a_source_leaves_the_scene_only_by_leaving_its_own_stage(tmp_path):
+    folder = project(tmp_path, "0.9.0")
+    write(folder, "mix.ogt", "mix")
+    yard, cellar = (
+        write(folder, f"{name}.ogt", "stage", block(f'entity "{name}"', 'sound "audio/0.wav"'))
+        for name in ("yard", "cellar")
+    )
+    export(folder, yard)
+    plan = export(folder, cellar)
+    assert not export(folder).files
+    assert all(
+        f'"{name}"' in path.read_text() for name in ("yard", "cellar") for path in (plan.scene, plan.code)
+    )
+    export(folder, write(folder, "yard.ogt", "stage", 'scene "scenes/mix.ogt"'))
+    assert '"yard"' in plan.scene.read_text()
+    export(folder, write(folder, "yard.ogt", "stage"))
+    assert '"yard"' not in plan.scene.read_text() and '"cellar"' in plan.scene.read_text()
 
 
 HAND_WRITTEN = """import { file } from "@origingame/engine/author";

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from engine.audio.components import PANNING_MODELS
-from engine.audio.mix.description import Mix, Score, State
+from engine.audio.mix.description import EXPORTED_PREFIX, Mix, Score, State
 from engine.audio.mix.export import records
 from engine.audio.mix.export.records import Record
 from engine.ogt.generation import Generation
@@ -130,7 +130,7 @@ def controls(
         start = "retrigger: true" if generation.is_late else "playing: true"
         parts += [_score(mix, mix.music, entity), _MUSIC % {"start": start}]
     if mix.events and generation.is_late:
-        names = {event.name: entity(records.PREFIX + event.name) for event in mix.events}
+        names = {event.name: entity(EXPORTED_PREFIX + event.name) for event in mix.events}
         parts += [_table("EVENTS", names), _EVENTS]
     return "\n".join(parts)
 

@@ -19,7 +19,7 @@ from engine.audio.components import (
     REVERB_ZONE,
     VOLUME,
 )
-from engine.audio.mix.description import INSERTS, Mix, Score, Section, State, Stem, Values
+from engine.audio.mix.description import EXPORTED_PREFIX, INSERTS, Mix, Score, Section, State, Stem, Values
 from engine.audio.mix.export.fitting import ancestry
 from engine.audio.releases import for_release
 from engine.ogt.generation import Generation
@@ -27,8 +27,7 @@ from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.spelling import quote, spell_number
 from engine.world.components import TRANSFORM
 
-PREFIX = "mix-"
-CLOCK = f"{PREFIX}music-clock"
+CLOCK = f"{EXPORTED_PREFIX}music-clock"
 MUSIC_PRIORITY = 255
 
 _DIGITS = 7
@@ -55,21 +54,21 @@ class Placed:
 
 
 def bus_entity(bus: str) -> str:
-    return f"{PREFIX}bus-{bus}"
+    return f"{EXPORTED_PREFIX}bus-{bus}"
 
 
 def snapshot_name(state: str) -> str:
-    return f"{PREFIX}state-{state}"
+    return f"{EXPORTED_PREFIX}state-{state}"
 
 
 def stem_name(section: Section, stem: Stem) -> str:
     """A section may have several stems in one layer."""
     place = [id(other) for other in section.stems if other.layer == stem.layer].index(id(stem))
-    return f"{PREFIX}music-{section.name}-{stem.layer}" + (f"-{place + 1}" if place else "")
+    return f"{EXPORTED_PREFIX}music-{section.name}-{stem.layer}" + (f"-{place + 1}" if place else "")
 
 
 def stinger_name(stinger: str) -> str:
-    return f"{PREFIX}stinger-{stinger}"
+    return f"{EXPORTED_PREFIX}stinger-{stinger}"
 
 
 def first_state(mix: Mix) -> State:
@@ -125,7 +124,7 @@ def _snapshots(mix: Mix, count: int) -> Iterator[Record]:
 def _events(mix: Mix) -> Iterator[Record]:
     is_weighted = any(take.weight != 1 for event in mix.events for take in event.takes)
     for event in mix.events:
-        takes, entity = [take for take in event.takes if take.path], PREFIX + event.name
+        takes, entity = [take for take in event.takes if take.path], EXPORTED_PREFIX + event.name
         lists = {"sounds": [take.path for take in takes]}
         weights = {"weights": [take.weight for take in takes] or [1.0]} if is_weighted else {}
         yield Record(entity, AUDIO_EVENT, {**lists, **weights, **_routed(mix, event.settings, True)})

@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 from engine.audio import components as audio
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_BUS_NODE, AUDIO_EVENT, AUDIO_SNAPSHOT, MUSIC
-from engine.audio.mix.export.records import PREFIX, Record
+from engine.audio.mix.description import EXPORTED_PREFIX
+from engine.audio.mix.export.records import Record
 from engine.audio.releases import for_release
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
@@ -48,7 +49,8 @@ def plain_name(entity: str, schema: str) -> str:
     """An entity's name without what an export puts before it, as the mix would have it."""
     kind = {AUDIO_SNAPSHOT.name: "state-", AUDIO_BUS_NODE.name: "bus-"}.get(schema, "")
     return "".join(
-        c if c.isascii() and c.isalnum() else "_" for c in entity.removeprefix(PREFIX).removeprefix(kind)
+        c if c.isascii() and c.isalnum() else "_"
+        for c in entity.removeprefix(EXPORTED_PREFIX).removeprefix(kind)
     )
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from engine.ai.components import AI_AGENT
 from engine.audio import components as audio
 from engine.audio.components import AUDIO, AUDIO_LISTENER, AUDIO_SOURCE, FIRST_USER_BUS, REVERB_ZONE, VOLUME
-from engine.audio.mix.description import Mix, Values
+from engine.audio.mix.description import EXPORTED_PREFIX, Mix, Values
 from engine.audio.mix.export.findings import Finding, Fit, listed
 from engine.audio.mix.export.fitting import ancestry
-from engine.audio.mix.export.records import PREFIX, Placed
+from engine.audio.mix.export.records import Placed
 from engine.audio.releases import for_release
 from engine.nav.components import NAV_AGENT
 from engine.ogt.schema import Schema
@@ -112,6 +112,6 @@ def _free_name(wanted: str, taken: set[str]) -> str:
     name, number = wanted, 0
     while not name or name in taken:
         number += 1
-        name = f"{PREFIX}{wanted or 'sound'}-{number}"
+        name = f"{EXPORTED_PREFIX}{wanted or 'sound'}-{number}"
     taken.add(name)
     return name

@@ -1,21 +1,18 @@
 """The whole audio engine beside OpenAL Soft: looping, pitched, moving, filtered voices with reverb.
 
-cc -O2 benchmarks/peers/openal_peer.c -o DIR/openal_peer -lopenal -lm
-python -m benchmarks.mixer --peers DIR
+python -m benchmarks.mixer
 """
 
-import json
 import math
-import subprocess
 import time
 from itertools import product
-from pathlib import Path
-from statistics import median
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import typer
 
+from benchmarks.peers import ask
+from benchmarks.rows import HEADER, race
 from engine.arrays import Array, Table
 from engine.audio.clips.clip import Clip
 from engine.audio.components import AUDIO, AUDIO_SOURCE, LINEAR, RATE, RESAMPLERS, SINC
@@ -31,8 +28,8 @@ SECONDS = 10
 TICK_RATE = 96
 """The peer moves its voices once a block, so a block here is a tick: 500 frames on both sides."""
 BLOCK = RATE // TICK_RATE
-RACES = ((LINEAR, "Linear", 4), (SINC, "11th order Sinc", 2))
-"""Our resampler, the peer's, and how many times its speed ours is meant to be.
+RACES = ((LINEAR, "Linear"), (SINC, "11th order Sinc"))
+"""Our resampler and the peer's.
 
 The peer's is the quickest of its band-limited ones. It has 12 to 24 taps, to our 16 to 64.
 """
@@ -89,26 +86,22 @@ def time_ours(voices: int, resampler: int) -> float:
     return SECONDS / elapsed
 
 
-def time_peer(peers: Path, voices: int, resampler: str) -> float:
-    command = [str(peers / "openal_peer"), str(voices), str(BLOCK), resampler]
-    return float(
-        json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["times_real_time"]
+def compare(voices: int, resampler: int, peers_resampler: str, rounds: int) -> None:
+    """In processor time."""
+    race(
+        f"Mixing a second of {voices} voices, {RESAMPLERS[resampler]}",
+        f"OpenAL Soft, {peers_resampler.lower()}",
+        "ms",
+        lambda: 1000 / time_ours(voices, resampler),
+        lambda: 1000 / ask("openal_peer", voices, BLOCK, peers_resampler)["times_real_time"],
+        rounds,
     )
 
 
-def main(
-    peers: Annotated[Path, typer.Option(help="The folder that holds the built openal_peer.")], rounds: int = 5
-) -> None:
-    print(f"Times real time, in processor time: medians of {rounds} rounds, taken in turn.")
-    for (resampler, peers_resampler, target), voices in product(RACES, VOICES):
-        pairs = [
-            (time_ours(voices, resampler), time_peer(peers, voices, peers_resampler)) for _ in range(rounds)
-        ]
-        ours, peer = map(median, zip(*pairs, strict=True))
-        print(
-            f"{RESAMPLERS[resampler]:6} {voices:3} voices: {ours:6.1f}, OpenAL Soft {peer:5.1f}:"
-            f" {ours / peer:.2f}× (the target is {target}×)"
-        )
+def main(rounds: int = 5) -> None:
+    print(HEADER)
+    for (resampler, peers_resampler), voices in product(RACES, VOICES):
+        compare(voices, resampler, peers_resampler, rounds)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import median
+
+import resources
 
 BARE = """
 import os
@@ -66,6 +69,13 @@ def milestones(program: str, **environment: str) -> dict[str, float]:
         return {name: float(number or time.monotonic() - start) for name, _, number in lines}
 
 
+def command_seconds(*words: object, **environment: str) -> float:
+    start = time.monotonic()
+    command = [sys.executable, "-c", "from app.cli import main; main()", *map(str, words)]
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+    return time.monotonic() - start
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         private = {f"XDG_{name}_HOME": f"{home}/{name}" for name in ("CONFIG", "DATA", "STATE")}
@@ -73,8 +83,12 @@ def main() -> None:
         private["PYTHONDONTWRITEBYTECODE"] = ""
         cold = milestones(OURS, **private)
         pairs = [(milestones(BARE), milestones(OURS, **private)) for _ in range(RUNS)]
-    bare = min(peer["window"] for peer, _ in pairs)
-    warm = {name: min(ours[name] for _, ours in pairs) for name in cold}
+        commands = ("check", resources.DEMO), ("run", resources.DEMO_STAGE, "--ticks", 60, "--out", home)
+        rounds = [[command_seconds(*words, **private) for words in commands] for _ in range(RUNS)]
+    check, run = map(median, zip(*rounds, strict=True))
+    print(f"check: {check:.2f} s; run of 60 ticks: {run:.2f} s, {run / check:.2f}×")
+    bare = median(peer["window"] for peer, _ in pairs)
+    warm = {name: median(ours[name] for _, ours in pairs) for name in cold}
     print(f"bare PySide6 and OpenGL window: {bare:.2f} s")
     for name, times in (("cold", cold), ("warm", warm)):
         print(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 import resources
 from app import dialogs
 from app.command_palette import show_palette
+from app.importing import choose_imports
 from app.workspace import Host, Panel, WindowAction, Workspace
 from engine.editor.generations import ask_generation, can_convert_file, convert_and_report
 from engine.ogt.generation import Generation, is_project
@@ -17,7 +18,10 @@ from engine.project.starters import copy_of_demo, new_project
 from engine.project.undo import UndoStep
 from widgets import theme
 
-_OPENABLE = "Files, levels and sounds (*.ogt *.ts *.gltf *.glb *.obj *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
+_OPENABLE = (
+    "Files, levels and sounds "
+    "(*.ogt *.ts *.gltf *.glb *.obj *.stl *.ply *.dae *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
+)
 
 
 def _new_project(host: Host) -> None:
@@ -129,6 +133,7 @@ OPENING = (
     ),
     _demo_action("open.demo", "The Keep: guards, sight and sound", resources.DEMO, "castle"),
     _demo_action("open.crossing", "The Crossing: a ladder, water and a crowd", resources.CROSSING, "bridge"),
+    WindowAction("Import…", choose_imports, id="import", menu="File", shortcut="Ctrl+I", icon="import"),
     WindowAction(
         "Project…",
         _convert_project,

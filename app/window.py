@@ -13,22 +13,20 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from app import dialogs
 from app.actions import all_actions
 from app.docks import Docks
+from app.importing import can_import, import_files
 from app.menus import Menus
 from app.top_bar import TopBar
 from app.workspace import Panel, WindowAction, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
-from engine.editor.mix.importing import bring_in
 from engine.editor.resume import Resume
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.resume import ResumeRun
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.project.autosave import Autosave
-from engine.project.file_operations import IMPORT_FOLDERS, import_file
 from engine.project.file_watcher import FileWatcher
 from engine.project.listing import is_shown
 from engine.project.session import Question, Session
-from engine.project.sound_import import is_sound_file
 from engine.project.validation import Validation
 from engine.view.ids import PanelId, WorkspaceId
 from widgets.forms.inspector import InspectorPanel
@@ -124,12 +122,17 @@ class Window(QMainWindow):
     def open_path(self, path: Path) -> None:
         """Open a file of this project here, and anything else as the project that it belongs to."""
         path = path.resolve()
-        if path.is_file() and path.is_relative_to(self.session.project.folder):
+        if self._needs_importing(path):
+            self._offer_import(path) if is_shown(path) else import_files(self, [path])
+        elif path.is_file() and path.is_relative_to(self.session.project.folder):
             self.session.open(path)
-        elif path.is_file() and self.session.project.kind(path) in IMPORT_FOLDERS:
-            self._offer_import(path)
         else:
             self._leave_for(path)
+
+    def _needs_importing(self, path: Path) -> bool:
+        """A model or a sound that is outside the project, or of a format that must be converted."""
+        is_own = is_shown(path) and path.resolve().is_relative_to(self.session.project.folder)
+        return path.is_file() and can_import(path) and not is_own
 
     def _reopen(self, path: Path) -> None:
         """A recent project may be a loose model, which is not one to import."""
@@ -139,11 +142,8 @@ class Window(QMainWindow):
         project = self.session.project
         text = f"{path.name} is outside {project.name}. Import a copy of it?"
         answer = self.session.ask(Question("Import", text, (_IMPORT, _OPEN_ALONE)))
-        if answer == _IMPORT and is_sound_file(path):
-            bring_in(self.session, [path])
-        elif answer == _IMPORT:
-            with self.session.complaining():
-                self.session.open(import_file(project, path))
+        if answer == _IMPORT:
+            import_files(self, [path])
         elif answer == _OPEN_ALONE:
             self._leave_for(path)
 
@@ -186,10 +186,10 @@ class Window(QMainWindow):
         event.setAccepted(event.source() is None and bool(_dropped(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths, folder = _dropped(event), self.session.project.folder
-        sounds = [path for path in paths if is_sound_file(path) and not path.resolve().is_relative_to(folder)]
-        bring_in(self.session, sounds)
-        for path in (path for path in paths if path not in sounds):
+        paths = _dropped(event)
+        imports = list(filter(self._needs_importing, paths))
+        import_files(self, imports)
+        for path in (path for path in paths if path not in imports):
             self.open_path(path) if path.is_dir() or is_document(path) else self.session.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -214,4 +214,4 @@ def _editor_of(kind: str) -> Workspace | None:
 
 def _dropped(event: QDropEvent) -> list[Path]:
     paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-    return [path for path in paths if path.is_dir() or is_shown(path) or is_sound_file(path)]
+    return [path for path in paths if path.is_dir() or is_shown(path) or can_import(path)]

@@ -15,6 +15,8 @@ analysis = Analysis(
     datas=[
         (str(root / "resources"), "resources"),
         (str(root / "build" / "kernels"), "resources/kernels"),
+        *collect_data_files("trimesh"),
+        *collect_data_files("collada", includes=["resources/*"]),
         *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"]),
         *copy_metadata("numba"),
         *copy_metadata("qtawesome"),

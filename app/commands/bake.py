@@ -12,11 +12,11 @@ import typer
 
 from app.console import JsonFlag, path_or_id, print_json, print_problems, progress_bar
 from engine.arrays import Array, Vec3
+from engine.level.fit import size_in_words
 from engine.nav.bake.gather import gather
 from engine.nav.navmesh_file import NavmeshFile, navmesh_for_model, read_navmesh
 from engine.nav.settings import AGENT, CELLS, BakeSettings
 from engine.ogt.assets import Assets
-from engine.ogt.outputs import check_output
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.spelling import spell_point
@@ -67,7 +67,13 @@ def command(
         int | None, typer.Option(min=1, help="At most one for each core, which is the default.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Write the mesh: .glb, .gltf or .obj.")
+        Path | None,
+        typer.Option(
+            dir_okay=False, help="Write the mesh: .glb, .gltf, .obj, .bin for Detour or .tres for Godot."
+        ),
+    ] = None,
+    reachable_from: Annotated[
+        str | None, typer.Option(metavar="X,Y,Z", help="Write only what can be reached from this point.")
     ] = None,
     pairs: Annotated[
         Path | None,
@@ -98,22 +104,26 @@ def command(
     """Bake a navmesh and report on it."""
     if walks is None and (speed, seed, stage) != (None, None, None):
         raise typer.BadParameter("--speed, --seed and --stage need it too.", param_hint="--walks")
-    point = None if why is None else _read_point(why)
+    point = None if why is None else _read_point(why, "--why")
+    start = None if reachable_from is None else _read_point(reachable_from, "--reachable-from")
+    if start and not out:
+        raise typer.BadParameter("--reachable-from needs it too.", param_hint="--out")
     ends = None if pairs is None else _read_pairs(pairs)
     flags = radius, height, climb, slope, cell_size, cell_height, tile_size, max_error
     threads = threads and min(threads, os.cpu_count() or 1)
     file, problems = file.resolve(), Report()
     assets = Assets.around(file)
     written = _read(file, assets, problems)
+    problems.refuse_errors()
     navmesh = _overridden(written if agent is None else written.for_agent(agent), flags)
     staged = _read_stage(stage.resolve()) if stage else None
     geometry = gather(navmesh, assets, problems)
 
     from engine.nav.bake import baker, findings, summary, warmup
-    from engine.nav.mesh.export import EXPORTED_MESH, export
+    from engine.nav.export.formats import check_export, export
 
     if out:
-        check_output(out, EXPORTED_MESH, {file, *geometry.files})
+        check_export(out, {file, *geometry.files})
 
     with progress_bar("Loading kernels") as progress:
         warmup.warm_up()
@@ -134,7 +144,8 @@ def command(
     result |= {} if point is None else summary.summarise_why(baked, point)
     print_problems(problems)
     if out:
-        export(baked.mesh, out, {file, *geometry.files})
+        print_problems(losses := export(baked, out, {file, *geometry.files}, start))
+        problems += losses
     if as_json:
         print_json(result | {"problems": [problem.as_json() for problem in problems]})
     else:
@@ -186,6 +197,7 @@ def _in_words(result: dict[str, Any]) -> Iterator[str]:
     yield "Triangles: {triangles:,}. Columns: {columns[0]:,} × {columns[1]:,}. Tiles: {tiles:,}.".format(
         **result
     )
+    yield f"Size: {size_in_words(tuple(np.subtract(result['bounds']['max'], result['bounds']['min'])))}."
     yield "In cells: radius {radius}, height {height}, climb {climb}.".format(**result["cells"])
     yield "Polygons: {polygons:,}. Floor: {area_m2:,.1f} m². Islands: {islands:,}.".format(**result)
     yield f"Baked in {result['ms']:,.1f} ms."
@@ -202,13 +214,13 @@ def _in_words(result: dict[str, Any]) -> Iterator[str]:
         yield f"{verdict}: {why['message']} {why['fix']}".rstrip()
 
 
-def _read_point(text: str) -> Vec3:
+def _read_point(text: str, option: str) -> Vec3:
     try:
         x, y, z = map(float, text.split(","))
     except ValueError:
         x = y = z = math.nan
     if not np.isfinite([x, y, z]).all():
-        raise typer.BadParameter("Give three numbers, as in --why=1.5,0,-2.", param_hint="--why")
+        raise typer.BadParameter(f"Give three numbers, as in {option}=1.5,0,-2.", param_hint=option)
     return x, y, z
 
 

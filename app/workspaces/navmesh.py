@@ -1,12 +1,8 @@
 """The Navmesh workspace, and the 3D view that the others share."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog
-
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.navmesh.bake_inputs import BakeInputs
-from engine.editor.navmesh.export import export_mesh
+from engine.editor.navmesh.export import FORMATS, export_mesh
 from engine.editor.navmesh.layers.agent import AgentLayer, OtherProfilesLayer
 from engine.editor.navmesh.layers.bake_inputs import BakeInputLayer
 from engine.editor.navmesh.layers.bake_report import ChangesLayer, FindingsLayer
@@ -36,7 +32,6 @@ from widgets.navmesh.walks_panel import WalksPanel
 from widgets.viewport.panel import viewport
 
 VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel).start()))
-_EXPORT_FORMATS = {".glb": "glTF binary", ".gltf": "glTF", ".obj": "Wavefront OBJ"}
 
 
 def _navigation(session: Session) -> GroundModel:
@@ -52,19 +47,10 @@ def _new_grid(host: Host) -> None:
     _navigation(host.session).chosen.run_stage(new_files.new_grid_stage(host.session.project))
 
 
-def _bake_model(host: Host) -> None:
-    folder = str(host.session.project.folder)
-    name, _ = QFileDialog.getOpenFileName(
-        host.window(), "Bake a model", folder, "Models (*.glb *.gltf *.obj)"
-    )
-    if name:
-        host.session.open(Path(name))
-
-
 def _export(host: Host) -> None:
     source = _navigation(host.session).chosen.path
     offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
-    if path := ask_where_to_export(host.window(), "Export the navmesh", offered, _EXPORT_FORMATS):
+    if path := ask_where_to_export(host.window(), "Export the navmesh", offered, FORMATS):
         export_mesh(host.session, path)
 
 
@@ -93,13 +79,12 @@ ACTIONS = (
     WindowAction("Navmesh", _new_navmesh, id="navmesh.new", menu="File/New", icon="vector-polygon"),
     WindowAction("Stage on a grid", _new_grid, id="navmesh.new_grid", menu="File/New", icon="grid"),
     WindowAction(
-        "Navmesh as glTF or OBJ…",
+        "Navmesh…",
         _export,
         id="navmesh.export",
         menu="File/Export",
         enabled=lambda session: _navigation(session).query,
     ),
-    WindowAction("Bake a glTF or OBJ…", _bake_model, id="navmesh.bake_model", menu="Navmesh", group="bake"),
     WindowAction(
         "Bake again",
         lambda host: _navigation(host.session).reload(),

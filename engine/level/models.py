@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.level.declared_models import load_declared_model
 from engine.level.gltf.container import Gltf
+from engine.level.gltf.partial_copies import check_copy
 from engine.level.gltf.static import static_mesh
 from engine.level.mesh import Mesh
 from engine.level.obj import load_obj
@@ -40,12 +41,13 @@ def _load(path: Path) -> Loaded[Mesh]:
     suffix, warnings, files = path.suffix.lower(), Report(), [path]
     if suffix in GLTF_SUFFIXES:
         gltf = Gltf(path)
-        mesh, files = static_mesh(gltf, warnings), gltf.files
+        mesh, files = static_mesh(gltf, warnings), [*gltf.files, *check_copy(gltf, warnings)]
     elif suffix == ".obj":
         mesh = load_obj(path)
     else:
         message = "This is not a kind of model that can be read."
-        raise Refused.file(path, "model-format", message, f"Export it as {', '.join(MODEL_SUFFIXES)}.")
+        fix = f"Export it as {', '.join(MODEL_SUFFIXES)}. `playbench import` converts STL, PLY and COLLADA."
+        raise Refused.file(path, "model-format", message, fix)
     if not len(mesh):
         fix = "Export it with its faces, and with its meshes in the scene."
         warnings.warning(Place(str(path)), "empty-model", "The model has no triangles.", fix)

@@ -30,7 +30,7 @@ class Dependencies:
     def uses(self, path: Path) -> set[Path]:
         """The files that one names, links to or takes its settings from."""
         if path not in self._uses:
-            self._uses[path] = _used_by(path, self._project.assets)
+            self._uses[path] = used_by(path, self._project.assets)
         return self._uses[path]
 
     def users(self, path: Path) -> list[Path]:
@@ -73,7 +73,7 @@ class Dependencies:
         self._session.jobs.start(
             _READING,
             "",
-            lambda _: {path: _used_by(path, assets) for path in paths},
+            lambda _: {path: used_by(path, assets) for path in paths},
             self._take,
             needs_kernels=False,
         )
@@ -82,7 +82,7 @@ class Dependencies:
         self._uses |= {path: used for path, used in uses.items() if path not in self._changed}
 
 
-def _used_by(path: Path, assets: Assets) -> set[Path]:
+def used_by(path: Path, assets: Assets) -> set[Path]:
     if not is_document(path):
         return {*linked_files(path, assets), assets.settings_path(path)}
     try:

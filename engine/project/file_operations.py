@@ -1,4 +1,4 @@
-"""Renaming, copying, importing and deleting a project's files. Each is one undo step."""
+"""Renaming, copying, declaring and deleting a project's files. Each is one undo step."""
 
 import contextlib
 import os
@@ -11,10 +11,10 @@ from engine.ogt.content import CONTENT_FOLDER, IMPORT_KINDS
 from engine.ogt.generation import MARKERS, PROJECT_SOURCE
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Refused, Report
-from engine.ogt.saving import holds, name_taken
+from engine.ogt.saving import name_taken
 from engine.ogt.spelling import block, new_file, quote
 from engine.project.cook_rules import check_place
-from engine.project.listing import kind_on_disk, real_path
+from engine.project.listing import real_path
 from engine.project.project import Project
 from engine.project.references import companions, linked_files, retargeted
 from engine.project.undo import Change
@@ -77,30 +77,6 @@ def delete(project: Project, path: Path) -> None:
             project.inputs.discard(file)
             project.delete(file)
         _tidy(project, now=path)
-
-
-def import_file(project: Project, outside: Path) -> Path:
-    """Copy a model, with its buffers and images, or a sound into the assets. Nothing is replaced."""
-    assets = project.assets
-    linked = (path for path in linked_files(outside, assets) if path.is_file())
-    files = [outside, *linked]
-    base = Path(os.path.commonpath([file.parent for file in files]))
-    contents = {file.relative_to(base): _read(file) for file in files}
-    folder = home = (
-        assets.root if assets.root == assets.project else assets.root / IMPORT_FOLDERS[kind_on_disk(outside)]
-    )
-    number = 1
-    while not all(
-        holds(folder / name, None) or holds(folder / name, data) for name, data in contents.items()
-    ):
-        number += 1
-        folder = home / f"{outside.stem}-{number}"
-    with project.history.holding_news(), project.step(f"Import {outside.name}"):
-        for name, data in contents.items():
-            if holds(folder / name, None):
-                project.add(folder / name, data)
-        declare(project, folder / outside.relative_to(base))
-    return folder / outside.relative_to(base)
 
 
 def declare(project: Project, raw: Path, *settings: str, assets: Assets | None = None) -> Path:

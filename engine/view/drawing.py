@@ -54,6 +54,22 @@ class Ruling(NamedTuple):
     origin: Vec3 = (0.0, 0.0, 0.0)
 
 
+class Wrap(Enum):
+    """What a texture shows past its edge."""
+
+    REPEAT = auto()
+    CLAMP = auto()
+    MIRROR = auto()
+
+
+class Texture(NamedTuple):
+    pixels: Array
+    """Bytes of red, green and blue, by rows from the top."""
+    places: Array
+    """(n, 3, 2): each corner's, as shares of the width and the height."""
+    wraps: tuple[Wrap, Wrap] = (Wrap.REPEAT, Wrap.REPEAT)
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     _: KW_ONLY
@@ -79,6 +95,8 @@ class Triangles(Batch):
     ruling: Ruling | None = None
     is_level: bool = False
     """The level is one-sided, and x-ray sees through it."""
+    texture: Texture | None = None
+    """It multiplies the colour."""
 
 
 @dataclass(frozen=True, eq=False)

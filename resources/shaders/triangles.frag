@@ -1,4 +1,6 @@
 uniform bool lit;
+uniform bool textured;
+uniform sampler2D picture;
 uniform vec4 ruling;  // an origin, and a spacing that is 0 for none
 uniform vec4 edgeColour;
 uniform vec4 sectionColour;
@@ -6,6 +8,7 @@ uniform vec4 sectionColour;
 flat in vec4 tint;
 in vec3 world;
 in vec3 edgeGaps;
+in vec2 texturePlace;
 out vec4 fragment;
 
 // Lines fade as their triangle shrinks, so that a distant level does not turn to soot.
@@ -32,6 +35,7 @@ float sectionCover() {
 
 void main() {
     vec4 colour = tint;
+    if (textured) colour.rgb *= texture(picture, texturePlace).rgb;
     vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
     if (lit) colour.rgb *= lighting(normal);
     if (ruling.w > 0.0) colour.rgb *= 1.0 - 0.16 * ruleCover(normal);

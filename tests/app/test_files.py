@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.project.project import Project
 from tests.app.driving import button_named, click, settle
+from widgets.navmesh.import_dialog import ImportDialog
 
 GUARD = "assets/ai/guard.ogt"
 
@@ -96,6 +97,8 @@ def test_opening_a_model_from_outside_offers_to_import_it(window, demo, tmp_path
     window.project_wanted.connect(left.append)
     answer("Import")
     window.open_path(model)
+    settle(window)
+    click(window.findChild(ImportDialog).confirm)
     settle(window)
     assert ((demo / "assets/models/crypt.glb").exists(), window.workspace.id, left) == (True, "navmesh", [])
 

@@ -24,7 +24,7 @@ from widgets.forms.rows import Column, RowsModel, Width
 from widgets.navmesh.agent_diagram import AgentDiagram
 from widgets.parts import EmptyState, button, restyle
 
-_NOTHING = "Drop a glTF or OBJ file on the window to bake it, or start from a box or a grid."
+_NOTHING = "Drop a model on the window to bake it, or start from a box or a grid."
 _MAP = "Its solid tiles are blocked. Painting costs copies it into a stage, and leaves the map as it is."
 _LOOSE_MODEL = "This model bakes with the default settings. Open it to give it a navmesh file of its own."
 _PROFILE_COLUMNS: tuple[Column[ProfileRow], ...] = (

@@ -11,6 +11,7 @@ from engine.editor.navmesh.bake_inputs import KINDS, MARKUP_KEYS, BakeInput, Bak
 from engine.editor.navmesh.layers.bake_inputs import BakeInputLayer
 from engine.editor.navmesh.layers.markup import MarkupLayer
 from engine.editor.navmesh.markup import MarkupEditor
+from engine.editor.navmesh.model_nodes import ModelNodes
 from engine.editor.navmesh.wording import lacking
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem
@@ -23,6 +24,7 @@ from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel
 from widgets.forms.rows_view import RowsView
 from widgets.navmesh.form_parts import add_shape
+from widgets.navmesh.model_rows import add_model_rows
 from widgets.parts import STRETCH, column, follow, icon_button, label, row
 from widgets.stage.entities import BOX_ICONS
 
@@ -93,7 +95,8 @@ class BakeInputPage(Form):
         super().__init__(session)
         self._inputs = session.model(BakeInputs)
         self._markup, self._ground = session.model(MarkupEditor), session.model(GroundModel)
-        self.watch(self._inputs.changed, self._ground.changed)
+        self._nodes = session.model(ModelNodes)
+        self.watch(self._inputs.changed, self._ground.changed, self._nodes.changed)
 
     def shape(self) -> Hashable:
         found = self._inputs.selected
@@ -109,6 +112,8 @@ class BakeInputPage(Form):
             self._add_markup(found)
         elif found.kind.schema:
             self.add_all(bind_block(found.file, found.kind.schema, find=found.id.find))
+            if found.id.key == "model":
+                add_model_rows(self, self._nodes)
         else:
             self.add_note("Its static geometry is baked.")
 

@@ -1,67 +1,75 @@
-"""The findings of the latest bake. Choosing one flies the camera there."""
+"""The findings of the latest bake, by their kind. Choosing one flies the camera there."""
 
+from functools import partial
+
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
-from engine.editor.navmesh.bake_report import ReviewModel, title_of
-from engine.editor.navmesh.wording import count
-from engine.nav.bake.findings import Finding
+from engine.editor.navmesh.bake_report import ReportRow, ReviewModel
+from engine.editor.navmesh.layers.bake_report import FindingsLayer
+from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from widgets import theme
 from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
-from widgets.parts import column, follow, label
+from widgets.parts import ShrinkingLabel, button, column, follow, icon_button, row, tip
 
-_COLUMNS: tuple[Column[Finding], ...] = (
-    Column(
-        "Finding",
-        title_of,
-        icon=lambda f: (
-            theme.icon("alert", "warning") if f.is_warning else theme.icon("information-outline", "dim")
-        ),
-        width=Width.FIT,
-    ),
-    Column("Cause", lambda finding: finding.message, tip=lambda f: f"{f.message}\n{f.fix}".strip()),
+
+def _icon(each: ReportRow) -> QIcon:
+    return theme.icon("alert", "warning") if each.is_warning else theme.icon("information-outline", "dim")
+
+
+_COLUMNS: tuple[Column[ReportRow], ...] = (
+    Column("Finding", lambda each: each.title, icon=_icon, width=Width.FIT),
+    Column("Cause", lambda each: each.text, tip=lambda each: each.tip),
 )
 
 
 class ReportPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._model = session.model(ReviewModel)
-        self.summary = label(role="dim")
-        self.summary.setContentsMargins(theme.GAP, theme.GAP // 2, theme.GAP, theme.GAP // 2)
-        self.summary.setMinimumWidth(1)
-        self.rows = RowsView("Findings", RowsModel(lambda: self._model.findings, _COLUMNS))
+        self._model = model = session.model(ReviewModel)
+        self.summary = ShrinkingLabel(role="dim")
+        self.remedy = button("", model.apply_fit, "auto-fix", primary=True)
+        self.show_all = button("Show all", partial(model.hide_unreachable, None))
+        tool = session.model(FindingsLayer).reach_tool
+        self.reach = icon_button(tool.icon, tool.label, partial(session.model(ViewModel).use, tool))
+        source = RowsModel(
+            lambda: model.rows, _COLUMNS, key=lambda each: each.key, children=lambda each: each.members
+        )
+        self.rows = RowsView("Findings", source)
         self.rows.selection_edited.connect(self._choose)
         self.rows.picked.connect(self._choose)
-        self.setLayout(column(self.summary, self.rows, gap=0))
-        follow(self, self._model.changed, self._fill)
-        follow(self, self._model.chosen_changed, self._show_chosen)
-        follow(self, self._model.fell_behind, self._show_summary)
+        bar = row(self.summary, self.remedy, self.show_all, self.reach, gap=theme.GAP // 2)
+        bar.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
+        self.setLayout(column(bar, self.rows, gap=0))
+        follow(self, model.changed, self._fill)
+        follow(self, model.chosen_changed, self._show_chosen)
+        follow(self, model.fell_behind, self._show_summary)
         self._fill()
 
     def _show_summary(self) -> None:
-        self.summary.setText("Looking over the new bake…" if self._model.is_behind else self._summary())
-        self.rows.setEnabled(not self._model.is_behind)
+        model = self._model
+        self.summary.setText(model.summary)
+        self.summary.setToolTip(tip(model.summary))
+        self.remedy.setText(model.fit.action if model.fit else "")
+        self.remedy.setVisible(model.fit is not None)
+        self.show_all.setVisible(model.start is not None)
+        self.reach.setEnabled(model.figures is not None)
+        self.rows.setEnabled(not model.is_behind)
 
     def _fill(self) -> None:
         self._show_summary()
         self.rows.source.refresh()
         self._show_chosen()
 
-    def _summary(self) -> str:
-        figures = self._model.figures
-        if figures is None:
-            return "After each bake of a navmesh, what deserves a look is listed here."
-        size = f"{figures.area:,.1f} m² of floor in {count(figures.polygons, 'polygon')}"
-        warnings = len(self._model.warnings)
-        verdict = count(warnings, "warning") if warnings else "no warnings"
-        return f"{size}, {count(figures.islands, 'island')}, {verdict}"
-
     def _choose(self) -> None:
-        for finding in self.rows.selected:
-            self._model.choose(finding)
+        for each in self.rows.selected:
+            if each.finding:
+                self._model.choose(each.finding)
+            else:
+                self.rows.expand(self.rows.source.index_of(each.key))
 
     def _show_chosen(self) -> None:
         chosen = self._model.chosen
-        self.rows.select([self._model.findings.index(chosen)] if chosen else [])
+        self.rows.select(each.key for each in self.rows.source.rows if chosen and each.finding == chosen)

@@ -1,4 +1,4 @@
-"""Shader programs and vertex buffers. All of it needs the view's context to be current."""
+"""Shader programs, vertex buffers and textures. All of it needs the view's context to be current."""
 
 import ctypes
 from functools import cache, partial
@@ -10,8 +10,11 @@ from OpenGL.GL import shaders
 
 import resources
 from engine.arrays import Array, Table
+from engine.view.drawing import Texture, Wrap
 
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+_WRAPS = {Wrap.REPEAT: GL.GL_REPEAT, Wrap.CLAMP: GL.GL_CLAMP_TO_EDGE, Wrap.MIRROR: GL.GL_MIRRORED_REPEAT}
+_2D = GL.GL_TEXTURE_2D
 
 
 class Program:
@@ -104,6 +107,30 @@ class Buffer:
 def _send(target: int, buffer: int, values: Array, usage: int) -> None:
     GL.glBindBuffer(target, buffer)
     GL.glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), usage)
+
+
+class Picture:
+    """A texture on the GPU."""
+
+    def __init__(self) -> None:
+        self._handle = int(GL.glGenTextures(1))
+
+    def fill(self, texture: Texture) -> None:
+        self.bind()
+        height, width, _ = texture.pixels.shape
+        opaque = np.dstack([texture.pixels, np.full((height, width), 255, np.uint8)])  # rows stay aligned
+        GL.glTexImage2D(_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, opaque)
+        GL.glGenerateMipmap(_2D)
+        GL.glTexParameteri(_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+        for axis, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), texture.wraps, strict=True):
+            GL.glTexParameteri(_2D, axis, _WRAPS[wrap])
+
+    def bind(self) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+        GL.glBindTexture(_2D, self._handle)
+
+    def free(self) -> None:
+        GL.glDeleteTextures([self._handle])
 
 
 def switch(capability: int, on: bool) -> None:

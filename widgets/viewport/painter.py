@@ -132,6 +132,7 @@ def _style(each: _Pass) -> dict[str, Any]:
     spacing, origin = batch.ruling or (0.0, (0.0, 0.0, 0.0))
     return {
         "lit": batch.lit,
+        "textured": batch.texture is not None,
         "sectionColour": rgba("text", 0.9 * batch.is_level),
         "ruling": (*origin, spacing),
         "edgeColour": rgba("dim" if is_see_through else batch.edge_colour, edge_opacity),

@@ -7,16 +7,18 @@ import numpy as np
 from OpenGL import GL
 
 from engine.view.camera import Lens
-from engine.view.drawing import Geometry, Shapes, Skinned
+from engine.view.drawing import Geometry, Shapes, Skinned, Triangles
 from engine.view.tiles import ITEMS_PER_TILE, Tiles
 from widgets.viewport import vertices
-from widgets.viewport.gpu import Buffer
+from widgets.viewport.gpu import Buffer, Picture
 
 _PRIMITIVES = {1: GL.GL_POINTS, 2: GL.GL_LINES, 3: GL.GL_TRIANGLES}
 
 
 def _layout_of(batch: Geometry) -> object:
     """Batches of one layout can take each other's place in an upload."""
+    if isinstance(batch, Triangles) and batch.texture:
+        return Picture
     return batch.shape if isinstance(batch, Shapes | Skinned) else type(batch)
 
 
@@ -26,6 +28,7 @@ class Upload:
     def __init__(self, batch: Geometry) -> None:
         self.layout = _layout_of(batch)
         self._tiles: Tiles | None = None
+        self._picture = Picture() if self.layout is Picture else None
         self._is_instanced = isinstance(batch, Shapes | Skinned)
         self._items = self._corners = 0
         if isinstance(batch, Shapes | Skinned):
@@ -43,6 +46,8 @@ class Upload:
             self._items = len(instances)
             self.buffer.fill(instances)
         else:
+            if self._picture and isinstance(batch, Triangles) and batch.texture:
+                self._picture.fill(batch.texture)
             items = vertices.vertices_of(batch)
             self._items, self._corners = items.shape
             self._tiles = Tiles.of(items["position"]) if self._items > 4 * ITEMS_PER_TILE else None
@@ -55,9 +60,16 @@ class Upload:
         if self._is_instanced:
             self.buffer.draw_copies(self._corners, self._items)
             return self._items
+        if self._picture:
+            self._picture.bind()
         starts, counts = self._tiles.in_sight(lens, cut) if self._tiles else np.array([[0], [self._items]])
         self.buffer.draw(_PRIMITIVES[self._corners], starts * self._corners, counts * self._corners)
         return int(counts.sum())
+
+    def free(self) -> None:
+        self.buffer.free()
+        if self._picture:
+            self._picture.free()
 
 
 class Uploads:
@@ -92,5 +104,5 @@ class Uploads:
         """Free those that did not."""
         for uploads in self._spare.values():
             for upload in uploads:
-                upload.buffer.free()
+                upload.free()
         self._spare.clear()

@@ -12,6 +12,7 @@ from widgets import theme
 _POSITION, _COLOUR = ("position", "f4", 3), ("colour", "u1", 4)
 VERTEX = np.dtype([_POSITION, _COLOUR])
 TRIANGLE_VERTEX = np.dtype([_POSITION, _COLOUR, ("from_edges", "u1", 4)])
+TEXTURED_VERTEX = np.dtype([*TRIANGLE_VERTEX.descr, ("place", "f4", 2)])
 SHAPE_VERTEX = np.dtype([("corner", "f4", 3), ("normal", "f4", 3)])
 _INFLUENCES = ("joints", "more_joints", "weights", "more_weights")
 SKINNED_VERTEX = np.dtype([("corner", "f4", 3), _COLOUR, *((name, "f4", 4) for name in _INFLUENCES)])
@@ -26,7 +27,9 @@ def rgba(role: Role, alpha: float = 1.0) -> tuple[float, float, float, float]:
 def vertices_of(batch: Triangles | Lines | Points) -> Table:
     """A row of vertices for each item."""
     if isinstance(batch, Triangles):
-        vertices = _coloured(batch.corners, 3, TRIANGLE_VERTEX, batch)
+        vertices = _coloured(batch.corners, 3, TEXTURED_VERTEX if batch.texture else TRIANGLE_VERTEX, batch)
+        if batch.texture:
+            vertices["place"] = batch.texture.places
         vertices["from_edges"] = 255
         if batch.edges is not None:
             for edge in range(3):

@@ -16,7 +16,7 @@ from engine.level.grid import Grid
 from engine.level.mesh import EMPTY, box_mesh, join
 from engine.level.tilemaps.load import load_tilemap
 from engine.nav.bake.gather import gather
-from engine.nav.navmesh_file import BoxSource, NavmeshFile, Profile, navmesh_for_model, read_navmesh
+from engine.nav.navmesh_file import BoxSource, NavmeshFile, Profile, Source, navmesh_for_model, read_navmesh
 from engine.nav.shapes import Bounds
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
@@ -35,6 +35,8 @@ class LoadedGround:
     triangles: Array = field(default_factory=lambda: EMPTY.corners)
     """In the order that the bake takes them."""
     files: frozenset[Path] = frozenset()
+    parts: tuple[tuple[Source, slice], ...] = ()
+    """Which of the triangles each line of the navmesh file gave."""
 
 
 def loader(ground: ChosenGround, project: Project, previous: Level) -> Callable[[Report], LoadedGround]:
@@ -68,7 +70,7 @@ def _load_navmesh(path: Path, previous: Level, assets: Assets, report: Report) -
     for source, span in geometry.parts:
         is_box[span] = isinstance(source, BoxSource)
     level = previous.changed_to([triangles[~is_box], triangles[is_box]])
-    return LoadedGround(level, None, navmesh, triangles, geometry.files)
+    return LoadedGround(level, None, navmesh, triangles, geometry.files, geometry.parts)
 
 
 def _load_floor(floor: FloorGround) -> LoadedGround:

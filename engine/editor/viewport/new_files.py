@@ -1,11 +1,13 @@
 """New files around what the user brings: a navmesh file for a model, and a stage for a navmesh or a map."""
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import block, new_file, quote
-from engine.project.file_operations import declare, import_file
+from engine.project.file_operations import declare
+from engine.project.model_import import add_model, read_model
 from engine.project.project import Project
 
 _AGENT = block("agent", "radius 0.4", "height 1.8", "climb 0.4", "slope 45")
@@ -17,10 +19,10 @@ _FIRST_FLOOR = block("box", "center 0 -0.25 0", "size 20 0.5 20")
 def navmesh_for(model: Path, project: Project) -> Path:
     """The navmesh file that bakes a glTF or OBJ, made if there is none. Raises `Refused`."""
     assets = project.assets
-    inside = model if model.is_relative_to(assets.root) else import_file(project, model)
+    inside = model if model.is_relative_to(assets.root) else add_model(project, read_model(model))[0]
     name = assets.name_of(declare(project, inside))
     return _file_naming(project, "navmesh", "model", name) or new_navmesh(
-        project, model.stem, f"model {quote(name)}"
+        project, model.stem, [f"model {quote(name)}"]
     )
 
 
@@ -35,9 +37,9 @@ def new_grid_stage(project: Project) -> Path:
     return new_stage(project, "grid", _FIRST_GRID)
 
 
-def new_navmesh(project: Project, stem: str = "level", geometry: str = _FIRST_FLOOR) -> Path:
+def new_navmesh(project: Project, stem: str = "level", geometry: Sequence[str] = (_FIRST_FLOOR,)) -> Path:
     return project.create(
-        project.assets.new_path("nav", stem), new_file("navmesh", _AGENT, *_CELLS, geometry)
+        project.assets.new_path("nav", stem), new_file("navmesh", _AGENT, *_CELLS, *geometry)
     ).path
 
 

@@ -29,10 +29,10 @@ MAX_DECODED_BYTES = 768 << 20
 GLB_MAGIC, GLB_VERSION, JSON_CHUNK, BINARY_CHUNK = b"glTF", 2, b"JSON", b"BIN\0"
 GLB_HEADER = struct.Struct("<4sII")
 CHUNK_HEADER = struct.Struct("<I4s")
+LFS_POINTER = b"version https://git-lfs"
 
 _UNDERSTOOD = (DRACO, INSTANCING, MESHOPT, QUANTIZATION, RATIFIED_MESHOPT, VISIBILITY)
 _ONLY_LOOKS = ("material", "texture", "light", "technique")
-_LFS_POINTER = b"version https://git-lfs"
 
 Item = TypeVar("Item")
 
@@ -40,27 +40,33 @@ Item = TypeVar("Item")
 class Gltf:
     """Buffers are read when first needed. Every fault raises `Refused`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """`data` stands in for the file's bytes."""
         self.path = path
         self._buffers: dict[int, memoryview] = {}
         self._views: dict[int, memoryview] = {}
         self._decoded_bytes = 0
-        data = read_bytes(path)
-        if data.startswith(_LFS_POINTER):
+        data = read_bytes(path) if data is None else data
+        if data.startswith(LFS_POINTER):
             raise self.refusal("This is a Git LFS pointer, not the model.", "Run `git lfs pull`.")
         chunks = self._chunks(data) if data.startswith(GLB_MAGIC) else {JSON_CHUNK: memoryview(data)}
-        self._binary = chunks.get(BINARY_CHUNK)
-        self.root = parse_json(path, bytes(chunks.get(JSON_CHUNK, b"")).rstrip(b"\0"), Root)
+        self.binary, self.text = chunks.get(BINARY_CHUNK), bytes(chunks.get(JSON_CHUNK, b"")).rstrip(b"\0")
+        self.root = parse_json(path, self.text, Root)
         self._check_support()
 
     @property
+    def links(self) -> list[str]:
+        """The names of the buffers and images that are not embedded."""
+        uris = [buffer.uri for buffer in self.root.buffers] + [image.uri for image in self.root.images]
+        return [unquote(uri) for uri in uris if uri and not uri.startswith("data:")]
+
+    @property
     def files(self) -> list[Path]:
-        """The file itself, and those of its buffers and images that are beside it."""
+        """The file itself, and those of its links that are beside it."""
         found = [self.path]
-        for uri in [buffer.uri for buffer in self.root.buffers] + [image.uri for image in self.root.images]:
-            if uri and not uri.startswith("data:"):
-                with suppress(Refused):
-                    found.append(file_beside(self.path, unquote(uri)))
+        for name in self.links:
+            with suppress(Refused):
+                found.append(file_beside(self.path, name))
         return found
 
     def refusal(self, message: str, fix: str = EXPORT_AGAIN) -> Refused:
@@ -105,7 +111,7 @@ class Gltf:
     def _buffer(self, index: int) -> memoryview:
         if index not in self._buffers:
             uri = self.pick(self.root.buffers, index, "buffer").uri
-            data = memoryview(self.resource(uri)) if uri else self._binary if index == 0 else None
+            data = memoryview(self.resource(uri)) if uri else self.binary if index == 0 else None
             if data is None:
                 raise self.refusal(f"Buffer {index} is missing: it has no `uri` and is not in the file.")
             self._buffers[index] = data

@@ -45,6 +45,9 @@ class Hierarchy:
                 matrices[generation] = matrices[self.parents[generation]] @ matrices[generation]
         return matrices
 
+    def name(self, node: int) -> str:
+        return self.nodes[node].name or f"node {node}"
+
     def below(self, *roots: int) -> list[int]:
         """Nodes and all their descendants."""
         return _descend(self.nodes, list(roots))

@@ -1,6 +1,6 @@
 """The parts of glTF's JSON that hold shape, motion and colour. All else is ignored."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import field
@@ -213,6 +213,7 @@ class Picture(Part, frozen=True):
 
 class Asset(Part, frozen=True):
     version: str
+    extras: Any = None
 
 
 class Root(Part, frozen=True):

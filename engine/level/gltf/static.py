@@ -10,8 +10,9 @@ from engine.arrays import Array
 from engine.level.gltf.container import Gltf
 from engine.level.gltf.nodes import Hierarchy, instances, read_hierarchy
 from engine.level.gltf.primitives import Surface, surfaces_of
-from engine.level.gltf.schema import DRACO, INSTANCING, MESHOPT, RATIFIED_MESHOPT, TRIANGLES
+from engine.level.gltf.schema import DRACO, INSTANCING, MESHOPT, RATIFIED_MESHOPT, TRIANGLES, VISIBILITY
 from engine.level.mesh import Mesh, check_range, check_triangle_count, join, mirrors
+from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Report
 from engine.ogt.tokens import excerpt
 
@@ -45,8 +46,23 @@ def showings(gltf: Gltf, hierarchy: Hierarchy) -> list[Showing]:
     return found
 
 
+class Copies(NamedTuple):
+    """Every copy of a surface, where it stands in the scene."""
+
+    surface: Surface
+    corners: Array
+    """By copy, triangle, corner and axis."""
+    is_reversed: Array
+    """For each copy: whether its corners run the other way than the surface's, to undo a mirroring."""
+
+
 def static_mesh(gltf: Gltf, report: Report, node: str = "") -> Mesh:
     """With a name, only the nodes of that name and those below them."""
+    mesh = join(Mesh(copies.corners) for copies in placed_surfaces(gltf, report, node))
+    return check_range(gltf.path, mesh, "The model")
+
+
+def placed_surfaces(gltf: Gltf, report: Report, node: str = "") -> Iterator[Copies]:
     hierarchy = read_hierarchy(gltf)
     node_matrices, shown = hierarchy.matrices(), showings(gltf, hierarchy)
     if node:
@@ -59,15 +75,14 @@ def static_mesh(gltf: Gltf, report: Report, node: str = "") -> Mesh:
         for surface in showing.surfaces:
             copies[surface].append(matrices)
         if mirrors(matrices).any():
-            mirrored.append(hierarchy.nodes[showing.node].name or f"node {showing.node}")
+            mirrored.append(hierarchy.name(showing.node))
     check_triangle_count(gltf.path, sum(len(s.triangles) * sum(map(len, m)) for s, m in copies.items()))
-    for code, message, fix in _differences_from_origin(gltf, list(copies), mirrored):
+    for code, message, fix in _differences_from_origin(gltf, hierarchy, list(copies), mirrored):
         report.warning(Place(str(gltf.path)), code, message, fix)
-    mesh = join(_placed(surface, np.concatenate(matrices)) for surface, matrices in copies.items())
-    return check_range(gltf.path, mesh, "The model")
+    return (_placed(surface, np.concatenate(matrices)) for surface, matrices in copies.items())
 
 
-def _placed(surface: Surface, matrices: Array) -> Mesh:
+def _placed(surface: Surface, matrices: Array) -> Copies:
     points = surface.positions[surface.triangles.ravel()]
     with np.errstate(all="ignore"):
         moved = points @ matrices[:, :3, :3].transpose(0, 2, 1)
@@ -77,7 +92,7 @@ def _placed(surface: Surface, matrices: Array) -> Mesh:
     if len(surface.triangles) and surface.material.double_sided:
         inside_out[inside_out] = ~_faces_outwards(corners[inside_out])
     corners[inside_out] = corners[inside_out, :, ::-1]
-    return Mesh(corners)
+    return Copies(surface, corners, inside_out)
 
 
 def _faces_outwards(copies: Array) -> Array:
@@ -92,13 +107,21 @@ def _faces_outwards(copies: Array) -> Array:
 
 
 def _differences_from_origin(
-    gltf: Gltf, surfaces: list[Surface], mirrored: list[str]
+    gltf: Gltf, hierarchy: Hierarchy, surfaces: list[Surface], mirrored: list[str]
 ) -> Iterator[tuple[str, str, str]]:
+    invisible = set(hierarchy.in_scene) - set(hierarchy.visible)
+    hidden = [hierarchy.name(node) for node in sorted(invisible) if hierarchy.nodes[node].mesh is not None]
+    if hidden and not Assets.around(gltf.path).is_typescript:
+        yield (
+            "gltf-hidden",
+            f"{_subject(hidden)} hidden by {VISIBILITY}, and left out here. "
+            "Before its TypeScript releases, Origin's cook is not known to obey that, and 0.1.0 does not.",
+            "Untick it among the model's nodes, or export the model without it.",
+        )
     if mirrored:
-        more = f" and {len(mirrored) - 1} more are" if mirrored[1:] else " is"
         yield (
             "gltf-mirrored",
-            f"{excerpt(mirrored[0])}{more} mirrored by a negative scale. Origin's cook does not correct "
+            f"{_subject(mirrored)} mirrored by a negative scale. Origin's cook does not correct "
             "mirroring, so those floors may face down in the game.",
             "Apply the scale before exporting.",
         )
@@ -108,3 +131,7 @@ def _differences_from_origin(
     if used := [name for name in _UNKNOWN_TO_ORIGIN if name in gltf.root.extensions_used]:
         message = f"It uses {' and '.join(used)}, which Origin's cook is not known to read."
         yield "gltf-extension", message, "Export a plain copy for the navmesh."
+
+
+def _subject(names: list[str]) -> str:
+    return excerpt(names[0]) + (f" and {len(names) - 1} more are" if names[1:] else " is")

@@ -33,7 +33,7 @@ class GltfBuilder:
         self._buffer = bytearray()
 
     def add(self, collection: str, **item: Any) -> int:
-        """Append to a top-level list, such as `nodes`, and answer the index."""
+        """Append to a top-level list, such as `nodes`, and return the index."""
         self.json.setdefault(collection, []).append(item)
         return len(self.json[collection]) - 1
 
@@ -66,18 +66,24 @@ class GltfBuilder:
         return self.add("materials", name=name, pbrMetallicRoughness=look, alphaMode=mode)
 
     def as_glb(self) -> bytes:
-        chunks = [(JSON_CHUNK, _padded(self._text(), b" ")), (BINARY_CHUNK, bytes(self._buffer))]
-        body = b"".join(CHUNK_HEADER.pack(len(data), kind) + data for kind, data in chunks if data)
-        return GLB_HEADER.pack(GLB_MAGIC, GLB_VERSION, GLB_HEADER.size + len(body)) + body
+        return pack_glb(self._text(), bytes(self._buffer))
 
     def as_gltf(self) -> bytes:
-        return self._text(
-            uri="data:application/octet-stream;base64," + base64.b64encode(self._buffer).decode()
-        )
+        return self._text(uri=data_uri(bytes(self._buffer)))
 
     def _text(self, **source: str) -> bytes:
         buffers = {"buffers": [{"byteLength": len(self._buffer), **source}]} if self._buffer else {}
         return json.dumps(self.json | buffers, separators=(",", ":")).encode()
+
+
+def pack_glb(text: bytes, binary: bytes) -> bytes:
+    chunks = [(JSON_CHUNK, _padded(text, b" ")), (BINARY_CHUNK, _padded(binary, b"\0"))]
+    body = b"".join(CHUNK_HEADER.pack(len(data), kind) + data for kind, data in chunks if data)
+    return GLB_HEADER.pack(GLB_MAGIC, GLB_VERSION, GLB_HEADER.size + len(body)) + body
+
+
+def data_uri(data: bytes) -> str:
+    return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
 
 
 def glb_bytes(mesh: Mesh, colour: Colour = _GREY, name: str = "") -> bytes:

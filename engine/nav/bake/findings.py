@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Vec3
+from engine.level.fit import UpAxis
 from engine.nav.bake import reasons
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.buffers import CellStatus
 from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
+from engine.nav.bake.fitting import TriedFit, likely_fit
 from engine.nav.bake.gaps import find_gap, islands_at
 from engine.nav.bake.gauge import UP, LevelGauge
 from engine.nav.bake.heightfield_view import HeightfieldView
@@ -46,6 +48,9 @@ class Finding(NamedTuple):
     """Otherwise it is only worth knowing."""
     entry: Entry | None = None
     """The line of the navmesh file that it is about."""
+    islands: frozenset[int] = frozenset()
+    """Those that it is on or beside. With none, it matters wherever agents are."""
+    fit: TriedFit | None = None
 
 
 class _Notes(NamedTuple):
@@ -64,24 +69,25 @@ def review(
     """Warnings first. `points` are places by name that should be on the mesh and joined to the first."""
     notes = map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
     diagnosis, islands = Diagnosis(bake), surface.islands(bake.mesh)
+    misfit = _misfit(bake, islands[0].area if islands else 0, progress or Progress())
     if not islands:
         statuses, widest = (
             np.sum([note.statuses for note in notes], axis=0),
             max(note.widest for note in notes),
         )
-        _, message, fix = diagnosis.emptiness(statuses, widest)
-        return [_about_level(bake, "empty-bake", f"The bake is empty. {message}", fix)]
+        cause = diagnosis.emptiness(statuses, widest)
+        return [_about_level(bake, "empty-bake", f"The bake is empty. {cause.message}", cause.fix), *misfit]
     oddity = diagnosis.oddity(sum(island.area for island in islands))
     query, gauge = MeshQuery(bake), LevelGauge(bake.triangles)
     passages = [passage for note in notes for passage in note.passages]
     passages += find_filled_doors(bake.level, progress=progress)
     findings = [
-        *([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else []),
+        *(misfit or ([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else [])),
         *(_about_line("idle-link", *idle) for idle in islice(idle_links(bake), MAX_ROWS)),
         *(_about_line("idle-area", *idle) for idle in islice(idle_areas(bake), MAX_ROWS)),
         *_stray_points(query, points or {}, progress or Progress()),
         *islice(_doors(query, gauge, passages, islands), MAX_ROWS),
-        *_hidden_slopes(bake, notes),
+        *_hidden_slopes(query, notes),
         *_islands(bake, gauge, islands),
     ]
     return sorted(findings, key=lambda finding: not finding.is_warning)
@@ -109,6 +115,18 @@ def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
 def _about_level(bake: Bake, code: str, message: str, fix: str) -> Finding:
     bounds = bake.lattice.bounds
     return Finding(code, message, fix, tuple(np.mean(bounds, axis=0).tolist()), bounds, True)
+
+
+def _misfit(bake: Bake, island: float, progress: Progress) -> list[Finding]:
+    """`bounds` show that the level is where it should be, and would not follow it."""
+    tried = None if bake.lattice.is_bounded else likely_fit(bake.triangles, bake.settings, progress, island)
+    if tried is None:
+        return []
+    fit = tried.fit
+    lines = ["`quaternion -0.7071 0 0 0.7071`"] * (fit.up is UpAxis.Z)
+    lines += [f"`scale {fit.scale:g} {fit.scale:g} {fit.scale:g}`"] * (fit.scale != 1)
+    fix = f"{tried.action}. For a model that is placed as stored, write {' and '.join(lines)} in its block."
+    return [_about_level(bake, "odd-level", tried.message, fix)._replace(fit=tried)]
 
 
 def _at(
@@ -161,23 +179,28 @@ def _doors(
     for length, (floor, _, ends) in sorted(detours, key=lambda detour: -detour[0]):
         doorway = find_doorway(gauge, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
         if doorway and reasons.fits(bake.settings, doorway):
-            _, message, fix = Inquiry(bake, tuple(floor), {}).narrow(floor, doorway)
-            is_only_way = length == math.inf
-            message += " There is no other way." if is_only_way else f" The way round is {length:.1f} m."
-            yield _at("narrow-door", message, fix, np.vstack([doorway.middle(floor[1]), ends]), is_only_way)
+            cause = Inquiry(bake, tuple(floor), {}).narrow(floor, doorway)
+            is_only_way, code = length == math.inf, "narrow-door" if doorway.is_door else "narrow-gap"
+            detour = "There is no other way." if is_only_way else f"The way round is {length:.1f} m."
+            points = np.vstack([doorway.middle(floor[1]), ends])
+            door = _at(code, f"{cause.message} {detour}", cause.fix, points, is_only_way)
+            yield door._replace(islands=frozenset(islands_at(query, ends)))
 
 
-def _hidden_slopes(bake: Bake, notes: list[_Notes]) -> Iterator[Finding]:
+def _hidden_slopes(query: MeshQuery, notes: list[_Notes]) -> Iterator[Finding]:
+    bake = query.bake
     tops = np.concatenate([note.slope_tops for note in notes])
     rises = np.concatenate([note.slope_rises for note in notes])
     cell_size = bake.settings.cell_size
     for group in sorted(clusters(tops, 3 * cell_size), key=len, reverse=True)[:MAX_ROWS]:
         area, spots = len(group) * cell_size**2, tops[group]
         if area >= _LEAST_SLOPE_AREA:
-            _, message, fix = reasons.hidden_slope(bake.settings, rises[group].max())
+            cause = reasons.hidden_slope(bake.settings, rises[group].max())
             middle = spots[np.linalg.norm(spots - spots.mean(axis=0), axis=1).argmin()]
-            message = f"{area:,.1f} m² is lost to the hidden slope limit. {message}"
-            yield _at("hidden-slope", message, fix, [middle, spots.min(axis=0), spots.max(axis=0)])
+            message = f"{area:,.1f} m² is lost to the hidden slope limit. {cause.message}"
+            slope = _at("hidden-slope", message, cause.fix, [middle, spots.min(axis=0), spots.max(axis=0)])
+            extremes = spots[[*spots.argmin(axis=0), *spots.argmax(axis=0)]]
+            yield slope._replace(islands=frozenset(islands_at(query, extremes)))
 
 
 def _is_sealed(bake: Bake, gauge: LevelGauge, island: surface.Island) -> bool:
@@ -193,11 +216,12 @@ def _islands(bake: Bake, gauge: LevelGauge, islands: list[surface.Island]) -> It
     groups = surface.linked_islands(bake.mesh)
     for island in islands[: MAX_ROWS + 1]:
         size = f"{island.area:,.2f} m² of floor at y {reasons.number(round(island.point[1], 2))}"
+        own = frozenset([island.number])
         if _is_sealed(bake, gauge, island):
             message = f"{size} is sealed inside a solid, where `nearest` and the ends of paths can land."
             fix = "Solids bake hollow. Build this one from layers that are each lower than the agent."
-            yield Finding("sealed-floor", message, fix, island.point, island.bounds, True)
+            yield Finding("sealed-floor", message, fix, island.point, island.bounds, True, islands=own)
         elif groups[island.number] != groups[islands[0].number]:
             fix = "Join it with a step, a ramp or a link if agents should get there."
             message = f"{size} is an island: no path joins it to the largest."
-            yield Finding("island", message, fix, island.point, island.bounds, False)
+            yield Finding("island", message, fix, island.point, island.bounds, False, islands=own)

@@ -23,6 +23,8 @@ class Doorway(NamedTuple):
 
     left: Array
     right: Array
+    is_door: bool = False
+    """Otherwise it is a gap between things that are low or that slope away, as on a roof."""
 
     @property
     def width(self) -> float:
@@ -80,6 +82,18 @@ class LevelGauge:
             return None
         best = doorways[widths[doorways].argmin()]
         return Doorway(point + lefts[best], point + rights[best])
+
+    def has_floor_under(self, doorway: Doorway, depth: float) -> bool:
+        spots = np.linspace(doorway.left, doorway.right, 7)[1:-1]
+        return all(self._caster.cast(spot, (0, -1, 0), depth) is not None for spot in spots)
+
+    def has_posts(self, doorway: Doorway, rise: float) -> bool:
+        """Whether it is about as wide that much higher up."""
+        across, reach = (doorway.left - doorway.right) / doorway.width, 0.75 * doorway.width
+        middle = doorway.middle(doorway.left[1] + rise)
+        return bool(
+            (self._caster.distances(middle, np.array([across, -across]), reach) < np.float32(reach)).all()
+        )
 
     def is_inside_solid(self, point: Vec3 | Array) -> bool:
         """Whether the back of a face is seen above, and on most sides: solids may overlap."""

@@ -148,7 +148,7 @@ def straightened(settings: BakeSettings) -> Cause:
 def too_narrow(settings: BakeSettings, free: int, doorway: Doorway | None) -> Cause:
     """For floor that many cells wide, between walls or not."""
     needed, radius = 2 * settings.radius_cells + 1, rounded_radius(settings)
-    what = "door" if doorway else "strip of floor"
+    what = "strip of floor" if doorway is None else "door" if doorway.is_door else "gap"
     if free >= needed:
         message = f"This {what} is too narrow on the diagonal; {radius} on each side."
     elif free:

@@ -76,7 +76,8 @@ def report_findings(findings: Sequence[Finding], place: Located, report: Report)
 
 def _row(finding: Finding) -> dict[str, Any]:
     fields = finding._asdict() | {"bounds": _box(*finding.bounds)}
-    return {name: value for name, value in fields.items() if name != "entry"}
+    fields["fit"] = finding.fit and {"scale": finding.fit.fit.scale, "up": finding.fit.fit.up}
+    return {name: value for name, value in fields.items() if name not in ("entry", "islands")}
 
 
 def _box(low: Vec3 | Array, high: Vec3 | Array) -> dict[str, list[float]]:

@@ -203,7 +203,7 @@ class Inquiry:
 
     def _free_cells(self, doorway: Doorway, y: float) -> list[int]:
         """Those across a doorway that were floor before erosion, in order."""
-        spots = np.linspace(*doorway, 2 + int(3 * doorway.width / self.settings.cell_size))
+        spots = np.linspace(doorway.left, doorway.right, 2 + int(3 * doorway.width / self.settings.cell_size))
         cells = dict.fromkeys(self.cell_at((x, y, z)) for x, _, z in spots)
         free = (cell for cell in cells if self.heightfield.status(cell) in BEFORE_EROSION)
         return [cell for cell in free if self.heightfield.tops(cell)[1] <= doorway.left[1]]
@@ -224,7 +224,10 @@ class Inquiry:
 def find_doorway(gauge: LevelGauge, settings: BakeSettings, floor: Array) -> Doorway | None:
     """Between the walls beside a spot of floor, just above what the agent steps over."""
     knee = floor + np.multiply(UP, min(settings.climb + settings.cell_height, settings.height / 2))
-    return gauge.doorway_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)
+    doorway = gauge.doorway_at(knee, (2 * settings.radius_cells + 4) * settings.cell_size)
+    if doorway is None or not gauge.has_floor_under(doorway, 2 * (knee[1] - floor[1]) + settings.cell_height):
+        return None  # a wall beyond a drop does not make a ledge a doorway
+    return doorway._replace(is_door=gauge.has_posts(doorway, settings.height / 2))
 
 
 def blocked_by(bake: Bake, name: object) -> Cause:

@@ -9,6 +9,7 @@ from engine.ogt.problems import Refused, Report
 from engine.project import file_operations
 from engine.project.checks import Checker
 from engine.project.dependencies import Dependencies
+from engine.project.model_import import add_model, read_model
 from engine.project.project import Project
 from engine.project.validation import Validation
 
@@ -96,7 +97,7 @@ def test_a_model_is_not_parted_from_its_buffer(demo):
 def test_an_import_brings_the_buffer_and_replaces_nothing(demo, tmp_path):
     model, project = write_split_model(tmp_path / "outside", demo), Project(demo)
     (demo / "assets/models/hall.bin").write_bytes(b"another")
-    copy = file_operations.import_file(project, model)
+    copy = add_model(project, read_model(model))[0]
     assert len(load_model(copy, Report())) > 0
     assert (demo / "assets/models/hall.bin").read_bytes() == b"another"
     project.undo()

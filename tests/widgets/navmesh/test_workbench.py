@@ -4,14 +4,17 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.editor.navmesh.bake_inputs import BakeInputs, InputId
 from engine.editor.navmesh.layers.agent import AgentLayer
 from engine.editor.navmesh.questions import PathTest, WhyNotHere
 from engine.editor.viewport.ground import GroundModel
-from engine.ogt.spelling import block
+from engine.editor.viewport.layers.level import LevelLayer
+from engine.ogt.spelling import block, new_file
 from engine.view.camera import Mode
-from tests.engine.editor.navmesh.levels import MAZE, ROOMS, project_with, quad_obj, stage
+from tests.engine.editor.navmesh.levels import MAZE, ROOMS, hall_glb, project_with, quad_obj, stage
 from tests.widgets.rows import click_cell, texts
 from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
+from widgets.navmesh.import_dialog import ImportDialog
 
 
 class Bench(Hands):
@@ -146,8 +149,35 @@ def test_a_model_dropped_on_the_view_of_an_empty_project_is_baked(bench, tmp_pat
     for event in (QDragEnterEvent(at, *details), QDropEvent(QPointF(at), *details)):
         QApplication.sendEvent(hands.window.windowHandle(), event)
     hands.settle()
+    dialog = hands.window.findChild(ImportDialog)
+    assert dialog.summary.text().startswith("60 × 60 m")
+    QTest.mouseClick(scale := dialog.choices.controls["scale"], LEFT)
+    QTest.keyClicks(scale, "0.5")
+    QTest.mouseClick(dialog.confirm, LEFT)
+    hands.settle()
     assert hands.window.panel("bake").title.text() == "hall.ogt"
-    assert blueness(hands.colour((27, 0, 27))) > 50
+    assert hands.navigation.loaded.level.bounds.size.tolist() == [30, 0, 30]
+    assert blueness(hands.colour((13, 0, 13))) > 50
+
+
+def test_a_model_shows_its_texture_and_loses_a_node_with_a_tick(bench, tmp_path):
+    (tmp_path / "game/assets").mkdir(parents=True)
+    (tmp_path / "game/assets/hall.glb").write_bytes(hall_glb())
+    hands = bench({"assets/nav/hall.ogt": new_file("navmesh", 'model "hall.glb"')})
+    hands.session.model(BakeInputs).select(InputId("model", 0))
+    hands.settle()
+    nodes = hands.window.panel("bake").selected.content.controls["Nodes"]
+    nodes.setCurrentIndex(nodes.source.index_of("Roof"))
+    box = nodes.visualRect(nodes.currentIndex())
+    QTest.mouseClick(nodes.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
+    hands.settle()
+    assert "1 island" in hands.window.panel("report").summary.text()
+    hands.session.model(BakeInputs).deselect()
+    hands.session.model(LevelLayer).coloured.set(True)
+    hands.settle()
+    west, east = hands.colour((-4, 0, 9.75)), hands.colour((4, 0, 9.75))
+    assert west[0] > 2 * west[1]
+    assert east[1] > 2 * east[0]
 
 
 def test_an_empty_project_offers_a_first_navmesh(bench):

@@ -3,21 +3,26 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from engine.arrays import Array
-from engine.editor.navmesh.bake_report import ChangesModel, ReviewModel, title_of
+from engine.editor.navmesh.bake_report import ReviewModel, title_of
+from engine.editor.navmesh.floor_changes import ChangesModel
 from engine.editor.navmesh.layers.bake_steps import FINISHED, BakeStepsLayer
 from engine.editor.viewport import cells
-from engine.editor.viewport.layers.mesh import MESH_BIAS
+from engine.editor.viewport.layers.mesh import MESH_BIAS, polygons
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
+from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Triangles
 from engine.view.geometry import Box
-from engine.view.layer import Layer, Pick, Toggle
+from engine.view.layer import Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
 
 _CONTEXT_METRES = 2.0
+_HIDE = "Hide what cannot be reached from a point"
 
 
 class FindingsLayer(Layer):
@@ -26,10 +31,19 @@ class FindingsLayer(Layer):
         self._review, self._view = session.model(ReviewModel), session.model(ViewModel)
         self.marked = Toggle("Warnings of the report", tip="A dot at each")
         self.toggles = (self.marked,)
-        self._review.changed.connect(self.redraw)
+        hint = "Click the floor where agents start."
+        self.reach_tool = Tool(_HIDE, "map-marker-radius-outline", hint, self._hide_unreachable, once=True)
+        self._review.changed.connect(self._show_review)
         self._review.chosen_changed.connect(self._show_chosen)
+        self._show_review()
 
     def draw(self) -> Iterator[Drawing]:
+        if self._review.start and self._review.reached:
+            bake, reached = self._review.reached
+            others = np.setdiff1d(np.arange(len(bake.mesh.polygons)), reached)
+            yield from polygons(bake.mesh, "sunken", 0.85, only=others) if len(others) else ()
+            yield Points([self._review.start], "text", 10, depth=Depth.GHOSTED, bias=1)
+            yield Note("Cannot be reached from the dot", "sunken")
         if self.marked.on:
             yield Points(
                 [finding.point for finding in self._review.warnings],
@@ -58,6 +72,17 @@ class FindingsLayer(Layer):
 
     def deselect(self) -> None:
         self._review.choose(None)
+
+    def actions(self, pointer: Pointer) -> Iterator[Action]:
+        if self._review.figures:
+            yield Action("Hide what cannot be reached from here", partial(self._hide_unreachable, pointer))
+
+    def _show_review(self) -> None:
+        self.tools = (self.reach_tool,) if self._review.figures else ()
+        self.redraw()
+
+    def _hide_unreachable(self, pointer: Pointer) -> None:
+        self._review.hide_unreachable(pointer.point)
 
     def _show_chosen(self) -> None:
         if chosen := self._review.chosen:

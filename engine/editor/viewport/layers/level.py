@@ -1,4 +1,4 @@
-"""The ground of every workspace: the level in grey, a grid, or open ground."""
+"""The ground of every workspace: the level, a grid, or open ground."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,15 @@ import numpy as np
 
 from engine.editor.viewport import cells
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.painted_level import PaintedLevel, paint_level
+from engine.ogt.problems import Refused
 from engine.project.session import Session
 from engine.view.drawing import Drawing, Lines
 from engine.view.geometry import Box, Ray
 from engine.view.layer import Layer, Toggle
 
 _OPEN_METRES = 40
+_PAINTING = "level colours"
 
 
 class LevelLayer(Layer):
@@ -19,11 +22,15 @@ class LevelLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._ground = session.model(GroundModel)
+        self._session, self._ground = session, session.model(GroundModel)
         self.shown = Toggle("Level")
-        self.toggles = (self.shown,)
+        self.coloured = Toggle("Colours and textures", on=False, tip="Of the level's glTF models")
+        self.toggles = self.shown, self.coloured
         self._is_replaced = False
-        self._ground.loaded_changed.connect(self.redraw)
+        self._painted: PaintedLevel | None = None
+        self._ground.loaded_changed.connect(self._paint)
+        self._ground.moved.connect(self._forget_colours)
+        self.coloured.changed.connect(self._paint)
 
     def set_replaced(self, replaced: bool) -> None:
         """Another layer draws the level in its own way."""
@@ -36,6 +43,8 @@ class LevelLayer(Layer):
             return ()
         if loaded.grid:
             return cells.grid_drawings(loaded.grid, flat)
+        if self._painted:
+            return self._painted.batches
         return [piece.batch for piece in loaded.level.pieces] or [_open_ground(flat)]
 
     def bounds(self) -> Box | None:
@@ -44,6 +53,36 @@ class LevelLayer(Layer):
 
     def cast(self, ray: Ray) -> float | None:
         return self._ground.loaded.level.cast(ray)
+
+    def _paint(self) -> None:
+        loaded, session = self._ground.loaded, self._session
+        if not (self.coloured.on and loaded.level.pieces):
+            session.jobs.cancel(_PAINTING)
+            self._forget_colours()
+            return
+        assets, previous = session.project.assets, self._painted or PaintedLevel()
+        session.jobs.start(
+            _PAINTING,
+            "" if self._painted else "Loading textures",
+            lambda _: paint_level(loaded, assets, previous),
+            self._take_painted,
+            self._take_refusal,
+            needs_kernels=False,
+        )
+        self.redraw()
+
+    def _take_painted(self, painted: PaintedLevel | None) -> None:
+        if painted or self._painted:
+            self._session.problems.publish(_PAINTING, painted.warnings if painted else ())
+        self._painted = painted
+        self.redraw()
+
+    def _forget_colours(self) -> None:
+        self._take_painted(None)
+
+    def _take_refusal(self, refusal: Refused) -> None:
+        self._forget_colours()
+        self._session.complain(refusal)
 
 
 def _open_ground(flat: bool) -> Lines:

@@ -1,5 +1,11 @@
 """Small projects for the workbench's tests."""
 
+import io
+
+import numpy as np
+from PIL import Image
+
+from engine.level.gltf.writer import GltfBuilder
 from engine.ogt.spelling import block, new_file
 from engine.project.starters import new_project
 
@@ -36,6 +42,25 @@ WEDGED = stage(block('entity "guard"', *_WALKER))
 
 def quad_obj(half):
     return f"v -{half} 0 -{half}\nv -{half} 0 {half}\nv {half} 0 {half}\nv {half} 0 -{half}\nf 1 2 3 4\n"
+
+
+def hall_glb(half=10, hidden=False):
+    """A floor that is red in the west and green in the east, under a roof with a lamp on it."""
+    builder, picture = GltfBuilder(), io.BytesIO()
+    Image.fromarray(np.array([[(255, 0, 0)] * 8 + [(0, 255, 0)] * 8], "u1")).save(picture, "PNG")
+    builder.add("images", bufferView=builder.view(picture.getvalue()), mimeType="image/png")
+    look = {"baseColorTexture": {"index": builder.add("textures", source=0)}}
+    places = np.array([(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)])
+    corners = np.insert((2 * places - 1) * half, 1, 0, axis=1)
+    attributes = {"POSITION": builder.accessor(corners), "TEXCOORD_0": builder.accessor(places)}
+    material = builder.add("materials", pbrMetallicRoughness=look)
+    builder.add("meshes", primitives=[{"attributes": attributes, "material": material}])
+    visibility = {"KHR_node_visibility": {"visible": not hidden}}
+    builder.add("nodes", name="Floor", mesh=0)
+    builder.add("nodes", name="Roof", mesh=0, translation=[0, 4, 0], children=[2], extensions=visibility)
+    builder.add("nodes", name="Lamp", mesh=0, translation=[0, 3, 0], scale=[0.2, 1, 0.2])
+    builder.add("scenes", nodes=[0, 1])
+    return builder.as_glb()
 
 
 def project_with(folder, files):

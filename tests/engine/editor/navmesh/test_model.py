@@ -130,7 +130,7 @@ def test_a_model_from_outside_is_copied_in_and_gets_one_navmesh_file(workbench, 
         session.open(tmp_path / "Hall é.OBJ")
         session.jobs.wait()
     assert [path.name for path in session.project.files("navmesh")] == ["Hall é.ogt", "rooms.ogt"]
-    assert 'model "models/Hall é-2/Hall é.OBJ"' in navigation.chosen.file.document.text
+    assert 'model "models/Hall é.glb"' in navigation.chosen.file.document.text
     assert (session.project.assets.root / "models/Hall é.OBJ").read_text() == quad_obj(2)
     assert area(navigation.bake.mesh) == pytest.approx(10.8**2, rel=0.05)
 

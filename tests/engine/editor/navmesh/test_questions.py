@@ -1,6 +1,7 @@
 import pytest
 
-from engine.editor.navmesh.bake_report import ChangesModel, ReviewModel
+from engine.editor.navmesh.bake_report import ReviewModel
+from engine.editor.navmesh.floor_changes import ChangesModel
 from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
 from engine.editor.navmesh.questions import END, START, NearestPoint, PathTest, WhyNotHere
 from engine.editor.navmesh.step_drawings import STEPS

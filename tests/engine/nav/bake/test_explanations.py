@@ -192,6 +192,18 @@ def test_every_question_finds_a_door_closed_by_rounding(degrees, width, thicknes
     assert MeshQuery(mended).find_path(start, end).complete
 
 
+@pytest.mark.parametrize(
+    ("beyond", "words"),
+    [
+        ([box((0, 4, 1.6), (10, 8, 1))], "strip of floor"),  # another house, across a drop
+        ([box((0, 3.4, 1.3), (10, 0.8, 0.4)), box((0, 2.9, 1), (10, 0.2, 0.8))], "gap"),  # a parapet
+    ],
+)
+def test_a_ledge_on_a_roof_is_no_door(beyond, words):
+    house = box((0, 4, -2), (10, 8, 4)), box((0, 2.9, 0.35), (10, 0.2, 0.7))
+    assert f"This {words} is" in why_not(baked(SLAB, *house, *beyond, settings=DEFAULTS), (0, 3, 0.3)).message
+
+
 def test_the_corner_of_a_room_is_no_door():
     result = baked(SLAB, box((0, 1.5, 0), (0.5, 3, 10)), box((0, 1.5, 0), (10, 3, 0.5)))
     assert "from the floor's edge" in why_not(result, (0.7, 0, 0.7)).message

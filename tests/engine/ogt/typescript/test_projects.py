@@ -17,6 +17,7 @@ from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import new_file
 from engine.project import file_operations
 from engine.project.checks import Checker
+from engine.project.model_import import add_model, read_model
 from engine.project.project import Project
 from engine.project.session import Session
 from engine.project.starters import new_project
@@ -235,7 +236,7 @@ def test_a_new_project_of_any_generation_is_sound_and_takes_new_files(tmp_path, 
     (tmp_path / "slab.obj").write_text(SLAB)
     project = Project(new_project(tmp_path / "Mon jeu", generation))
     assert (project.settings.generation, project.name) == (generation, "Mon jeu")
-    model = file_operations.declare(project, file_operations.import_file(project, tmp_path / "slab.obj"))
+    model = add_model(project, read_model(tmp_path / "slab.obj"))[-1]
     text = new_file("navmesh", f'model "{project.assets.name_of(model)}"')
     project.create(project.assets.new_path("nav", "level"), text)
     project.save(project.modified)

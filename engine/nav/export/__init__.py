@@ -1,0 +1,1 @@
+"""The navmesh in the formats of other engines."""

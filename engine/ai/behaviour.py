@@ -12,8 +12,6 @@ from engine.ogt.document import Document, Entry
 from engine.ogt.generation import Generation
 from engine.ogt.problems import Problem
 
-__all__ = ["Node"]
-
 DEFAULT_NAME = "behaviour"
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import xxhash
 
-from engine.ai.behaviour import Node
 from engine.ai.grammar import BODY
+from engine.ai.node import Node
 from engine.progress import Progress
 from engine.sim.history.recorder import Recorder
 from engine.sim.history.rows import Kind

@@ -31,7 +31,7 @@ from engine.view.pointer import Pointer
 from engine.world.records import NOBODY, PRESENT
 
 _MOST_LABELS = 16
-_CONE_REACH = 3.0
+_CONE_REACH = 10.0
 _WHOLE_SPHERE = math.pi - 1e-3
 _MARKER_ROLES: tuple[Role, ...] = ("grey", "accent", "pink", "teal")
 _IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
@@ -127,11 +127,9 @@ class SoundLayer(Layer):
         for index in shown:
             if pose := self._placing.pose(self._placing.item_at(index)):
                 source, ahead = rows[index], as_point(rotate(pose.quaternion, Z))
-                reach = max(float(source["refDistance"]), _CONE_REACH)
+                reach = min(float(source["maxDistance"]) / 2, _CONE_REACH)
                 angles = float(source["innerAngle"]), float(source["outerAngle"])
                 yield from drawings.cone(pose.position, ahead, reach, *angles)
-        if shown:
-            yield Note("Cone: full volume inside, outer gain past the dashes", "orange")
 
     def _draw_voices(self, frame: Frame) -> Iterator[Drawing]:
         voices, places = [], []

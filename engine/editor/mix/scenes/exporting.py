@@ -82,8 +82,9 @@ def usual_scene(mix_path: Path, assets: Assets) -> Path:
 
 
 def code_path(scene: Path, assets: Assets) -> Path:
-    """Beside the scene, unless the cook looks there."""
-    name = f"{scene.stem}-controls.ts"
+    """Beside the scene, unless the cook looks there. A scene in the other syntax gets another name."""
+    is_foreign = (scene.suffix.lower() == ".ts") != assets.is_typescript
+    name = f"{scene.stem}{f'-{scene.suffix[1:].lower()}' * is_foreign}-controls.ts"
     is_cooked = assets.modules.holding(scene) or (
         assets.root != assets.project and scene.is_relative_to(assets.root)
     )
@@ -134,11 +135,25 @@ class _Planner:
                 self.scene, "unknown-format", "That is no scene's name.", "End it in .ts or .ogt."
             )
         if (suffix == ".ts") == self.assets.is_typescript:
+            self._check_place()
             return own.generation
-        message = f"The project's release ({own.release}) does not load {suffix} scenes."
-        fix = f"For this project, end the name in {'.ogt' if suffix == '.ts' else '.ts'}."
-        self.report.warning(Place(str(self.scene)), "other-release", message, fix)
+        if own.engine:
+            message = f"The project's release ({own.release}) does not load {suffix} scenes."
+            fix = f"For this project, end the name in {'.ogt' if suffix == '.ts' else '.ts'}."
+            self.report.warning(Place(str(self.scene)), "other-release", message, fix)
         return Generation.TYPESCRIPT if suffix == ".ts" else Generation.LATE_TEXT
+
+    def _check_place(self) -> None:
+        assets = self.assets
+        is_cooked = (
+            assets.is_declaration(self.scene)
+            if assets.is_typescript
+            else self.scene.is_relative_to(assets.root)
+        )
+        if not is_cooked and self.scene.is_relative_to(assets.project):
+            folder = assets.new_path("scenes", "mix").parent.relative_to(assets.project).as_posix()
+            message = "Origin's cook does not look in this folder, so the game cannot load the scene."
+            self.report.warning(Place(str(self.scene)), "not-cooked", message, f"Put it under {folder}/.")
 
     def _read_mix(self) -> Mix:
         found = Report(self.document.problems)

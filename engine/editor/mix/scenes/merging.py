@@ -138,7 +138,9 @@ class _Merge:
             entry, was, wanted = _find(parent, head), base.get(head), ours.get(head)
             if isinstance(wanted or was, str):
                 found = " ".join(entry.spellings) if entry else None
-                if self._is_same(parent, head, found, wanted):
+                # Even a default comes and goes with the export's lines, so that blocks keep the same fields.
+                comes_or_goes = (found is None) == (was is None) != (wanted is None)
+                if self._is_same(parent, head, found, wanted) and not comes_or_goes:
                     continue
                 if not self._is_same(parent, head, found, was):
                     instead = f"`{head} {wanted}`" if wanted else f"no `{head}`"

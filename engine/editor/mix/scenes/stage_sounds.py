@@ -69,6 +69,9 @@ class StageSounds:
 
     def _place(self, entity: StageEntity, name: str) -> Placed:
         source, zone = (self._values(entity, schema) for schema in (AUDIO_SOURCE, REVERB_ZONE))
+        if entity.sound is None and (line := entity.entry.first("sound")):
+            message = f"The sound of {name}, whose file is missing."
+            self.findings.append(Finding(Fit.LEFT_OUT, message, "Correct its path.", place=line))
         if zone is not None:
             zone |= self._values(entity, VOLUME) or {}
             if zone["bus"] >= FIRST_USER_BUS:

@@ -243,6 +243,17 @@ def test_exporting_again_changes_only_what_differs_and_keeps_hand_edits(tmp_path
     assert "80" in text and comment in text and not any(gone in text for gone in ("barks", "menu", "lowpass"))
 
 
+def test_the_blocks_of_a_text_scene_keep_the_same_fields_as_its_cook_demands(tmp_path):
+    project(tmp_path, "0.1.0")
+    for more in ([], ["lowpass 900"], []):
+        write(
+            tmp_path, "mix.ogt", "mix", block("bus sfx", "reverb 0.1", *more), block("bus ui", "highpass 90")
+        )
+        sfx, ui = (entity.first("AudioBusFx") for entity in load(export(tmp_path).scene).root.all("entity"))
+        assert {line.key for line in sfx.children} == {line.key for line in ui.children}
+        assert bool(ui.first("lowpass")) == bool(more)
+
+
 def test_a_source_leaves_the_scene_only_by_leaving_its_own_stage(tmp_path):
     folder = project(tmp_path, "0.9.0")
     write(folder, "mix.ogt", "mix")
@@ -315,6 +326,7 @@ def test_the_command_finds_the_stage_reports_and_overwrites_nothing_else(tmp_pat
     ]
     assert run("--out", scene)[0] == 0 and 'entity "mix-fire-1"' in scene.read_text()
     assert 'og.load.sound(world, "audio/0.wav")' in (folder / "src/mix-controls.ts").read_text()
+    assert run("--out", folder / "stray.ogt")[1]["problems"][0]["code"] == "not-cooked"
     for precious in (mix, stage, folder / "assets/audio/0.wav"):
         before = precious.read_bytes()
         assert run("--out", precious)[0] == 1 and precious.read_bytes() == before

@@ -2,7 +2,7 @@
 
 import threading
 import weakref
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from engine.ogt.problems import Report
 # Weak, so that a rebuilt world finds its clips again and a closed project leaves none.
 _in_use: weakref.WeakValueDictionary[Hashable, Clip] = weakref.WeakValueDictionary()
 _problems: weakref.WeakKeyDictionary[Clip, Report] = weakref.WeakKeyDictionary()
+_lock = threading.Lock()
 
 
 def load_clip(path: Path, assets: Assets, report: Report) -> Clip:
@@ -29,15 +30,21 @@ def load_clip(path: Path, assets: Assets, report: Report) -> Clip:
         return _synthesise(path, assets, report)
     settings = import_settings(path, assets)
     key = path, stamp_of(path), settings
-    clip = _in_use[key] = _in_use.get(key) or _decode(path, settings)
+    clip = _shared(key, lambda: _decode(path, settings))
     report += _problems[clip]
     return clip
 
 
 def _synthesise(path: Path, assets: Assets, report: Report) -> Clip:
     recipe = read_sfx(assets.document(path), assets, report)
-    clip = _in_use[path, recipe] = _in_use.get((path, recipe)) or Clip.of(render(recipe), RATE, path.stem)
-    return clip
+    return _shared((path, recipe), lambda: Clip.of(render(recipe), RATE, path.stem))
+
+
+def _shared(key: Hashable, make: Callable[[], Clip]) -> Clip:
+    """If two threads make it at once, both get the first: another clip would count as an edited sound."""
+    clip = _in_use.get(key) or make()
+    with _lock:
+        return _in_use.setdefault(key, clip)
 
 
 def _decode(path: Path, settings: ImportSettings) -> Clip:

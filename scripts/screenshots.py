@@ -10,9 +10,12 @@ import resources
 from app.launch import Launcher, make_application, settle
 from app.window import Window
 from engine.editor.navmesh.questions import END, START, PathTest, WhyNotHere
+from engine.editor.simulate.layers.places import PlacesLayer
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.sweeps import Sweeps
 from engine.editor.viewport.model import ViewModel
 from engine.project.starters import copy_of_demo
+from engine.sim.tuning.question import Goal
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 CHASE_TICK = 640
@@ -26,6 +29,22 @@ def save(window: Window, name: str) -> None:
     path = IMAGES / f"{name}.png"
     window.grab().save(str(path))
     Image.open(path).convert("RGB").save(path, optimize=True)
+
+
+def solve_for_sight(window: Window) -> None:
+    """The tour's question, answered."""
+    session, sweeps = window.session, window.session.model(Sweeps)
+    window.show_workspace("simulate")
+    session.selection.pick_entity("guard")
+    sweeps.asked.change(outcome="by 45 command strike")
+    sweeps.sweep_number("guard.Perception.sight")
+    sweeps.start(Goal.SOLVE)
+    session.jobs.wait()
+    assert sweeps.picked
+    sweeps.open_point(sweeps.picked)
+    session.jobs.wait()
+    session.model(PlacesLayer).wanted.set(True)
+    settle(window)
 
 
 def main() -> None:
@@ -52,6 +71,9 @@ def main() -> None:
         settle(window)
         run.play()
         save(window, "mix")
+        run.pause()
+        solve_for_sight(window)
+        save(window, "tuning")
         window.shut_down()
 
 

@@ -79,7 +79,7 @@ class _Layout:
                     )
                 case "command", (name, agent):
                     return self._command(name, agent), self._living(agent) if agent else {}, {}
-                case "playing", (sound,):
+                case "playing", (sound,) if not isinstance(sound, str):  # a file, not an event
                     return self._listing(judging.PLAYING, [self._systems.loaded.sounds.load(sound)]), {}, {}
         except _TooRare:
             pass

@@ -17,7 +17,7 @@ from engine.sim.tuning.tunables import Values
 
 _FINEST_SHARE = 1 / 2000
 """Of the range. A rate that passes the target within a smaller step is said to jump."""
-_PRECISION = 0.1
+_PRECISION = 0.2
 """Of the answer's interval. Finer than this, more runs would only measure the seeds' luck."""
 
 
@@ -67,7 +67,7 @@ def solve(result: SweepResult, field: Field, play: Callable[[Sequence[Values], r
         return
     fresh_seeds = range(result.seeds.stop, result.seeds.stop + len(result.seeds))
     fresh = play([points[best].values], fresh_seeds)[0].rate(result.outcome)
-    agrees = not (fresh.is_clearly_below(rates[best]) or rates[best].is_clearly_below(fresh))
+    agrees = fresh.allows(target)
     interval = values[crossing.low], values[crossing.high]
     result.solution = Solution(points[best], interval, fresh, fresh_seeds, agrees)
     is_cut = rates[crossing.low].allows(target) or rates[crossing.high].allows(target)
@@ -75,7 +75,8 @@ def solve(result: SweepResult, field: Field, play: Callable[[Sequence[Values], r
         f"{number.title} {number.spell(values[best])} gives {percent(rates[best].share)}. "
         f"The value for {wanted} is from {interval[0]:g} to {number.spell(interval[1])}"
         f"{', or beyond the range' if is_cut else ''}. "
-        f"{len(fresh_seeds):,} fresh seeds {'agree' if agrees else 'disagree, so play more'}: {fresh}."
+        f"At {len(fresh_seeds):,} fresh seeds it gives {fresh}, "
+        f"{'which agrees' if agrees else 'which is off. Solve again with more seeds'}."
         f"{shape and f'{shape}, and this is the lowest answer.'}"
     )
 

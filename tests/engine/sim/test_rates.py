@@ -13,7 +13,7 @@ from engine.sim.playtest.play import Runner, play
 from engine.sim.playtest.results import Playtest
 from engine.sim.simulation import Simulation
 from engine.sim.stage.binding import bind
-from tests.engine.sim.projects import YARD, line_of, make_stage, read
+from tests.engine.sim.projects import YARD, line_of, load, make_stage, read, write
 
 VARIED = 'duration 1; entity "a" { Foe { hp 50 }; vary { Foe.hp 50 } }\n'
 BUSY = (
@@ -149,3 +149,9 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim(runs):
 def test_a_faulty_line_gets_its_fix(tmp_path, line, said):
     (problem,) = read(make_stage(tmp_path, VARIED + line))[1].errors
     assert said in f"{problem.message} {problem.fix}"
+
+
+def test_an_event_is_judged_as_playing(tmp_path):
+    write(tmp_path / "playbench/mix.ogt", "mix", 'event snap { take "audio/bite.ogt" }')
+    path = make_stage(tmp_path, 'mix "mix.ogt"; duration 1; at 0.5 "play:snap"; measure first playing snap')
+    assert play(load(path), 0).readings == [0.5]

@@ -63,7 +63,7 @@ def test_the_solved_value_is_the_one_that_geometry_gives(field):
     result = swept(field, (SIGHT, 0, 20, 3), seeds=60, outcome=SEES, goal=Goal.SOLVE, target=0.3)
     point, (low, high), fresh, fresh_seeds, is_confirmed = result.solution
     assert low <= min(8, point.value) <= max(8, point.value) <= high < low + 3.5
-    assert (fresh.runs, set(fresh_seeds) & set(result.seeds), is_confirmed) == (60, set(), True)
+    assert (fresh.runs, set(fresh_seeds) & set(result.seeds), is_confirmed) == (60, set(), fresh.allows(0.3))
     simulation, distances = Simulation(load(field), restartable=True), []
     for seed in fresh_seeds:
         simulation.restart(seed)
@@ -94,14 +94,14 @@ def solved(holds, target, seeds=40, kind=Kind.F32):
 
 @pytest.mark.parametrize(("target", "sign"), [(0.5, 1), (0.2, -1)])
 def test_a_solution_s_interval_covers_the_truth_about_as_often_as_it_claims(target, sign):
-    dice, covered, truth = random.Random(2), 0, 50 if sign > 0 else 62
+    dice, covered, confirmed, truth = random.Random(2), 0, 0, 50 if sign > 0 else 62
     for _ in range(150):
         limits = [dice.uniform(30, 70) for _ in range(80)]
-        low, high = solved(
-            lambda value, seed, at=limits: sign * value > sign * at[seed], target
-        ).solution.interval
-        covered += low <= truth <= high
+        solution = solved(lambda value, seed, at=limits: sign * value > sign * at[seed], target).solution
+        covered += solution.interval[0] <= truth <= solution.interval[1]
+        confirmed += solution.is_confirmed
     assert 0.92 <= covered / 150 < 1
+    assert 0.75 <= confirmed / 150 <= 0.92  # two samples differ more than one does from the truth
 
 
 def test_a_solve_says_when_there_is_no_answer_or_more_than_one():

@@ -19,8 +19,8 @@ from engine.project.undo import UndoStep
 from widgets import theme
 
 _OPENABLE = (
-    "Files, levels and sounds "
-    "(*.ogt *.ts *.gltf *.glb *.obj *.stl *.ply *.dae *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
+    "Files, recordings, levels and sounds "
+    "(*.ogt *.ts *.pbrec *.gltf *.glb *.obj *.stl *.ply *.dae *.tmj *.ldtk *.wav *.flac *.ogg *.mp3)"
 )
 
 
@@ -69,10 +69,8 @@ def _open_project(host: Host) -> None:
         host.open_path(Path(folder))
 
 
-def _open_file(host: Host) -> None:
-    if path := QFileDialog.getOpenFileName(
-        host.window(), "Open", str(host.session.project.folder), _OPENABLE
-    )[0]:
+def _open_file(host: Host, kinds: str = _OPENABLE) -> None:
+    if path := QFileDialog.getOpenFileName(host.window(), "Open", str(host.session.project.folder), kinds)[0]:
         host.open_path(Path(path))
 
 
@@ -130,6 +128,9 @@ OPENING = (
     WindowAction("Open project…", _open_project, id="open.project", menu="File", shortcut="Ctrl+Shift+O"),
     WindowAction(
         "Open file…", _open_file, id="open.file", menu="File", shortcut="Ctrl+O", icon="folder-open-outline"
+    ),
+    WindowAction(
+        "Open recording…", partial(_open_file, kinds="Recordings (*.pbrec)"), id="open.recording", menu="File"
     ),
     _demo_action("open.demo", "The Keep: guards, sight and sound", resources.DEMO, "castle"),
     _demo_action("open.crossing", "The Crossing: a ladder, water and a crowd", resources.CROSSING, "bridge"),

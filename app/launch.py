@@ -16,6 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from app.window import Window
+from engine.editor.sharing.recording_format import is_recording
+from engine.editor.sharing.recording_reader import OpenedRecording, read_recording
+from engine.editor.sharing.recordings import show_recording
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.problems import Severity
 from engine.project.compiling import Compiler
@@ -62,15 +65,27 @@ class Launcher(QObject):
         application.applicationStateChanged.connect(self._note_focus)
 
     def open(self, path: Path, workspace: WorkspaceId | None = None) -> Window:
+        """Raises `Refused` for a recording that cannot be read."""
+        if is_recording(path):
+            return self.open_recording(read_recording(path), workspace)
+        self.preferences.note_project(path.resolve())
+        return self._show(path, workspace)
+
+    def open_recording(self, recording: OpenedRecording, workspace: WorkspaceId | None = None) -> Window:
+        window = self._show(recording.stage, workspace or "simulate")
+        show_recording(window.session, recording)
+        return window
+
+    def _show(self, path: Path, workspace: WorkspaceId | None) -> Window:
         if old := self.window:
             old.shut_down()
         session = Session(path, self.preferences)
         session.jobs.compiling = frozenset(ALL_KERNELS)
-        self.preferences.note_project(path.resolve())
         if file := path.resolve() if path.is_file() else None:
             session.open(file)
         window = self.window = Window(session, workspace, file)
         window.project_wanted.connect(self.open)
+        window.recording_wanted.connect(self.open_recording)
         window.show()
         self._poller.start()
         if old:
@@ -128,7 +143,9 @@ def launch(
     path = path or next(iter(launcher.preferences.recent_projects), None) or copy_of_demo(resources.DEMO)
     window = launcher.open(path, workspace)
     run = window.session.model(SimulationModel)
-    if run.chosen.path and (ticks or seed is not None or screenshot):  # a picture never resumes a run
+    if is_recording(path) and seed is None:
+        run.seek(ticks or run.tick)
+    elif run.chosen.path and (ticks or seed is not None or screenshot):  # a picture never resumes a run
         run.start(run.chosen.path, seed, ticks)
     if not screenshot:
         return application.exec()

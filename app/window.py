@@ -19,6 +19,8 @@ from app.top_bar import TopBar
 from app.workspace import Panel, WindowAction, Workspace
 from app.workspaces import behaviour, mix, navmesh, simulate
 from engine.editor.resume import Resume
+from engine.editor.sharing.recording_format import is_recording
+from engine.editor.sharing.recording_reader import read_recording
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.resume import ResumeRun
 from engine.ogt.assets import Assets
@@ -53,6 +55,8 @@ _FIRST_SIZE = QSize(1600, 960)
 class Window(QMainWindow):
     project_wanted = Signal(Path)
     """The user opened something outside this project, and has dealt with unsaved work."""
+    recording_wanted = Signal(object)
+    """The same, for an `OpenedRecording`."""
 
     def __init__(
         self, session: Session, workspace_id: WorkspaceId | None = None, file: Path | None = None
@@ -122,7 +126,9 @@ class Window(QMainWindow):
     def open_path(self, path: Path) -> None:
         """Open a file of this project here, and anything else as the project that it belongs to."""
         path = path.resolve()
-        if self._needs_importing(path):
+        if is_recording(path):
+            self._leave_for_recording(path)
+        elif self._needs_importing(path):
             self._offer_import(path) if is_shown(path) else import_files(self, [path])
         elif path.is_file() and path.is_relative_to(self.session.project.folder):
             self.session.open(path)
@@ -151,6 +157,13 @@ class Window(QMainWindow):
         if Assets.around(path).project != self.session.project.folder and dialogs.may_close(self):
             self._may_close = True
             self.project_wanted.emit(path)
+
+    def _leave_for_recording(self, path: Path) -> None:
+        with self.session.complaining():
+            recording = read_recording(path)
+            if dialogs.may_close(self):
+                self._may_close = True
+                self.recording_wanted.emit(recording)
 
     def show_editor(self, path: Path) -> None:
         kind = self.session.project.kind(path)
@@ -190,7 +203,8 @@ class Window(QMainWindow):
         imports = list(filter(self._needs_importing, paths))
         import_files(self, imports)
         for path in (path for path in paths if path not in imports):
-            self.open_path(path) if path.is_dir() or is_document(path) else self.session.open(path)
+            may_leave = path.is_dir() or is_document(path) or is_recording(path)
+            self.open_path(path) if may_leave else self.session.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_close or dialogs.may_close(self))
@@ -214,4 +228,6 @@ def _editor_of(kind: str) -> Workspace | None:
 
 def _dropped(event: QDropEvent) -> list[Path]:
     paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-    return [path for path in paths if path.is_dir() or is_shown(path) or can_import(path)]
+    return [
+        path for path in paths if path.is_dir() or is_shown(path) or can_import(path) or is_recording(path)
+    ]

@@ -8,8 +8,10 @@ import typer
 
 from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems, progress_bar
 from app.mistakes import mistakes
+from engine.editor.sharing.markup import PAGE
+from engine.editor.sharing.results import write_page, write_table
 from engine.ogt.assets import Assets
-from engine.ogt.outputs import check_output, write_output
+from engine.ogt.outputs import check_output
 from engine.ogt.problems import Report, failing
 from engine.ogt.tokens import excerpt
 from engine.project.game_fields.records import declared_records
@@ -23,7 +25,7 @@ from engine.sim.stage.references import look_up
 from engine.sim.tuning.kept import kept_sweeps
 from engine.sim.tuning.question import DEFAULT_SEEDS, Axis, Goal, Question, wording
 from engine.sim.tuning.results import SweepResult
-from engine.sim.tuning.table import SWEEP_CSV, sweep_csv, sweep_json
+from engine.sim.tuning.table import SWEEP_CSV, sweep_json
 
 _BAR = 20
 _LONGEST_NUMBER = 40
@@ -54,6 +56,9 @@ def command(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a table of the points here.")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page with its plots here.")
+    ] = None,
     workers: Annotated[
         int | None,
         typer.Option(min=1, max=MAX_WORKERS, help="How many processes play; by default, one a core."),
@@ -65,6 +70,8 @@ def command(
     path, assets = real_path(stage), project_of(stage)
     if csv:
         check_output(csv, SWEEP_CSV)
+    if html:
+        check_output(html, PAGE)
     with progress_bar("Sweeping") as progress:
         read = _read(path, assets)
         with mistakes(path, "bad-sweep", as_json):
@@ -77,7 +84,9 @@ def command(
         result = sweep.run(progress, workers)
     print_problems(result.problems)
     if csv:
-        write_output(csv, sweep_csv(result), SWEEP_CSV, result.files)
+        write_table(csv, result)
+    if html:
+        write_page(html, result)
     if as_json:
         print_json(sweep_json(result))
     else:

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems, progress_bar
+from engine.editor.sharing.markup import PAGE
+from engine.editor.sharing.results import PLAYTEST_CSV, write_page, write_table
 from engine.ogt.outputs import check_output, write_output
 from engine.ogt.problems import Place, Report, failing
 from engine.progress import Progress
@@ -32,12 +34,17 @@ def command(
         int, typer.Option(min=1, max=MAX_SEEDS, help="How many seeds to play each stage at.")
     ] = 1,
     junit: Annotated[Path | None, typer.Option(metavar="XML", help="Write JUnit XML here.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page of the results here.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a table of the rates here.")] = None,
     strict: StrictFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play stages against their expectations, and list what never ran and who got stuck."""
-    if junit:
-        check_output(junit, JUNIT)
+    for output, kind in ((junit, JUNIT), (html, PAGE), (csv, PLAYTEST_CSV)):
+        if output:
+            check_output(output, kind)
     with progress_bar("Playing") as progress:
         played = _play(path, seeds, progress)
     if not (played.passed or played.failed or failing(played.problems)):
@@ -45,6 +52,10 @@ def command(
     print_problems(played.problems)
     if junit:
         write_output(junit, junit_xml(played, strict=strict), JUNIT)
+    if html:
+        write_page(html, played)
+    if csv:
+        write_table(csv, played)
     if as_json:
         print_json(_as_json(played))
     else:

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
+from app.workspaces import sharing
+from engine.editor.compare.model import Comparison
 from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -24,6 +26,7 @@ from engine.editor.viewport.layers.links import LinkLayer
 from engine.editor.viewport.layers.mesh import MeshLayer
 from engine.project.session import Session
 from widgets.simulate.breakpoints import BreakpointsPanel
+from widgets.simulate.compare import ComparePanel
 from widgets.simulate.console import ConsolePanel
 from widgets.simulate.playtests import PlaytestPanel
 from widgets.simulate.senses import SensesPanel
@@ -88,6 +91,23 @@ def _show_sweeps(host: Host) -> None:
     host.show_panel("sweeps")
 
 
+def _baseline(name: str, title: str, icon: str, take: Callable[[Comparison], object]) -> WindowAction:
+    def perform(host: Host) -> None:
+        host.show_workspace("simulate")
+        host.show_panel("compare")
+        take(host.session.model(Comparison))
+
+    return WindowAction(
+        title,
+        perform,
+        id=f"simulate.{name}",
+        menu="Simulate",
+        group="compare",
+        icon=icon,
+        enabled=lambda session: session.model(SimulationModel).history,
+    )
+
+
 ACTIONS = (
     WindowAction("Stage", _new_stage, id="new.stage", menu="File/New", icon="movie-open-outline"),
     WindowAction(
@@ -149,6 +169,9 @@ ACTIONS = (
         icon="chart-bell-curve-cumulative",
         enabled=lambda session: session.project.files("stage"),
     ),
+    _baseline("pin", "Pin this run as the baseline", "pin", Comparison.pin),
+    _baseline("commit", "Compare with the last commit", "source-commit", Comparison.take_last_commit),
+    *sharing.ACTIONS,
 )
 
 WORKSPACE = Workspace(
@@ -159,7 +182,7 @@ WORKSPACE = Workspace(
         left=(("project",), ("entities",)),
         centre=(("graph", "text", "sweeps"), ("view",)),
         right=(("inspector",), ("senses", "blackboard")),
-        bottom=(("timeline", "rules", "playtests", "breakpoints", "console", "problems"),),
+        bottom=(("timeline", "rules", "playtests", "compare", "breakpoints", "console", "problems"),),
         centre_shares=(1, 1),
         right_shares=(7, 3),
         bottom_height=0.24,
@@ -171,6 +194,7 @@ WORKSPACE = Workspace(
         Panel("rules", "Rules", RulesPanel),
         Panel("playtests", "Playtests", PlaytestPanel),
         Panel("sweeps", "Sweeps", SweepPanel),
+        Panel("compare", "Compare", ComparePanel),
         Panel("breakpoints", "Breakpoints", BreakpointsPanel),
         Panel("console", "Console", ConsolePanel),
     ),

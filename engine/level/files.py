@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Array
+from engine.ogt.fence import leads_out
 from engine.ogt.problems import Refused
 from engine.ogt.tokens import excerpt, has_control_characters
 
@@ -47,7 +48,7 @@ def file_beside(path: Path, name: str) -> Path:
         raise Refused.file(path, "bad-path", message, "Put that file beside this one and name it from there.")
     other = path.parent / name.replace("\\", "/")
     try:
-        if other.is_file():
+        if other.is_file() and not leads_out(path, other):
             return other.resolve()
     except OSError:  # the name is too long for this system
         pass

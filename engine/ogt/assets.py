@@ -11,6 +11,7 @@ from typing import Any
 
 from engine.ogt.content import BASE_MODULE, CONTENT_FOLDER, Modules, declared_kind_of
 from engine.ogt.document import Document, Entry
+from engine.ogt.fence import leads_out
 from engine.ogt.generation import MARKER_FILE, PROJECT_SOURCE, is_project
 from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
@@ -41,6 +42,7 @@ class Assets:
         """The folders of the project that a file or folder is in, or that a loose file implies."""
         path = Path(os.path.realpath(path))
         folders = [path, *path.parents] if path.is_dir() else list(path.parents)
+        folders = [folder for folder in folders if not leads_out(path, folder)]
         for folder in folders:
             if is_project(folder):
                 return cls(folder, folder / ASSETS_FOLDER)
@@ -123,6 +125,9 @@ class Assets:
         try:
             for folder in folders:
                 path = Path(os.path.realpath(folder / name))
+                if leads_out(self.project, path):
+                    report.error(place, "bad-path", f"{excerpt(name)} is outside the recording.")
+                    return None
                 if path in self.unsaved or path.is_file():
                     return path
             meant = nearest_name(path.name, (each.name for each in path.parent.iterdir() if each != path))

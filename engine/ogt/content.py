@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from engine.ogt.document import Document
+from engine.ogt.fence import leads_out
 
 CONTENT_FOLDER = "content"
 BASE_MODULE = "base"
@@ -43,6 +44,8 @@ class Modules:
         for module in source.root.all("module") if source else ():
             root = module.first("root")
             if module.name and root and root.name is not None and root.name.isprintable():
+                if leads_out(project, project / root.name):
+                    continue
                 roots[module.name] = Path(os.path.realpath(project / root.name))
                 dependencies[module.name] = tuple(line.name or "" for line in module.all("dependsOn"))
         return cls(roots, dependencies)

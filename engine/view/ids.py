@@ -25,6 +25,7 @@ PanelId: TypeAlias = Literal[
     "rules",
     "playtests",
     "sweeps",
+    "compare",
     "breakpoints",
     "console",
     "desk",

@@ -52,6 +52,8 @@ class Look:
     lifted: Collection[int] = ()
     breakpoints: Mapping[NodeId, bool] = field(default_factory=dict)
     """Whether each is switched on."""
+    changed: Collection[NodeId] = ()
+    """Those that differ from the baseline."""
     problems: Mapping[NodeId, Sequence[Problem]] = field(default_factory=dict)
     marks: Mapping[NodeId, Mark] | None = None
     heat: Mapping[NodeId, Heat] | None = None
@@ -333,6 +335,10 @@ class DiagramPainter:
             severity, at = min(problem.severity for problem in problems), complex(box.right - 2, box.top + 1)
             primitives.stamp(painter, "circle", theme.colour("sunken"), at, 22)
             primitives.stamp(painter, _PROBLEM_ICONS[severity], theme.colour(severity.value), at, 17)
+        if card.id in look.changed:
+            at = complex(box.right - 2, box.bottom - 1)
+            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 22)
+            primitives.stamp(painter, "pencil-circle", theme.colour("pink"), at, 18)
         if card.id in look.breakpoints:
             at = box.corner + (16 if card.curve and card.rank else 2 + 1j)
             primitives.stamp(painter, "circle", theme.colour("sunken"), at, 19)

@@ -17,6 +17,7 @@ from engine.editor.behaviour.diagram import Diagram
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.behaviour.view_memory import ViewMemory
+from engine.editor.compare.model import Comparison
 from engine.ogt.problems import Problem
 from engine.project.session import Session
 from widgets import theme
@@ -51,6 +52,7 @@ class DiagramView(QWidget):
             session.model(CardBreakpoints),
             session.model(ViewMemory).state.cameras,
         )
+        self._comparison = session.model(Comparison)
         self._labels: tuple[Diagram | None, float, dict[Card, Label]] = None, 0, {}
         self._followed: NodeId | None = None
         self._page = ""
@@ -73,7 +75,8 @@ class DiagramView(QWidget):
         self._turn_page()
         for signal in (self.model.selection_changed, self.model.problems_changed):
             follow(self, signal, self._repaint)
-        follow(self, self.live.changed, self._repaint_if_changed)
+        for signal in (self.live.changed, self._comparison.changed):
+            follow(self, signal, self._repaint_if_changed)
 
     @property
     def extent(self) -> Size:
@@ -123,10 +126,12 @@ class DiagramView(QWidget):
 
     def look(self) -> Look:
         points = sorted(self._breakpoints.shown().items(), key=lambda point: point[1])
+        shown = self.model.behaviour
         return Look(
             selected=self._card_ids(entry.line for entry in self.model.selected),
             found=self._card_ids(self.found),
             breakpoints={card: is_on for entry, is_on in points for card in self._card_ids([entry.line])},
+            changed=self._card_ids(self._comparison.changed_lines(shown.document) if shown else ()),
             problems=self.problems_by_card(),
             marks=self.live.marks(),
             heat=self.live.heat(),

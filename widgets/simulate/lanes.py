@@ -128,7 +128,11 @@ class Lanes(QAbstractScrollArea):
             plot = self.plot_lanes[path]
             plot.setGeometry(0, self._top_of(index) - RULER_HEIGHT, self._plot_sheet.width(), LANE_HEIGHT)
             if plot.geometry().intersects(self._plot_sheet.rect()):
-                plot.show_readings(log.between(self.shown.first - 1, self.shown.last + 1), self.shown)
+                first, last = self.shown.first - 1, self.shown.last + 1
+                past, forecast = log.between(first, last), self._forecaster.forecast
+                ahead = forecast.series.get(path) if forecast else None
+                future = ahead.between(max(first, self._run.last_tick), last) if ahead else past[:0]
+                plot.show_readings(past, future, self.shown)
         self.viewport().update()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
@@ -255,7 +259,7 @@ class Lanes(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x = event.position().x()
         if event.buttons() & Qt.MouseButton.LeftButton and self._drag_x >= NAMES_WIDTH:
-            self._run.seek(max(self.shown.tick_at(self._share_at(x)), 0))
+            self._forecaster.scrub(self.shown.tick_at(self._share_at(x)))
         elif event.buttons() & Qt.MouseButton.MiddleButton:
             self.shown.pan(self._share_at(self._drag_x) - self._share_at(x))
             self._drag_x = x

@@ -1,12 +1,16 @@
 """While a run is paused, what will happen after the cursor."""
 
+from contextlib import suppress
 from functools import partial
 
 from psygnal import Signal
 
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.plots import Plots
 from engine.project.session import Session
+from engine.sim.history.series import Series
 from engine.sim.history.timeline import Timeline
+from engine.sim.script.verbs import Mistake
 
 MAX_FORECAST_SECONDS = 60.0
 
@@ -22,6 +26,12 @@ class Forecaster:
         self._run.source_changed.connect(self._drop)
         self._run.ticked.connect(self._look_ahead)
         self._run.transport_changed.connect(self._look_ahead)
+        session.model(Plots).changed.connect(self._look_ahead)
+
+    def scrub(self, tick: int) -> None:
+        """Move the cursor, in the past or into the forecast. The run plays on to there, as was forecast."""
+        reach = max(self._run.last_tick, self.forecast.last_tick if self.forecast else 0)
+        self._run.step(min(max(tick, 0), reach) - self._run.tick)
 
     def set_seconds(self, seconds: float) -> None:
         self.seconds = min(max(seconds, 0.0), MAX_FORECAST_SECONDS)
@@ -35,7 +45,11 @@ class Forecaster:
             return
         from engine.sim.history.forecast import forecast
 
-        work = partial(forecast, history.fork(), history.loaded, round(self.seconds * history.timeline.rate))
+        plotted, ticks = {}, round(self.seconds * history.timeline.rate)
+        for path in history.timeline.series:
+            with suppress(Mistake):  # an edit has taken it away, so its plot ends
+                plotted[path] = Series(path, history.loaded.stage)
+        work = partial(forecast, history.fork(), history.loaded, ticks, plotted=plotted)
         self._jobs.start(Forecaster, "", work, self._show, interrupt=False)
 
     def _drop(self) -> None:

@@ -24,22 +24,18 @@ if TYPE_CHECKING:
 def collect(
     loaded: "LoadedStage", assets: Assets, inputs: InputList | None, folder: Path, progress: Progress
 ) -> list[Path]:
-    """Files keep their places relative to each other, so no path in them changes. Raises `Refused`.
-
-    Recorded inputs become steps of the copy, and a link becomes a copy of what it leads to.
-    """
+    """Recorded inputs become steps of the copy. Raises `Refused`."""
     if inputs:
         stage = assets.document(path := Path(loaded.stage.file))
         assets = replace(
             assets, unsaved={**assets.unsaved, path: edits.apply(stage, inputs.written_into(stage))}
         )
-    places = _places(_files_of(loaded, assets), assets)
-    base = Path(os.path.commonpath([assets.project, *places]))
-    copies = {folder / place.relative_to(base): source for place, source in places.items()}
+    places, root = plan_copy(loaded, assets)
+    copies = {folder / place: source for place, source in places.items()}
     try:
         if folder.exists() and any(folder.iterdir()):
             raise Refused.file(folder, "not-empty", f"`{folder.name}` is not empty.", "Choose a new folder.")
-        (folder / assets.root.relative_to(base)).mkdir(parents=True, exist_ok=True)
+        (folder / root).mkdir(parents=True, exist_ok=True)
         for done, (copy, source) in enumerate(copies.items()):
             progress.report(done / len(copies), source.name)
             if source in assets.unsaved:
@@ -50,6 +46,17 @@ def collect(
         message = f"The files cannot be copied: {error.strerror}."
         raise Refused.file(folder, "unwritable", message, "Choose another folder.") from error
     return list(copies)
+
+
+def plan_copy(loaded: "LoadedStage", assets: Assets) -> tuple[dict[Path, Path], Path]:
+    """Each file by its relative place in a copy, and the place of the assets' folder.
+
+    Files keep their places relative to each other, so no path in them changes. A link becomes a copy of
+    what it leads to.
+    """
+    places = _places(_files_of(loaded, assets), assets)
+    base = Path(os.path.commonpath([assets.project, *places]))
+    return {place.relative_to(base): file for place, file in places.items()}, assets.root.relative_to(base)
 
 
 def _files_of(loaded: "LoadedStage", assets: Assets) -> set[Path]:

@@ -7,6 +7,7 @@ from typing import Any
 from tree_sitter import Node
 
 from engine.ogt.content import MAX_BYTES
+from engine.ogt.fence import leads_out
 from engine.ogt.problems import Refused
 from engine.ogt.typescript.scalars import MATH_CONSTANTS, calculate, read_number, unescape
 from engine.ogt.typescript.scope import Scope
@@ -235,6 +236,8 @@ class Constants:
         for candidate in (f"{stem}.ts", f"{stem}/index.ts"):
             try:
                 path = Path(candidate).resolve()
+                if leads_out(Path(self.source.file), path):
+                    continue
                 if path not in self.imported and len(self.imported) < MAX_IMPORTED_FILES:
                     self.imported[path] = None
                     if path.is_file() and path.stat().st_size <= MAX_BYTES:

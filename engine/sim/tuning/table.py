@@ -17,23 +17,21 @@ def sweep_csv(result: SweepResult) -> bytes:
     """A row for each expectation and measure at each point that was played."""
     text = io.StringIO()
     table, names = csv.writer(text), [number.name for number in result.numbers]
-    table.writerow(
-        ["line", "outcome", "passed", "runs", "rate", "low", "high", "mean", *map(_as_text, names)]
-    )
+    table.writerow(["line", "outcome", "passed", "runs", "rate", "low", "high", "mean", *map(as_text, names)])
     for point in (point for point in result.points if point.runs):
         values = [dict(point.values).get(name) for name in names]
         for index, heading in enumerate(result.expectations):
             rate = point.rate(index)
             shares = (round(share, 6) for share in (rate.share, *rate.interval))
-            table.writerow([heading.line, _as_text(f"expect {heading.text}"), *rate, *shares, None, *values])
+            table.writerow([heading.line, as_text(f"expect {heading.text}"), *rate, *shares, None, *values])
         for index, heading in enumerate(result.measures):
             runs = sum(run.readings[index] is not None for run in point.runs)
-            row = [heading.line, _as_text(f"measure {heading.text}"), None, runs, None, None, None]
+            row = [heading.line, as_text(f"measure {heading.text}"), None, runs, None, None, None]
             table.writerow([*row, point.mean(index), *values])
     return text.getvalue().encode()
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a name such as `=guard` as a formula."""
     return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
 

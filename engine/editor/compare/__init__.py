@@ -1,0 +1,1 @@
+"""Comparing the run with a baseline: a pinned run, or the files of the last commit."""

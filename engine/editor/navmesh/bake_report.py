@@ -66,6 +66,8 @@ class ReviewModel:
     changed = Signal()
     fell_behind = Signal()
     chosen_changed = Signal()
+    refitted = Signal()
+    """The level has loaded at the scale or axis that was offered."""
 
     def __init__(self, session: Session) -> None:
         self.figures: Figures | None = None
@@ -82,6 +84,8 @@ class ReviewModel:
         self._asked: tuple[Bake | None, dict[str, Vec3]] | None = None
         self._reviewed: Bake | None = None
         self._all: list[Finding] = []
+        self._is_refitting = False
+        self._ground.loaded_changed.connect(self._finish_refit)
         self._ground.loaded_changed.connect(self._give_way)
         self._ground.moved.connect(self._forget_start)
         self._ground.changed.connect(self._review)
@@ -136,6 +140,7 @@ class ReviewModel:
             with self._session.complaining(), project.history.holding_news(), project.step(tried.action):
                 for line in ModelLine.all(project, file):
                     line.apply_fit(tried.fit)
+                self._is_refitting = True
 
     def choose(self, finding: "Finding | None") -> None:
         self.chosen = finding
@@ -154,6 +159,11 @@ class ReviewModel:
         if self.chosen not in self.findings:
             self.choose(None)
         self.changed.emit()
+
+    def _finish_refit(self) -> None:
+        if self._is_refitting:
+            self._is_refitting, self.start = False, None
+            self.refitted.emit()
 
     def _forget_start(self) -> None:
         self.start = None

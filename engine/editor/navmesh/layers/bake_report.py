@@ -35,6 +35,7 @@ class FindingsLayer(Layer):
         self.reach_tool = Tool(_HIDE, "map-marker-radius-outline", hint, self._hide_unreachable, once=True)
         self._review.changed.connect(self._show_review)
         self._review.chosen_changed.connect(self._show_chosen)
+        self._review.refitted.connect(self._view.frame_all)
         self._show_review()
 
     def draw(self) -> Iterator[Drawing]:

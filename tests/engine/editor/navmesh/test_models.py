@@ -90,8 +90,11 @@ def test_the_report_offers_the_fit_as_one_step_and_then_no_more(workbench, tmp_p
     review = session.model(ReviewModel)
     imported(session, tmp_path / "steps.glb")
     assert "24 × 3.4 m, and 14 m high" in review.summary
+    sizes = []
+    review.refitted.connect(lambda: sizes.append(ground.loaded.level.bounds.size))
     review.apply_fit()
     session.jobs.wait()
+    assert sizes == [approx((24, 3.4, 14), abs=1e-3)]
     assert (review.fit, ground.loaded.triangles) == (None, approx(TERRACES, abs=1e-3))
 
 

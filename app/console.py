@@ -43,12 +43,16 @@ def print_json(result: Mapping[str, object]) -> None:
     typer.echo(json.dumps(result, default=str))
 
 
+def near(file: str | Path) -> str:
+    """A path from the working folder, if it lies inside that."""
+    path = Path(file)
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def print_problems(problems: Iterable[Problem], *, as_result: bool = False) -> None:
     for problem in problems:
-        path = Path(problem.file)
-        near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         tint = typer.colors.RED if problem.severity is Severity.ERROR else typer.colors.YELLOW
-        typer.secho(replace(problem, file=str(near)), fg=tint, err=not as_result)
+        typer.secho(replace(problem, file=near(problem.file)), fg=tint, err=not as_result)
 
 
 def keep_if_foreign(path: Path) -> None:

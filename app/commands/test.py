@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.console import FAILED, JsonFlag, StrictFlag, print_json, print_problems, progress_bar
+from app.console import FAILED, JsonFlag, StrictFlag, near, print_json, print_problems, progress_bar
 from engine.editor.sharing.markup import PAGE
 from engine.editor.sharing.results import PLAYTEST_CSV, write_page, write_table
 from engine.ogt.outputs import check_output, write_output
@@ -153,9 +153,9 @@ def _as_json(played: Playtest) -> dict[str, Any]:
 
 def _print(played: Playtest) -> None:
     for part in played.never_ran:
-        typer.echo(f"{part.file}:{part.line}: never ran: {part.text}")
+        typer.echo(f"{near(part.file)}:{part.line}: never ran: {part.text}")
     for path, seed, flag in played.stuck[:_LISTED]:
-        typer.secho(f"{path}: seed {seed}, tick {flag.start}: {flag.sentence}", fg=typer.colors.YELLOW)
+        typer.secho(f"{near(path)}: seed {seed}, tick {flag.start}: {flag.sentence}", fg=typer.colors.YELLOW)
     if unlisted := len(played.stuck[_LISTED:]):
         typer.echo(f"... and {unlisted:,} more, which --json lists.")
     for stage in played.stages:
@@ -163,15 +163,15 @@ def _print(played: Playtest) -> None:
             if not tally.is_met:
                 _print_failures(stage, tally)
             elif tally.ended_by_default or tally.wanted or tally.runs > 1:
-                typer.echo(f"{stage.path}:{tally.line}: {tally.expectation}: {tally.sentence}")
+                typer.echo(f"{near(stage.path)}:{tally.line}: {tally.expectation}: {tally.sentence}")
         for measure in stage.measures:
             _print_histogram(stage, measure)
-        typer.echo(f"{stage.path}: {stage.coverage}")
+        typer.echo(f"{near(stage.path)}: {stage.coverage}")
     typer.echo(played.summary)
 
 
 def _print_failures(stage: StageResult, tally: Tally) -> None:
-    typer.secho(f"{stage.path}:{tally.line}: FAILED {tally.expectation}", fg=typer.colors.RED)
+    typer.secho(f"{near(stage.path)}:{tally.line}: FAILED {tally.expectation}", fg=typer.colors.RED)
     if tally.runs > 1 or tally.wanted:
         typer.echo(f"  {tally.sentence}")
     for cause, failures in stage.causes[tally.line][:_LISTED]:
@@ -179,14 +179,14 @@ def _print_failures(stage: StageResult, tally: Tally) -> None:
             typer.secho(f"  {len(failures):,} seeds: {cause}", fg=typer.colors.RED)
         for path, seed, outcome in failures[:_EXAMPLES]:
             typer.secho(f"  seed {seed}, tick {outcome.tick}: {outcome.found}", fg=typer.colors.RED)
-            words = "playbench", path, "--seed", seed, "--ticks", outcome.tick
+            words = "playbench", near(path), "--seed", seed, "--ticks", outcome.tick
             typer.echo(f"  open it: {shlex.join(map(str, words))}")
     if unlisted := len(stage.causes[tally.line][_LISTED:]):
         typer.echo(f"  ... and {unlisted:,} more causes, which --json lists.")
 
 
 def _print_histogram(stage: StageResult, measure: Distribution) -> None:
-    typer.echo(f"{stage.path}:{measure.line}: {measure.measure}: {measure.sentence}")
+    typer.echo(f"{near(stage.path)}:{measure.line}: {measure.measure}: {measure.sentence}")
     bins = measure.bins
     tallest = max((len(each.seeds) for each in bins), default=0)
     for low, high, seeds in bins if len(bins) > 1 else ():

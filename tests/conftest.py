@@ -56,6 +56,19 @@ def private_home(tmp_path_factory, monkeypatch):
     return home
 
 
+@pytest.fixture(autouse=True)
+def released_mouse(request):
+    """QTest remembers a button that a test left down, and would hold it through the next test's clicks."""
+    yield
+    if "qapp" in request.fixturenames:
+        from PySide6.QtCore import Qt
+        from PySide6.QtTest import QTest
+        from PySide6.QtWidgets import QWidget
+
+        for button in (Qt.LeftButton, Qt.RightButton, Qt.MiddleButton):
+            QTest.mouseRelease(QWidget(), button)
+
+
 @pytest.fixture
 def demo(tmp_path):
     """A writable copy of the demo project."""

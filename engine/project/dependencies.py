@@ -1,5 +1,6 @@
 """What uses what: one graph of a project's files."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,6 +24,9 @@ class Dependencies:
         self._session, self._project = session, session.project
         self._uses: dict[Path, set[Path]] = {}
         self._changed: set[Path] = set()
+        self._users: defaultdict[Path, set[Path]] = defaultdict(set)
+        self._unlinked: set[Path] = set()
+        """The files whose uses are not yet in `_users`."""
         self._project.file_changed.connect(self._outdate, priority=1)  # before anyone asks
         self._project.listing_changed.connect(self._read_all, priority=1)
         self._read_all()
@@ -34,22 +38,24 @@ class Dependencies:
         return self._uses[path]
 
     def users(self, path: Path) -> list[Path]:
-        real = real_path(path)
-        return [other for other in self._project.files() if real in self.uses(other)]
+        return sorted(self._users_of(path))
 
     def affected_by(self, paths: Iterable[Path]) -> set[Path]:
         """Some files, and all that use them by way of however many others."""
-        users: dict[Path, list[Path]] = {}
-        for user in self._project.files():
-            for used in self.uses(user):
-                users.setdefault(used, []).append(user)
         waiting = list(paths)
         found = set(waiting)
         while waiting:
-            fresh = set(users.get(real_path(waiting.pop()), ())) - found
+            fresh = self._users_of(waiting.pop()) - found
             found |= fresh
             waiting += fresh
         return found
+
+    def _users_of(self, path: Path) -> set[Path]:
+        for user in self._unlinked:
+            for used in self.uses(user):
+                self._users[used].add(user)
+        self._unlinked = set()
+        return self._users[real_path(path)]
 
     def references_to(self, path: Path) -> list[Reference]:
         """The lines that name a file."""
@@ -63,13 +69,17 @@ class Dependencies:
         ]
 
     def _outdate(self, path: Path) -> None:
-        self._uses.pop(path, None)
+        for used in self._uses.pop(path, ()):
+            self._users[used].discard(path)
+        if self._project.has(path):
+            self._unlinked.add(path)
         self._changed.add(path)
 
     def _read_all(self) -> None:
         """A name that led nowhere may lead to a new file."""
         self._uses, self._changed = {}, set()
         paths, assets = self._project.files(), self._project.assets
+        self._users, self._unlinked = defaultdict(set), set(paths)
         self._session.jobs.start(
             _READING,
             "",

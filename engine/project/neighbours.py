@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.ai.behaviour import Behaviour
+from engine.ai.components import AI_AGENT
 from engine.ai.reader import read_behaviour
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
@@ -51,13 +52,30 @@ class Neighbours:
         now.behaviours |= now._read_behaviours(changed)
         if now.records != self.records:
             return now, set(now.behaviours)
-        return now, self._named_by(changed) | now._named_by(changed)
+        differences = self._agents_on(changed) ^ now._agents_on(changed)
+        return now, {behaviour for behaviour, _ in differences} | self._used_by(changed) | now._used_by(
+            changed
+        )
 
-    def _named_by(self, paths: Collection[Path]) -> set[Path]:
-        stages = filter(None, map(self.stages.get, paths))
-        users = filter(None, map(self.behaviours.get, paths))
-        run = {entity.behaviour for stage in stages for entity in stage.entities if entity.behaviour}
-        return run | {used for user in users for used in user.used.values()}
+    def _agents_on(self, paths: Collection[Path]) -> set[tuple[Path, object]]:
+        """The behaviours that some stages run, each with what its lint takes from the stage."""
+        return {
+            (
+                entity.behaviour,
+                (
+                    stage.file,
+                    stage.rate,
+                    type(stage.ground),
+                    entity.components[AI_AGENT.name].get("thinkEvery"),
+                ),
+            )
+            for stage in filter(None, map(self.stages.get, paths))
+            for entity in stage.entities
+            if entity.behaviour
+        }
+
+    def _used_by(self, paths: Collection[Path]) -> set[Path]:
+        return {used for user in filter(None, map(self.behaviours.get, paths)) for used in user.used.values()}
 
     def _find(self, kind: str, folder: Path) -> list[Path]:
         paths = {real_path(path) for path in walk_files(folder) if kind_on_disk(path) == kind}

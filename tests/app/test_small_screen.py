@@ -59,8 +59,9 @@ def test_nothing_scrolls_sideways_or_cuts_a_number_at_1280_by_720(open_window, d
         ] == []
 
 
-def test_the_window_starts_without_importing_pyqtgraph():
-    code = "import sys, app.window; sys.exit('pyqtgraph' in sys.modules)"
+def test_the_window_starts_without_importing_what_only_some_jobs_need():
+    late = {"numba", "pyqtgraph", "scipy.sparse", "scipy.spatial", "trimesh", "websockets"}
+    code = f"import sys, app.launch; sys.exit(' '.join({late} & sys.modules.keys()) or None)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -125,7 +125,7 @@ def test_despawning_takes_the_children_and_ends_the_rule(simulate):
     simulation = simulate(imp + "; on die { despawn self; add self.Foe.hp 1 }", imp="tree { command die }")
     simulation.advance(3)
     assert not holds(simulation, "alive tail")
-    assert simulation.warnings == []
+    assert [warning.code for warning in simulation.warnings] == ["despawned"]
     with pytest.raises(Mistake, match="despawned"):
         simulation.get("imp.Foe.hp")
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from engine.editor.navmesh.layers.agent import ROLE
 from engine.nav.settings import BakeSettings
+from engine.view.colours import Role
 from widgets import theme
 from widgets.parts import describe
 
@@ -20,13 +20,14 @@ class AgentDiagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._settings = BakeSettings()
+        self._role: Role = "purple"
         self.setFixedHeight(_HEIGHT)
         describe(
             self, "The agent to scale", "Dashed: the cells that it needs. Beside it: its step and its ramp."
         )
 
-    def show_settings(self, settings: BakeSettings) -> None:
-        self._settings = settings
+    def show_settings(self, settings: BakeSettings, role: Role) -> None:
+        self._settings, self._role = settings, role
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -47,7 +48,7 @@ class AgentDiagram(QWidget):
             radius = max(settings.radius, 0) * scale
             body = QRectF(needed.center().x() - radius, 0, 2 * radius, -max(settings.height, 0) * scale)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour(ROLE))
+            painter.setBrush(theme.colour(self._role))
             painter.drawRoundedRect(body.normalized(), radius, radius)
             painter.setPen(QPen(theme.colour("text"), 1, Qt.PenStyle.DashLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)

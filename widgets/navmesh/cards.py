@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.editor.navmesh.wording import Answer
 from widgets import theme
-from widgets.parts import column, label, restyle
+from widgets.parts import column, label, restyle, row
 
 
 class AnswerCard(QFrame):
@@ -16,12 +16,13 @@ class AnswerCard(QFrame):
         for text in (self.message, self.fix):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setObjectName("card")
-        self._column = column(self.title, self.message, self.fix, margin=theme.GAP, gap=2)
-        self.setLayout(self._column)
+        self._heading = row(self.title)
+        self._heading.setStretch(0, 1)
+        self.setLayout(column(self._heading, self.message, self.fix, margin=theme.GAP, gap=2))
         self.hide()
 
     def add_button(self, button: QWidget) -> None:
-        self._column.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
+        self._heading.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
 
     def show_answer(self, answer: Answer | None) -> None:
         if answer:

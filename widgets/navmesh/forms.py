@@ -77,7 +77,7 @@ class GroundForm(Form):
     def _add_bake_settings(self, file: OpenFile) -> None:
         def show() -> None:
             if settings := self._ground.settings:
-                diagram.show_settings(settings)
+                diagram.show_settings(settings, self._profiles.shown_role)
                 for name, remark in rounding(settings).items():
                     notes[name].setText(remark.text)
                     notes[name].setVisible(bool(remark.text))

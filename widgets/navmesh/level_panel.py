@@ -16,7 +16,7 @@ from engine.editor.navmesh.wording import lacking
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem
 from engine.editor.viewport.ground import GroundModel
-from engine.editor.viewport.markup import idle_links
+from engine.editor.viewport.markup import area_role, idle_links
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from widgets import theme
@@ -30,6 +30,9 @@ from widgets.stage.entities import BOX_ICONS
 
 LevelRow = InputId | StageItem
 
+_LINK_ICONS = ("redo", "ladder", "door", "flare")
+"""By `LinkKind`."""
+
 
 class LevelPanel(QWidget):
     def __init__(self, session: Session) -> None:
@@ -37,7 +40,7 @@ class LevelPanel(QWidget):
         self._inputs, self._layer = session.model(BakeInputs), session.model(BakeInputLayer)
         self._ground, self._editor = session.model(GroundModel), session.model(StageEditor)
         view = session.model(ViewModel)
-        model = RowsModel(self._rows, [Column("Name", self._title, icon=_icon)], key=lambda each: each)
+        model = RowsModel(self._rows, [Column("Name", self._title, icon=self._icon)], key=lambda each: each)
         self.list = RowsView("What the level is made of", model, delete=self._delete)
         self.list.selection_edited.connect(self._select)
         self.list.chosen.connect(lambda _: view.frame_selection())
@@ -85,9 +88,12 @@ class LevelPanel(QWidget):
         self._inputs.delete()
         self._editor.delete(*(each for each in rows if isinstance(each, StageItem)))
 
-
-def _icon(each: LevelRow) -> QIcon:
-    return theme.icon(BOX_ICONS[each.kind] if isinstance(each, StageItem) else KINDS[each.key].icon, "dim")
+    def _icon(self, each: LevelRow) -> QIcon:
+        if isinstance(each, StageItem):
+            return theme.icon(BOX_ICONS[each.kind], "dim")
+        found = self._inputs.all.get(each)
+        glyph = _LINK_ICONS[found.link.kind] if found and found.link else KINDS[each.key].icon
+        return theme.icon(glyph, area_role(found.values["id"]) if found and found.shape else "dim")
 
 
 class BakeInputPage(Form):
@@ -125,7 +131,7 @@ class BakeInputPage(Form):
         self.add_note(lacking(self.session.project.settings, f"{found.id.key}s"), "warning")
         self.add_all(self._markup.bindings(found))
         add_shape(self, self._markup.shape(found.id))
-        self.add_note(fault, "warning")
+        self.add_note(fault, "warning")  # last, so that no field moves while it is dragged
 
 
 def bake_input_page(session: Session, subject: object) -> QWidget | None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from engine.editor.navmesh.questions import PathTest
 from engine.project.session import Session
@@ -12,7 +12,7 @@ from widgets import theme
 from widgets.forms.form import Form
 from widgets.navmesh.form_parts import add_filter
 from widgets.parts import STRETCH, button, column, holding, scrolling
-from widgets.popups import choices_button
+from widgets.popups import Popup, choices_button
 
 _WIDTH, _MOST_HEIGHT = 320, 420
 
@@ -28,7 +28,7 @@ class PathCostsForm(Form):
 
     def build(self) -> None:
         add_filter(self, self._test.filters)
-        copy = [choices_button("As an agent's", self._walkers)] if self._test.walkers() else []
+        copy = [choices_button("Copy from an agent", self._walkers)] if self._test.walkers() else []
         self.add_row("", *copy, STRETCH, button("Reset", partial(self._test.walk_as, "")))
         self.add_note("These are for the path tester alone. An agent's own are in its NavFilter.")
 
@@ -36,16 +36,12 @@ class PathCostsForm(Form):
         return {name: partial(self._test.walk_as, name) for name in self._test.walkers()}
 
 
-class PathCostsPopup(QFrame):
+class PathCostsPopup(Popup):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setObjectName("card")
-        self.form = PathCostsForm(session)
-        self._content = holding(column(self.form, STRETCH, margin=theme.GAP))
-        self.setLayout(column(scrolling(self._content), margin=1))
+        super().__init__(parent)
+        content = holding(column(PathCostsForm(session), STRETCH, margin=theme.GAP))
+        self.setLayout(column(scrolling(content), margin=1))
+        self.setFixedSize(_WIDTH, min(content.heightForWidth(_WIDTH) + theme.GAP, _MOST_HEIGHT))
 
     def open_above(self, anchor: QWidget) -> None:
-        self.resize(_WIDTH, min(self._content.heightForWidth(_WIDTH) + 2 * theme.GAP, _MOST_HEIGHT))
-        self.move(anchor.mapToGlobal(anchor.rect().topRight()) - QPoint(self.width(), self.height()))
-        self.show()
+        self.open_at(anchor.mapToGlobal(anchor.rect().topRight()) - QPoint(self.width(), self.height()))

@@ -104,6 +104,7 @@ class WalksPanel(QWidget):
         self._chosen = holding(column(self.cause, row(self.replay, back, gap=2), gap=2))
         self.resume = button("Go on with the check", check.resume, "refresh")
         self.offers, self.settings = OffersForm(session), Form(session, check.bindings()).watch(check.changed)
+        self.settings.add_note("At speed 0, each agent goes at its own.")
         parts = self.headline, self.resume, self.list, self._chosen, self.offers, self.settings
         self.setLayout(column(scrolling(holding(column(*parts, STRETCH, margin=theme.GAP, gap=6)))))
         follow(self, check.changed, self._refresh)

@@ -1,4 +1,4 @@
-"""Under the timeline, why the agent that is flagged at the cursor gets nowhere."""
+"""In the timeline's bar, why the agent that is flagged at the cursor gets nowhere."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -21,20 +21,18 @@ class StuckBar(QWidget):
         describe(
             self.mend, "Replay and remedies", "Add its journey to the walk check, in the Navmesh workspace."
         )
-        layout = row(self.cause, self.mend, margin=theme.GAP // 2)
+        layout = row(self.cause, self.mend)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.hide()
+        self.mend.hide()
         signals = run.ticked, self._causes.changed, session.selection.entity_changed
         keep_fresh(timeline, session, self._refresh, *signals)
 
     def _refresh(self) -> None:
         flag = self._causes.at_cursor()
         verdict = flag and self._causes.verdict(flag)
-        if flag and verdict:
-            self.cause.setText(f"{flag.sentence} {verdict.message}")
-            self.mend.setVisible(verdict.report is not None)
-        self.setVisible(verdict is not None)
+        self.cause.setText(f"{flag.lane}: {verdict.message}" if flag and verdict else "")
+        self.mend.setVisible(bool(verdict and verdict.report))
 
     def _investigate(self) -> None:
         flag = self._causes.at_cursor()

@@ -51,9 +51,11 @@ class TimelinePanel(QWidget):
         describe(
             self.save_inputs, "Save inputs", "Write what you did in this run into the stage, as timed steps."
         )
-        self._bar = holding(row(self.alerts, self.parting, STRETCH, self.forget, self.save_inputs, margin=2))
         self.stuck = StuckBar(session, self)
-        layout = column(self.lanes, self.stuck, self._bar, gap=0)  # below, so that the ruler stays put
+        bar = row(self.alerts, self.parting, self.stuck, self.forget, self.save_inputs, margin=2)
+        bar.setStretchFactor(self.stuck, 1)
+        self._bar = holding(bar)
+        layout = column(self.lanes, self._bar, gap=0)  # below, so that the ruler stays put when it appears
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._bar.hide()

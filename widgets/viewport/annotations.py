@@ -1,5 +1,7 @@
 """The text over the picture: labels, the legend, the tool's hint, and which way the axes point."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -30,6 +32,8 @@ class Annotations(QWidget):
     def __init__(self, view: View, controls: Controls) -> None:
         super().__init__()
         self._view, self._controls = view, controls
+        self.tool_bars: Sequence[QWidget] = ()
+        """Those at the left edge, which the legend keeps clear of."""
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFont(theme.font(theme.SMALL_TEXT_PIXELS + 1))
 
@@ -89,12 +93,15 @@ class Annotations(QWidget):
 
     def _paint_notes(self, painter: QPainter, notes: list[Note]) -> None:
         """From the bottom left corner up."""
-        bottom = self.height() - theme.GAP
+        bottom, left = self.height() - theme.GAP, float(theme.GAP)
+        top = bottom - len(notes) * (self._measure("x", _LABEL_WIDTH).height() + 2)
+        bars = (bar.geometry() for bar in self.tool_bars if bar.isVisible())
+        left += max((bar.right() for bar in bars if bar.bottom() > top), default=0)
         for note in reversed(notes):
             indent = _SWATCH + _PAD_X if note.swatch else 0
-            box = self._measure(note.text, self.width() - _AXES_ROOM - indent - 3 * theme.GAP)
+            box = self._measure(note.text, self.width() - _AXES_ROOM - indent - int(left) - 2 * theme.GAP)
             box.setWidth(box.width() + indent)
-            box.moveBottomLeft(QPointF(theme.GAP, bottom))
+            box.moveBottomLeft(QPointF(left, bottom))
             _paint_plate(painter, box)
             if note.swatch:
                 painter.setBrush(theme.colour(note.swatch))

@@ -78,7 +78,7 @@ def _bindings(
         write(read()._replace(excluded=tuple(sorted(others | {area} if is_excluded else others))), gesture)
 
     words = "How many metres of plain floor a metre here is worth."
-    cost = Field(f"cost of area {area}", Kind.F32, 1.0, words, low=LEAST_AREA_COST, unit="×")
+    cost = Field(f"cost of area {area}", Kind.F32, 1.0, words, low=LEAST_AREA_COST)
     excluded = Field(f"keep out of area {area}", Kind.BOOL, False, "Paths never enter it.")
     return [
         Binding(cost, lambda: (read().costs[area:] or (1.0,))[0], set_cost),

@@ -1,7 +1,7 @@
 """A navmesh file's agent profiles: comparing, adding, renaming and removing them, and choosing one."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,7 @@ from engine.editor.bindings import Binding, bind_block, bind_text, together
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem, entities_in, free_name
 from engine.editor.viewport.ground import GroundModel
-from engine.nav.settings import AGENT, MAX_PROFILES, BakeSettings
+from engine.nav.settings import AGENT, CELLS, MAX_PROFILES, BakeSettings
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report
@@ -64,6 +64,10 @@ class Profiles:
             for at, each in enumerate(navmesh.profiles if navmesh else ())
         ]
 
+    @property
+    def shown_role(self) -> Role:
+        return next((row.role for row in self.rows if row.name == self._ground.profile), _ROLES[0])
+
     def bindings(self, file: OpenFile) -> list[Binding]:
         """The body of the profile that is shown."""
         if name := self._ground.profile:
@@ -71,6 +75,14 @@ class Profiles:
         if any(entry.values for entry in file.document.root.all("agent")):
             return bind_block(file, AGENT, find=partial(_find, ""))
         return bind_block(file, AGENT, ["agent"])
+
+    def set_settings(self, settings: Mapping[str, float]) -> None:
+        """Of the profile that is shown, or of the cells, as one undo step."""
+        if file := self._ground.chosen.file:
+            with self._project.step(f"Change {' and '.join(settings)}"):
+                for binding in (*self.bindings(file), *bind_block(file, CELLS)):
+                    if binding.field.name in settings:
+                        binding.write(settings[binding.field.name], None)
 
     def name(self) -> Binding:
         help_text = "What a stage's entities choose it by. Those that do follow a new name."

@@ -24,9 +24,14 @@ from engine.view.geometry import as_point
 if TYPE_CHECKING:
     from engine.nav.bake.baker import Bake
     from engine.nav.bake.gaps import Gap
+    from engine.nav.bake.reasons import Cause
+    from engine.nav.bake.tried_fixes import TriedFix
+    from engine.nav.bake.why import Why
+    from engine.nav.mesh.query import MeshQuery
 
 START, END = 0, 1
-_GAP = "gap"
+_GAP, _PATH_FIX, _POINT_FIX = "gap", "fix for a path", "fix for a point"
+_TRYING = "Trying settings"
 _SEARCHES = {"astar": "A*", "jps": "Jump point search"}
 _SMOOTHING = "Smoothing ignores costs and may cut across dear cells, unless the agent has `smooth false`."
 _REASONS = {
@@ -52,6 +57,7 @@ class PathTest:
         """The navmesh's or the grid's; None while there is no answer, or if a pin is too far from both."""
         self.gap: Gap | None = None
         self.filter = NO_FILTER
+        self._fix: TriedFix | None = None
         self._jobs, self._ground = session.jobs, session.model(GroundModel)
         self._ground.changed.connect(self._search)
         self._ground.moved.connect(self.clear)
@@ -106,7 +112,8 @@ class PathTest:
     def _about_mesh_path(self) -> Answer:
         path = self.path
         if self.gap:
-            return self._outcome(self.gap.message, self.gap.fix)
+            answer = self._outcome(self.gap.message, self.gap.cause.untried)
+            return answer._replace(fix=self._fix.text, settings=self._fix.settings) if self._fix else answer
         query = self._ground.query
         assert query
         free = None if path.complete else query.find_path(self.pins[START], self.pins[END])
@@ -144,6 +151,8 @@ class PathTest:
         return Answer(f"Stops {short:.2f} m short, after {path.length:.2f} m", "warning", message, fix)
 
     def _search(self) -> None:
+        self._jobs.cancel(_PATH_FIX)
+        self._fix = None
         query, cells, self.path = self._ground.query, self._ground.grid_query, None
         if query and self.pins[END:]:
             self.path = query.find_path(self.pins[START], self.pins[END], self.filter)
@@ -158,7 +167,15 @@ class PathTest:
         self.changed.emit()
 
     def _take_gap(self, gap: "Gap | None") -> None:
-        self.gap = gap
+        self.gap, query = gap, self._ground.query
+        if gap and gap.cause.settings and query and self.pins[END:] and not self._jobs.is_busy(_GAP):
+            ends = self.pins[START], self.pins[END]
+            work = partial(_fix_path, query.bake, dict(query.obstacles), gap.cause, ends, self.filter)
+            self._jobs.start(_PATH_FIX, _TRYING, work, self._take_fix)
+        self.changed.emit()
+
+    def _take_fix(self, fix: "TriedFix") -> None:
+        self._fix = fix
         self.changed.emit()
 
 
@@ -198,11 +215,28 @@ class PointQuestion:
 
 
 class WhyNotHere(PointQuestion):
+    """The cause comes at once, and the settings that mend it once they have been tried."""
+
+    def _refresh(self) -> None:
+        self._jobs.cancel(_POINT_FIX)
+        super()._refresh()
+
+    def _take_why(self, why: "Why") -> None:
+        def take_fix(fix: "TriedFix") -> None:
+            self._take(answer._replace(fix=fix.text, settings=fix.settings))
+
+        title, ground = "Walkable" if why.walkable else _REASONS[why.reason], self._ground
+        answer = Answer(title, "success" if why.walkable else "failure", why.message, why.cause.untried)
+        if why.cause.settings and ground.bake and not self._jobs.is_busy(self):
+            work = partial(_fix_point, ground.bake, why, dict(ground.obstacles))
+            self._jobs.start(_POINT_FIX, _TRYING, work, take_fix)
+        self._take(answer)
+
     def _ask(self, point: Vec3) -> None:
         ground = self._ground
         if bake := ground.bake:
             work = partial(_why_not, bake, point, dict(ground.obstacles))
-            self._jobs.start(self, "", work, self._take, interrupt=False)
+            self._jobs.start(self, "", work, self._take_why, interrupt=False)
             self.changed.emit()
         else:
             cells, place = ground.grid_query, on_plane(point, ground.flat)
@@ -228,22 +262,44 @@ class NearestPoint(PointQuestion):
             self._take(Answer("No floor is near", "failure", message) if query else None)
 
 
-def _find_gap(bake: "Bake", obstacles: Any, start: Vec3, end: Vec3, progress: Progress) -> "Gap | None":
-    from engine.nav.bake.gaps import find_gap
+def _own_query(bake: "Bake", obstacles: Any) -> "MeshQuery":
+    """The window's is not for another thread."""
     from engine.nav.mesh.query import MeshQuery
 
-    query = MeshQuery(bake)  # the window's own is not for another thread
+    query = MeshQuery(bake)
     query.set_obstacles(obstacles)
-    return find_gap(query, start, end)
+    return query
 
 
-def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> Answer:
+def _find_gap(bake: "Bake", obstacles: Any, start: Vec3, end: Vec3, progress: Progress) -> "Gap | None":
+    from engine.nav.bake.gaps import find_gap
+
+    return find_gap(_own_query(bake, obstacles), start, end)
+
+
+def _fix_path(
+    bake: "Bake",
+    obstacles: Any,
+    cause: "Cause",
+    ends: tuple[Vec3, Vec3],
+    costs: AreaFilter,
+    progress: Progress,
+) -> "TriedFix":
+    from engine.nav.bake.tried_fixes import fix_for_path
+
+    return fix_for_path(_own_query(bake, obstacles), cause, ends, costs, progress)
+
+
+def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> "Why":
     from engine.nav.bake.why import why_not
 
-    why = why_not(bake, point, obstacles)
-    if why.walkable:
-        return Answer("Walkable", "success", why.message, why.fix)
-    return Answer(_REASONS[why.reason], "failure", why.message, why.fix)
+    return why_not(bake, point, obstacles)
+
+
+def _fix_point(bake: "Bake", why: "Why", obstacles: Any, progress: Progress) -> "TriedFix":
+    from engine.nav.bake.tried_fixes import fix_for_point
+
+    return fix_for_point(bake, why.cause, why.point, obstacles, progress)
 
 
 def _about_cell(grid: Grid, costs_now: Array, u: float, v: float) -> Answer:

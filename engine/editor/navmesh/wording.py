@@ -1,6 +1,8 @@
 """What the workbench says about settings and bakes."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.nav.settings import BakeSettings
@@ -20,6 +22,8 @@ class Answer(NamedTuple):
     role: Role
     message: str
     fix: str = ""
+    settings: Mapping[str, float] = MappingProxyType({})
+    """Those that `fix` names and that were seen to work, by their keys in the navmesh file."""
 
 
 class Remark(NamedTuple):

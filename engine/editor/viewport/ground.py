@@ -64,6 +64,7 @@ class GroundModel:
         self._loaded_path: Path | None = None
         self._ready: LoadedGround | None = self.loaded
         self.chosen.changed.connect(self._follow_ground)
+        self.chosen.changed.connect(self._follow_entity)
         session.project.file_changed.connect(self._follow_file)
         self._states.changed.connect(self._follow_obstacles)
         session.selection.entity_changed.connect(self._follow_entity)

@@ -28,6 +28,7 @@ class Gap(NamedTuple):
     reason: Reason
     message: str
     fix: str
+    cause: Cause
 
 
 def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
@@ -45,7 +46,8 @@ def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
     else:
         near, far = _closest_of(pairs, np.add(first.point, last.point) / 2)
         cause = _first_hindrance(query, *sorted((near, far), key=lambda point: point[1]))
-    return Gap(tuple(near.tolist()), tuple(far.tolist()), math.dist(near, far), *cause)
+    ends = tuple(near.tolist()), tuple(far.tolist())
+    return Gap(*ends, math.dist(near, far), cause.reason, cause.message, cause.fix, cause)
 
 
 def _shore(mesh: NavMesh, island: int) -> Array:

@@ -1,7 +1,9 @@
 """Each rule that takes floor away, put into words with its numbers and a fix."""
 
 import math
+from collections.abc import Mapping
 from enum import StrEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from engine.nav.bake.gauge import Doorway
@@ -27,6 +29,15 @@ class Cause(NamedTuple):
     reason: Reason
     message: str
     fix: str
+    settings: Mapping[str, float] = MappingProxyType({})
+    """Those that `fix` names, by their keys in the file."""
+    by_hand: str = ""
+    """What `fix` says to do to the level instead."""
+
+    @property
+    def untried(self) -> str:
+        """As much of `fix` as can be said before its settings have been tried."""
+        return self.by_hand or ("" if self.settings else self.fix)
 
 
 def number(value: float) -> str:
@@ -60,9 +71,11 @@ def too_steep(settings: BakeSettings, degrees: float) -> Cause:
         )
     message = f"This surface slopes {degrees:.1f}° and the agent walks up to {number(settings.slope)}°."
     fix = f"Flatten it, or raise `slope` to {math.ceil(degrees)}"
+    named: dict[str, float] = {"slope": math.ceil(degrees)}
     if degrees > settings.steepest_ramp:
-        fix += f" and `climb` to {_climb_for(settings, 2 * rise_per_cell(settings, degrees))}"
-    return Cause(Reason.SLOPE, message, f"{fix}.")
+        named["climb"] = _climb_for(settings, 2 * rise_per_cell(settings, degrees))
+        fix += f" and `climb` to {named['climb']:g}"
+    return Cause(Reason.SLOPE, message, f"{fix}.", named, "Flatten it.")
 
 
 def faces_down() -> Cause:
@@ -77,46 +90,47 @@ def hidden_slope(settings: BakeSettings, rise: float) -> Cause:
         f"The floor rises {metres(rise)} over two cells and {rounded_climb(settings)}. That limits ramps "
         f"and stairs to about {settings.steepest_ramp:.0f}°, whatever `slope` says."
     )
-    return Cause(
-        Reason.SLOPE, message, f"Raise `climb` to {_climb_for(settings, rise)}, or lower `cellSize`."
-    )
+    climb = _climb_for(settings, rise)
+    fix = f"Raise `climb` to {climb:g}, or lower `cellSize`."
+    return Cause(Reason.SLOPE, message, fix, {"climb": climb}, "Flatten it.")
 
 
 def rise_per_cell(settings: BakeSettings, degrees: float) -> float:
     return settings.cell_size * math.tan(math.radians(degrees))
 
 
-def _climb_for(settings: BakeSettings, rise: float) -> str:
+def _climb_for(settings: BakeSettings, rise: float) -> float:
     """The least round `climb` that clears a rise once it has been rounded down in 32 bits."""
     levels = math.ceil(rise / settings.cell_height - 1e-3)
     climb = round(levels * settings.cell_height, 3)
     falls_short = BakeSettings(climb=climb, cell_height=settings.cell_height).climb_cells < levels
-    return number(climb + settings.cell_height / 2 * falls_short)
+    return round(climb + settings.cell_height / 2 * falls_short, 3)
 
 
 def low_headroom(settings: BakeSettings, room: float, true_room: float | None = None) -> Cause:
     """`room` is what the cells leave, and `true_room` what the triangles do."""
     needed = settings.height_cells * settings.cell_height
     message = f"Headroom is {metres(room)} and the agent needs {metres(needed)}."
-    fix = f"Raise the ceiling by {metres(needed - room)}"
+    fix = by_hand = f"Raise the ceiling by {metres(needed - room)}"
     fix += f", or lower `height` to {number(room)}" if room > 0 else ""
     if true_room is not None and number(true_room) != number(room):
         message += f" The gap is {metres(true_room)} before floor and ceiling are rounded to cells."
         fix += ", or lower `cellHeight`" if true_room >= settings.height else ""
-    return Cause(Reason.HEADROOM, message, f"{fix}.")
+    named = {"height": round(float(room), 3)} if room > 0 else {}
+    return Cause(Reason.HEADROOM, message, f"{fix}.", named, f"{by_hand}.")
 
 
 def high_step(settings: BakeSettings, height: float, kind: str = "drop") -> Cause:
     message = f"There is a {kind} of {metres(height)} here, and {rounded_climb(settings)}."
-    return Cause(
-        Reason.LEDGE, message, f"Add a step or a ramp, or raise `climb` to {_climb_for(settings, height)}."
-    )
+    climb, by_hand = _climb_for(settings, height), "Add a step or a ramp"
+    fix = f"{by_hand}, or raise `climb` to {climb:g}."
+    return Cause(Reason.LEDGE, message, fix, {"climb": climb}, f"{by_hand}.")
 
 
 def floor_ends(settings: BakeSettings, at_bounds: bool) -> Cause:
     margin = metres((settings.radius_cells + 1) * settings.cell_size)
     edge = "This is the edge of `bounds`" if at_bounds else "The floor ends beside this cell"
-    fix = "Widen `bounds`." if at_bounds else "Extend the floor, or lower `radius`."
+    fix = "Widen `bounds`." if at_bounds else "Extend the floor."
     return Cause(Reason.LEDGE, f"{edge}, which makes it a ledge. The mesh stays {margin} from it.", fix)
 
 
@@ -126,8 +140,8 @@ def near_edge(settings: BakeSettings, clearance: float) -> Cause:
         metres(count * settings.cell_size) for count in (clearance + 0.5, settings.radius_cells)
     )
     message = f"This is {distance} from the floor's edge; {rounded_radius(settings)}, a margin of {margin}."
-    fix = f"Lower `radius` to {_radius_for(settings, math.floor(clearance))} to walk here."
-    return Cause(Reason.ERODED, message, fix)
+    radius = _radius_for(settings, math.floor(clearance))
+    return Cause(Reason.ERODED, message, f"Lower `radius` to {radius:g} to walk here.", {"radius": radius})
 
 
 def beside_wall(settings: BakeSettings) -> Cause:
@@ -135,14 +149,15 @@ def beside_wall(settings: BakeSettings) -> Cause:
         f"A wall fills this column, which is {metres(settings.cell_size)} wide; "
         f"{rounded_radius(settings)} more."
     )
-    return Cause(Reason.ERODED, message, "Lower `cellSize` and `radius` to walk nearer to walls.")
+    fix, finer = "Lower `cellSize` and `radius` to walk nearer to walls.", round(settings.cell_size / 2, 3)
+    return Cause(Reason.ERODED, message, fix, {"cellSize": finer}, "Move the wall.")
 
 
 def straightened(settings: BakeSettings) -> Cause:
     message = (
         f"This cell is floor, but straightening the outline by up to {cells(settings.max_error)} cut it off."
     )
-    return Cause(Reason.ERODED, message, "Lower `maxError`.")
+    return Cause(Reason.ERODED, message, "Lower `maxError`.", {"maxError": 0.5 * (settings.max_error > 0.5)})
 
 
 def too_narrow(settings: BakeSettings, free: int, doorway: Doorway | None) -> Cause:
@@ -158,37 +173,43 @@ def too_narrow(settings: BakeSettings, free: int, doorway: Doorway | None) -> Ca
     if doorway:
         message += f" It measures {metres(round(doorway.width, 2))}"
         message += ", so the agent would fit but for rounding." if fits(settings, doorway) else "."
-    return Cause(Reason.ERODED, message, _widening(settings, free, doorway))
+    lacking, named = _widening(settings, free, doorway)
+    by_hand, lines = (
+        f"Widen it by {metres(lacking)}",
+        [f"`{key}` to {value:g}" for key, value in named.items()],
+    )
+    or_else = f", or {'set' if lines[1:] else 'lower'} {' and '.join(lines)}" if lines else ""
+    return Cause(Reason.ERODED, message, f"{by_hand}{or_else}.", named, f"{by_hand}.")
 
 
-def _widening(settings: BakeSettings, free: int, doorway: Doorway | None) -> str:
+def _widening(settings: BakeSettings, free: int, doorway: Doorway | None) -> tuple[float, dict[str, float]]:
+    """The metres that a passage lacks, and the settings that would open it as it is."""
     lacking = max(2 * settings.radius_cells + 1 - free, 1) * settings.cell_size
     radius_cells = min((free - 1) // 2, settings.radius_cells - 1)
     if doorway and doorway.is_turned:
         short = _sure_width(settings, doorway) - doorway.width
         lacking = max(math.ceil(20 * short) / 20, settings.cell_size)
         radius_cells = min(radius_cells, settings.radius_cells - math.ceil(short / settings.cell_size / 2))
-    fix = f"Widen it by {metres(lacking)}"
     if doorway and (finer := _cell_size_for(settings, doorway)):
-        return f"{fix}, or lower `cellSize` to {finer:g}."
+        return lacking, {"cellSize": finer}
     if doorway and radius_cells < 1:
         size = next((size for size in _ROUND_CELL_SIZES if 8 * size <= doorway.width), None)
         if size is None:
-            return f"{fix}."
+            return lacking, {}
         radius_cells = math.floor((doorway.width / size - _spare_cells(doorway)) / 2)
         radius = _radius_for(BakeSettings(cell_size=size), radius_cells)
-        return f"{fix}, or set `radius` to {radius} and `cellSize` to {size:g}."
-    return f"{fix}, or lower `radius` to {_radius_for(settings, max(radius_cells, 0))}."
+        return lacking, {"radius": radius, "cellSize": size}
+    return lacking, {"radius": _radius_for(settings, max(radius_cells, 0))}
 
 
 def fits(settings: BakeSettings, doorway: Doorway) -> bool:
     return round(doorway.width, 3) >= 2 * settings.radius
 
 
-def _radius_for(settings: BakeSettings, radius_cells: int) -> str:
+def _radius_for(settings: BakeSettings, radius_cells: int) -> float:
     radius = round(radius_cells * settings.cell_size, 3)
     rounds_over = BakeSettings(radius=radius, cell_size=settings.cell_size).radius_cells > radius_cells
-    return number(radius - 0.001 * rounds_over)
+    return round(radius - 0.001 * rounds_over, 3)
 
 
 def _sure_width(settings: BakeSettings, doorway: Doorway) -> float:

@@ -12,6 +12,7 @@ from engine.arrays import Array, Vec3
 from engine.level.mesh import Mesh
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.findings import Finding
+from engine.nav.bake.tried_fixes import fix_for_point
 from engine.nav.bake.why import why_not
 from engine.nav.markup import NO_FILTER
 from engine.nav.mesh import surface
@@ -60,7 +61,9 @@ def summarise_paths(bake: Bake, pairs: Array) -> dict[str, Any]:
 
 def summarise_why(bake: Bake, point: Vec3) -> dict[str, Any]:
     why = why_not(bake, point)
-    return {"why": why._asdict() | {"reason": why.reason or None}}
+    fix = fix_for_point(bake, why.cause, point, {}).text
+    told = {"reason": why.reason or None, "message": why.message, "fix": fix, "point": why.point}
+    return {"why": {"walkable": why.walkable, **told}}
 
 
 def report_findings(findings: Sequence[Finding], place: Located, report: Report) -> None:

@@ -32,13 +32,14 @@ class Why(NamedTuple):
     message: str
     fix: str
     point: Vec3
+    cause: Cause
 
 
 def why_not(bake: Bake, point: Vec3, obstacles: Mapping[Any, Shape] | None = None) -> Why:
     """For a point on a surface, or in the air above one."""
     point = float(point[0]), float(point[1]), float(point[2])
     cause = _outside(bake.lattice, point) or Inquiry(bake, point, obstacles or {}).explain_point()
-    return Why(cause.reason is Reason.NONE, *cause, point)
+    return Why(cause.reason is Reason.NONE, cause.reason, cause.message, cause.fix, point, cause)
 
 
 def _outside(lattice: Lattice, point: Vec3) -> Cause | None:

@@ -2,6 +2,7 @@
 
 from engine.arrays import Vec3
 from engine.nav.bake.reasons import number
+from engine.nav.markup import Link
 from engine.nav.walks.faults import Fault, FaultKind
 from engine.nav.walks.journeys import Journey
 
@@ -14,10 +15,15 @@ def place(point: Vec3) -> str:
     return " ".join(number(round(value, 2)) for value in point)
 
 
-def describe(fault: Fault, journey: Journey, starts_off_mesh: bool) -> str:
+def describe(fault: Fault, journey: Journey, starts_off_mesh: bool, stray: Link | None = None) -> str:
     agent, size = journey.agent, f"{fault.amount:.1f}"
     who = f"At {number(agent.speed)} m/s an agent"
     match fault.kind:
+        case FaultKind.WEDGE if stray and not fault.corner:
+            return (
+                f"{who} wedges here for good, and reads moving. It heads for an end of link {stray.id}, "
+                "which lies off the mesh and beyond its reach."
+            )
         case FaultKind.WEDGE:
             return f"{who} wedges here for good, and reads moving. {_held(fault, journey)}"
         case FaultKind.CREEP:

@@ -11,6 +11,8 @@ import numpy as np
 
 from engine.arrays import Vec3
 from engine.nav.bake.clusters import clusters
+from engine.nav.markup import Link
+from engine.nav.mesh.linking import LINK_REACH
 from engine.nav.mesh.locate import TOLERANCE
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.walks.causes import describe
@@ -21,6 +23,7 @@ from engine.nav.walks.walker import LoneWalker
 from engine.progress import Progress
 
 _SPACING = {FaultKind.SINK: 2.0}
+_LEAST_REACH = 0.05  # metres within which any agent passes a corner
 _USUAL_SPACING = 0.5  # metres; faults in touching cubes of this size are one trap
 
 
@@ -108,13 +111,24 @@ def _trap(group: list[tuple[int, Fault]], journeys: Sequence[Journey], query: Me
     journey = journeys[index]
     is_adrift = bool(journey.name) and not query.nearest(journey.start, (TOLERANCE, 1, TOLERANCE))
     named = next((journeys[each].name for each, _ in group if journeys[each].name), "")
+    stray = _stray_link(worst, query)
     return Trap(
         worst.kind,
         worst.point,
-        describe(worst, journey, is_adrift) + f" It happens on {named}." * bool(named),
+        describe(worst, journey, is_adrift, stray) + f" It happens on {named}." * bool(named),
         tuple(dict.fromkeys(each for each, _ in group)),
         sum(fault.stops for _, fault in group),
         journey,
         worst,
         max(math.dist(fault.point, worst.point) for _, fault in group),
     )
+
+
+def _stray_link(fault: Fault, query: MeshQuery) -> Link | None:
+    """One that starts near a fault but off the mesh, so that the mesh's edge keeps agents from it."""
+    for link in query.bake.markup.links if fault.kind is FaultKind.WEDGE else ():
+        for end in (link.start, link.end)[: 1 + link.bidirectional]:
+            is_near = math.dist(end, fault.point) <= 1.5 * LINK_REACH
+            if is_near and not query.nearest(end, (_LEAST_REACH, 1, _LEAST_REACH)):
+                return link
+    return None

@@ -10,13 +10,10 @@ from engine.editor.viewport.ground import GroundModel
 from engine.editor.viewport.layers.mesh import walls
 from engine.project.session import Session
 from engine.view import figures, shapes
-from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Lines, Note, Shapes
 from engine.view.geometry import X, Y, as_point
 from engine.view.handles import Handle
 from engine.view.layer import Layer, Toggle
-
-ROLE: Role = "purple"
 
 _GAP_METRES = 0.3
 
@@ -51,7 +48,13 @@ class AgentLayer(Layer):
     def handles(self) -> Iterator[Handle]:
         if (settings := self._ground.settings) and self.place and self.shown.on:
             size = f"{settings.radius:g} m in radius and {settings.height:g} m tall"
-            yield Handle("agent", self.place, self._move, ROLE, f"The agent, {size}. Drag it anywhere.")
+            yield Handle(
+                "agent",
+                self.place,
+                self._move,
+                self._profiles.shown_role,
+                f"The agent, {size}. Drag it anywhere.",
+            )
 
     def _move(self, point: Vec3, gesture: Hashable) -> None:
         self.place = point

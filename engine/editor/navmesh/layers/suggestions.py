@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.editor.navmesh.suggestions import LinkSuggestions
-from engine.editor.viewport.markup import link_course, link_figure
+from engine.editor.viewport.markup import LINK_ROLE, link_course, link_figure
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures
@@ -28,10 +28,10 @@ class SuggestionLayer(Layer):
 
     def draw(self) -> Iterator[Drawing]:
         if suggested := [link_figure(each.link) for each in self._model.all]:
-            yield Lines(np.concatenate(suggested), "yellow", 2, dashed=True, depth=Depth.ON_TOP)
-            yield Note("Suggested links", "yellow")
+            yield Lines(np.concatenate(suggested), LINK_ROLE, 2, dashed=True, depth=Depth.ON_TOP)
+            yield Note("Dashed: suggested links", LINK_ROLE)
         if chosen := [link_figure(each.link) for each in self._model.chosen]:
-            yield Lines(np.concatenate(chosen), "yellow", 4, depth=Depth.ON_TOP, cut=False)
+            yield Lines(np.concatenate(chosen), "text", 3, depth=Depth.ON_TOP, cut=False)
 
     def _under(self, pointer: Pointer) -> list[int]:
         courses = (figures.polyline(link_course(each.link)) for each in self._model.all)

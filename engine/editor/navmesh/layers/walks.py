@@ -71,6 +71,7 @@ class TrapLayer(Layer):
 
     def _show_chosen(self) -> None:
         if trap := self._check.chosen:
+            self._session.selection.inspect(None)  # or a gizmo would stand over the replay
             self._view.camera.fly_to(Box.around(trap.point, _CONTEXT_METRES))
             self._view.reveal(trap.point)
 

@@ -87,6 +87,10 @@ class WalkCheck:
         return self.answered is not None and self.answered == self._question
 
     @property
+    def has_other_profiles(self) -> bool:
+        return len(self._ground.bakes) > 1
+
+    @property
     def is_walking(self) -> bool:
         """Or about to."""
         ground, question = self._ground, self._question

@@ -79,7 +79,7 @@ class RemedyEditor:
             counts["At this place"] = journeys_meeting(trap, before), journeys_meeting(trap, after)
         message = "\n".join(f"{what}: {old:,} → {new:,}" for what, (old, new) in counts.items())
         hindrance = self._hindrance(remedy.change)
-        is_shared = len(self._ground.bakes) > 1 and (remedy.change.navmesh or remedy.change.boxes)
+        is_shared = self._check.has_other_profiles and (remedy.change.navmesh or remedy.change.boxes)
         caveat = "It changes the other agents' meshes too, which were not walked." if is_shared else ""
         return Offer(
             Answer(str(remedy.change), "text", message, hindrance or caveat), None if hindrance else remedy

@@ -14,11 +14,11 @@ from engine.project.session import Session
 if TYPE_CHECKING:
     from engine.nav.walks.journeys import Course, Journey
 
-_LEAD_SECONDS = 2
+_LEAD_SECONDS, _SHOWN_SECONDS = 2, 10
 
 
 class Replay:
-    """It starts by itself, a little before the fault."""
+    """It plays the fault by itself, and then pauses: an agent that is stuck may stand for long."""
 
     changed = Signal()
 
@@ -58,7 +58,8 @@ class Replay:
 
     def _advance(self, seconds: float) -> None:
         if self.playing:
-            self._go(self._cursor + seconds * self._rate, True)
+            cursor, pause = self._cursor + seconds * self._rate, self._lead + _SHOWN_SECONDS * self._rate
+            self._go(*((pause, False) if self._cursor < pause <= cursor else (cursor, True)))
 
     def _load(self) -> None:
         self._jobs.cancel(self)

@@ -182,3 +182,12 @@ def test_suggested_links_are_accepted_singly_or_together_as_one_step(workbench):
     session.project.undo()
     session.jobs.wait()
     assert [link.id for link in ground.markup.links] == [1]
+
+
+def test_away_from_the_workbench_the_mesh_is_the_selected_agents(workbench):
+    ogre = {"playbench/rooms.ogt": stage(block('entity "brute"', "agent ogre", "NavAgent"))}
+    session, ground = workbench(ogre, rooms=ROOMS + block("agent ogre", "radius 1") + "\n")
+    session.selection.pick_entity("brute")
+    assert ground.profile == ""
+    ground.chosen.set_at_workbench(False)
+    assert ground.bake.settings.radius == 1

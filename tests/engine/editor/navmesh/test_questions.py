@@ -3,6 +3,7 @@ import pytest
 from engine.editor.navmesh.bake_report import ReviewModel
 from engine.editor.navmesh.floor_changes import ChangesModel
 from engine.editor.navmesh.layers.bake_steps import BakeStepsLayer
+from engine.editor.navmesh.profiles import Profiles
 from engine.editor.navmesh.questions import END, START, NearestPoint, PathTest, WhyNotHere
 from engine.editor.navmesh.step_drawings import STEPS
 from engine.editor.navmesh.wording import rounding
@@ -12,7 +13,7 @@ from engine.nav.settings import BakeSettings
 from engine.ogt import edits
 from engine.ogt.spelling import block, new_file
 from engine.view.drawing import Lines, Note, Triangles
-from tests.engine.editor.navmesh.levels import stage
+from tests.engine.editor.navmesh.levels import ROOMS, box, stage
 
 
 def set_radius(session, navigation, radius, gesture=None):
@@ -101,3 +102,27 @@ def test_settings_say_what_they_round_to():
     assert remarks["climb"] == ("3 cells, 0.3 m", False)
     assert remarks["slope"] == ("Climb and cells limit it to 31°", True)
     assert rounding(BakeSettings())["slope"].text == ""
+
+
+def test_a_setting_is_offered_only_if_it_mends_the_point_or_the_path(workbench):
+    session, _ = workbench(rooms=ROOMS.replace("0.40", "0.8") + box("-5 1.2 5", "3 0.4 3") + "\n")
+    why, test, profiles = session.model(WhyNotHere), session.model(PathTest), session.model(Profiles)
+    offered = 0
+    for point in ((5, 0, 9.3), (0, 0, 0.3), (-6.4, 0, 5), (5, 0, 9.95), (0.21, 0, 5)):
+        why.place(point)
+        session.jobs.wait()
+        assert why.answer.role == "failure" and ("`" in why.answer.fix) == bool(why.answer.settings)
+        if why.answer.settings:
+            offered += 1
+            profiles.set_settings(why.answer.settings)
+            session.jobs.wait()
+            assert why.answer.title == "Walkable"
+            session.project.undo()
+    assert 3 <= offered < 5
+    test.place(START, (-5, 0, 0))
+    test.place(END, (5, 0, 0))
+    session.jobs.wait()
+    assert not test.path.complete
+    profiles.set_settings(test.answer.settings)
+    session.jobs.wait()
+    assert test.path.complete

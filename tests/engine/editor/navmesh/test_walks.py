@@ -7,8 +7,10 @@ from engine.editor.navmesh.walks.wording import coverage, headline
 from engine.editor.simulate.describe import alerts
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.stuck import StuckCauses
+from engine.editor.viewport.ground import GroundModel
 from engine.ogt import edits
-from tests.engine.editor.navmesh.levels import WEDGE, WEDGED
+from engine.ogt.spelling import block, new_file
+from tests.engine.editor.navmesh.levels import WEDGE, WEDGED, box
 
 STAGE = {"playbench/rooms.ogt": WEDGED}
 
@@ -91,3 +93,14 @@ def test_a_stuck_flag_names_its_cause_and_leads_to_its_replay(workbench):
     session.advance(60)
     assert not replay.playing
     assert replay.track[replay.tick]["position"] == pytest.approx(check.chosen.point, abs=0.3)
+
+
+def test_a_link_that_starts_off_a_wide_agents_mesh_is_named_as_the_cause(workbench):
+    link = block("link", "id 7", "start 2.4 0.1 0", "end 6 0.1 0", "bidirectional false")
+    floors = box("0 -0.5 0", "6 1 6"), box("7 -0.5 0", "6 1 6")
+    session, _ = workbench(rooms=new_file("navmesh", "agent", block("agent ox", "radius 1"), *floors, link))
+    assert not checked(session, 20).report.traps
+    session.model(GroundModel).show_profile("ox")
+    check = checked(session, 20)
+    assert "an end of link 7" in check.report.traps[0].message
+    assert "on the mesh of ox alone" in coverage(check)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
@@ -68,7 +68,7 @@ def _closest_pairs(ours: Array, theirs: Array) -> Array:
     """Each point of the shorter shore with the nearest of the other, as (pair, ours or theirs, axis)."""
     if len(ours) > len(theirs):
         return _closest_pairs(theirs, ours)[:, ::-1]
-    return np.stack([ours, theirs[KDTree(theirs).query(ours)[1]]], axis=1)
+    return np.stack([ours, theirs[scipy.spatial.KDTree(theirs).query(ours)[1]]], axis=1)
 
 
 def _lengths(pairs: Array) -> Array:

@@ -121,6 +121,25 @@ def test_a_large_run_is_thinned_but_not_around_its_tick(demo, tmp_path, monkeypa
     assert recording_writer.thinned(ticks, read_recording(written.path).run.frame(), 151) == ticks
 
 
+def test_a_recording_begins_at_the_last_edit(demo, tmp_path):
+    history, stage = played(demo, 30), demo / "playbench/keep.ogt"
+    stage.write_text(stage.read_text().replace("chase 3", "chase 4"))
+    history.revise(played(demo, 0).loaded)
+    history.advance(10)
+    with pytest.raises(Refused, match="edited at tick 30"):
+        record(history, demo, tmp_path / "run.pbrec", 29)
+    run = read_recording(record(history, demo, tmp_path / "run.pbrec", 35).path).run
+    assert (run.timeline.first_tick, run.timeline.last_tick) == (30, 40)
+    assert run.stage.resources["Tuning"]["chase"] == 4
+    assert run.timeline.spans("guard", Kind.STATE) == [(30, 41, "patrol")]
+
+
+def test_a_loose_stage_with_nobody_on_it_can_be_recorded(tmp_path, playbench):
+    (tmp_path / "empty.ogt").write_text("type stage\nversion 1\n---\nduration 1\n")
+    playbench("record", tmp_path / "empty.ogt", "--out", tmp_path / "run.pbrec")
+    assert len(read_recording(tmp_path / "run.pbrec").run.frames) == 61
+
+
 def test_damage_gets_a_message(short):
     whole, chance = short.read_bytes(), random.Random(1)
     middles = [chance.randrange(100, len(whole) - 8000) for _ in range(6)]

@@ -337,8 +337,8 @@ class DiagramPainter:
             primitives.stamp(painter, _PROBLEM_ICONS[severity], theme.colour(severity.value), at, 17)
         if card.id in look.changed:
             at = complex(box.right - 2, box.bottom - 1)
-            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 22)
-            primitives.stamp(painter, "pencil-circle", theme.colour("pink"), at, 18)
+            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 30)
+            primitives.stamp(painter, "pencil-circle", theme.colour("pink"), at, 26)
         if card.id in look.breakpoints:
             at = box.corner + (16 if card.curve and card.rank else 2 + 1j)
             primitives.stamp(painter, "circle", theme.colour("sunken"), at, 19)

@@ -111,20 +111,20 @@ class Comparison:
         return f"The same as {baseline.name} from tick {first:,} to {last:,}."
 
     def remarks(self) -> Iterator[Remark]:
-        """Why the runs part, how the rates moved, and what was changed."""
+        """How the rates moved, why the runs part, and what was changed."""
         history, baseline = self._run.history, self.baseline
         if not (baseline and history):
             return
         if baseline.pinned and baseline.pinned.seed != history.seed:
             yield Remark("alert", "warning", f"This run is at another seed, {history.seed}.")
-        yield from (
-            Remark("call-split", "pink", text) for text in (self.parting.reasons if self.parting else ())
-        )
         stage = Path(history.loaded.stage.file)
         if self.moves == []:
             yield Remark("percent", "dim", "The stage expects nothing, so it has no rates.", stage)
         for move in self.moves or ():
             yield Remark("percent", "accent" if move.flipped else "dim", move.sentence, stage, move.line or 1)
+        yield from (
+            Remark("call-split", "pink", text) for text in (self.parting.reasons if self.parting else ())
+        )
         for path, document in documents_of(history.loaded.stage).items():
             if old := baseline.documents.get(path):
                 for entry, text in differences(old, document):

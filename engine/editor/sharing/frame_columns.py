@@ -77,7 +77,9 @@ def from_columns(columns: Mapping[str, Array], manifest: Manifest, stage: Stage)
     own["closed"] = column("closed", np.dtype(bool), len(stage.obstacles))
     tables = {
         name: column(
-            _TABLE + name, world.state[name].dtype, entities or 1 if name in world.components else None
+            _TABLE + name,
+            world.state[name].dtype,
+            entities if entities and name in world.components else None,
         )
         for name in (*world.components, *world.resources)
         if _TABLE + name in columns

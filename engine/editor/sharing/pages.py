@@ -43,11 +43,7 @@ def sweep_page(result: SweepResult, outdated_by: Sequence[Path] = ()) -> bytes:
         goal = result.question.target if is_solved else None
         parts += _outcome(result, f"expect {result.expectations[index].text}", readings, None, goal)
     for index, heading in enumerate(result.measures):
-        means = {point: mean for point in points if (mean := point.mean(index)) is not None}
-        readings = {
-            point: Reading(mean, (mean, mean), f"mean {mean:.4g} {heading.unit}".rstrip())
-            for point, mean in means.items()
-        }
+        readings = {point: mean for point in points if (mean := _mean(point, index, heading.unit))}
         parts += _outcome(result, f"measure {heading.text}", readings, heading.unit, None)
     return page(
         f"Sweep of {result.name}",
@@ -56,6 +52,18 @@ def sweep_page(result: SweepResult, outdated_by: Sequence[Path] = ()) -> bytes:
         tag("p", result.coverage, " ", tag("span", _INTERVALS, class_="dim")),
         *_problems(result.problems),
         *parts,
+    )
+
+
+def _mean(point: Point, measure: int, unit: str) -> Reading | None:
+    if (mean := point.mean(measure)) is None:
+        return None
+    known, amount = (
+        sum(run.readings[measure] is not None for run in point.runs),
+        f"{mean:.4g} {unit}".rstrip(),
+    )
+    return Reading(
+        mean, (mean, mean), f"mean {amount}, with a value in {known:,} of {len(point.runs):,} runs"
     )
 
 

@@ -1,5 +1,6 @@
 """A field that holds a list. It is kept as text, and so takes no room in a world's snapshots."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,12 +16,12 @@ class ListField(Field):
 
     most: int
 
-    def fits(self, item: Token) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def fits(self, item: Token) -> bool: ...
 
     @property
-    def items_wanted(self) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def items_wanted(self) -> str: ...
 
     def parse(self, tokens: Sequence[Token]) -> str:
         return self.coerce(" ".join(token.spelling for token in tokens))

@@ -1,6 +1,7 @@
 """A layer's envelope, pitch and filter, edited by hand. They show it as written, before any tuning."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -58,9 +59,9 @@ class LayerPlot(HandlePlot):
     def fit(self) -> None:
         """Choose the scales."""
 
+    @abstractmethod
     def draw(self) -> dict[str, PlotHandle]:
         """Draw the layer, and return what can be dragged."""
-        raise NotImplementedError
 
 
 class EnvelopePlot(LayerPlot):

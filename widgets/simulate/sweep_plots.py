@@ -1,6 +1,7 @@
 """A sweep as a curve with its band, a heat map, or a ranking."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -40,8 +41,8 @@ class SweepPlot(Plot):
         self._picked_point = picked
         self._draw(result, outcome, picked)
 
-    def _draw(self, result: SweepResult, outcome: int, picked: Point | None) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _draw(self, result: SweepResult, outcome: int, picked: Point | None) -> None: ...
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         def distance(place: tuple[float, float, Point]) -> float:

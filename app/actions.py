@@ -134,7 +134,7 @@ OPENING = (
     ),
     _demo_action("open.demo", "The Keep: guards, sight and sound", resources.DEMO, "castle"),
     _demo_action("open.crossing", "The Crossing: a ladder, water and a crowd", resources.CROSSING, "bridge"),
-    WindowAction("Import…", choose_imports, id="import", menu="File", shortcut="Ctrl+I", icon="import"),
+    WindowAction("Import…", choose_imports, id="import", menu="File", icon="import"),
     WindowAction(
         "Project…",
         _convert_project,

@@ -43,6 +43,9 @@ def test_the_tour_s_question_is_answered_with_the_mouse(window, run):
     settle(window)
     panel = window.panel("sweeps")
     assert (panel.isVisible(), len(panel.plot.places)) == (True, 7)
+    plotted = sweeps.asked.question.outcome
+    sweeps.asked.change(outcome="")  # as it is while the curve fills in, and after Stop
+    assert f"Showing `{plotted}`" in dict(sweeps.remarks())["text"]
     type_into(panel.form.controls["seeds"], "6")
     assert "by 45 command strike" in sweeps.asked.outcomes()
     type_into(panel.form.controls["outcome"].lineEdit(), "by 45 command strike")

@@ -165,6 +165,8 @@ class Sweeps:
             said.append(("warning", "This is of other ranges or seeds than those above. Run it again."))
         if not (result.is_complete or self.is_running):
             said.append(("warning", "Stopped before its end."))
+        if outcome is not None and not self.asked.question.outcome:
+            said.append(("text", f"Showing `{result.expectations[outcome].text}`, which moves most so far."))
         if result.conclusion and outcome == result.outcome:
             said.append(("text", result.conclusion))
         if self.picked and outcome is not None and (self._opened or not result.solution):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from engine.audio.mix.description import EXPORTED_PREFIX, Mix
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Place, Refused, Report
@@ -103,6 +104,7 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
     peopled = with_scenes(top, files, engine, declared, mix.is_late, report)
     listed = list_entities(peopled, report)
     entries = [entry for entry, _ in listed]
+    _warn_of_doubled_music(top, mix, entries, report)
     records = _read_records(peopled, entries, engine, declared, report)
     reader = EntityReader(entries, records, flows, files, report)
     return Stage(
@@ -123,6 +125,15 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
         behaviours=files.behaviours,
         sounds=files.sounds,
     )
+
+
+def _warn_of_doubled_music(top: Entry, mix: Mix, entities: list[Entry], report: Report) -> None:
+    is_exported = any((entity.name or "").startswith(f"{EXPORTED_PREFIX}music-") for entity in entities)
+    if is_exported and mix.music and (line := top.first("mix")):
+        message = "The stage has both a mix and a scene exported from one, so the music of both plays."
+        report.warning(
+            line, "doubled-music", message, "Remove this line to hear the scene, or else the scene."
+        )
 
 
 def _read_records(

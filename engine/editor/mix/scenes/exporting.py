@@ -108,7 +108,7 @@ class _Planner:
         sounds = StageSounds(stage, fitted, is_late, self._games_names()) if stage else None
         export.findings += sounds.findings if sounds else ()
         own = scene_records(fitted, used_buses(mix, played), sounds.placed if sounds else (), self.generation)
-        records = merging.with_scenes_names(own, existing) if existing else own
+        records = merging.with_scenes_names(own, existing, self.report) if existing else own
         kept = self._track_placed(stage, sounds.placed if sounds else [], bool(existing))
         self._plan_scene(existing, records, kept)
         renamed = {ours.entity: theirs.entity for ours, theirs in zip(own, records, strict=True)}

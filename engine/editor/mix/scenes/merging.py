@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from engine.audio import components as audio
 from engine.audio.components import AUDIO_BUS_FX, AUDIO_BUS_NODE, AUDIO_EVENT, AUDIO_SNAPSHOT, MUSIC
 from engine.audio.mix.description import EXPORTED_PREFIX
-from engine.audio.mix.export.records import Record
+from engine.audio.mix.export.records import Record, bus_entity
 from engine.audio.releases import for_release
 from engine.ogt import edits
 from engine.ogt.document import Document, Entry
@@ -54,24 +54,59 @@ def plain_name(entity: str, schema: str) -> str:
     )
 
 
-def with_scenes_names(records: Sequence[Record], scene: Document) -> list[Record]:
+def with_scenes_names(records: Sequence[Record], scene: Document, report: Report) -> list[Record]:
     """A record that the scene has under another entity stays there, or the game would have it twice."""
-    holders: dict[Hashable, str] = {}
+    holders: dict[Hashable, Entry] = {}
+    nodes: dict[Any, Entry] = {}
     for entity in entities_of(scene):
         for component in entity.children:
             name = record_name(component.key)
             values = {
                 line.key: _meaning(name, line.key, " ".join(line.spellings)) for line in component.children
             }
-            holders.setdefault(_role(entity.name or "", name, values), entity.name or "")
+            holders.setdefault(_role(entity.name or "", name, values), entity)
+            if name == AUDIO_BUS_NODE.name and (index := values.get("index", (audio.FIRST_USER_BUS,))):
+                nodes.setdefault(index[0], entity)
+    numbers = _numbers_in_scene(records, nodes, report)
 
     def holder(record: Record) -> str:
         values = {key: (value,) for key, value in record.values.items()}
+        for key in values.keys() & {"index", "userBus"}:
+            if (number := numbers.get(record.values[key], record.values[key])) is None:
+                return record.entity
+            values[key] = (number,)
         role = _role(record.entity, record.schema.name, values)
-        return holders.get(role, record.entity) if role else record.entity
+        return (holders[role].name or "") if role and role in holders else record.entity
 
     events = {record.entity: holder(record) for record in records if record.schema is AUDIO_EVENT}
     return [record._replace(entity=events.get(record.entity) or holder(record)) for record in records]
+
+
+def _numbers_in_scene(
+    records: Sequence[Record], nodes: Mapping[Any, Entry], report: Report
+) -> dict[int, Any]:
+    """Each named bus's number in the scene, or None for a new bus. Numbers shift as buses come and go."""
+    kind, first = AUDIO_BUS_NODE.name, len(audio.BUSES)
+    ours = {
+        each.values["index"]: plain_name(each.entity, kind)
+        for each in records
+        if each.schema is AUDIO_BUS_NODE and each.values["index"] >= first
+    }
+    theirs = {
+        plain_name(entity.name or "", kind): number
+        for number, entity in reversed(list(nodes.items()))
+        if number not in range(first)
+    }
+    numbers: dict[int, Any] = {number: theirs[name] for number, name in ours.items() if name in theirs}
+    for number, was in numbers.items():
+        if was != number and isinstance(was, float):
+            message = f"The bus `{ours[number]}` was user bus {was:g}, and is now {number}."
+            fix = "Change `userBus` to match in the game's code, and in entities that were written by hand."
+            report.warning(nodes[was], "renumbered", message, fix)
+    for number in ours.keys() - numbers.keys():
+        is_exported = number in nodes and (nodes[number].name or "").startswith(bus_entity(""))
+        numbers[number] = None if is_exported or number in numbers.values() else number
+    return numbers
 
 
 def _role(entity: str, schema: str, values: Mapping[str, Any]) -> Hashable:
@@ -128,6 +163,12 @@ def _meaning(record: str, key: str, spelling: str) -> tuple[object, ...]:
     )
 
 
+def _naming_its_bus(head: str, lines: Tree) -> Tree:
+    """What stays of a record that only a hand edit keeps. Without these lines it would act on another bus."""
+    keys = {AUDIO_BUS_FX.name: ("bus", "userBus"), AUDIO_BUS_NODE.name: ("index",)}.get(head, ())
+    return {key: lines[key] for key in keys if key in lines}
+
+
 class _Merge:
     def __init__(self, scene: Document, is_late: bool, report: Report) -> None:
         self.scene, self.is_late, self.report = scene, is_late, report
@@ -155,7 +196,7 @@ class _Merge:
             elif entry and wanted is None and self._is_as_written(entry, was or {}):
                 yield edits.remove(entry)
             elif entry:
-                yield from self.changes(entry, was or {}, wanted or {})
+                yield from self.changes(entry, was or {}, wanted or _naming_its_bus(head, was or {}))
             elif wanted is not None and was is None:
                 added.append(text_of(head, wanted))
             elif wanted is not None:

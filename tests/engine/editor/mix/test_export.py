@@ -17,6 +17,7 @@ from engine.audio.mix.export.fitting import fit_to_game
 from engine.audio.mix.reader import read_mix
 from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.scenes.exporting import plan_export
+from engine.editor.mix.scenes.merging import entities_of
 from engine.editor.mix.scenes.model import SceneExport, SceneMixes
 from engine.ogt.assets import Assets
 from engine.ogt.parser import load
@@ -241,6 +242,45 @@ def test_exporting_again_changes_only_what_differs_and_keeps_hand_edits(tmp_path
     export(folder, discard_edits=True)
     text = first.scene.read_text()
     assert "80" in text and comment in text and not any(gone in text for gone in ("barks", "menu", "lowpass"))
+
+
+@pytest.mark.parametrize("release", ["0.9.0", "typescript"])
+def test_a_bus_keeps_its_entity_and_hand_edits_when_its_number_shifts(tmp_path, release):
+    def export_buses(*buses):
+        write(folder, "mix.ogt", "mix", *buses)
+        plan = export(folder)
+        lines = {
+            entity.name: {line.key: line.spellings[0] for each in entity.children for line in each.children}
+            for entity in entities_of(load(plan.scene))
+        }
+        return lines, [problem.message for problem in plan.problems if problem.code == "renumbered"]
+
+    folder = project(tmp_path, release)
+    feet, barks = block("bus feet", "lowpass 900"), block("bus barks", "volume 0.5", "lowpass 400")
+    write(folder, "mix.ogt", "mix", feet)
+    scene = export(folder).scene
+    scene.write_text(scene.read_text().replace("900", "950"))
+    for buses, was, now in (((barks, feet), 7, 8), ((feet,), 8, 7)):
+        found, warnings = export_buses(*buses)
+        assert warnings == [f"The bus `feet` was user bus {was}, and is now {now}."]
+        assert [found["mix-bus-feet"][key] for key in ("index", "userBus", "lowpass")] == [
+            *[str(now)] * 2,
+            "950",
+        ]
+        assert found.get("mix-bus-barks", {}).get("lowpass") == ("400" if barks in buses else None)
+    found, _ = export_buses(block("bus feet", "volume 0.5"))
+    assert (found["mix-bus-feet"]["userBus"], found["mix-bus-feet"]["lowpass"]) == ("7", "950")
+
+
+def test_a_stage_with_a_mix_and_its_export_is_told_that_the_music_doubles(tmp_path):
+    def codes(*lines):
+        open_stage(write(folder, "stage.ogt", "stage", *lines), Assets.around(folder), report := Report())
+        return [problem.code for problem in report]
+
+    folder, mix, scene = project(tmp_path, "typescript"), 'mix "mix.ogt"', 'scene "base/scenes/mix"'
+    write(folder, "mix.ogt", "mix", block("music", 'stem calm "audio/0.wav"'))
+    export(folder)
+    assert (codes(mix), codes(scene), codes(mix, scene)) == ([], [], ["doubled-music"])
 
 
 def test_the_blocks_of_a_text_scene_keep_the_same_fields_as_its_cook_demands(tmp_path):

@@ -88,8 +88,9 @@ class ImportDraft:
 
     @property
     def suggestion(self) -> "TriedFit | None":
-        """Until it is taken."""
-        is_open = self.tried and self.is_fitted and self.tried.fit[:2] != self.fit[:2]
+        """Until the user has changed all that it would, to its values or to their own."""
+        offered = zip(self.tried.fit[:2], self.fit, Fit(), strict=False) if self.tried else ()
+        is_open = self.is_fitted and any(better != now == at_first for better, now, at_first in offered)
         return self.tried if is_open else None
 
     def bindings(self) -> list[Binding]:

@@ -39,4 +39,4 @@ def idle_areas(bake: Bake) -> Iterator[IdleLine]:
         (low, high), own = area.shape.bounds, marked[area.id]
         if not ((own["low"] - slack <= high) & (own["high"] + slack >= low)).all(axis=1).any():
             fix = "Move it onto the floor, or after the areas that cover it."
-            yield IdleLine(f"This area {area.id} marks no floor.", fix, (low, high), area.entry)
+            yield IdleLine(f"Area {area.id} marks no floor.", fix, (low, high), area.entry)

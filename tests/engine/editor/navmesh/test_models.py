@@ -82,6 +82,10 @@ def test_an_import_offers_the_likely_scale_and_axis(workbench, tmp_path, matrix,
     draft = imported(session, tmp_path / "steps.glb", ImportDraft.take_suggestion)
     assert (draft.tried.action, draft.suggestion) == (action, None)
     assert ground.loaded.triangles == approx(TERRACES, abs=1e-3)
+    draft.fit = draft.fit._replace(scale=draft.fit.scale * 2)
+    assert draft.suggestion is None
+    draft.fit = Fit(degrees=90)
+    assert draft.suggestion is draft.tried
 
 
 def test_the_report_offers_the_fit_as_one_step_and_then_no_more(workbench, tmp_path):

@@ -96,7 +96,7 @@ class Control(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Type a Value…", lambda: self.type_value())
+        menu.addAction("Type a value…", lambda: self.type_value())
         menu.addAction(f"Reset to {self.scale.text(self.default)}", lambda: self.change(self.default))
         self.more_actions(menu)
         menu.popup(event.globalPos())

@@ -139,13 +139,13 @@ class EventsPanel(Watcher):
         )
 
     def _fill_more(self, menu: QMenu) -> None:
-        menu.addAction("Name, Bus and Limits…", self._inspect)
-        walkers = menu.addMenu("Use as Footsteps Of")
+        menu.addAction("Name, bus and limits…", self._inspect)
+        walkers = menu.addMenu("Use as footsteps of")
         for walker in self._events.walkers:
             walkers.addAction(walker.name.replace("&", "&&"), partial(self._events.use_as_footsteps, walker))
         walkers.setEnabled(not walkers.isEmpty())
         menu.addSeparator()
-        menu.addAction("Remove Event", self._events.remove)
+        menu.addAction("Remove event", self._events.remove)
 
     def _inspect(self) -> None:
         self._session.selection.inspect(ShownEvent())

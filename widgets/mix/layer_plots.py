@@ -16,6 +16,7 @@ from widgets.plots.plot import show_at
 
 _ACROSS = np.linspace(0, 1, 400)
 _SHORTEST = 0.001
+_TICK_GAP = 0.25
 _LOWPASS = Scale(LOWEST, HIGHEST, HERTZ, power=0, off_at=1, decimals=0)
 _HIGHPASS = Scale(LOWEST, HIGHEST, HERTZ, power=0, off_at=0, decimals=0)
 _RESPONSE = Scale(-30, 24, DECIBELS)
@@ -31,8 +32,12 @@ def _slide(start: float, end: float, layer: Layer) -> float:
 
 
 def _time_ticks(scale: Scale) -> list[tuple[float, str]]:
-    marks = sorted({float(f"{scale.spread(share):.1g}") for share in (0.17, 0.45, 0.8)})
-    return [(scale.share(mark), scale.text(mark)) for mark in marks if scale.share(mark) < 0.93]
+    marks = sorted({float(f"{scale.spread(share):.1g}") for share in (0.17, 0.45, 0.6, 0.8)})
+    ticks: list[tuple[float, str]] = []
+    for mark in marks:  # rounding can bring two so close that their texts run together
+        if (ticks[-1][0] + _TICK_GAP if ticks else 0) <= scale.share(mark) < 0.93:
+            ticks.append((scale.share(mark), scale.text(mark)))
+    return ticks
 
 
 class LayerPlot(HandlePlot):

@@ -123,7 +123,7 @@ class MusicPanel(Watcher):
             cue.addAction("Remove", partial(self._score.remove_section, section.name))
         for stinger in score.stingers:
             cue, heads = menu.addMenu(f"Stinger {stinger.name}"), ["music", f"stinger {stinger.name}"]
-            cue.addAction("Volume and Timing…", partial(self._edit_block, heads, STINGER, self.edit_cues))
+            cue.addAction("Volume and timing…", partial(self._edit_block, heads, STINGER, self.edit_cues))
             cue.addAction("Remove", partial(self._score.remove, heads))
 
     def _ask_for_name(self, section: str) -> None:
@@ -165,8 +165,8 @@ class MusicPanel(Watcher):
         menu.addSeparator()
         heads = [*self._score.heads_of(self._section.name), f"stem {stem.layer}"]
         edit = partial(self._edit_block, heads, STEM, self.clock)
-        menu.addAction("Volume and Loop…", edit)
-        menu.addAction("Remove Stem", partial(self._score.remove, heads))
+        menu.addAction("Volume and loop…", edit)
+        menu.addAction("Remove stem", partial(self._score.remove, heads))
 
     def _lane_head(self, index: int, stem: Stem) -> QWidget:
         chip = Chip(

@@ -119,12 +119,12 @@ class Strip(QWidget):
     def _fill_menu(self, menu: QMenu) -> None:
         editor = self._mixing.editor
         if self._faders.has_own_level(self.name):
-            title = f"Use the Bus's Own Level in {self._faders.state.name}"
+            title = f"Use the bus's own level in {self._faders.state.name}"
             menu.addAction(title, partial(self._faders.follow_bus, self.name))
         menu.addSeparator()
         if self._number >= FIRST_USER_BUS:
-            self._fill_parents(menu.addMenu("Feed Into"))
-        title = "Reset Bus" if editor.keeps(self.name) else "Remove Bus"
+            self._fill_parents(menu.addMenu("Feed into"))
+        title = "Reset bus" if editor.keeps(self.name) else "Remove bus"
         menu.addAction(title, lambda: editor.remove_bus(self.name)).setEnabled(self._bus.declared)
 
     def _fill_parents(self, menu: QMenu) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -300,8 +301,9 @@ def check_name(kind: str, name: str, taken: Collection[str]) -> None:
 
 def free_word(wanted: str, kind: str, taken: Collection[str]) -> str:
     """A name that the mix file allows, made from any text."""
-    word = re.sub(r"\W+", "_", wanted, flags=re.ASCII)
-    word = word if is_word(word) else f"{kind}_{word}"
+    unaccented = "".join(c for c in unicodedata.normalize("NFKD", wanted) if not unicodedata.combining(c))
+    word = re.sub(r"\W+", "_", unaccented, flags=re.ASCII).strip("_")
+    word = word if is_word(word) else f"{kind}_{word}".rstrip("_")
     names = [word, *(f"{word}{number}" for number in range(2, len(taken) + 2))]
     return next(name for name in names if name not in taken)
 

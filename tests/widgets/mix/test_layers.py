@@ -1,5 +1,8 @@
+from itertools import pairwise
+
 import pytest
 
+from engine.audio.synth.layers import Layer
 from engine.editor.mix.layer_editor import LayerEditor
 from engine.editor.mix.pads import Pads
 from tests.engine.editor.mix.studio import note_heard, run_until, text_of
@@ -35,3 +38,12 @@ def test_a_preset_is_shaped_on_the_plots_heard_and_saved(studio, show):
     type_line(panel.findChild(NamePrompt).line, "zap")
     text = text_of(studio, "assets/audio/zap.ogt")
     assert "layer square {" in text and "layer sine {" in text and "preset" not in text
+
+
+def test_the_times_under_a_plot_keep_apart(studio, show):
+    plot = show(LayersPanel(studio), 1280, 260).pitch
+    for decay in range(10, 1000, 15):
+        plot.layer = Layer(decay=decay / 1000)
+        plot.fit()
+        places = [place for place, _ in plot.getAxis("bottom")._tickLevels[0]]
+        assert len(places) > 1 and all(after - before > 0.24 for before, after in pairwise(places))

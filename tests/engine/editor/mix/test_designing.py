@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.editor.mix.editor import free_word
 from engine.editor.mix.events import EventEditor
 from engine.editor.mix.loudness import LoudnessMatch, LoudnessTarget
 from engine.editor.mix.model import MixModel
@@ -90,6 +91,14 @@ def test_an_event_becomes_a_walkers_footsteps(studio):
     quiet = rendered_loudness(studio)
     events.use_as_footsteps(*events.walkers)
     assert events.event.settings["spatial"] and rendered_loudness(studio) > quiet + 3
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("Pas léger", "Pas_leger"), ("hit (wet)", "hit_wet"), ("шаг", "event"), ("8", "event_8")],
+)
+def test_a_files_name_becomes_a_readable_word(text, word):
+    assert free_word(text, "event", ()) == word
 
 
 def test_an_event_is_named_after_its_takes_and_keeps_at_most_eight(studio):

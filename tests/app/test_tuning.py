@@ -67,6 +67,7 @@ def test_the_tour_s_question_is_answered_with_the_mouse(window, run):
     click(panel.apply)
     settle(window)
     assert file.document.text == before.replace("sight 10", f"sight {point.value:g}")
+    assert not any("Showing seed" in text for _, text in sweeps.remarks())
     run.start(file.path, kept.seed, 2700)
     settle(window)
     assert (run.simulation.hash(), sweeps.outdated_by) == (kept.hash, [])

@@ -221,6 +221,7 @@ class Sweeps:
             result.numbers = [n._replace(written=dict(point.values)[n.name]) for n in result.numbers]
         if self._run.history is None:
             self._run.show_source(None)
+            self._opened = None
         self._session.notify(f"{label}.")
         self.changed.emit()
 

@@ -10,7 +10,20 @@ import typer
 
 from app.console import refusals
 
-COMMANDS = ("check", "bake", "run", "record", "test", "sweep", "sfx", "mix", "import", "convert", "doctor")
+COMMANDS = (
+    "check",
+    "bake",
+    "run",
+    "record",
+    "attach",
+    "test",
+    "sweep",
+    "sfx",
+    "mix",
+    "import",
+    "convert",
+    "doctor",
+)
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 """At Python's own 700, the garbage collector takes a tenth of a start."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QToolButton
 from app.workspace import Host, Workspace
 from engine.view.ids import WorkspaceId
 from widgets import theme
+from widgets.attach.button import AttachButton
 from widgets.parts import STRETCH, describe, icon_button, row
 
 
@@ -30,5 +31,6 @@ class TopBar(QFrame):
         for workspace in workspaces:
             if workspace.top_bar:
                 layout.addLayout(row(STRETCH, workspace.top_bar(host.session)), 1)
+        layout.addWidget(AttachButton(host.session))
         layout.setContentsMargins(theme.GAP, 2, theme.GAP, theme.GAP - 2)
         self.setLayout(layout)

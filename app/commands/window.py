@@ -25,7 +25,7 @@ def command(
     """Open the Playbench window.
 
     Without a window, each with its --help:
-    playbench check | bake | run | record | test | sweep | sfx | mix | import | convert | doctor
+    playbench check | bake | run | record | attach | test | sweep | sfx | mix | import | convert | doctor
     """
     if not has_display():
         typer.echo("There is no display. Use `xvfb-run playbench`, or see `playbench --help`.", err=True)

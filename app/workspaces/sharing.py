@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from app.workspace import Host, WindowAction
+from engine.editor.attach.model import Attachment
+from engine.editor.attach.saving import save_game_recording
 from engine.editor.sharing.recording_format import SUFFIX
 from engine.editor.sharing.recordings import save_recording
 from engine.editor.sharing.results import write_page, write_table
@@ -26,7 +28,10 @@ def _ask(host: Host, title: str, ending: str, formats: Mapping[str, str]) -> Pat
 def _save_recording(host: Host) -> None:
     host.session.model(SimulationModel).pause()
     if path := _ask(host, "Save the run as a recording", "", {SUFFIX: "Playbench recording"}):
-        save_recording(host.session, path)
+        if live := host.session.model(Attachment).shown:
+            save_game_recording(host.session, live, path)
+        else:
+            save_recording(host.session, path)
 
 
 def _view(host: Host) -> ViewportPanel | None:
@@ -80,7 +85,7 @@ ACTIONS = (
         menu="File/Export",
         group="run",
         icon="record-rec",
-        enabled=lambda session: session.model(SimulationModel).history,
+        enabled=lambda session: session.model(SimulationModel).history or session.model(Attachment).shown,
     ),
     WindowAction(
         "Picture of the view…", _export_picture, id="export.picture", menu="File/Export", group="run"

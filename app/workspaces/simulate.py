@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from app.workspaces import sharing
+from engine.editor.attach.model import Attachment
 from engine.editor.compare.model import Comparison
 from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.inputs import RecordedInputs
@@ -125,6 +126,15 @@ ACTIONS = (
         group="try",
         icon="play-box-outline",
         enabled=_scene_to_try,
+    ),
+    WindowAction(
+        "Attach to the game",
+        lambda host: host.session.model(Attachment).attach(),
+        id="simulate.attach",
+        menu="Simulate",
+        group="try",
+        icon="lan-connect",
+        enabled=lambda session: not session.model(Attachment).link,
     ),
     _clock("play", "Play or pause", "Space", "play-pause", SimulationModel.toggle),
     _clock("forward", "Forward a tick", ".", "step-forward", SimulationModel.step),

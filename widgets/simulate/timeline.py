@@ -118,7 +118,8 @@ class TimelinePanel(QWidget):
         self.plot.setEnabled(source is not None)
         self.alerts.setText(_counted(warnings, "warning"))
         self.alerts.setVisible(warnings > 0)
-        self.parting.setText("" if parting is None else f"Parts from the earlier run at tick {parting}")
+        other = source.ghost_name if source else ""
+        self.parting.setText("" if parting is None else f"Parts from {other} at tick {parting}")
         self.save_inputs.setText(f"Save {_counted(inputs, 'input')} into the stage")
         self.forget.setVisible(inputs > 0)
         self.save_inputs.setVisible(inputs > 0)

@@ -54,6 +54,9 @@ class Transport(QWidget):
             button.setEnabled(run.source is not None)
         self.buttons["play"].setIcon(theme.icon("pause" if run.playing else "play", "on_accent"))
         self.speed.setCurrentText(SPEEDS.get(run.speed, ""))
+        is_live = bool(run.source and run.source.is_live)
+        self.speed.setEnabled(not is_live)
+        describe(self.speed, "Speed", "A live game keeps its own time." if is_live else "")
         self._show_seed()
         self._show_clock()
 
@@ -61,13 +64,18 @@ class Transport(QWidget):
         """A run that is not the stage as written stands out, and one click leaves it."""
         run, is_recording = self._run, bool(self._run.source and not self._run.history)
         seed = "" if run.source is None or run.source.seed is None else f"seed {run.source.seed}"
-        if is_recording:
-            describe(self.leave, "Leave the recording", "Go back to the stage's own run.")
+        is_live = bool(run.source and run.source.is_live)
+        if is_live:
+            describe(self.leave, "Leave the game", "Go back to the stage's own run. The game stays attached.")
+        elif is_recording:
+            which = f"It is of {seed}. " if seed else ""
+            describe(self.leave, "Leave the recording", f"{which}Go back to the stage's own run.")
         else:
             describe(
                 self.leave, "Leave this seed", "It varies places and times. Go back to the stage as written."
             )
-        self.leave.setText(f"Recording {seed}".strip() if is_recording else seed.capitalize())
+        name = "Game" if is_live else "Recording"
+        self.leave.setText(name if is_recording else seed.capitalize())
         self.leave.setChecked(True)
         self.leave.setVisible(is_recording or run.is_varied)
         self.seed.setText(seed)

@@ -46,6 +46,8 @@ class RecordedInputs:
 
     def record(self, action: Step) -> None:
         """As `perform`, but raises `Mistake`."""
+        if self._run.source and self._run.source.take(action):
+            return
         with self._run.rewriting() as history:
             history.perform(action)
         is_held = action.action == "steer" or self._run.playing
@@ -111,7 +113,7 @@ class RecordedInputs:
                 history.set_inputs(steps)
 
     def _id(self, index: int) -> str:
-        return entity_id(self._run.simulation.stage, index) if self._run.simulation else ""
+        return entity_id(self._run.source.stage, index) if self._run.source else ""
 
 
 def _rounded(point: Vec3) -> tuple[float, ...]:

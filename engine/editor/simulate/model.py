@@ -172,9 +172,13 @@ class SimulationModel:
             if source.tick != before:
                 self._show()
             if stop:
-                self._stop(stop)
+                self.stop_at(stop)
             elif source.has_ended:
                 self.pause()
+
+    def refresh(self, *, rewritten: bool = False) -> None:
+        """After a source has changed by itself."""
+        self._show(rewritten=rewritten)
 
     def step(self, ticks: int = 1) -> None:
         """Through the past as it was, and beyond its end by running on."""
@@ -269,7 +273,7 @@ class SimulationModel:
             self.history.catch_up()
             self._show(rewritten=True)
 
-    def _stop(self, stop: Stop) -> None:
+    def stop_at(self, stop: Stop) -> None:
         self.pause()
         if stop.entity is not None and self.frame:
             self._session.selection.pick_entity(self.frame.name(stop.entity))

@@ -11,6 +11,7 @@ from engine.sim.frames.frame import Frame
 from engine.sim.frames.sight import SightLine, open_cones, reported_sight
 from engine.sim.history.breakpoints import Breakpoints, Stop
 from engine.sim.history.timeline import Timeline
+from engine.sim.script.steps import Step
 from engine.sim.stage.description import Stage
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class RunSource(ABC):
     timeline: Timeline
     ghost: Timeline | None = None
     """Another run to compare it with."""
+    ghost_name = "the earlier run"
     gaps: Sequence[range] = ()
     """Ticks of which nothing is known."""
 
@@ -59,6 +61,11 @@ class RunSource(ABC):
         return self.timeline.parting_tick(self.ghost) if self.ghost else None
 
     @property
+    def is_live(self) -> bool:
+        """Whether it is a running game, which keeps its own time."""
+        return False
+
+    @property
     def has_ended(self) -> bool:
         """Whether the cursor is at a tick that none will ever follow."""
         return False
@@ -81,6 +88,10 @@ class RunSource(ABC):
 
     def unwatch(self, path: str) -> None:
         self.timeline.series.pop(path, None)
+
+    def take(self, action: Step) -> bool:
+        """Returns whether the source does an input itself, so that it is not recorded. Raises `Mistake`."""
+        return False
 
     def advance(self, ticks: int) -> None:
         """Move the cursor on. A source that can make new ticks does."""

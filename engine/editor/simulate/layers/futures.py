@@ -44,7 +44,7 @@ class FutureLayer(LiveLayer):
         source = self.run.source
         parting = source.parting_tick if source else None
         if source and source.ghost and self.ghost.on and parting is not None and self.run.tick >= parting:
-            yield from self._ghost(source.ghost)
+            yield from self._ghost(source.ghost, source.ghost_name)
 
     def _forecast(self, future: Timeline) -> Iterator[Drawing]:
         tracks = [track for track in future.tracks().values() if len(track.ticks) > 1]
@@ -61,11 +61,11 @@ class FutureLayer(LiveLayer):
         yield Points([self.above_floor(track.positions[-1]) for track in tracks], "text", depth=Depth.GHOSTED)
         yield from (Note(label, self._colours.role(label)) for label in labels[:_MAX_LEGEND] if label)
 
-    def _ghost(self, earlier: Timeline) -> Iterator[Drawing]:
+    def _ghost(self, earlier: Timeline, name: str) -> Iterator[Drawing]:
         tick = self.run.tick
         if tick <= earlier.last_tick and (positions := list(earlier.positions(tick).values())):
             yield Shapes(_GHOST_BODY, positions, "text", rotations=upright(self.flat), opacity=0.3, cut=False)
             tracks = earlier.tracks(tick - _GHOST_TRAIL_SECONDS * earlier.rate, tick).values()
             if trails := [figures.polyline(self.above_floor(track.positions)) for track in tracks]:
                 yield Lines(np.concatenate(trails), "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
-            yield Note("the earlier run", "text")
+            yield Note(name, "text")

@@ -1,0 +1,1 @@
+"""The running game, as the window shows and drives it."""

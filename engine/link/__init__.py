@@ -1,0 +1,1 @@
+"""The live link to a running Origin game, through its probe."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from engine.editor.attach.model import Attachment
 from engine.editor.sharing.recording_reader import read_recording
 from engine.sim.script.steps import step
-from tests.app.driving import button_named, choose, click, settle
+from tests.app.driving import button_named, choose, click, settle, type_into
 from tests.engine.link.stand_in import closed_port, stand_in
 from widgets.stage.live_fields import LiveFields
 
@@ -62,7 +62,7 @@ def test_the_command_records_a_running_game_and_reports_none(demo, playbench, tm
     assert (ended.code, json.loads(ended.out)["problems"][0]["code"]) == (1, "no-game")
 
 
-def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_path):
+def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_path, monkeypatch):
     session, notices = window.session, []
     session.noticed.connect(lambda text, _: notices.append(text))
     window.resize(1280, 720)
@@ -89,6 +89,14 @@ def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_p
         assert run.tick == 13
         qtbot.waitUntil(lambda: "the prediction at tick 13" in window.panel("timeline").parting.text())
         assert window.width() == 1280
+        click(button_named(page := window.panel("inspector").page, "Perception"))
+        type_into(page.controls["Perception.sight"], "4")
+        qtbot.waitUntil(lambda: game.sim.get("guard.Perception.sight") == 4, timeout=10_000)
+        file = tmp_path / "game.pbrec"
+        monkeypatch.setattr("widgets.attach.button.ask_where_to_export", lambda *_: file)
+        choose(menu, "Save the recording…")
+        settle(window)
+        assert read_recording(file).run.timeline.last_tick == run.last_tick
         session.open(demo / "playbench/game-at-0.ogt")
         settle(window)
         assert not isinstance(window.panel("inspector").page, LiveFields)
@@ -96,3 +104,15 @@ def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_p
         choose(menu, "Show the game")
         choose(menu, "Detach")
         assert run.last_tick > 20 and not run.source.is_live
+
+
+def test_a_typescript_project_with_no_stage_is_watched_while_it_runs(demo, playbench, tmp_path):
+    project = tmp_path / "new"
+    assert playbench("convert", demo, project, "--to", "typescript").code == 0
+    with stand_in(project / "playbench/keep.ogt", paused=False) as game:
+        (project / "playbench/keep.ogt").unlink()
+        ended = playbench("attach", project, "--port", game.port, "--ticks", 20, "--compare", "--json")
+        result = json.loads(ended.out)
+        assert (result["problems"], "pause" in game.calls) == ([], False)
+        assert result["agents"][1]["state"] == game.sim.get("guard.state") == "patrol"
+        assert result["comparison"]["compared"] == ["guard", "sentry", "imp", "runt"]

@@ -26,7 +26,9 @@ entity "" {
 
 @pytest.fixture
 def yard(demo):
-    (path := demo / "playbench/yard.ogt").write_text(YARD + 'entity "crate"\n' * 297)
+    (path := demo / "playbench/yard.ogt").write_text(
+        YARD + "".join(f'entity "crate{n}"\n' for n in range(297))
+    )
     return path
 
 
@@ -82,6 +84,6 @@ def test_the_scenarios(yard, build):
         seen = call("observe", records=["og.Transform"])
         assert seen == -32601 if build == "early" else len(seen["components"]["og.Transform"]) == 256
         assert call("dump", what="entity", id="#5.1")["id"] == "#5.1"
-        assert {each["id"] for each in call("state")["entities"]} == {"guard", "post", "crate"}
+        assert [each["id"] for each in call("state")["entities"]][:3] == ["guard", "post", "crate0"]
         game.build = "published"
         assert call("pause") == -32601

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from psygnal import SignalInstance
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -80,10 +80,18 @@ def extension_badge() -> QLabel:
     return badge
 
 
+class _PushButton(QPushButton):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # It took the keyboard to end any typing. Were it hidden while it held that, Qt would
+        # pass the keyboard to some text field, where Space would replace a name.
+        self.clearFocus()
+        super().mousePressEvent(event)
+
+
 def button(
     text: str, clicked: Callable[[], object], glyph: str = "", *, primary: bool = False
 ) -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"))
+    made = _PushButton(text.replace("&", "&&"))
     made.setProperty("primary", primary)
     if glyph:
         made.setIcon(theme.icon(glyph, "on_accent" if primary else "text"))

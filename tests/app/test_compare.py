@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from engine.editor.compare.changes import differences
 from engine.editor.compare.model import Comparison
@@ -95,7 +96,10 @@ def test_a_pinned_run_shows_where_and_why_it_parts(window, run):
     window.show_panel("compare")
     settle(window)
     panel = window.panel("compare")
+    panel.pin.setFocus()
     click(panel.pin)
+    settle(window)
+    assert not isinstance(window.focusWidget(), QLineEdit | QAbstractButton)  # Space still plays
     run.reset()
     edit(session, "assets/ai/guard.ogt", "after 0.8", "after 30")
     run.step(900)

@@ -103,7 +103,9 @@ class Comparison:
         if not self.timeline:
             return f"Playing {baseline.name}…"
         if (tick := self._explained) is not None:
-            return f"Parts from {baseline.name} at tick {tick:,} ({tick / history.stage.rate:.2f} s)."
+            return (
+                f"This run parts at tick {tick:,} ({tick / history.stage.rate:.2f} s) from {baseline.name}."
+            )
         first = max(history.timeline.first_tick, self.timeline.first_tick)
         last = min(history.timeline.last_tick, self.timeline.last_tick)
         if last <= first:

@@ -1,4 +1,4 @@
-"""What the path tester, the other questions and the report have to say, the latest first."""
+"""What the path tester, the other questions and the report have to say, the last one asked first."""
 
 from functools import partial
 
@@ -29,6 +29,7 @@ class AnswersPanel(QWidget):
         self.apply: dict[object, QPushButton] = {}
         review = session.model(ReviewModel)
         self.cards: dict[PathTest | PointQuestion | ReviewModel, AnswerCard] = {}
+        self._asked: dict[object, object] = {}
         self._prompt = label(_PROMPT, "dim", wrap=True)
         self._prompt.setMargin(theme.GAP // 2)
         self._stack = column(self._prompt, STRETCH, margin=theme.GAP // 2, gap=theme.GAP // 2)
@@ -79,9 +80,18 @@ class AnswersPanel(QWidget):
 
     def _show(self, source: PathTest | PointQuestion | ReviewModel) -> None:
         card, answer = self.cards[source], source.answer
-        if answer and (card.isHidden() or answer.message != card.message.text()):
+        if (question := _question(source)) != self._asked.get(source):  # a bake changes only answers
+            self._asked[source] = question
             self._stack.removeWidget(card)
             self._stack.insertWidget(0, card)
         card.show_answer(answer)
         self.apply[source].setVisible(bool(answer and answer.settings and self._ground.chosen.file))
         self._prompt.setVisible(all(each.isHidden() for each in self.cards.values()))
+
+
+def _question(source: PathTest | PointQuestion | ReviewModel) -> object:
+    if isinstance(source, PathTest):
+        return tuple(source.pins)
+    if isinstance(source, PointQuestion):
+        return source.point
+    return source.answer and source.answer.message

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -25,6 +25,7 @@ _PAD_X, _PAD_Y = 6, 2
 _SWATCH = 9
 _AXIS_PIXELS = 18
 _AXES_ROOM = 2 * _AXIS_PIXELS + 5 * theme.GAP
+_PLACING = QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 
 
@@ -32,10 +33,20 @@ class Annotations(QWidget):
     def __init__(self, view: View, controls: Controls) -> None:
         super().__init__()
         self._view, self._controls = view, controls
-        self.tool_bars: Sequence[QWidget] = ()
-        """Those at the left edge, which the legend keeps clear of."""
+        self._tool_bars: Sequence[QWidget] = ()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFont(theme.font(theme.SMALL_TEXT_PIXELS + 1))
+
+    def keep_clear_of(self, *tool_bars: QWidget) -> None:
+        """The legend moves aside for these, which are at the left edge."""
+        self._tool_bars = tool_bars
+        for bar in tool_bars:
+            bar.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _PLACING:
+            self.update()  # Qt repaints only what the bar uncovers, which leaves half of the old legend
+        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
@@ -95,7 +106,7 @@ class Annotations(QWidget):
         """From the bottom left corner up."""
         bottom, left = self.height() - theme.GAP, float(theme.GAP)
         top = bottom - len(notes) * (self._measure("x", _LABEL_WIDTH).height() + 2)
-        bars = (bar.geometry() for bar in self.tool_bars if bar.isVisible())
+        bars = (bar.geometry() for bar in self._tool_bars if bar.isVisible())
         left += max((bar.right() for bar in bars if bar.bottom() > top), default=0)
         for note in reversed(notes):
             indent = _SWATCH + _PAD_X if note.swatch else 0

@@ -41,7 +41,7 @@ class ViewportPanel(Surface):
             cut,
         )
         show, camera, tools, gizmo, _ = self._bars
-        self._annotations.tool_bars = tools, gizmo
+        self._annotations.keep_clear_of(tools, gizmo)
         sides = row(column(tools, gizmo, STRETCH), STRETCH, column(cut, STRETCH))
         self._top = row(show, camera)
         self._top.setAlignment(show, Qt.AlignmentFlag.AlignLeft)

@@ -15,6 +15,8 @@ from tests.engine.editor.navmesh.levels import MAZE, ROOMS, hall_glb, project_wi
 from tests.widgets.rows import click_cell, texts
 from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
 from widgets.navmesh.import_dialog import ImportDialog
+from widgets.viewport.annotations import Annotations
+from widgets.viewport.toolbars import ToolBox
 
 
 class Bench(Hands):
@@ -98,6 +100,31 @@ def test_a_user_finds_out_why_a_door_is_shut_and_opens_it(bench, qtbot):
     hands.type("radius", "0.3")
     assert hands.card(PathTest).title.text().startswith("Reached in")
     assert hands.card(WhyNotHere).title.text() == "Walkable"
+
+
+def test_the_last_question_asked_stays_on_top_through_a_bake(bench):
+    hands = bench()
+    hands.session.model(WhyNotHere).place((5, 0, 9.8))
+    hands.settle()
+    for pin, point in enumerate([(-5, 0, 0), (-5, 0, 6)]):
+        hands.session.model(PathTest).place(pin, point)
+    before = hands.card(WhyNotHere).message.text()
+    hands.type("radius", "1.1")
+    hands.settle()
+    assert hands.card(WhyNotHere).message.text() != before
+    assert hands.card(PathTest).y() < hands.card(WhyNotHere).y()
+
+
+def test_the_whole_legend_is_repainted_when_a_tool_bar_changes(bench, monkeypatch):
+    painted = []
+    monkeypatch.setattr(Annotations, "paintEvent", lambda _, event: painted.append(event.rect()))
+    hands = bench()
+    hands.settle()
+    painted.clear()
+    bar = hands.panel.findChild(ToolBox)
+    bar.resize(bar.width(), bar.height() - 20)
+    QApplication.processEvents()
+    assert hands.panel.rect() in painted
 
 
 def test_a_box_is_placed_dragged_picked_and_deleted(bench):

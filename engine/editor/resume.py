@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.editor.stage.chosen import ChosenStage
-from engine.editor.stage.items import SelectedItems, StageItem
+from engine.editor.stage.items import ENTITY, SelectedItems, StageItem
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused
 from engine.project.session import Session
@@ -44,6 +44,8 @@ class Resume:
             session.selection.pick_entity(place.entity)
             if place.items:
                 session.selection.inspect(SelectedItems(place.items))
+            elif place.entity and session.selection.subject is None:
+                session.selection.inspect(SelectedItems((StageItem(ENTITY, place.entity),)))
 
     def _opens(self, path: Path) -> bool:
         try:
@@ -55,4 +57,6 @@ class Resume:
         session = self._session
         stage, selection = session.model(ChosenStage).path, session.selection
         items = selection.subject.items if isinstance(selection.subject, SelectedItems) else ()
-        return _Place(session.opened_files[:_MOST_FILES], selection.file, stage, selection.entity, items)
+        shown = [selection.file] if selection.file else []  # selecting an agent shows its file unopened
+        files = list(dict.fromkeys(shown + session.opened_files))
+        return _Place(files[:_MOST_FILES], selection.file, stage, selection.entity, items)

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from engine.ai.breakpoints import Breakpoint, Trigger
+from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -164,6 +165,18 @@ def test_a_breakpoint_is_switched_off_and_limited_to_an_agent_in_its_row(window,
     QTest.keyClicks(picker.view(), "s")
     QTest.keyClick(picker.view(), Qt.Key_Return)
     assert run.breakpoints.scopes == {point: Scope(False, "sentry")}
+
+
+def test_reopening_shows_the_graph_of_the_agent_that_was_selected(open_window, demo):
+    window = open_window(demo, "simulate")
+    settle(window)
+    window.session.open(demo / "assets/ai/imp.ogt")
+    window.session.selection.pick_entity("sentry")
+    window.shut_down()
+    window = open_window(demo, "simulate")
+    settle(window)
+    assert window.session.model(BehaviourModel).file.path.name == "sentry.ogt"
+    assert window.session.selection.entity == "sentry" and window.panel("inspector").page
 
 
 def test_reopening_brings_back_the_run_and_how_it_was_shown(open_window, demo):

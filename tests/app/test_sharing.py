@@ -231,6 +231,15 @@ def test_pages_and_tables_keep_names_as_text(tmp_path, playbench):
     assert playbench("test", stage, "--html", stage).code and stage.read_text() == STAGE
 
 
+def test_a_table_lists_the_expectation_that_could_not_be_judged(tmp_path, playbench):
+    stage, table = tmp_path / "stage.ogt", tmp_path / "table.csv"
+    stage.write_text(STAGE + "expect 1 nobody.sees\n")
+    playbench("test", stage, "--csv", table)
+    error, *judged = csv.DictReader(table.read_text().splitlines())
+    assert (int(error["line"]), error["met"]) == (STAGE.count("\n") + 1, "False")
+    assert "nobody" in error["outcome"] and judged
+
+
 def test_the_window_exports_and_shows_a_recording(
     window, run, hands, demo, tmp_path, monkeypatch, open_window, playbench
 ):
@@ -257,5 +266,6 @@ def test_the_window_exports_and_shows_a_recording(
     settle(other)
     shown, live = other.session.model(SimulationModel), other.session.model(LiveModel)
     assert (shown.source, shown.tick, live.agent) == (recording.run, 30, "sentry")
+    assert [item.name for item in other.session.selection.subject.items] == ["sentry"]
     assert live.marks() and other.session.model(GroundModel).bake
     assert shown.timeline.series["hero.Hero.hp"].rows["value"].tolist() == [100] * 31

@@ -12,6 +12,8 @@ from engine.editor.sharing.recording_reader import OpenedRecording
 from engine.editor.sharing.recording_writer import Written, thinned, write_recording
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.ogt.assets import Assets
 from engine.ogt.outputs import check_output
 from engine.ogt.problems import Refused
@@ -83,8 +85,8 @@ def show_recording(session: Session, recording: OpenedRecording) -> None:
     run, opening = session.model(SimulationModel), recording.opening
     run.chosen.choose(recording.stage)
     run.show_source(recording.run)
-    if opening.entity in recording.run.stage.indices:
-        session.selection.pick_entity(opening.entity)
+    if opening.entity and opening.entity in recording.run.stage.indices:
+        session.model(StageEditor).select(StageItem(ENTITY, opening.entity))
     for path in opening.plots:
         with suppress(Mistake):  # the plot was waiting for another stage
             session.model(Plots).add(path)

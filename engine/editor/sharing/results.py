@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.editor.sharing.markup import PAGE
 from engine.editor.sharing.pages import playtest_page, sweep_page
 from engine.ogt.outputs import OutputKind, write_output
+from engine.ogt.problems import Severity
 from engine.sim.playtest.estimates import mean_of
 from engine.sim.playtest.results import Playtest
 from engine.sim.tuning.results import SweepResult
@@ -34,7 +35,7 @@ def write_table(path: Path, result: Playtest | SweepResult) -> None:
 
 
 def playtest_csv(result: Playtest) -> bytes:
-    """A row for each expectation and measure, and for each stage that could not be played."""
+    """A row for each expectation and measure, each error, and each stage that could not be played."""
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(_COLUMNS)
@@ -42,6 +43,10 @@ def playtest_csv(result: Playtest) -> bytes:
         name = as_text(stage.path.name)
         if not stage.seeds:
             table.writerow([name, None, "not played", None, 0, None, None, None, None, False])
+        else:  # an expectation with an error is not judged, and the rest must not read as all there is
+            for error in (each for each in stage.problems if each.severity is Severity.ERROR):
+                file, outcome = as_text(Path(error.file).name), f"error: {error.message}"
+                table.writerow([file, error.line, outcome, None, 0, None, None, None, None, False])
         for tally in stage.tallies:
             shares = (round(share, 6) for share in (tally.rate.share, *tally.rate.interval))
             table.writerow(

@@ -111,6 +111,7 @@ class AddressForm(QWidget):
         self.setMinimumWidth(_FORM_WIDTH)
         self.setLayout(column(fields, button("Attach", self._attach, primary=True)))
         self.setFocusProxy(self.port)
+        self.port.selectAll()  # the field is full, so it would ignore typed digits
 
     def _attach(self) -> None:
         if self.isVisible():  # a spin box reports Enter twice

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from app.cli import COMMANDS
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
@@ -55,3 +57,8 @@ def test_files_lack_nothing_but_the_assets_that_they_name(example, tmp_path, pla
     path.write_text(example, encoding="utf-8")
     problems = json.loads(playbench("check", path, "--json").out)["problems"]
     assert [problem for problem in problems if problem["code"] != "missing-file"] == []
+
+
+def test_the_start_script_opens_no_window_for_any_command():
+    passed_on = re.search(r"^ *(check \|.*)\)$", (ROOT / "scripts/run").read_text(), re.MULTILINE)
+    assert set(COMMANDS) <= set(passed_on[1].split(" | "))

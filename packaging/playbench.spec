@@ -9,6 +9,7 @@ ours = [
     for package in ("app", "engine", "widgets")
     for path in (root / package).rglob("*.py")
 ]
+png_codec = [f"imagecodecs.{name}" for name in ("_png", "_shared", "_shared_cython")]
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
@@ -21,7 +22,7 @@ analysis = Analysis(
         *copy_metadata("numba"),
         *copy_metadata("qtawesome"),
     ],
-    hiddenimports=[*ours, "imagecodecs._png", "imagecodecs._shared", "OpenGL.platform.egl", "PySide6.QtSvg"],
+    hiddenimports=[*ours, *png_codec, "OpenGL.platform.egl", "PySide6.QtSvg"],
     excludes=["hypothesis", "mypy", "pytest", "tkinter"],
     module_collection_mode={"engine": "py"},  # the kernel cache is keyed by these sources
 )

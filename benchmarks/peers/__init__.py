@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,10 @@ _RECIPES = {
     "recast_peer": (os.environ.get("CXX", "c++"), "recast_peer.cpp", _RECAST, "g++ librecast-dev"),
     "openal_peer": (os.environ.get("CC", "cc"), "openal_peer.c", ["-lopenal", "-lm"], "gcc libopenal-dev"),
 }
+
+
+def has_recast() -> bool:
+    return RECAST_HEADERS.is_dir() and bool(shutil.which(_RECIPES["recast_peer"][0]))
 
 
 @cache

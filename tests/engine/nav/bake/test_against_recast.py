@@ -1,7 +1,6 @@
 """Real Recast and Detour: their stored answers for two of their demo levels, and a live run on ours."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -36,9 +35,7 @@ def test_area_reach_and_lengths_agree(corpus, name):
     )
 
 
-@pytest.mark.skipif(
-    not (peers.RECAST_HEADERS.is_dir() and shutil.which("c++")), reason="Recast is not installed"
-)
+@pytest.mark.skipif(not peers.has_recast(), reason="Recast is not installed")
 def test_recast_itself_agrees_on_a_town_of_our_own(tmp_path):
     town, file = write_town(tmp_path, 48), tmp_path / "pairs.txt"
     result = bake(load_model(town, Report()).corners, BakeSettings())

@@ -1,6 +1,6 @@
 """Other engines' path finders on the exports.
 
-They need `recast_peer` on the PATH, and THREE_PATHFINDING to name the folder where npm installed
+They need Debian's librecast-dev, and THREE_PATHFINDING to name the folder where npm installed
 `three` and `three-pathfinding`.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks import peers
 from engine.level.fit import Fit
 from engine.level.models import load_model
 from engine.nav.bake.baker import bake
@@ -59,7 +60,7 @@ def detour(tmp_path):
         results = ask([peer, "paths"], baked, tmp_path / "nav.bin", pairs)["results"]
         return np.array([result["length"] for result in results], float)
 
-    peer = shutil.which("recast_peer") or pytest.skip("recast_peer is not on the PATH")
+    peer = peers.program("recast_peer") if peers.has_recast() else pytest.skip("Recast is not installed")
     return lengths
 
 

@@ -57,7 +57,7 @@ class Entry:
     @property
     def numbers(self) -> tuple[float, ...]:
         """The values, if all of them are numbers; otherwise nothing."""
-        numbers = tuple(value.number for value in self.values if value.number is not None)
+        numbers = tuple(float(value.spelling) for value in self.values if value.kind is TokenKind.NUMBER)
         return numbers if len(numbers) == len(self.values) else ()
 
     @property

@@ -108,7 +108,7 @@ def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_p
 
 def test_a_typescript_project_with_no_stage_is_watched_while_it_runs(demo, playbench, tmp_path):
     project = tmp_path / "new"
-    assert playbench("convert", demo, project, "--to", "typescript").code == 0
+    assert playbench("convert", demo, "--out", project).code == 0
     with stand_in(project / "playbench/keep.ogt", paused=False) as game:
         (project / "playbench/keep.ogt").unlink()
         ended = playbench("attach", project, "--port", game.port, "--ticks", 20, "--compare", "--json")

@@ -56,9 +56,9 @@ def test_a_recording_is_kept_before_an_output_replaces_it(playbench, tmp_path):
 def test_converting_to_a_release_without_a_node_says_so(playbench, tmp_path):
     write(tmp_path / "game/project.ogt", "project", 'engine "0.9.0"')
     write(tmp_path / "game/assets/a.ogt", "behaviour", "tree { action nap }")
-    assert codes(playbench, "convert", tmp_path / "game", tmp_path / "old", "--to", "early-text") == [
-        "later-node"
-    ]
+    assert codes(
+        playbench, "convert", tmp_path / "game", "--out", tmp_path / "old", "--to", "early-text"
+    ) == ["later-node"]
 
 
 @pytest.mark.parametrize(("collides", "named"), [(False, ""), (True, ""), (False, 'layer "walls"')])
@@ -126,10 +126,19 @@ def test_a_stage_follows_node_names_into_another_generation(playbench, tmp_path)
         nap="tree { wait 9 }",
     )
     write(tmp_path / "game/project.ogt", "project", 'engine "0.9.0"')
-    playbench("convert", tmp_path / "game", tmp_path / "ts", "--to", "typescript")
+    playbench("convert", tmp_path / "game", "--out", tmp_path / "ts")
     nap, stage = tmp_path / "ts/content/ai/nap.ts", tmp_path / "ts/playbench/stage.ogt"
     nap.write_text(nap.read_text().replace('name: "wait"', 'name: "dozing"'))
     stage.write_text(stage.read_text().replace('"wait"', '"dozing"'))
-    playbench("convert", tmp_path / "ts", tmp_path / "old", "--to", "early-text")
+    playbench("convert", tmp_path / "ts", "--out", tmp_path / "old", "--to", "early-text")
     assert [playbench("test", tmp_path / name)[0] for name in ("game", "ts", "old")] == [0, 0, 0]
-    assert codes(playbench, "convert", nap, nap.with_suffix(".ogt"), "--to", "late-text") == ["cook-refuses"]
+    assert codes(playbench, "convert", nap, "--out", nap.with_suffix(".ogt")) == ["cook-refuses"]
+
+
+def test_a_file_is_converted_by_its_suffix_into_the_words_of_its_new_home(playbench, tmp_path):
+    old, declared = write(tmp_path / "a.ogt", "behaviour", "tree { steps { action nap } }"), tmp_path / "a.ts"
+    write(tmp_path / "late/project.ogt", "project", 'engine "0.9.0"')
+    assert json.loads(playbench("convert", old, "--out", declared, "--json").out)["files"] == [str(declared)]
+    assert codes(playbench, "convert", declared, "--out", late := tmp_path / "late/assets/a.ogt") == []
+    assert codes(playbench, "convert", declared, "--out", loose := tmp_path / "b.ogt") == ["later-node"]
+    assert "Sequence {" in late.read_text() and "steps {" in loose.read_text()

@@ -23,7 +23,6 @@ from engine.editor.simulate.plots import Plots
 from engine.editor.viewport.ground import GroundModel
 from engine.level.files import file_beside
 from engine.ogt.assets import Assets
-from engine.ogt.generation import Generation
 from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
 from engine.project.loading import load_stage_file
@@ -89,7 +88,7 @@ def short(demo, tmp_path):
 @pytest.mark.parametrize("is_typescript", [False, True])
 def test_a_recording_shows_the_same_run_without_its_project(demo, tmp_path, playbench, is_typescript):
     if is_typescript:
-        playbench("convert", demo, tmp_path / "later", "--to", Generation.TYPESCRIPT.value)
+        playbench("convert", demo, "--out", tmp_path / "later")
         demo = tmp_path / "later"
     history = played(demo, 700)
     path = record(history, demo, tmp_path / "a raid é.PBREC", 650).path

@@ -94,7 +94,7 @@ def test_commands_take_ids_and_convert_lists_what_it_leaves(playbench, tmp_path,
     assert playbench("sfx", "base/coin", "--out", "content/copy.ts").code == 0
     assert json.loads(playbench("sfx", "base/copy", "--json").out)["sounds"][0]["pitch"] == 2
     assert playbench("check", "base/copy", "--strict").code == 0
-    ended = playbench("convert", ".", "../new", "--to", "early-text", "--strict")
+    ended = playbench("convert", ".", "--out", "../new", "--to", "early-text", "--strict")
     assert ended.code == 1 and "content/nav.ts:2:" in ended.err and "`...more()` is computed" in ended.err
 
 

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from engine.ogt.content import MAX_BYTES
 from engine.ogt.fence import leads_out
 from engine.ogt.problems import Refused
+from engine.ogt.tokens import NUMBER
 from engine.ogt.typescript.scalars import MATH_CONSTANTS, calculate, read_number, unescape
 from engine.ogt.typescript.scope import Scope
 from engine.ogt.typescript.source import Source, Span, parts_of
@@ -51,6 +52,8 @@ class Constants:
                 return self._scalar(self._template(node, depth), span)
             case "identifier" | "shorthand_property_identifier":
                 return self.named(self.source[span], span, depth)
+            case "array" if span.start in self.source.number_lists:
+                return self._numbers(span)
             case "array":
                 return self._array(node, depth)
             case "object":
@@ -92,6 +95,12 @@ class Constants:
         ]
         whole = (str(int(each)) if isinstance(each, float) and each.is_integer() else each for each in pieces)
         return calculate("+", "", *whole)
+
+    def _numbers(self, span: Span) -> Value:
+        text = self.source.text
+        slots = tuple(Span._make(found.span()) for found in NUMBER.finditer(text, *span))
+        items = [Value(float(text[slot[0] : slot[1]]), slot, Literal(slot), False, slot) for slot in slots]
+        return Value(items, span, Literal(span, slots), size=len(items) + 1, depth=2)
 
     def _array(self, node: Node, depth: int) -> Value:
         items, parts = list[Value](), parts_of(node)

@@ -90,7 +90,7 @@ class Declaration(Document):
         if row is None:
             offset = self.top.value.span.start if self.top else 0
         else:
-            offset = row.value.start if value is None else row.words[value].value.span.start
+            offset = row.value.start if value is None else row.words[: value + 1][-1].value.span.start
         return self.source.place(offset)._replace(view_line=entry.line)
 
     def reported_name(self, entry: Entry) -> str | None:

@@ -15,6 +15,9 @@ _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _TSX = Language(tree_sitter_typescript.language_tsx())
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _TYPE_EXPORT = re.compile(r"(?<=\bexport )type(?= \*)")
+_BLANKS = str.maketrans(dict.fromkeys("0123456789.,eE+-", " "))
+_DECIMAL = r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]++)?+(?:[eE][+-]?[0-9]{1,2})?+"
+_LONG_LIST = re.compile(rf"\[(?:\s*+(?:{_DECIMAL})\s*+,){{64,}}+\s*+(?:(?:{_DECIMAL})\s*+)?+\]")
 
 
 class Span(NamedTuple):
@@ -33,7 +36,13 @@ class Source:
         self.text, self.file = text, file
         self._language = _TSX if file.lower().endswith(".tsx") else _TYPESCRIPT
         plain = _TYPE_EXPORT.sub("    ", _NOT_ASCII.sub(_stand_in, text))  # the grammar lacks `export type *`
-        self.program = Parser(self._language).parse(plain.encode()).root_node
+        self.number_lists: set[int] = set()
+        """Where each long array of plain numbers starts. The tree, which is slow to walk, has only a 0."""
+        self.program = Parser(self._language).parse(_LONG_LIST.sub(self._emptied, plain).encode()).root_node
+
+    def _emptied(self, found: re.Match[str]) -> str:
+        self.number_lists.add(found.start())
+        return f"[0{found[0][2:-1].translate(_BLANKS)}]"
 
     def __getitem__(self, part: Node | Span | None) -> str:
         if part is None:

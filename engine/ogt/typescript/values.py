@@ -76,7 +76,7 @@ class Value:
     def first_computed(self) -> "Value | None":
         if self.is_computed:
             return self
-        if self.size == 1 and not self.gaps:
-            return None
-        inner = (value.first_computed() for value in (*self.gaps, *self.members.values(), *self.items))
-        return next(filter(None, inner), None)
+        for value in (*self.gaps, *self.members.values(), *self.items):
+            if not isinstance(value.data, float) and (found := value.first_computed()):
+                return found
+        return None

@@ -109,6 +109,13 @@ def _spell_number(value: Value, viewer: Viewer) -> list[Word] | None:
     return [Word(written if NUMBER_PATTERN.fullmatch(written) else spell_number(value.data), value)]
 
 
+def _spell_numbers(value: Value, viewer: Viewer) -> list[Word] | None:
+    """A long list, such as a terrain's heights, is one word."""
+    if value.literal and value.literal.span.start in viewer.source.number_lists:
+        return [Word(" ".join(viewer.source[value.literal.span][1:-1].replace(",", " ").split()), value)]
+    return _EACH_NUMBER.spell(value, viewer)
+
+
 def _read_number(tokens: Sequence[Token], lifter: Lifter) -> Number | None:
     return None if tokens[0].number is None else Number(tokens[0].number, tokens[0].spelling)
 
@@ -135,7 +142,8 @@ RAW_PATH = Type(
     ),
     lambda tokens, lifter: None if tokens[0].name is None else lifter.raw_path(tokens[0].name),
 )
-NUMBERS = several("an array of numbers", NUMBER)
+_EACH_NUMBER = several("an array of numbers", NUMBER)
+NUMBERS = replace(_EACH_NUMBER, spell=_spell_numbers)
 PAIR = several("two numbers, as [x, y]", NUMBER, 2)
 POINT = several("three numbers, as [x, y, z]", NUMBER, 3)
 ARGUMENT = scalar("a string", str, _spell_argument, lambda token, _: token.text)

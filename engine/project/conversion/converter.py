@@ -39,6 +39,16 @@ class Conversion:
         )
 
 
+def usual_generation(source: Path, target: Path) -> Generation:
+    """A project changes its syntax. A file takes that of its new suffix, and the words of its new home."""
+    if source.is_dir():
+        return Generation.LATE_TEXT if Assets.around(source).is_typescript else Generation.TYPESCRIPT
+    if target.suffix.lower() == ".ts":
+        return Generation.TYPESCRIPT
+    is_late = project_settings(Assets.around(target)).generation.is_late
+    return Generation.LATE_TEXT if is_late else Generation.EARLY_TEXT
+
+
 def convert(
     source: Path,
     target: Path,
@@ -85,6 +95,8 @@ def _convert_file(source: Path, target: Path, generation: Generation, assets: As
     for raw, declaration in converter.plan.imports.items():
         fix = f"Declare it with `file.import` as {assets.name_of(declaration)}."
         not_carried(converter.report, Place(str(source)), f"`{raw.name}`, which this file names", fix)
+    if project_settings(home := Assets.around(target)).generation is generation:
+        converter.report += (each for each in _refused_there([target], home) if each.code != "missing-file")
     return Conversion([target], 0, converter.report)
 
 

@@ -145,3 +145,15 @@ def test_every_real_declaration_is_read_without_a_problem(corpus):
     assert len(documents) > 10
     assert [(document.file, document.problems) for document in documents if document.problems] == []
     assert all(document.root.children for document in documents)
+
+
+@pytest.mark.parametrize("gap", [",", " ,\r\n\t", ", /* odd */ "])
+@pytest.mark.parametrize("last", ["7", "7,", "0x7", "3 + 4"])
+def test_a_long_list_of_numbers_is_read_and_edited_like_a_short_one(gap, last):
+    numbers = [-1.5, 0, 2e-3, *range(96), 7]
+    field = f"{{ columns: 10, rows: 10, heights: [{gap.join(map(str, numbers[:-1]))}{gap}{last}] }}"
+    document = declared("terrain", f'{{ source: {{ kind: "heightfield", field: {field} }} }}')
+    heights = document.root.first("heightfield").first("heights")
+    assert (document.problems, list(heights.numbers)) == ([], numbers)
+    assert heights.value_place(99).line >= 2
+    assert edits.apply(document, edits.set_value(heights, 53, "-4")).text == document.text.replace("50", "-4")

@@ -44,9 +44,9 @@ def print_json(result: Mapping[str, object]) -> None:
 
 
 def near(file: str | Path) -> str:
-    """A path from the working folder, if it lies inside that."""
-    path = Path(file)
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    """A path from the working folder, unless all that they share is the root."""
+    path, here = Path(file), Path.cwd()
+    return os.path.relpath(path) if path.parts[:2] == here.parts[:2] else str(path)
 
 
 def print_problems(problems: Iterable[Problem], *, as_result: bool = False) -> None:

@@ -51,7 +51,7 @@ def command(
         played.other_problems += _nothing_judged(path, played)
     print_problems(played.problems)
     if junit:
-        write_output(junit, junit_xml(played, strict=strict), JUNIT)
+        write_output(junit, junit_xml(played, near, strict=strict), JUNIT)
     if html:
         write_page(html, played)
     if csv:

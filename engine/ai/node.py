@@ -45,6 +45,11 @@ class NodeId(NamedTuple):
         innermost = other.calls[max(len(other.calls) - len(self.calls), 0) :]
         return self == other._replace(calls=innermost)
 
+    def seen_through(self, calls: tuple["NodeId", ...]) -> "NodeId":
+        """Without the last few of `calls`, if its own begin with those: as the file that they open has it."""
+        shared = next((n for n in range(len(calls), 0, -1) if self.calls[:n] == calls[-n:]), 0)
+        return self._replace(calls=self.calls[shared:])
+
     def moved(self, file: str, addresses: Mapping[tuple[int, ...], tuple[int, ...]]) -> "NodeId | None":
         """After an edit of `file` that gave its entries new addresses; None if it or a call is gone."""
         address = addresses.get(self.address) if self.file == file else self.address

@@ -69,10 +69,14 @@ class AiSystem:
         self.tables = allocate_minds(world, agents, self.compiled, bind(perceive, self.senses), unknown)
         self._places = {entity: place for place, entity in enumerate(self.agents)}
         self._spawned_speeds = world.table(NAV_AGENT)["speed"][self.agents]
-        world.warnings.poll(partial(warn_of_switches, world, self.compiled, self.tables))
-        world.warnings.poll(partial(warn_of_trials, world, self.compiled))
+        world.warnings.poll(self.warn)
         self.actions = GameActions(self.compiled, self.tables)
         self._traps: list[Trap] = []
+
+    def warn(self) -> None:
+        """Of what no kernel sees. Called when it may have changed, so that a warning has that tick."""
+        warn_of_switches(self.world, self.compiled, self.tables)
+        warn_of_trials(self.world, self.compiled)
 
     def call(self) -> Call:
         return bind(step, self.tables)

@@ -98,7 +98,7 @@ class Refused(Exception):
 
     @classmethod
     def file(cls, file: object, code: str, message: str, fix: str = "", line: int = 1) -> "Refused":
-        return cls(Problem(str(file), line, 1, Severity.ERROR, code, message, fix))
+        return cls.at(Place(str(file), line), code, message, fix)
 
     @classmethod
     def at(cls, at: "Located", code: str, message: str, fix: str = "") -> "Refused":
@@ -133,7 +133,8 @@ def problem_at(
     at: Located, severity: Severity, code: str, message: str, fix: str, *repair: Splice
 ) -> Problem:
     file, line, column, view_line = place_of(at)
-    fix = for_declaration(fix) if file.lower().endswith(".ts") else fix
+    if file.lower().endswith(".ts"):
+        message, fix = for_declaration(message, fix)
     return Problem(file, line, column, severity, code, message, fix, repair, view_line=view_line)
 
 

@@ -115,9 +115,10 @@ class Field:
 
     @property
     def range_text(self) -> str:
+        low, high = (format(end or 0, ".0f" if self.kind.is_whole else "g") for end in (self.low, self.high))
         if self.low is None:
-            return "" if self.high is None else f"at most {self.high:g} {self.unit}".rstrip()
-        span = f"at least {self.low:g}" if self.high is None else f"from {self.low:g} to {self.high:g}"
+            return "" if self.high is None else f"at most {high} {self.unit}".rstrip()
+        span = f"at least {low}" if self.high is None else f"from {low} to {high}"
         return f"{span} {self.unit}".rstrip()
 
     def spell(self, value: Any) -> list[str]:
@@ -175,10 +176,10 @@ class Schema:
         return values
 
 
-def nearest_name(name: str, known: Iterable[str]) -> str | None:
+def nearest_name(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known name that `name` is most likely a slip for."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    matches = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=likeness)
     return by_folded[matches[0]] if matches else None
 
 

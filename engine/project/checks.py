@@ -38,23 +38,15 @@ from engine.project.neighbours import Neighbours, games_own
 from engine.sim.stage.description import NavmeshGround, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
 from engine.sim.stage.records import engine_records
-from engine.sim.stage.scenes import check_declared_records
+from engine.sim.stage.scenes import check_declared_records, warn_of_slips
 
 Reader: TypeAlias = Callable[[Document, Assets, Report], Any]
-
-
-def _check_scene(document: Document, assets: Assets, report: Report) -> None:
-    read_scene(document, assets, report)
-    if document.is_declaration:
-        check_declared_records(document, engine_records(BUSES), report)
 
 
 _READERS: dict[str, Reader] = {
     "import": read_import,
     "mix": read_mix,
     "project": lambda document, _, report: read_project(document, report),
-    "prefab": _check_scene,
-    "scene": _check_scene,
     "sfx": read_sfx,
     "terrain": read_terrain,
     "tilemap": read_tilemap,
@@ -62,7 +54,7 @@ _READERS: dict[str, Reader] = {
 }
 _OPAQUE_TYPES = ("component", "screen", "style")
 """Later releases fill these with lines that are not `.ogt` syntax."""
-KNOWN_TYPES = frozenset({*_READERS, *OWN_TYPES, "behaviour", "navmesh"})
+KNOWN_TYPES = frozenset({*_READERS, *OWN_TYPES, "behaviour", "navmesh", "prefab", "scene"})
 """Other `.ogt` files are checked for their syntax alone."""
 
 
@@ -149,6 +141,8 @@ class Checker:
             recipe = read_navmesh(document, self._assets, report)
             if not report.errors:
                 gather(recipe, self._assets, report)
+        elif document.type in ("scene", "prefab"):
+            self._check_scene(document, report)
         elif document.type in _READERS:
             _READERS[document.type](document, self._assets, report)
         elif document.type == "model" and document.is_declaration:
@@ -167,6 +161,12 @@ class Checker:
         ]
         if isinstance(ground := stage.ground, TilemapGround):
             _check_layers(ground, self._assets, report)
+
+    def _check_scene(self, document: Document, report: Report) -> None:
+        read_scene(document, self._assets, report)
+        warn_of_slips(document, engine := engine_records(BUSES), self._neighbours.declared, report)
+        if document.is_declaration:
+            check_declared_records(document, engine, report)
 
     def _import_settings(self, stage: Stage) -> list[Path]:
         paths = (self._assets.settings_path(raw) for raw in sorted(stage.named_files) if not is_document(raw))

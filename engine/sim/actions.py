@@ -90,6 +90,8 @@ class Actions:
         if target.record is TRANSFORM:
             self.systems.moved.add(target.entity)
             self.systems.place_entities()
+        elif target.field is AI_AGENT.by_name["behaviour"]:
+            self.systems.ai.warn()
 
     def add(self, target: Reference, amount: Any) -> None:
         self.set(target, np.add(self.values.read(target), self.values.read(amount)).tolist())

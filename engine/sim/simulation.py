@@ -67,6 +67,7 @@ class Simulation:
         self.actions.set_obstacles({slot: each.closed for slot, each in enumerate(stage.obstacles)})
         self._unvaried = (self.snapshot(), self.world.warnings.all()) if restartable else None
         self._begin(after)
+        self.ai.warn()
 
     def restart(self, seed: int) -> None:
         """Become what a new simulation of that seed would be, for far less. It must be `restartable`."""

@@ -142,3 +142,35 @@ def test_a_file_is_converted_by_its_suffix_into_the_words_of_its_new_home(playbe
     assert codes(playbench, "convert", declared, "--out", late := tmp_path / "late/assets/a.ogt") == []
     assert codes(playbench, "convert", declared, "--out", loose := tmp_path / "b.ogt") == ["later-node"]
     assert "Sequence {" in late.read_text() and "steps {" in loose.read_text()
+
+
+def in_scene(components):
+    return "scene", f'{{ entities: [{{ name: "a", components: {{ {components} }} }}] }}'
+
+
+@pytest.mark.parametrize(
+    ("declared", "code", "fix"),
+    [
+        (in_scene('"og.NavAgent": { speed: "fast" }'), "bad-value", "For example: `speed: 3.5`."),
+        (in_scene('"og.NavAgent": { target: [1, "x"] }'), "bad-value", "For example: `target: [0, 0, 0]`."),
+        (in_scene('"og.NavAgent": { sped: 2 }'), "like-engine-name", "If you meant `speed`, change it."),
+        (in_scene('"og.NavAgnt": {}'), "like-engine-name", "If you meant `NavAgent`, change it."),
+        (("sfx", "{ layers: [{ duty: 7 }] }"), "bad-value", "For example: `duty: 0.5`."),
+        (
+            ("tileset", "{ tileWidth: 0, tileHeight: 1, columns: 1, rows: 1 }"),
+            "bad-value",
+            "For example: `tileWidth: 16, tileHeight: 16, columns: 8, rows: 4`.",
+        ),
+    ],
+)
+def test_a_faulty_member_gets_its_fix_in_typescript(playbench, tmp_path, declared, code, fix):
+    found = problems(playbench, "check", write_project(tmp_path, {"content/a.ts": declared}))
+    assert [(each["code"], each["fix"]) for each in found] == [(code, fix)]
+
+
+def test_a_slip_in_a_text_scene_is_not_taken_for_a_record_that_only_draws(playbench, tmp_path):
+    stage = make_stage(tmp_path, 'scene "s.ogt"')
+    write(tmp_path / "assets/s.ogt", "scene", 'entity "a" { Percievable { team 1 }; Light { range 1 } }')
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/components.ts").write_text('export const Foe = defineComponent("Foe", { hp: f32() });')
+    assert codes(playbench, "run", stage, "--ticks", 0) == ["like-engine-name"]

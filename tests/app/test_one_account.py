@@ -1,6 +1,8 @@
 """`check`, `run`, `test`, the API and the window read the same files, and say what they covered."""
 
 import json
+import re
+from itertools import chain
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -255,16 +257,33 @@ def test_all_agree_on_a_fault_in_any_file_that_a_stage_uses(playbench, demo, nam
         assert {(each.file, each.line, each.code) for each in engine.load_stage(stage).warnings} == problems
 
 
-def test_junit_keeps_to_the_strict_schema(playbench, project, tmp_path):
-    playbench(
-        "test", stage_of(project, PASSES + "; expect never alive a; bogus"), "--junit", tmp_path / "j.xml"
-    )
-    root = ElementTree.parse(tmp_path / "j.xml").getroot()
-    assert {frozenset(case.attrib) for case in root.iter("testcase")} == {
-        frozenset({"name", "classname", "time"})
-    }
-    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
-    assert root.find(".//failure").text.endswith("stage.ogt:9")
+JUNIT_10 = {  # of each element that we write: its children, and its required and its other attributes
+    "testsuites": ("testsuite", "", "name time tests failures errors"),
+    "testsuite": ("properties testcase", "name tests failures errors", "time skipped timestamp file"),
+    "properties": ("property", "", ""),
+    "property": ("", "name value", ""),
+    "testcase": ("skipped error failure", "name", "time classname group"),
+    "failure": ("", "", "type message"),
+    "error": ("", "", "type message"),
+}
+
+
+def test_junit_keeps_to_the_strict_schema_and_no_report_names_the_checkout(playbench, project, monkeypatch):
+    stage_of(project, PASSES + "; expect never alive a; expect 1 alive a { rate 0 0.5 }; bogus")
+    (project / "playbench/wide.ogt").write_bytes(FAILS.encode("utf-16"))
+    monkeypatch.chdir(project / "assets")
+    files = {f"--{kind}": project / f"report.{kind}" for kind in ("junit", "html", "csv")}
+    _, *printed = playbench("test", "..", *chain(*files.items()))
+    root = ElementTree.parse(files["--junit"]).getroot()
+    assert {element.tag for element in root.iter()} == JUNIT_10.keys()
+    for element in root.iter():
+        children, required, optional = (set(words.split()) for words in JUNIT_10[element.tag])
+        assert {child.tag for child in element} <= children
+        assert required <= element.attrib.keys() <= required | optional
+        assert re.fullmatch(r"\d+(\.\d{1,3})?", element.get("time", "0"))
+    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["5", "2", "2"]
+    assert Path(root.find(".//failure[@type='expectation']").text) == Path("../playbench/stage.ogt:9")
+    assert not any(str(project) in text for text in (*printed, *map(Path.read_text, files.values())))
 
 
 def test_playtest_results_go_out_of_date_with_the_files_that_they_used(project):

@@ -254,6 +254,14 @@ GROUPS = {
             icon="power",
             enabled=actions.switchable,
         ),
+        GraphAction(
+            "Switch off or on in this use only",
+            _on_model(partial(actions.toggle_off, one_use=True)),
+            id="off_here",
+            shortcut="Ctrl+F8",
+            icon="power",
+            enabled=lambda m: m.calls and actions.switchable(m),
+        ),
     ),
     "view": (
         GraphAction(

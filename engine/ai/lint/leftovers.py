@@ -59,7 +59,7 @@ def _options(entries: Sequence[Entry], report: Report) -> None:
 def _inline_options(entry: Entry, options: Sequence[Field], first: int, report: Report) -> bool:
     """Whether the values from `first` on end with options; if so, they are reported."""
     values, lines = split_options(options, entry.spellings[first:])
-    if lines:
+    if lines and not entry.document.is_declaration:  # there, they can only be a command's arguments
         kept = [*entry.spellings[:first], *values]
         message = f"{excerpt(lines[0])} is an option only inside the block of `{entry.key}`, not on its line."
         repair = *edits.set_values(entry, kept), *edits.insert(entry, "\n".join(lines), 0)

@@ -120,13 +120,18 @@ def switchable(model: BehaviourModel) -> list[Node | Transition]:
     return [part for part in parts if isinstance(part, Node | Transition)]
 
 
-def toggle_off(model: BehaviourModel) -> None:
-    """In every use of the file, and only for trials: no file changes."""
-    tracker, nodes = model.session.model(NodeTracker), {part.id for part in switchable(model)}
+def toggle_off(model: BehaviourModel, *, one_use: bool = False) -> None:
+    """In every use of the file or in the one that was opened, and only for trials: no file changes."""
+    tracker, parts = model.session.model(NodeTracker), switchable(model)
     model.editable()
-    tracker.switch_off(
-        tracker.switched_off - nodes if nodes <= tracker.switched_off else tracker.switched_off | nodes
-    )
+    nodes = {part.id._replace(calls=model.calls if one_use else ()) for part in parts}
+    if all(part.is_off for part in parts):
+        shown = {part.id for part in parts}
+        tracker.switch_off(
+            frozenset(n for n in tracker.switched_off if n.seen_through(model.calls) not in shown)
+        )
+    else:
+        tracker.switch_off(tracker.switched_off | nodes)
 
 
 def delete(model: BehaviourModel) -> None:

@@ -191,6 +191,7 @@ class BehaviourModel:
         if self.file and self.file.path == path:
             if calls != self.calls:
                 self.calls = calls
+                self._read(self.behaviour.document if self.behaviour else self.file.document)
                 self._turn_page()
             return
         with self.session.complaining():
@@ -308,7 +309,8 @@ class BehaviourModel:
 
     def _read(self, document: Document) -> None:
         before, assets = self.behaviour, self.session.project.assets
-        self.behaviour = read_behaviour(document, Report(), assets)
+        off = frozenset(NodeId(*node).seen_through(self.calls) for node in assets.switched_off)
+        self.behaviour = read_behaviour(document, Report(), replace(assets, switched_off=off))
         self._entries = {entry.line: entry for entry in document.root.walk()}
         if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
             self.behaviour = replace(self.behaviour, dialect=before.dialect)

@@ -52,10 +52,12 @@ class Constants:
                 return self._scalar(self._template(node, depth), span)
             case "identifier" | "shorthand_property_identifier":
                 return self.named(self.source[span], span, depth)
-            case "array" if span.start in self.source.number_lists:
-                return self._numbers(span)
             case "array":
-                return self._array(node, depth)
+                return (
+                    self._numbers(span)
+                    if span.start in self.source.number_lists
+                    else self._array(node, depth)
+                )
             case "object":
                 return self._object(node, depth)
             case "enum_body":

@@ -13,7 +13,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Refused, Report
-from engine.ogt.schema import Field, Kind, Schema
+from engine.ogt.schema import Field, Kind, Schema, nearest_name
 from engine.ogt.tokens import excerpt, tokenize
 from engine.sim.stage.audio_lines import check_declared_audio, with_new_cone
 from engine.sim.stage.blocks import only
@@ -24,6 +24,8 @@ from engine.world.components import COLLIDER
 
 _NAMING_FILES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound")}
 """A scene has these in their components, and a stage on lines of the entity's own."""
+_SLIP = 0.85
+"""How alike two names must be for one to be taken as the other, misspelt."""
 _EVERYWHERE = "1e9"
 _CHARACTERS = {NAV_AGENT.name, AI_AGENT.name, PERCEIVABLE.name}
 
@@ -69,15 +71,14 @@ def with_scenes(
 
 def check_declared_records(document: Document, engine: Records, report: Report) -> None:
     """Origin refuses a declared scene for a number out of range, or a field that the engine writes."""
-    for block in document.root.walk():
-        is_resource = block.key == "resource"
-        schema = engine.resources.get(block.name or "") if is_resource else engine.components.get(block.key)
-        if schema is None or schema.name in document.game_records:
+    refs = {entry for entry, _ in document.declared_names()}
+    for block, name, schemas in _records_in(document, engine):
+        schema = schemas.get(name)
+        if schema is None or name in document.game_records:
             continue
         lines = [(line, field) for line in block.children if (field := schema.find(line.key))]
-        for_release(schema, is_late=True).read(
-            only(block, [line for line, _ in lines if line.numbers]), report
-        )
+        plain = [line for line, field in lines if line.numbers or not (line in refs or field.choices)]
+        for_release(schema, is_late=True).read(only(block, plain), report)
         check_declared_audio(block, schema, report)
         for line, field in lines:
             if field.new_name and line.key != field.new_name:
@@ -88,6 +89,37 @@ def check_declared_records(document: Document, engine: Records, report: Report) 
                 report.warning(line, "other-release", message, f"Change it to `{field.new_name}`.", *repair)
             if field.output:
                 report.error(line, "output-field", f"The engine writes `{line.key}`.", "Remove it.")
+
+
+def warn_of_slips(document: Document, engine: Records, declared: Records, report: Report) -> None:
+    """Playbench passes over the many records and fields that it lacks, and would so pass over a slip."""
+    for block, name, schemas in _records_in(document, engine):
+        if name in (*document.game_records, *declared.components, *declared.resources):
+            continue
+        if name not in schemas:
+            _warn_of_slip(block, name, list(schemas), "record", report)
+        elif name != COLLIDER.name:  # most of its fields are for physics
+            schema = schemas[name]
+            names = [(document.is_declaration and field.new_name) or field.name for field in schema.fields]
+            for line in block.children:
+                if not schema.find(with_new_cone(line, schema).key):
+                    _warn_of_slip(line, line.key, names, "field", report)
+
+
+def _warn_of_slip(entry: Entry, name: str, known: list[str], what: str, report: Report) -> None:
+    if meant := nearest_name(name, known, likeness=_SLIP):
+        message = f"Playbench knows no {what} {excerpt(name)}, so stages run without it."
+        repair = edits.set_key(entry, meant) if entry.key == name else ()
+        report.warning(entry, "like-engine-name", message, f"If you meant `{meant}`, change it.", *repair)
+
+
+def _records_in(scene: Document, engine: Records) -> Iterator[tuple[Entry, str, Mapping[str, Schema]]]:
+    """Each component's or resource's block, its name, and the engine's records of its sort."""
+    for block in scene.root.walk():
+        if block.key == "resource":
+            yield block, record_name(block.name or ""), engine.resources
+        elif block.parent and block.parent.key in ("entity", "override") and block.key != "entity":
+            yield block, record_name(block.key), engine.components
 
 
 def _open(line: Entry, files: UsedFiles, report: Report) -> Document | None:

@@ -215,5 +215,7 @@ def test_a_rules_line_about_a_despawned_entity(play):
 
 
 def test_a_behaviour_number_that_is_not_loaded(play):
-    (warning,) = play(agent() + 'at 0.5 "set:a.AiAgent.behaviour=7"', "tree { wait 99 }").warnings
+    steps = 'at 0.5 "set:a.AiAgent.behaviour=7"; at 0.6 "set:a.AiAgent.behaviour=1"'
+    (warning,) = play(agent() + steps, "tree { wait 99 }").warnings
+    assert warning.tick == 30
     assert (warning.code, warning.fix) == ("unknown-behaviour", "Use 1 for mind.ogt, 0 for none.")

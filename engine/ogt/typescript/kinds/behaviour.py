@@ -98,7 +98,8 @@ _NAME_AND_ARGUMENTS = Head("name", is_required=True), Head("args", ARGUMENTS, de
 
 
 def _action(key: str, *members: Member) -> Block:
-    return Block(key, f"A `{key}`", KIND, *members)
+    kind = {"move_to": "move-to", "action": "game"}.get(key, key)
+    return Block(key, f"A `{kind}` action", KIND, *members)
 
 
 _ACTION = Kinds(

@@ -184,3 +184,25 @@ def test_a_new_behaviour_has_the_words_of_the_projects_release(studio):
         actions.new_behaviour(s.session, template)
         assert s.editor.behaviour.dialect is Dialect.LATER
         assert not set(s.editor.file.document.text.split()) & set(RENAMES)
+
+
+def test_a_node_is_switched_off_in_one_use_alone(studio):
+    s = studio(guard=TWICE, pause=PAUSE)
+
+    def is_off(place):
+        s.editor.show(s.editor.top_path)
+        open_use(s, place)
+        s.editor.select([s.entry("wait").line])
+        return s.editor.part(s.entry("wait")).is_off
+
+    assert not is_off(0)
+    actions.toggle_off(s.editor, one_use=True)
+    s.session.jobs.wait()
+    s.run.step(1)
+    assert [is_off(2), is_off(0)] == [False, True]
+    assert s.editor.part(s.entry("wait")).id not in s.live.marks()
+    is_off(2)
+    assert s.live.marks()[NodeId.of(s.entry("wait"))].answer is Status.RUNNING
+    is_off(0)
+    actions.toggle_off(s.editor)
+    assert not s.session.project.switched_off

@@ -48,6 +48,8 @@ PANELS = (
 )
 
 _FRAME_MILLISECONDS = 16
+_IDLE_MILLISECONDS = 2000
+"""An idle window still stores where its cameras stand, and lets notices expire."""
 _IMPORT, _OPEN_ALONE = "Import", "Open it in its own project"
 _FIRST_SIZE = QSize(1600, 960)
 
@@ -57,6 +59,8 @@ class Window(QMainWindow):
     """The user opened something outside this project, and has dealt with unsaved work."""
     recording_wanted = Signal(object)
     """The same, for an `OpenedRecording`."""
+    _woken = Signal()
+    """Qt carries it from any thread to the window's."""
 
     def __init__(
         self, session: Session, workspace_id: WorkspaceId | None = None, file: Path | None = None
@@ -102,6 +106,8 @@ class Window(QMainWindow):
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
         self._timer.start()
+        self._woken.connect(self._set_pace)
+        follow(self, session.woken, lambda: self._woken.emit())
 
     def panel(self, panel_id: PanelId) -> Any:
         return self.docks.holders[panel_id].built()
@@ -194,6 +200,13 @@ class Window(QMainWindow):
     def _beat(self) -> None:
         before, self._last_beat = self._last_beat, time.monotonic()
         self.session.advance(self._last_beat - before)
+        self._set_pace()
+
+    def _set_pace(self) -> None:
+        interval = _IDLE_MILLISECONDS if self.session.is_idle else _FRAME_MILLISECONDS
+        if interval != self._timer.interval():
+            self._last_beat = time.monotonic()  # or what starts to play would make up for the sleep
+            self._timer.setInterval(interval)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.source() is None and bool(_dropped(event)))

@@ -53,6 +53,12 @@ class Audition:
         """What is wrong with the sounds that the mix names."""
         return self._system.bank.problems
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether anything plays, or waits to."""
+        with self._lock:
+            return bool(len(self._system.voices) or self._system.controller.status().playing)
+
     def set_mix(self, mix: Mix, assets: Assets | None = None) -> None:
         """Faders and effects change as it plays. New music or new `assets` start it afresh, in silence."""
         self._mixer.set_mix(mix)
@@ -115,6 +121,12 @@ class Audition:
     def close(self) -> None:
         """Let go of every clip."""
         self._build(Mix())
+
+    def stand_still(self) -> None:
+        """Its time stops until the next `run_until`, which then has nothing to make up for."""
+        with self._lock:
+            self._ran_until = None
+            self._system.after_restore()
 
     def run_until(self, frame: int) -> None:
         """Run the ticks that the mixer needs to reach one of its frames."""

@@ -13,7 +13,7 @@ from engine.ogt.assets import Assets
 TICK_LEAD_SECONDS = 0.04
 """A simulation's ticks come in bursts, a screen's frame apart. They wait this long, so as to sound evenly."""
 
-_POLL_SECONDS = 0.01
+_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.01, 2.0
 _AUDITION_LEAD_SECONDS = 0.025
 _LONGEST_SILENT_RENDER = 1.0
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.25, 8.0
@@ -52,7 +52,8 @@ class LiveAudio:
         self._clock = self._retry_at = self._stalled_at = time.monotonic()
         self._retry_seconds, self._blocks = _FIRST_RETRY_SECONDS, 0
         self._set_leads(DEFAULT_BUFFER)
-        self._closing = threading.Event()
+        self._closing, self._needed = threading.Event(), threading.Event()
+        self._needed.set()
         self._keeper = threading.Thread(target=self._keep, name="sound", daemon=True)
         self._keeper.start()
 
@@ -62,9 +63,14 @@ class LiveAudio:
             raise ValueError(f"The buffer must be one of {', '.join(map(str, BUFFER_SIZES))} frames.")
         self._wanted = _Request(device, buffer)
 
+    def set_idle(self, is_idle: bool) -> None:
+        """While nothing sounds or is about to, the thread only looks in on the device now and then."""
+        self._needed.clear() if is_idle else self._needed.set()
+
     def close(self) -> None:
         """Stop for good, and free every voice and sample."""
         self._closing.set()
+        self._needed.set()
         self._keeper.join()
         self.audition.close()
         self.mixer.close()
@@ -90,7 +96,15 @@ class LiveAudio:
                 self._render_unheard()
             self._run_audition(0)
             self.mixer.serve_streams()
+            while not self._needed.is_set():
+                self._sleep()
         self._drop_stream()
+
+    def _sleep(self) -> None:
+        self.audition.stand_still()
+        if not self._needed.wait(_IDLE_POLL_SECONDS):
+            self._tend_device()
+        self._clock = time.monotonic()
 
     def _run_audition(self, frames_ahead: int) -> None:
         self.audition.run_until(self.mixer.taps.frame + frames_ahead + 1)

@@ -46,6 +46,7 @@ class FileWatcher:
 
     def _note_change(self) -> None:
         self._is_due = True
+        self._session.wake()
 
     def _note_opened(self, path: Path) -> None:
         if self._watch and path.parent not in self._watch.folders:

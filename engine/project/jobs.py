@@ -52,6 +52,7 @@ class Job:
 class Jobs:
     """Work runs on threads, and its callbacks on the thread that calls `deliver`."""
 
+    started = Signal()
     refused = Signal(Refused)
     """A job was refused, and had no callback for that."""
 
@@ -82,6 +83,7 @@ class Jobs:
         kernels = ALL_KERNELS if needs_kernels is True else needs_kernels or ()
         self._waiting[key] = Job(title, work, done, refused, kernels)
         self._launch()
+        self.started.emit()
 
     def cancel(self, key: Hashable) -> None:
         self._waiting.pop(key, None)

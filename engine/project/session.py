@@ -21,6 +21,8 @@ from engine.view.ids import PanelId, WorkspaceId
 Model = TypeVar("Model")
 
 SAVE_INPUTS, DISCARD = "Save into the stage", "Discard"
+AWAKE_SECONDS = 1.0
+"""How long beats go on after a `wake`. A model that waits for a pause in the work must wait less."""
 _ABOUT_A_WHOLE_FILE = ("encoding", "unreadable", "too-large")
 
 
@@ -37,9 +39,11 @@ class Session:
     opened = Signal(Path)
     """The user asked for a file. A model made later finds the request in `last_opened`."""
     frame = Signal(float)
-    """The window's timer, with the real seconds since its last beat."""
+    """The window's timer, with the real seconds since its last beat. Beats are rare while `is_idle`."""
     housekeeping = Signal(float)
     """As `frame`, but before all else, so that no failure elsewhere stops the journal."""
+    woken = Signal()
+    """Beats are wanted. It may come from any thread."""
     noticed = Signal(str, object)
     """A sentence for the user, and its `Severity` if it is bad news."""
     editor_wanted = Signal(Path)
@@ -74,6 +78,14 @@ class Session:
         self.view_state.unwritable.connect(self.complain)
         self.project.moved.connect(self._follow_move)
         self.project.unreadable.connect(self._report_unreadable)
+        self._is_woken, self._quiet_seconds = True, 0.0
+        project = self.project
+        for signal in (
+            *(project.file_changed, project.listing_changed, project.state_changed, project.history.changed),
+            *(self.opened, self.layers_changed, self.ground_baked, self.noticed),
+            *(self.jobs.started, self.preferences.changed),
+        ):
+            signal.connect(self.wake)
 
     def model(self, kind: Callable[["Session"], Model]) -> Model:
         """This session's one model of a class, made when it is first asked for."""
@@ -156,8 +168,21 @@ class Session:
         except Refused as refusal:
             self.complain(refusal)
 
+    def wake(self) -> None:
+        """Ask, from any thread, for `AWAKE_SECONDS` of beats. What plays or moves asks again on each."""
+        if not self._is_woken:
+            self._is_woken = True
+            self.woken.emit()
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether nothing has played, changed or loaded for a while."""
+        return not self._is_woken and self._quiet_seconds >= AWAKE_SECONDS
+
     def advance(self, seconds: float) -> None:
         """One beat of the window's timer."""
+        is_busy, self._is_woken = self._is_woken or self.jobs.is_busy() or self.jobs.compiling, False
+        self._quiet_seconds = 0 if is_busy else self._quiet_seconds + seconds
         self.housekeeping.emit(seconds)
         self.jobs.deliver()
         self.frame.emit(seconds)

@@ -111,10 +111,10 @@ class WalksPanel(QWidget):
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._check.wants_remedies = True
+        self._check.want_remedies(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._check.wants_remedies = False
+        self._check.want_remedies(False)
 
     def _refresh(self) -> None:
         check, trap = self._check, self._check.chosen

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from psygnal import SignalInstance
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.project.session import Session
@@ -20,6 +21,7 @@ def keep_fresh(
     def note() -> None:
         nonlocal is_stale
         is_stale = True
+        session.wake()
 
     def beat(seconds: float) -> None:
         nonlocal is_stale, rested
@@ -31,3 +33,16 @@ def keep_fresh(
     for signal in signals:
         follow(view, signal, note)
     follow(view, session.frame, beat)
+    _WakeOnShow(view, session)
+
+
+class _WakeOnShow(QObject):
+    def __init__(self, view: QWidget, session: Session) -> None:
+        super().__init__(view)
+        self._session = session
+        view.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self._session.wake()
+        return False

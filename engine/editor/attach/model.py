@@ -62,6 +62,7 @@ class Attachment:
         self._inspected: LiveRun | None = None
         self._run.source_changed.connect(self._inspect_again)
         session.frame.connect(self._take_news)
+        self.changed.connect(session.wake)
         session.closing.connect(self._close)
         session.selection.entity_changed.connect(self._send_focus)
         self._run.transport_changed.connect(self._send_transport)
@@ -136,6 +137,7 @@ class Attachment:
     def _take_news(self) -> None:
         if not (link := self.link):
             return
+        self._session.wake()
         latest = self.live and self.live.frames[-1]
         for item in takewhile(lambda _: self.link is link, link.news()):
             self._take(item, link)

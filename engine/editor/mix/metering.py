@@ -27,6 +27,8 @@ class Metering:
         self._mixer: Mixer | None = None
         self._meters: dict[int | None, Meter] = defaultdict(Meter)
         self.read_to: dict[int | None, int] = {}
+        self.has_sound = False
+        """Whether the output that was last measured rose above silence."""
 
     @property
     def output(self) -> Meter:
@@ -37,6 +39,7 @@ class Metering:
         if mixer is not self._mixer or mixer.rate != self.loudness.rate:
             self._mixer, self.read_to, self.loudness = mixer, {}, LoudnessMeter(mixer.rate)
         samples = self._feed(mixer, None)
+        self.has_sound = bool(np.abs(samples).max(initial=0) > 10 ** (SILENCE_DB / 20))
         # Silence counts for nothing in the end, so it is measured only until the readings have fallen.
         if self.loudness.short_term > SILENCE_DB or samples.any():
             self.loudness.feed(samples)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from engine.audio.live import LiveAudio
 
 _BEAT_SECONDS = 1 / 32
+_FALL_SECONDS = 4.0
+"""After the last sound, meters and loudness take this long to come to rest."""
 
 
 class MixModel:
@@ -57,7 +59,7 @@ class MixModel:
         self._sent = Mix()
         self._is_bypassed = False
         self._tick = self.simulation.tick
-        self._since_beat = 0.0
+        self._since_beat, self._since_sound = 0.0, _FALL_SECONDS
         self.editor.changed.connect(self._send_mix)
         self.monitor.changed.connect(self._send_listening)
         self.simulation.rebuilt.connect(self._join)
@@ -66,6 +68,9 @@ class MixModel:
         self.simulation.silenced.connect(self._silence)
         session.project.file_changed.connect(self._on_file_changed)
         session.frame.connect(self._on_frame)
+        session.woken.connect(self._follow_idleness)
+        self.output_changed.connect(session.wake)
+        self.editor.changed.connect(session.wake)
         session.closing.connect(self._close)
         assets = session.project.assets
         session.jobs.start(
@@ -177,6 +182,7 @@ class MixModel:
         self.perform(verb, *words)
 
     def _start_auditioning(self) -> "Audition | None":
+        self._session.wake()
         self.ask_for_sound()
         self._end_bypass()
         if self.live is None:
@@ -250,8 +256,24 @@ class MixModel:
             self.live.mixer.set_listening(self.monitor.listening)
         self.output_changed.emit()
 
+    @property
+    def _is_sounding(self) -> bool:
+        """Tails count, and so does music between its notes."""
+        if self.live is None:
+            return False
+        is_busy = len(self.live.mixer.voices) or self.live.audition.is_busy
+        return bool(is_busy or self.metering.has_sound)
+
+    def _follow_idleness(self) -> None:
+        if live := self.live:
+            live.set_idle(self._session.is_idle)
+
     def _on_frame(self, seconds: float) -> None:
         self._since_beat += seconds
+        self._since_sound = 0 if self._is_sounding else self._since_sound + seconds
+        if self._since_sound < _FALL_SECONDS:
+            self._session.wake()
+        self._follow_idleness()
         if self.live and self._since_beat >= _BEAT_SECONDS:
             self._since_beat = 0
             if self._is_bypassed and self.playhead(self.auditioned) is None:

@@ -101,7 +101,7 @@ class Pads:
 
     def hit(self, preset: str) -> None:
         """A pad plays its preset. It never rewrites a file, which `tune` does."""
-        self._wants_replay = True
+        self.replay()
         if preset == self.recipe.preset:
             return
         text = SfxRecipe(preset).text()
@@ -138,6 +138,7 @@ class Pads:
 
     def replay(self) -> None:
         self._wants_replay = True
+        self._session.wake()
 
     def toggle_play(self) -> None:
         if self.playhead is None:

@@ -55,6 +55,8 @@ class SimulationModel:
         self._loader.revised.connect(self._take_loaded)
         self.chosen.switched.connect(self._leave_guest)
         session.frame.connect(self.advance)
+        self.transport_changed.connect(session.wake)
+        self.ticked.connect(session.wake)
         self.chosen.is_in_use = lambda: bool(self._history and (self.last_tick or self._history.tape.inputs))
 
     @property
@@ -167,6 +169,7 @@ class SimulationModel:
     def advance(self, seconds: float) -> None:
         """One beat of the window's timer."""
         if self.playing and (source := self.source):
+            self._session.wake()  # a slow run has beats without a tick
             before = source.tick
             stop = source.play(self._pace.portions(seconds, source.timeline.rate), self.breakpoints)
             if source.tick != before:

@@ -69,7 +69,7 @@ class WalkCheck:
         self.wants_remedies = False
         """They cost ten checks or more, so they are tried only while someone is looking."""
         self._jobs, self._ground = session.jobs, session.model(GroundModel)
-        self._stage = session.model(ChosenStage)
+        self._stage, self._wake = session.model(ChosenStage), session.wake
         self._settings: dict[str, Any] = {field.name: field.default for field in _SETTINGS}
         self._settings |= (
             session.view_state.keep("walk check", dict[str, float], lambda: self._settings) or {}
@@ -81,6 +81,7 @@ class WalkCheck:
         session.frame.connect(self._advance)
         session.project.file_changed.connect(lambda: self.walk(None))
         self._ground.moved.connect(self._forget)
+        self._ground.changed.connect(session.wake)
 
     @property
     def is_current(self) -> bool:
@@ -133,11 +134,17 @@ class WalkCheck:
         """Stop what is running, and after a pause go on with these journeys, or with drawn ones."""
         self._given, self._quiet = given, 0.0
         self._give_way()
+        self._wake()
+
+    def want_remedies(self, wanted: bool) -> None:
+        self.wants_remedies = wanted
+        self._wake()
 
     def resume(self) -> None:
         """Take up what the user cancelled."""
         self._asked = self._asked if self.is_current else None
         self._has_asked_remedies = self.remedies is not None
+        self._wake()
 
     def investigate(self, stuck: "WalkReport") -> None:
         """Add the journey of an agent that stuck in a run, with the obstacles and links as they were then."""

@@ -30,6 +30,7 @@ class Replay:
         self._cursor, self._lead, self._rate = 0.0, 0, 1
         self._check.chosen_changed.connect(self._load)
         session.frame.connect(self._advance)
+        self.changed.connect(session.wake)
         self._load()
 
     @property

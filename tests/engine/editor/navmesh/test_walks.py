@@ -25,7 +25,7 @@ def pause(session, times=2):
 def checked(session, journeys=12):
     check = session.model(WalkCheck)
     check.bindings()[0].write(journeys, None)
-    check.wants_remedies = True
+    check.want_remedies(True)
     pause(session)
     return check
 

@@ -1,21 +1,25 @@
 """What a seed of a playtest costs beside the bare run: `python -m benchmarks.playtest [--cores]`.
 
 Each ratio is the median over seeds, in processor time, of the playtest to the `advanceMs` that
-`playbench run` reports for the same stage and seed. `--cores` needs a machine with nothing else to do.
+`playbench run` reports for the same stage and seed. A brawl, in which a crowd raises commands all the time,
+is held against the same stage with no rules. `--cores` needs a machine with nothing else to do.
 """
 
 import argparse
 import os
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
 
 import resources
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
+from engine.ogt.spelling import block, new_file
 from engine.progress import Progress
 from engine.project.loading import load_stage_file
 from engine.project.sweeping import plan_sweep
@@ -37,6 +41,14 @@ HOLDING = (
 """No two are alike, and each is judged at every tick of the run."""
 FAILING = ("by 45 hero.Hero.hp below -{}",)
 
+BRAWLERS, BRAWLERS_PER_HERO = 100, 10
+BITER = block("selector", block("sequence", "check sees", block("command bite", "cooldown 0.5")), "wander")
+HURTING = ("when target.Hero.hp above 0", "add target.Hero.hp -0.1", "add self.Foe.bites 1")
+BRAWL_RULES = {
+    "a rule that tests and changes fields": HURTING,
+    "and plays a sound and makes a noise": (*HURTING, block('play "bite.ogt"', "vary 0.1"), "noise"),
+}
+
 
 def seconds_of(work: Callable[[], object]) -> float:
     began = time.process_time()
@@ -54,23 +66,49 @@ def load(patterns: tuple[str, ...] = ()) -> LoadedStage:
     return loaded
 
 
+def load_brawl(folder: Path, rule: tuple[str, ...] = ()) -> LoadedStage:
+    def entity(number: int) -> str:
+        place = block("Transform", f"position {number % 10 * 2} 0 {number // 10 * 2}")
+        if number % (BRAWLERS_PER_HERO + 1) == 0:
+            return block(f"entity hero{number}", place, "Perceivable", block("Hero", "hp 1000"))
+        parts = "NavAgent", block("Perception", "fov 360"), block("Foe", "bites 0")
+        return block(f"entity imp{number}", 'behaviour "biter.ogt"', place, *parts)
+
+    path, report = folder / "brawl.ogt", Report()
+    entities = map(entity, range(BRAWLERS + BRAWLERS // BRAWLERS_PER_HERO))
+    rules = [block("on bite", *rule)] if rule else []
+    path.write_text(new_file("stage", block("floor", "size 80 80"), *entities, *rules))
+    (folder / "biter.ogt").write_text(new_file("behaviour", block("tree", BITER)))
+    (folder / "bite.ogt").write_text(new_file("sfx", 'preset "hit"'))
+    loaded = load_stage_file(path, Assets.around(path), report)
+    report.refuse_errors()
+    return loaded
+
+
+def compare(name: str, plain: LoadedStage, plays: dict[str, Callable[[int], object]], seeds: int) -> None:
+    ticks = round(plain.stage.duration * plain.stage.rate)
+    bare, ratios = [], {words: list[float]() for words in plays}
+    for seed in range(seeds + 1):
+        bare.append(seconds_of(partial(Simulation(plain, seed).advance, ticks)))
+        for words, play in plays.items():
+            ratios[words].append(seconds_of(partial(play, seed)) / bare[-1])
+    print(f"{name}: {statistics.median(bare) * 1000:.1f} ms for {ticks:,} bare ticks")
+    for words, each in ratios.items():
+        print(f"  {words}: {statistics.median(each[1:]):.2f}x")  # the first also builds the world
+
+
 def compare_seeds(seeds: int) -> None:
     demo = load()
-    ticks = round(demo.stage.duration * demo.stage.rate)
     plays: dict[str, Callable[[int], object]] = {
         "a playtest's seed": Runner(demo).play,
         "a sweep's seed": Runner(demo, explains=False).play_briefly,
         f"with {EXTRA} more expectations that hold": Runner(load(HOLDING)).play,
         f"with {EXTRA} more that all fail": Runner(load(FAILING)).play,
     }
-    bare, ratios = [], {name: list[float]() for name in plays}
-    for seed in range(seeds + 1):
-        bare.append(seconds_of(partial(Simulation(demo, seed).advance, ticks)))
-        for name, play in plays.items():
-            ratios[name].append(seconds_of(partial(play, seed)) / bare[-1])
-    print(f"bare run: {statistics.median(bare) * 1000:.1f} ms for {ticks:,} ticks")
-    for name, each in ratios.items():
-        print(f"{name}: {statistics.median(each[1:]):.2f}x")  # the first also builds the world
+    compare("The demo", demo, plays, seeds)
+    with tempfile.TemporaryDirectory() as name:
+        plays = {words: Runner(load_brawl(Path(name), rule)).play for words, rule in BRAWL_RULES.items()}
+        compare(f"A brawl of {BRAWLERS}", load_brawl(Path(name)), plays, seeds)
 
 
 def compare_cores(seeds: int) -> None:

@@ -94,7 +94,7 @@ class Actions:
             self.systems.ai.warn()
 
     def add(self, target: Reference, amount: Any) -> None:
-        self.set(target, np.add(self.values.read(target), self.values.read(amount)).tolist())
+        self.set(target, np.add(self.values.read(target), self.values.read(amount), dtype=float).tolist())
 
     def subtract(self, target: Reference, amount: Any) -> None:
         self.add(target, np.negative(self.values.read(amount), dtype=float).tolist())

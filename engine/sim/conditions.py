@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.audio.analysis.report import SILENT_RMS
+from engine.sim.compiled.conditions import HALF_A_32_BIT_STEP, MOST_SLACK, ROUNDING
 from engine.sim.script.verbs import Mistake, as_argument
 from engine.sim.stage.binding import Bound
 from engine.sim.stage.conditions import FormName
 from engine.sim.stage.references import Reference
 from engine.sim.systems import Systems
 
-_ROUNDING = 1e-6
-_MOST_SLACK = 1e-3
-_HALF_A_32_BIT_STEP = 2.0**-24
 _DECIMALS = 6
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "below": operator.lt,
@@ -56,7 +54,8 @@ class Judge:
 
     def distance(self, entity: Reference, place: Any, comparison: str, metres: Any) -> Verdict:
         here = self.values.place(entity)
-        distance = math.dist(here, self.values.place(place, here[2]))
+        x, y, z = map(operator.sub, here, self.values.place(place, here[2]))
+        distance = math.sqrt(x * x + y * y + z * z)  # to the last bit as the kernel has it
         return Verdict(
             _compare(distance, comparison, self.values.read(metres)), f"the distance is {distance:.4g} m"
         )
@@ -114,10 +113,10 @@ def _equal(left: Any, right: Any) -> bool:
     """Fractions may differ by their rounding, and whole numbers by nothing."""
     if isinstance(left, tuple):
         return all(map(_equal, left, right))
-    if not isinstance(left, float) or (left.is_integer() and float(right).is_integer()):
+    if not isinstance(left, float) or math.isinf(left) or (left.is_integer() and float(right).is_integer()):
         return bool(left == right)
-    slack = min(max(abs(left), 1) * _ROUNDING, _MOST_SLACK)
-    return abs(left - right) <= max(slack, abs(left) * _HALF_A_32_BIT_STEP)
+    slack = min(max(abs(left), 1) * ROUNDING, MOST_SLACK)
+    return abs(left - right) <= max(slack, abs(left) * HALF_A_32_BIT_STEP)
 
 
 def _format(value: Any) -> str:

@@ -5,33 +5,21 @@ from typing import Any, NamedTuple
 from engine.ai.components import PERCEPTION
 from engine.ai.node import Node
 from engine.sim.actions import Actions
+from engine.sim.compiled.rule_layout import lay_out_rules
+from engine.sim.compiled.rules import answer_commands
 from engine.sim.conditions import Judge
+from engine.sim.roles import SELF, TARGET
 from engine.sim.script.actions import ActionName
-from engine.sim.script.steps import tick_at
-from engine.sim.script.verbs import Mistake, Name, Takes
-from engine.sim.stage.binding import Bound, actions_of, bind
-from engine.sim.stage.conditions import FormName
-from engine.sim.stage.description import Rule, RuleLine, Stage
-from engine.sim.stage.references import SELF, TARGET, Reference
+from engine.sim.script.verbs import Mistake, Name
+from engine.sim.stage.binding import Bound
+from engine.sim.stage.bound_rules import BoundRule, bind_rule
+from engine.sim.stage.description import RuleLine
+from engine.sim.stage.references import Reference
 from engine.sim.systems import Systems
+from engine.sim.tick import RULES
+from engine.tables import bind
 from engine.world.records import NOBODY
 from engine.world.warning_log import Cause
-
-
-class BoundLine(NamedTuple):
-    effect: Bound[ActionName]
-    line: RuleLine
-
-
-class BoundRule(NamedTuple):
-    arguments: tuple[str, ...]
-    conditions: tuple[Bound[FormName], ...]
-    lines: tuple[BoundLine, ...]
-    delay: int | None = None
-    """If it ends the action that it answers: after how many ticks, at the earliest."""
-
-    def answers(self, arguments: tuple[str, ...]) -> bool:
-        return arguments[: len(self.arguments)] == self.arguments
 
 
 class _Roles(NamedTuple):
@@ -42,22 +30,38 @@ class _Roles(NamedTuple):
 class Rules:
     def __init__(self, systems: Systems, actions: Actions, judge: Judge) -> None:
         self._world, self._actions, self._judge = systems.world, actions, judge
-        self._game_actions = systems.ai.actions
+        self._ai = systems.ai
         self._by_command: dict[str, list[BoundRule]] = {}
         for rule in systems.stage.rules:
             self._by_command.setdefault(rule.command, []).append(bind_rule(systems.stage, rule))
         self._ends_actions = any(
             rule.delay is not None for rules in self._by_command.values() for rule in rules
         )
+        self._tables = lay_out_rules(systems, lambda node: self._answering(node.name, node.arguments))
+        self._cursor = self._tables.cursor[0]
+        if self._by_command:
+            systems.link(RULES, bind(answer_commands, self._tables))
+
+    @property
+    def are_under_way(self) -> bool:
+        """Whether the ticks have stopped among a tick's commands, for `answer_commands` to finish them."""
+        return bool(self._cursor["is_under_way"])
+
+    def answer_commands(self) -> None:
+        """As `apply` for each of the last tick's commands, but in a kernel where that can."""
+        self._cursor["is_under_way"] = True
+        while answer_commands(self._tables):
+            command = self._ai.command_at(*self._ai.tables.raised[self._cursor["command"]].tolist())
+            self._try(self._answering(command.name, command.arguments)[self._cursor["rule"]], command.entity)
+            self._cursor["rule"] += 1
 
     def apply(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
-        for rule in self._by_command.get(command, ()):
-            if rule.answers(arguments):
-                self._try(rule, agent)
+        for rule in self._answering(command, arguments):
+            self._try(rule, agent)
 
     def start_action(self, agent: int, action: Node) -> None:
-        for rule in self._by_command.get(action.name, ()):
-            if rule.delay is None and rule.answers(action.arguments):
+        for rule in self._answering(action.name, action.arguments):
+            if rule.delay is None:
                 self._try(rule, agent)
 
     def end_actions(self) -> list[int]:
@@ -66,15 +70,20 @@ class Rules:
         All that it needs is in the world's state, so it goes on rightly after any restore.
         """
         tick, later, ended = self._world.tick, [], set()
-        for action in self._game_actions.running() if self._ends_actions else ():
-            for rule in () if action.is_finished else self._by_command.get(action.node.name, ()):
+        for action in self._ai.actions.running() if self._ends_actions else ():
+            for rule in (
+                () if action.is_finished else self._answering(action.node.name, action.node.arguments)
+            ):
                 own = action.entity, action.node.name
-                if rule.delay is not None and rule.answers(action.node.arguments) and own not in ended:
+                if rule.delay is not None and own not in ended:
                     if tick >= action.since + rule.delay and self._try(rule, action.entity):
                         ended.add(own)
                     else:
                         later.append(max(action.since + rule.delay, tick + 1))
         return later
+
+    def _answering(self, name: str, arguments: tuple[str, ...]) -> list[BoundRule]:
+        return [rule for rule in self._by_command.get(name, ()) if rule.answers(arguments)]
 
     def _try(self, rule: BoundRule, agent: int) -> bool:
         roles = self._roles(agent)
@@ -112,7 +121,7 @@ class Rules:
                 self._warn_of_skipping(effect, line, roles)
 
     def _warn_of_skipping(self, effect: Bound[ActionName], line: RuleLine, roles: _Roles) -> None:
-        if roles.target is None and any(_is_target(value) for value in effect.values):
+        if roles.target is None and effect.is_about(TARGET):
             code, reason = "no-target", "the agent has no target"
             fix = "Raise the command only after `check sees`, or begin the rule `when alive target`."
         else:
@@ -131,25 +140,3 @@ class Rules:
                     return None
                 values[place] = value._replace(entity=index)
         return Bound(phrase.name, tuple(values))
-
-
-def bind_rule(stage: Stage, rule: Rule) -> BoundRule:
-    conditions = tuple(bind(stage, condition, in_rule=True) for condition in rule.conditions)
-    lines, delay = [_bind_line(stage, line) for line in rule.lines], None
-    for place, (effect, line) in enumerate(lines if rule.command in actions_of(stage) else ()):
-        if line.ends_action(rule.command):
-            lines[place] = BoundLine(effect._replace(values=(*effect.values[:2], rule.command)), line)
-            delay = max(delay or 0, tick_at(line.options.get("after", 0), stage.rate))
-    return BoundRule(rule.arguments, conditions, tuple(lines), delay)
-
-
-def _bind_line(stage: Stage, line: RuleLine) -> BoundLine:
-    """In a rule, a place that is left out is the agent's own."""
-    name, values = bind(stage, line.step, in_rule=True)
-    pairs, here = zip(line.step.verb.parameters, values, strict=True), Reference("self", SELF)
-    placed = tuple(here if p.takes is Takes.PLACE and value is None else value for p, value in pairs)
-    return BoundLine(Bound(name, placed), line)
-
-
-def _is_target(value: object) -> bool:
-    return isinstance(value, Reference) and value.entity == TARGET

@@ -23,10 +23,7 @@ from engine.sim.stage.binding import bind
 from engine.sim.stage.description import Obstacle, Stage, StageStep
 from engine.sim.stage.references import resolve
 from engine.sim.systems import ANY_NOTICE, Systems
-from engine.sim.tick import (
-    MINDS,
-    RECORDER,
-)
+from engine.sim.tick import MINDS, RECORDER
 from engine.tables import Call
 from engine.world.warning_log import Cause
 from engine.world.world import Snapshot
@@ -60,7 +57,7 @@ class Simulation:
         self._rules = Rules(systems, self.actions, self.judge)
         self.listeners: list[Callable[[Stretch], None]] = []
         self.handlers: list[Callable[[int, str, tuple[str, ...]], None]] = []
-        """Called for each command after the stage's rules, with its agent, name and arguments."""
+        """Called for each heeded command after the stage's rules, with its agent, name and arguments."""
         self.action_handlers: list[Callable[[ActionEvent], None]] = []
         """The same for each start and end of an action."""
         self.heed_commands(False)
@@ -133,14 +130,11 @@ class Simulation:
 
     def run_stretch(self, end: int) -> Stretch:
         """Run at least one tick, and on towards `end` until Python is needed."""
-        first = self.tick
-        if self.stage.rules or self.handlers or self.action_handlers:
-            with self.world.warnings.within_tick():
-                self._deliver_commands()
-                self._deliver_action_events()
-                end = min([end, *self._rules.end_actions()])
-        later = bisect_right(self._agenda_ticks, first)
-        self.systems.run_ticks(min([end, *self._agenda_ticks[later : later + 1]]) - first)
+        first, later = self.tick, bisect_right(self._agenda_ticks, self.tick)
+        end = min([end, *self._agenda_ticks[later : later + 1]])
+        end = self._run_from_rules(end)
+        while self._rules.are_under_way:  # no snapshot could hold a tick whose commands are half answered
+            end = self._run_from_rules(end)
         stretch = Stretch(range(first, self.tick), self.audio.take_events())
         for listener in self.listeners:
             listener(stretch)
@@ -175,15 +169,30 @@ class Simulation:
         return as_problems(self.stage, self.world.warnings.all())
 
     def heed_commands(self, always: bool) -> None:
-        """End a stretch at every tick that raises a command, and not only when a rule may answer it."""
-        self.systems.heed(MINDS, ANY_NOTICE if always or self.stage.rules else ~int(Notice.RAISED))
+        """End a stretch at every tick that raises a command, or that starts or ends an action."""
+        self.systems.heed(MINDS, ANY_NOTICE if always else ~int(Notice.RAISED))
 
     def record_with(self, recorder: Call | None) -> None:
         """Run a kernel at the end of every tick. It must not write to the world."""
         self.systems.link(RECORDER, recorder or Call(0, 0))
 
+    def _run_from_rules(self, end: int) -> int:
+        """Returns `end`, or an earlier tick on which an action is due."""
+        if self.stage.rules or self.handlers or self.action_handlers:
+            with self.world.warnings.within_tick():
+                self._deliver_commands()
+                self._deliver_action_events()
+                end = min([end, *self._rules.end_actions()])
+        self.systems.run_ticks(end - self.tick)
+        return end
+
     def _deliver_commands(self) -> None:
-        commands = [(command.entity, command.name, command.arguments) for command in self.ai.raised()]
+        # A handler is called between one command's rules and the next's.
+        if self.handlers and not self._rules.are_under_way:
+            commands = [(command.entity, command.name, command.arguments) for command in self.ai.raised()]
+        else:
+            commands = []
+            self._rules.answer_commands()
         for entity, link in self.nav.links_reached():
             commands.append((entity, LINK_REACHED, (link.kind.name.lower(), str(link.id))))
         for command in commands:

@@ -8,8 +8,8 @@ from engine.tables import Tables, invoke
 from engine.world.kernels import compose_poses, draw, move_bodies
 from engine.world.records import record
 
-SYSTEMS = ("colliders", "minds", "walking", "traps", "sound", "recorder", "referee")
-COLLIDERS, MINDS, WALKING, TRAPS, SOUND, RECORDER, REFEREE = range(len(SYSTEMS))
+SYSTEMS = ("colliders", "minds", "walking", "traps", "sound", "recorder", "referee", "rules")
+COLLIDERS, MINDS, WALKING, TRAPS, SOUND, RECORDER, REFEREE, RULES = range(len(SYSTEMS))
 
 SYSTEM = record(
     code="i8",  # 0 if there is nothing to run
@@ -47,8 +47,8 @@ def run_ticks(tick: Tick, count: int) -> None:
         stops |= _wants_python(systems[SOUND])
         stops |= _wants_python(systems[RECORDER])
         clock.tick += 1
-        # Python may yet change the last tick's state with a step, so it calls the referee for that one.
-        if stops or (done < count and _wants_python(systems[REFEREE])):
+        # Python may yet change the last tick's state with a step, so what follows that one is left to it.
+        if stops or done == count or _wants_python(systems[REFEREE]) or _wants_python(systems[RULES]):
             return
 
 

@@ -1,15 +1,24 @@
 """Compiles the tick's own kernels. Each system compiles its step by itself."""
 
+from functools import partial
+
 import numpy as np
 
 from engine.ai import components as ai
-from engine.ai.records import AGENT, COMMAND, MEMORY, MIND
-from engine.audio.control.tables import STATE, VOICE
+from engine.ai.records import AGENT, COMMAND, MEMORY, MIND, NOISE
+from engine.audio.clips.bank import SoundBank
+from engine.audio.mix.description import Mix
+from engine.audio.offline_scene import sound_world
+from engine.audio.system import AudioSystem
 from engine.nav.components import NAV_AGENT
+from engine.sim.compiled.conditions import CONDITION, Conditions
+from engine.sim.compiled.operands import OPERAND
+from engine.sim.compiled.rules import CURSOR, LINE, MOVE, RULE, SPAN, Ruling, answer_commands
 from engine.sim.history.recording import lay_out_recording, record_tick
-from engine.sim.playtest.judging import OPERAND, WATCH, Judging, judge_tick
+from engine.sim.playtest.judging import WATCH, Judging, judge_tick
 from engine.sim.tick import SYSTEM, SYSTEMS, Tick, draw_number, place_entities, run_ticks
 from engine.world.components import TRANSFORM, VELOCITY
+from engine.world.records import layout
 from engine.world.world import World
 
 
@@ -24,9 +33,15 @@ def warm_up() -> None:
     draw_number(tick)
     agents, thinks, memories, raised = (np.zeros(0, row) for row in (AGENT, MIND, MEMORY, COMMAND))
     record_tick(lay_out_recording(world, agents, thinks, memories, raised, np.zeros(1, np.int64)))
-    rows = (COMMAND, "i8", VOICE, STATE, WATCH, OPERAND, OPERAND, OPERAND, "i8")
-    raised, count, voices, audio, watches, lefts, rights, places, items = (np.zeros(0, row) for row in rows)
-    wants = np.zeros(1, np.int64)
-    judge_tick(
-        Judging(world.clock, raised, count, voices, audio, watches, lefts, rights, places, items, wants, 0)
-    )
+    _warm_up_conditions_and_rules()
+
+
+def _warm_up_conditions_and_rules() -> None:
+    sound, zeros = AudioSystem(sound_world(0, Mix()), SoundBank()).tables, partial(np.zeros, 1)
+    words, raised = zeros("i8"), zeros(COMMAND)
+    conditions = Conditions(zeros(CONDITION), zeros(OPERAND), words, raised, words, sound.voices, sound.state)
+    judge_tick(Judging(sound.clock, conditions, np.zeros(0, WATCH), words, 0))
+    cursor, spans, rows, lines, moves = map(zeros, (CURSOR, SPAN, RULE, LINE, MOVE))
+    sources, senses, noises = sound.own_sources, zeros(layout(ai.PERCEPTION)), zeros(NOISE)
+    own = cursor, spans, rows, lines, moves, sources
+    answer_commands(Ruling(*own, conditions, words, words, senses, noises, sound, words, 0))

@@ -1,12 +1,14 @@
 """Following a stage's expectations and measures through its runs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.sim.compiled.condition_layout import Layout
+from engine.sim.compiled.operands import ABSENT
 from engine.sim.playtest import judging
 from engine.sim.playtest.results import Outcome
-from engine.sim.playtest.watches import lay_out_judging
 from engine.sim.script.steps import tick_at
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation
@@ -14,6 +16,7 @@ from engine.sim.stage.binding import Bound, bind
 from engine.sim.stage.conditions import FormName, Quantity, Timing
 from engine.sim.stage.description import Expectation, Stage
 from engine.sim.stage.references import Reference, entity_id
+from engine.sim.systems import Systems
 from engine.sim.tick import REFEREE
 from engine.tables import bind as bind_kernel
 from engine.world.records import NOBODY
@@ -49,7 +52,7 @@ class Referee:
         self._simulation, stage = simulation, simulation.stage
         self._expectations, self._measures = stage.expectations, stage.measures
         self._conditions = [bind(stage, condition) for condition in stage.judged]
-        self._tables = lay_out_judging(simulation.systems, self._conditions, explains=explains)
+        self._tables = _lay_out(simulation.systems, self._conditions, explains)
         self._windows = [window_of(expectation, stage) for expectation in stage.expectations]
         self.end = max([tick_at(stage.duration, stage.rate), *(window.last for window in self._windows)])
         watches, measured = self._tables.watches, [Window(0, self.end)] * len(stage.measures)
@@ -69,9 +72,7 @@ class Referee:
         simulation.systems.link(REFEREE, bind_kernel(judging.judge_tick, self._tables))
 
     def reset(self) -> None:
-        """For another run of the same simulation. What was said of close calls still holds."""
-        for name in ("close_left", "close_right", "close_answer"):
-            self._unjudged[name] = self._tables.watches[name]
+        """For another run of the same simulation."""
         self._tables.watches[:], self._tables.wants_python[0], self._found = self._unjudged, 0, {}
 
     def judge(self) -> None:
@@ -130,10 +131,8 @@ class Referee:
 
     def _answer(self, index: int) -> None:
         watch, verdict = self._tables.watches[index], self._simulation.judge.verdict(self._conditions[index])
-        watch["answer"] = int(verdict.holds) if verdict.is_known else judging.ABSENT
-        if watch["is_close"]:
-            watch["close_answer"] = watch["answer"]
-        watch["answered"], watch["asks"], watch["is_close"] = self._simulation.tick, False, False
+        watch["answer"] = int(verdict.holds) if verdict.is_known else ABSENT
+        watch["answered"], watch["asks"] = self._simulation.tick, False
 
     def _explain(self, index: int) -> None:
         watch, condition = self._tables.watches[index], self._conditions[index]
@@ -162,3 +161,13 @@ class Referee:
             entities = [command.entity for command in ai.raised() if command.name == name]
             entities += [index for index in ai.agents if stage.behaviour_of(index) in able][:1]
         return entity_id(stage, entities[0]) if entities else ""
+
+
+def _lay_out(systems: Systems, conditions: Sequence[Bound[FormName]], explains: bool) -> judging.Judging:
+    layout, watches, readers = Layout(systems), np.zeros(len(conditions), judging.WATCH), dict[object, int]()
+    watches["judged"] = watches["answered"] = watches["first_held"] = watches["read_on"] = judging.NO_TICK
+    for index, condition in enumerate(conditions):
+        layout.add(condition)
+        left_side = condition.name, condition.values[:-2] or condition.values  # less its operator and limit
+        watches["reader"][index] = readers.setdefault(left_side, index)
+    return judging.Judging(systems.world.clock, layout.tables(), watches, np.zeros(1, np.int64), explains)

@@ -21,7 +21,7 @@ Play: TypeAlias = Callable[[Any, int, Progress | None], Result]
 WORTH_SHARING_SECONDS = 3.0
 """Less work than this is done before other processes could have loaded the stage."""
 MAX_WORKERS = 61
-"""Windows can wait on no more."""
+"""This process included. Windows can wait on no more."""
 
 _MOST_IN_A_BATCH = 16
 _LOW_ON_WORK = 2
@@ -105,7 +105,7 @@ class Workers(Generic[Result]):
 
     def _start(self, count: int) -> None:
         """Up to that many in all. One that has died is not replaced."""
-        while self._started < min(count, MAX_WORKERS):
+        while self._started < min(count, MAX_WORKERS - 1):
             self._started += 1
             self._others.append(_Worker(self._load))
 

@@ -30,6 +30,9 @@ class Bound(NamedTuple, Generic[Name]):
     name: Name
     values: tuple[Any, ...]
 
+    def is_about(self, entity: int) -> bool:
+        return any(isinstance(value, Reference) and value.entity == entity for value in self.values)
+
 
 class Unbound(Protocol[Name]):
     """A step or a condition."""

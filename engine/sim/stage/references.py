@@ -10,16 +10,14 @@ from engine.ai.terms import BUILT_IN_KEYS
 from engine.audio.components import AUDIO_PLAYBACK
 from engine.ogt.schema import Field, Kind, Schema, nearest_name
 from engine.ogt.tokens import excerpt
+from engine.sim.roles import SELF, TARGET
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.description import Stage
 from engine.world.records import NOBODY
 
 Known = TypeVar("Known")
 
-SELF = -2
-TARGET = -3
 ROLES = {"self": SELF, "target": TARGET}
-"""In a rule, these stand in for the index of an entity."""
 
 ENGINE_PREFIX = "og"
 LANES = "xyzw"

@@ -1,3 +1,5 @@
+import multiprocessing
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from engine.ogt.assets import Assets
 from engine.progress import Progress
 from engine.project.playtesting import play_stage
+from engine.sim.playtest import workers
 from engine.sim.playtest.junit import junit_xml
 from engine.sim.playtest.play import play
 from engine.sim.playtest.results import Playtest
@@ -39,10 +42,10 @@ def test_each_kind_of_expectation_can_pass_and_can_fail(loaded_stage_of):
     assert outcomes[1].found == "guard.state is alert"
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_soak_finds_the_seeds_that_fail(tmp_path, workers):
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_soak_finds_the_seeds_that_fail(tmp_path, count):
     path = make_stage(tmp_path, YARD + 'at 1 "teleport:hero:-6,0,0" { vary 0.5 }; expect by 1.1 guard.sees')
-    result = play_stage(path, Assets.around(path), 8, Progress(), workers)
+    result = play_stage(path, Assets.around(path), 8, Progress(), count)
     assert [run.seed for run in result.seeds] == list(range(8))
     stage = read(path)[0]
     late = [seed for seed in range(8) if tick_at(step_times(stage, seed)[0][0], 60) >= 66]
@@ -51,6 +54,25 @@ def test_a_soak_finds_the_seeds_that_fail(tmp_path, workers):
     assert (suite.get("tests"), len(suite.findall(".//failure"))) == ("8", len(result.failures))
     missed = [part.text for part in Playtest([result], []).never_ran]
     assert ("to search" in missed, "wander" in missed, "chase" in missed) == (True, True, False)
+
+
+@pytest.mark.parametrize("count", [None, 500])
+def test_no_more_processes_play_than_windows_can_wait_on(monkeypatch, count):
+    others = []
+
+    def stand_in(_load):
+        """For a process that fails to start, so that its share is played here."""
+        pipe, far_end = multiprocessing.Pipe()
+        far_end.close()
+        others.append(SimpleNamespace(pipe=pipe, is_ready=False, owed=[], stop=pipe.close))
+        return others[-1]
+
+    monkeypatch.setattr(workers, "_Worker", stand_in)
+    monkeypatch.setattr(workers, "_cores", lambda: 256)
+    monkeypatch.setattr(workers, "WORTH_SHARING_SECONDS", 1e-12)
+    with workers.Workers(lambda _variant, seed, _progress: seed, None, count) as pool:
+        played = [seed for _, seed in pool.play((workers.Run(None, n) for n in range(300)), lambda _: None)]
+    assert (1 + len(others), sorted(played)) == (61, list(range(300)))
 
 
 def test_a_stuck_agent_is_reported(loaded_stage_of):

@@ -1,5 +1,6 @@
 import math
 import random
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
@@ -50,7 +51,13 @@ CONDITIONS = [
 
 def test_the_kernel_agrees_with_the_judge_at_every_tick(loaded_stage_of):
     lines = [f"measure {kind} {each}" for each in CONDITIONS for kind in ("first", "duration", "count")]
-    loaded = loaded_stage_of(BUSY + "\n".join(lines), other=OTHER)
+    windows = list(product((1, 150), (True, False)))
+    expects = [
+        f"expect {'always' if holds else 'never'} {each} {{ from {first / 60} }}"
+        for each in CONDITIONS
+        for first, holds in windows
+    ]
+    loaded = loaded_stage_of(BUSY + "\n".join(lines + expects), other=OTHER)
     conditions, runner = (
         [bind(loaded.stage, each.condition) for each in loaded.stage.measures[::3]],
         Runner(loaded),
@@ -66,6 +73,12 @@ def test_the_kernel_agrees_with_the_judge_at_every_tick(loaded_stage_of):
         assert dict(zip(lines, runner.play(seed).readings, strict=True)) == dict(
             zip(lines, expected, strict=True)
         )
+        failures = [
+            next((tick for tick in range(first, 301) if held[tick] != holds), None)
+            for held in zip(*by_tick, strict=True)
+            for first, holds in windows
+        ]
+        assert [None if each.passed else each.tick for each in runner.play(seed).outcomes] == failures
         steady = [text for text, held in zip(CONDITIONS, expected[1::3], strict=True) if held in (0, 5)]
         assert len(steady) <= 10, "most should change in the course of the run"
 

@@ -1,0 +1,1 @@
+"""Conditions and rules as tables, and the kernels that follow them between ticks."""

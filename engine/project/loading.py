@@ -23,10 +23,10 @@ def load_stage_file(
     """
     found = Report()
     stage = open_stage(path, assets, found, declared_records(assets))
-    checked = Checker(assets).check_all([path])
 
     from engine.sim.loaded_stage import prepare_stage  # the window opens without importing the baker
 
     loaded = prepare_stage(stage, assets, found, progress)
+    checked = Checker(assets).check_all([path])  # after loading, so that no sound is decoded twice
     report += dict.fromkeys([*checked, *found])
     return loaded

@@ -1,11 +1,12 @@
 """A sound file's import settings, and its faults."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 
-from engine.audio.clips.decoding import decode
+from engine.arrays import Array
+from engine.audio.clips.decoding import SoundInfo, decode
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Refused, Report, Severity
@@ -18,6 +19,8 @@ MAX_WHOLE_BYTES = 256 << 20
 _BLOCK_FRAMES = 5120
 _STREAM_ABOVE_BYTES = 1 << 20
 _LATER_KEYS = ("codec", "bitrate")
+
+_last_read: dict[Path, tuple[object, Report]] = {}
 
 IMPORT = Schema(
     "sound",
@@ -71,14 +74,23 @@ def locate_sound(entry: Entry, assets: Assets, report: Report) -> Path | None:
 def check_sound(path: Path, assets: Assets, report: Report) -> None:
     """Report what is wrong with a sound file. It is decoded, since damage may lie anywhere in it."""
     try:
-        report += _problems_of(path, stamp_of(path))
+        report += problems_of(path)
     except Refused as refusal:
         report += refusal.problems
 
 
-@lru_cache(maxsize=4096)
-def _problems_of(path: Path, stamp: object) -> Report:
-    return decode(path).problems
+def problems_of(path: Path) -> Report:
+    """Raises `Refused` for a file that cannot play."""
+    stamp, problems = _last_read.get(path, (None, Report()))
+    return problems if stamp and stamp == stamp_of(path) else read_sound(path).problems
+
+
+def read_sound(path: Path, take: Callable[[Array], object] = lambda block: None) -> SoundInfo:
+    """Decode it, and remember its problems, so that a check need not decode it again."""
+    stamp = stamp_of(path)
+    info = decode(path, take)
+    _last_read[path] = stamp, info.problems
+    return info
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:

@@ -9,8 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.audio.clips.clip import Clip, playable
-from engine.audio.clips.decoding import decode
-from engine.audio.clips.files import ImportSettings, import_settings, stamp_of
+from engine.audio.clips.files import ImportSettings, import_settings, problems_of, read_sound, stamp_of
 from engine.audio.spool import Spool
 from engine.audio.synth.reader import read_sfx
 from engine.audio.synth.render import RATE, render
@@ -20,7 +19,6 @@ from engine.ogt.problems import Report
 
 # Weak, so that a rebuilt world finds its clips again and a closed project leaves none.
 _in_use: weakref.WeakValueDictionary[Hashable, Clip] = weakref.WeakValueDictionary()
-_problems: weakref.WeakKeyDictionary[Clip, Report] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
 
 
@@ -31,7 +29,7 @@ def load_clip(path: Path, assets: Assets, report: Report) -> Clip:
     settings = import_settings(path, assets)
     key = path, stamp_of(path), settings
     clip = _shared(key, lambda: _decode(path, settings))
-    report += _problems[clip]
+    report += problems_of(path)
     return clip
 
 
@@ -49,13 +47,10 @@ def _shared(key: Hashable, make: Callable[[], Clip]) -> Clip:
 
 def _decode(path: Path, settings: ImportSettings) -> Clip:
     samples = _DecodedSamples(path)
-    rate, frames, channels, problems = decode(path, samples.append)
+    rate, frames, channels, _ = read_sound(path, samples.append)
     if chunk_frames := settings.chunk_frames(frames, rate, channels):
-        clip = Clip(path.stem, rate, frames, channels, chunk_frames, samples.read)
-    else:
-        clip = Clip.of(samples.read(0, frames), rate, path.stem)
-    _problems[clip] = problems
-    return clip
+        return Clip(path.stem, rate, frames, channels, chunk_frames, samples.read)
+    return Clip.of(samples.read(0, frames), rate, path.stem)
 
 
 class _DecodedSamples:

@@ -1,5 +1,6 @@
 """The `playbench` command. A sub-command loads only its own module, so `check` stays free of Qt and Numba."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -32,6 +33,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 def main(arguments: Sequence[str] | None = None) -> None:
     freeze_support()  # in a bundle, a worker process starts here too
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches all its memory for garbage, just before it gives it up
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else ""
     command = import_module(f"app.commands.{name or 'window'}").command

@@ -1,5 +1,6 @@
 """`playbench [PATH]`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -30,8 +31,11 @@ def command(
     if not has_display():
         typer.echo("There is no display. Use `xvfb-run playbench`, or see `playbench --help`.", err=True)
         raise typer.Exit(FAILED)
+    gc.disable()  # modules are never garbage
     from app.launch import launch
 
+    gc.freeze()
+    gc.enable()
     raise typer.Exit(launch(path, workspace, screenshot, ticks, seed))
 
 

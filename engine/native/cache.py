@@ -19,12 +19,12 @@ _KEPT_SECONDS = 14 * 24 * 3600
 
 _COMPILER = ("engine.native.compiler", "engine.native.intrinsics")
 # engine.ogt holds nothing that a kernel reads, and record layouts are part of each kernel's signature.
-_ENGINE_IMPORT = re.compile(r"^from (engine(?!\.ogt)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_ENGINE_IMPORT = re.compile(r"\nfrom (engine(?!\.ogt)[\w.]*) import (\([^)]*\)|.*)")
 _PROSE = re.compile(
-    r'''^[ ]*""".*?"""[ ]*$ | ("(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*') | \#[^\n]*''',
+    r'''\n[ ]*""".*?"""[ ]*$ | "(?:[^"\\\n]+|\\.)*+" | '(?:[^'\\\n]+|\\.)*+' | \#[^\n]*''',
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-"""A docstring or a comment. Other strings are captured, so that a # in one is kept."""
+"""A docstring or a comment. Other strings match too, so that a # in one is kept."""
 
 
 def cache_root() -> Path:
@@ -84,7 +84,8 @@ def _target() -> str:
 def _read_module(module: str) -> tuple[str, frozenset[str]]:
     """A module's code without its prose, and the engine modules that it may import."""
     path = SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    source = _PROSE.sub(r"\1", path.read_text(encoding="utf-8")) if path.is_file() else ""
+    text = "\n" + path.read_text(encoding="utf-8") if path.is_file() else ""
+    source = _PROSE.sub(lambda found: found[0] if found[0][0] in "'\"" else "", text)
     imported = set()
     for package, names in _ENGINE_IMPORT.findall(source):
         imported |= {package, *(f"{package}.{name}" for name in re.findall(r"\b[a-z_]+\b", names))}

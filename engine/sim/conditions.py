@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.audio.analysis.report import SILENT_RMS
 from engine.sim.compiled.conditions import HALF_A_32_BIT_STEP, MOST_SLACK, ROUNDING
@@ -12,7 +12,9 @@ from engine.sim.script.verbs import Mistake, as_argument
 from engine.sim.stage.binding import Bound
 from engine.sim.stage.conditions import FormName
 from engine.sim.stage.references import Reference
-from engine.sim.systems import Systems
+
+if TYPE_CHECKING:
+    from engine.sim.systems import Systems  # the window opens without them
 
 _DECIMALS = 6
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
@@ -31,7 +33,7 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    def __init__(self, systems: Systems) -> None:
+    def __init__(self, systems: "Systems") -> None:
         self.systems = systems
         self.values = systems.values
         self.level = 0.0

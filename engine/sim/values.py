@@ -1,11 +1,10 @@
 """Reading and writing what a `Reference` points at in a running world."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.ai.components import AI_AGENT
-from engine.ai.system import AiSystem
 from engine.arrays import Row, Vec3
 from engine.ogt.schema import Field, Kind, Schema
 from engine.ogt.tokens import excerpt
@@ -15,13 +14,16 @@ from engine.sim.stage.references import NODE, STATE, Reference
 from engine.world.records import NOBODY
 from engine.world.world import World
 
+if TYPE_CHECKING:
+    from engine.ai.system import AiSystem  # the window opens without it
+
 _LARGEST = float(np.finfo(np.float32).max)
 
 
 class Values:
     """Each method raises `Mistake` if the thing is not there right now."""
 
-    def __init__(self, world: World, ai: AiSystem) -> None:
+    def __init__(self, world: World, ai: "AiSystem") -> None:
         self.world = world
         self.ai = ai
 

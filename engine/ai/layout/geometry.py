@@ -146,8 +146,13 @@ class Obstacles:
         return list({box: None for cell in cells for box in self._cells.get(cell, ()) if box.overlaps(area)})
 
     def crossed_by(self, points: Sequence[Point]) -> list[Rect]:
-        near = ((box, piece) for piece in pairwise(points) for box in self.within(Rect.through(piece)))
-        return list({box: None for box, piece in near if box.is_crossed(*piece)})
+        near = self.within(Rect.through(points))
+        pieces = [(Rect.through(piece), piece) for piece in pairwise(points)] if near else []
+        return [
+            box
+            for box in near
+            if any(box.overlaps(extent) and box.is_crossed(*piece) for extent, piece in pieces)
+        ]
 
     def _spans(self, box: Rect) -> tuple[range, range]:
         left, top, right, bottom = (int(edge // self._CELL) for edge in box)

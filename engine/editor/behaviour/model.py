@@ -243,7 +243,10 @@ class BehaviourModel:
     def set_narrow(self, is_narrow: bool) -> None:
         if is_narrow != self.is_narrow:
             self.is_narrow = is_narrow
-            self._turn_page()
+            if self.diagram.is_machine:  # it is laid out alike at any width, and slowly
+                self.changed.emit()
+            else:
+                self._turn_page()
 
     def set_measure(self, measure: Measure) -> None:
         self.measure = measure

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Row, Vec3
-from engine.audio.bus_warnings import lineage
-from engine.audio.components import AUDIO_BUS_NODE, MAX_BUSES, RATE
+from engine.arrays import Row, Table, Vec3
+from engine.audio.components import AUDIO_BUS_NODE, MASTER_BUS, MAX_BUSES, RATE
 from engine.audio.control.mix_controller import voice_level
 from engine.audio.control.spatialize import hear
 from engine.audio.control.tables import HEARD
@@ -192,7 +191,7 @@ class _Explainer:
             ("bus", "snapshot", "equaliser", "distortion", "compressor", "echo", "duck"), 1.0
         )
         routes, mixer = self._system.tables.routes, self._mixer
-        names = {number: self._system.mix.bus_name(number) for number in lineage(routes, bus)}
+        names = {number: self._system.mix.bus_name(number) for number in _lineage(routes, bus)}
         for number, name in names.items():
             factors["bus"] *= float(routes[number]["volume"]) * self._fader(number)
             factors["snapshot"] *= float(routes[number]["snapshot"])
@@ -217,6 +216,11 @@ class _Explainer:
         return plain + sum(
             share * (volume - plain) for share, volume in zip(self._weights, volumes, strict=False)
         )
+
+
+def _lineage(routes: Table, bus: int) -> list[int]:
+    """A bus and those that it passes through, ending with master."""
+    return [bus] if bus == MASTER_BUS else [bus, *_lineage(routes, int(routes[bus]["parent"]))]
 
 
 def _decibels(gain: float) -> float:

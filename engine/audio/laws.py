@@ -12,6 +12,10 @@ LOWEST_CUTOFF = 20.0
 HIGHEST_CUTOFF = 20_000.0
 MOST_DRIVE = 20.0
 EQ_BANDS = ("eqLow", "eqMid", "eqHigh")
+NOTICED_BOOST = 12.0
+"""A distortion that adds so many dB to quiet sound gets a warning."""
+
+_QUIET_SAMPLE = 1e-4
 
 
 def falloff(distances: Array, ref: float, far: float, rolloff: float, range_fade: float = 0.0) -> Array:
@@ -51,6 +55,11 @@ def _warped(hertz: Array, corner: float, rate: int) -> Array:
     """Frequencies as multiples of a biquad's corner, as its analogue model sees them."""
     limited = min(max(corner, LOWEST_CUTOFF), HIGHEST_CUTOFF, 0.45 * rate)
     return np.tan(np.pi * np.clip(hertz / rate, 1e-9, 0.4999)) / np.tan(np.pi * limited / rate)
+
+
+def distortion_boost(distortion: float, mix: float) -> float:
+    """How many dB it adds to quiet sound."""
+    return 20 * math.log10(distortion_curve(np.array(_QUIET_SAMPLE), distortion, mix) / _QUIET_SAMPLE)
 
 
 def distortion_curve(samples: Array, distortion: float, mix: float) -> Array:

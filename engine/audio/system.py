@@ -10,11 +10,19 @@ from engine.audio import components
 from engine.audio.bus_warnings import watch_buses
 from engine.audio.clips.bank import SILENT, SoundBank
 from engine.audio.clips.clip import Clip
-from engine.audio.components import AUDIO_EVENT, AUDIO_SOURCE, MAX_BUSES, MAX_VOICES, VOLUME, EndReason
+from engine.audio.components import (
+    AUDIO_EVENT,
+    AUDIO_SNAPSHOT,
+    AUDIO_SOURCE,
+    MAX_BUSES,
+    MAX_VOICES,
+    VOLUME,
+    EndReason,
+)
 from engine.audio.control import fixed_tables
 from engine.audio.control import tables as rows
 from engine.audio.control.fixed_tables import Written, rows_of
-from engine.audio.control.mix_controller import MixController, own_emitters
+from engine.audio.control.mix_controller import MixController, emitters_of
 from engine.audio.control.step import step
 from engine.audio.control.tables import ONE_SHOTS, ControlTables
 from engine.audio.control.takes import play_event, stream_start
@@ -63,7 +71,7 @@ class AudioSystem:
         noises: Table | None = None,
         written: Mapping[int, Written] | None = None,
     ) -> None:
-        self.world, self.bank, self.mix = world, bank, mix or Mix()
+        self.world, self.bank, self._mix = world, bank, mix or Mix()
         self.on_restore: Callable[[], None] | None = None
         self._source_schema = self.mix.schema(AUDIO_SOURCE)
         self.event_numbers = self.mix.event_numbers([world.names[each] for each in world.having(AUDIO_EVENT)])
@@ -81,12 +89,30 @@ class AudioSystem:
         routes = self.tables.routes  # before the first tick has set them
         routes["parent"], routes["volume"], routes["snapshot"] = self.tables.mix_parents, 1, 1
         self.controller = MixController(self.tables, bank, self.mix)
-        watch_buses(self.tables, world, self.mix)
+
+    @property
+    def mix(self) -> Mix:
+        return self._mix
+
+    @mix.setter
+    def mix(self, mix: Mix) -> None:
+        """Only for one that `plays_like` the present one."""
+        self._mix, self.tables.mix_inserts[:] = mix, fixed_tables.insert_table(mix)
+
+    def _count_one_shots(self) -> int:
+        """In Origin only the voice cap limits events. So there is room for it, and for one tick's plays."""
+        if not self.event_numbers:
+            return ONE_SHOTS
+        players = len(self.world.having(components.FOOTSTEPS)) + len(self.world.having(AUDIO_EVENT))
+        return ONE_SHOTS + int(self.world.table(components.AUDIO)[0]["maxVoices"]) + players
 
     def _lay_out(
         self, rays: "RayCaster | None", noises: Table, written: Mapping[int, Written]
     ) -> ControlTables:
-        world, own, ray = self.world, own_emitters(self.mix), np.zeros(1, rows.RAY)
+        world, one_shots, ray = self.world, self._count_one_shots(), np.zeros(1, rows.RAY)
+        own, effects = one_shots + emitters_of(self.mix), world.table(components.AUDIO_BUS_FX)
+        effect_entities = np.array(world.having(components.AUDIO_BUS_FX), np.int64)
+        effect_bytes = effects.view(np.uint8).reshape(len(effects), effects.itemsize)
         emitters = world.capacity + own
         voices = min(2 * emitters, rows.MAX_LIVE_VOICES + own + len(world.having(AUDIO_SOURCE)))
         has_volumes = VOLUME.name in world.components and layout(world.components[VOLUME.name]) == layout(
@@ -99,9 +125,9 @@ class AudioSystem:
             poses=world.poses,
             sources=world.table(AUDIO_SOURCE),
             playbacks=world.table(components.AUDIO_PLAYBACK),
-            bus_effects=world.table(components.AUDIO_BUS_FX),
+            bus_effects=effects,
             nodes=world.table(components.AUDIO_BUS_NODE),
-            snapshots=world.table(components.AUDIO_SNAPSHOT),
+            snapshots=world.table(AUDIO_SNAPSHOT),
             audio_events=world.table(AUDIO_EVENT),
             listeners=world.table(components.AUDIO_LISTENER),
             zones=world.table(components.REVERB_ZONE),
@@ -123,9 +149,16 @@ class AudioSystem:
             direction=world.allocate("audio.direction", rows.DIRECTION, 1),
             routes=world.allocate("audio.routes", rows.ROUTE, MAX_BUSES),
             own_events=world.allocate("audio.own_events", layout(AUDIO_EVENT), len(self.mix.events)),
+            own_snapshots=world.allocate(
+                "audio.own_snapshots", layout(AUDIO_SNAPSHOT), len(self.mix.snapshots)
+            ),
             mix_parents=fixed_tables.parent_table(self.mix),
+            mix_inserts=fixed_tables.insert_table(self.mix),
             node_entities=np.array(world.having(components.AUDIO_BUS_NODE), np.int64),
-            snapshot_lists=fixed_tables.snapshot_table(world, written),
+            effect_entities=effect_entities,
+            effect_bytes=effect_bytes,
+            first_effect_bytes=effect_bytes[effect_entities],
+            snapshot_lists=fixed_tables.snapshot_table(world, written, self.mix),
             takes=fixed_tables.take_table(world, written, self.mix, self.bank),
             footstep_events=fixed_tables.footstep_table(world, written, self.event_numbers),
             event_source=rows_of(for_release(AUDIO_SOURCE, is_late=True), [{"retrigger": True}]),
@@ -136,11 +169,13 @@ class AudioSystem:
             contenders=np.zeros(MAX_VOICES + 1, rows.CONTENDER),
             events=np.zeros(2 * rows.EVENTS_BEFORE_NOTICE + 3 * emitters, rows.EVENT),
             incidents=watch_sound(world, self.bank, emitters, written),
+            bus_incidents=watch_buses(world, self.mix),
             ray=ray,
             ray_code=cast.code,
             ray_data=cast.data,
             has_floors=bool(rays and len(rays.tables.scenery.triangles)),
             is_late=self.mix.is_late,
+            one_shots=one_shots,
         )
 
     def _bind_probe(self, rays: "RayCaster", ray: Table) -> Call:
@@ -290,22 +325,23 @@ class AudioSystem:
         """
         new, was = self.tables, old.tables
         same_direction = (self.mix.music, self.mix.state_names) == (old.mix.music, old.mix.state_names)
-        kept_own = len(new.own_sources) if same_direction else ONE_SHOTS
+        kept = _lasting_emitters(was, new, with_music=same_direction)
         emitters = {before: now for now, before in origins.items()}
-        emitters |= {old.world.capacity + own: self.world.capacity + own for own in range(kept_own)}
+        emitters |= {old.world.capacity + own: self.world.capacity + now for own, now in kept.items()}
         sounds = {handle: self.bank.handles.get(path, SILENT) for path, handle in old.bank.handles.items()}
         events = self._adopt_events(old, origins)
         new.state[:], new.ear[:], new.routes[:] = was.state, was.ear, was.routes
-        new.routes["played"] = False
         new.walks[list(origins)] = was.walks[list(origins.values())]
-        new.own_sources[:kept_own] = was.own_sources[:kept_own]
-        new.anchors[:kept_own] = was.anchors[:kept_own]
-        for source, anchor in zip(new.own_sources[:kept_own], new.anchors, strict=False):
+        new.own_sources[list(kept.values())] = was.own_sources[list(kept)]
+        new.anchors[list(kept.values())] = was.anchors[list(kept)]
+        for source, anchor in ((new.own_sources[own], new.anchors[own]) for own in kept.values()):
             source["sound"] = sounds.get(source["sound"], SILENT)
             anchor["follows"] = emitters.get(anchor["follows"], NOBODY)
             anchor["event"] = 1 + events.get(anchor["event"] - 1, rows.NO_EVENT)
         if same_direction:
             new.direction[:], new.score_clock[:] = was.direction, was.score_clock
+            new.direction["next_one_shot"] %= new.one_shots
+            self.controller.restore_snapshots()
         else:
             new.score_clock[PRESENT] = False
             self.controller.begin()
@@ -342,3 +378,14 @@ class AudioSystem:
         voiced = self.tables.emitters["voiced"]
         voiced[:] = np.isin(np.arange(len(voiced)), kept["emitter"][~kept["fading"]])
         self.tables.playbacks[PRESENT] &= voiced[: self.world.capacity]
+
+
+def _lasting_emitters(old: ControlTables, new: ControlTables, *, with_music: bool) -> dict[int, int]:
+    """The new place of each of the system's own emitters. In a smaller pool, those that play move down."""
+    playing = old.own_sources["playing"][: old.one_shots]
+    places = {own: own for own in range(min(old.one_shots, new.one_shots))}
+    idle = [own for own in places if not playing[own]]
+    for own, free in zip(np.flatnonzero(playing[new.one_shots :]).tolist(), idle, strict=False):
+        places[new.one_shots + own] = places.pop(free)
+    after_pool = range(old.one_shots, len(old.own_sources)) if with_music else ()
+    return places | {own: own - old.one_shots + new.one_shots for own in after_pool}

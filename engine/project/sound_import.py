@@ -14,7 +14,8 @@ import soundfile
 
 from engine.arrays import Array
 from engine.audio.clips.clip import playable
-from engine.audio.clips.decoding import decode, open_sound
+from engine.audio.clips.cooking import cook_fault, cooked_suffix
+from engine.audio.clips.decoding import decode
 from engine.ogt.assets import Assets
 from engine.ogt.content import is_skipped
 from engine.ogt.problems import Place, Refused, Report
@@ -30,7 +31,6 @@ SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff", ".caf", "
 MAX_FILES = 2000
 MAX_BYTES = 2 << 30
 
-_WAV_ENCODINGS = ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT")
 _UNSAFE = re.compile(r'[#*:"<>|?/\\]|\.(?=d$)')
 """Origin refuses the first two, Windows the rest, and `x.d.ts` is no declaration."""
 _SHARP = re.compile(r"(?<![A-Za-z])([A-Ga-g])#")
@@ -59,16 +59,6 @@ def asset_name(name: str) -> str:
     name = _UNSAFE.sub("-", _SHARP.sub(r"\1sharp", unicodedata.normalize("NFC", name)))
     name = "".join(letter if letter.isprintable() else "-" for letter in name).strip(". ")[:100] or "sound"
     return f"{name}-sounds" if is_skipped(name) else name
-
-
-def cook_fault(path: Path, settings: ProjectSettings) -> str:
-    """Why a project's cook would refuse a sound, if it would. Raises `Refused` if it cannot be read."""
-    suffix = _cooked_suffix(path)
-    if settings.engine and not settings.generation.is_late and suffix != ".wav":
-        return f"Origin {settings.engine} cooks only uncompressed WAV."
-    if not suffix:
-        return "Origin cooks only uncompressed WAV, FLAC, Ogg, Opus and MP3."
-    return "" if suffix == path.suffix.lower() else f"It holds {suffix[1:].upper()}, whatever its name says."
 
 
 def import_sounds(project: Project, paths: Sequence[Path], report: Report) -> list[Path]:
@@ -132,7 +122,7 @@ def _read(path: Path, name: Path, settings: ProjectSettings, report: Report) -> 
         raise Refused.file(path, "unreadable", "This is not a file.", "Choose a sound file.")
     info = decode(path)
     report += info.problems
-    suffix, fault = _cooked_suffix(path), cook_fault(path, settings)
+    suffix, fault = cooked_suffix(path), cook_fault(path, settings)
     if fault and (not suffix or (settings.engine and not settings.generation.is_late and suffix != ".wav")):
         if info.frames * info.channels * 2 > MAX_BYTES:
             raise _too_much(path)
@@ -144,16 +134,6 @@ def _read(path: Path, name: Path, settings: ProjectSettings, report: Report) -> 
         content = path.read_bytes()
     folder = Path(*map(asset_name, name.parent.parts))
     return Arrival(path, folder / f"{asset_name(name.stem)}{suffix}", content, info.frames / info.rate)
-
-
-def _cooked_suffix(path: Path) -> str:
-    """The one under which some release cooks what a readable file holds, or none."""
-    with open_sound(path) as sound:
-        if sound.format in ("WAV", "WAVEX"):
-            return ".wav" if sound.subtype in _WAV_ENCODINGS and sound.endian != "BIG" else ""
-        if sound.subtype == "OPUS" and path.suffix.lower() == ".opus":
-            return ".opus"
-        return {"FLAC": ".flac", "OGG": ".ogg", "MP3": ".mp3"}.get(sound.format, "")
 
 
 def _as_wav(path: Path, rate: int, channels: int) -> bytes:

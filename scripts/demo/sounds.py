@@ -104,6 +104,12 @@ def mix_down(notes: Iterator[Note], seconds: float, peak: float) -> Array:
     return track * peak / np.abs(track).max()
 
 
+def write_wav(path: Path, loop: Array) -> None:
+    """Origin 0.1.0 cooks only WAV, so a lower rate keeps it small. It is resampled across its seam."""
+    thrice = soxr.resample(np.concatenate([loop] * 3), RATE, SMALL_RATE)
+    soundfile.write(path, np.array_split(thrice, 3)[1], SMALL_RATE, "PCM_16")
+
+
 def write_sounds(demo: Path) -> None:
     folder = demo / "assets" / "audio"
     for inner in ("ui", "music"):
@@ -111,7 +117,7 @@ def write_sounds(demo: Path) -> None:
     for name, recipe in PRESETS.items():
         (folder / f"{name}.ogt").write_text(recipe.text(), encoding="utf-8")
     for name in LOOPS:  # rendered, because Origin's cook would refuse their presets
-        soundfile.write(folder / f"{name}.ogg", render(SfxRecipe(name)), RATE)
+        write_wav(folder / f"{name}.wav", render(SfxRecipe(name)))
     for name, notes, seconds, peak in (("alarm", alarm(), 2.7, 0.8), ("voice", chatter(), 3.6, 0.6)):
         mono = soxr.resample(mix_down(notes, seconds, peak)[:, 0], RATE, SMALL_RATE)
         soundfile.write(folder / f"{name}.wav", mono, SMALL_RATE, "PCM_16")
@@ -122,7 +128,7 @@ def write_sounds(demo: Path) -> None:
         (combat, loop, 0.45),
         (stinger, BAR, 0.5),
     ):
-        soundfile.write(folder / "music" / f"{part.__name__}.ogg", mix_down(part(), seconds, peak), RATE)
+        write_wav(folder / "music" / f"{part.__name__}.wav", mix_down(part(), seconds, peak))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ EXAMPLES = re.findall(r"```python\n(.*?)```", (FIRST / "api.md").read_text(encod
 
 @pytest.fixture
 def old_demo(demo):
-    """Its own text, around today's models and recordings."""
+    """Its own text and Oggs, around today's models and WAVs."""
     for path in [*demo.rglob("*.ogt"), *demo.rglob("*.ts")]:
         path.unlink()
     return shutil.copytree(FIRST / "demo", demo, dirs_exist_ok=True)
@@ -38,9 +38,12 @@ def install(name, path, project):
     return json.loads(text)
 
 
-def test_its_demo_has_no_problems_and_loses_no_byte(old_demo):
+def test_its_demo_has_no_problems_but_its_oggs_and_loses_no_byte(old_demo):
     project = Project(old_demo)
-    assert list(Checker(project.assets).check_all(project.files())) == []
+    problems = Checker(project.assets).check_all(project.files())
+    assert sorted((Path(each.file), each.severity, each.code) for each in problems) == [
+        (path, "warning", "cook-refuses") for path in sorted(old_demo.rglob("*.ogg"))
+    ]
     texts = list((FIRST / "demo").rglob("*.ogt"))
     assert len(texts) == 18
     for path in texts:

@@ -18,10 +18,7 @@ from widgets.forms.rows import Column, RowsModel
 from widgets.forms.rows_view import RowsView
 from widgets.parts import STRETCH, ShrinkingLabel, button, column, describe, follow, label, row
 
-AS_GAME_HELP = (
-    "Hear the buses, effects and states as an export gives them to the game. "
-    "What the export leaves out of sources, events and voice limits is still heard."
-)
+AS_GAME_HELP = "Hear only what an export gives the game. The run takes it as an edit, and no file changes."
 
 _LOOKS: dict[Fit, tuple[str, Role]] = {
     Fit.LEFT_OUT: ("close-circle", "error"),

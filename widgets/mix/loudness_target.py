@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 
 from engine.editor.mix.loudness import LoudnessTarget
-from engine.editor.mix.rendering import Renderer
 from engine.project.session import Session
 from widgets.forms.number_field import NumberField
 from widgets.mix.watching import Watcher
@@ -22,11 +21,7 @@ class TargetPanel(Watcher):
         self.level.show_value(self._model.target)
         self.level.edited.connect(lambda level: setattr(self._model, "target", level))
         self.find_levels = button("Find the levels", self._model.reach, primary=True)
-        start, stop = session.model(Renderer).span
-        self._purpose = (
-            f"Playbench renders the run from {start:.3g} to {stop:.3g} s, which you can change under Render. "
-            "It moves faders and thresholds together, so the balance and the dynamics stay."
-        )
+        self.find_levels.setEnabled(self._model.can_measure)
         self.outcome = label(wrap=True)
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.outcome.setFixedHeight(5 * self.outcome.fontMetrics().lineSpacing())  # the pop-up must not move
@@ -37,7 +32,7 @@ class TargetPanel(Watcher):
         self.watch(self._show_outcome, self._model.changed)
 
     def _show_outcome(self) -> None:
-        self.outcome.setText(self._model.outcome or self._purpose)
+        self.outcome.setText(self._model.outcome or self._model.purpose)
         restyle(
             self.outcome, role="warning" if self._model.is_bad else "text" if self._model.outcome else "dim"
         )

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from engine.editor.mix.model import MixModel
 from engine.project.session import Session
 from widgets import theme
+from widgets.mix.chips import Chip
 from widgets.mix.meter import MeterBar
 from widgets.mix.output import OutputPanel
 from widgets.mix.watching import Watcher
@@ -22,7 +23,15 @@ class MasterMeter(Watcher):
         self.meter.cleared.connect(lambda: mixing.metering.clear())
         self.more = icon_button("headphones-settings", "Output and listening levels")
         self.more.clicked.connect(lambda: pop_up(self.more, OutputPanel(session)))
-        self.setLayout(row(self.speaker, self.meter, self.more, gap=theme.GAP // 2))
+        self.as_game = Chip("As game", mixing.toggle_as_game, "running")
+        describe(
+            self.as_game,
+            "As the game will play it",
+            "The run is not quite the stage's own. Click to go back.",
+        )
+        self.as_game.light(True)
+        self.setLayout(row(self.as_game, self.speaker, self.meter, self.more, gap=theme.GAP // 2))
+        self.watch(lambda: self.as_game.setVisible(mixing.as_game), mixing.editor.changed)
         self.watch(self._show_speaker, mixing.output_changed)
         self.watch(lambda: self.meter.show_levels(mixing.metering.output), mixing.beat)
 

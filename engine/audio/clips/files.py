@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.arrays import Array
+from engine.audio.clips.cooking import cook_fault
 from engine.audio.clips.decoding import SoundInfo, decode
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
-from engine.ogt.problems import Refused, Report, Severity
+from engine.ogt.problems import Place, Refused, Report, Severity
 from engine.ogt.project_file import project_settings
 from engine.ogt.schema import Field, Kind, Schema
 
@@ -75,6 +76,12 @@ def check_sound(path: Path, assets: Assets, report: Report) -> None:
     """Report what is wrong with a sound file. It is decoded, since damage may lie anywhere in it."""
     try:
         report += problems_of(path)
+        settings = project_settings(assets)
+        is_cooked = (settings.engine or assets.is_typescript) and path.is_relative_to(assets.root)
+        if is_cooked and (fault := cook_fault(path, settings)):
+            message = f"The game will not have this sound. {fault}"
+            fix = "Open it, and Import under Waveform makes a copy that cooks. Use that, and delete this."
+            report.warning(Place(str(path)), "cook-refuses", message, fix)
     except Refused as refusal:
         report += refusal.problems
 

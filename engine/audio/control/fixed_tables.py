@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from engine.arrays import Array, Table
 from engine.audio.clips.bank import SoundBank
 from engine.audio.components import AUDIO_EVENT, AUDIO_SNAPSHOT, FOOTSTEPS, MAX_BUSES, MAX_TAKES
-from engine.audio.control.tables import NO_EVENT, SNAPSHOT_LISTS, TAKES
-from engine.audio.mix.description import Mix, Values
+from engine.audio.control.tables import MIX_INSERTS, NO_EVENT, SNAPSHOT_LISTS, TAKES
+from engine.audio.mix.description import SNAPSHOT_KEYS, Mix, Values
 from engine.ogt.list_field import numbers_of
 from engine.ogt.schema import Schema
 from engine.world.records import NOBODY, PRESENT, layout
@@ -42,17 +43,23 @@ def parent_table(mix: Mix) -> Array:
     return np.array(_padded((bus.settings["parent"] for bus in mix.buses), 0, MAX_BUSES), np.int64)
 
 
-def snapshot_table(world: World, written: Mapping[int, Written]) -> Table:
-    def lists(entity: int, name: str, missing: float) -> list[float]:
-        return _padded(
-            numbers_of(written.get(entity, Written()).field(AUDIO_SNAPSHOT, name)), missing, MAX_BUSES
-        )
+def insert_table(mix: Mix) -> Table:
+    table = np.zeros(MAX_BUSES, MIX_INSERTS)
+    table[: len(mix.buses)] = [itemgetter(*table.dtype.names or ())(bus.in_effect) for bus in mix.buses]
+    return table
 
-    rows = [
-        (entity, lists(entity, "volume", 1), lists(entity, "lowpass", 0), lists(entity, "highpass", 0))
-        for entity in world.having(AUDIO_SNAPSHOT)
-    ]
-    return np.array(rows, SNAPSHOT_LISTS)
+
+def snapshot_table(world: World, written: Mapping[int, Written], mix: Mix) -> Table:
+    def row(entity: int, lists: Mapping[str, Iterable[float]]) -> tuple[object, ...]:
+        return entity, *(_padded(lists[name], name == "volume", MAX_BUSES) for name in SNAPSHOT_KEYS)
+
+    rows = []
+    for entity in world.having(AUDIO_SNAPSHOT):
+        own = written.get(entity, Written())
+        rows.append(
+            row(entity, {name: numbers_of(own.field(AUDIO_SNAPSHOT, name)) for name in SNAPSHOT_KEYS})
+        )
+    return np.array(rows + [row(NOBODY, lists) for lists in mix.snapshots.values()], SNAPSHOT_LISTS)
 
 
 def take_table(world: World, written: Mapping[int, Written], mix: Mix, bank: SoundBank) -> Table:

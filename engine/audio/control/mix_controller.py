@@ -12,9 +12,9 @@ import numpy as np
 from engine.arrays import Array, Row
 from engine.audio.clips.bank import SoundBank
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE, UI_BUS, UI_EVENTS
-from engine.audio.control.tables import ONE_SHOTS, ControlTables
+from engine.audio.control.tables import ControlTables
 from engine.audio.control.takes import free_one_shot
-from engine.audio.mix.actions import MixAction
+from engine.audio.mix.actions import UNEXPORTED_VERBS, MixAction
 from engine.audio.mix.description import Mix, Score, Stem
 from engine.world.records import NOBODY, PRESENT
 
@@ -43,9 +43,9 @@ class MusicStatus(NamedTuple):
     """Those that are waiting or playing."""
 
 
-def own_emitters(mix: Mix) -> int:
+def emitters_of(mix: Mix) -> int:
     score = mix.music or Score()
-    return ONE_SHOTS + len(UI_EVENTS) + len(score.stingers) + len(score.stems)
+    return len(UI_EVENTS) + len(score.stingers) + len(score.stems)
 
 
 class MixController:
@@ -55,7 +55,7 @@ class MixController:
         self._control, self._bank, self._mix = control, bank, mix
         self._score, self._source_defaults = mix.music or Score(), mix.schema(AUDIO_SOURCE).defaults()
         self._direction, self._clock = control.direction[0], control.score_clock[0]
-        self._first_stinger = ONE_SHOTS + len(UI_EVENTS)
+        self._first_stinger = control.one_shots + len(UI_EVENTS)
         self._first_stem = self._first_stinger + len(self._score.stingers)
         control.anchors["follows"] = NOBODY
         self.begin()
@@ -64,10 +64,21 @@ class MixController:
         """Enter the mix's initial state at once, and start its music if that plays by itself."""
         state = self._mix.states[self._mix.state_names.index(self._mix.initial)]
         self._direction["state"] = self._mix.states.index(state)
+        self.restore_snapshots()
         self._direction["layers"] = self._layer_bits(state.layers)
         self._direction["section"] = self._section_number(state.section or "")
         if self._mix.music and self._score.settings["autoplay"]:
             self._start_music(max(self._score.settings["start"], self._seconds))
+
+    def restore_snapshots(self) -> None:
+        """Have the mix's snapshots take up the blend of states where it stands."""
+        snapshots, states = (
+            self._control.own_snapshots,
+            list(map(self._mix.state_names.index, self._mix.snapshots)),
+        )
+        snapshots[PRESENT], snapshots["weight"] = True, self.state_weights()[states]
+        snapshots["active"] = np.equal(states, self._direction["state"])
+        snapshots["fade"] = self._direction["blend_frames"] / RATE
 
     def perform(self, action: MixAction) -> None:
         first, last, seconds = action.choices[0], action.choices[-1], action.seconds
@@ -83,7 +94,8 @@ class MixController:
             "duck": lambda: self._duck(first, seconds),
             "ui": lambda: self._play_ui(first),
         }
-        verbs[action.verb]()
+        if not (self._mix.is_fitted and action.verb in UNEXPORTED_VERBS):
+            verbs[action.verb]()
 
     def play_once(self, entity: int, position: Any, **fields: Any) -> int:
         """Start a sound on a free emitter of the pool, and answer that emitter."""
@@ -142,9 +154,12 @@ class MixController:
         if number == direction["state"]:
             return
         seconds = state.blend if seconds is None else seconds
+        for name, snapshot in zip(self._mix.snapshots, self._control.own_snapshots, strict=True):
+            if name == state.name or snapshot["active"]:
+                snapshot["active"], snapshot["fade"] = name == state.name, seconds
         direction["blend_from"] = self.state_weights()
         direction["state"], direction["blend_start"] = number, self.frame
-        direction["blend_frames"] = _frames(seconds)
+        direction["blend_frames"] = 0 if self._mix.is_fitted and not self._mix.is_late else _frames(seconds)
         if state.layers is not None:
             self._set_layers(self._layer_bits(state.layers), seconds)
         if state.section:
@@ -221,7 +236,9 @@ class MixController:
             direction["section"] = section
             return
         bar, fade = self._next(int(self._clock["beatsPerBar"])), self._score.sections[section].crossfade
-        self._control.anchors["stop_at"][leaving], self._control.own_sources["fade"][leaving] = bar, fade
+        rate = int(self._control.clock[0]["rate"])  # the game's code can stop a source only on a tick
+        stop = math.ceil(round(bar * rate, 6)) / rate if self._mix.is_fitted else bar
+        self._control.anchors["stop_at"][leaving], self._control.own_sources["fade"][leaving] = stop, fade
         self._start_section(section, bar, fade)
 
     def _queue_stinger(self, number: int) -> None:
@@ -245,9 +262,8 @@ class MixController:
         self._direction["duck_until"][bus] = max(self._direction["duck_until"][bus], until)
 
     def _play_ui(self, event: int) -> None:
-        self._trigger(
-            ONE_SHOTS + event, sound=self._bank.load(self._mix.ui.get(UI_EVENTS[event])), bus=UI_BUS
-        )
+        sound = self._bank.load(self._mix.ui.get(UI_EVENTS[event]))
+        self._trigger(self._control.one_shots + event, sound=sound, bus=UI_BUS)
 
     def _trigger_music(self, own: int, sound: int, start: float, **fields: Any) -> None:
         self._trigger(own, sound=sound, startAt=start, bus=MUSIC_BUS, priority=_MUSIC_PRIORITY, **fields)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from engine.arrays import Row
 from engine.audio.components import FIRST_USER_BUS, MASTER_BUS, MAX_BUSES, SFX_BUS, VOICE_BUS
 from engine.audio.control.emitters import is_participant, note_trap, source_of
 from engine.audio.control.tables import UNDECLARED_BUS, ControlTables
@@ -28,15 +27,20 @@ def route_buses(control: ControlTables) -> None:
             route.volume, route.declared = node.volume, True
     control.scratch[0].snapshots_moved = False
     for number in range(len(control.snapshot_lists)):
-        _blend_snapshot(control, control.snapshot_lists[number])
+        _blend_snapshot(control, number)
     for bus in range(MAX_BUSES):
         route = routes[bus]
         route.gain = route.volume * route.snapshot * (routes[route.parent].gain if bus else f32(1))
 
 
 @inlined
-def _blend_snapshot(control: ControlTables, lists: Row) -> None:
-    snapshot = control.snapshots[lists.entity]
+def _blend_snapshot(control: ControlTables, number: int) -> None:
+    """Those of entities come first, and then those of the mix."""
+    lists, own = (
+        control.snapshot_lists[number],
+        number - len(control.snapshot_lists) + len(control.own_snapshots),
+    )
+    snapshot = control.snapshots[lists.entity] if own < 0 else control.own_snapshots[own]
     before = snapshot.weight
     step = 1 / (np.float64(snapshot.fade) * control.clock[0].rate) if snapshot.fade > 0 else 1.0
     weight = min(before + step, 1.0) if snapshot.active else max(before - step, 0.0)

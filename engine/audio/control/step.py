@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Row
 from engine.audio.components import RATE
+from engine.audio.control.bus_traps import check_buses
 from engine.audio.control.emitters import new_event
 from engine.audio.control.routing import route_buses
 from engine.audio.control.surroundings import (
@@ -43,6 +44,7 @@ def step(control: ControlTables) -> int:
     run_events(control)
     review_voices(control)
     admit_voices(control)
+    check_buses(control)
     feed_is_full = scratch.writer_code != 0 and invoke(scratch.writer_code, scratch.writer_data) != 0
     advance_voices(control)
     for entity in range(len(control.music)):

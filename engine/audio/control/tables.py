@@ -16,7 +16,7 @@ MAX_LIVE_VOICES = 2 * MAX_VOICES
 """Those that play and those that are fading out. Virtual voices come on top."""
 
 ONE_SHOTS = 64
-"""How many sounds of rules and events can play at once. One more takes the place of the oldest."""
+"""How many sounds of rules can play at once. One more takes the place of the oldest."""
 
 NO_EVENT = -1
 
@@ -25,6 +25,10 @@ STARTED, ENDED, BEAT = map(i64, range(3))
 TRAPS = 8
 LOOP_CULLED, LOOP_POINTS, OFFSET_PAST_END, NOISE_LOST = map(i64, range(4))
 ONE_SHOT_DROPPED, UNDECLARED_BUS, DOPPLER_BY_DEFAULT, ALIASING = map(i64, range(4, TRAPS))
+BUS_TRAPS = 11
+SECOND_EFFECTS, MAKEUP_ALONE, USER_BUS_DUCK, EFFECTS_WITHOUT_NODE = map(i64, range(4))
+SECOND_NODE, LATE_PARENT, DISTORTION_BOOST, UNSMOOTHED, OPENS_FILTER = map(i64, range(4, 9))
+FADER_BEFORE_COMPRESSOR, FADER_BEFORE_DISTORTION = map(i64, range(9, BUS_TRAPS))
 EVENTS_BEFORE_NOTICE = 2048
 
 _POINT = ("f4", 3)
@@ -103,15 +107,18 @@ ROUTE = record(
     gain="f4",  # those two, times the parent's gain
     lowpass="f4",  # the narrowest cutoffs of the snapshots; 0 for none
     highpass="f4",
-    quietest="f4",  # the least and the greatest gain that a voice on it has had
-    loudest="f4",
     declared="?",  # by an AudioBusNode
-    played="?",
 )
 """A bus as the world has it. The mix's faders and effects are the mixer's."""
 
+MIX_INSERTS = record(threshold="f4", distortion="f4", lowpass="f4", highpass="f4")
+"""The effects of a bus of the mix that the game's volumes and snapshots can be at odds with."""
+
 SNAPSHOT_LISTS = record(
-    entity="i8", volume=("f4", MAX_BUSES), lowpass=("f4", MAX_BUSES), highpass=("f4", MAX_BUSES)
+    entity="i8",  # NOBODY for a snapshot of the mix
+    volume=("f4", MAX_BUSES),
+    lowpass=("f4", MAX_BUSES),
+    highpass=("f4", MAX_BUSES),
 )
 
 TAKES = record(
@@ -219,9 +226,16 @@ class ControlTables(Tables):
     direction: Table
     routes: Table
     own_events: Table
+    own_snapshots: Table
     # Neither saved nor hashed.
     mix_parents: Array
+    mix_inserts: Table
     node_entities: Array
+    effect_entities: Array
+    effect_bytes: Array
+    """`bus_effects` as a row of bytes for each entity."""
+    first_effect_bytes: Array
+    """Those of the `effect_entities`, as they were written."""
     snapshot_lists: Table
     takes: Table
     footstep_events: Array
@@ -234,6 +248,7 @@ class ControlTables(Tables):
     contenders: Table
     events: Table
     incidents: Table
+    bus_incidents: Table
     ray: Table
     ray_code: int
     """With `ray_data`, the call that casts `ray`; 0 if there is nothing to hit."""
@@ -241,3 +256,5 @@ class ControlTables(Tables):
     has_floors: int
     """The level has triangles. Without any, the ground is the plane y = 0."""
     is_late: int
+    one_shots: int
+    """How many of the system's own emitters, from the first, are for rules and events."""

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.audio.components import MAX_TAKES, RANDOM, ROUND_ROBIN
 from engine.audio.control.emitters import note_trap
-from engine.audio.control.tables import ONE_SHOT_DROPPED, ONE_SHOTS, ControlTables
+from engine.audio.control.tables import ONE_SHOT_DROPPED, ControlTables
 from engine.audio.memory import copy_row
 from engine.kernel import inlined, kernel, subkernel
 from engine.scalars import i64
@@ -53,7 +53,7 @@ def run_events(control: ControlTables) -> None:
             event.trigger = False
             play_event(control, number, entity, load(control.poses[entity].position))
         event.voices = 0
-    for own in range(ONE_SHOTS if len(control.takes) else 0):
+    for own in range(control.one_shots if len(control.takes) else 0):
         source, number = control.own_sources[own], i64(control.anchors[own].event) - 1
         if source.playing and number >= 0:
             source.playing = _event_of(control, number).present
@@ -65,13 +65,13 @@ def free_one_shot(control: ControlTables) -> int:
     """The next idle emitter of the pool, or failing that the one whose turn it is."""
     direction = control.direction[0]
     own = i64(direction.next_one_shot)
-    for offset in range(ONE_SHOTS):
-        if not control.own_sources[(own + offset) % ONE_SHOTS].playing:
-            own = (own + offset) % ONE_SHOTS
+    for offset in range(control.one_shots):
+        if not control.own_sources[(own + offset) % control.one_shots].playing:
+            own = (own + offset) % control.one_shots
             break
-    direction.next_one_shot = (own + 1) % ONE_SHOTS
+    direction.next_one_shot = (own + 1) % control.one_shots
     if control.own_sources[own].playing:
-        note_trap(control, len(control.sources) + own, ONE_SHOT_DROPPED, np.float64(ONE_SHOTS))
+        note_trap(control, len(control.sources) + own, ONE_SHOT_DROPPED, np.float64(control.one_shots))
     return own
 
 
@@ -83,7 +83,7 @@ def play_event(control: ControlTables, number: int, follows: int, position: Vec3
         control.takes[number],
         control.clock[0].tick / control.clock[0].rate,
     )
-    count, oldest = _plays_of(control, number)
+    count, oldest = _plays_of(control, number) if event.maxVoices else (0, 0)
     is_full = 0 < event.maxVoices <= count
     is_cooling = event.played > 0 and now - event.last < event.cooldown
     if not (event.present and takes.playable) or is_cooling or (is_full and not event.steal):
@@ -113,7 +113,7 @@ def play_event(control: ControlTables, number: int, follows: int, position: Vec3
 def _plays_of(control: ControlTables, number: int) -> tuple[int, int]:
     """How many of an event's plays are sounding, and the emitter of the oldest."""
     count = oldest = 0
-    for own in range(ONE_SHOTS):
+    for own in range(control.one_shots):
         if control.own_sources[own].playing and control.anchors[own].event == number + 1:
             if count == 0 or control.anchors[own].play < control.anchors[oldest].play:
                 oldest = own

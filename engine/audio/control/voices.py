@@ -235,7 +235,7 @@ def _steer(control: ControlTables, voice: Row) -> None:
     ):
         note_trap(control, emitter, LOOP_POINTS, np.float64(0))
     bus = bus_of(control, emitter)
-    bus_gain = _play_on(control.routes[bus])
+    bus_gain = control.routes[bus].gain
     moved = voice.gain != heard.gain or voice.pan != heard.pan or voice.cutoff != heard.cutoff
     looped = voice.loop_start != loop_start or voice.loop_end != loop_end
     if moved or looped or voice.pitch != pitch or voice.bus != bus:
@@ -278,15 +278,6 @@ def _loop_points(source: Row, sound: Row) -> tuple[int, int]:
     start = min(max(frame_at(source.loopStart, sound.rate), 0), sound.frames)
     end = min(frame_at(source.loopEnd, sound.rate), sound.frames)
     return start if start < sound.frames else 0, end if end > start else sound.frames
-
-
-@inlined
-def _play_on(route: Row) -> float:
-    """A bus's gain. The extremes are kept for `runtime_warnings`."""
-    if not route.played:
-        route.played, route.quietest, route.loudest = True, route.gain, route.gain
-    route.quietest, route.loudest = min(route.quietest, route.gain), max(route.loudest, route.gain)
-    return route.gain
 
 
 @subkernel

@@ -35,6 +35,7 @@ VERBS = {
     "duck": Verb("Hold a bus down by its `duckDepth` for a time.", ("bus",), timed=True),
     "ui": Verb("Play a UI event's sound.", ("event",)),
 }
+UNEXPORTED_VERBS = ("effect", "duck")
 
 
 class MixAction(NamedTuple):

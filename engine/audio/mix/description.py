@@ -31,6 +31,7 @@ Values: TypeAlias = Mapping[str, Any]
 STATES = ("exploration", "combat", "victory", "menu")
 MAIN_SECTION = "main"
 EXPORTED_PREFIX = "mix-"
+SNAPSHOT_KEYS = ("volume", "lowpass", "highpass")
 
 BYPASSES = {
     "bypassHighpass": "highpass",
@@ -243,6 +244,10 @@ class Mix:
     listener: Values = field(default_factory=LISTENER.defaults)
     is_late: bool = False
     """The project's release is later than 0.1.0, and its engine plays the mix."""
+    is_fitted: bool = False
+    """It holds only what an export gives the game, and its actions are those of the exported controls."""
+    snapshots: Mapping[str, Values] = field(default_factory=dict)
+    """In a fitted mix of a later release, the lists of an AudioSnapshot stand in for each state's `buses`."""
 
     @classmethod
     def default(cls, is_late: bool) -> "Mix":
@@ -285,6 +290,35 @@ class Mix:
         score, takes = self.music or Score(), (take for event in self.events for take in event.takes)
         parts: tuple[Stem | Stinger | Take, ...] = (*score.stems, *score.stingers, *takes)
         return {part.path for part in parts if part.path} | {*self.limits, *self.ui.values()}
+
+    def with_desk(self, desk: "Mix") -> "Mix":
+        """Its own buses, states and music, with the faders and effects that another mix has for them."""
+        buses, states = {bus.name: bus for bus in desk.buses}, {state.name: state for state in desk.states}
+
+        def heard(bus: Bus) -> Bus:
+            if (own := buses.get(bus.name)) is None:
+                return bus
+            # The two mixes may number their buses differently.
+            key, parent = (desk.bus_names[own.settings[name]] for name in ("duckBus", "parent"))
+            numbers = {"duckBus": 0, "duck": False, "parent": bus.settings["parent"]}
+            if key in self.bus_names:
+                numbers |= {"duckBus": self.bus_names.index(key), "duck": own.settings["duck"]}
+            if parent in self.parents_for(bus.name):
+                numbers["parent"] = self.bus_names.index(parent)
+            return replace(own, settings={**own.settings, **numbers})
+
+        def in_state(state: State) -> State:
+            changes = states.get(state.name, state).buses
+            return replace(
+                state, buses={name: own for name, own in changes.items() if name in self.bus_names}
+            )
+
+        return replace(
+            self,
+            buses=tuple(map(heard, self.buses)),
+            reverb=desk.reverb,
+            states=tuple(map(in_state, self.states)),
+        )
 
     def with_bus(self, name: str, **settings: Any) -> "Mix":
         """A copy with some of a bus's fields changed. Raises `BadValue`, and `ValueError` for no such bus."""

@@ -15,6 +15,7 @@ from engine.audio.components import (
     UI_EVENTS,
     with_buses,
 )
+from engine.audio.laws import NOTICED_BOOST, distortion_boost
 from engine.audio.mix import description as blocks
 from engine.audio.mix.description import Bus, Event, Mix, Score, Section, State, Stem, Stinger, Take, Values
 from engine.audio.releases import LaterField, for_release, warn_of_later
@@ -112,6 +113,11 @@ class _MixReader:
         if bus["makeup"] and bus["threshold"] >= 0 and not bus["bypassCompressor"]:
             message = "`makeup` does nothing while the compressor is off."
             warn("makeup", "idle-makeup", message, "Set `threshold` below 0, or raise `volume` instead.")
+        boost = distortion_boost(bus["distortion"], bus["distortionMix"])
+        if boost and (boost := boost + bus["makeup"] * (bus["threshold"] < 0)) >= NOTICED_BOOST:
+            message = f"This distortion raises quiet sound by {boost:.0f} dB."
+            fix = "Lower `distortionMix`, or trim it with `makeup`, `threshold -1` and `ratio 1`."
+            warn("distortion", "distortion-boost", message, fix)
         if bus["duck"] and bus["duckBus"] == index:
             warn("duck", "self-duck", "This bus ducks under itself.", "Set `duckBus` to another bus.")
         if 0 < bus["lowpass"] < bus["highpass"]:

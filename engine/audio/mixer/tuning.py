@@ -41,7 +41,7 @@ def tune(tables: MixerTables, ramp: int) -> None:
             _tune_gates(tables, bus, patch, frames)
             is_games = tables.world_effects[bus].present or strip.game_effects.present
             tune_inserts(strip, effects, state.rate, 0 if is_games else frames)
-            smoothing = 0 if _game_has_changed(tables, bus) else frames
+            smoothing = 0 if _game_has_changed(tables, bus, tick) else frames
             _tune_filters(strip, effects, snapshots[bus], tick, smoothing)
             _tune_compressor(strip, effects, state.rate, smoothing)
             _tune_duck(strip, effects, state.rate)
@@ -111,9 +111,9 @@ def _blend(snapshots: Table, tick: Row) -> float:
 
 
 @subkernel
-def _game_has_changed(tables: MixerTables, bus: int) -> bool:
+def _game_has_changed(tables: MixerTables, bus: int, tick: Row) -> bool:
     """Origin smooths no AudioBusFx or snapshot's filter. Changes of the mix are ours, and are smoothed."""
-    strip, effects, tick = tables.strips[bus], tables.world_effects[bus], tables.last_ticks[SIMULATION]
+    strip, effects = tables.strips[bus], tables.world_effects[bus]
     before, cutoffs = strip.game_effects, (tick.lowpass[bus], tick.highpass[bus])
     has_stepped = cutoffs != (strip.snapshot_lowpass, strip.snapshot_highpass)
     strip.snapshot_lowpass, strip.snapshot_highpass = cutoffs

@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.audio.analysis.seams import nearest_zero_crossing, seam_click
 from engine.audio.analysis.spectrum import spectrogram
 from engine.audio.clips.clip import Clip
+from engine.audio.clips.cooking import cook_fault
 from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, SFX_BUS, UI_BUS
 from engine.audio.mix.description import STEM, Stem
 from engine.editor.mix.editor import played_bus
@@ -23,7 +24,6 @@ from engine.editor.stage.sounds import Sources
 from engine.ogt.problems import Refused
 from engine.ogt.spelling import block, spell_number
 from engine.project.session import Session
-from engine.project.sound_import import cook_fault
 
 FEWEST_FRAMES_IN_VIEW = 16
 SHORTEST_LOOP = 4

@@ -1,8 +1,6 @@
 """The mix on the desk: which file it is, and every edit that the panels make to it."""
 
 import os
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +20,7 @@ from engine.audio.components import (
 )
 from engine.audio.mix.description import BUS, Bus, Mix, Values
 from engine.audio.mix.export.fitting import used_buses
+from engine.audio.mix.names import check_name
 from engine.audio.mix.reader import read_mix
 from engine.editor.bindings import Binding, bind_values
 from engine.editor.mix import blocks
@@ -33,7 +32,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report
 from engine.ogt.schema import BadValue, Schema
-from engine.ogt.spelling import block, is_word, new_file, quote
+from engine.ogt.spelling import block, new_file, quote
 from engine.project.game_fields.records import declared_records
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
@@ -289,23 +288,6 @@ class MixEditor:
         self._staged = (stage.mix_path, buses_played_on(stage)) if stage else (None, frozenset())
         if self._staged != before:
             self._read()
-
-
-def check_name(kind: str, name: str, taken: Collection[str]) -> None:
-    """Raises `BadValue` unless a new bus, state, section or event may be called so."""
-    if not is_word(name):
-        raise BadValue(f"The {kind}'s name must be one word of ASCII letters, digits and _.")
-    if name in taken:
-        raise BadValue(f"Another {kind} is already called {name}.")
-
-
-def free_word(wanted: str, kind: str, taken: Collection[str]) -> str:
-    """A name that the mix file allows, made from any text."""
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", wanted) if not unicodedata.combining(c))
-    word = re.sub(r"\W+", "_", unaccented, flags=re.ASCII).strip("_")
-    word = word if is_word(word) else f"{kind}_{word}".rstrip("_")
-    names = [word, *(f"{word}{number}" for number in range(2, len(taken) + 2))]
-    return next(name for name in names if name not in taken)
 
 
 def played_bus(entity: StageEntity) -> int:

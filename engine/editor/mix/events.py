@@ -8,10 +8,11 @@ from psygnal import Signal
 
 from engine.audio.components import FOOTSTEPS, MAX_TAKES, RANDOM
 from engine.audio.mix.description import EVENT, TAKE, Event, Values
+from engine.audio.mix.names import check_name, free_word
 from engine.audio.mix.reader import MAX_EVENTS
 from engine.editor.bindings import Binding, bind_text
 from engine.editor.mix import blocks
-from engine.editor.mix.editor import MixEditor, check_name, free_word
+from engine.editor.mix.editor import MixEditor
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem
 from engine.editor.stage.templates import Template

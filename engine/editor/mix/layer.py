@@ -24,8 +24,8 @@ from engine.sim.frames.frame import Frame
 from engine.view.action import Action
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Label, Note, Points, Shades
-from engine.view.geometry import X, Z, as_point, rotate
-from engine.view.handles import Handle
+from engine.view.geometry import Pose, X, Z, as_point, rotate
+from engine.view.handles import Handle, Slide
 from engine.view.layer import Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
 from engine.world.records import NOBODY, PRESENT
@@ -33,8 +33,14 @@ from engine.world.records import NOBODY, PRESENT
 _MOST_LABELS = 16
 _CONE_REACH = 10.0
 _WHOLE_SPHERE = math.pi - 1e-3
+_WIDEST_DRAGGED = 179
+"""In degrees. At 180 there is no cone, and its handles would go in the middle of the drag."""
 _MARKER_ROLES: tuple[Role, ...] = ("grey", "accent", "pink", "teal")
 _IDLE, _SOUNDING, _SPEAKING, _ZONE = range(4)
+
+
+def _cone_reach(max_distance: float) -> float:
+    return min(float(max_distance) / 2, _CONE_REACH)
 
 
 class SoundLayer(Layer):
@@ -116,9 +122,9 @@ class SoundLayer(Layer):
             yield from drawings.faint_ranges(
                 places, rows["refDistance"], rows["maxDistance"], frame.stage.flat
             )
-        for _, place, source in self._selected_source():
+        for _, pose, source in self._selected_source():
             distances = source["refDistance"], source["maxDistance"], source["rangeFade"]
-            yield from drawings.source_range(place, *distances, frame.stage.flat)
+            yield from drawings.source_range(pose.position, *distances, frame.stage.flat)
 
     def _draw_cones(self, frame: Frame, sources: Array) -> Iterator[Drawing]:
         rows = frame.table(AUDIO_SOURCE)
@@ -127,9 +133,8 @@ class SoundLayer(Layer):
         for index in shown:
             if pose := self._placing.pose(self._placing.item_at(index)):
                 source, ahead = rows[index], as_point(rotate(pose.quaternion, Z))
-                reach = min(float(source["maxDistance"]) / 2, _CONE_REACH)
                 angles = float(source["innerAngle"]), float(source["outerAngle"])
-                yield from drawings.cone(pose.position, ahead, reach, *angles)
+                yield from drawings.cone(pose.position, ahead, _cone_reach(source["maxDistance"]), *angles)
 
     def _draw_voices(self, frame: Frame) -> Iterator[Drawing]:
         voices, places = [], []
@@ -147,8 +152,8 @@ class SoundLayer(Layer):
         )[-_MOST_LABELS:]:
             yield Label(place, f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB")
 
-    def _selected_source(self) -> Iterator[tuple[StageItem, Vec3, dict[str, Any]]]:
-        """The selected entity with its place and its falloff, if it is a spatial source."""
+    def _selected_source(self) -> Iterator[tuple[StageItem, Pose, dict[str, Any]]]:
+        """The selected entity with its pose and its fields, if it is a spatial source."""
         if (
             self._placing.frame
             and self._placing.is_editable
@@ -160,16 +165,36 @@ class SoundLayer(Layer):
                 and (source := self._sources.falloff(item))
                 and source["spatial"]
             ):
-                yield item, pose.position, source
+                yield item, pose, source
 
     def handles(self) -> Iterable[Handle]:
-        for item, place, source in self._selected_source():
+        for item, pose, source in self._selected_source():
             for field, tip in (("refDistance", "Full volume within"), ("maxDistance", "Range")):
-                rim, resize = (
-                    as_point(place - X * source[field]),
-                    partial(self._set_range, item, field, place),
-                )
+                rim = as_point(pose.position - X * source[field])
+                resize = partial(self._set_range, item, field, pose.position)
                 yield Handle((field, item), rim, resize, tip=f"{tip} {source[field]:g} m", slide=as_point(X))
+            if source["innerAngle"] < _WHOLE_SPHERE:
+                yield from self._cone_handles(item, pose, source)
+
+    def _cone_handles(self, item: StageItem, pose: Pose, source: dict[str, Any]) -> Iterator[Handle]:
+        """They are on opposite sides, so that neither hides the other when the angles are equal."""
+        ahead, side = rotate(pose.quaternion, np.array([Z, X]))
+        for field, tip, sign in (
+            ("innerAngle", "Full volume within", 1),
+            ("outerAngle", "Quietest from", -1),
+        ):
+            angle = max(source[field], source["innerAngle"])
+            toward = ahead * math.cos(angle) + sign * side * math.sin(angle)
+            rim = as_point(pose.position + toward * _cone_reach(source["maxDistance"]))
+            widen, tip = partial(self._set_angle, item, field, pose), f"{tip} {math.degrees(angle):.0f}°"
+            yield Handle((field, item), rim, widen, "orange", tip, Slide.LEVEL)
+
+    def _set_angle(self, item: StageItem, field: str, pose: Pose, point: Vec3, gesture: Hashable) -> None:
+        ahead, offset = rotate(pose.quaternion, Z), np.subtract(point, pose.position)
+        degrees = math.degrees(math.atan2(np.linalg.norm(np.cross(ahead, offset)), ahead @ offset))
+        angle = math.radians(min(round(degrees), _WIDEST_DRAGGED))
+        self._sources.set_falloff(item, {field: round(angle, 4)}, gesture)
+        self.redraw()
 
     def _set_range(self, item: StageItem, field: str, centre: Vec3, point: Vec3, gesture: Hashable) -> None:
         self._sources.set_falloff(item, {field: round(max(centre[0] - point[0], 0), 1)}, gesture)

@@ -1,6 +1,5 @@
 """The loudness of the run: reaching a target, and hearing mixes A and B equally loud."""
 
-from collections.abc import Callable
 from functools import partial
 
 from psygnal import Signal
@@ -13,7 +12,7 @@ from engine.editor.mix import blocks
 from engine.editor.mix.editor import SIDES
 from engine.editor.mix.levelling import Levelled, Measure, reach
 from engine.editor.mix.model import MixModel
-from engine.editor.mix.rendering import Renderer
+from engine.editor.mix.rendering import Mixdown, Renderer
 from engine.ogt.document import Document
 from engine.ogt.problems import Severity
 from engine.progress import Progress
@@ -21,28 +20,15 @@ from engine.project.session import Session
 
 USUAL_TARGET = -16.0
 
-_NO_RUN = "Loudness is measured over a run, so open a stage first."
+_NO_RUN = "Loudness is measured over a run, so it needs a stage. Make one with File ▸ New ▸ Stage."
 
 
-def _measurer(session: Session) -> Callable[[Progress, Mix], Measure] | None:
-    """Over the Render panel's range. It is safe to call from a job."""
-    if (history := session.model(MixModel).simulation.history) is None:
-        return None
-    from engine.sim.history.rendering import render
-
-    tape, oldest = history.tape.copy(), history.timeline.first_tick
-    first, last = (
-        max(round(seconds * history.timeline.rate), oldest) for seconds in session.model(Renderer).span
-    )
-
-    def measure(progress: Progress, mix: Mix) -> Measure:
-        rendering = render(tape, range(first, max(last, first + 1)), mix, progress)
-        meter = LoudnessMeter(rendering.rate)
-        for start in range(0, len(rendering.samples), rendering.rate):
-            meter.feed(rendering.samples[start : start + rendering.rate])
-        return Measure(meter.integrated, meter.true_peak)
-
-    return measure
+def _measure(mix_down: Mixdown, progress: Progress, mix: Mix) -> Measure:
+    rendering = mix_down(mix, progress)
+    meter = LoudnessMeter(rendering.rate)
+    for start in range(0, len(rendering.samples), rendering.rate):
+        meter.feed(rendering.samples[start : start + rendering.rate])
+    return Measure(meter.integrated, meter.true_peak)
 
 
 class LoudnessTarget:
@@ -54,6 +40,20 @@ class LoudnessTarget:
         self.target: float = USUAL_TARGET if stored is None else stored
         self.outcome, self.is_bad = "", False
 
+    @property
+    def can_measure(self) -> bool:
+        return self._mixing.simulation.history is not None
+
+    @property
+    def purpose(self) -> str:
+        if not self.can_measure:
+            return _NO_RUN
+        start, stop = self._session.model(Renderer).span
+        return (
+            f"Playbench renders the run from {start:.3g} to {stop:.3g} s, which you can change under Render. "
+            "It moves faders and thresholds together, so the balance and the dynamics stay."
+        )
+
     def forget(self) -> None:
         """An earlier outcome may be of another mix."""
         if not self._session.jobs.is_busy(self):
@@ -61,15 +61,15 @@ class LoudnessTarget:
 
     def reach(self) -> None:
         """Find the levels, and set them as one undo step. If there are none, nothing is changed."""
-        editor, target, heard = self._mixing.editor, self.target, self._mixing.hearing()
-        if (measure := _measurer(self._session)) is None:
+        editor, target = self._mixing.editor, self.target
+        if (mix_down := self._session.model(Renderer).mixdown()) is None:
             self._tell(_NO_RUN, is_bad=True)
             return
         mix, played = editor.mix, frozenset(bus.name for bus in editor.buses_in_use)
         self._session.jobs.start(
             self,
             "Finding the levels",
-            lambda progress: reach(mix, played, target, lambda tried: measure(progress, heard(tried))),
+            lambda progress: reach(mix, played, target, partial(_measure, mix_down, progress)),
             partial(self._take, mix, target),
         )
         self.outcome, self.is_bad = "Rendering the run…", False
@@ -154,15 +154,19 @@ class LoudnessMatch:
 
     def _follow(self) -> None:
         if self.is_on:
-            heard = self._mixing.hearing()
-            mixes = {side: heard(self._editor.mix_of(side)) for side in SIDES}
-            made_of = mixes, self._session.model(Renderer).span
-            if made_of != self._measured and (measure := _measurer(self._session)):
+            mixes, renderer = (
+                {side: self._editor.mix_of(side) for side in SIDES},
+                self._session.model(Renderer),
+            )
+            made_of = mixes, renderer.span, self._mixing.as_game, self._mixing.simulation.loader.written
+            if made_of != self._measured and (mix_down := renderer.mixdown()):
                 self._measured = made_of
                 self._session.jobs.start(
                     self,
                     "Matching A and B",
-                    lambda progress: {side: measure(progress, mix).loudness for side, mix in mixes.items()},
+                    lambda progress: {
+                        side: _measure(mix_down, progress, mix).loudness for side, mix in mixes.items()
+                    },
                     self._take,
                 )
         self._mixing.monitor.set_trim(self.trim)

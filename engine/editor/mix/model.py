@@ -1,6 +1,6 @@
 """The live sound of a session: one output, joined to the simulation and to the desk."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from engine.editor.mix.editor import MixEditor
 from engine.editor.mix.metering import Metering
 from engine.editor.mix.monitor import Monitor
 from engine.editor.mix.opening import Opening
+from engine.editor.mix.scenes.as_game import as_game
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.assets import Assets
@@ -54,13 +55,15 @@ class MixModel:
         self.is_asked_for = False
         self.is_previewing = False
         self.as_game = False
-        """Whether the desk plays only what an export gives the game."""
+        """Whether the run and the desk play only what an export gives the game."""
+        self._fitted_desk: Mix | None = None
         self.auditioned: Clip | None = None
         self._sent = Mix()
         self._is_bypassed = False
         self._tick = self.simulation.tick
         self._since_beat, self._since_sound = 0.0, _FALL_SECONDS
         self.editor.changed.connect(self._send_mix)
+        self.editor.changed.connect(self._reshape_run)
         self.monitor.changed.connect(self._send_listening)
         self.simulation.rebuilt.connect(self._join)
         self.simulation.ticked.connect(self._on_ticked)
@@ -85,14 +88,17 @@ class MixModel:
         self.as_game = not self.as_game
         self.editor.changed.emit()
 
-    def hearing(self) -> Callable[[Mix], Mix]:
-        """From a mix to the one that is heard in its place. It is safe to call from a job."""
-        as_game, played = self.as_game, self.editor.played
-        return lambda mix: fit_to_game(mix, mix.is_late, played).mix if as_game else mix
+    def _reshape_run(self) -> None:
+        if (desk := self.editor.mix if self.as_game else None) != self._fitted_desk:
+            self._fitted_desk = desk
+            self.simulation.loader.reshape(partial(as_game, desk=desk) if desk else None)
 
     @property
     def heard_mix(self) -> Mix:
-        return self.hearing()(self.editor.mix)
+        """The world holds a fitted mix's snapshots, so the mixer changes over when the run does."""
+        mix, running = self.editor.mix, self.simulation.simulation
+        is_fitted = running.stage.mix.is_fitted if running else self.as_game
+        return fit_to_game(mix, mix.is_late, self.editor.played).mix if is_fitted else mix
 
     def play_event(self, name: str) -> None:
         """An input while a stage with this mix plays, and so a part of its run. Else an audition."""

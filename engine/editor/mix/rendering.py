@@ -1,8 +1,8 @@
 """A range of the timeline rendered without a device, and the sound check."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from psygnal import Signal
 
@@ -10,8 +10,8 @@ from engine.audio.analysis.report import Moment, RenderReport, report_render
 from engine.audio.clips.clip import Clip
 from engine.audio.mix.description import Mix
 from engine.editor.mix.model import MixModel
+from engine.editor.mix.scenes.as_game import as_game
 from engine.editor.mix.waveforms import Waveform
-from engine.editor.simulate.exports import render_audio
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.stage.description import Stage
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from engine.sim.history.rendering import Rendering
 
 MAX_SECONDS = 600
+
+Mixdown: TypeAlias = Callable[[Mix, Progress], "Rendering"]
 
 
 class Ingredients(NamedTuple):
@@ -69,12 +71,32 @@ class Renderer:
         self._chosen = start, min(max(stop, start), start + MAX_SECONDS)
         self.changed.emit()
 
+    def mixdown(self) -> Mixdown | None:
+        """What renders the span through a mix, with today's files throughout. A job may call it."""
+        history, written = self._mixing.simulation.history, self._mixing.simulation.loader.written
+        if history is None or written is None:
+            return None
+        from engine.sim.history.rendering import render, retaken
+
+        tape, timeline, is_fitted = history.tape.copy(), history.timeline, self._mixing.as_game
+        first, last = (max(round(seconds * timeline.rate), timeline.first_tick) for seconds in self.span)
+
+        def mix_down(desk: Mix, progress: Progress) -> "Rendering":
+            loaded = replace(written, stage=as_game(written.stage, desk)) if is_fitted else written
+            mix = loaded.stage.mix if is_fitted else desk
+            return render(retaken(tape, loaded), range(first, max(last, first + 1)), mix, progress)
+
+        return mix_down
+
     def render(self) -> None:
-        if stage := self._mixing.simulation.chosen.stage:
-            first, last = (round(seconds * stage.rate) for seconds in self.span)
+        if (mix_down := self.mixdown()) and (stage := self._mixing.simulation.stage):
             made_of = self._ingredients()
-            measure = partial(self._measure, made_of, stage.rate)
-            render_audio(self._session, first, max(last, first + 1), measure, made_of.mix)
+            self._session.jobs.start(
+                self,
+                "Rendering",
+                lambda progress: _take(made_of, stage.rate, mix_down(made_of.mix, progress), progress),
+                self._keep,
+            )
 
     @property
     def is_out_of_date(self) -> bool:
@@ -85,26 +107,20 @@ class Renderer:
         name = f"{editor.side}, {editor.name_of(editor.path) if editor.path else 'the default'}"
         name += ", as the game will play it" * self._mixing.as_game
         seed = run.source.seed if run.source else None
-        return Ingredients(
-            run.chosen.stage, self._mixing.heard_mix, name, list(self._mixing.inputs.all), seed
-        )
-
-    def _measure(self, made_of: Ingredients, tick_rate: int, rendering: "Rendering") -> None:
-        def measure(progress: Progress) -> Take:
-            commands, inputs = (
-                [Moment(*m) for m in moments] for moments in (rendering.commands, rendering.inputs)
-            )
-            report = report_render(
-                rendering.samples, rendering.rate, rendering.ticks, commands, inputs, rendering.starts
-            )
-            waveform = Waveform.of(Clip.of(rendering.samples, rendering.rate, "render"), progress)
-            return Take(made_of, rendering.ticks, tick_rate, waveform, report)
-
-        self._session.jobs.start(self, "Measuring the render", measure, self._keep, needs_kernels=False)
+        return Ingredients(run.chosen.stage, editor.mix, name, list(self._mixing.inputs.all), seed)
 
     def _keep(self, take: Take) -> None:
         self.take = take
         self.changed.emit()
+
+
+def _take(made_of: Ingredients, tick_rate: int, rendering: "Rendering", progress: Progress) -> Take:
+    commands, inputs = ([Moment(*m) for m in moments] for moments in (rendering.commands, rendering.inputs))
+    report = report_render(
+        rendering.samples, rendering.rate, rendering.ticks, commands, inputs, rendering.starts
+    )
+    waveform = Waveform.of(Clip.of(rendering.samples, rendering.rate, "render"), progress)
+    return Take(made_of, rendering.ticks, tick_rate, waveform, report)
 
 
 class SoundCheck:

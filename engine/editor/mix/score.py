@@ -16,10 +16,11 @@ from engine.audio.mix.description import (
     Stinger,
     Values,
 )
+from engine.audio.mix.names import check_name, free_word
 from engine.audio.mix.reader import read_mix
 from engine.editor.bindings import Binding, bind_text, bind_values
 from engine.editor.mix import blocks
-from engine.editor.mix.editor import MixEditor, check_name, free_word
+from engine.editor.mix.editor import MixEditor
 from engine.editor.stage.loop_marks import LoopMarks
 from engine.ogt import edits
 from engine.ogt.document import Document

@@ -49,10 +49,10 @@ class SimulationModel:
         self._guest: RunSource | None = None
         self._frame: Frame | None = None
         self._shown: object = None
-        self._loader = StageLoader(session)
-        self._loader.busy_changed.connect(self.transport_changed)
-        self._loader.started.connect(self._take_history)
-        self._loader.revised.connect(self._take_loaded)
+        self.loader = StageLoader(session)
+        self.loader.busy_changed.connect(self.transport_changed)
+        self.loader.started.connect(self._take_history)
+        self.loader.revised.connect(self._take_loaded)
         self.chosen.switched.connect(self._leave_guest)
         session.frame.connect(self.advance)
         self.transport_changed.connect(session.wake)
@@ -61,7 +61,7 @@ class SimulationModel:
 
     @property
     def building(self) -> bool:
-        return self._loader.is_busy
+        return self.loader.is_busy
 
     @property
     def source(self) -> RunSource | None:
@@ -136,7 +136,7 @@ class SimulationModel:
             return
         self._guest = None
         self.chosen.choose(stage)
-        self._loader.begin(Start(seed, tick))
+        self.loader.begin(Start(seed, tick))
 
     def show_source(self, source: RunSource | None) -> None:
         """Show another run, such as a recording. The stage's own waits as it is, and None goes back to it."""

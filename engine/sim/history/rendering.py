@@ -1,15 +1,17 @@
 """The sound of any range of a run, mixed on a simulation of its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.audio.components import RATE
-from engine.audio.mix.description import Bus, Mix
+from engine.audio.mix.description import Mix
 from engine.progress import Progress
-from engine.sim.history.player import Player, Tape
+from engine.sim.history.player import Keyframe, Player, Tape
+from engine.sim.loaded_stage import LoadedStage
 from engine.sim.offline_audio import OfflineAudio
+from engine.sim.simulation import Simulation
 
 RUN_UP_SECONDS = 4
 """Mixing starts this early, so that reverb tails, ducks and compressors reach into the range."""
@@ -40,7 +42,7 @@ def render(tape: Tape, ticks: range, mix: Mix, progress: Progress) -> Rendering:
             heard = player.simulation
             heard.heed_commands(True)
             ear.listen_to(heard)
-            ear.mixer.set_mix(_desk_over(mix, heard.stage.mix))
+            ear.mixer.set_mix(heard.stage.mix.with_desk(mix))
         stretch = player.run_stretch(min(ticks.stop, player.tick + stage.rate))
         starts += [sound.tick for sound in stretch.sounds if sound.kind == "started" and sound.tick in ticks]
         if stretch.ticks[-1] in ticks:
@@ -51,30 +53,8 @@ def render(tape: Tape, ticks: range, mix: Mix, progress: Progress) -> Rendering:
     return Rendering(samples[len(samples) - (end - begin) :], RATE, ticks, commands, inputs, starts)
 
 
-def _desk_over(desk: Mix, staged: Mix) -> Mix:
-    """One mix's faders and effects with the buses, states and music that the run was made with."""
-    buses, states = {bus.name: bus for bus in desk.buses}, {state.name: state for state in desk.states}
-
-    def heard(bus: Bus) -> Bus:
-        if (own := buses.get(bus.name)) is None:
-            return bus
-        key = desk.bus_names[own.settings["duckBus"]]  # the two mixes may number their buses differently
-        duck = (
-            {"duckBus": staged.bus_names.index(key)}
-            if key in staged.bus_names
-            else {"duckBus": 0, "duck": False}
-        )
-        parent = desk.bus_names[own.settings["parent"]]
-        feeds = (
-            staged.bus_names.index(parent)
-            if parent in staged.parents_for(bus.name)
-            else bus.settings["parent"]
-        )
-        return replace(own, settings={**own.settings, **duck, "parent": feeds})
-
-    return replace(
-        staged,
-        buses=tuple(map(heard, staged.buses)),
-        reverb=desk.reverb,
-        states=tuple(replace(state, buses=states.get(state.name, state).buses) for state in staged.states),
-    )
+def retaken(tape: Tape, loaded: LoadedStage) -> Tape:
+    """The same seed and inputs, as if the files had been these all along."""
+    if all(keyframe.loaded is loaded for keyframe in tape.keyframes):
+        return tape
+    return Tape(tape.seed, [Keyframe(0, loaded, Simulation(loaded, tape.seed).snapshot())], tape.inputs)

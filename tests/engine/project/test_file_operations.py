@@ -41,7 +41,7 @@ def write_split_model(folder, demo):
     [
         ("assets/ai/guard.ogt", "assets/foes/garde forestier é.ogt"),
         ("assets/audio/alarm.wav", "assets/audio/siren.wav"),
-        ("assets/audio/music/calm.ogg", "assets/calm.ogg"),
+        ("assets/audio/music/calm.wav", "assets/calm.wav"),
         ("assets/nav/keep.ogt", "assets/nav/castle.ogt"),
         ("assets/models/guard.glb", "assets/models/Guard.glb"),
         ("playbench/night.ogt", "playbench/mixes/night.ogt"),

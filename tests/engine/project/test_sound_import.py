@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 import soundfile
 
+from engine.audio.clips.cooking import cook_fault
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import new_file
 from engine.project import sound_import
 from engine.project.checks import Checker
 from engine.project.project import Project
-from engine.project.sound_import import asset_name, cook_fault, import_sounds
+from engine.project.sound_import import asset_name, import_sounds
 from tests.engine.ogt.typescript.samples import write_project
 
 

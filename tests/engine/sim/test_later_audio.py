@@ -227,3 +227,46 @@ def test_sizing_a_zone_edits_its_volume(tmp_path):
 def test_a_text_scene_that_names_takes_plays_them_and_warns_of_the_cook(tmp_path):
     path = project(tmp_path, 'scene "scene.ogt"; at 0 "play:steps"', scene=SCENE)
     assert codes(read(path)[1]) == ["cook-refuses"] and rms(heard(Simulation(load(path)), 4)) > 0.05
+
+
+def test_only_the_voice_cap_limits_the_plays_of_events(tmp_path):
+    plays = "\n".join(f'at {n // 10 / 60} "play:hum"' for n in range(100))
+    mix = 'event hum { take "flat.wav"; volume 0.01 }; voices { maxVoices %d }'
+    history = History(load(project(tmp_path, f'mix "mix.ogt"; {plays}', mix=mix % 128)))
+    history.advance(12)
+    one = 0.5 * 0.01 * math.sqrt(0.5)
+    assert heard(history.simulation, 1)[-1, 0] == approx(100 * one, rel=1e-4) and not history.warnings
+    history.revise(load(project(tmp_path, f'mix "mix.ogt"; {plays}', mix=mix % 8)))
+    assert heard(history.simulation, 2)[-1, 0] == approx(8 * one, rel=1e-4)
+
+
+def test_a_buss_trap_has_the_tick_in_which_it_bit_even_if_it_has_passed(tmp_path):
+    body = """entity "hum" { sound "a.wav"; AudioSource { startAt 0.1 } }
+    entity "fx" { AudioBusFx { bus sfx; threshold -9; lowpass 500; distortion 0.5 } }
+    entity "open" { AudioSnapshot { fade 0; lowpass 0 0 900 } }
+    at 0.2 "set:open.AudioSnapshot.active=true"; at 0.25 "set:open.AudioSnapshot.active=false"
+    at 0.3 "set:Audio.master=0.5"; at 0.35 "set:Audio.master=1"
+    at 0.4 "set:fx.AudioBusFx.highpass=90"; at 0.45 "set:fx.AudioBusFx.highpass=0"
+    """
+    simulation = Simulation(load(project(tmp_path, body)))
+    simulation.advance(40)
+    assert [(each.code, each.tick) for each in simulation.warnings] == [
+        ("distortion-boost", 7),
+        ("snapshot-opens-filter", 13),
+        ("fader-before-effect", 19),
+        ("unsmoothed-effects", 25),
+    ]
+
+
+@pytest.mark.parametrize(("trim", "found"), [("", ["distortion-boost"]), ("threshold -1; makeup -12", [])])
+def test_a_mixs_distortion_that_raises_quiet_sound_is_named_at_its_line(tmp_path, trim, found):
+    project(tmp_path, "", mix=f"bus sfx {{ distortion 0.5; {trim} }}")
+    assert codes(Checker(Assets.around(tmp_path)).check(tmp_path / "playbench/mix.ogt")) == found
+
+
+@pytest.mark.parametrize(("engine", "found"), [("0.1.0", ["cook-refuses"]), ("0.9.0", [])])
+@pytest.mark.parametrize("name", ["c.ogg", "c.mp3", "c.flac"])
+def test_check_names_a_sound_that_the_releases_cook_refuses(tmp_path, engine, found, name):
+    stage = project(tmp_path, f'entity "a" {{ sound "a.wav" }}; entity "c" {{ sound "{name}" }}', engine)
+    soundfile.write(tmp_path / "assets" / name, sine(440), RATE)
+    assert codes(Checker(Assets.around(tmp_path)).check_all([stage])) == found

@@ -124,8 +124,8 @@ def controls(
     parts = [_HEAD, _loading(mix, scene, scene_records, generation, id_of)]
     if generation.is_late and mix.listener != Mix.default(True).listener:
         parts.append(_listener(mix))
-    if mix.music or any(state.buses for state in mix.states):
-        parts += _states(mix, entity, generation)
+    if mix.music or mix.snapshots or any(state.buses for state in mix.states):
+        parts += _states(mix, entity)
     if mix.music:
         start = "retrigger: true" if generation.is_late else "playing: true"
         parts += [_score(mix, mix.music, entity), _MUSIC % {"start": start}]
@@ -186,11 +186,14 @@ def _listener(mix: Mix) -> str:
     )
 
 
-def _states(mix: Mix, entity: Callable[[str], str], generation: Generation) -> list[str]:
+def _states(mix: Mix, entity: Callable[[str], str]) -> list[str]:
     def row(state: State) -> Iterator[tuple[str, object]]:
         yield "blend", state.blend
-        if has_buses and generation.is_late:
-            yield "snapshot", entity(records.snapshot_name(state.name)) if state.buses else None
+        if mix.snapshots:
+            yield (
+                "snapshot",
+                entity(records.snapshot_name(state.name)) if state.name in mix.snapshots else None,
+            )
         elif has_buses:
             effects = {
                 bus: {k: v for k, v in own.items() if k != "volume"} for bus, own in state.buses.items()
@@ -202,7 +205,7 @@ def _states(mix: Mix, entity: Callable[[str], str], generation: Generation) -> l
 
     has_buses = any(state.buses for state in mix.states)
     table = _table("STATES", {state.name: dict(row(state)) for state in mix.states})
-    body = (_SNAPSHOTS if generation.is_late else _SETTINGS) * has_buses + _STATE_MUSIC * bool(mix.music)
+    body = _SNAPSHOTS * bool(mix.snapshots) + _SETTINGS * has_buses + _STATE_MUSIC * bool(mix.music)
     return [f"{table}let state: keyof typeof STATES = {_literal(mix.initial)};\n", _STATES % body]
 
 

@@ -1,6 +1,6 @@
 """A mix as the game will play it: whatever Origin's records cannot hold is replaced or taken out.
 
-Buses and states keep their numbers, so the desk can play the result in the mix's place.
+Buses, states and events keep their numbers, so the desk can play the result in the mix's place.
 """
 
 from collections.abc import Collection, Iterator
@@ -9,8 +9,21 @@ from typing import Any, NamedTuple
 
 from engine.audio.components import EFFECTS, FIRST_USER_BUS, MASTER_BUS, UI_BUS
 from engine.audio.laws import HIGHEST_CUTOFF
-from engine.audio.mix.description import BUS, BYPASSES, INSERTS, Bus, Mix, State, Values
+from engine.audio.mix.description import (
+    BUS,
+    BYPASSES,
+    EVENT,
+    INSERTS,
+    SNAPSHOT_KEYS,
+    Bus,
+    Event,
+    Mix,
+    State,
+    Take,
+    Values,
+)
 from engine.audio.mix.export.findings import Finding, Fit, listed
+from engine.audio.mix.names import free_word
 
 UNUSED = "unused_"
 """An empty bus whose name starts so is there only to give those after it their numbers."""
@@ -20,6 +33,7 @@ _TRIM_THRESHOLD = -1.0
 _LOUDEST_FADER = 2.0
 _SWITCHES = (*BYPASSES.values(), "duck", "effect")
 """An effect is off while its field here is 0."""
+_LATER_SETTINGS = ("resampler", "speedOfSound")
 _LATER_EFFECTS = {
     "equaliser": ("eqLow", "eqMid", "eqHigh"),
     "distortion": ("distortion",),
@@ -100,18 +114,32 @@ class _Fitter:
                 self._drop_later_effects(number)
         for number in self.used:
             self._fit_duck(number)
-        states = tuple(map(self._as_snapshot if self.is_late else self._as_settings, self.mix.states))
+        if self.is_late:
+            snapshots = {
+                state.name: lists for state in self.mix.states if (lists := self._as_snapshot(state))
+            }
+            states = tuple(replace(state, buses={}) for state in self.mix.states)
+        else:
+            snapshots, states = {}, tuple(map(self._as_settings, self.mix.states))
         buses = (Bus(b.name, own, b.declared) for b, own in zip(self.mix.buses, self.buses, strict=True))
-        fitted = replace(self.mix, buses=tuple(buses), states=states)
+        fitted = replace(self.mix, buses=tuple(buses), states=states, snapshots=snapshots, is_fitted=True)
         for number in () if self.is_late else self.used[FIRST_USER_BUS:]:
             name, home = self.names[number], self.names[ancestry(fitted, number)[-1]]
             message = f"Origin 0.1.0 has four buses. Sources on {name} play on {home}, times its fader."
             self._note(Fit.APPROXIMATE, number, "", message)
-        self.findings += [*self._of_buses(), *self._of_sounds(), *self._of_music()]
+        self.findings += self._of_buses()
+        fitted = self._limits_as_events(fitted) if self.is_late else self._without_later_parts(fitted)
+        if fitted.voices["cullDistance"]:
+            self._lose("`cullDistance`: Origin has none.", "", "voices", "cullDistance")
+        self.findings += self._of_controls()
+        fitted = replace(fitted, voices={**fitted.voices, "cullDistance": 0.0}, limits={})
         return Fitted(fitted, self.findings)
 
     def _note(self, fit: Fit, number: int, field: str, message: str, fix: str = "") -> None:
         self.findings.append(Finding(fit, message, fix, (f"bus {self.names[number]}", field)))
+
+    def _lose(self, message: str, fix: str, *heads: str) -> None:
+        self.findings.append(Finding(Fit.LEFT_OUT, message, fix, heads))
 
     def _fold_first_state(self) -> None:
         """With no snapshots, the scene itself holds the state that the game starts in."""
@@ -219,35 +247,36 @@ class _Fitter:
                 buses.setdefault(name, {})[key] = value if differs else self.buses[number][key]
             elif differs and key in state.buses.get(name, {}):
                 message = f"The {key} of {name} in {state.name}: Origin 0.1.0 cannot change that."
-                self.findings.append(
-                    Finding(Fit.LEFT_OUT, message, "", (f"state {state.name}", f"bus {name}", key))
-                )
+                self._lose(message, "", f"state {state.name}", f"bus {name}", key)
         if state is not first and buses.keys() & state.buses.keys():
             message = f"The state {state.name}: Origin 0.1.0 has no snapshots, so its buses change at once."
             self.findings.append(Finding(Fit.APPROXIMATE, message, heads=(f"state {state.name}",)))
         return replace(state, buses=buses)
 
-    def _as_snapshot(self, state: State) -> State:
-        heads = (f"state {state.name}",)
-        buses: dict[str, dict[str, Any]] = {}
+    def _as_snapshot(self, state: State) -> Values | None:
+        """The lists of its AudioSnapshot, if it needs one."""
+        head, count = f"state {state.name}", max(self.used) + 1
+        lists, is_needed = {key: [float(key == "volume")] * count for key in SNAPSHOT_KEYS}, False
         for name, changes in state.buses.items():
             number = self.names.index(name)
             for key, value in changes.items():
                 if value == self.mix.buses[number].in_effect[key]:
                     continue
-                if reason := _why_no_snapshot(key, value, self.buses[number][key]):
-                    message = f"The {key} of {name} in {state.name}: {reason[0]}."
-                    self.findings.append(
-                        Finding(Fit.LEFT_OUT, message, reason[1], (*heads, f"bus {name}", key))
+                if reason := _why_no_snapshot(key, value, own := self.buses[number][key]):
+                    self._lose(
+                        f"The {key} of {name} in {state.name}: {reason[0]}.",
+                        reason[1],
+                        head,
+                        f"bus {name}",
+                        key,
                     )
                 else:
-                    buses.setdefault(name, {})[key] = value
-        if buses:
-            message = (
-                f"The state {state.name}: its levels are exact, but the blend into it has another curve."
-            )
-            self.findings.append(Finding(Fit.APPROXIMATE, message, heads=heads))
-        return replace(state, buses=buses)
+                    lists[key][number], is_needed = value / own if key == "volume" else value, True
+        if not is_needed:
+            return None
+        message = f"The state {state.name}: its levels are exact, but the blend into it has another curve."
+        self.findings.append(Finding(Fit.APPROXIMATE, message, heads=(head,)))
+        return lists
 
     def _of_buses(self) -> Iterator[Finding]:
         doubted = {finding.heads[0] for finding in self.findings if finding.fit is not Fit.EXACT}
@@ -255,37 +284,52 @@ class _Fitter:
             yield Finding(Fit.EXACT, f"The faders and effects of {listed(exact)}.")
         yield Finding(Fit.EXACT, "The shared reverb, the voice cap and occlusion.")
 
-    def _of_sounds(self) -> Iterator[Finding]:
-        mix = self.mix
-        if mix.voices["cullDistance"]:
-            yield Finding(Fit.LEFT_OUT, "`cullDistance`: Origin has none.", "", ("voices", "cullDistance"))
-        if mix.limits:
-            message = f"The voice limits of {listed([path.name for path in mix.limits])}: Origin has none."
-            fix = "Make each an event, and set its `maxVoices`." if self.is_late else ""
-            yield Finding(Fit.LEFT_OUT, message, fix, ("sound",))
-        if mix.ui:
-            yield Finding(Fit.WITH_CODE, "The UI sounds.")
-        plain = Mix.default(mix.is_late)
-        later = [key for key in ("resampler", "speedOfSound") if mix.voices[key] != plain.voices[key]]
-        if self.is_late:
-            if mix.events:
-                yield Finding(Fit.EXACT, f"The events {listed([event.name for event in mix.events])}.")
-            if mix.listener != plain.listener:
-                yield Finding(Fit.WITH_CODE, "The listener's panner and Doppler.")
-            return
-        for key in later:
-            yield Finding(Fit.LEFT_OUT, f"`{key}`: Origin 0.1.0 lacks it.", "", ("voices", key))
-        if mix.listener != plain.listener:
-            yield Finding(
-                Fit.LEFT_OUT, "The listener's settings: Origin 0.1.0 lacks them.", "", ("listener",)
+    def _limits_as_events(self, mix: Mix) -> Mix:
+        """The game limits only events, so a sound that has a limit becomes one."""
+        events = list(mix.events)
+        if events:
+            self.findings.append(Finding(Fit.EXACT, f"The events {listed([each.name for each in events])}."))
+        for path, limit in mix.limits.items():
+            what = f"The voice limit of {path.name}"
+            if user := next((each for each in events if path in (take.path for take in each.takes)), None):
+                self._lose(
+                    f"{what}: Origin limits only events.", f"Set the `maxVoices` of {user.name}.", "sound"
+                )
+                continue
+            name = free_word(path.stem, "event", [each.name for each in events])
+            settings = EVENT.defaults() | {"maxVoices": int(EVENT.by_name["maxVoices"].clamp(limit))}
+            events.append(Event(name, (Take(path),), settings))
+            message = (
+                f"{what} becomes the `maxVoices` of an event {name}, and counts only that event's plays."
             )
+            fix = "To choose its bus and distances, make it an event in the mix."
+            self.findings.append(Finding(Fit.APPROXIMATE, message, fix, ("sound",)))
+        return replace(mix, events=tuple(events))
+
+    def _without_later_parts(self, mix: Mix) -> Mix:
+        plain, early = Mix.default(mix.is_late), Mix()
+        if mix.limits:
+            names = listed([path.name for path in mix.limits])
+            self._lose(f"The voice limits of {names}: Origin 0.1.0 has none.", "", "sound")
+        for key in (key for key in _LATER_SETTINGS if mix.voices[key] != plain.voices[key]):
+            self._lose(f"`{key}`: Origin 0.1.0 lacks it.", "", "voices", key)
+        if mix.listener != plain.listener:
+            self._lose("The listener's settings: Origin 0.1.0 lacks them.", "", "listener")
         for event in mix.events:
             message = f"The event {event.name}: Origin 0.1.0 has no events."
-            yield Finding(
-                Fit.LEFT_OUT, message, "Choose a take in the game's code.", (f"event {event.name}",)
-            )
+            self._lose(message, "Choose a take in the game's code.", f"event {event.name}")
+        return replace(
+            mix,
+            voices={**mix.voices, **{key: early.voices[key] for key in _LATER_SETTINGS}},
+            listener=early.listener,
+            events=tuple(replace(event, takes=()) for event in mix.events),
+        )
 
-    def _of_music(self) -> Iterator[Finding]:
+    def _of_controls(self) -> Iterator[Finding]:
+        if self.mix.ui:
+            yield Finding(Fit.WITH_CODE, "The UI sounds.")
+        if self.is_late and self.mix.listener != Mix.default(self.mix.is_late).listener:
+            yield Finding(Fit.WITH_CODE, "The listener's panner and Doppler.")
         if (score := self.mix.music) is None:
             return
         if score.stems or score.stingers:

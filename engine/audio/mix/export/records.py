@@ -86,7 +86,7 @@ def scene_records(
     """`mix` has been through `fit_to_game`, and `used` numbers the buses to declare."""
     records = [*_buses(mix, used, generation.is_late), *_music(mix)]
     if generation.is_late:
-        records += [*_snapshots(mix, max(used) + 1), *_events(mix)]
+        records += [*_snapshots(mix), *_events(mix)]
     return records + [record for each in placed for record in _placed(mix, each, generation)]
 
 
@@ -105,19 +105,12 @@ def _buses(mix: Mix, used: Collection[int], is_late: bool) -> Iterator[Record]:
             yield Record(entity, AUDIO_BUS_FX, {"userBus" if is_own else "bus": number, **inserts})
 
 
-def _snapshots(mix: Mix, count: int) -> Iterator[Record]:
-    def by_bus(state: State, key: str) -> list[float]:
-        changes = [(state.buses.get(bus.name, {}), bus.settings) for bus in mix.buses[:count]]
-        if key == "volume":
-            return [own[key] / plain[key] if key in own else 1.0 for own, plain in changes]
-        return [own.get(key, 0.0) for own, _ in changes]
-
-    states = [state for state in mix.states if state.buses]
-    keys = [key for key in ("lowpass", "highpass") if any(any(by_bus(state, key)) for state in states)]
-    for state in states:
+def _snapshots(mix: Mix) -> Iterator[Record]:
+    keys = [key for key in ("lowpass", "highpass") if any(any(each[key]) for each in mix.snapshots.values())]
+    for state in (state for state in mix.states if state.name in mix.snapshots):
         is_first = state.name == mix.initial  # it must be in force from the first frame
         blend = {"active": is_first, "fade": 0.0 if is_first else state.blend}
-        lists = {key: by_bus(state, key) for key in ("volume", *keys)}
+        lists = {key: mix.snapshots[state.name][key] for key in ("volume", *keys)}
         yield Record(snapshot_name(state.name), AUDIO_SNAPSHOT, blend | lists)
 
 

@@ -218,6 +218,7 @@ class _Planner:
             return
         base = merging.as_found(existing, self.last.scene, tree) if self.discard_edits else self.last.scene
         merged = merging.merge(existing, base, tree, self.generation.is_late, self.report)
+        merged = merging.with_old_buses_aside(merged, records, self.report)
         self._will_write(self.scene, existing.text.encode(), merged.text)
 
     def _plan_code(self, text: str) -> None:

@@ -23,6 +23,7 @@ Tree: TypeAlias = dict[str, Any]
 
 _SCHEMAS = {schema.name: schema for schema in (TRANSFORM, *audio.COMPONENTS, *audio.RESOURCES)}
 _DIGITS = 5
+_NUMBER_KEYS = {AUDIO_BUS_NODE.name: "index", AUDIO_BUS_FX.name: "userBus"}
 
 
 def tree_of(records: Sequence[Record], fields: Sequence[Mapping[str, str]]) -> Tree:
@@ -124,6 +125,38 @@ def _role(entity: str, schema: str, values: Mapping[str, Any]) -> Hashable:
 def merge(scene: Document, base: Tree, ours: Tree, is_late: bool, report: Report) -> Document:
     """`base` is what the last export wrote. Where the scene departs from it, that is kept and reported."""
     return edits.apply(scene, *_Merge(scene, is_late, report).changes(scene.root, base, ours))
+
+
+def with_old_buses_aside(scene: Document, records: Sequence[Record], report: Report) -> Document:
+    """A bus that has left the mix stays if it was edited by hand. It gives up a number that the mix needs."""
+
+    def numbering(entity: Entry) -> list[Entry]:
+        records = (each for each in entity.children if record_name(each.key) in _NUMBER_KEYS)
+        return [
+            line for each in records for line in each.all(_NUMBER_KEYS[record_name(each.key)]) if line.numbers
+        ]
+
+    ours = {each.values["index"]: each.entity for each in records if each.schema is AUDIO_BUS_NODE}
+    named = (line for line in scene.root.walk() if line.key in _NUMBER_KEYS.values())
+    taken = {*ours, *(number for line in named for number in line.numbers)}
+    free = (
+        number for number in reversed(range(audio.FIRST_USER_BUS, audio.MAX_BUSES)) if number not in taken
+    )
+    changes = []
+    for entity in entities_of(scene):
+        is_old = (entity.name or "").startswith(bus_entity("")) and entity.name not in ours.values()
+        if is_old and (lines := [line for line in numbering(entity) if line.numbers[0] in ours]):
+            was = lines[0].numbers[0]
+            what = f"{excerpt(entity.name or '')} has left the mix but was edited by hand, so it stays."
+            if (number := next(free, None)) is None:
+                message = (
+                    f"{what} It clashes with {excerpt(ours[was])} for user bus {was:g}, and none is free."
+                )
+            else:
+                message = f"{what} It is now user bus {number}, as {excerpt(ours[was])} needs {was:g}."
+                changes += [edits.set_values(line, [str(number)]) for line in lines]
+            report.warning(entity, "renumbered", message, "Delete it, or add the bus to the mix again.")
+    return edits.apply(scene, *changes)
 
 
 def as_found(scene: Document, *trees: Tree) -> Tree:

@@ -8,12 +8,14 @@ import numpy as np
 from engine.ai.components import AI_AGENT
 from engine.audio import components as audio
 from engine.audio.components import AUDIO, AUDIO_LISTENER, AUDIO_SOURCE, FIRST_USER_BUS, REVERB_ZONE, VOLUME
+from engine.audio.mix.actions import UNEXPORTED_VERBS
 from engine.audio.mix.description import EXPORTED_PREFIX, Mix, Values
 from engine.audio.mix.export.findings import Finding, Fit, listed
 from engine.audio.mix.export.fitting import ancestry
 from engine.audio.mix.export.records import Placed
 from engine.audio.releases import for_release
 from engine.nav.components import NAV_AGENT
+from engine.ogt.document import Entry
 from engine.ogt.schema import Schema
 from engine.sim.stage.description import Stage, StageEntity
 from engine.view.geometry import as_point, combine, rotate
@@ -21,7 +23,7 @@ from engine.world.components import TRANSFORM, VELOCITY
 from engine.world.records import NOBODY
 
 _MOVERS = (AI_AGENT, NAV_AGENT, VELOCITY, AUDIO_LISTENER, audio.FOOTSTEPS, audio.CHAT_PARTICIPANT)
-_OWN_MIXING = (audio.AUDIO_BUS_FX, audio.AUDIO_BUS_NODE, audio.AUDIO_SNAPSHOT, audio.AUDIO_EVENT, audio.MUSIC)
+OWN_MIXING = (audio.AUDIO_BUS_FX, audio.AUDIO_BUS_NODE, audio.AUDIO_SNAPSHOT, audio.AUDIO_EVENT, audio.MUSIC)
 _INSTEAD = {
     "pitchVariation": "Play it as an event, with `pitchJitter`.",
     "rangeFade": "Scale its `volume` by distance in the game's code.",
@@ -52,9 +54,14 @@ class StageSounds:
             message = f"The sounds of {listed([each.name for each in moving])}, which go with a character."
             fix = "Give them to the game's own characters, whose code must play any footsteps."
             self.findings.append(Finding(Fit.LEFT_OUT, message, fix, place=moving[0].entry))
-        if block := next((b for b in stage.document.root.all("resource") if b.name == AUDIO.name), None):
+        if block := own_audio_block(stage):
             message = "The stage's own `resource Audio`."
             self.findings.append(Finding(Fit.LEFT_OUT, message, "Set those values in the mix.", place=block))
+        lines = [(line.step, line.entry) for rule in stage.rules for line in rule.lines]
+        for step, entry in (*lines, *((each.step, each.entry) for each in stage.steps)):
+            if step.action == "mix" and step.arguments[0] in UNEXPORTED_VERBS:
+                message = f"The action `{' '.join(step.arguments[:2])}`: the controls have none like it."
+                self.findings.append(Finding(Fit.LEFT_OUT, message, "Use a game state.", place=entry))
 
     def _family(self, entity: StageEntity) -> Iterator[StageEntity]:
         """It, and then its ancestors."""
@@ -63,7 +70,7 @@ class StageSounds:
             yield (entity := self._stage.entities[entity.parent])
 
     def _note_own_mixing(self, entity: StageEntity) -> None:
-        for schema in (schema for schema in _OWN_MIXING if schema.name in entity.components):
+        for schema in (schema for schema in OWN_MIXING if schema.name in entity.components):
             message = f"The {schema.name} of the stage's {entity.name}."
             self.findings.append(Finding(Fit.LEFT_OUT, message, "Move it into the mix.", place=entity.entry))
 
@@ -109,6 +116,10 @@ class StageSounds:
                 "scale": as_point(np.multiply(pose["scale"], parent["scale"])),
             }
         return pose
+
+
+def own_audio_block(stage: Stage) -> Entry | None:
+    return next((each for each in stage.document.root.all("resource") if each.name == AUDIO.name), None)
 
 
 def _free_name(wanted: str, taken: set[str]) -> str:

@@ -2,8 +2,11 @@
 
 import pytest
 
-from engine.editor.mix.editor import free_word
+from engine.audio.components import AUDIO_SOURCE
+from engine.audio.mix.description import VOICES
+from engine.audio.mix.names import free_word
 from engine.editor.mix.events import EventEditor
+from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.loudness import LoudnessMatch, LoudnessTarget
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.rendering import Renderer
@@ -43,6 +46,41 @@ def test_a_target_is_reached_through_compressors_and_past_the_master_fader(studi
     assert len(studio.project.history.done) == steps + 1
     studio.project.undo()
     assert "cannot be reached" in reach(studio, -6).outcome and text_of(studio, MIX) == before
+
+
+def test_the_past_is_measured_with_todays_files(studio):
+    studio.model(MixModel).simulation.step(60)
+    before = rendered_loudness(studio)
+    stage = studio.model(StageEditor)
+    stage.set_fields([stage.entities[1]], AUDIO_SOURCE, {"volume": 0.5})
+    assert rendered_loudness(studio) == pytest.approx(before - 6.02, abs=0.01)
+
+
+def test_as_the_game_changes_the_live_run_and_the_render_and_no_file(studio):
+    mixing = studio.model(MixModel)
+    mixing.editor.set_fields(["voices"], VOICES, {"cullDistance": 2})
+    studio.jobs.wait()
+    mixing.simulation.step(30)
+    texts = text_of(studio, MIX), text_of(studio, STAGE)
+    for is_heard in (True, False):
+        mixing.toggle_as_game()
+        assert (rendered_loudness(studio) > -40) == is_heard
+        mixing.simulation.step(5)
+        assert len(mixing.simulation.simulation.audio.voices) == is_heard
+        assert (text_of(studio, MIX), text_of(studio, STAGE)) == texts
+
+
+def test_a_cones_handles_set_its_angles(studio):
+    stage, layer = studio.model(StageEditor), studio.model(SoundLayer)
+    stage.add_line("Add", 'entity "horn" {\n  AudioSource {\n    spatial true\n    innerAngle 0.5\n  }\n}')
+    studio.jobs.wait()
+    studio.selection.pick_entity("horn")
+    for field, point in (("innerAngle", (3, 0, 3)), ("outerAngle", (-2, 0, 0))):
+        next(handle for handle in layer.handles() if handle.id[0] == field).move(point, field)
+        studio.jobs.wait()
+    assert "innerAngle 0.7854" in text_of(studio, STAGE) and "outerAngle 1.5708" in text_of(studio, STAGE)
+    inner, outer = (handle.position for handle in layer.handles() if "Angle" in handle.id[0])
+    assert (*inner, *outer) == pytest.approx((7.071, 0, 7.071, -10, 0, 0), abs=1e-3)
 
 
 def test_the_louder_side_is_turned_down_in_the_monitor(studio):

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,9 +14,8 @@ import tree_sitter_typescript
 
 from app.cli import main
 from engine.audio.mix.export.findings import Fit
-from engine.audio.mix.export.fitting import fit_to_game
-from engine.audio.mix.reader import read_mix
 from engine.editor.mix.editor import MixEditor
+from engine.editor.mix.scenes.as_game import as_game
 from engine.editor.mix.scenes.exporting import plan_export
 from engine.editor.mix.scenes.merging import entities_of
 from engine.editor.mix.scenes.model import SceneExport, SceneMixes
@@ -63,13 +63,15 @@ def export(folder, stage=None, **options):
     return plan
 
 
-def render(stage, mix=None):
+def render(stage, is_fitted=False):
     report, pieces = Report(), []
-    simulation = Simulation(load_stage_file(stage, Assets.around(stage), report))
+    loaded = load_stage_file(stage, Assets.around(stage), report)
+    simulation = Simulation(
+        replace(loaded, stage=as_game(loaded.stage, loaded.stage.mix)) if is_fitted else loaded
+    )
     assert not report.errors and "not-simulated" not in {problem.code for problem in report}, report
     ear = OfflineAudio(pieces.append)
     ear.listen_to(simulation)
-    ear.mixer.set_mix(mix or simulation.stage.mix)
     simulation.advance(50)
     return np.concatenate(pieces)
 
@@ -192,8 +194,7 @@ def test_the_desk_as_the_game_sounds_as_the_scene_and_every_loss_is_a_warning(tm
     plan, assets = export(folder, stage), Assets.around(folder)
     given = [block(*each) for each in sounds if release == "0.1.0"]
     game = render(write(folder, "game.ogt", "stage", f'scene "{assets.name_of(plan.scene)}"', EARS, *given))
-    mix = read_mix(load(path), assets, Report())
-    assert difference(render(stage, fit_to_game(mix, mix.is_late).mix), game) < -60
+    assert difference(render(stage, is_fitted=True), game) < -60
     assert difference(render(stage), game) > -20
     lines = load(path).lines
     warned = {
@@ -205,6 +206,123 @@ def test_the_desk_as_the_game_sounds_as_the_scene_and_every_loss_is_a_warning(tm
     assert warned >= (
         {"duck true", "lowpass 9000", "reverb 0.5"} if release == "typescript" else {"bus ambience {"}
     )
+
+
+def hum(*fields, name="hum"):
+    source = block("AudioSource", "loop true", "spatial true", *fields)
+    return block(f'entity "{name}"', 'sound "audio/0.wav"', block("Transform", "position 2 0 1"), source)
+
+
+def blend(at, leaving, coming, fade):
+    """What `setState` of the controls does."""
+    sets = [
+        (leaving, "active=false"),
+        (coming, "active=true"),
+        (leaving, f"fade={fade}"),
+        (coming, f"fade={fade}"),
+    ]
+    return [f'at {at} "set:mix-state-{state}.AudioSnapshot.{value}"' for state, value in sets]
+
+
+THREE_STATES = [
+    block(f"state {name}", f"blend {seconds}", block("bus sfx", f"volume {volume}", f"lowpass {cutoff}"))
+    for name, seconds, volume, cutoff in (
+        ("exploration", 1, 0.3, 900),
+        ("combat", 0.4, 0.3, 900),
+        ("menu", 0.2, 1.8, 400),
+    )
+]
+LOSSES = {  # the release, the mix, the stage, and what the game's stage has beside the scene
+    "blends": (
+        "typescript",
+        THREE_STATES,
+        [hum(), 'at 0.1 "game_state:combat"', 'at 0.3 "game_state:menu"'],
+        [*blend(0.1, "exploration", "combat", 0.4), *blend(0.3, "combat", "menu", 0.2)],
+    ),
+    "no blends": (
+        "0.1.0",
+        [block("state menu", block("bus sfx", "volume 0"))],
+        [hum(), 'at 0.1 "game_state:menu"'],
+        ['at 0.1 "set:Audio.sfx=0"'],
+    ),
+    "sources": ("typescript", [], [hum("rangeFade 99", "pitchVariation 0.3", "occlusion 0.5")], []),
+    "cones": ("0.1.0", [], [hum("innerAngle 0.1", "outerAngle 1", "outerGain 0.2")], []),
+    "cullDistance": ("typescript", [block("voices", "cullDistance 1")], [hum()], []),
+    "limit": (
+        "typescript",
+        [block('sound "audio/0.wav"', "limit 1")],
+        [hum(), hum("pitch 1.5", name="other")],
+        [],
+    ),
+    "events": ("0.1.0", [block("event steps", 'take "audio/1.wav"')], [hum(), 'at 0.1 "play:steps"'], []),
+    "panner": (
+        "0.1.0",
+        [block("listener", "panningModel hrtf"), block("voices", "resampler sinc")],
+        [hum()],
+        [],
+    ),
+    "actions": ("typescript", [], [hum(), 'at 0.1 "mix:effect:sfx:robot"', 'at 0.2 "mix:duck:sfx"'], []),
+    "zones": (
+        "typescript",
+        [block("bus barks", "parent sfx")],
+        [hum(), block('entity "hall"', block("ReverbZone", "bus barks", "send 1"))],
+        [],
+    ),
+    "the stage's own": (
+        "typescript",
+        [],
+        [
+            hum(),
+            block("resource Audio", "sfx 0.5"),
+            block('entity "hush"', block("AudioBusFx", "bus sfx"), block("AudioSnapshot", "volume 0.1")),
+            block("on alarm", "set hush.AudioBusFx.lowpass 300"),
+            'at 0.1 "set:hush.AudioSnapshot.active=true"',
+        ],
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_as_the_game_plays_each_loss_as_the_scene_does(tmp_path, loss):
+    release, mix, lines, games_own = LOSSES[loss]
+    write(project(tmp_path, release), "mix.ogt", "mix", *mix)
+    stage = write(tmp_path, "stage.ogt", "stage", 'mix "mix.ogt"', EARS, *lines)
+    plan = export(tmp_path, stage)
+    assert {Fit.APPROXIMATE, Fit.LEFT_OUT} & {finding.fit for finding in plan.findings}
+    given = [block('entity "hum"', 'sound "audio/0.wav"')] * (release == "0.1.0")
+    scene = f'scene "{Assets.around(tmp_path).name_of(plan.scene)}"'
+    game = render(write(tmp_path, "game.ogt", "stage", scene, EARS, *given, *games_own))
+    assert difference(game, render(stage, is_fitted=True)) < -60 < -20 < difference(game, render(stage))
+
+
+def test_a_sounds_limit_reaches_a_later_game_as_an_event(tmp_path):
+    write(project(tmp_path, "typescript"), "mix.ogt", "mix", block('sound "audio/0.wav"', "limit 2"))
+    export(tmp_path)
+    thrice = [f'at 0.0{n} "play:%s"' for n in (0, 2, 4)]
+    mixed = write(tmp_path, "stage.ogt", "stage", 'mix "mix.ogt"', *(line % "audio/0.wav" for line in thrice))
+    game = write(
+        tmp_path, "game.ogt", "stage", 'scene "base/scenes/mix"', *(line % "event_0" for line in thrice)
+    )
+    assert difference(render(mixed), render(game)) < -60
+
+
+@pytest.mark.parametrize("release", ["0.9.0", "typescript"])
+@pytest.mark.parametrize("edited", ["900", "0.5"])
+def test_a_removed_bus_that_was_edited_by_hand_gives_up_its_number(tmp_path, release, edited):
+    feet, barks = block("bus feet", "volume 0.5", "lowpass 900"), block("bus barks", "volume 0.25")
+    write(project(tmp_path, release), "mix.ogt", "mix", feet, barks)
+    scene = export(tmp_path).scene
+    scene.write_text(scene.read_text().replace(edited, f"{edited}1"))
+    write(tmp_path, "mix.ogt", "mix", barks)
+    stage = write(tmp_path, "stage.ogt", "stage", 'mix "mix.ogt"', hum("bus barks"))
+    assert any("now user bus 15" in problem.message for problem in export(tmp_path, stage).problems)
+    name, given = Assets.around(tmp_path).name_of(scene), block('entity "hum"', 'sound "audio/0.wav"')
+    assert (
+        difference(render(stage), render(write(tmp_path, "game.ogt", "stage", f'scene "{name}"', given)))
+        < -60
+    )
+    assert f"{edited}1" in scene.read_text() and not export(tmp_path, stage).files
 
 
 @pytest.mark.parametrize("release", ["0.9.0", "typescript"])

@@ -39,6 +39,7 @@ def test_each_recipe_twice_gives_the_file_as_it_was(studio):
         before = text_of(studio, DESK)
         for recipe in RECIPES:
             recipes.toggle(recipe)
+            studio.jobs.wait()
             assert recipes.is_in(recipe) and text_of(studio, DESK) != before
             recipes.toggle(recipe)
             assert text_of(studio, DESK) == before, recipe.title
@@ -62,8 +63,19 @@ def test_never_clip_holds_sounds_that_start_9_db_over(studio):
     bursts = np.concatenate([square, tone(8000, 0.1, 1), np.zeros(RATE // 4), tone(110, 0.15, 1)])
     add_source(studio, "loud", bursts * 10 ** (9 / 20), "pan 1")
     assert rendered(studio).report.clipped_samples > 500
+    editor, before = studio.model(MixEditor), text_of(studio, DESK)
     studio.model(Recipes).toggle(BY_TITLE["Never clip"])
     assert rendered(studio).report.clipped_samples == 0
+    editor.set_bus("master", {"volume": editor.mix.buses[0].settings["volume"] * 10 ** (1 / 20)})
+    assert rendered(studio).report.clipped_samples > 0
+    studio.model(Recipes).toggle(BY_TITLE["Never clip"])
+    assert text_of(studio, DESK) == before
+
+
+def test_never_clip_leaves_a_run_that_does_not_clip_as_loud_as_it_was(studio):
+    before = rendered(studio).report.loudness
+    studio.model(Recipes).toggle(BY_TITLE["Never clip"])
+    assert rendered(studio).report.loudness == before and "ratio 20" in text_of(studio, DESK)
 
 
 @pytest.mark.parametrize("bus", ["dialogue", "ui"])

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from engine.editor.mix.rendering import Renderer
 from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.console import Console
-from engine.editor.simulate.exports import render_audio
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
@@ -16,6 +16,7 @@ from engine.editor.simulate.pacing import FLAT_OUT, Pace
 from engine.editor.simulate.plots import Plots
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
+from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak, Scope
 from engine.sim.script.steps import step
@@ -198,8 +199,7 @@ def test_a_fader_keeps_the_run_and_reaches_a_rendering(session, model):
     heard, renderings = listen(model, "rebuilt"), []
     for volume in ("volume 1", "volume 0.5"):
         edit(session, "playbench/zz-mix.ogt", "volume 1", volume)
-        render_audio(session, 0, 20, renderings.append)
-        session.jobs.wait()
+        renderings.append(session.model(Renderer).mixdown()(model.stage.mix, Progress()))
     assert (heard, model.last_tick) == ([], 20)
     loud, quiet = (np.abs(each.samples).max() for each in renderings)
     assert quiet == pytest.approx(loud / 2, rel=0.01) and loud > 0.1

@@ -23,7 +23,7 @@ from engine.sim.stage.description import Stage
 from engine.sim.stage.reader import open_stage
 from engine.sim.stage.references import look_up
 from engine.sim.tuning.kept import kept_sweeps
-from engine.sim.tuning.question import DEFAULT_SEEDS, Axis, Goal, Question, wording
+from engine.sim.tuning.question import DEFAULT_SEEDS, Axis, Goal, Question, outcome_line, wording
 from engine.sim.tuning.results import SweepResult
 from engine.sim.tuning.table import SWEEP_CSV, sweep_json
 
@@ -152,16 +152,14 @@ def _outcome(stage: Stage, text: str) -> str:
 
 def _print(result: SweepResult) -> None:
     labels = [" ".join(f"{name}={value:g}" for name, value in point.values) for point in result.points]
-    is_general = not result.question.outcome
-    for index, heading in enumerate(result.expectations):
-        if is_general or index == result.outcome:
-            rates = (point.rate(index) for point in result.points)
-            bars = [f"{'#' * round(_BAR * r.share):<{_BAR}} {r.passed:,} of {r.runs:,}, {r}" for r in rates]
-            _print_block(f"expect {heading.text}", labels, bars)
-    for index, heading in enumerate(result.measures if is_general else ()):
-        means = (point.mean(index) for point in result.points)
-        cells = ["no value" if mean is None else f"mean {mean:.4g} {heading.unit}" for mean in means]
-        _print_block(f"measure {heading.text}", labels, cells)
+    for index, heading in enumerate(result.headings):
+        if index == result.outcome or not result.question.outcome:
+            cells = {
+                point: f"{'#' * round(_BAR * value):<{_BAR}} {text}" if result.is_rate(index) else text
+                for point, (value, _, text) in result.readings(index).items()
+            }
+            column = [cells.get(point, "no value") for point in result.points]
+            _print_block(outcome_line(heading.text), labels, column)
     for each in result.influences(result.outcome):
         typer.echo(f"{each.effect:>5.0%} {each.number.name}{'' if each.is_clear else ' (within chance)'}")
     typer.echo("\n".join(filter(None, (result.coverage, result.conclusion))))

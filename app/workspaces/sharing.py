@@ -8,26 +8,26 @@ from engine.editor.attach.model import Attachment
 from engine.editor.attach.saving import save_game_recording
 from engine.editor.sharing.recording_format import SUFFIX
 from engine.editor.sharing.recordings import save_recording
-from engine.editor.sharing.results import write_page, write_table
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.playtests import Playtests
 from engine.editor.simulate.sweeps import Sweeps
 from engine.ogt.problems import Severity
 from engine.project.session import Session
 from widgets.exporting import ask_where_to_export, save_picture
+from widgets.simulate.results import export_results
 from widgets.viewport.panel import ViewportPanel
 from widgets.viewport.pictures import picture_of, save_animation
 
 
-def _ask(host: Host, title: str, ending: str, formats: Mapping[str, str]) -> Path | None:
+def _ask(host: Host, title: str, formats: Mapping[str, str]) -> Path | None:
     stage = host.session.model(SimulationModel).chosen.path
-    name = f"{stage.stem if stage else 'view'}{ending}{next(iter(formats))}"
+    name = f"{stage.stem if stage else 'view'}{next(iter(formats))}"
     return ask_where_to_export(host.window(), title, host.session.project.folder / name, formats)
 
 
 def _save_recording(host: Host) -> None:
     host.session.model(SimulationModel).pause()
-    if path := _ask(host, "Save the run as a recording", "", {SUFFIX: "Playbench recording"}):
+    if path := _ask(host, "Save the run as a recording", {SUFFIX: "Playbench recording"}):
         if live := host.session.model(Attachment).shown:
             save_game_recording(host.session, live, path)
         else:
@@ -44,32 +44,22 @@ def _view(host: Host) -> ViewportPanel | None:
 
 
 def _export_picture(host: Host) -> None:
-    if (view := _view(host)) and (
-        path := _ask(host, "Export a picture", "", {".png": "PNG", ".jpg": "JPEG"})
-    ):
+    if (view := _view(host)) and (path := _ask(host, "Export a picture", {".png": "PNG", ".jpg": "JPEG"})):
         save_picture(picture_of(view), path)
         host.session.notify(f"Wrote {path.name}.")
 
 
 def _export_animation(host: Host) -> None:
     view = _view(host)
-    path = view and _ask(host, "Export an animation", "", {".gif": "GIF", ".webp": "WebP"})
+    path = view and _ask(host, "Export an animation", {".gif": "GIF", ".webp": "WebP"})
     if view and path and (ticks := save_animation(view, host.session.model(SimulationModel), path)):
         host.session.notify(f"Wrote {path.name}: ticks {ticks[0]:,} to {ticks[-1]:,}.")
 
 
 def _results_action(noun: str, model_of: Callable[[Session], Playtests | Sweeps]) -> WindowAction:
-    def export(host: Host) -> None:
-        model, formats = model_of(host.session), {".html": "A page with plots", ".csv": "CSV"}
-        if (result := model.result) and (path := _ask(host, f"Export the {noun}", f"-{noun}", formats)):
-            changed = model.outdated_by
-            write_table(path, result) if path.suffix.lower() == ".csv" else write_page(path, result, changed)
-            stale = " These results are out of date." * bool(changed)
-            host.session.notify(f"Wrote {path.name}.{stale}", Severity.WARNING if changed else None)
-
     return WindowAction(
         f"{noun.capitalize()} results…",
-        export,
+        lambda host: export_results(host.window(), host.session, model_of(host.session), noun),
         id=f"export.{noun}",
         menu="File/Export",
         group="results",

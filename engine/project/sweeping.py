@@ -50,7 +50,7 @@ def plan_sweep(path: Path, assets: Assets, question: Question, progress: Progres
     texts = {file: document.text for file, document in variants.assets.unsaved.items()}
     folders = Assets(assets.project, assets.root, switched_off=assets.switched_off)
     load_again = partial(_load_player, path, folders, texts)
-    return Sweep(variants, question, report, load_again, adds_outcome=stage is not written)
+    return Sweep(variants, question, report, load_again, assets)
 
 
 def with_values(path: Path, assets: Assets, values: Values) -> Assets:

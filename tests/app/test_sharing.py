@@ -2,8 +2,10 @@
 
 import csv
 import json
+import os
 import random
 import shutil
+import time
 import zipfile
 from html.parser import HTMLParser
 
@@ -24,17 +26,18 @@ from engine.editor.viewport.ground import GroundModel
 from engine.level.files import file_beside
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report
+from engine.ogt.spelling import quote
 from engine.progress import Progress
 from engine.project.loading import load_stage_file
 from engine.sim.history.history import History
 from engine.sim.history.rows import Kind
 from tests.app.driving import settle
 
-NAME = "=<script>&é"
+NAME = '=<script>&"é'
 STAGE = f"""type stage
 version 1
 ---
-name "{NAME}"
+name {quote(NAME)}
 duration 1
 entity "a" {{
   Velocity {{
@@ -139,6 +142,19 @@ def test_a_loose_stage_with_nobody_on_it_can_be_recorded(tmp_path, playbench):
     assert len(read_recording(tmp_path / "run.pbrec").run.frames) == 61
 
 
+def test_only_copies_that_are_old_and_unchanged_are_removed(short):
+    old, edited, added_to, reopened = (
+        read_recording(shutil.copyfile(short, short.with_stem(name))).stage
+        for name in ("old", "edited", "added to", "reopened")
+    )
+    edited.write_text("mine")
+    added_to.with_name("notes.txt").write_text("mine")
+    for stamp in old.parents[2].glob("*.stamp"):
+        os.utime(stamp, (0, time.time() - 31 * 24 * 3600))
+    assert read_recording(short.with_stem("reopened")).stage == reopened
+    assert [stage.exists() for stage in (old, edited, added_to, reopened)] == [False, True, True, True]
+
+
 def test_damage_gets_a_message(short):
     whole, chance = short.read_bytes(), random.Random(1)
     middles = [chance.randrange(100, len(whole) - 8000) for _ in range(6)]
@@ -224,9 +240,10 @@ def test_pages_and_tables_keep_names_as_text(tmp_path, playbench):
     ]
     sight = "--vary", "a.Perception.sight=2:6:3"
     playbench("sweep", stage, *sight, "--seeds", 4, "--html", page)
-    assert Page(page).tags.count("polyline") == 3 and "6: 4 of 4, 100%" in Page(page).text
+    assert Page(page).tags.count("polyline") == 1 and "6: 4 of 4, 100%" in Page(page).text
+    assert Page(page).text.count("The same at every point") == 2
     playbench("sweep", stage, *sight, "--vary", "a.Perception.fov=10:20:2", "--seeds", 4, "--html", page)
-    assert Page(page).tags.count("rect") == 3 * 6 and "2, 20: 0 of 4" in Page(page).text
+    assert Page(page).tags.count("rect") == 6 and "2, 20: 0 of 4" in Page(page).text
     assert playbench("test", stage, "--html", stage).code and stage.read_text() == STAGE
 
 
@@ -243,7 +260,8 @@ def test_the_window_exports_and_shows_a_recording(
     window, run, hands, demo, tmp_path, monkeypatch, open_window, playbench
 ):
     def export(action, name):
-        monkeypatch.setattr("app.workspaces.sharing.ask_where_to_export", lambda *_: tmp_path / name)
+        for module in ("app.workspaces.sharing", "widgets.simulate.results"):
+            monkeypatch.setattr(f"{module}.ask_where_to_export", lambda *_: tmp_path / name)
         window.menus.run(f"export.{action}")
         settle(window)
         return tmp_path / name
@@ -254,8 +272,12 @@ def test_the_window_exports_and_shows_a_recording(
     for suffix in (".html", ".csv"):
         assert export("playtest", f"ours{suffix}").read_bytes() == (tmp_path / f"same{suffix}").read_bytes()
     run.step(30)
-    assert np.asarray(Image.open(export("picture", "view.png")).convert("L")).std() > 5
-    assert Image.open(export("animation", "view.gif")).n_frames == 6 and run.tick == 30
+    for name, form in (("view.png", "PNG"), ("view.JPG", "JPEG")):
+        picture = Image.open(export("picture", name))
+        assert picture.format == form and np.asarray(picture.convert("L")).std() > 5
+    for form in ("GIF", "WEBP"):
+        film = Image.open(export("animation", f"view.{form.lower()}"))
+        assert (film.format, film.n_frames, run.tick) == (form, 6, 30)
     window.session.selection.pick_entity("sentry")
     window.session.model(Plots).add("hero.Hero.hp")
     recording = read_recording(export("recording", "run.pbrec"))

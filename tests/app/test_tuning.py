@@ -12,6 +12,7 @@ from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
 from engine.ogt.generation import Generation
 from engine.project.conversion.converter import convert
+from engine.sim.tuning.question import Axis, Question
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
 
 
@@ -71,9 +72,34 @@ def test_the_tour_s_question_is_answered_with_the_mouse(window, run):
     run.start(file.path, kept.seed, 2700)
     settle(window)
     assert (run.simulation.hash(), sweeps.outdated_by) == (kept.hash, [])
+    assert sweeps.result.numbers[0].written == point.value
     session.project.undo()
-    assert file.document.text == before
+    settle(window)
+    assert (file.document.text, sweeps.result.numbers[0].written, sweeps.outdated_by) == (before, 10, [])
+    type_into(inspect(window, "guard")["Perception.fov"], "99")
+    settle(window)
     assert panel.remarks[0].text().startswith("Out of date: keep.ogt")
+
+
+def test_a_measure_is_plotted_and_opens_where_it_was_taken(window, run):
+    sweeps, measure = window.session.model(Sweeps), "measure first guard.Perception.sees"
+    assert measure in sweeps.asked.outcomes()
+    sweeps.asked.take(Question((Axis("guard.Perception.sight", 1, 19, 3),), 2, measure))
+    window.show_panel("sweeps")
+    click(button_named(panel := window.panel("sweeps"), "Sweep"))
+    settle(window)
+    (_, later, _), (_, sooner, point) = panel.plot.places[-2:]
+    assert 0 <= sooner < later <= 1
+    click_place(panel.plot, panel.plot.places[-1])
+    settle(window)
+    assert run.seconds == point.runs[0].readings[0] and run.source.simulation.get("guard.Perception.sees")
+    click(button_named(panel, "Solve for"))
+    settle(window)
+    assert "no rate" in panel.remarks[0].text()
+    choose(button_named(panel, "Keep or export"), "Keep in the stage")
+    settle(window)
+    window.session.model(StageEditor).rename(StageItem(ENTITY, "guard"), "warden")
+    assert [each.outcome for each in sweeps.asked.kept().values()] == [measure.replace("guard", "warden")]
 
 
 def test_a_selection_and_a_node_make_a_heat_map_in_typescript(open_window, demo, tmp_path):
@@ -140,9 +166,10 @@ def test_a_failure_opens_on_its_agent_with_the_list_in_view(window, run, monkeyp
         True,
     ) * 3
 
-    monkeypatch.setattr("engine.editor.simulate.layers.places.SEEDS", 3)
+    monkeypatch.setattr("engine.editor.simulate.layers.places.SEED_COUNTS", (3, 1))
     layer = session.model(PlacesLayer)
     layer.wanted.set(True)
+    layer.choices[0].set(0)
     settle(window)
     inspect(window, "guard")
     assert "first seen by guard: 3 of 3" in [getattr(each, "text", "") for each in layer.draw()]

@@ -3,15 +3,16 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 
-from engine.sim.playtest.estimates import percent
+from engine.sim.playtest.estimates import percent, round_numbers
 from engine.sim.tuning.question import Goal
-from engine.sim.tuning.results import Point, SweepResult, SweptNumber
+from engine.sim.tuning.results import Point, SweepResult, SweptNumber, with_unit
 from engine.view.colours import Role
 from widgets import theme
 from widgets.plots.plot import Plot, show_at
@@ -23,6 +24,31 @@ _STICKINESS = 4
 _MOST_TICKS = 8
 _LABELLED_CELL = 28, 15
 """The pixels that a cell needs to show its rate."""
+
+_Text: TypeAlias = tuple[str, Role, float, float, tuple[float, float]]
+"""With its colour, its place and its anchor."""
+
+
+class _Scale(NamedTuple):
+    """Puts an outcome's values from 0 to 1. A rate has no unit."""
+
+    marks: list[float]
+    unit: str | None
+
+    @classmethod
+    def of(cls, result: SweepResult, outcome: int) -> Self:
+        if result.is_rate(outcome):
+            return cls([0, 1], None)
+        ends = [end for reading in result.readings(outcome).values() for end in reading.interval] or [0]
+        return cls(round_numbers(min(ends), max(ends)), result.headings[outcome].unit)
+
+    def share(self, value: float) -> float:
+        return (value - self.marks[0]) / (self.marks[-1] - self.marks[0])
+
+    def ticks(self) -> Sequence[tuple[float, str]]:
+        if self.unit is None:
+            return _PERCENTS
+        return [(self.share(mark), with_unit(f"{mark:g}", self.unit)) for mark in self.marks]
 
 
 class SweepPlot(Plot):
@@ -63,8 +89,8 @@ class SweepPlot(Plot):
         self.themed(paint)
         return dots
 
-    def _write(self, texts: Sequence[tuple[str, Role, float, float, tuple[float, float]]]) -> None:
-        """Each with its colour, its place and its anchor. They replace those of the last call."""
+    def _write(self, texts: Sequence[_Text]) -> None:
+        """They replace those of the last call."""
         self._texts += [self.add_text("text", 0, 0, (0, 0)) for _ in texts[len(self._texts) :]]
         for item, (text, role, x, y, anchor) in zip(self._texts, texts, strict=False):
             item.setText(text, theme.colour(role))
@@ -72,6 +98,12 @@ class SweepPlot(Plot):
             item.setPos(x, y)
         for at, item in enumerate(self._texts):
             item.setVisible(at < len(texts))
+
+    def _set_left_ticks(self, ticks: Sequence[tuple[float, str]]) -> None:
+        axis = self.getAxis("left")
+        widths = (QFontMetrics(axis.style["tickFont"]).horizontalAdvance(text) for _, text in ticks)
+        axis.setWidth(max(widths, default=0) + theme.GAP)
+        self.set_ticks(left=ticks)
 
     def _ring(self, ring: pg.ScatterPlotItem, picked: Point | None) -> None:
         ring.setData(pos=[place[:2] for place in self.places if place[2] is picked])
@@ -88,25 +120,22 @@ class CurvePlot(SweepPlot):
         )
         self._curve = self.add_curve("accent", 2.25)
         self._dots, self._picked = self._add_dots("accent", "sunken", 8), self._add_dots(None, "text", 15)
-        self.set_ticks(left=_PERCENTS)
 
     def _draw(self, result: SweepResult, outcome: int, picked: Point | None) -> None:
         (number,), (axis,) = result.numbers, result.question.axes
-        points = sorted((point for point in result.points if point.runs), key=lambda point: point.value)
-        xs, rates = [point.value for point in points], [point.rate(outcome) for point in points]
-        shares, (lows, highs) = (
-            [rate.share for rate in rates],
-            np.reshape([r.interval for r in rates], (-1, 2)).T,
-        )
+        readings, scale = result.readings(outcome), _Scale.of(result, outcome)
+        points = sorted(readings, key=lambda point: point.value)
+        xs, shares = [point.value for point in points], [scale.share(readings[p].value) for p in points]
+        lows, highs = ([scale.share(readings[point].interval[end]) for point in points] for end in (0, 1))
         self.places = list(zip(xs, shares, points, strict=True))
+        self._set_left_ticks(scale.ticks())
         self._band.setData(np.array([*xs, *xs[::-1]]), np.array([*lows, *highs[::-1]]))
         self._curve.setData(np.array(xs), np.array(shares))
         self._dots.setData(xs, shares)
         self._ring(self._picked, picked)
         margin = (axis.high - axis.low) * 0.04 or 1
         self.setRange(xRange=(axis.low - margin, axis.high + margin), yRange=(-0.05, 1.14), padding=0)
-        ticks = self.getAxis("bottom").tickValues(axis.low, axis.high + margin, max(self.width(), 300))
-        self.set_ticks(bottom=[(value, number.spell(value)) for value in (ticks[0][1] if ticks else ())])
+        self.set_ticks(bottom=[(value, number.spell(value)) for value in round_numbers(axis.low, axis.high)])
         is_solving = result.question.goal is Goal.SOLVE and outcome == result.outcome
         show_at(self._target, result.question.target if is_solving else None)
         self._answer.setVisible(is_solving and result.solution is not None)
@@ -132,24 +161,24 @@ class HeatPlot(SweepPlot):
         if not xs:
             return
         colours = np.zeros((len(xs), len(ys), 4), np.uint8)
-        self.places = [
-            (xs.index(p.values[0][1]), ys.index(p.values[1][1]), p) for p in result.points if p.runs
-        ]
-        texts: list[tuple[str, Role, float, float, tuple[float, float]]] = []
+        readings, scale, texts = result.readings(outcome), _Scale.of(result, outcome), list[_Text]()
+        self.places = [(xs.index(p.values[0][1]), ys.index(p.values[1][1]), p) for p in readings]
         has_room = (
             self.width() - 50 >= len(xs) * _LABELLED_CELL[0]
             and self.height() - 40 >= len(ys) * _LABELLED_CELL[1]
         )
         for x, y, point in self.places:
-            share = point.rate(outcome).share
+            value = readings[point].value
+            share, text = scale.share(value), percent(value) if scale.unit is None else f"{value:.3g}"
             colour = theme.blend("raised", "accent", share)
             colours[int(x), int(y)] = colour.red(), colour.green(), colour.blue(), colour.alpha()
-            texts += [(percent(share), "on_accent" if share > 0.6 else "text", x, y, (0.5, 0.5))] * has_room
+            texts += [(text, "on_accent" if share > 0.6 else "text", x, y, (0.5, 0.5))] * has_room
         self._image.setImage(colours, levels=(0, 255))
         self._image.setRect(QRectF(-0.5, -0.5, len(xs), len(ys)))
         top, across, up = len(ys) - 0.5 + len(ys) * 0.1, *result.numbers
         self.setRange(xRange=(-0.5, len(xs) - 0.5), yRange=(-0.5, top), padding=0)
-        self.set_ticks(bottom=_ticks(xs, across), left=_ticks(ys, up))
+        self.set_ticks(bottom=_ticks(xs, across))
+        self._set_left_ticks(_ticks(ys, up))
         titles = [(f"↑ {up.title}", -0.5, (0, 0)), (f"{across.title} →", len(xs) - 0.5, (1, 0))]
         self._write([*texts, *((text, "dim", x, top, anchor) for text, x, anchor in titles)])
         square = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)]) * 0.47
@@ -166,10 +195,7 @@ class RankPlot(SweepPlot):
         self.set_ticks(bottom=_PERCENTS)
 
     def _draw(self, result: SweepResult, outcome: int, picked: Point | None) -> None:
-        influences, texts = (
-            result.influences(outcome),
-            list[tuple[str, Role, float, float, tuple[float, float]]](),
-        )
+        influences, texts = result.influences(outcome), list[_Text]()
         self.places = [
             (point.rate(outcome).share, -row, point)
             for row, each in enumerate(influences)

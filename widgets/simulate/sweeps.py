@@ -13,7 +13,6 @@ from engine.project.session import Session
 from engine.sim.script.verbs import Mistake
 from engine.sim.tuning.question import Goal
 from widgets import theme
-from widgets.exporting import ask_where_to_export
 from widgets.forms.form import Form
 from widgets.forms.search import Choice, SearchPopup, by_title
 from widgets.parts import (
@@ -32,6 +31,7 @@ from widgets.parts import (
     tip,
 )
 from widgets.popups import menu_button
+from widgets.simulate.results import export_results
 
 if TYPE_CHECKING:
     from widgets.simulate.sweep_plots import SweepPlot
@@ -133,7 +133,9 @@ class _QuestionForm(Form):
             self.add_row("", title, low, label(" to ", "dim"), high, label(" in ", "dim"), count, remove)
         outcome, seeds = self.control(asked.outcome_binding()), self.control(asked.seeds_binding())
         seeds.setFixedWidth(_SEEDS_WIDTH)
-        self.add_row("", label("How often ", "dim"), outcome, seeds).setStretchFactor(outcome, 1)
+        asks = label(role="dim")
+        self.add_row("", asks, outcome, seeds).setStretchFactor(outcome, 1)
+        self.on_refresh(lambda: asks.setText("Mean of " if asked.question.is_of_measure else "How often "))
         self._add_buttons(len(asked.question.axes))
 
     def _add_buttons(self, numbers: int) -> None:
@@ -160,17 +162,12 @@ class _QuestionForm(Form):
         self.on_refresh(lambda: stop.setVisible(sweeps.is_running))
 
     def _fill_menu(self, menu: QMenu) -> None:
-        menu.addAction("Keep in the stage", self._sweeps.keep)
-        menu.addAction("Export as CSV…", self._export).setEnabled(self._sweeps.result is not None)
+        menu.addAction("Keep in the stage", self._sweeps.asked.keep)
+        export = partial(export_results, self, self.session, self._sweeps, "sweep")
+        menu.addAction("Export the results…", export).setEnabled(self._sweeps.result is not None)
         if self._sweeps.asked.kept():
             menu.addSeparator()
             _fill_kept(self._sweeps, menu)
-
-    def _export(self) -> None:
-        offered = self.session.project.folder / "sweep.csv"
-        if path := ask_where_to_export(self, "Export the sweep", offered, {".csv": "CSV"}):
-            with self.session.complaining():
-                self._sweeps.export(path)
 
 
 def _fill_kept(sweeps: Sweeps, menu: QMenu) -> None:

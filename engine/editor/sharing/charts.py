@@ -4,24 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
 from engine.editor.sharing.markup import tag
-from engine.sim.playtest.estimates import Distribution, Rate
+from engine.sim.playtest.estimates import Distribution, Rate, round_numbers
+from engine.sim.tuning.results import Reading
 
 _WIDTH, _HEIGHT = 640, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 616, 12, 206
 _BAR = 160
 _MOST_LABELS = 9
 _WIDEST_UNLABELLED_CELL = 36
-
-
-class Reading(NamedTuple):
-    """A rate or a mean at one point of a sweep."""
-
-    value: float
-    interval: tuple[float, float]
-    text: str
 
 
 class _Scale(NamedTuple):
@@ -34,8 +25,11 @@ class _Scale(NamedTuple):
         share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
         return float(self.start + share * (self.end - self.start))
 
-    def ticks(self, spec: str) -> dict[float, str]:
-        return {self.at(value): format(value, spec) for value in np.linspace(self.low, self.high, 5).tolist()}
+    def ticks(self, marks: Iterable[float] = (), spec: str = "g") -> dict[float, str]:
+        inside = (
+            mark for mark in marks or round_numbers(self.low, self.high) if self.low <= mark <= self.high
+        )
+        return {self.at(mark): format(mark, spec) for mark in inside}
 
 
 def rate_bar(rate: Rate, wanted: tuple[float, float] | None) -> Element:
@@ -71,16 +65,24 @@ def histogram(measure: Distribution) -> Element:
         )
         for low, high, seeds in bins
     )
-    counts = {y.at(count): f"{count:,}" for count in (0, tallest // 2, tallest)}
-    return _plot(measure.measure, (measure.unit, "runs"), x.ticks(".4g"), counts, bars)
+    wholes = _few([low + 0.5 for low, high, _ in bins if high - low == 1 and low % 1 == 0.5])
+    counts = y.ticks((0, tallest // 2, tallest), ",")
+    return _plot(measure.measure, (measure.unit, "runs"), x.ticks(wholes), counts, bars)
 
 
 def curve(
-    title: str, names: tuple[str, str], readings: Mapping[float, Reading], is_rate: bool, goal: float | None
+    title: str,
+    names: tuple[str, str],
+    readings: Mapping[float, Reading],
+    is_rate: bool,
+    goal: float | None,
+    answer: tuple[float, float] | None,
 ) -> Element:
-    values = [reading.value for reading in readings.values()]
+    """`goal` is the rate that was solved for, and `answer` the values that could give it."""
+    ends = [end for reading in readings.values() for end in reading.interval]
+    levels = [0, 0.25, 0.5, 0.75, 1] if is_rate else round_numbers(min(ends), max(ends))
     x = _Scale(min(readings), max(readings), _LEFT, _RIGHT)
-    y = _Scale(0 if is_rate else min(values), 1 if is_rate else max(values), _BOTTOM, _TOP)
+    y = _Scale(levels[0], levels[-1], _BOTTOM, _TOP)
     ordered = sorted(readings.items())
 
     def through(points: Iterable[tuple[float, float]]) -> str:
@@ -104,7 +106,12 @@ def curve(
     ]
     if goal is not None:
         marks.append(tag("line", x1=_LEFT, x2=_RIGHT, y1=y.at(goal), y2=y.at(goal), class_="goal"))
-    return _plot(title, names, x.ticks(".4g"), y.ticks(".0%" if is_rate else ".4g"), marks)
+    if answer:
+        left, right = map(x.at, answer)
+        marks.insert(
+            0, tag("rect", x=left, width=right - left, y=_TOP, height=_BOTTOM - _TOP, class_="wanted")
+        )
+    return _plot(title, names, x.ticks(), y.ticks(levels, ".0%" if is_rate else "g"), marks)
 
 
 def heat_map(
@@ -120,7 +127,13 @@ def heat_map(
     cells = []
     for (across, up), reading in readings.items():
         left, top = _LEFT + xs[across] * width, _BOTTOM - (ys[up] + 1) * height
-        box = {"x": left, "y": top, "width": width, "height": height, "opacity": strength(reading.value)}
+        box = {
+            "x": left,
+            "y": top,
+            "width": width * 0.99,
+            "height": height * 0.97,
+            "opacity": strength(reading.value),
+        }
         cells.append(tag("rect", tag("title", f"{across:g}, {up:g}: {reading.text}"), **box, class_="mark"))
         if width > _WIDEST_UNLABELLED_CELL and height > _WIDEST_UNLABELLED_CELL / 3:
             text = format(reading.value, ".0%" if is_rate else ".3g")
@@ -131,7 +144,7 @@ def heat_map(
 
 
 def _few(values: Sequence[float]) -> Sequence[float]:
-    return values[:: (len(values) - 1) // _MOST_LABELS + 1]
+    return values[:: max(len(values) - 1, 0) // _MOST_LABELS + 1]
 
 
 def _plot(

@@ -16,13 +16,14 @@ _STYLE = """
   --page: #1b1e24; --accent: #69a3f7; --good: #5fc681; --bad: #f47a74; --warn: #e6b450 } }
 body { font: 15px/1.45 system-ui, sans-serif; color: var(--text); background: var(--page);
   max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h2 { margin-top: 2.2rem } h3 { font-size: 1rem; margin-bottom: .3rem }
+h2 { font-size: 1.2rem; margin: 2rem 0 .6rem } h3 { font-size: 1rem; margin: 1.6rem 0 .3rem }
 table { border-collapse: collapse; width: 100% } th { color: var(--dim); font-weight: 500 }
 th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0;
   border-bottom: 1px solid var(--line) }
 ul { margin: .2rem 0; padding-left: 1.2rem } summary, .dim { color: var(--dim) }
 .good { color: var(--good) } .bad { color: var(--bad) } .warn { color: var(--warn) }
-svg { max-width: 100%; height: auto; font-size: 12px } td svg { max-width: none } text { fill: var(--text) }
+svg { max-width: 100%; height: auto; font-size: 12px } td svg { max-width: none }
+text { fill: var(--text); pointer-events: none }
 .rule { stroke: var(--line) } .mark { fill: var(--accent) } .band { fill: var(--accent); opacity: .22 }
 .curve { fill: none; stroke: var(--accent); stroke-width: 2 } .wanted { fill: var(--good); opacity: .25 }
 .goal { stroke: var(--good); stroke-dasharray: 5 4; stroke-width: 1.5 }

@@ -5,12 +5,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from engine.editor.sharing import charts
-from engine.editor.sharing.charts import Reading
 from engine.editor.sharing.markup import page, tag
 from engine.ogt.problems import Problem, Severity
 from engine.sim.playtest.results import Playtest, StageResult, Tally
-from engine.sim.tuning.question import Goal
-from engine.sim.tuning.results import Point, SweepResult
+from engine.sim.tuning.question import Goal, outcome_line
+from engine.sim.tuning.results import Point, Reading, SweepResult
 
 _LISTED_SEEDS = 12
 _INTERVALS = "Ranges in brackets, and the bands of plots, are 95% confidence intervals."
@@ -32,38 +31,14 @@ def playtest_page(result: Playtest, outdated_by: Sequence[Path] = ()) -> bytes:
 
 
 def sweep_page(result: SweepResult, outdated_by: Sequence[Path] = ()) -> bytes:
-    points, parts = [point for point in result.points if point.runs], list[Element]()
-    for index in sorted(range(len(result.expectations)), key=lambda index: index != result.outcome):
-        rates = {point: point.rate(index) for point in points}
-        readings = {
-            point: Reading(it.share, it.interval, f"{it.passed:,} of {it.runs:,}, {it}")
-            for point, it in rates.items()
-        }
-        is_solved = result.question.goal is Goal.SOLVE and index == result.outcome
-        goal = result.question.target if is_solved else None
-        parts += _outcome(result, f"expect {result.expectations[index].text}", readings, None, goal)
-    for index, heading in enumerate(result.measures):
-        readings = {point: mean for point in points if (mean := _mean(point, index, heading.unit))}
-        parts += _outcome(result, f"measure {heading.text}", readings, heading.unit, None)
+    asked_first = sorted(range(len(result.headings)), key=lambda outcome: outcome != result.outcome)
     return page(
         f"Sweep of {result.name}",
         *_outdating(outdated_by),
-        tag("p", tag("strong", result.conclusion)),
+        *[tag("p", tag("strong", result.conclusion))] * bool(result.conclusion),
         tag("p", result.coverage, " ", tag("span", _INTERVALS, class_="dim")),
         *_problems(result.problems),
-        *parts,
-    )
-
-
-def _mean(point: Point, measure: int, unit: str) -> Reading | None:
-    if (mean := point.mean(measure)) is None:
-        return None
-    known, amount = (
-        sum(run.readings[measure] is not None for run in point.runs),
-        f"{mean:.4g} {unit}".rstrip(),
-    )
-    return Reading(
-        mean, (mean, mean), f"mean {amount}, with a value in {known:,} of {len(point.runs):,} runs"
+        *(part for outcome in asked_first for part in _outcome(result, outcome)),
     )
 
 
@@ -76,7 +51,7 @@ def _stage(stage: StageResult) -> Iterator[Element]:
         )
     for measure in stage.measures:
         yield tag("h3", f"{measure.measure}: {measure.sentence}")
-        if measure.values:
+        if len(measure.bins) > 1:
             yield charts.histogram(measure)
 
 
@@ -96,23 +71,29 @@ def _tally(stage: StageResult, tally: Tally) -> tuple[str, Element, Element]:
     return str(tally.line), words, charts.rate_bar(tally.rate, tally.wanted)
 
 
-def _outcome(
-    result: SweepResult, title: str, readings: dict[Point, Reading], unit: str | None, goal: float | None
-) -> Iterator[Element]:
-    """A rate has no unit. Points that vary one number make a curve, and two a heat map."""
+def _outcome(result: SweepResult, outcome: int) -> Iterator[Element]:
+    """Points that vary one number make a curve, and two a heat map."""
+    heading, readings, is_rate = result.headings[outcome], result.readings(outcome), result.is_rate(outcome)
+    is_solved = result.question.goal is Goal.SOLVE and outcome == result.outcome
+    title, goal = outcome_line(heading.text), result.question.target if is_solved else None
+    answer = result.solution.interval if is_solved and result.solution else None
     yield tag("h2", title)
+    is_everywhere = len(readings) == len(result.points) > 1
+    if is_everywhere and len(texts := {each.text for each in readings.values()}) == 1 and not is_solved:
+        yield tag("p", f"The same at every point: {texts.pop()}.")
+        return
     axes = {it.name: f"{it.title} ({it.unit})" if it.unit else it.title for it in result.numbers}
     groups: dict[tuple[str, ...], dict[Point, Reading]] = {}
     for point, reading in readings.items():
         groups.setdefault(tuple(name for name, _ in point.values), {})[point] = reading
     for names, group in groups.items():
         if len(names) == 1:
-            up = "rate" if unit is None else f"mean {unit}".rstrip()
+            up = "rate" if is_rate else f"mean ({heading.unit})" if heading.unit else "mean"
             line = {point.value: reading for point, reading in group.items()}
-            yield charts.curve(title, (axes[names[0]], up), line, unit is None, goal)
+            yield charts.curve(title, (axes[names[0]], up), line, is_rate, goal, answer)
         elif len(names) == 2:
             cells = {(point.value, point.values[1][1]): reading for point, reading in group.items()}
-            yield charts.heat_map(title, (axes[names[0]], axes[names[1]]), cells, unit is None)
+            yield charts.heat_map(title, (axes[names[0]], axes[names[1]]), cells, is_rate)
     rows = [
         (result.describe(point), readings[point].text) for point in sorted(readings, key=lambda p: p.values)
     ]

@@ -1,6 +1,5 @@
 """Opening a recording. Its stage's files are unpacked into a folder of the user's, as a project."""
 
-import itertools
 import zipfile
 import zlib
 from dataclasses import replace
@@ -16,12 +15,10 @@ from engine.arrays import Array
 from engine.editor.sharing import recording_format as form
 from engine.editor.sharing.frame_columns import as_type, from_columns
 from engine.editor.sharing.recording_format import Manifest, Opening
+from engine.editor.sharing.unpacking import unpack
 from engine.ogt.assets import Assets
-from engine.ogt.fence import FENCED_SUFFIX
 from engine.ogt.problems import Problem, Refused, Report
-from engine.ogt.saving import holds, write_file
 from engine.project.game_fields.records import declared_records
-from engine.project.user_data import user_folder
 from engine.sim.frames.frame import Frame
 from engine.sim.frames.frame_list import FrameList
 from engine.sim.history.rows import DIGEST, EVENT, NO_LABEL, SAMPLE, Kind, Log
@@ -86,7 +83,11 @@ def _read(path: Path, archive: zipfile.ZipFile) -> OpenedRecording:
         for name in _names(archive, form.ARRAYS)
     }
     timeline_rows = [as_type(columns[name], dtype) for name, dtype in _LOGS]
-    folder = _unpack(path, archive, manifest)
+    files = {
+        form.inside(Path(), name): _content(archive, form.FILES + name)
+        for name in _names(archive, form.FILES)
+    }
+    folder = unpack(path.name, xxhash.xxh3_64_hexdigest(text), files, form.inside(Path(), manifest.root))
     stage_path = form.inside(folder, manifest.stage)
     assets = Assets.around(stage_path)
     stage = open_stage(stage_path, assets, Report(), declared_records(assets))
@@ -113,26 +114,6 @@ def _content(archive: zipfile.ZipFile, name: str) -> bytes:
         raise ValueError("another compression")
     with archive.open(member) as stream:
         return stream.read(member.file_size + 1)
-
-
-def _unpack(path: Path, archive: zipfile.ZipFile, manifest: Manifest) -> Path:
-    """Opening it again uses the same folder, unless the user has changed a file there."""
-    files = {
-        form.inside(Path(), name): _content(archive, form.FILES + name)
-        for name in _names(archive, form.FILES)
-    }
-    home = user_folder("recordings", Path(xxhash.xxh3_64_hexdigest(_content(archive, form.MANIFEST))))
-    folders = (home.resolve() / f"{number}{FENCED_SUFFIX}" / path.name for number in itertools.count(1))
-    folder = next(
-        folder
-        for folder in folders
-        if not folder.exists() or all(holds(folder / place, content) for place, content in files.items())
-    )
-    if not folder.exists():
-        form.inside(folder, manifest.root).mkdir(parents=True)
-        for place, content in files.items():
-            write_file(folder / place, content)
-    return folder
 
 
 def _timeline(rate: int, manifest: Manifest, events: Array, samples: Array, digests: Array) -> Timeline:

@@ -1,5 +1,6 @@
 """The question that the Sweeps panel is putting together, and those that the stage keeps."""
 
+import math
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,9 +17,10 @@ from engine.ogt.spelling import spell_name, spell_number
 from engine.project.session import Session
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import commands_of
+from engine.sim.stage.conditions import Quantity
 from engine.sim.stage.references import entity_id
 from engine.sim.tuning.kept import SEEDS, kept_sweeps, sweep_text
-from engine.sim.tuning.question import Axis, Goal, Question, wording
+from engine.sim.tuning.question import MEASURE, Axis, Goal, Question, outcomes_of
 from engine.sim.tuning.tunables import Tunable, find_tunable, written_numbers
 
 _VALUES = Field("values", Kind.U32, 0, "How many values to try, both ends included.", low=2, high=100)
@@ -59,15 +61,21 @@ class SweepQuestion:
         self.change(axes=tuple(axis for axis in self.question.axes if axis.name != name))
 
     def complete(self, goal: Goal) -> Question:
-        """Only a plain sweep of a stage with expectations can do without an outcome."""
+        """Only a plain sweep of a stage that judges something can do without an outcome."""
         stage, outcome = self._editor.stage, self.question.outcome
-        if not outcome and not (goal is Goal.SWEEP and stage and stage.expectations):
-            outcome = next(iter(self.outcomes()), "")
+        if not outcome and not (goal is Goal.SWEEP and stage and stage.judged):
+            outcome = next((each for each in self.outcomes() if not each.startswith(MEASURE)), "")
         self.change(goal=goal, outcome=outcome)
         return self.question
 
     def title(self, name: str) -> str:
         return self._tunables[name].title if name in self._tunables else name
+
+    def present_value(self, name: str) -> float:
+        """NaN if it has gone."""
+        with suppress(Mistake):
+            return self._find(name).value
+        return math.nan
 
     def is_field(self, name: str) -> bool:
         """Whether it is a number of the stage, rather than of a behaviour."""
@@ -80,7 +88,7 @@ class SweepQuestion:
         return written_numbers(reading.stage, reading.assets) if reading else []
 
     def outcomes(self) -> list[str]:
-        """The stage's expectations, then that a command is ever raised or an agent ever sees."""
+        """The stage's own, then whether, when and how often a command is raised or an agent sees."""
         if not (stage := self._editor.stage):
             return []
         watchers = [index for index, each in enumerate(stage.entities) if "Perception" in each.components]
@@ -89,7 +97,8 @@ class SweepQuestion:
             spell_name(f"{entity_id(stage, i)}.Perception.sees") for i in watchers[:_SUGGESTED_WATCHERS]
         ]
         ever = (f"by {spell_number(stage.duration)} {event}" for event in events)
-        return list(dict.fromkeys([*map(wording, stage.expectations), *ever]))
+        measures = (f"measure {how} {event}" for how in (Quantity.FIRST, Quantity.COUNT) for event in events)
+        return list(dict.fromkeys([*outcomes_of(stage), *ever, *measures]))
 
     def _find(self, name: str) -> Tunable:
         if not (reading := self._editor.chosen.reading):
@@ -121,7 +130,7 @@ class SweepQuestion:
             self.change(outcome=text.removeprefix("expect "))
             self.outcome_chosen.emit()
 
-        help_text = "What to count: one of the stage's expectations, or any other that you type."
+        help_text = "What to count: one of the stage's expectations or measures, or any other that you type."
         return bind_text(
             "outcome",
             help_text,

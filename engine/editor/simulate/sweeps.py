@@ -1,28 +1,31 @@
 """Asking what a number does to an outcome, from the window."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from psygnal import Signal
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.outdating import ChangedFiles
 from engine.editor.simulate.sweep_question import SweepQuestion
 from engine.ogt.assets import Assets
-from engine.ogt.outputs import write_output
 from engine.ogt.problems import Refused, Severity
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.project.sweeping import plan_sweep, with_values
 from engine.sim.playtest.results import BriefResult
 from engine.sim.script.verbs import Mistake
+from engine.sim.tuning.kept import text_without_sweeps
 from engine.sim.tuning.question import Goal, Question
-from engine.sim.tuning.results import Point, SweepResult
+from engine.sim.tuning.results import Point, SweepResult, with_unit
 from engine.sim.tuning.sweeping import Sweep
-from engine.sim.tuning.table import SWEEP_CSV, sweep_csv
+from engine.sim.tuning.tunables import Values
 from engine.view.colours import Role
 
 if TYPE_CHECKING:
@@ -34,6 +37,7 @@ MAX_PLOTTED = 2
 
 _OPENING = "sweep.open"
 _REFRESH_SECONDS = 0.3
+_KEPT_TEXTS = 3
 
 
 @dataclass(eq=False)
@@ -42,6 +46,16 @@ class _Attempt:
     sweep: Sweep | None = None
     """The job sets it, so that its points show as they come."""
     is_running: bool = True
+    texts: dict[Values, dict[Path, str]] = field(default_factory=dict)
+
+    def texts_with(self, values: Values) -> dict[Path, str]:
+        """The stage and its behaviours as they were swept, but with these values."""
+        assert self.sweep
+        if values not in self.texts:
+            self.texts = dict(list(self.texts.items())[-_KEPT_TEXTS:])
+            documents = {**self.sweep.written.unsaved, **self.sweep.edited(values)}
+            self.texts[values] = {path: text_without_sweeps(each) for path, each in documents.items()}
+        return self.texts[values]
 
 
 class Sweeps:
@@ -57,6 +71,7 @@ class Sweeps:
         self.asked.changed.connect(self.changed)
         self.asked.outcome_chosen.connect(self._follow_outcome)
         self._run.chosen.switched.connect(self.clear)
+        self._run.chosen.changed.connect(self._follow_files)
         session.frame.connect(self._beat)
 
     @property
@@ -69,17 +84,17 @@ class Sweeps:
 
     @property
     def outcome(self) -> int | None:
-        """The expectation to plot. Until one is chosen, it is the one that the numbers move most."""
+        """The heading to plot. Until one is chosen, it is the expectation that the numbers move most."""
         result, chosen = self.result, self.asked.question.outcome
-        texts = [heading.text for heading in result.expectations] if result else []
-        if not (result and texts):
+        if result is None:
             return None
-        if chosen:
-            return texts.index(chosen) if chosen in texts else None
-        played = [point for point in result.points if point.runs]
-        shares = ([point.rate(index).share for point in played] or [0] for index in range(len(texts)))
-        spans = [max(each) - min(each) for each in shares]
-        return spans.index(max(spans))
+        if not chosen:
+            played, rates = [point for point in result.points if point.runs], range(len(result.expectations))
+            spans = [np.ptp([point.rate(index).share for point in played] or [0]) for index in rates]
+            return spans.index(max(spans)) if spans else 0
+        found = {heading.text: at for at, heading in enumerate(result.headings)}
+        outcome = result.outcome if chosen == result.question.outcome else found.get(chosen)
+        return None if result.question.goal is Goal.RANK and self.asked.question.is_of_measure else outcome
 
     def sweep_number(self, name: str, *, as_well: bool = False) -> None:
         """What a number's menu does. Raises `Mistake`."""
@@ -103,7 +118,8 @@ class Sweeps:
                 f"A plot shows at most {MAX_PLOTTED} numbers. Rank these, or use `playbench sweep`."
             )
         else:
-            self._attempt = attempt = _Attempt(self._watch_files())
+            self._attempt = attempt = _Attempt(ChangedFiles(self._session.project))
+            attempt.changes.grew.connect(self.changed)
             work = partial(_work, attempt, path, self._session.project.assets, question)
             self._session.jobs.start(JOB, "Sweeping", work, self._finish, self._refuse)
         self.changed.emit()
@@ -118,14 +134,14 @@ class Sweeps:
         self._attempt, self.picked, self._opened, self._refusal = None, None, None, ""
         self.changed.emit()
 
-    def _watch_files(self) -> ChangedFiles:
-        changes = ChangedFiles(self._session.project)
-        changes.grew.connect(self.changed)
-        return changes
-
     def _follow_outcome(self) -> None:
         if self.result and self.outcome is None:
-            self.start(self.result.question.goal)
+            self.start(Goal.SWEEP if self.asked.question.is_of_measure else self.result.question.goal)
+
+    def _follow_files(self) -> None:
+        if result := self.result:
+            result.numbers = [n._replace(written=self.asked.present_value(n.name)) for n in result.numbers]
+            self.changed.emit()
 
     def _beat(self, seconds: float) -> None:
         self._since_refresh += seconds
@@ -137,7 +153,7 @@ class Sweeps:
         assert self._attempt
         self._attempt.is_running = False
         if not self.asked.question.outcome and self.outcome is not None:
-            self.asked.change(outcome=result.expectations[self.outcome].text)
+            self.asked.change(outcome=result.headings[self.outcome].text)
         if result.solution:
             self.picked, self._opened = result.solution.point, None
         self.changed.emit()
@@ -150,7 +166,23 @@ class Sweeps:
 
     @property
     def outdated_by(self) -> list[Path]:
-        return self._attempt.changes.bearing_on(self.result.files) if self._attempt and self.result else []
+        attempt, result = self._attempt, self.result
+        if not (attempt and result):
+            return []
+        changed = attempt.changes.bearing_on(result.files)
+        return [path for path in changed if not self._is_as_swept(attempt, result, path)]
+
+    def _is_as_swept(self, attempt: _Attempt, result: SweepResult, path: Path) -> bool:
+        """Kept sweeps change no run, and nor do the numbers that every point sets."""
+        settings: list[Values] = []
+        if result.question.goal is not Goal.RANK:
+            settings += [self.picked.values] if self.picked else []
+            settings += [tuple((n.name, n.written) for n in result.numbers if not math.isnan(n.written))]
+        with suppress(Refused, KeyError):  # it has gone, or is no stage or behaviour
+            swept = attempt.texts_with(())[path]
+            text = text_without_sweeps(self._session.project.assets.document(path))
+            return text == swept or any(text == attempt.texts_with(values)[path] for values in settings)
+        return False
 
     def remarks(self) -> list[tuple[Role, str]]:
         """What to say under the plot, the most pressing first."""
@@ -166,25 +198,31 @@ class Sweeps:
         if not (result.is_complete or self.is_running):
             said.append(("warning", "Stopped before its end."))
         if outcome is not None and not self.asked.question.outcome:
-            said.append(("text", f"Showing `{result.expectations[outcome].text}`, which moves most so far."))
+            why = ", which moves most so far" * result.is_rate(outcome)
+            said.append(("text", f"Showing `{result.headings[outcome].text}`{why}."))
         if result.conclusion and outcome == result.outcome:
             said.append(("text", result.conclusion))
-        if self.picked and outcome is not None and (self._opened or not result.solution):
-            said.append(("text", self._describe_picked(self.picked, outcome)))
+        is_solution = result.solution and outcome == result.outcome and not self._opened
+        if self.picked and outcome is not None and not is_solution:
+            said.append(("text", self._describe_picked(result, self.picked, outcome)))
         if result.problems:
             first, more = result.problems[0], len(result.problems) - 1
             text = f"{Path(first.file).name}:{first.line}: {first.sentence} {first.fix}"
             said.append(("warning", text + f" `playbench sweep` lists {more:,} more." * bool(more)))
         return [*said, ("dim", result.coverage)]
 
-    def _describe_picked(self, point: Point, outcome: int) -> str:
-        rate, run = point.rate(outcome), self._opened
-        text = f"It held in {rate.passed:,} of {rate.runs:,}, {rate}."
-        return (
-            f"{text} Showing seed {run.seed}, where it did{'' if run.passes[outcome] else ' not'}."
-            if run
-            else text
-        )
+    def _describe_picked(self, result: SweepResult, point: Point, outcome: int) -> str:
+        reading, run = result.readings(outcome).get(point), self._opened
+        if not reading:
+            return "No run gave it a value."
+        if result.is_rate(outcome):
+            shown = run and f"it did{'' if run.passes[outcome] else ' not'}"
+        elif (value := run and run.readings[outcome - len(result.expectations)]) is None:
+            shown = "it has no value"
+        else:
+            shown = f"it is {with_unit(f'{value:.4g}', result.headings[outcome].unit)}"
+        text = f"{'It held in' if result.is_rate(outcome) else 'It has the'} {reading.text}."
+        return f"{text} Showing seed {run.seed}, where {shown}." if run else text
 
     def open_point(self, point: Point) -> None:
         """Show one of its runs where the outcome was decided. The next call shows one that went otherwise."""
@@ -204,9 +242,9 @@ class Sweeps:
     def apply(self) -> None:
         """Write the picked point's values, as one undo step."""
         result, point, project = self.result, self.picked, self._session.project
-        if not (result and point and self._attempt):
+        if not (result and point):
             return
-        before, was_current = project.assets, not self.outdated_by
+        before = project.assets
         try:
             after = with_values(result.path, before, point.values)
         except Mistake as mistake:
@@ -216,29 +254,11 @@ class Sweeps:
         with project.step(label := f"Set {result.describe(point)}"):
             for path, document in edited.items():
                 project.open(path).replace(label, document)
-        if was_current and result.question.goal is not Goal.RANK:  # every point sets all of those numbers
-            self._attempt.changes = self._watch_files()
-            result.numbers = [n._replace(written=dict(point.values)[n.name]) for n in result.numbers]
         if self._run.history is None:
             self._run.show_source(None)
             self._opened = None
         self._session.notify(f"{label}.")
         self.changed.emit()
-
-    def keep(self) -> None:
-        """Write the question into the stage. That changes no run, so the result does not go out of date."""
-        was_current = not self.outdated_by
-        self.asked.keep()
-        if self._attempt and was_current:
-            self._attempt.changes = self._watch_files()
-            self.changed.emit()
-
-    def export(self, path: Path) -> None:
-        """Raises `Refused`."""
-        if result := self.result:
-            write_output(path, sweep_csv(result), SWEEP_CSV, result.files)
-            stale = " It is out of date." * bool(self.outdated_by)
-            self._session.notify(f"Wrote {path.name}: {result.coverage}{stale}")
 
 
 def _work(
@@ -254,6 +274,8 @@ def _work(
 def _next_run(runs: Sequence[BriefResult], outcome: int, last: BriefResult | None) -> BriefResult:
     """The next seed with the other result, or else just the next. The first is one where the outcome held."""
     in_turn = sorted(runs, key=lambda run: last is not None and run.seed <= last.seed)
+    if outcome >= len(runs[0].passes):  # a measure
+        return in_turn[0]
     wanted = not (last and last.passes[outcome])
     return next((run for run in in_turn if run.passes[outcome] == wanted), in_turn[0])
 

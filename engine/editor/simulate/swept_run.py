@@ -5,20 +5,23 @@ from engine.sim.frames.source import Ability
 from engine.sim.history.history import History
 from engine.sim.loaded_stage import LoadedStage
 from engine.sim.playtest.play import play
+from engine.sim.stage.conditions import Quantity
 
 
 class SweptRun(History):
-    """It stands at the tick where one of its expectations was decided."""
+    """It stands where an expectation was decided, where a measure's condition first held, or at its end."""
 
-    def __init__(
-        self, loaded: LoadedStage, seed: int, expectation: int, values: str, progress: Progress
-    ) -> None:
+    def __init__(self, loaded: LoadedStage, seed: int, outcome: int, values: str, progress: Progress) -> None:
         super().__init__(loaded, seed)
-        outcome = play(loaded, seed, progress).outcomes[expectation]
-        self.subject, self._values = outcome.entity, values
-        while self.tick < outcome.tick:
-            progress.report(self.tick / outcome.tick, "Running to the tick")
-            self.advance(min(loaded.stage.rate, outcome.tick - self.tick))
+        stage, result, self._values = loaded.stage, play(loaded, seed, progress), values
+        if (measure := outcome - len(stage.expectations)) < 0:
+            end, self.subject = result.outcomes[outcome].tick, result.outcomes[outcome].entity
+        else:
+            first = result.readings[measure] if stage.measures[measure].quantity is Quantity.FIRST else None
+            end, self.subject = round((stage.duration if first is None else first) * stage.rate), ""
+        while self.tick < end:
+            progress.report(self.tick / end, "Running to the tick")
+            self.advance(min(stage.rate, end - self.tick))
 
     def why_not(self, ability: Ability) -> str:
         advice = "Apply that, or leave the run in the top bar."

@@ -24,6 +24,7 @@ from engine.sim.stage.description import Stage
 from engine.sim.stage.entity_reader import component_blocks
 from engine.sim.stage.records import record_name
 from engine.sim.stage.references import NODE, ROLES, STATE, resolve
+from engine.sim.tuning.question import outcome_line
 from engine.sim.tuning.tunables import TOGETHER
 
 _KEYWORDS = (*ROLES, *FORMS, "true", "false")
@@ -45,14 +46,15 @@ def _renamed_in_sweeps(stage: Stage, item: StageItem, name: str) -> Iterator[edi
             new = TOGETHER.join(map(followed, old.split(TOGETHER)))
         elif line.key == "outcome":
             words, bracket, window = old.partition(" (from " if " (from " in old else " (until ")
-            top = loads(new_file("stage", f"expect {words}")).root
+            top = loads(new_file("stage", outcome_line(words))).root
             for found, phrase, _ in phrases_in(top):
                 arguments, places = _arguments(stage, phrase, {item}, in_rule=False)
                 texts = {at: followed(arguments[at].text) for at in places}
                 edited = edits.apply(
                     top.document, BoundLine(found, phrase.verb.name, arguments).reworded(texts)
                 )
-                new = " ".join(edited.root.children[0].spellings) + bracket + window if places else old
+                reworded = " ".join([found.key, *edited.root.children[0].spellings]).removeprefix("expect ")
+                new = reworded + bracket + window if places else old
         if new != old:
             yield edits.set_value(line, 0, quote(new))
 

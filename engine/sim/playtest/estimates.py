@@ -9,7 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
+_FIRST_TS = 12.706, 4.303, 3.182, 2.776
 _MOST_BINS = 16
+_MOST_STEPS = 5
+_FINEST_AXIS = 1e-5
+"""As a share of its numbers. Any finer, and they would all read alike."""
 
 
 class Rate(NamedTuple):
@@ -98,3 +102,25 @@ class Distribution(NamedTuple):
 def mean_of(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return statistics.fmean(known) if known else None
+
+
+def mean_interval(values: Sequence[float]) -> tuple[float, float]:
+    """Student's. One value says nothing of the others, and is its own interval."""
+    mean, freedom = statistics.fmean(values), len(values) - 1
+    if not freedom:
+        return mean, mean
+    series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    t = _FIRST_TS[freedom - 1] if freedom <= len(_FIRST_TS) else series  # within 1% from there on
+    reach = t * float(np.std(values, ddof=1)) / math.sqrt(len(values))
+    return mean - reach, mean + reach
+
+
+def round_numbers(low: float, high: float) -> list[float]:
+    """For an axis: a few, evenly spaced, from no more than `low` to no less than `high`."""
+    if high - low <= max(abs(low), abs(high)) * _FINEST_AXIS:
+        low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+    least = (high - low) / _MOST_STEPS
+    power = math.floor(math.log10(least))
+    step = next(step for each in (1, 2, 5, 10) if (step := each * 10.0**power) >= least)
+    counts = range(math.floor(round(low / step, 6)), math.ceil(round(high / step, 6)) + 1)
+    return [round(count * step, -power) for count in counts]

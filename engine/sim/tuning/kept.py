@@ -1,5 +1,6 @@
 """The `sweep` blocks of a stage: questions that are kept to be asked again."""
 
+from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Report
@@ -21,7 +22,7 @@ _SWEEP = Schema(
     "A sweep that is kept in the stage.",
     (
         SEEDS,
-        Field("outcome", Kind.TEXT, "", "An expectation, without the word `expect`."),
+        Field("outcome", Kind.TEXT, "", "An expectation, without the word `expect`, or a `measure` line."),
         Field("goal", Kind.ENUM, 0, "What is asked.", choices=tuple(Goal)),
         Field("target", Kind.F64, 0.5, "The rate to solve for.", low=0, high=1),
     ),
@@ -54,6 +55,11 @@ def check_kept_sweeps(stage: Stage, assets: Assets, report: Report) -> None:
             check_question(question, [find_tunable(stage, assets, axis.name) for axis in question.axes])
         except Mistake as mistake:
             report.warning(entry, "stale-sweep", f"This sweep cannot run. {mistake.message}", mistake.fix)
+
+
+def text_without_sweeps(document: Document) -> str:
+    kept = document.root.all(KEY)
+    return (edits.apply(document, *map(edits.remove, kept)) if kept else document).text.rstrip()
 
 
 def sweep_text(name: str, question: Question) -> str:

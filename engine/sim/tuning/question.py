@@ -11,7 +11,7 @@ import numpy as np
 from engine.ogt.schema import BadValue, Field
 from engine.ogt.tokens import excerpt
 from engine.sim.script.verbs import Mistake
-from engine.sim.stage.description import Expectation
+from engine.sim.stage.description import Expectation, Stage
 from engine.sim.stage.schemas import MAX_SEEDS, RATE
 from engine.sim.tuning.tunables import Tunable, Values
 
@@ -21,6 +21,9 @@ MAX_POINTS = 10_000
 MAX_RUNS = 1_000_000
 MAX_REFINEMENTS = 12
 """Rounds in which a solve narrows its answer, each of up to three points."""
+
+MEASURE = "measure "
+"""Begins an outcome that is no expectation."""
 
 _DIGITS = 4
 """Of a step between values."""
@@ -55,10 +58,14 @@ class Question(NamedTuple):
     axes: tuple[Axis, ...] = ()
     seeds: int = DEFAULT_SEEDS
     outcome: str = ""
-    """An expectation, as `wording` gives it. One that the stage lacks is judged beside the stage's own."""
+    """As `outcomes_of` words it. One that the stage lacks is judged beside the stage's own."""
     goal: Goal = Goal.SWEEP
     target: float = 0.5
     """The rate to solve for."""
+
+    @property
+    def is_of_measure(self) -> bool:
+        return self.outcome.startswith(MEASURE)
 
     def grid(self, tunables: Sequence[Tunable]) -> list[Values]:
         """The points that are played first. Only a solve goes on to others."""
@@ -75,6 +82,15 @@ def wording(expectation: Expectation) -> str:
         " ".join([line.key, *line.spellings]) for line in expectation.entry.children if line.key != RATE.name
     ]
     return " ".join(expectation.entry.spellings) + (f" ({', '.join(window)})" if window else "")
+
+
+def outcomes_of(stage: Stage) -> list[str]:
+    return [*map(wording, stage.expectations), *map(str, stage.measures)]
+
+
+def outcome_line(outcome: str) -> str:
+    """As a stage would have it."""
+    return outcome if outcome.startswith(MEASURE) else f"expect {outcome}"
 
 
 def check_question(question: Question, tunables: Sequence[Tunable]) -> None:
@@ -94,6 +110,8 @@ def check_question(question: Question, tunables: Sequence[Tunable]) -> None:
         raise Mistake("One number cannot be ranked.", "Vary two or more.")
     if goal is not Goal.SWEEP and not question.outcome:
         raise Mistake(f"There is no outcome to {goal} for.", "Choose an expectation.")
+    if goal is not Goal.SWEEP and question.is_of_measure:
+        raise Mistake(f"A measure has no rate to {goal} for.", "Choose an expectation, or sweep it.")
     if not 0 <= question.target <= 1:
         raise Mistake(
             f"{question.target:g} is not a rate.", "Give a share from 0 to 1, such as 0.5 for half."

@@ -1,5 +1,6 @@
 """What a sweep has found. It is plain data, and may be read while another thread adds to it."""
 
+import statistics
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -8,19 +9,34 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.ogt.problems import Problem
-from engine.sim.playtest.estimates import Rate, mean_of, percent
+from engine.sim.playtest.estimates import Rate, mean_interval, mean_of, percent
 from engine.sim.playtest.results import BriefResult
 from engine.sim.tuning.question import Goal, Question
 from engine.sim.tuning.tunables import Values
 
 
 class Heading(NamedTuple):
-    """An expectation or a measure."""
+    """An outcome: an expectation or a measure."""
 
     text: str
+    """As `outcomes_of` words it."""
     line: int | None
     """None for an outcome that is no line of the stage."""
     unit: str = ""
+    is_signed: bool = False
+    """A time or a count is not, so its interval ends at 0."""
+
+
+class Reading(NamedTuple):
+    """A rate or a mean at one point, with its 95% interval."""
+
+    value: float
+    interval: tuple[float, float]
+    text: str
+
+
+def with_unit(number: str, unit: str) -> str:
+    return f"{number}°" if unit == "°" else f"{number} {unit}".rstrip()
 
 
 class SweptNumber(NamedTuple):
@@ -30,7 +46,7 @@ class SweptNumber(NamedTuple):
     written: float
 
     def spell(self, value: float) -> str:
-        return f"{value:g}°" if self.unit == "°" else f"{value:g} {self.unit}".rstrip()
+        return with_unit(f"{value:g}", self.unit)
 
 
 @dataclass(eq=False)
@@ -89,7 +105,7 @@ class SweepResult:
     expectations: list[Heading]
     measures: list[Heading]
     outcome: int
-    """The index of the expectation that was asked about."""
+    """The index in `headings` of the one that was asked about."""
     seeds: range
     seconds: float
     mix: str | None
@@ -102,6 +118,29 @@ class SweepResult:
     """Only a solve looks."""
     is_complete: bool = False
     wall_seconds: float = 0.0
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [*self.expectations, *self.measures]
+
+    def is_rate(self, outcome: int) -> bool:
+        return outcome < len(self.expectations)
+
+    def readings(self, outcome: int) -> dict[Point, Reading]:
+        """For the points that have one so far."""
+        found, measure = {}, outcome - len(self.expectations)
+        for point in (point for point in self.points if point.runs):
+            if self.is_rate(outcome):
+                rate = point.rate(outcome)
+                found[point] = Reading(rate.share, rate.interval, f"{rate.passed:,} of {rate.runs:,}, {rate}")
+            elif values := [value for run in point.runs if (value := run.readings[measure]) is not None]:
+                mean, (low, high), runs = statistics.fmean(values), mean_interval(values), len(point.runs)
+                low = low if self.measures[measure].is_signed else max(low, 0)
+                text = f"mean {with_unit(f'{mean:.4g}', self.measures[measure].unit)}"
+                text += f" ({low:.4g} to {high:.4g})" * (f"{low:.4g}" != f"{high:.4g}")
+                text += f", with a value in {len(values):,} of {runs:,} runs" * (len(values) < runs)
+                found[point] = Reading(mean, (low, high), text)
+        return found
 
     @property
     def played(self) -> int:

@@ -8,13 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.ogt.assets import Assets
+from engine.ogt.document import Document
 from engine.ogt.problems import Place, Problem, Report
 from engine.progress import Progress
 from engine.sim.playtest.results import BriefResult
 from engine.sim.playtest.workers import Play, Run, Workers
 from engine.sim.run_problems import earliest
 from engine.sim.stage.binding import unit_of
-from engine.sim.tuning.question import Goal, Question, wording
+from engine.sim.stage.conditions import Quantity
+from engine.sim.tuning.question import Goal, Question, outcomes_of, wording
 from engine.sim.tuning.results import Heading, Point, SweepResult, SweptNumber
 from engine.sim.tuning.solving import solve
 from engine.sim.tuning.tunables import Values, edited_files
@@ -33,17 +36,21 @@ class Sweep:
         question: Question,
         report: Report,
         load_again: Callable[[], Play[BriefResult]],
-        *,
-        adds_outcome: bool,
+        written: Assets,
     ) -> None:
-        """With `adds_outcome`, the last expectation is no line of the stage's file."""
+        """`written` is the project as the user has it. The variants' stage may have gained the outcome."""
         self.variants, self._load_again, stage = variants, load_again, variants.loaded.stage
         tunables = [variants.tunable(axis.name) for axis in question.axes]
         self._grid = question.grid(tunables)
         expectations = [Heading(wording(each), each.entry.line) for each in stage.expectations]
-        texts = [heading.text for heading in expectations]
-        if adds_outcome:
-            expectations[-1] = expectations[-1]._replace(line=None)
+        measures = [
+            Heading(str(each), each.entry.line, unit_of(stage, each), each.quantity is Quantity.LAST)
+            for each in stage.measures
+        ]
+        self.written, outcome = written, question.outcome
+        if written.document(Path(stage.file)) is not stage.document:
+            added = measures if question.is_of_measure else expectations
+            added[-1], outcome = added[-1]._replace(line=None), added[-1].text
         if question.seeds > 1 and not stage.varies:
             message = "Nothing on this stage varies, so the seeds of a point all play the same run."
             fix = "Give an entity or a step a `vary`, or play one seed."
@@ -55,14 +62,8 @@ class Sweep:
             question=question,
             numbers=[SweptNumber(t.name, t.title, t.field.unit, t.value) for t in tunables],
             expectations=expectations,
-            measures=[
-                Heading(" ".join(m.entry.spellings), m.entry.line, unit_of(stage, m)) for m in stage.measures
-            ],
-            outcome=len(texts) - 1
-            if adds_outcome
-            else texts.index(question.outcome)
-            if question.outcome
-            else 0,
+            measures=measures,
+            outcome=outcomes_of(stage).index(outcome) if outcome else 0,
             seeds=range(stage.seed, stage.seed + question.seeds),
             seconds=stage.duration,
             mix=stage.mix_path.name if stage.mix_path else None,
@@ -85,6 +86,9 @@ class Sweep:
         result.problems = [*result.problems, *self._run_warnings()]
         result.wall_seconds, result.is_complete = time.perf_counter() - began, True
         return result
+
+    def edited(self, values: Values) -> dict[Path, Document]:
+        return edited_files(self.written, ((self.variants.tunable(name), value) for name, value in values))
 
     def _play(
         self, pool: Workers[BriefResult], wanted: Sequence[Values], seeds: range, progress: Progress
@@ -124,9 +128,9 @@ class Sweep:
 
     def _as_written(self, values: Values, problems: Iterable[Problem]) -> Iterable[Problem]:
         """A value that the file left to its default has added lines, which the user's file lacks."""
-        assets, lines = self.variants.assets, dict[tuple[str, int], int]()
-        for path, edited in edited_files(assets, ((self.variants.tunable(n), v) for n, v in values)).items():
-            before, after = assets.document(path).text.splitlines(), edited.text.splitlines()
+        lines: dict[tuple[str, int], int] = {}
+        for path, edited in self.edited(values).items():
+            before, after = self.written.document(path).text.splitlines(), edited.text.splitlines()
             if len(before) != len(after):
                 for new, old, count in SequenceMatcher(None, after, before).get_matching_blocks():
                     lines |= {(edited.file, new + step): old + step for step in range(1, count + 1)}

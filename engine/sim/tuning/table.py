@@ -26,7 +26,7 @@ def sweep_csv(result: SweepResult) -> bytes:
             table.writerow([heading.line, as_text(f"expect {heading.text}"), *rate, *shares, None, *values])
         for index, heading in enumerate(result.measures):
             runs = sum(run.readings[index] is not None for run in point.runs)
-            row = [heading.line, as_text(f"measure {heading.text}"), None, runs, None, None, None]
+            row = [heading.line, as_text(heading.text), None, runs, None, None, None]
             table.writerow([*row, point.mean(index), *values])
     return text.getvalue().encode()
 
@@ -68,16 +68,16 @@ def _point_json(result: SweepResult, point: Point) -> dict[str, Any]:
                 "rate": rate.share,
                 "interval": rate.interval,
             }
-            for (text, line, _), rate in zip(result.expectations, rates, strict=True)
+            for (text, line, *_), rate in zip(result.expectations, rates, strict=True)
         ],
         "measures": [
             {
                 "line": line,
-                "measure": f"measure {text}",
+                "measure": text,
                 "mean": point.mean(index),
                 "values": [run.readings[index] for run in point.runs],
             }
-            for index, (text, line, _) in enumerate(result.measures)
+            for index, (text, line, *_) in enumerate(result.measures)
         ],
         "hashes": [run.hash for run in point.runs],
     }

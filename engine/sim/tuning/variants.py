@@ -12,7 +12,7 @@ from engine.sim.playtest.results import BriefResult
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.description import Records, Stage
 from engine.sim.stage.reader import read_stage
-from engine.sim.tuning.question import wording
+from engine.sim.tuning.question import outcome_line, outcomes_of
 from engine.sim.tuning.tunables import Tunable, Values, edited_files, find_tunable, with_documents
 
 if TYPE_CHECKING:
@@ -59,11 +59,11 @@ def pinned(assets: Assets, stage: Stage) -> Assets:
 
 
 def expecting(stage: Stage, assets: Assets, declared: Records, outcome: str) -> Stage:
-    """The stage with an outcome among its expectations, last if it is new. Raises `Mistake`."""
-    if not outcome or outcome in map(wording, stage.expectations):
+    """The stage with an outcome among its expectations or measures, last if it is new. Raises `Mistake`."""
+    if not outcome or outcome in outcomes_of(stage):
         return stage
     top, report = stage.document.root, Report()
-    document = edits.apply(stage.document, edits.insert(top, f"expect {' '.join(outcome.splitlines())}"))
+    document = edits.apply(stage.document, edits.insert(top, outcome_line(" ".join(outcome.splitlines()))))
     extended = read_stage(document, assets, report, declared)
     for problem in (*document.problems.errors, *report.errors):
         raise Mistake(f"The outcome cannot be judged. {problem.message}", problem.fix)

@@ -3,12 +3,13 @@ import random
 from itertools import product
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from engine.ogt.assets import Assets
 from engine.progress import Progress
 from engine.project.playtesting import play_stage
-from engine.sim.playtest.estimates import Rate
+from engine.sim.playtest.estimates import Rate, mean_interval
 from engine.sim.playtest.junit import junit_xml
 from engine.sim.playtest.play import Runner, play
 from engine.sim.playtest.results import Playtest
@@ -144,6 +145,13 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim(runs):
     coverages = [coverage(dice.uniform(0.02, 0.98)) for _ in range(100)]
     assert min(coverages) > 0.88
     assert sum(coverages) / 100 == pytest.approx(0.95, abs=0.01)
+
+
+@pytest.mark.parametrize("runs", [2, 5, 6, 40])
+def test_a_mean_s_interval_covers_the_truth_about_as_often_as_it_claims(runs):
+    samples = np.random.default_rng(1).normal(3, 2, (3000, runs)).tolist()
+    covered = [low <= 3 <= high for low, high in map(mean_interval, samples)]
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.012)
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,14 @@ from engine.view import figures
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Note, Points, Triangles
 from engine.view.geometry import X, Y, Z, up_axis
-from engine.view.layer import Layer, Toggle
+from engine.view.layer import Choice, Layer, Toggle
 
 if TYPE_CHECKING:
     from engine.sim.history.history import History
     from engine.sim.loaded_stage import LoadedStage
     from engine.sim.playtest.places import Happening, Places
 
-SEEDS = 50
+SEED_COUNTS = 20, 50, 200, 1000
 
 _JOB = "places"
 _LIFT = 0.06
@@ -31,9 +31,11 @@ class PlacesLayer(Layer):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._run = session, session.model(SimulationModel)
-        tip = f"Over {SEEDS} seeds: where the hero walks, is first seen and is caught, and where agents stick"
+        tip = "Over many seeds: where the hero walks, is first seen and is caught, and where agents stick"
         self.wanted = Toggle("Where it happens", on=False, tip=tip)
         self.toggles = (self.wanted,)
+        self.seeds = Choice("Seeds for where it happens", [f"{count:,} seeds" for count in SEED_COUNTS], 1)
+        self.seeds.changed.connect(lambda: self._survey(again=True))
         self.places: Places | None = None
         self._surveyed: LoadedStage | None = None
         self._drawings: list[Drawing] = []
@@ -41,18 +43,20 @@ class PlacesLayer(Layer):
             signal.connect(self._survey)
         session.selection.entity_changed.connect(self._draw_places)
 
-    def _survey(self) -> None:
+    def _survey(self, *, again: bool = False) -> None:
         """A run that was opened from a sweep has that point's values."""
         source = self._run.source if self.wanted.on else None
         loaded = cast("History", source).loaded if hasattr(source, "loaded") else None
-        if loaded is None or loaded is not self._surveyed:
+        self.choices = (self.seeds,) if self.wanted.on else ()
+        if again or loaded is None or loaded is not self._surveyed:
             self._session.jobs.cancel(_JOB)
             self._surveyed, self.places = loaded, None
             self._drawings = [
-                Note(f"Playing {SEEDS} seeds…" if loaded else "Places are found only in a simulation.")
+                Note(f"Playing {self.seeds.chosen}…" if loaded else "Places are found only in a simulation.")
             ]
             if loaded:
-                self._session.jobs.start(_JOB, "Finding where it happens", partial(_find, loaded), self._take)
+                work = partial(_find, loaded, SEED_COUNTS[self.seeds.index])
+                self._session.jobs.start(_JOB, "Finding where it happens", work, self._take)
             self.redraw()
 
     def _take(self, places: "Places") -> None:
@@ -106,7 +110,7 @@ def _marks(places: "Places", watcher: str | None, flat: bool) -> Iterator[Drawin
         yield Note(f"{words}: {len({each.seed for each in found})} of {len(places.seeds)}", role)
 
 
-def _find(loaded: "LoadedStage", progress: Progress) -> "Places":
+def _find(loaded: "LoadedStage", seeds: int, progress: Progress) -> "Places":
     from engine.sim.playtest.places import find_places  # the window opens without importing the systems
 
-    return find_places(loaded, SEEDS if loaded.stage.varies else 1, progress)
+    return find_places(loaded, seeds if loaded.stage.varies else 1, progress)

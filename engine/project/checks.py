@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -35,6 +36,7 @@ from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unrea
 from engine.project.game_fields.reader import is_typescript, read_game_fields
 from engine.project.listing import is_ogt, is_shown, kind_on_disk, real_path
 from engine.project.neighbours import Neighbours, games_own
+from engine.project.references import references
 from engine.sim.stage.description import NavmeshGround, Stage, TilemapGround
 from engine.sim.stage.reader import read_stage
 from engine.sim.stage.records import engine_records
@@ -99,10 +101,20 @@ class Checker:
     def check_all(self, paths: Iterable[Path]) -> list[Problem]:
         """The problems of some files, and of every file that a stage among them needs."""
         found = {path: self.check(path) for path in paths}
-        for used in [used for path in found for used in self._uses.get(path, ())]:
+        waiting = [used for path in found for used in self._uses.get(path, ())]
+        for used in waiting:
             if used not in found:
                 found[used] = self.check(used)
+                waiting += self._documents_behind(used)
         return list(dict.fromkeys(problem for problems in found.values() for problem in problems))
+
+    def _documents_behind(self, path: Path) -> list[Path]:
+        """Those that a document names, and the import settings of the raw files that it names."""
+        with suppress(Refused):  # checking it has said why
+            if is_document(path):
+                named = [each.target for each in references(self._assets.document(path), self._assets)]
+                return [*filter(is_document, named), *self._import_settings(named)]
+        return []
 
     def _check_other(self, path: Path, report: Report) -> None:
         kind = kind_on_disk(path)
@@ -155,8 +167,9 @@ class Checker:
         check_project(self._assets, report)
         faulty_sources = [Path(problem.file) for problem in self._game_problems]
         self._uses[Path(document.file)] = [
-            *sorted(stage.named_files),
-            *self._import_settings(stage),
+            *(named := sorted(stage.named_files)),
+            *self._import_settings(named),
+            *(each.target for each in references(document, self._assets) if is_document(each.target)),
             *faulty_sources,
         ]
         if isinstance(ground := stage.ground, TilemapGround):
@@ -168,8 +181,8 @@ class Checker:
         if document.is_declaration:
             check_declared_records(document, engine, report)
 
-    def _import_settings(self, stage: Stage) -> list[Path]:
-        paths = (self._assets.settings_path(raw) for raw in sorted(stage.named_files) if not is_document(raw))
+    def _import_settings(self, files: list[Path]) -> list[Path]:
+        paths = (self._assets.settings_path(raw) for raw in files if not is_document(raw))
         return [path for path in paths if path in self._assets.unsaved or path.is_file()]
 
     def _check_behaviour(self, document: Document, report: Report) -> None:

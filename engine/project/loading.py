@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.ogt.assets import Assets
-from engine.ogt.problems import Report
+from engine.ogt.problems import Report, failing
 from engine.progress import Progress
 from engine.project.checks import Checker
 from engine.project.game_fields.records import declared_records
@@ -28,5 +28,6 @@ def load_stage_file(
 
     loaded = prepare_stage(stage, assets, found, progress)
     checked = Checker(assets).check_all([path])  # after loading, so that no sound is decoded twice
-    report += dict.fromkeys([*checked, *found])
+    faulty = {problem.file for problem in failing(checked)} - {stage.file}  # loading them tells no more
+    report += dict.fromkeys([*checked, *(problem for problem in found if problem.file not in faulty)])
     return loaded

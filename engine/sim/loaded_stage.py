@@ -148,6 +148,7 @@ def _bake_file(
         else:
             document = assets.document(path)
             found += document.problems
+            found.refuse_errors()
             navmesh = read_navmesh(document, assets, found)
         geometry = gather(navmesh, assets, found)
         files.update(geometry.files)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from app import VERSION
 from app.workspace import Host, WindowAction
 from engine.project.session import Question
-from widgets import theme
+from widgets import messages, theme
 from widgets.parts import column, configured
 
 _SHEET_SIZE = 520, 640
@@ -24,8 +24,9 @@ _Button = QMessageBox.StandardButton
 
 
 def ask(parent: QWidget, question: Question) -> str | None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, question.title, question.text, _Button.Cancel, parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, question.title, "", _Button.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(messages.as_quoted(question.text))
     answers = {
         box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in question.answers
     }

@@ -1,11 +1,11 @@
 """Small pieces that every panel is built from. Whatever text they are given stays text."""
 
-import html
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from psygnal import SignalInstance
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.view.colours import Role
-from widgets import theme
+from widgets import messages, theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -36,8 +36,8 @@ def follow(view: QObject, signal: SignalInstance, slot: Callable[..., Any]) -> N
 
 
 def tip(text: str) -> str:
-    """A tooltip that wraps, and shows markup as it was typed."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    """A tooltip, which is a message."""
+    return messages.as_html(text) if text else ""
 
 
 def describe(widget: QWidget, name: str, help_text: str = "") -> None:
@@ -64,7 +64,9 @@ def restyle(widget: QWidget, **properties: object) -> None:
 
 
 def label(text: str = "", role: Role = "text", *, wrap: bool = False, bold: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    """One that wraps holds a message, unless it is a bold title."""
+    plain = partial(QLabel, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = messages.MessageLabel(text) if wrap and not bold else plain(text)
     made.setProperty("role", role)
     made.setFont(theme.font(bold=bold))
     return made
@@ -148,7 +150,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 
 class ShrinkingLabel(QLabel):
-    """It takes the spare room of its row and never makes a panel wider. What does not fit is elided."""
+    """A message on one line, or a bold title. It takes the spare room of its row, and elides the rest."""
 
     def __init__(self, text: str = "", role: Role = "text", *, bold: bool = False) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
@@ -159,9 +161,12 @@ class ShrinkingLabel(QLabel):
         self.setSizePolicy(policy)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            if messages.has_code(self.text()) and not self.font().bold():
+                messages.draw_line(painter, QRectF(self.rect()), self.text())
+            else:
+                text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+                painter.drawText(self.rect(), self.alignment(), text)
 
 
 class EmptyState(QWidget):

@@ -57,6 +57,11 @@ class NodeId(NamedTuple):
         is_gone = address is None or len(calls) < len(self.calls)
         return None if is_gone else NodeId(self.file, address or (), calls)
 
+    def in_files(self, moves: Mapping[str, str]) -> "NodeId":
+        """After some files were given new paths."""
+        calls = tuple(call.in_files(moves) for call in self.calls)
+        return NodeId(moves.get(self.file, self.file), self.address, calls)
+
 
 class Comparison(NamedTuple):
     """What a check tests. With no operator, it asks whether `left` is set."""

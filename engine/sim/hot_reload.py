@@ -12,7 +12,7 @@ from engine.ogt.schema import Field, Kind, Schema
 from engine.sim.actions import Actions
 from engine.sim.spawning import resource_values
 from engine.sim.stage.description import Stage, Values
-from engine.sim.stage.references import entity_id
+from engine.sim.stage.matching import old_indices
 from engine.sim.systems import Systems
 from engine.world.records import INDEX_MASK, NOBODY, PRESENT
 
@@ -23,7 +23,7 @@ _ASSET_HANDLES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound"), (N
 def carry_over(was: Actions, now: Actions) -> None:
     """Both must have the same tick rate and profile."""
     old, new = was.systems, now.systems
-    origins = _origins(old.stage, new.stage)
+    origins = old_indices(old.stage, new.stage)
     new.world.clock[:] = old.world.clock
     _carry_resources(old, new)
     for schema in new.world.components.values():
@@ -40,19 +40,6 @@ def carry_over(was: Actions, now: Actions) -> None:
     ):
         _carry_paths(old, new)
     new.refresh()
-
-
-def _origins(old: Stage, new: Stage) -> dict[int, int]:
-    """Each entity's old index. They pair by name, or by place where nothing but the name has changed."""
-    before = {entity_id(old, index): index for index in range(len(old.entities))}
-    ids = [entity_id(new, index) for index in range(len(new.entities))]
-    origins = {index: before[name] for index, name in enumerate(ids) if name in before}
-    paired = set(origins.values())
-    for index, (was, now) in enumerate(zip(old.entities, new.entities, strict=False)):
-        is_single = index not in origins and index not in paired
-        if is_single and (was.behaviour, was.components) == (now.behaviour, now.components):
-            origins[index] = index
-    return origins
 
 
 def _lasting_fields(old: Schema | None, new: Schema) -> list[Field]:

@@ -45,6 +45,8 @@ class Column(Generic[Row]):
     """Makes each cell that has a text or an icon a button."""
     width: Width | int = Width.STRETCH
     right: bool = False
+    is_message: bool = False
+    """Its code is shown as code, as it is in every column of a list that wraps."""
 
 
 def bound_column(title: str, bind: Callable[[Row], Binding]) -> Column[Row]:

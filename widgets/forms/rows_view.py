@@ -1,51 +1,37 @@
 """The view of a `RowsModel`."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
-from typing import Any, Generic
+from typing import Generic
 
 from PySide6.QtCore import (
-    QAbstractItemModel,
     QEvent,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QObject,
     QPersistentModelIndex,
-    QRectF,
-    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
-    QStyle,
     QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTreeView,
     QWidget,
 )
 
-from widgets import theme
-from widgets.forms.controls import make_control
+from widgets.forms.cells import CellDelegate, is_editable
 from widgets.forms.picker import Picker
-from widgets.forms.rows import Guard, Index, Row, RowsModel, Width
+from widgets.forms.rows import Guard, Row, RowsModel, Width
 
 _MODES = {Width.STRETCH: QHeaderView.ResizeMode.Stretch, Width.FIT: QHeaderView.ResizeMode.ResizeToContents}
 _MEASURED_ROWS = 40
 """How many rows around the visible ones a column is fitted to."""
-_ITEM_PADDING = 8
-"""What the style sheet takes from a cell's width, which Qt leaves out when it wraps text to measure it."""
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _Move = QTreeView.CursorAction
 _SIDEWAYS = {_Move.MoveNext: 1, _Move.MoveRight: 1, _Move.MovePrevious: -1, _Move.MoveLeft: -1}
 _Select = QItemSelectionModel.SelectionFlag
-
-
-def _is_editable(index: Index) -> bool:
-    return index.isValid() and bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
 
 
 class RowsView(QTreeView, Generic[Row]):
@@ -76,7 +62,7 @@ class RowsView(QTreeView, Generic[Row]):
         model.layoutAboutToBeChanged.connect(self._hush)
         self.setModel(model)
         model.layoutChanged.connect(self._after_layout)
-        self.setItemDelegate(_Delegate(self, model, guard))
+        self.setItemDelegate(CellDelegate(self, model))
         self.setAccessibleName(name)
         self.setWordWrap(wrap)
         self.setIndentation(14)
@@ -168,11 +154,11 @@ class RowsView(QTreeView, Generic[Row]):
         elif index.isValid():
             clicked = QPersistentModelIndex(index)
             self.picked.emit(row)
-            if _is_editable(clicked) and len(self.selected) == 1:
+            if is_editable(clicked) and len(self.selected) == 1:
                 self._activate(self.currentIndex())
 
     def _activate(self, index: QModelIndex) -> None:
-        if _is_editable(index):
+        if is_editable(index):
             if self.state() is not self.State.EditingState:
                 self.edit(index)
             if isinstance(picker := self.indexWidget(index), Picker) and not picker.isEditable():
@@ -184,7 +170,7 @@ class RowsView(QTreeView, Generic[Row]):
         """Tab and the sideways arrows go through a row's editable cells."""
         index, step = self.currentIndex(), _SIDEWAYS.get(action)
         while step and (index := index.siblingAtColumn(index.column() + step)).isValid():
-            if _is_editable(index):
+            if is_editable(index):
                 return index
         return super().moveCursor(action, modifiers)
 
@@ -207,69 +193,3 @@ class RowsView(QTreeView, Generic[Row]):
         super().closeEditor(editor, hint)
         if QApplication.focusWidget() is None:  # a number gives up the keyboard on Enter
             self.setFocus()
-
-
-class _Delegate(QStyledItemDelegate):
-    """Edits a cell with the control that a form would use."""
-
-    def __init__(self, view: QTreeView, model: RowsModel[Any], guard: Guard) -> None:
-        super().__init__(view)
-        self._view, self._model, self._guard = view, model, guard
-
-    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        if _is_editable(index):  # it looks like the control that a click brings
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour("line"))
-            painter.setBrush(theme.colour("sunken"))
-            painter.drawRoundedRect(
-                QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5), theme.RADIUS, theme.RADIUS
-            )
-            painter.restore()
-            option = QStyleOptionViewItem(option)
-            option.rect.adjust(3, 2, -3, -2)
-            option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver)
-        super().paint(painter, option, index)
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        held, binding = QPersistentModelIndex(index), self._model.binding_at(index)
-        assert binding
-
-        # The row is looked up each time, since every edit makes the one before it out of date.
-        def read() -> Any:
-            return (self._model.binding_at(held) or binding).read()
-
-        def write(value: Any, gesture: Hashable) -> None:
-            if fresh := self._model.binding_at(held):
-                self._guard(fresh.write)(value, gesture)
-                self._model.refresh()
-
-        widget, show = make_control(replace(binding, read=read, write=write))
-        show(binding.read())
-        widget.setParent(parent)
-        widget.setMinimumHeight(0)
-        widget.setAutoFillBackground(True)
-        return widget
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """A refresh must not undo the typing."""
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        """The control writes when it loses the keyboard."""
-
-    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(self._view.visualRect(index))
-
-    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress
-        if is_key and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            editor.event(event)  # so that it drops what was typed before it closes
-        return super().eventFilter(editor, event)
-
-    def sizeHint(self, option: Any, index: Index) -> Any:
-        column = self._model.columns[index.column()]
-        if self._view.wordWrap() and column.width is not Width.FIT:
-            option = QStyleOptionViewItem(option)  # a tree does not tell its delegate how wide a column is
-            option.rect.setRect(0, 0, self._view.columnWidth(index.column()) - _ITEM_PADDING, 1)
-        size = super().sizeHint(option, index)
-        return size.expandedTo(QSize(0, theme.ROW_HEIGHT + 2)) if column.edit else size

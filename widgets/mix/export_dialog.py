@@ -93,7 +93,7 @@ class ExportDialog(QDialog):
             for each in self._model.problems
         ]
         return problems + [
-            _Line(each.fit.value, f"{each.message} {each.fix}".replace("`", ""), *_LOOKS[each.fit])
+            _Line(each.fit.value, f"{each.message} {each.fix}", *_LOOKS[each.fit])
             for each in self._model.findings
         ]
 

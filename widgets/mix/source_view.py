@@ -40,5 +40,5 @@ class SourceView(Watcher):
     def _show_voice(self) -> None:
         voice = self._hearing.voice_of(self._item.name)
         self.play.show_playing(voice is not None and voice.status == "playing")
-        self.why.setText(voice.sentence.replace("`", "") if voice else "It has no voice at this tick.")
+        self.why.setText(voice.sentence if voice else "It has no voice at this tick.")
         self.falloff.show_listener(self._hearing.metres_to(self._item.name))

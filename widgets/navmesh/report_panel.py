@@ -21,7 +21,7 @@ def _icon(each: ReportRow) -> QIcon:
 
 _COLUMNS: tuple[Column[ReportRow], ...] = (
     Column("Finding", lambda each: each.title, icon=_icon, width=Width.FIT),
-    Column("Cause", lambda each: each.text, tip=lambda each: each.tip),
+    Column("Cause", lambda each: each.text, tip=lambda each: each.tip, is_message=True),
 )
 
 

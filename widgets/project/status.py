@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from engine.ogt.generation import MARKERS
 from engine.ogt.problems import Severity
 from engine.project.session import Session
 from widgets import theme
-from widgets.parts import follow, holding, icon_button, label, row, tip
+from widgets.parts import ShrinkingLabel, follow, holding, icon_button, label, row, tip
 
 _NOTICE_SECONDS = 8
 _STEPS = 1000
@@ -23,9 +23,8 @@ class StatusBar(QStatusBar):
         self._notice_left = 0.0
         self.compiled = 1.0
         """The share of the kernels that is compiled."""
-        self.notice, self.doing = label(), label(role="dim")
-        self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.notice.setIndent(theme.GAP)
+        self.notice, self.doing = ShrinkingLabel(), label(role="dim")
+        self.setContentsMargins(theme.GAP, 0, 0, 0)
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setFixedWidth(_BAR_WIDTH)
         self.cancel = icon_button("close", "Cancel", self._cancel)
@@ -53,6 +52,7 @@ class StatusBar(QStatusBar):
     def _show_notice(self, text: str, severity: Severity | None) -> None:
         if severity is not Severity.ERROR:  # those get a banner
             self.notice.setText(text)
+            self.notice.setToolTip(tip(text))
             self._notice_left = _NOTICE_SECONDS * (3 if severity else 1)
 
     def _cancel(self) -> None:

@@ -16,12 +16,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from engine.ogt.problems import Problem
 from engine.view.colours import SEVERITY_ROLES, Role
-from widgets import theme
+from widgets import messages, theme
 from widgets.text.highlighter import utf16_length
 
 _MOST_UNDERLINES = 200
 _TAB_COLUMNS = 4
-_MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
 class CodeView(QPlainTextEdit):
@@ -77,7 +76,7 @@ class CodeView(QPlainTextEdit):
                     painter.fillRect(row, theme.colour(role, 0.08))
                     row.setLeft(area.left() + block.layout().lineAt(0).naturalTextWidth() + 3 * theme.GAP)
                     painter.setPen(theme.colour(role))
-                    painter.drawText(row, _MIDDLE | Qt.TextFlag.TextSingleLine, problems[0].message)
+                    messages.draw_line(painter, row, problems[0].message)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

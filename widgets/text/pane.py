@@ -16,7 +16,7 @@ from engine.ogt.problems import Problem, Refused
 from engine.project.open_file import OpenFile
 from engine.project.session import Session
 from engine.project.validation import Validation
-from widgets import theme
+from widgets import messages, theme
 from widgets.parts import follow, tip
 from widgets.text.code_view import CodeView
 from widgets.text.highlighter import Highlighter, utf16_length
@@ -72,7 +72,7 @@ class TextPane(CodeView):
             item.setVisible(item.objectName() not in ("edit-undo", "edit-redo"))
         for problem in (problem for problem in self._problems_at(event.pos()) if problem.repair):
             repair = partial(self._session.model(Validation).repair, problem)
-            menu.addAction(theme.icon("auto-fix"), problem.fix.replace("&", "&&"), repair)
+            menu.addAction(theme.icon("auto-fix"), messages.as_quoted(problem.fix).replace("&", "&&"), repair)
         menu.popup(event.globalPos())
 
     def _problems_at(self, pixel: QPoint) -> list[Problem]:

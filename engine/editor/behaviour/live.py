@@ -184,8 +184,8 @@ class LiveModel:
         frame, top = self._run.frame, self._editor.top_path
         if not (frame and top):
             return {}
-        behaviours = frame.stage.behaviours
-        running = {path for path, each in behaviours.items() if path == top or top in each.used.values()}
+        behaviours, now = frame.stage.behaviours, self._past.path_now
+        running = {path for path, each in behaviours.items() if top in map(now, (path, *each.used.values()))}
         return {
             each.name: index for index, each in enumerate(frame.stage.entities) if each.behaviour in running
         }
@@ -198,28 +198,27 @@ class LiveModel:
         if not self._editor.behaviour:
             return None
         shown, overlay = self._editor.behaviour.document, self._overlay
-        calls = self._calls(running, shown.file)
-        if not overlay or (overlay.running, overlay.shown, overlay.calls) != (running, shown, calls):
-            self._overlay = Overlay(running, shown, calls)
+        wanted = running, shown, self._calls(running, Path(shown.file)), self._past.moves
+        if not overlay or (overlay.running, overlay.shown, overlay.calls, overlay.moves) != wanted:
+            self._overlay = Overlay(*wanted)
         return self._overlay
 
-    def _calls(self, running: Behaviour, file: str) -> tuple[NodeId, ...]:
+    def _calls(self, running: Behaviour, file: Path) -> tuple[NodeId, ...]:
         """Of the copies of a used file that the page may stand for, the one that the agent is in."""
-        opened = self._editor.calls
-        if file == running.file or (opened and opened[0].file == running.file):
+        opened, now, moves = self._editor.calls, self._past.path_now, self._past.moves
+        if now(running.file) == file or (opened and Path(opened[0].file) == now(running.file)):
             return opened
-        copies = [
-            (*use.calls, use._replace(calls=())) for use, path in running.used.items() if str(path) == file
-        ]
+        uses = (use.in_files(moves) for use, path in running.used.items() if now(path) == file)
+        copies = [(*use.calls, use._replace(calls=())) for use in uses]
         copies = [calls for calls in copies if not opened or calls[-len(opened) :] == opened]
         ticked = [*self.trace.path[::-1], *self.trace.visits] if self.trace else []
-        return next(
-            (part.id.calls for part in ticked if part.id.calls in copies), copies[0] if copies else opened
-        )
+        entered = (part.id.in_files(moves).calls for part in ticked)
+        return next((calls for calls in entered if calls in copies), copies[0] if copies else opened)
 
     def _step_to(self, trace: Trace, step: int) -> None:
         part = trace.events[step].part
-        self._editor.show(Path(part.entry.file), part.id.calls)
+        node = part.id.in_files(self._past.moves)
+        self._editor.show(Path(node.file), node.calls)
         self.step = step
         if entry := self.entry_of(part):
             self._editor.reveal(entry.line)
@@ -245,7 +244,7 @@ class LiveModel:
         if path and name != self._followed:
             is_first, self._followed = self._followed is None, name
             if not (is_first and self._session.last_opened("behaviour")) and name not in self._find_agents():
-                self._editor.show(path)
+                self._editor.show(self._past.path_now(path))
         self._traced = None
         self._turn_page()
 

@@ -348,8 +348,11 @@ class BehaviourModel:
             self._turn_page()
 
     def _follow_move(self, old: Path, new: Path) -> None:
+        calls = tuple(call.in_files({str(old): str(new)}) for call in self.calls)
         if old == self._last_path:
-            self.show(new)
+            self.show(new, calls)
+        elif self.file and calls != self.calls:
+            self.show(self.file.path, calls)
 
     def _can_show(self, path: Path) -> bool:
         file = self.session.project.open_files.get(path)

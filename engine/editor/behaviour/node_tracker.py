@@ -65,11 +65,7 @@ class NodeTracker:
             self._move(lambda node: node.moved(old.file, addresses))
 
     def _follow_move(self, old: Path, new: Path) -> None:
-        def renamed(node: NodeId) -> NodeId:
-            file = str(new) if Path(node.file) == old else node.file
-            return NodeId(file, node.address, tuple(map(renamed, node.calls)))
-
-        self._move(renamed)
+        self._move(lambda node: node.in_files({str(old): str(new)}))
         self._note_files()
 
     def _move(self, move: Callable[[NodeId], NodeId | None]) -> None:

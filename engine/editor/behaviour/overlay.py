@@ -1,5 +1,6 @@
 """Which card of the open file stands for which part of a running behaviour, whose text may be older."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from engine.ai.behaviour import Behaviour, Part, State
@@ -9,22 +10,23 @@ from engine.ogt.document import Document, Entry
 
 
 class Overlay:
-    """`calls` choose among the running behaviour's copies of the open file."""
+    """`calls` choose among the running behaviour's copies of the open file. `moves` are files' new paths."""
 
-    def __init__(self, running: Behaviour, shown: Document, calls: tuple[NodeId, ...]) -> None:
-        self.running, self.shown, self.calls = running, shown, calls
-        old = running.documents.get(shown.file, shown)
+    def __init__(
+        self, running: Behaviour, shown: Document, calls: tuple[NodeId, ...], moves: Mapping[str, str]
+    ) -> None:
+        self.running, self.shown, self.calls, self.moves = running, shown, calls, moves
+        ran = {moves.get(file, file): document for file, document in running.documents.items()}
+        old = ran.get(shown.file, shown)
         self._addresses = None if old.view == shown.view else Addresses(old, shown, follow_lines(old, shown))
         self._ids: dict[NodeId, NodeId | None] = {}
 
     def card_id(self, node: NodeId) -> NodeId | None:
         """A running part's id as seen from the open file; None if it lies outside, or is gone."""
         if node not in self._ids:
-            inner = node._replace(calls=node.calls[len(self.calls) :])
-            is_inside = (
-                node.calls[: len(self.calls)] == self.calls
-                and (*inner.calls, inner)[0].file == self.shown.file
-            )
+            now, depth = node.in_files(self.moves), len(self.calls)
+            inner = now._replace(calls=now.calls[depth:])
+            is_inside = now.calls[:depth] == self.calls and (*inner.calls, inner)[0].file == self.shown.file
             moved = inner if self._addresses is None else inner.moved(self.shown.file, self._addresses)
             self._ids[node] = moved if is_inside else None
         return self._ids[node]
@@ -39,7 +41,7 @@ class Overlay:
 
     def is_edited(self, part: Part) -> bool:
         """Whether the part, or anything in it, now reads otherwise."""
-        if self._addresses is None or part.entry.file != self.shown.file:
+        if self._addresses is None or part.id.in_files(self.moves).file != self.shown.file:
             return False
         entry = self.entry_of(part)
         return entry is None or _words(entry) != _words(part.entry)

@@ -1,5 +1,9 @@
-"""An edit puts new words over the last think's values, so the frame from before it is kept to explain it."""
+"""Thinks from before an edit.
 
+An edit puts new words over the last think's values, so the frame from before it is kept to explain it.
+"""
+
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.ai.trace import Trace
@@ -13,10 +17,14 @@ if TYPE_CHECKING:
 
 class PastThinks:
     def __init__(self, session: Session) -> None:
-        self._run = session.model(SimulationModel)
+        self._project, self._run = session.project, session.model(SimulationModel)
         self._shown = self._run.frame
         self._before_edits: dict[int, Frame] = {}
         self._inputs = self._read_inputs()
+        self.moves: dict[str, str] = {}
+        """Where the files that the past ran are now, if they have moved."""
+        session.project.moved.connect(self._follow_move, priority=1)
+        session.project.file_changed.connect(self._follow_file, priority=1)
         # Before those who ask for a trace when the same signals come.
         self._run.source_changed.connect(self._forget, priority=1)
         self._run.rebuilt.connect(self._keep, priority=1)
@@ -36,6 +44,17 @@ class PastThinks:
                 ):
                     return then
         return now
+
+    def path_now(self, file: str | Path) -> Path:
+        return Path(self.moves.get(str(file), file))
+
+    def _follow_move(self, old: Path, new: Path) -> None:
+        earlier = {first: str(new) if last == str(old) else last for first, last in self.moves.items()}
+        self.moves = {**earlier, str(old): str(new)}
+
+    def _follow_file(self, path: Path) -> None:
+        if str(path) in self.moves and (path.exists() or path in self._project.open_files):  # a new one
+            self.moves = {first: last for first, last in self.moves.items() if first != str(path)}
 
     def _note_frame(self) -> None:
         self._shown = self._run.frame

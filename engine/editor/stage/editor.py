@@ -1,9 +1,10 @@
 """The one editor of a stage, behind every workspace: selecting, adding, moving and removing what is on it."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from psygnal import Signal
 
@@ -18,7 +19,9 @@ from engine.editor.stage.items import (
     StageItem,
     entities_in,
     entities_of,
+    family,
     free_name,
+    index_in,
     items_in,
 )
 from engine.editor.stage.poses import pose_settings, written_pose
@@ -42,13 +45,15 @@ from engine.view.geometry import X, as_point
 SOUND_KINDS = ("sound", "sfx")
 
 _COPY_GAP = 0.5
+_Named: TypeAlias = tuple[tuple[StageItem, ...], Document]
+"""Some items, as one version of the stage calls them."""
 
 
 class StageEditor:
     changed = Signal()
     """The stage's text or its reading is another."""
     renamed = Signal(references.Renaming)
-    """Also when a renaming is undone or redone."""
+    """Also when handles change, and when either is undone or redone."""
 
     def __init__(self, session: Session) -> None:
         self._session, self.chosen = session, session.model(ChosenStage)
@@ -91,17 +96,7 @@ class StageEditor:
 
     def index_of(self, item: StageItem) -> int | None:
         """In the stage as it was last read."""
-        stage = self.stage
-        if stage is None or item.kind != ENTITY:
-            return None
-        if item.name in stage.indices:
-            return stage.indices[item.name]
-        handle = item.name.removeprefix("#").removesuffix(".1")
-        return (
-            int(handle)
-            if item.name[:1] == "#" and handle.isdecimal() and int(handle) < len(stage.entities)
-            else None
-        )
+        return index_in(self.stage, item) if self.stage else None
 
     def entity(self, item: StageItem) -> StageEntity | None:
         index = self.index_of(item)
@@ -184,7 +179,10 @@ class StageEditor:
         name, before = free_name(template.name, self._names()), items_in(file.document)
         text, label = template.text(name, floor, self.flat), f"Add {name}"
         if parent:
-            self.edit(label, [parent], lambda entry: edits.insert(entry, text), gesture)
+            stage = self._read(file.document)
+            if entry := self._own([parent]).get(parent):
+                moved = references.renumbering(stage, (), {family(stage, parent).stop: 1})
+                self._edit_with(moved, label, [edits.insert(entry, text)], gesture=gesture)
         elif template.kind != WALL:
             self.add_line(label, text, gesture)
         elif ground := file.document.root.first("floor"):
@@ -259,11 +257,13 @@ class StageEditor:
         entries, file, taken = outermost(self._own(items, whole=True).values()), self.file, self._names()
         if not (entries and file):
             return
-        changes, copies = [], list[StageItem]()
-        kinds = {entry: item.kind for item in items if (entry := self.entry(item))}
+        stage, changes, copies, added = self._read(file.document), [], list[StageItem](), Counter[int]()
+        originals = {entry: item for item in items if (entry := self.entry(item))}
         walls = sum(item.kind == WALL for item in self.boxes)
         for entry in entries:
-            names, kind, pose = {}, kinds[entry], written_pose(entry)
+            names, kind, pose = {}, originals[entry].kind, written_pose(entry)
+            copied = family(stage, originals[entry])
+            added[copied.stop] += len(copied)
             for each in (entry, *entities_in(entry)) if kind != WALL else ():
                 names[each] = free_name(each.name or kind, taken)
                 taken.add(names[each])
@@ -274,7 +274,7 @@ class StageEditor:
             changes.append(
                 edits.insert(entry.parent or entry, text, None if kind == WALL else entry.index + 1)
             )
-        file.edit(f"Duplicate {self.title(*items)}", *changes)
+        self._edit_with(references.renumbering(stage, (), added), f"Duplicate {self.title(*items)}", changes)
         self.select(*copies)
 
     def delete(self, *items: StageItem) -> None:
@@ -282,17 +282,16 @@ class StageEditor:
         entries, file = self._own(items, whole=True), self.file
         if not (entries and file):
             return
-        children = (child for entry in entries.values() for child in entities_in(entry))
-        leaving = {*entries, *(StageItem(ENTITY, child.name) for child in children if child.name)}
-        title, own = self.title(*entries), outermost(entries.values())
-        stage = self._read(file.document)
+        stage, title, own = self._read(file.document), self.title(*entries), outermost(entries.values())
+        gone, ids = {index for item in entries for index in family(stage, item)}, entities_of(stage)
+        leaving = {*entries, *(ids[index] for index in gone), *map(references.handle_item, gone)}
         removed = outermost([*own, *references.dependants(stage, leaving)])
         self.select()
         with self._session.project.step(f"Delete {title}"):
             self._rewrite_inputs(
                 file, lambda step: None if references.names_any(stage, step, leaving) else step
             )
-            file.edit("", *map(edits.remove, removed))
+            self._edit_with(references.renumbering(stage, gone, {}), "", map(edits.remove, removed), removed)
         if extra := len(removed) - len(own):
             self._session.notify(f"Deleted {title}, and {extra} line{'s' * (extra > 1)} that depended on it.")
 
@@ -308,20 +307,40 @@ class StageEditor:
         if objection := references.objection(stage, item, name, self._names()):
             self._session.notify(f"{item.name} was not renamed. {objection}", Severity.WARNING)
             return
-        with self._session.project.step(label):
-            file.edit("", edits.set_values(entry, [quote(name)]), *references.renamed(stage, item, name))
-            self._rewrite_inputs(file, references.Renaming(stage, item, name).step)
-            before, after = (item, stage.document), (item._replace(name=name), file.document)
-            self._session.project.history.perform("", Change((), before, after, self._announce_renaming))
+        self._edit_with(
+            references.Renaming(stage, {item: name}), label, [edits.set_values(entry, [quote(name)])]
+        )
         self.select(item._replace(name=name))
 
-    def _announce_renaming(self, old: tuple[StageItem, Document], new: tuple[StageItem, Document]) -> None:
-        (was, document), (now, _) = old, new
+    def _edit_with(
+        self,
+        renaming: references.Renaming,
+        label: str,
+        changes: Iterable[edits.Edit],
+        removed: Collection[Entry] = (),
+        gesture: Hashable = None,
+    ) -> None:
+        """An edit after which items go by other names. All that names them follows in the same undo step."""
+        file, history = self.file, self._session.project.history
+        assert file
+        gone = {line for entry in removed for line in (entry, *entry.walk())}
+        with self._session.project.step(label, gesture):
+            file.edit("", *changes, *(renaming.edits(without=gone) if renaming.names else ()))
+            if renaming.names:
+                self._rewrite_inputs(file, renaming.step)
+                renamed = tuple(item._replace(name=name) for item, name in renaming.names.items())
+                before, after = (tuple(renaming.names), renaming.stage.document), (renamed, file.document)
+                history.perform("", Change((), before, after, self._announce_renaming))
+
+    def _announce_renaming(self, old: _Named, new: _Named) -> None:
+        (items, document), (renamed, _) = old, new
+        now = dict(zip(items, renamed, strict=True))
 
         def announce() -> None:
-            if was in self.selected:
-                self.select(*(now if item == was else item for item in self.selected))
-            self.renamed.emit(references.Renaming(self._read(document), was, now.name))
+            if not now.keys().isdisjoint(self.selected):
+                self.select(*(now.get(item, item) for item in self.selected))
+            names = {item: new_item.name for item, new_item in now.items()}
+            self.renamed.emit(references.Renaming(self._read(document), names))
 
         self._session.project.history.announce(announce)
 

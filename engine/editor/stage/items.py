@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.ogt.document import Document, Entry
 from engine.sim.stage.description import Stage
-from engine.sim.stage.references import entity_id
+from engine.sim.stage.references import entity_id, entity_index
 
 
 class ItemKind(StrEnum):
@@ -47,6 +47,18 @@ def entities_in(parent: Entry) -> Iterator[Entry]:
 
 def entities_of(stage: Stage | None) -> list[StageItem]:
     return [StageItem(ENTITY, entity_id(stage, at)) for at in range(len(stage.entities))] if stage else []
+
+
+def index_in(stage: Stage, item: StageItem) -> int | None:
+    return entity_index(stage, item.name) if item.kind == ENTITY else None
+
+
+def family(stage: Stage, item: StageItem) -> range:
+    """The indices of an entity and of all that is inside it, which follow each other."""
+    if (first := index_in(stage, item)) is None:
+        return range(0)
+    later = range(first + 1, len(stage.entities))
+    return range(first, next((at for at in later if stage.entities[at].parent < first), later.stop))
 
 
 @lru_cache(maxsize=4)

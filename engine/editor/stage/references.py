@@ -4,7 +4,7 @@ Names are matched without binding the rest of the line, so that they follow whil
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem, entities_in
 from engine.editor.stage.phrases import Phrase
 from engine.ogt import edits
 from engine.ogt.document import Entry
+from engine.ogt.edits import Edit
 from engine.ogt.parser import loads
 from engine.ogt.schema import Kind
 from engine.ogt.spelling import new_file, quote
@@ -26,46 +27,33 @@ from engine.sim.stage.records import record_name
 from engine.sim.stage.references import NODE, ROLES, STATE, resolve
 from engine.sim.tuning.question import outcome_line
 from engine.sim.tuning.tunables import TOGETHER
+from engine.world.records import INDEX_BITS
 
 _KEYWORDS = (*ROLES, *FORMS, "true", "false")
-
-
-def renamed(stage: Stage, item: StageItem, name: str) -> list[edits.Edit]:
-    changes = [edits.set_values(line, [quote(name)]) for line in _links(stage, {item})]
-    for line, places in _mentions(stage, {item}):
-        texts = {at: name + line.arguments[at].text.removeprefix(item.name) for at in places}
-        changes.append(line.reworded(texts))
-    return changes + list(_renamed_in_sweeps(stage, item, name))
-
-
-def _renamed_in_sweeps(stage: Stage, item: StageItem, name: str) -> Iterator[edits.Edit]:
-    followed = Renaming(stage, item, name).path
-    for line in (line for sweep in stage.document.root.all("sweep") for line in sweep.all("vary", "outcome")):
-        old = new = line.name or ""
-        if line.key == "vary" and ":" not in old:
-            new = TOGETHER.join(map(followed, old.split(TOGETHER)))
-        elif line.key == "outcome":
-            words, bracket, window = old.partition(" (from " if " (from " in old else " (until ")
-            top = loads(new_file("stage", outcome_line(words))).root
-            for found, phrase, _ in phrases_in(top):
-                arguments, places = _arguments(stage, phrase, {item}, in_rule=False)
-                texts = {at: followed(arguments[at].text) for at in places}
-                edited = edits.apply(
-                    top.document, BoundLine(found, phrase.verb.name, arguments).reworded(texts)
-                )
-                reworded = " ".join([found.key, *edited.root.children[0].spellings]).removeprefix("expect ")
-                new = reworded + bracket + window if places else old
-        if new != old:
-            yield edits.set_value(line, 0, quote(new))
+_HANDLE = re.compile(r"#([0-9]{1,9})\.[01]")
+_FIRST_HANDLE = 1 << INDEX_BITS
 
 
 class Renaming(NamedTuple):
-    """For what names an item from outside the stage's text."""
+    """New names for some items, or new handles for the entities that an edit has moved up or down."""
 
     stage: Stage
     """As it was before."""
-    item: StageItem
-    name: str
+    names: Mapping[StageItem, str]
+
+    def edits(self, without: Collection[Entry] = ()) -> Iterator[Edit]:
+        """Of the stage's lines that name them."""
+        for line, item in _links(self.stage, self.names):
+            if line not in without:
+                yield edits.set_values(line, [_spell_link(self.names[item])])
+        for line, phrase, in_rule in phrases_in(self.stage.document.root):
+            if line not in without:
+                yield self._reworded(line, phrase, in_rule)
+        for sweep in self.stage.document.root.all("sweep"):
+            for line in sweep.all("vary", "outcome"):
+                old = line.name or ""
+                if (new := self._varied(old) if line.key == "vary" else self._outcome(old)) != old:
+                    yield edits.set_value(line, 0, quote(new))
 
     def step(self, step: Step) -> Step:
         return step._replace(arguments=self._arguments(Phrase(step.verb, step.arguments)))
@@ -75,29 +63,63 @@ class Renaming(NamedTuple):
         return str(condition._replace(arguments=self._arguments(Phrase(condition.verb, condition.arguments))))
 
     def path(self, path: str) -> str:
-        is_its = _owner(self.stage, path, in_rule=False) == self.item
-        return self.name + path.removeprefix(self.item.name) if is_its else path
+        return self._followed(path, _owner(self.stage, path, in_rule=False))
 
     def entity(self, name: str) -> str:
-        return self.name if StageItem(ENTITY, name) == self.item else name
+        return self.names.get(StageItem(ENTITY, name), name)
+
+    def _followed(self, text: str, item: StageItem | None) -> str:
+        return self.names[item] + text.removeprefix(item.name) if item and item in self.names else text
 
     def _arguments(self, phrase: Phrase) -> tuple[str, ...]:
-        arguments, places = _arguments(self.stage, phrase, {self.item}, in_rule=False)
-        texts = (
-            self.name + each.text.removeprefix(self.item.name) if at in places else each.text
-            for at, each in enumerate(arguments)
-        )
-        return tuple(texts) if places else phrase.arguments
+        named = _named_by(self.stage, phrase, in_rule=False)
+        texts = tuple(self._followed(argument.text, item) for argument, item in named)
+        return texts if any(item in self.names for _, item in named) else phrase.arguments
+
+    def _reworded(self, line: Entry, phrase: Phrase, in_rule: bool) -> Edit:
+        named = _named_by(self.stage, phrase, in_rule)
+        texts = {at: self._followed(a.text, item) for at, (a, item) in enumerate(named) if item in self.names}
+        return BoundLine(line, phrase.verb.name, [argument for argument, _ in named]).reworded(texts)
+
+    def _varied(self, name: str) -> str:
+        return name if ":" in name else TOGETHER.join(map(self.path, name.split(TOGETHER)))
+
+    def _outcome(self, name: str) -> str:
+        """It is an expectation's words, and then its window in brackets."""
+        words, bracket, window = name.partition(" (from " if " (from " in name else " (until ")
+        document = loads(new_file("stage", outcome_line(words)))
+        changes = [self._reworded(*found) for found in phrases_in(document.root)]
+        if not any(changes):
+            return name
+        line = edits.apply(document, *changes).root.children[0]
+        return " ".join([line.key, *line.spellings]).removeprefix("expect ") + bracket + window
+
+
+def handle_item(index: int) -> StageItem:
+    return StageItem(ENTITY, f"#{index}.1")
+
+
+def renumbering(stage: Stage, removed: Collection[int], added: Mapping[int, int]) -> Renaming:
+    """`added` is how many entities come before each index. A handle whose entity goes finds nobody."""
+    names, shift = {}, 0
+    for index in range(len(stage.entities)):
+        shift += added.get(index, 0) - (index in removed)
+        if index in removed or shift:
+            names[handle_item(index)] = f"#{index}.0" if index in removed else handle_item(index + shift).name
+    return Renaming(stage, names)
 
 
 def names_any(stage: Stage, step: Step, items: Collection[StageItem]) -> bool:
-    return bool(_arguments(stage, Phrase(step.verb, step.arguments), items, in_rule=False)[1])
+    return any(item in items for _, item in _named_by(stage, Phrase(step.verb, step.arguments), False))
 
 
 def dependants(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
     """The entries that would be faulty without some items. A rule goes with its `when`."""
-    lines = [*(found.line for found, _ in _mentions(stage, items)), *_links(stage, items)]
-    return [line.parent if line.key == "when" and line.parent else line for line in lines]
+    lines = [line for line, _ in _links(stage, items)]
+    for line, phrase, in_rule in phrases_in(stage.document.root):
+        if any(item in items for _, item in _named_by(stage, phrase, in_rule)):
+            lines.append(line.parent if line.key == "when" and line.parent else line)
+    return lines
 
 
 def objection(stage: Stage, item: StageItem, name: str, taken: Collection[str]) -> str:
@@ -128,35 +150,36 @@ def _fits(phrase: Phrase) -> bool:
     return False
 
 
-def _links(stage: Stage, items: Collection[StageItem]) -> list[Entry]:
+def _links(stage: Stage, items: Collection[StageItem]) -> list[tuple[Entry, StageItem]]:
     """Fields that hold one of the entities, such as `pursue "hero"`."""
     top, known = stage.document.root, {**stage.records.components, **stage.records.resources}
     blocks = [(block.key, block) for entity in entities_in(top) for block in component_blocks(entity)]
     blocks += [(block.name or "", block) for block in top.all("resource")]
     return [
-        line
+        (line, item)
         for key, block in blocks
         if (schema := known.get(record_name(key)))
         for line in block.all(*(field.name for field in schema.fields if field.kind is Kind.ENTITY))
-        if line.name and StageItem(ENTITY, line.name) in items
+        if (item := _linked(line)) in items
     ]
 
 
-def _mentions(stage: Stage, items: Collection[StageItem]) -> Iterator[tuple[BoundLine, list[int]]]:
-    """Each line with arguments that begin with an item's name, and which arguments those are."""
-    for line, phrase, in_rule in phrases_in(stage.document.root):
-        arguments, places = _arguments(stage, phrase, items, in_rule)
-        if places:
-            yield BoundLine(line, phrase.verb.name, arguments), places
+def _linked(line: Entry) -> StageItem:
+    """A link is a name, or a handle as one number."""
+    if line.name is None and line.numbers:
+        return handle_item(int(line.numbers[0]) - _FIRST_HANDLE)
+    return StageItem(ENTITY, line.name or "")
 
 
-def _arguments(
-    stage: Stage, phrase: Phrase, items: Collection[StageItem], in_rule: bool
-) -> tuple[list[Argument], list[int]]:
+def _spell_link(name: str) -> str:
+    return str(_FIRST_HANDLE + int(found[1])) if (found := _HANDLE.fullmatch(name)) else quote(name)
+
+
+def _named_by(stage: Stage, phrase: Phrase, in_rule: bool) -> list[tuple[Argument, StageItem | None]]:
+    """Each argument, and the item whose name it begins with."""
     slots = zip(phrase.verb.parameters, phrase.slots, strict=True)
     arguments = [Argument(parameter, None, text) for parameter, text in slots if text]
-    named = (_item_named(stage, each, arguments[0].text, in_rule) for each in arguments)
-    return arguments, [at for at, item in enumerate(named) if item in items]
+    return [(each, _item_named(stage, each, arguments[0].text, in_rule)) for each in arguments]
 
 
 def _item_named(stage: Stage, argument: Argument, subject: str, in_rule: bool) -> StageItem | None:
@@ -182,7 +205,7 @@ def _owner(stage: Stage, path: str, in_rule: bool) -> StageItem | None:
         return None
     for length in range(len(parts), 0, -1):
         name = ".".join(parts[:length])
-        if name in stage.indices and not (in_rule and name in ROLES):
+        if (name in stage.indices or _HANDLE.fullmatch(name)) and not (in_rule and name in ROLES):
             return StageItem(ENTITY, name)
     return None
 

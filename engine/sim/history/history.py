@@ -28,6 +28,7 @@ from engine.sim.script.steps import Step
 from engine.sim.script.verbs import numbers_in
 from engine.sim.simulation import Simulation
 from engine.sim.stage.description import Stage
+from engine.sim.stage.matching import changed_ids
 
 if TYPE_CHECKING:
     from engine.audio.explanation import Loudness
@@ -71,7 +72,7 @@ class History(RunSource):
 
     @property
     def stage(self) -> Stage:
-        return self.simulation.stage
+        return self.tape.shown(self.simulation.stage)
 
     @property
     def seed(self) -> int:
@@ -95,7 +96,7 @@ class History(RunSource):
         return ""
 
     def frame(self) -> Frame:
-        return capture(self.simulation)
+        return replace(capture(self.simulation), stage=self.stage)
 
     def sight(self, watcher: int, other: int) -> SightLine:
         verdict, *rest = sighting(self.simulation.ai, watcher, other)
@@ -176,6 +177,7 @@ class History(RunSource):
         self._gather_warnings()
         earlier, self.loaded = self.loaded, loaded
         if not loaded.runs_like(earlier):
+            self._rename_entities(changed_ids(earlier.stage, loaded.stage))
             self.catch_up()
             return
         self.tape.keyframes = [
@@ -221,6 +223,13 @@ class History(RunSource):
         finally:
             simulation.record_with(None)
             self._recorder.flush()
+
+    def _rename_entities(self, names: dict[str, str]) -> None:
+        """The past goes by today's names."""
+        if names:
+            self.tape.rename_entities(names)
+            for timeline in filter(None, (self.timeline, self.ghost)):
+                timeline.rename_lanes(names)
 
     def _gather_warnings(self) -> None:
         if self.simulation.loaded is self.loaded:

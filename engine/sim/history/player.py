@@ -1,7 +1,7 @@
 """Keyframes and recorded inputs, and going to any tick of the run that they describe."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from engine.sim.loaded_stage import LoadedStage
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake
 from engine.sim.simulation import Simulation, Stretch
+from engine.sim.stage.description import Stage
+from engine.sim.stage.matching import with_names
 from engine.world.warning_log import Cause
 from engine.world.world import Snapshot
 
@@ -38,9 +40,18 @@ class Tape:
     seed: int
     keyframes: list[Keyframe]
     inputs: list[Input] = field(default_factory=list)
+    renamed: dict[Stage, Stage] = field(default_factory=dict)
+    """The stages of the past whose entities have been renamed since, as they are shown."""
 
     def copy(self) -> "Tape":
-        return Tape(self.seed, list(self.keyframes), list(self.inputs))
+        return Tape(self.seed, list(self.keyframes), list(self.inputs), self.renamed)
+
+    def shown(self, stage: Stage) -> Stage:
+        return self.renamed.get(stage, stage)
+
+    def rename_entities(self, names: Mapping[str, str]) -> None:
+        stages = {keyframe.loaded.stage for keyframe in self.keyframes}
+        self.renamed = {stage: with_names(self.shown(stage), names) for stage in stages}
 
     def keyframe_for(self, tick: int) -> Keyframe:
         return self.keyframes[max(bisect_right(self.keyframes, tick, key=TICK) - 1, 0)]

@@ -32,9 +32,10 @@ class Series:
         if self._field.kind is Kind.TEXT:
             raise Mistake(f"{excerpt(path)} is not a number.", "The timeline shows it as spans.")
 
-    def read(self, simulation: "Simulation") -> float:
+    def read(self, simulation: "Simulation", shown: Stage | None = None) -> float:
+        """`shown` is its stage with the names that the path uses, if those are newer."""
         with suppress(Mistake):  # it has been despawned or edited away, or has not thought yet
-            return self._number(simulation.values.read(self._reference_in(simulation.stage)))
+            return self._number(simulation.values.read(self._reference_in(shown or simulation.stage)))
         return math.nan
 
     def in_frame(self, frame: Frame) -> float:
@@ -71,5 +72,5 @@ def read_series(tape: "Tape", series: Series, ticks: range, progress: Progress) 
         progress.report(place / len(ticks), "Reading the past")
         if player.tick < tick:
             player.run_stretch(tick)
-        readings[place] = tick, series.read(player.simulation)
+        readings[place] = tick, series.read(player.simulation, tape.shown(player.simulation.stage))
     return readings

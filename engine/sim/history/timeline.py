@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -141,6 +142,21 @@ class Timeline:
         held["tick"] = self.first_tick = tick
         self._copy_logs(tick)
         self.events = Log(np.concatenate([held, self.events.rows]))
+
+    def rename_lanes(self, names: Mapping[str, str]) -> None:
+        """What was in a lane that another now takes belonged to an entity that has gone."""
+        gone = {name: f"{name} (deleted)" for name in names.values()}
+        numbers = {
+            self.names.number(old): self.names.number(new) for old, new in (gone | dict(names)).items()
+        }
+        events, samples = self.events.rows, self.samples.rows
+        for column, holds_lane in (
+            (events["lane"], True),
+            (samples["lane"], True),
+            (events["label"], events["kind"] == Kind.SIGHT),
+        ):
+            places = np.flatnonzero(np.isin(column, list(numbers)) & holds_lane)
+            column[places] = [numbers[lane] for lane in column[places].tolist()]
 
     def copy(self) -> "Timeline":
         twin = copy.copy(self)

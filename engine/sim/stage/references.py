@@ -49,7 +49,7 @@ def look_up(name: str, known: Mapping[str, Known], what: str) -> Known:
 
 
 def find_entity(stage: Stage, name: str, *, in_rule: bool = False) -> int:
-    index = _entity_or_none(stage, name, in_rule)
+    index = entity_index(stage, name, in_rule)
     return look_up(name, stage.indices, "an entity of the stage") if index is None else index
 
 
@@ -66,7 +66,7 @@ def resolve(stage: Stage, text: str, *, in_rule: bool = False) -> Reference:
     if name in stage.records.resources:
         return _into_record(Reference(text, NOBODY, stage.records.resources[name]), rest)
     for length in range(len(parts), 0, -1):
-        index = _entity_or_none(stage, ".".join(parts[:length]), in_rule)
+        index = entity_index(stage, ".".join(parts[:length]), in_rule)
         if index is not None:
             return _into_entity(stage, Reference(text, index), _without_prefix(parts[length:]))
     known = dict.fromkeys([*stage.records.resources, *stage.indices], Reference(text, NOBODY))
@@ -98,7 +98,7 @@ def paths_of(stage: Stage, index: int) -> list[str]:
     return [f"{entity_id(stage, index)}.{name}" for name in [*keys_of(behaviours_of(stage, index)), *stored]]
 
 
-def _entity_or_none(stage: Stage, name: str, in_rule: bool) -> int | None:
+def entity_index(stage: Stage, name: str, in_rule: bool = False) -> int | None:
     if in_rule and name in ROLES:
         return ROLES[name]
     if (handle := _HANDLE.fullmatch(name)) and int(handle[1]) < len(stage.entities):

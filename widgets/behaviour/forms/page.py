@@ -140,7 +140,7 @@ class BehaviourPage(Form):
             icon.setPixmap(theme.icon(glyph, role).pixmap(theme.ICON_SIZE + 4))
             title.setText(text)
 
-        icon, title = QLabel(), label(wrap=True)
+        icon, title = QLabel(), label(wrap=True, bold=True)
         title.setFont(theme.font(theme.TITLE_PIXELS, bold=True))
         title.setIndent(theme.GAP - 2)
         self.add_row("", icon, title).setStretchFactor(title, 1)

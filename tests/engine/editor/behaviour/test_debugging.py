@@ -1,5 +1,7 @@
 """The graph over a running stage: subtrees, trials, edits and the blackboard."""
 
+import pytest
+
 from engine.ai.editing import values
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import RENAMES
@@ -176,6 +178,29 @@ def test_the_graph_and_its_breakpoints_follow_a_subtree_that_is_renamed(studio, 
     s.session.jobs.wait()
     assert s.editor.file.path.name == "rest.ogt"
     assert (play(s), s.editor.trail) == (31, "guard.ogt › rest.ogt")
+
+
+@pytest.mark.parametrize("moved", ["guard", "pause"])
+@pytest.mark.parametrize("is_inside", [False, True])
+def test_the_marks_stay_when_a_file_is_moved_while_paused(studio, tmp_path, moved, is_inside):
+    def shown():
+        s.session.jobs.wait()
+        marks = s.live.marks() or {}
+        rows = ((card.id, *(row.node.id for row in card.rows if row.node)) for card in s.editor.diagram.cards)
+        return [[marks[node].answer if node in marks else None for node in nodes] for nodes in rows]
+
+    s = studio(guard=TWICE, pause=PAUSE)
+    s.run.step(40)
+    if is_inside:
+        open_use(s, 2)
+    before = shown()
+    assert before[0][0] is Status.RUNNING
+    file_operations.rename(s.session.project, tmp_path / f"assets/ai/{moved}.ogt", tmp_path / "assets/b.ogt")
+    assert shown() == before
+    s.run.seek(38)
+    assert shown() == before
+    s.session.project.undo()
+    assert shown() == before
 
 
 def test_a_new_behaviour_has_the_words_of_the_projects_release(studio):

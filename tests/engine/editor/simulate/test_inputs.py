@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from engine.ai.components import AI_AGENT
@@ -5,11 +6,13 @@ from engine.editor.behaviour.past_thinks import PastThinks
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.placing import Placing
+from engine.editor.simulate.plots import Plots
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
 from engine.project.file_operations import rename
 from engine.project.recovery import Recovery
 from engine.project.session import DISCARD, SAVE_INPUTS, Session
+from engine.sim.history.rows import Kind
 from tests.engine.sim.projects import YARD, make_stage
 
 
@@ -129,6 +132,33 @@ def test_an_agent_carries_on_when_it_or_its_behaviour_is_renamed(tmp_path, what)
     else:
         rename(desk.project, tmp_path / "assets/ai/guard.ogt", tmp_path / "assets/ai/cat.ogt")
     assert state_at(200) == untouched
+    desk.session.close()
+
+
+def test_a_renamed_entity_keeps_its_past(tmp_path):
+    def past(name):
+        desk.wait()
+        desk.run.seek(100)
+        timeline, frame = desk.run.timeline, desk.run.frame
+        return (
+            timeline.spans(name, Kind.STATE, 0, 100),
+            timeline.tracks(0, 100)[name].positions.tolist(),
+            frame.doing(frame.stage.indices[name]),
+        )
+
+    make_stage(tmp_path, YARD + 'at 0.3 "teleport:hero:-6,0,2"')
+    desk = Desk(tmp_path)
+    desk.play_to(150)
+    before, sightings = past("guard"), desk.run.timeline.spans("guard", Kind.SIGHT)
+    desk.run.seek(150)
+    for old, new in (("guard", "cat"), ("hero", "mouse")):
+        desk.session.model(StageEditor).rename(StageItem(ENTITY, old), new)
+        desk.wait()
+    assert past("cat") == before and before[0]
+    assert desk.run.timeline.spans("cat", Kind.SIGHT) == [s._replace(label="mouse") for s in sightings] != []
+    desk.session.model(Plots).add("mouse.Hero.hp")
+    desk.wait()
+    assert np.isfinite(desk.run.timeline.series["mouse.Hero.hp"].rows["value"]).sum() == 151
     desk.session.close()
 
 

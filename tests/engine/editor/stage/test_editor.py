@@ -2,11 +2,13 @@ import pytest
 
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.plots import Plots
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem
 from engine.editor.stage.templates import EMPTY, HERO
 from engine.project.session import Session
+from engine.world.records import INDEX_BITS
 from tests.engine.sim.projects import write
 
 MIND = "machine { initial chase; state chase { sequence { check Foe.hp is Tuning.least; command chase } } }"
@@ -162,3 +164,45 @@ def test_recorded_inputs_follow_a_new_name_and_go_with_what_they_name(session):
     assert [str(step) for _, step in session.project.inputs.by_stage[editor.file.path].steps] == [
         "set:imp.Foe.hp=9"
     ]
+
+
+BY_HANDLE = """
+entity "first" { Foe { hp 1 }; entity { Foe { hp 2 } } }
+entity { Foe { hp 3 } }
+entity { Foe { hp 4 }; NavAgent; Steering { pursue %d } }
+at 1 "set:#2.1.Foe.hp=30"
+at 1 "teleport:#1.1:1,0,1"
+expect 2 "#2.1.Foe.hp" below "#3.1.Foe.hp"
+expect always alive "#3.1"
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "shift"),
+    [
+        (lambda editor, first: editor.delete(first), -2),
+        (lambda editor, first: editor.delete(StageItem(ENTITY, "#1.1")), -1),
+        (lambda editor, first: editor.duplicate(first), 2),
+        (lambda editor, first: editor.add(EMPTY, (0, 0, 0), first), 1),
+    ],
+)
+def test_handles_follow_their_entities_when_others_come_and_go(session, change, shift):
+    editor, run, plots = map(session.model, (StageEditor, SimulationModel, Plots))
+    write(editor.file.path.with_name("handles.ogt"), "stage", BY_HANDLE % (1 << INDEX_BITS | 2))
+    session.open(editor.file.path.with_name("handles.ogt"))
+    before = lines_after(session)
+    plots.add("#2.1.Foe.hp")
+    run.step(70)
+    change(editor, StageItem(ENTITY, "first"))
+    lines, third, fourth = lines_after(session), f"#{2 + shift}.1", f"#{3 + shift}.1"
+    assert {
+        f"pursue {1 << INDEX_BITS | 2 + shift}",
+        f'at 1 "set:{third}.Foe.hp=30"',
+        f'expect 2 "{third}.Foe.hp" below "{fourth}.Foe.hp"',
+        f'expect always alive "{fourth}"',
+    } <= set(lines)
+    assert ('at 1 "teleport:#1.1:1,0,1"' in lines) == (shift > 0)
+    assert [run.simulation.get(f"{each}.Foe.hp") for each in (third, fourth)] == [30, 4]
+    assert plots.paths == [f"{third}.Foe.hp"]
+    session.project.undo()
+    assert (lines_after(session), plots.paths) == (before, ["#2.1.Foe.hp"])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from app.console import JsonFlag, StrictFlag, print_json, print_problems, refusals
+from app.console import JsonFlag, StrictFlag, near, print_json, print_problems, refusals
 from engine.editor.mix.scenes.exporting import plan_export
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Place, Refused, Report
@@ -50,7 +50,7 @@ def command(
         print_json(files | {"findings": findings, "problems": [problem.as_json() for problem in report]})
     else:
         verb = "Would write" if dry_run else "Wrote"
-        typer.echo("\n".join(f"{verb} {file}" for file in export.files) or f"{out} is up to date.")
+        typer.echo("\n".join(f"{verb} {near(file)}" for file in export.files) or f"{out} is up to date.")
     raise typer.Exit(int(strict and bool(report)))
 
 

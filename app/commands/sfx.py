@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LIBRARY = "library"
 _SFX = OutputKind("a `type sfx` file", rb"type sfx\s")
 _DECLARED_SFX = OutputKind(
-    "a `file.sfx` declaration", rb"import [^\n]*\n\n(//[^\n]*\n)*export default file\.sfx\("
+    "a `file.sfx` that Playbench wrote", rb"import [^\n]*\n\n(//[^\n]*\n)*export default file\.sfx\("
 )
 
 

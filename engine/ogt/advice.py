@@ -53,6 +53,8 @@ _FIXES: _Rewrites = {
     r"Write -1 for an empty cell": "Write 0 for an empty cell, and else a tile's id + 1",
     r"digits only, or leave it out to": "a whole number, or 0 to",
     r"Remove this (line|block)": "Remove it",
+    r"Move its block": "Move it",
+    r"Add `([A-Z]\w+)` to the entity": r'Add `"og.\1": {}` to its `components`',
     r" in its block": " in its `transform`",
     rf"`key (\w+){_VALUES}`": lambda found: f"`keys: {{ {found[1]}: {_value(found[2])} }}`",
     r"`route beat \{`": "`routes: { beat: [[0, 0, 0]] }`",

@@ -15,6 +15,9 @@ from engine.ogt.problems import Report
 from engine.ogt.spelling import quote, spell_name, spell_number
 from engine.ogt.tokens import Token, excerpt
 
+SLIP = 0.85
+"""How alike a name that may be right must be to a known one, to be taken for that misspelt."""
+
 _F32_MAX = float(np.finfo(np.float32).max)
 
 

@@ -1,6 +1,8 @@
 """The values of constant expressions, worked out from the syntax tree alone."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ MAX_IMPORTED_FILES = 64
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _TYPED_ARRAYS = ("Float32Array", "Float64Array", "Uint32Array", "Int32Array", "Uint16Array", "Uint8Array")
 _SAME_AS_ARGUMENT = {"Object.freeze", *_TYPED_ARRAYS, *(f"{name}.from" for name in _TYPED_ARRAYS)}
+_WHOLE_ARRAY = re.compile(r"(Int|Uint)(\d+)Array")
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
 
 
@@ -32,6 +35,12 @@ class Constants:
         self.source, self.scope = source, Scope(source)
         self.imported = {} if imported is None else imported
         """Every other file that has been looked for."""
+        self.free_names: dict[str, Span] = {}
+        """Those that the file neither declares nor imports, each where it is first used."""
+        self.used_early: list[Span] = []
+        self.empty_places: list[int] = []
+        """The commas that follow no item or member."""
+        self.octals: list[Span] = []
         self._named: dict[str, Value] = {}
         self._made = 0
 
@@ -43,7 +52,7 @@ class Constants:
             return Value(Computed(), span)
         match sort:
             case "number":
-                return self._scalar(read_number(self.source[span]), span)
+                return self._number(span)
             case "true" | "false" | "null" | "undefined":
                 return Value(_WORDS[node.type], span, Literal(span))
             case "string":
@@ -51,7 +60,7 @@ class Constants:
             case "template_string":
                 return self._scalar(self._template(node, depth), span)
             case "identifier" | "shorthand_property_identifier":
-                return self.named(self.source[span], span, depth)
+                return self._identifier(span, depth)
             case "array":
                 return (
                     self._numbers(span)
@@ -84,6 +93,20 @@ class Constants:
                 self._named[name] = value
         value = self._named[name]
         return replace(value, span=span, is_shared=value.is_shared or scope.is_shared(name))
+
+    def _identifier(self, span: Span, depth: int) -> Value:
+        name, scope = self.source[span], self.scope
+        if name in scope.constants and scope.constants[name].start_byte > span.start:
+            self.used_early.append(span)
+        elif not (name in scope.constants or name in scope.variables or name in scope.imports):
+            self.free_names.setdefault(name, span)
+        return self.named(name, span, depth)
+
+    def _number(self, span: Span) -> Value:
+        spelling = self.source[span]
+        if spelling[0] == "0" and spelling[1:2].isdigit():
+            self.octals.append(span)
+        return self._scalar(read_number(spelling), span)
 
     def _scalar(self, data: Any, span: Span) -> Value:
         return Value(Computed(), span) if data is None else Value(data, span, Literal(span))
@@ -166,6 +189,11 @@ class Constants:
 
     def _container(self, data: Any, inner: list[Value], node: Node, slots: tuple[Span, ...]) -> Value:
         span = Span.of(node)
+        self.empty_places += (
+            after.start_byte
+            for before, after in pairwise(child for child in node.children if not child.is_extra)
+            if after.type == "," and not before.is_named
+        )
         size, depth = 1 + sum(v.size for v in inner), 1 + max((v.depth for v in inner), default=0)
         if size > MAX_VALUES:
             raise self._too_many(span)
@@ -222,7 +250,7 @@ class Constants:
             if callee.name == "ref" and isinstance(only.data, str):
                 return self._ref(only, node)
             if callee.name in _SAME_AS_ARGUMENT and isinstance(only.data, list | dict):
-                return replace(only, span=span)
+                return _held_by(callee.name, replace(only, span=span))
         result = calculate(callee.name, *(argument.data for argument in arguments))
         return Value(replace(callee, arguments=arguments) if result is None else result, span)
 
@@ -237,7 +265,7 @@ class Constants:
     def _import(self, module: str, name: str, span: Span, depth: int) -> Value:
         other = self._module(module) if name and module.startswith(".") and self.source.file else None
         if other and name in other.scope.exported:
-            value = other.named(name, span, depth + 1)
+            value = other.named(other.scope.exported[name], span, depth + 1)
             self._count(value.size, span)
             return _seen_from(value, span)
         return Value(Computed(name, module), span)
@@ -274,6 +302,21 @@ class Constants:
         message = f"Expressions are nested deeper than the limit of {MAX_DEPTH}."
         line = self.source.line_of(span.start)
         return Refused.file(self.source.file, "too-deep", message, "Flatten them.", line)
+
+
+def _held_by(maker: str, value: Value) -> Value:
+    """An array of whole numbers cuts off fractions, and wraps what is out of its range."""
+    if not (found := _WHOLE_ARRAY.match(maker)):
+        return value
+    size = 2 ** int(found[2])
+    lowest = -size // 2 if found[1] == "Int" else 0
+
+    def held(item: Value) -> Value:
+        number = (int(item.data) - lowest) % size + lowest if isinstance(item.data, float) else item.data
+        return item if number == item.data else Value(float(number), item.span, slot=item.slot)
+
+    items = list(map(held, value.items))
+    return value if items == value.items else replace(value, data=items)
 
 
 def _seen_from(value: Value, span: Span) -> Value:

@@ -11,6 +11,7 @@ from engine.ogt.content import MAX_BYTES, declared_kind
 from engine.ogt.document import Document, Entry
 from engine.ogt.parser import read_entries
 from engine.ogt.problems import Place, Problem, Refused, Splice, spliced
+from engine.ogt.schema import SLIP, nearest_name
 from engine.ogt.spelling import is_word
 from engine.ogt.tokens import excerpt
 from engine.ogt.typescript.comments import Comments
@@ -19,6 +20,7 @@ from engine.ogt.typescript.kinds.table import KINDS
 from engine.ogt.typescript.lifting import Lifter
 from engine.ogt.typescript.printing import AUTHOR_MODULE, Style
 from engine.ogt.typescript.source import Source, Span
+from engine.ogt.typescript.strictness import check_strictly
 from engine.ogt.typescript.values import Computed, Ref, Value
 from engine.ogt.typescript.view_text import ViewText
 from engine.ogt.typescript.viewing import Row, Viewer
@@ -81,6 +83,10 @@ class Declaration(Document):
             )
             return kind, None
         else:
+            check_strictly(self.constants, viewer)
+            if kind not in KINDS and (meant := nearest_name(kind, KINDS, SLIP)):
+                message, fix = f"Playbench does not read `{name}`.", f"If you meant `{meant}`, change it."
+                viewer.report.warning(source.place(export.start_byte), "unknown-type", message, fix)
             viewer.top = call.arguments[0].members
             return kind, KINDS[kind].show(call.arguments[0], kind, viewer) if kind in KINDS else None
         return "", None

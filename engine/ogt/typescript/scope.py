@@ -21,6 +21,8 @@ _CHANGED = """
   (#any-of? @method "push" "pop" "shift" "unshift" "splice" "sort" "reverse" "fill" "set" "forEach"))
 (call_expression function: (_) @callee arguments: (arguments . (_) @found) (#eq? @callee "Object.assign"))
 """
+_PARAMETERS = "(required_parameter pattern: (identifier) @found) (arrow_function parameter: (_) @found)"
+_PASSED = "(call_expression function: (identifier) arguments: (arguments (identifier) @found))"
 _ROOT_NAME = re.compile(r"\(*([\w$]+)")
 _DECLARING = ("_declaration", "import_statement", "export_statement")
 
@@ -34,7 +36,9 @@ class Scope:
         """Functions, classes and what is declared with `let`."""
         self.imports: dict[str, tuple[str, str]] = {}
         """The module and its name for each import; `import * as` has no name."""
-        self.exported: set[str] = set()
+        self.exported: dict[str, str] = {}
+        """The file's own name for each that it exports."""
+        self.repeated: list[tuple[str, Span]] = []
         self.default_export: Node | None = None
         self._steps: list[Span] = []
         for statement in parts_of(source.program):
@@ -47,7 +51,13 @@ class Scope:
         elif not statement.type.endswith(_DECLARING):
             self._steps.append(Span.of(statement))
         elif value := statement.type == "export_statement" and statement.child_by_field_name("value"):
-            self.default_export = value
+            self._export_default(value)
+        elif names := next((part for part in parts_of(statement) if part.type == "export_clause"), None):
+            for part in parts_of(names) if not statement.child_by_field_name("source") else ():
+                own = part.child_by_field_name("name")
+                self.exported[source[part.child_by_field_name("alias") or own]] = source[own]
+                if own and source[part.child_by_field_name("alias")] == "default":
+                    self._export_default(self.constants.get(source[own], own))
         else:
             declaration = statement.child_by_field_name("declaration") or statement
             is_list = declaration.type in ("lexical_declaration", "variable_declaration")
@@ -56,11 +66,16 @@ class Scope:
                 name = source[item.child_by_field_name("name")]
                 value = item.child_by_field_name("value") or item.child_by_field_name("body")
                 if value and (is_constant or item.type == "enum_declaration"):
+                    self.repeated += [(name, Span.of(item))] * (is_constant and name in self.constants)
                     self.constants[name] = value
                 elif item.type not in ("type_alias_declaration", "interface_declaration"):
                     self.variables.add(name)
                 if declaration is not statement:
-                    self.exported.add(name)
+                    self.exported[name] = name
+
+    def _export_default(self, value: Node) -> None:
+        self.repeated += [("export default", Span.of(value))] * bool(self.default_export)
+        self.default_export = value
 
     def _imported(self, statement: Node) -> Iterator[tuple[str, tuple[str, str]]]:
         source = self._source
@@ -74,7 +89,7 @@ class Scope:
 
     def is_shared(self, name: str) -> bool:
         """Whether more than one place may read a constant."""
-        return name in self.exported or self._mentions[name] > 2
+        return name in self.exported.values() or self._mentions[name] > 2
 
     @cached_property
     def changed(self) -> set[str]:
@@ -82,6 +97,8 @@ class Scope:
         source = self._source
         roots = (_ROOT_NAME.match(source.text, span.start) for span in source.find(_CHANGED))
         waiting = [root[1] for root in roots if root]
+        if waiting and {source[span] for span in source.find(_PARAMETERS)}.intersection(waiting):
+            waiting += [source[span] for span in source.find(_PASSED)]  # a function changes what it is given
         waiting += [name for step in self._steps for name in self._names_in(step)]
         changed = set()
         while waiting:

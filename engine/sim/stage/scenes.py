@@ -13,7 +13,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document, Entry
 from engine.ogt.enums import NAMED_ENUMS
 from engine.ogt.problems import Refused, Report
-from engine.ogt.schema import Field, Kind, Schema, nearest_name
+from engine.ogt.schema import SLIP, Field, Kind, Schema, nearest_name
 from engine.ogt.tokens import excerpt, tokenize
 from engine.sim.stage.audio_lines import check_declared_audio, with_new_cone
 from engine.sim.stage.blocks import only
@@ -24,8 +24,6 @@ from engine.world.components import COLLIDER
 
 _NAMING_FILES = {(AI_AGENT.name, "behaviour"), (AUDIO_SOURCE.name, "sound")}
 """A scene has these in their components, and a stage on lines of the entity's own."""
-_SLIP = 0.85
-"""How alike two names must be for one to be taken as the other, misspelt."""
 _EVERYWHERE = "1e9"
 _CHARACTERS = {NAV_AGENT.name, AI_AGENT.name, PERCEIVABLE.name}
 
@@ -107,7 +105,7 @@ def warn_of_slips(document: Document, engine: Records, declared: Records, report
 
 
 def _warn_of_slip(entry: Entry, name: str, known: list[str], what: str, report: Report) -> None:
-    if meant := nearest_name(name, known, likeness=_SLIP):
+    if meant := nearest_name(name, known, SLIP):
         message = f"Playbench knows no {what} {excerpt(name)}, so stages run without it."
         repair = edits.set_key(entry, meant) if entry.key == name else ()
         report.warning(entry, "like-engine-name", message, f"If you meant `{meant}`, change it.", *repair)

@@ -1,6 +1,6 @@
 """`file.behaviour`. Its view has the words of 0.1.0, as the declaration does, and the later nodes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.ogt.document import Entry
 from engine.ogt.spelling import spell_name, spell_number
@@ -22,7 +22,18 @@ from engine.ogt.typescript.mapping import (
 from engine.ogt.typescript.members import KIND, Head, Inside, Many, Named, One, Single, Unshown, line
 from engine.ogt.typescript.values import Computed, Value
 from engine.ogt.typescript.viewing import Row, Viewer, Word
-from engine.ogt.typescript.words import ARGUMENTS, BOOL, NAME, NUMBER, POINT, REF, choice, either, switch
+from engine.ogt.typescript.words import (
+    ARGUMENTS,
+    BOOL,
+    NAME,
+    NUMBER,
+    POINT,
+    REF,
+    choice,
+    either,
+    scalar,
+    switch,
+)
 
 LATE_WORDS = {
     "selector": "ReactiveFallback",
@@ -35,6 +46,8 @@ LATE_WORDS = {
 
 _ZERO = Number(0)
 _VALUE = either("a number, a boolean or three numbers", NUMBER, BOOL, POINT)
+_COUNT = replace(scalar("a number", float, spell_number, lambda *_: None), read=NUMBER.read)
+"""`.ogt` takes only digits here, so `1e3` is spelt anew."""
 _OPERATOR = choice("truthy", "is", "not", "below", "above", "atMost", "atLeast")
 _LABELLED = ("selector", "sequence", "steps", "parallel", "utility")
 _DECORATORS = ("invert", "succeed", "repeat", "cooldown", "timeout")
@@ -230,7 +243,7 @@ _NODE: _Node = _Node(
                 _CHILDREN,
             ),
             *(_node(kind, _CHILD) for kind in ("invert", "succeed")),
-            _node("repeat", Head("times", NUMBER, "0", default=_ZERO), _CHILD),
+            _node("repeat", Head("times", _COUNT, "0", default=_ZERO), _CHILD),
             *(_node(kind, _SECONDS, _CHILD) for kind in ("cooldown", "timeout")),
             _node("check", Inside("check", "A check", *_TEST, is_required=True)),
             _node("action", _Becomes("action", is_required=True), keys=" ".join(_ACTION.keys)),

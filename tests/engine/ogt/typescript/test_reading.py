@@ -18,6 +18,8 @@ FOLLOWED = [
     "Math.max(Math.PI, Math.sqrt(N))",
     "`${S}-${N}` + '\\u{1F600}\\ud83d\\ude00\\x41\\''",
     "new Float32Array([1, 2])",
+    "new Uint8Array([1.5, 300, -1])",
+    "Int32Array.from([2 ** 31, -1.5])",
     "Object.freeze([ref('base/' + S)])",
 ]
 
@@ -49,7 +51,6 @@ def test_types_are_looked_through():
         ("L", "const L = [1]; L.push(2);"),
         ("L", "const L = [1]; const M = L; for (const n of [2]) M[0] = n;"),
         ("O.a", "const O = { a: 1 }; function f() { O.a = 2; }"),
-        ("A", "const A = B, B = A;"),
         ("1 / 0", "//"),
     ],
 )
@@ -157,3 +158,50 @@ def test_a_long_list_of_numbers_is_read_and_edited_like_a_short_one(gap, last):
     assert (document.problems, list(heights.numbers)) == ([], numbers)
     assert heights.value_place(99).line >= 2
     assert edits.apply(document, edits.set_value(heights, 53, "-4")).text == document.text.replace("50", "-4")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (with_field("PAUS", "const PAUSE = 1;").text, "unknown-name"),
+        (with_field("ref('base/a')", "").text.replace(", ref", ""), "unknown-name"),
+        (with_field("LATE", "").text + "const LATE = 1;", "unknown-name"),
+        (with_field("1, , y: 2").text, "syntax"),
+        (with_field("A", "const A = B, B = A;").text, "unknown-name"),
+        (with_field("010").text, "syntax"),
+        (with_field("N", "const N = 1; const N = 2;").text, "syntax"),
+        (with_field("1").text + "export default file.scene({});", "syntax"),
+    ],
+)
+def test_what_parses_but_would_not_run_is_an_error(text, code):
+    assert [problem.code for problem in loads(text, "a.ts").problems.errors] == [code]
+
+
+def test_a_hole_in_an_array_and_a_misspelt_constant_are_repaired():
+    document = with_field("[N,, /* two */ PAUS]", "const N = 1, PAUSE = 2;")
+    repairs = [splice for problem in document.problems for splice in problem.repair]
+    assert "x: [N, /* two */ PAUSE]" in edits.apply(document, repairs).text
+
+
+@pytest.mark.parametrize(
+    ("expression", "before"),
+    [
+        ("a", "const { a } = { a: 1 }, A = 2;"),
+        ("Object.keys(OBJECTS)", "const OBJECTS = {};"),
+        ("L", "const L = [1]; function grow(list) { return list.push(2); } const n = grow(L);"),
+    ],
+)
+def test_what_would_run_is_only_computed(expression, before):
+    assert [problem.code for problem in with_field(expression, before).problems] == ["computed"]
+
+
+def test_a_count_may_be_spelt_as_any_number():
+    document = tree('{ kind: "repeat", times: 1e3, child: %s }' % action('kind: "stop"'))  # noqa: UP031
+    assert read_behaviour(document, Report()).errors == ()
+
+
+def test_a_misspelt_kind_is_not_taken_for_one_that_playbench_lacks():
+    assert [[p.fix for p in declared(kind, "{}").problems] for kind in ("behavior", "material")] == [
+        ["If you meant `behaviour`, change it."],
+        [],
+    ]

@@ -16,6 +16,7 @@ from engine.view.colours import Role
 
 SERIES: tuple[Role, ...] = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 """Roles that differ from each other and mean nothing, for islands, regions and states."""
+_FEW_OUTLINES = 16
 
 
 class Shades(NamedTuple):
@@ -97,6 +98,8 @@ class Triangles(Batch):
     """The level is one-sided, and x-ray sees through it."""
     texture: Texture | None = None
     """It multiplies the colour."""
+    merged: bool = False
+    """Where its triangles overlap only the first shows, so that a pile of washes stays see-through."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +121,32 @@ class Points(Batch):
 
 
 @dataclass(frozen=True, eq=False)
+class Rings(Batch):
+    """Small circles that lie on the ground. A crowd's cost far less than as `Lines`."""
+
+    positions: ArrayLike
+    colour: Colour
+    radius: float
+    width: float = 2.0
+    """In pixels."""
+    flat: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Shape:
     """A small solid to draw many times: the corners of its triangles and their normals, both (n, 3, 3)."""
 
     corners: Array
     normals: Array
+    coarser: "Shape | None" = None
+    """It stands in while its `error` is too small to see."""
+    error: float = 0.0
+    """How far its outline strays from the true one, at a scale of 1."""
+
+    @property
+    def details(self) -> list["Shape"]:
+        """Itself, and then ever coarser."""
+        return [self, *(self.coarser.details if self.coarser else ())]
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,11 +180,13 @@ class Skinned(Batch):
 
 
 class Label(NamedTuple):
-    """Plain text just above a point. Where labels overlap, the last one drawn stays."""
+    """Plain text just above a point. Where there is no room for all, the last ones drawn stay."""
 
     position: ArrayLike
     text: str
     colour: Role = "text"
+    gives_way: bool = False
+    """One of many: it takes what room the others leave, and in a throng it is left out."""
 
 
 class Note(NamedTuple):
@@ -170,5 +196,10 @@ class Note(NamedTuple):
     swatch: Role | None = None
 
 
-Geometry: TypeAlias = Triangles | Lines | Points | Shapes | Skinned
+def faded(count: int) -> float:
+    """The strength of each of many outlines, so that together they do not hide the level."""
+    return min(1.0, (_FEW_OUTLINES / max(count, 1)) ** 0.5)
+
+
+Geometry: TypeAlias = Triangles | Lines | Points | Rings | Shapes | Skinned
 Drawing: TypeAlias = Geometry | Label | Note

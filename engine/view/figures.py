@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Vec3
-from engine.view.geometry import Pose, X, Y, Z, as_point, as_points, perpendiculars, unit, up_axis
+from engine.view.geometry import Pose, X, Y, Z, as_point, as_points, cross, perpendiculars, unit, up_axis
 
 CIRCLE_STEPS = 48
 BOX_QUADS = np.array([(0, 4, 6, 2), (1, 3, 7, 5), (0, 1, 5, 4), (2, 6, 7, 3), (0, 2, 3, 1), (4, 5, 7, 6)])
@@ -19,8 +19,8 @@ _BOX_EDGES = [(corner, corner | bit) for bit in (1, 2, 4) for corner in range(8)
 
 def polyline(points: ArrayLike, closed: bool = False) -> Array:
     points = as_points(points)
-    segments = np.stack([points, np.roll(points, -1, axis=0)], axis=1)
-    return segments if closed else segments[:-1]
+    points = np.concatenate([points, points[:1]]) if closed else points
+    return np.stack([points[:-1], points[1:]], axis=1)
 
 
 def circles(centres: ArrayLike, radii: ArrayLike, axis: ArrayLike) -> Array:
@@ -49,17 +49,17 @@ def wire_spheres(centres: ArrayLike, radii: ArrayLike) -> Array:
 def arc(centre: ArrayLike, forward: ArrayLike, radius: float, degrees: float, flat: bool = False) -> Array:
     """The points of an arc along the ground that spans `degrees`, with `forward` at its middle."""
     up = up_axis(flat)
-    left = unit(np.cross(up, np.asarray(forward, float)))
+    left = unit(cross(up, np.asarray(forward, float)))
     steps = max(2, round(CIRCLE_STEPS * abs(degrees) / 360))
     angles = np.radians(np.linspace(-degrees / 2, degrees / 2, steps + 1))[:, None]
-    return (np.cos(angles) * np.cross(left, up) + np.sin(angles) * left) * radius + centre
+    return (np.cos(angles) * cross(left, up) + np.sin(angles) * left) * radius + centre
 
 
 def arrows(starts: ArrayLike, ends: ArrayLike, flat: bool = False, head: float = 0.3) -> Array:
     """Three segments for each arrow, with barbs up to `head` metres long that lie along the ground."""
     starts, ends = as_points(starts), as_points(ends)
     back = unit(starts - ends) * np.minimum(np.linalg.norm(ends - starts, axis=1, keepdims=True) * 0.45, head)
-    side = np.cross(back, up_axis(flat)) * 0.55
+    side = cross(back, up_axis(flat)) * 0.55
     tails = np.stack([starts, ends + back + side, ends + back - side], axis=1)
     return np.stack([tails, np.broadcast_to(ends[:, None], tails.shape)], axis=2).reshape(-1, 2, 3)
 

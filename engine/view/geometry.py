@@ -11,6 +11,7 @@ from engine.arrays import Array, Quat, Vec3
 X, Y, Z = np.eye(3)
 NO_TURN: Quat = (0.0, 0.0, 0.0, 1.0)
 _TINY = 1e-9
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def up_axis(flat: bool) -> Array:
@@ -20,7 +21,12 @@ def up_axis(flat: bool) -> Array:
 
 def unit(vectors: ArrayLike) -> Array:
     vectors = np.asarray(vectors, float)
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _TINY)
+    return vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), _TINY)
+
+
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross`, which takes several times as long over a few vectors."""
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
 def as_point(lanes: ArrayLike) -> Vec3:
@@ -34,8 +40,8 @@ def as_points(points: ArrayLike) -> Array:
 
 def rotate(quaternion: ArrayLike, vectors: ArrayLike) -> Array:
     turn, vectors = np.asarray(quaternion, float), np.asarray(vectors, float)
-    twice = 2 * np.cross(turn[..., :3], vectors)
-    return vectors + turn[..., 3:] * twice + np.cross(turn[..., :3], twice)
+    twice = 2 * cross(turn[..., :3], vectors)
+    return vectors + turn[..., 3:] * twice + cross(turn[..., :3], twice)
 
 
 def turn_about(axis: ArrayLike, radians: float) -> Array:
@@ -45,34 +51,35 @@ def turn_about(axis: ArrayLike, radians: float) -> Array:
 def turn_between(start: ArrayLike, end: ArrayLike) -> Array:
     """The shortest turns that take the direction `start` to each direction of `end`."""
     start, end = unit(start), unit(end)
-    lanes = np.concatenate([np.cross(start, end), 1 + (start * end).sum(-1, keepdims=True)], axis=-1)
-    half_turn = np.append(perpendiculars(start)[0], 0.0)
-    return unit(np.where(lanes[..., 3:] < _TINY, half_turn, lanes))
+    lanes = np.concatenate([cross(start, end), 1 + (start * end).sum(-1, keepdims=True)], axis=-1)
+    if (is_opposite := lanes[..., 3:] < _TINY).any():
+        lanes = np.where(is_opposite, np.append(perpendiculars(start)[0], 0.0), lanes)
+    return unit(lanes)
 
 
 def combine(outer: ArrayLike, inner: ArrayLike) -> Array:
     """The turn `inner` followed by the turn `outer`."""
     a, b = np.asarray(outer, float), np.asarray(inner, float)
-    axis = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + np.cross(a[..., :3], b[..., :3])
+    axis = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + cross(a[..., :3], b[..., :3])
     scalar = a[..., 3:] * b[..., 3:] - (a[..., :3] * b[..., :3]).sum(-1, keepdims=True)
     return np.concatenate([axis, scalar], axis=-1)
 
 
-def upright(flat: bool) -> Array:
+def upright(flat: bool) -> Quat:
     """The turn that stands a y-up shape on the ground."""
-    return turn_between(Y, up_axis(flat))
+    return (0.5**0.5, 0.0, 0.0, 0.5**0.5) if flat else NO_TURN
 
 
 def perpendiculars(axis: ArrayLike) -> tuple[Array, Array]:
     """Two directions across an axis, the second a quarter turn anticlockwise from the first."""
     axis = unit(axis)
-    first = unit(np.cross(Y if abs(axis[1]) < 0.9 else Z, axis))
-    return first, np.cross(axis, first)
+    first = unit(cross(Y if abs(axis[1]) < 0.9 else Z, axis))
+    return first, cross(axis, first)
 
 
 def normals(corners: Array) -> Array:
     """The way that each of some anticlockwise triangles faces."""
-    return unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    return unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
 
 
 class Box(NamedTuple):

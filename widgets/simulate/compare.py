@@ -17,6 +17,7 @@ from widgets.parts import EmptyState, ShrinkingLabel, button, column, describe, 
 from widgets.simulate.lanes import COMPACT_HEIGHT, LANE_HEIGHT, RULER_HEIGHT
 from widgets.simulate.live import keep_fresh
 from widgets.simulate.timeline_painting import Strip
+from widgets.strokes import paint_strokes
 
 _NAMES_WIDTH = 120
 _MAX_SEEDS = 10_000
@@ -93,25 +94,22 @@ class BothLanes(QWidget):
         is_compact = self.height() < RULER_HEIGHT + 2 * LANE_HEIGHT
         height = COMPACT_HEIGHT if is_compact else LANE_HEIGHT
         self._shown.fit(run.first_tick, run.last_tick or (baseline.last_tick if baseline else 0))
+        strip = Strip(self._shown, area, self._session.model(StateColours).role, is_compact)
+        strip.fill((_NAMES_WIDTH, RULER_HEIGHT, area.width(), area.height()), "sunken")
+        tops = 0, RULER_HEIGHT, RULER_HEIGHT + height
+        for top, name in zip(tops, (lane or "Select an agent", "This run", "Baseline"), strict=True):
+            box = theme.GAP, top, _NAMES_WIDTH - theme.GAP, height if top else RULER_HEIGHT
+            strip.text(box, name, "dim" if top else "text")
+        strip.clip_to_time()
+        strip.ruler(run.timeline.rate, RULER_HEIGHT)
+        for top, timeline in zip(tops[1:], (run.timeline, baseline), strict=True):
+            if timeline and lane:
+                strip.lane(timeline, lane, top)
+        if parting:
+            strip.rule(parting.tick, "pink", Qt.PenStyle.DashLine)
+        strip.rule(run.tick, "accent")
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-            painter.fillRect(area.adjusted(0, RULER_HEIGHT, 0, 0), theme.colour("sunken"))
-            tops = 0, RULER_HEIGHT, RULER_HEIGHT + height
-            for top, name in zip(tops, (lane or "Select an agent", "This run", "Baseline"), strict=True):
-                box = QRectF(theme.GAP, top, _NAMES_WIDTH - theme.GAP, height if top else RULER_HEIGHT)
-                painter.setPen(theme.colour("dim" if top else "text"))
-                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(box.width()))
-                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
-            painter.setClipRect(area)
-            strip = Strip(painter, self._shown, area, self._session.model(StateColours).role, is_compact)
-            strip.ruler(run.timeline.rate, RULER_HEIGHT)
-            for top, timeline in zip(tops[1:], (run.timeline, baseline), strict=True):
-                if timeline and lane:
-                    strip.lane(timeline, lane, top)
-            if parting:
-                strip.rule(parting.tick, "pink", Qt.PenStyle.DashLine)
-            strip.rule(run.tick, "accent")
+            paint_strokes(painter, strip.strokes, event.region())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

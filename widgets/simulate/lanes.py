@@ -26,7 +26,8 @@ from engine.sim.history.timeline import Timeline
 from widgets import theme
 from widgets.parts import follow, holding, row, tip
 from widgets.simulate.live import keep_fresh
-from widgets.simulate.timeline_painting import Strip
+from widgets.simulate.timeline_painting import ICON_SIZE, Strip
+from widgets.strokes import Stroke, difference, paint_strokes
 
 if TYPE_CHECKING:
     from widgets.simulate.plot_lane import PlotLane
@@ -42,6 +43,7 @@ _CROSS_WIDTH = 22
 _GHOST_HEIGHT = 3
 _WHEEL_NOTCH = 120
 _TIP_PIXELS = 5
+_NO_RUN = "A lane for each agent appears once a stage runs."
 
 
 class Lane(NamedTuple):
@@ -73,6 +75,7 @@ class Lanes(QAbstractScrollArea):
         self._drag_x = 0.0
         self._parting: int | None = None
         self._warnings: list[Problem] = []
+        self._strokes: list[Stroke] = []
         run = self._run
         follow(self, run.rebuilt, self._list_agents)
         follow(self, run.ticked, self._follow_cursor)
@@ -133,19 +136,20 @@ class Lanes(QAbstractScrollArea):
                 ahead = forecast.series.get(path) if forecast else None
                 future = ahead.between(max(first, self._run.last_tick), last) if ahead else past[:0]
                 plot.show_readings(past, future, self.shown)
-        self.viewport().update()
+        before, self._strokes = self._strokes, self._lay_out()
+        self.viewport().update(difference(before, self._strokes))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._redraw()
 
     def _follow_cursor(self) -> None:
-        self.shown.reveal(self._run.tick)
+        self.shown.reveal(self._run.tick, leaps=self._run.playing)
 
     def _scroll_to_selection(self) -> None:
         if (lane := Lane(self._session.selection.entity or "")) in self.lanes:
             bar, top = self.verticalScrollBar(), self._offset_of(self.lanes.index(lane))
             bar.setValue(min(max(bar.value(), top + self._agent_height - bar.pageStep()), top))
-        self.viewport().update()
+        self._redraw()
 
     def zoom(self, factor: float, about: float | None = None) -> None:
         self.shown.zoom(factor, self.shown.share_of(self._run.tick) if about is None else about)
@@ -174,68 +178,60 @@ class Lanes(QAbstractScrollArea):
         return self.lanes[index] if point.y() > RULER_HEIGHT and index < len(self.lanes) else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        whole, run = QRectF(self.viewport().rect()), self._run
-        area = whole.adjusted(NAMES_WIDTH, 0, 0, 0)
         with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(theme.SMALL_TEXT_PIXELS))
-            painter.fillRect(area.adjusted(0, RULER_HEIGHT, 0, 0), theme.colour("sunken"))
-            if (source := run.source) is None:
-                painter.setPen(theme.colour("dim"))
-                painter.drawText(
-                    area, Qt.AlignmentFlag.AlignCenter, "A lane for each agent appears once a stage runs."
-                )
-                return
-            is_compact, timeline = self._agent_height == COMPACT_HEIGHT, source.timeline
-            strip = Strip(painter, self.shown, area, self._colours.role, is_compact)
-            painter.setClipRect(area)
-            painter.fillRect(
-                strip.band(run.first_tick, run.last_tick, RULER_HEIGHT - 2, 2), theme.colour("accent", 0.6)
-            )
-            strip.ruler(timeline.rate, RULER_HEIGHT)
-            strip.gaps(source.gaps, RULER_HEIGHT)
-            for index in range(
-                self._index_at(RULER_HEIGHT), min(self._index_at(self.height()) + 1, len(self.lanes))
-            ):
-                painter.setClipRect(whole.adjusted(0, RULER_HEIGHT, 0, 0))
-                self._paint_name(painter, timeline, self.lanes[index], self._top_of(index))
-                painter.setClipRect(area.adjusted(0, RULER_HEIGHT, 0, 0))
-                if not self.lanes[index].is_plot:
-                    self._paint_lane(strip, source, self.lanes[index].name, self._top_of(index))
-            painter.setClipRect(area.adjusted(-1, 0, 0, 0))
-            self._paint_moments(painter, strip, source)
+            paint_strokes(painter, self._strokes, event.region())
 
-    def _paint_name(self, painter: QPainter, timeline: Timeline, lane: Lane, top: int) -> None:
+    def _lay_out(self) -> list[Stroke]:
+        area, run = QRectF(self.viewport().rect()).adjusted(NAMES_WIDTH, 0, 0, 0), self._run
+        strip = Strip(self.shown, area, self._colours.role, self._agent_height == COMPACT_HEIGHT)
+        under_ruler = NAMES_WIDTH, RULER_HEIGHT, area.width(), area.height() - RULER_HEIGHT
+        strip.fill(under_ruler, "sunken")
+        if (source := run.source) is None:
+            strip.text((NAMES_WIDTH + 2 * theme.GAP, RULER_HEIGHT, area.width(), LANE_HEIGHT), _NO_RUN, "dim")
+            return strip.strokes
+        strip.clip_to_time()
+        strip.fill(strip.band(run.first_tick, run.last_tick, RULER_HEIGHT - 2, 2), "accent", 0.6)
+        strip.ruler(source.timeline.rate, RULER_HEIGHT)
+        strip.gaps(source.gaps, RULER_HEIGHT)
+        seen = range(len(self.lanes))[self._index_at(RULER_HEIGHT) : self._index_at(self.height()) + 1]
+        strip.clip = 0, RULER_HEIGHT, area.right(), area.height()
+        for index in seen:
+            self._add_name(strip, source.timeline, self.lanes[index], self._top_of(index))
+        strip.clip_to_time(RULER_HEIGHT)
+        for index in seen:
+            if not self.lanes[index].is_plot:
+                self._add_lane(strip, source, self.lanes[index].name, self._top_of(index))
+        strip.clip_to_time()
+        self._add_moments(strip, source)
+        return strip.strokes
+
+    def _add_name(self, strip: Strip, timeline: Timeline, lane: Lane, top: int) -> None:
         height = LANE_HEIGHT if lane.is_plot else self._agent_height
-        box, lines = QRectF(0, top, NAMES_WIDTH, height), [lane.name]
-        inside = box.adjusted(theme.GAP, 0, -2, 0)
+        left, right, lines = theme.GAP, NAMES_WIDTH - 2, [lane.name]
         if lane.is_plot and (log := timeline.series.get(lane.name)):
             latest = log.between(0, self._run.tick)["value"][-1:].tolist()
             lines = [*lane.name.split(".", 1), *("none" if math.isnan(it) else f"{it:.5g}" for it in latest)]
-            inside = box.adjusted(_CROSS_WIDTH, 0, -_AXIS_WIDTH / 2, 0)
-            theme.icon("close", "dim").paint(painter, 5, top, _CROSS_WIDTH - 10, LANE_HEIGHT)
+            left, right = _CROSS_WIDTH, NAMES_WIDTH - _AXIS_WIDTH // 2
+            strip.icon((_CROSS_WIDTH - ICON_SIZE) / 2, top + (height - ICON_SIZE) // 2, "close", "dim")
         elif lane.name == self._session.selection.entity:
-            painter.fillRect(box, theme.colour("selected"))
-        painter.fillRect(QRectF(0, box.bottom() - 1, self.width(), 1), theme.colour("line", 0.5))
-        painter.setPen(theme.colour("accent" if lane.is_plot else "text"))
-        elide, width = painter.fontMetrics().elidedText, int(inside.width())
-        text = "\n".join(elide(line, Qt.TextElideMode.ElideMiddle, width) for line in lines)
-        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text)
+            strip.fill((0, top, NAMES_WIDTH, height), "selected")
+        strip.fill((0, top + height - 1, self.width(), 1), "line", 0.5)
+        strip.text((left, top, right - left, height), "\n".join(lines), "accent" if lane.is_plot else "text")
 
-    def _paint_lane(self, strip: Strip, source: RunSource, name: str, top: int) -> None:
-        strip.lane(source.timeline, name, top)
+    def _add_lane(self, strip: Strip, source: RunSource, name: str, top: int) -> None:
         if self._forecaster.forecast:
             strip.lane(self._forecaster.forecast, name, top, after=self._run.last_tick + 1, strength=0.4)
+        warnings = [it.tick or 0 for it in self._warnings if it.entity == name]
+        strip.lane(source.timeline, name, top, warnings=warnings)
         if self._parting is not None and (ghost := source.ghost):
             ticks = max(strip.ticks[0], self._parting), strip.ticks[1]
             spans = ghost.spans(name, Kind.STATE, *ticks) or ghost.spans(name, Kind.NODE, *ticks)
             parted = [span._replace(start=max(span.start, self._parting)) for span in spans]
             strip.spans(parted, top + self._agent_height - _GHOST_HEIGHT - 1, _GHOST_HEIGHT, 0.8)
-        strip.warnings((it.tick or 0 for it in self._warnings if it.entity == name), top + 1)
 
-    def _paint_moments(self, painter: QPainter, strip: Strip, source: RunSource) -> None:
+    def _add_moments(self, strip: Strip, source: RunSource) -> None:
         for x in {round(strip.x(recorded.tick)) for recorded in self._session.model(RecordedInputs).all}:
-            painter.fillRect(QRectF(x - 1, RULER_HEIGHT - 7, 3, 7), theme.colour("green"))
+            strip.fill((x - 1, RULER_HEIGHT - 7, 3, 7), "green")
         if self._parting is not None and source.ghost:
             strip.rule(self._parting, "pink", Qt.PenStyle.DashLine)
         strip.rule(source.tick, "accent")

@@ -35,7 +35,8 @@ class Transport(QWidget):
         self.speed.activated.connect(lambda index: run.set_speed(list(SPEEDS)[index]))
         describe(self.speed, "Speed")
         self.clock = label(role="dim")
-        self.clock.setMinimumWidth(self.clock.fontMetrics().horizontalAdvance("tick 000000   0000.00 s"))
+        # Of any other size, each new text would lay the whole window out again.
+        self.clock.setFixedSize(self.clock.fontMetrics().size(0, "tick 0000000   00000.00 s"))
         self.seed = label(role="dim")
         self.leave = icon_button("close", "", self._leave)
         self.leave.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

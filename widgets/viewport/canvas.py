@@ -31,7 +31,6 @@ class Canvas(QOpenGLWidget):
         self._settling.timeout.connect(self.update)
         self.setFormat(surface_format())
         self.frameSwapped.connect(self._start_drawing, Qt.ConnectionType.SingleShotConnection)
-        follow(self, view.changed, self._outdate)
         follow(self, theme.changed, self._recolour)
 
     def initializeGL(self) -> None:
@@ -56,6 +55,19 @@ class Canvas(QOpenGLWidget):
         if has_changed and self.renderer.is_draft:
             self._settling.start()
 
+    def redraw(self) -> None:
+        """The picture shows when any part of the window is next painted, which the caller must see to.
+
+        After an `update`, Qt would paint every widget over and under this one again. But it resolves a
+        multisampled picture only then.
+        """
+        if self.renderer is None or self.format().samples() > 0:
+            self.update()
+        else:
+            self.makeCurrent()
+            self.paintGL()
+            self.context().functions().glFlush()
+
     def _paint_blank(self) -> None:
         """PyOpenGL is slow to import, so the window's first frame goes without it."""
         functions = self.context().functions()
@@ -65,9 +77,6 @@ class Canvas(QOpenGLWidget):
     def _start_drawing(self) -> None:
         self._may_draw = True
         QTimer.singleShot(0, self, self.update)
-
-    def _outdate(self) -> None:
-        self.update()
 
     def _recolour(self) -> None:
         if self.renderer:

@@ -1,12 +1,14 @@
 """Shader programs, vertex buffers and textures. All of it needs the view's context to be current."""
 
 import ctypes
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from OpenGL import GL
 from OpenGL.GL import shaders
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData  # the wrapped one spends long on guessing types
 
 import resources
 from engine.arrays import Array, Table
@@ -88,15 +90,17 @@ class Buffer:
             GL.glVertexAttribDivisor(self._inputs, divisor)
             self._inputs += 1
 
-    def draw(self, primitive: int, starts: Array, counts: Array) -> None:
+    def draw(self, primitive: int, runs: Iterable[tuple[int, int]]) -> None:
+        """Each run is its first vertex and how many."""
         GL.glBindVertexArray(self.array)
-        for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
+        for start, count in runs:
             GL.glDrawArrays(primitive, start, count)
 
-    def draw_copies(self, vertices: int, copies: int) -> None:
+    def draw_copies(self, vertices: range, copies: int) -> None:
         GL.glBindVertexArray(self.array)
-        GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
-        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, vertices, copies)
+        if self._texture:
+            GL.glBindTexture(GL.GL_TEXTURE_BUFFER, self._texture)
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLES, vertices.start, len(vertices), copies)
 
     def free(self) -> None:
         GL.glDeleteVertexArrays(1, [self.array])
@@ -106,7 +110,7 @@ class Buffer:
 
 def _send(target: int, buffer: int, values: Array, usage: int) -> None:
     GL.glBindBuffer(target, buffer)
-    GL.glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), usage)
+    glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), usage)
 
 
 class Picture:

@@ -1,6 +1,6 @@
 """The 3D view with its toolbars, or the reason why there is none."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -18,6 +18,7 @@ NO_GL = (
     "The 3D view needs OpenGL 3.3, which this display does not offer.\n"
     "Update the graphics driver, or install Mesa. The other panels work without it."
 )
+_PLACING = QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide
 
 
 def viewport(view: View) -> QWidget:
@@ -25,43 +26,55 @@ def viewport(view: View) -> QWidget:
 
 
 class ViewportPanel(Surface):
+    _outdated = Signal()
+    """Queued, it comes once after many changes, and before Qt paints. So labels keep up with the picture."""
+
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.canvas = Canvas(view, self.controls)
-        self._annotations = Annotations(view, self.controls)
-        for sheet in (self.canvas, self._annotations):
+        show, tools, gizmo, cut = ShowBar(view), ToolBox(view), GizmoBar(view, self.controls), CutSlider(view)
+        camera = CameraBar(view, cut.toggle)
+        self._bars = show, camera, tools, gizmo, cut
+        self.annotations = Annotations(view, self.controls, self._bars)
+        for sheet in (self.canvas, self.annotations):
             sheet.setParent(self)
             sheet.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        cut = CutSlider(view)
-        self._bars = (
-            ShowBar(view),
-            CameraBar(view, cut.toggle),
-            ToolBox(view),
-            GizmoBar(view, self.controls),
-            cut,
-        )
-        show, camera, tools, gizmo, _ = self._bars
-        self._annotations.keep_clear_of(tools, gizmo)
         sides = row(column(tools, gizmo, STRETCH), STRETCH, column(cut, STRETCH))
         self._top = row(show, camera)
         self._top.setAlignment(show, Qt.AlignmentFlag.AlignLeft)
         self._top.setAlignment(camera, Qt.AlignmentFlag.AlignRight)
         self.setLayout(column(self._top, sides, margin=theme.GAP))
         self.setAccessibleName("3D view")
-        self._refreshing = QTimer(self, singleShot=True, interval=0)
-        self._refreshing.timeout.connect(self._refresh_bars)
+        self._is_outdated = False
+        self._outdated.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         follow(self, view.changed, self._outdate)
         self._refresh_bars()
+        for part in (self.annotations, *self._bars):
+            part.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _PLACING:
+            self._outdate()
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.canvas.resize(self.size())
-        self._annotations.resize(self.size())
+        self.annotations.resize(self.size())
         self.view.camera.resize(self.width(), self.height())
         self._fit_bars()
 
     def _outdate(self) -> None:
-        self._annotations.update()
-        self._refreshing.start()
+        if not self._is_outdated:
+            self._is_outdated = True
+            self._outdated.emit()
+            self.annotations.update(0, 0, 1, 1)  # so that the canvas is shown
+
+    def _refresh(self) -> None:
+        self._is_outdated = False
+        if self.isVisible():
+            self.canvas.redraw()
+            self._refresh_bars()
+            self.annotations.refresh()
 
     def _refresh_bars(self) -> None:
         for bar in self._bars:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.outputs import OutputKind, check_output, write_output
 from engine.ogt.problems import Refused
-from widgets.viewport.annotations import Annotations
 from widgets.viewport.panel import ViewportPanel
 
 ANIMATION_SECONDS = 5
@@ -26,8 +25,8 @@ _WIDEST = 960
 
 def picture_of(panel: ViewportPanel) -> QPixmap:
     picture = panel.canvas.grab()
-    for labels in panel.findChildren(Annotations):
-        labels.render(picture, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    panel.annotations.refresh()
+    panel.annotations.render(picture, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
     return picture
 
 

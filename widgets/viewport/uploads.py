@@ -6,13 +6,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from OpenGL import GL
 
+from engine.arrays import Table
 from engine.view.camera import Lens
-from engine.view.drawing import Geometry, Shapes, Skinned, Triangles
+from engine.view.drawing import Geometry, Shape, Shapes, Skinned, SkinnedShape, Triangles
 from engine.view.tiles import ITEMS_PER_TILE, Tiles
 from widgets.viewport import vertices
 from widgets.viewport.gpu import Buffer, Picture
 
 _PRIMITIVES = {1: GL.GL_POINTS, 2: GL.GL_LINES, 3: GL.GL_TRIANGLES}
+_FEWEST_TILED = 16 * ITEMS_PER_TILE
+_UNSEEN_PIXELS = 0.6
+"""An outline that strays less than this from the true one differs only as rounding does."""
 
 
 def _layout_of(batch: Geometry) -> object:
@@ -22,6 +26,17 @@ def _layout_of(batch: Geometry) -> object:
     return batch.shape if isinstance(batch, Shapes | Skinned) else type(batch)
 
 
+def _corners_to_draw(shape: Shape | SkinnedShape, copies: Table, lens: Lens, pixel_ratio: float) -> range:
+    """Those of the coarsest detail that looks true on the copy that is largest on the screen."""
+    start = 0
+    if isinstance(shape, Shape) and shape.coarser:
+        metres = np.maximum(np.abs(lens.metres_per_pixel(copies["position"])), 1e-9)
+        pixels = (np.abs(copies["scale"]) / metres[:, None]).max(initial=0) * pixel_ratio
+        while shape.coarser and shape.coarser.error * pixels < _UNSEEN_PIXELS:
+            start, shape = start + 3 * len(shape.corners), shape.coarser
+    return range(start, start + 3 * len(shape.corners))
+
+
 class Upload:
     """The buffers of one layout. A shape is sent once, and only its copies change."""
 
@@ -29,42 +44,43 @@ class Upload:
         self.layout = _layout_of(batch)
         self._tiles: Tiles | None = None
         self._picture = Picture() if self.layout is Picture else None
-        self._is_instanced = isinstance(batch, Shapes | Skinned)
         self._items = self._corners = 0
-        if isinstance(batch, Shapes | Skinned):
-            corners = vertices.corners_of(batch.shape)
-            self._corners, self.buffer = len(corners), Buffer(corners)
-        else:
-            self.buffer = Buffer()
+        self._instances = np.zeros(0, vertices.INSTANCE)
+        self.buffer = Buffer(
+            vertices.corners_of(batch.shape) if isinstance(batch, Shapes | Skinned) else None
+        )
 
     def fill(self, batch: Geometry) -> None:
         if isinstance(batch, Skinned):
             self._items = len(batch.palettes)
             self.buffer.fill_texture(np.ascontiguousarray(batch.palettes, np.float32))
         elif isinstance(batch, Shapes):
-            instances = vertices.instances_of(batch)
-            self._items = len(instances)
-            self.buffer.fill(instances)
+            self._instances = vertices.instances_of(batch)
+            self._items = len(self._instances)
+            self.buffer.fill(self._instances)
         else:
             if self._picture and isinstance(batch, Triangles) and batch.texture:
                 self._picture.fill(batch.texture)
             items = vertices.vertices_of(batch)
             self._items, self._corners = items.shape
-            self._tiles = Tiles.of(items["position"]) if self._items > 4 * ITEMS_PER_TILE else None
+            keeps_order = self._items < _FEWEST_TILED or (isinstance(batch, Triangles) and batch.merged)
+            self._tiles = None if keeps_order else Tiles.of(items["position"])
             if self._tiles:
                 items = items.view(np.uint8)[self._tiles.order].view(items.dtype)  # bytes are gathered faster
             self.buffer.fill(items.ravel())
 
-    def draw(self, lens: Lens, cut: float | None) -> int:
-        """Draw what may be in sight, and say how many items that was."""
-        if self._is_instanced:
-            self.buffer.draw_copies(self._corners, self._items)
-            return self._items
+    def draw(self, lens: Lens, pixel_ratio: float, cut: float | None) -> int:
+        """Draw what may be in sight, and say how many points, lines or triangles that was."""
+        if isinstance(self.layout, Shape | SkinnedShape):
+            corners = _corners_to_draw(self.layout, self._instances, lens, pixel_ratio)
+            self.buffer.draw_copies(corners, self._items)
+            return len(corners) // 3 * self._items
         if self._picture:
             self._picture.bind()
-        starts, counts = self._tiles.in_sight(lens, cut) if self._tiles else np.array([[0], [self._items]])
-        self.buffer.draw(_PRIMITIVES[self._corners], starts * self._corners, counts * self._corners)
-        return int(counts.sum())
+        runs = np.transpose(self._tiles.in_sight(lens, cut)).tolist() if self._tiles else [(0, self._items)]
+        each = self._corners
+        self.buffer.draw(_PRIMITIVES[each], [(start * each, count * each) for start, count in runs])
+        return sum(count for _, count in runs)
 
     def free(self) -> None:
         self.buffer.free()

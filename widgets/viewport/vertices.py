@@ -1,11 +1,13 @@
 """Batches as the records that the shaders read, in the theme's colours."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, Table
 from engine.view.colours import Role
-from engine.view.drawing import Colour, Lines, Paints, Points, Shape, Shapes, SkinnedShape, Triangles
+from engine.view.drawing import Colour, Lines, Paints, Points, Rings, Shape, Shapes, SkinnedShape, Triangles
 from engine.view.geometry import NO_TURN
 from widgets import theme
 
@@ -20,11 +22,16 @@ INSTANCE = np.dtype([_POSITION, _COLOUR, ("scale", "f4", 3), ("rotation", "f4", 
 
 
 def rgba(role: Role, alpha: float = 1.0) -> tuple[float, float, float, float]:
+    return *_rgb_in(theme.name(), role), alpha
+
+
+@cache
+def _rgb_in(theme_name: str, role: Role) -> tuple[float, float, float]:
     colour = theme.colour(role)
-    return colour.redF(), colour.greenF(), colour.blueF(), alpha
+    return colour.redF(), colour.greenF(), colour.blueF()
 
 
-def vertices_of(batch: Triangles | Lines | Points) -> Table:
+def vertices_of(batch: Triangles | Lines | Points | Rings) -> Table:
     """A row of vertices for each item."""
     if isinstance(batch, Triangles):
         vertices = _coloured(batch.corners, 3, TEXTURED_VERTEX if batch.texture else TRIANGLE_VERTEX, batch)
@@ -48,11 +55,11 @@ def instances_of(batch: Shapes) -> Table:
 
 
 def corners_of(shape: Shape | SkinnedShape) -> Table:
+    """Those of a shape's `details` follow each other."""
     if isinstance(shape, SkinnedShape):
         return _skinned_corners(shape)
-    vertices = np.empty(len(shape.corners) * 3, SHAPE_VERTEX)
-    vertices["corner"], vertices["normal"] = shape.corners.reshape(-1, 3), shape.normals.reshape(-1, 3)
-    return vertices
+    lanes = np.concatenate([np.dstack([each.corners, each.normals]) for each in shape.details])
+    return lanes.astype(np.float32).ravel().view(SHAPE_VERTEX)
 
 
 def _skinned_corners(shape: SkinnedShape) -> Table:
@@ -66,12 +73,12 @@ def _skinned_corners(shape: SkinnedShape) -> Table:
 
 
 def _coloured(
-    points: ArrayLike, each: int, record: np.dtype, batch: Triangles | Lines | Points | Shapes
+    points: ArrayLike, each: int, record: np.dtype, batch: Triangles | Lines | Points | Rings | Shapes
 ) -> Table:
     positions = np.asarray(points, np.float32).reshape(-1, each, 3)
     colours = np.empty((len(positions), 4), np.uint8)
     colours[:, :3] = _rgb(batch.colour) * 255 + 0.5
-    colours[:, 3] = np.clip(batch.opacity, 0, 1) * 255 + 0.5
+    colours[:, 3] = np.minimum(np.maximum(batch.opacity, 0), 1) * 255 + 0.5
     vertices = np.empty(positions.shape[:2], record)
     vertices["position"], vertices["colour"] = positions, colours[:, None]
     return vertices
@@ -82,7 +89,7 @@ def _rgb(colour: Colour) -> Array:
         return np.array(rgba(colour)[:3])
     if isinstance(colour, Paints):
         return np.clip(colour.lanes[:, :3], 0, 1)
-    lanes = np.array([rgba(role)[:3] for role in colour.roles]).T
-    return np.stack(
-        [np.interp(np.asarray(colour.indices), range(len(lane)), lane) for lane in lanes], axis=-1
-    )
+    palette, indices = np.array([rgba(role)[:3] for role in colour.roles]), np.asarray(colour.indices)
+    if indices.dtype.kind in "iu":
+        return palette.take(indices, axis=0, mode="clip")
+    return np.stack([np.interp(indices, range(len(lane)), lane) for lane in palette.T], axis=-1)

@@ -30,7 +30,6 @@ from engine.view.layer import Layer, Pick, Toggle, Tool
 from engine.view.pointer import Pointer
 from engine.world.records import NOBODY, PRESENT
 
-_MOST_LABELS = 16
 _CONE_REACH = 10.0
 _WHOLE_SPHERE = math.pi - 1e-3
 _WIDEST_DRAGGED = 179
@@ -114,7 +113,9 @@ class SoundLayer(Layer):
                 )
                 fade = float(zone["fade"]) * (index == selected)
                 yield from drawings.zone(pose, float(radius), fade, round(weight, 1))
-                yield Label(pose.position, f"{frame.name(index)} · reverb {weight:.0%}", "teal")
+                yield Label(
+                    pose.position, f"{frame.name(index)} · reverb {weight:.0%}", "teal", index != selected
+                )
 
     def _draw_ranges(self, frame: Frame, sources: Array) -> Iterator[Drawing]:
         if self._ranges.on:
@@ -146,11 +147,9 @@ class SoundLayer(Layer):
                 places.append(pose.position if pose else voice.position)
         if self._rays.on and voices and not self._hearing.from_camera:
             yield from drawings.rays(places, self._hearing.ears.position, [v.occlusion > 0 for v in voices])
-        selected = self._simulation.agent  # its label comes last, so that no other hides it
-        for voice, place in sorted(
-            zip(voices, places, strict=True), key=lambda pair: pair[0].entity == selected
-        )[-_MOST_LABELS:]:
-            yield Label(place, f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB")
+        for voice, place in zip(voices, places, strict=True):
+            text = f"{self._hearing.title(voice)}  {level_text(voice.decibels)} dB"
+            yield Label(place, text, gives_way=voice.entity != self._simulation.agent)
 
     def _selected_source(self) -> Iterator[tuple[StageItem, Pose, dict[str, Any]]]:
         """The selected entity with its pose and its fields, if it is a spatial source."""

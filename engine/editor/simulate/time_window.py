@@ -7,6 +7,7 @@ MOST_TICKS = 240 * 24 * 3600
 
 _LEAD = 0.1
 """The share of the window kept between the cursor and its edge."""
+_LEAP = 0.25
 _ROUND_SECONDS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
 
 
@@ -36,11 +37,12 @@ class TimeWindow:
     def fit(self, first: int, last: int) -> None:
         self.first, self.span = first, max((last - first) / (1 - _LEAD), FEWEST_TICKS)
 
-    def reveal(self, tick: int) -> None:
+    def reveal(self, tick: int, *, leaps: bool = False) -> None:
+        """With `leaps` it makes room ahead, so that a playing run's lanes stand still between times."""
         if tick < self.first:
             self.first = max(tick - _LEAD * self.span, 0)
         elif self.share_of(tick) > 1 - _LEAD / 4:
-            self.first = tick - (1 - _LEAD / 4) * self.span
+            self.first = tick - (1 - (_LEAP if leaps else _LEAD / 4)) * self.span
 
     def ruler(self, rate: int, most: int) -> list[tuple[float, str]]:
         """At most about `most` round times, each as its tick and its text."""

@@ -118,6 +118,19 @@ class Frame:
             return behaviour.states[self.tables[AI_AGENT.name]["state"][index]].name
         return self.action(index)
 
+    def states(self, indices: Array) -> list[str]:
+        """Of a whole crowd. One that runs no machine, or has not thought yet, has none."""
+        agents = self.table(AI_AGENT)
+        has_thought = (agents[PRESENT] & (agents["status"] != 0))[indices].tolist()
+        return [
+            behaviour.states[state].name
+            if thinks and (behaviour := self.behaviour(index)) and behaviour.is_machine
+            else ""
+            for index, thinks, state in zip(
+                indices.tolist(), has_thought, agents["state"][indices].tolist(), strict=True
+            )
+        ]
+
     def action(self, index: int) -> str:
         """The node that an agent reports. If that is only a check, it is what the agent then did."""
         behaviour = self._thinking(index)

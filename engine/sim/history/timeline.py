@@ -171,4 +171,4 @@ class Timeline:
 
     def _of(self, lane: str | None, rows: Table, *kinds: Kind) -> Table:
         rows = rows if lane is None else rows[rows["lane"] == self.names.number(lane)]
-        return rows[np.isin(rows["kind"], kinds)]
+        return rows[(rows["kind"][:, None] == kinds).any(1)]

@@ -13,9 +13,9 @@ from engine.ogt.spelling import block, new_file
 from engine.view.camera import Mode
 from tests.engine.editor.navmesh.levels import MAZE, ROOMS, hall_glb, project_with, quad_obj, stage
 from tests.widgets.rows import click_cell, texts
+from tests.widgets.screen import assert_screen_is_fresh, pixels_of
 from tests.widgets.viewport.hands import LEFT, PLAIN, Hands
 from widgets.navmesh.import_dialog import ImportDialog
-from widgets.viewport.annotations import Annotations
 from widgets.viewport.toolbars import ToolBox
 
 
@@ -115,16 +115,16 @@ def test_the_last_question_asked_stays_on_top_through_a_bake(bench):
     assert hands.card(PathTest).y() < hands.card(WhyNotHere).y()
 
 
-def test_the_whole_legend_is_repainted_when_a_tool_bar_changes(bench, monkeypatch):
-    painted = []
-    monkeypatch.setattr(Annotations, "paintEvent", lambda _, event: painted.append(event.rect()))
+def test_the_whole_legend_moves_aside_for_a_tool_bar(bench, qtbot):
     hands = bench()
     hands.settle()
-    painted.clear()
+    hands.view.use(hands.view.tools[0])
     bar = hands.panel.findChild(ToolBox)
-    bar.resize(bar.width(), bar.height() - 20)
-    QApplication.processEvents()
-    assert hands.panel.rect() in painted
+    assert_screen_is_fresh(hands.panel, qtbot)
+    before = pixels_of(hands.panel.grab())
+    bar.resize(bar.width(), hands.panel.height())
+    assert_screen_is_fresh(hands.panel, qtbot)
+    assert (pixels_of(hands.panel.grab()) != before)[-30:, bar.geometry().right() + 1 :].any()
 
 
 def test_a_box_is_placed_dragged_picked_and_deleted(bench):

@@ -1,9 +1,9 @@
 """Works a 3D view as a user does, with points of the world in place of pixels."""
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+
+from tests.widgets.screen import pixels_of
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -34,8 +34,7 @@ class Hands:
 
     def picture(self):
         """What GL draws now, as rows of RGB."""
-        image = self.panel.canvas.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBX8888)
-        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+        return pixels_of(self.panel.canvas.grabFramebuffer())
 
     def colour(self, point):
         at = self.pixel(point) * self.panel.devicePixelRatioF()

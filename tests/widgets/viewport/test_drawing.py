@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,21 @@ from PySide6.QtWidgets import QMainWindow
 from engine.level.mesh import placement
 from engine.view import figures, shapes
 from engine.view.camera import Mode
-from engine.view.drawing import Depth, Label, Lines, Points, Shades, Shapes, Skinned, SkinnedShape, Triangles
+from engine.view.drawing import (
+    Depth,
+    Label,
+    Lines,
+    Points,
+    Rings,
+    Shades,
+    Shapes,
+    Skinned,
+    SkinnedShape,
+    Triangles,
+)
 from engine.view.geometry import Pose
 from engine.view.layer import Layer
+from tests.widgets.screen import Repaints, assert_screen_is_fresh
 from widgets import theme
 from widgets.viewport import uploads
 
@@ -46,6 +59,7 @@ RED = {
     "triangles": Triangles(figures.sector((0, 0, -2), (0, 0, 1), 5, 90), "red"),
     "lines": Lines([((-3, 0, 0), (3, 0, 0))], "red", width=6),
     "points": Points([ORIGIN], "red", size=14),
+    "rings": Rings([(2, 0, 0)], "red", 2, width=8),
     "shapes": Shapes(shapes.SPHERE, [ORIGIN], "red", 2),
 }
 
@@ -226,3 +240,42 @@ def test_a_label_with_room_shows_however_many_others_there_are(show):
     assert any(
         redness(image.pixelColor(x, y).getRgb()) > 40 for x in range(100, 380) for y in range(150, 170)
     )
+
+
+def test_a_label_moves_with_its_body_and_repaints_only_its_own_patch(show, qtbot):
+    def drawings(x):
+        return Shapes(shapes.SPHERE, [(x, 0, 0)], "red", 2), Label((x, 1, 0), "mine", "blue")
+
+    layer = Fixed(*drawings(0))
+    hands = show(layer)
+    assert_screen_is_fresh(hands.panel, qtbot)
+    repaints, swaps = Repaints(hands.panel.annotations), []
+    hands.panel.canvas.frameSwapped.connect(lambda: swaps.append(1))
+    layer.drawings = drawings(4)
+    layer.redraw()
+    qtbot.waitUntil(lambda: len(swaps) > 0)
+    qtbot.wait(20)
+    assert len(swaps) == 1
+    assert sum(part.width() * part.height() for part in repaints.region) < 4000
+    assert_screen_is_fresh(hands.panel, qtbot)
+
+
+def test_merged_washes_show_only_the_first_of_a_pile(show):
+    wash = figures.sector((0, 0, -2), (0, 0, 1), 5, 90)
+    alone = show(Fixed(Triangles(wash, "red", opacity=0.3))).colour(ORIGIN)
+    shades = Shades(("red", "blue"), np.arange(9).repeat(len(wash)))
+    pile = Triangles(np.tile(wash, (9, 1, 1)), shades, merged=True, opacity=0.3)
+    assert show(Fixed(pile)).colour(ORIGIN) == pytest.approx(alone, abs=1)
+
+
+def test_a_distant_body_has_fewer_triangles_and_the_same_outline(show):
+    body = shapes.capsule(0.15, 0.9)
+    hands = show(Fixed())
+    painter, found = hands.panel.canvas.renderer.painter, []
+    for shape, scale in ((body, 1), (replace(body, coarser=None), 1), (body, 12)):
+        hands.view.show([Fixed(Shapes(shape, [ORIGIN], "red", scale))])
+        painter.items_drawn = 0
+        found.append(((redness(hands.picture().T) > 40).sum(), painter.items_drawn))
+    (coarse_area, coarse), (true_area, full), (_, near) = found
+    assert coarse < full / 4 and near == full
+    assert coarse_area == pytest.approx(true_area, rel=0.15)

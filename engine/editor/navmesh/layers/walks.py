@@ -12,7 +12,7 @@ from engine.editor.viewport.layers.mesh import SLOPE_BIAS
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view import figures, shapes
-from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Shades, Shapes
+from engine.view.drawing import Depth, Drawing, Label, Lines, Note, Points, Rings, Shades, Shapes
 from engine.view.geometry import Box
 from engine.view.layer import Layer, Pick, Toggle
 from engine.view.pointer import Pointer
@@ -20,7 +20,6 @@ from engine.view.pointer import Pointer
 if TYPE_CHECKING:
     from engine.nav.walks.check import Trap
 
-_MOST_LABELLED = 5
 _RING_METRES, _CONTEXT_METRES = 0.4, 3.5
 
 
@@ -43,14 +42,13 @@ class TrapLayer(Layer):
             return
         points, stops = [it.point for it in traps], np.array([it.stopped > 0 for it in traps], int)
         dots = Shades(("warning", "failure") if check.is_current else ("dim", "dim"), stops)
-        rings = dots._replace(indices=stops.repeat(figures.CIRCLE_STEPS))
-        yield Lines(figures.rings(points, _RING_METRES), rings, 2.5, depth=Depth.GHOSTED, bias=SLOPE_BIAS)
+        yield Rings(points, dots, _RING_METRES, 2.5, depth=Depth.GHOSTED, bias=SLOPE_BIAS)
         yield Points(points, dots, 7, depth=Depth.GHOSTED, bias=SLOPE_BIAS)
         if not check.is_current:
             yield Note("The walk check is out of date", "dim")
             return
-        for trap in [check.chosen] if check.chosen else traps[:_MOST_LABELLED][::-1]:
-            yield Label(trap.point, title_of(trap), role_of(trap))
+        for trap in [check.chosen] if check.chosen else traps[::-1]:
+            yield Label(trap.point, title_of(trap), role_of(trap), trap is not (check.chosen or traps[0]))
         yield Note(headline(check).title, role_of(traps[0]))
 
     def focus(self) -> Box | None:

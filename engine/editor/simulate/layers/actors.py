@@ -18,18 +18,15 @@ from engine.ogt.problems import Refused, Report
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
-from engine.view import figures, shapes
+from engine.view import shapes
 from engine.view.colours import Role
-from engine.view.drawing import Depth, Drawing, Label, Lines, Shades, Shapes
+from engine.view.drawing import Depth, Drawing, Label, Lines, Rings, Shades, Shapes, faded
 from engine.view.geometry import Box, Y, rotate, turn_between, up_axis, upright
 from engine.view.layer import Toggle
 from engine.world.components import COLLIDER
 from engine.world.records import PRESENT
 
 HEIGHT = 1.7
-MAX_LABELS = 24
-MAX_PATHS = 64
-"""Past these counts only the selected entity has its label and path."""
 
 _BODY = shapes.capsule(0.3, HEIGHT)
 _ROLES: tuple[Role, ...] = ("orange", "green")  # those who seek, and those who are sought
@@ -86,24 +83,20 @@ class ActorLayer(LiveLayer):
             actors = frame.living(NAV_AGENT, AI_AGENT, PERCEIVABLE)
             modelled = self._characters.shown(frame) if self.models.on else []
             yield from self._characters.draw(frame, modelled)
-            yield from self._capsules(frame, np.setdiff1d(actors, modelled))
-            yield from self._props(frame, np.setdiff1d(frame.living(), [*actors, *modelled]))
-            yield from self._rings(frame, actors)
+            is_bare = frame.alive.copy()
+            is_bare[modelled] = False
+            yield from self._capsules(frame, actors[is_bare[actors]])
+            is_bare[actors] = False
+            yield Shapes(shapes.SPHERE, frame.poses["position"][is_bare], "purple", 0.35, cut=False)
+            yield from self._colliders(frame)
+            states = frame.states(actors)
+            yield from self._rings(frame, actors, states)
             if crossed := [link_figure(link) for link in set(frame.crossings.values())]:
                 yield Lines(np.concatenate(crossed), LINK_ROLE, 4, depth=Depth.ON_TOP)
             if self.paths.on:
                 yield from self._paths(frame)
             if self.names.on:
-                yield from self._labels(frame, actors)
-
-    def _few(self, indices: Array, most: int) -> list[int]:
-        """The selected entity comes last, so that it is drawn over the others."""
-        chosen = indices[indices == self.run.agent].tolist()
-        return (
-            [*(at for at in indices.tolist() if at != self.run.agent), *chosen]
-            if len(indices) <= most
-            else chosen
-        )
+                yield from self._labels(frame, actors, states)
 
     def _capsules(self, frame: Frame, indices: Array) -> Iterator[Drawing]:
         poses, flat = frame.poses[indices], self.flat
@@ -113,9 +106,10 @@ class ActorLayer(LiveLayer):
         noses = poses["position"] + up_axis(flat) * HEIGHT * 0.8 + facing * 0.38
         yield Shapes(shapes.CONE, noses, colour, (0.25, 0.3, 0.25), turn_between(Y, facing), cut=False)
 
-    def _props(self, frame: Frame, indices: Array) -> Iterator[Drawing]:
-        yield Shapes(shapes.SPHERE, frame.poses["position"][indices], "purple", 0.35, cut=False)
-        solid = np.setdiff1d(frame.living(COLLIDER), frame.living(NAV_AGENT))
+    def _colliders(self, frame: Frame) -> Iterator[Drawing]:
+        solid = frame.living(COLLIDER)
+        if not len(solid := solid[~frame.table(NAV_AGENT)[PRESENT][solid]]):
+            return
         poses, colliders = frame.poses[solid], frame.table(COLLIDER)[solid]
         centres = poses["position"] + rotate(poses["quaternion"], colliders["offset"] * poses["scale"])
         across, height = 2 * colliders["radius"], colliders["height"]
@@ -130,37 +124,30 @@ class ActorLayer(LiveLayer):
             sizes = np.transpose(sides) * poses["scale"]
             yield Shapes(shape, centres[these], "grey", sizes[these], poses["quaternion"][these])
 
-    def _rings(self, frame: Frame, actors: Array) -> Iterator[Drawing]:
+    def _rings(self, frame: Frame, actors: Array, states: list[str]) -> Iterator[Drawing]:
         """A ring in its state's colour under each agent, which shows through walls."""
-        if shown := self._few(actors, MAX_PATHS):
-            feet = self.above_floor(frame.poses["position"][shown])
-            roles = [self._colours.role(frame.doing(at)) for at in shown]
-            colour = Shades(roles, np.arange(len(shown)).repeat(figures.CIRCLE_STEPS))
-            yield Lines(figures.rings(feet, 0.45, self.flat), colour, width=2, depth=Depth.GHOSTED)
-            if shown[-1] == self.run.agent:
-                yield Lines(figures.rings(feet[-1], 0.62, self.flat), "text", width=2.5, depth=Depth.ON_TOP)
+        doings = [state or frame.action(at) for at, state in zip(actors.tolist(), states, strict=True)]
+        numbers = {doing: number for number, doing in enumerate(set(doings))}
+        colour = Shades([*map(self._colours.role, numbers)], [numbers[doing] for doing in doings])
+        feet = self.above_floor(frame.poses["position"][actors])
+        yield Rings(feet, colour, 0.45, flat=self.flat, depth=Depth.GHOSTED)
+        yield Rings(feet[actors == self.run.agent], "text", 0.62, 2.5, self.flat, depth=Depth.ON_TOP)
 
     def _paths(self, frame: Frame) -> Iterator[Drawing]:
-        positions = frame.poses["position"]
-        for index in self._few(frame.living(NAV_AGENT), MAX_PATHS):
-            if len(corners := frame.path(index)):
-                line = figures.polyline(self.above_floor(np.vstack([positions[index], corners])))
-                is_chosen = index == self.run.agent
-                yield Lines(
-                    line,
-                    "text",
-                    2.5 if is_chosen else 1.5,
-                    opacity=0.9 if is_chosen else 0.5,
-                    depth=Depth.GHOSTED,
-                )
+        corners = frame.corners[frame.alive[frame.corners["entity"]]]
+        owners, ends = corners["entity"], corners["position"]
+        is_first = np.diff(owners, prepend=-1) != 0
+        starts = np.where(is_first[:, None], frame.poses["position"][owners], np.roll(ends, 1, axis=0))
+        legs, is_chosen = self.above_floor(np.stack([starts, ends], axis=1)), owners == self.run.agent
+        for these, width, opacity in ((~is_chosen, 1.5, 0.5 * faded(is_first.sum())), (is_chosen, 2.5, 0.9)):
+            if these.any():
+                yield Lines(legs[these], "text", width, opacity=opacity, depth=Depth.GHOSTED)
 
-    def _labels(self, frame: Frame, actors: Array) -> Iterator[Drawing]:
-        lift = Y * (0.3 if self.flat else HEIGHT)
-        for index in self._few(actors, MAX_LABELS):
-            label, behaviour = frame.doing(index), frame.behaviour(index)
-            is_state = bool(label and behaviour and behaviour.is_machine)
-            text = f"{frame.name(index)} · {label}" if is_state else frame.name(index)
+    def _labels(self, frame: Frame, actors: Array, states: list[str]) -> Iterator[Drawing]:
+        heads = frame.poses["position"][actors] + Y * (0.3 if self.flat else HEIGHT)
+        chosen = self.run.agent
+        for index, head, state in zip(actors.tolist(), heads.tolist(), states, strict=True):
+            text = f"{frame.name(index)} · {state}" if state else frame.name(index)
             if link := frame.crossings.get(index):
                 text += f" · {'waits at' if link.by_game else 'on'} {link_name(link)}"
-            role = self._colours.role(label) if is_state else "text"
-            yield Label(frame.poses[index]["position"] + lift, text, role)
+            yield Label(head, text, self._colours.role(state) if state else "text", index != chosen)

@@ -60,6 +60,8 @@ class FutureLayer(LiveLayer):
         )
         yield Points([self.above_floor(track.positions[-1]) for track in tracks], "text", depth=Depth.GHOSTED)
         yield from (Note(label, self._colours.role(label)) for label in labels[:_MAX_LEGEND] if label)
+        if len(labels) > _MAX_LEGEND:
+            yield Note(f"and {len(labels) - _MAX_LEGEND} more")
 
     def _ghost(self, earlier: Timeline, name: str) -> Iterator[Drawing]:
         tick = self.run.tick

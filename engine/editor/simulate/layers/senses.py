@@ -18,7 +18,7 @@ from engine.sim.frames.source import Ability, RunSource
 from engine.sim.stage.references import entity_id
 from engine.view import figures
 from engine.view.colours import Role
-from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Triangles
+from engine.view.drawing import Depth, Drawing, Label, Lines, Points, Shades, Triangles, faded
 from engine.view.geometry import as_point, unit
 from engine.view.handles import Handle, Slide
 from engine.view.layer import Toggle
@@ -76,13 +76,16 @@ class SenseLayer(LiveLayer):
         if not len(watchers):
             return
         rays = int(np.clip(_RAY_BUDGET // len(watchers), 8, _RAYS))
+        senses, roles = frame.table(PERCEPTION), tuple(_MOODS.values())
+        moods = ((senses["target"] != 0).astype(int) + senses["sees"])[watchers]
+        order = np.argsort(-moods, kind="stable")  # where cones overlap, the most alarmed shows
+        watchers, moods = watchers[order], moods[order]
         outlines = self.above_floor(source.cones(watchers, rays))
-        rows = frame.table(PERCEPTION)[watchers]
-        moods, roles = (rows["target"] != 0).astype(int) + rows["sees"], tuple(_MOODS.values())
         fans = figures.fan(outlines[:, 0], outlines[:, 1:])
-        yield Triangles(fans, Shades(roles, moods.repeat(len(fans) // len(watchers))), opacity=0.22, bias=0.1)
+        yield Triangles(fans, Shades(roles, moods.repeat(rays - 1)), merged=True, opacity=0.22, bias=0.1)
         rims = np.stack([outlines, np.roll(outlines, -1, axis=1)], axis=2).reshape(-1, 2, 3)
-        yield Lines(rims, Shades(roles, moods.repeat(outlines.shape[1])), width=1.2, opacity=0.7, bias=0.1)
+        opacity = np.where(watchers == self.run.agent, 0.9, 0.7 * faded(len(watchers))).repeat(rays + 1)
+        yield Lines(rims, Shades(roles, moods.repeat(rays + 1)), width=1.2, opacity=opacity, bias=0.1)
 
     def _sight_lines(self, source: RunSource, frame: Frame, agent: int) -> Iterator[Drawing]:
         for pair in pairs_around(frame, agent)[:_SIGHT_LINES]:

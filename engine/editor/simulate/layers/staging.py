@@ -27,7 +27,7 @@ from engine.sim.script.steps import step
 from engine.sim.stage.description import FloorGround
 from engine.view import figures
 from engine.view.action import Action
-from engine.view.drawing import Depth, Drawing, Lines, Points
+from engine.view.drawing import Depth, Drawing, Lines, Points, Rings
 from engine.view.geometry import Box, Pose, as_point, combine, rotate
 from engine.view.handles import Gizmo, Handle, Slide, Turn
 from engine.view.layer import Layer, Pick
@@ -72,7 +72,7 @@ class StagingLayer(Layer):
             yield Points(self._bodies()[1], "dim", 7, depth=Depth.GHOSTED)
         selected = self._selected
         if feet := [pose.position for item, pose in selected.items() if item.kind == ENTITY]:
-            yield Lines(figures.rings(feet, 0.62, self._editor.flat), "text", 2.5, depth=Depth.ON_TOP)
+            yield Rings(feet, "text", 0.62, 2.5, self._editor.flat, depth=Depth.ON_TOP)
         if edges := [self._edges(item, pose) for item, pose in selected.items() if item.kind != ENTITY]:
             yield Lines(np.concatenate(edges), "text", 2, depth=Depth.ON_TOP, cut=False)
 

@@ -41,6 +41,6 @@ class LinkLayer(Layer):
                     if link.id in idle
                     else f"{link_name(link)} is closed"
                 )
-                yield Label(link_course(link)[8], text, role)
+                yield Label(link_course(link)[8], text, role, gives_way=True)
         for role, parts in figures.items():
             yield Lines(np.concatenate(parts), role, 2.2, depth=Depth.GHOSTED, bias=MESH_BIAS)

@@ -1,0 +1,44 @@
+"""The timeline in the real window."""
+
+import numpy as np
+
+from engine.sim.history.rows import Kind
+from tests.app.driving import settle
+from tests.widgets.screen import Repaints, assert_screen_is_fresh, pixels_of
+from widgets.simulate.lanes import COMPACT_HEIGHT, NAMES_WIDTH, RULER_HEIGHT, Lane
+
+
+def test_it_repaints_only_around_the_cursor_and_leaves_nothing_stale(window, run, qtbot):
+    lanes = window.panel("timeline").lanes
+    run.play()  # so that no forecast is drawn
+    window.session.frame.disconnect(run.advance)
+    for ticks in (7, 60, 200, 400):
+        run.source.advance(ticks)
+        run.refresh()
+        settle(window)
+    assert_screen_is_fresh(lanes, qtbot)
+    repaints = Repaints(lanes.viewport())
+    run.source.advance(5)
+    run.refresh()
+    settle(window)
+    assert 0 < repaints.region.boundingRect().width() < lanes.width() / 8
+    run.seek(100)
+    window.session.selection.pick_entity("sentry")
+    settle(window)
+    assert_screen_is_fresh(lanes, qtbot)
+
+
+def test_in_compact_lanes_sounds_keep_off_the_bars(window, run, monkeypatch):
+    lanes = window.panel("timeline").lanes
+    lanes.setFixedHeight(RULER_HEIGHT + 4 * COMPACT_HEIGHT)
+    run.step(300)
+    settle(window)
+    marks, top = run.timeline.marks, RULER_HEIGHT + lanes.lanes.index(Lane("guard")) * COMPACT_HEIGHT
+    top -= lanes.verticalScrollBar().value()
+    with_sounds = pixels_of(lanes.grab())
+    monkeypatch.setattr(
+        run.timeline, "marks", lambda *at: [m for m in marks(*at) if m.kind is not Kind.SOUND]
+    )
+    lanes.refresh()
+    differs = (with_sounds != pixels_of(lanes.grab()))[top : top + COMPACT_HEIGHT, NAMES_WIDTH:]
+    assert 0 < np.nonzero(differs)[0].max() < 7

@@ -135,7 +135,7 @@ WORKSPACE = Workspace(
         right=(("inspector", "project"),),
         bottom=(("desk", "layers", "timeline", "problems", "sound_check"),),
         centre_shares=(0.46, 0.54),
-        bottom_height=0.44,
+        bottom_height=0.48,
     ),
     panels=(
         Panel("desk", "Desk", DeskPanel),

@@ -188,7 +188,7 @@ class Fader(Control):
 
     TRACK_X = 36
     _MARKS = (0, -12, -24, -48, 6, -6, -36, -18)  # in the order in which they get room
-    _CAP = QRectF(-9, -11, 18, 22)
+    _CAP = QRectF(-9, -8, 18, 16)
 
     def __init__(self, name: str, help_text: str = "") -> None:
         super().__init__(name, FADER, 1.0, help_text)
@@ -226,7 +226,7 @@ class Fader(Control):
             fill_rounded(painter, cap.translated(0, 2), theme.colour("black", 0.3), 3)
             shade = theme.blend("raised", "text", 0.5 if self.hasFocus() else 0.3)
             fill_rounded(painter, cap, shade if self.shared is None else theme.colour("green"), 3)
-            for offset in (-5, 0, 5):
+            for offset in (-4, 0, 4):
                 role: Role = "raised" if offset else "text"
                 painter.fillRect(
                     QRectF(x - 6, round(y) + offset - 1, 12, 1 if offset else 2), theme.colour(role)

@@ -25,7 +25,7 @@ from widgets.parts import column, describe, row
 
 STRIP_WIDTH = 76
 
-_HEAD = 55
+_HEAD = 53
 _ROUTE = QRectF(0, 41, STRIP_WIDTH, 13)
 _LAMPS: tuple[tuple[str, Role, tuple[str, ...]], ...] = (
     ("V", "pink", ("effect", "distortion")),
@@ -61,10 +61,10 @@ class Strip(QWidget):
         self.solo = Chip("S", lambda: mixing.monitor.toggle_solo(name), "running")
         for chip, title in ((self.mute, "Mute"), (self.solo, "Solo")):
             describe(chip, f"{title} {name}", "For listening only: it is not saved, and not rendered.")
-            chip.setFixedWidth(32)
+            chip.setFixedSize(32, 18)
         self.solo.setEnabled(self._number != MASTER_BUS)
-        layout = column(self.fader, row(self.mute, self.solo, gap=4), gap=4)
-        layout.setContentsMargins(0, _HEAD, 0, 5)
+        layout = column(self.fader, row(self.mute, self.solo, gap=4), gap=3)
+        layout.setContentsMargins(0, _HEAD, 0, 4)
         self.setLayout(layout)
         self.setFixedWidth(STRIP_WIDTH)
         self._is_lacking = self._number >= FIRST_USER_BUS and not mixing.editor.mix.is_late

@@ -33,20 +33,24 @@ class Audition:
         self.assets = assets
         self._mixer = mixer
         self._lock = threading.RLock()
-        self._build(Mix())
+        self._start_afresh()
 
-    def _build(self, mix: Mix) -> None:
+    def _start_afresh(self) -> None:
+        system = self._build(Mix())
+        with self._lock:
+            self._ran_until: int | None = None
+            self._take(system)
+
+    def _build(self, mix: Mix) -> AudioSystem:
         bank = SoundBank(self.assets)
         for _ in range(_SLOTS):
             bank.add(_NOTHING)
-        world = sound_world(0, mix, TICK_RATE)
-        system = AudioSystem(world, bank, mix)
-        system.perform("music", "off")
-        with self._lock:
-            self._system, self._handle = system, 1
-            self._emitter: int | None = None
-            self._ran_until: int | None = None
-            self._mixer.connect(system, AUDITION)
+        return AudioSystem(sound_world(0, mix, TICK_RATE), bank, mix)
+
+    def _take(self, system: AudioSystem) -> None:
+        self._system, self._handle = system, 1
+        self._emitter: int | None = None
+        self._mixer.connect(system, AUDITION)
 
     @property
     def problems(self) -> Report:
@@ -60,11 +64,19 @@ class Audition:
             return bool(len(self._system.voices) or self._system.controller.status().playing)
 
     def set_mix(self, mix: Mix, assets: Assets | None = None) -> None:
-        """Faders and effects change as it plays. New music or new `assets` start it afresh, in silence."""
+        """The game state and the music carry on. A clip stops, unless only faders and effects differ."""
         self._mixer.set_mix(mix)
         if assets or not mix.plays_like(self._system.mix):
             self.assets = assets or self.assets
-            self._build(mix)
+            system = self._build(mix)
+            with self._lock:
+                self.stop()
+                old, was = self._system, self.status()
+                system.world.clock[:] = old.world.clock
+                system.adopt(old, {})
+                system.perform("state", was.state if was.state in mix.state_names else mix.initial, 0)
+                system.perform("music", "on" if was.playing and mix.music else "off")
+                self._take(system)
 
     def play(self, clip: Clip, **fields: Any) -> None:
         """Play a clip in place of the last one. `fields` are AudioSource's; a bad one raises `BadValue`."""
@@ -120,7 +132,7 @@ class Audition:
 
     def close(self) -> None:
         """Let go of every clip."""
-        self._build(Mix())
+        self._start_afresh()
 
     def stand_still(self) -> None:
         """Its time stops until the next `run_until`, which then has nothing to make up for."""

@@ -83,7 +83,7 @@ class EffectsChain(Watcher):
             page: Chip(page, partial(self._turn_to, page), help_text=holds) for page, holds in _PAGES.items()
         }
         self.pager = holding(row(*self.pages.values(), gap=2))
-        self._page, self._width = next(iter(_PAGES)), 0
+        self._page, self._width, self._bus = next(iter(_PAGES)), 0, ""
         self._frames, layout = self._cards(), row(gap=_GAP)
         for frame, (_, share) in zip(self._frames, _CARDS, strict=True):
             layout.addWidget(frame, share)
@@ -109,6 +109,16 @@ class EffectsChain(Watcher):
         for frame, (own, _) in zip(self._frames, _CARDS, strict=True):
             frame.setVisible(own in shown)
         self.pager.setVisible(len(shown) < len(_PAGES))
+
+    def _turn_to_what_is_on(self) -> None:
+        """A bus whose only effects are on another page would seem to have none."""
+        lit = [
+            page
+            for frame, (page, _) in zip(self._frames, _CARDS, strict=True)
+            if any(chip.lit for chip in frame.findChildren(Chip))
+        ]
+        if lit and not any(self.pages[page].lit for page in lit):
+            self._turn_to(lit[0])
 
     def _cards(self) -> list[QFrame]:
         for name, chip in self.voice_effects.items():
@@ -223,6 +233,9 @@ class EffectsChain(Watcher):
             knob.show_value(mix.reverb[name])
         for name, chip in self.voice_effects.items():
             chip.light(EFFECTS[bus.settings["effect"]] == name)
+        if bus.name != self._bus:
+            self._bus = bus.name
+            self._turn_to_what_is_on()
         self.duck.trigger = mix.bus_names[bus.settings["duckBus"]]
         self.trigger.show_value(self.duck.trigger)
         self.filters.show_settings(bus.settings, active=is_on(bus, "highpass") or is_on(bus, "lowpass"))

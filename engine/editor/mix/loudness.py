@@ -20,7 +20,7 @@ from engine.project.session import Session
 
 USUAL_TARGET = -16.0
 
-_NO_RUN = "Loudness is measured over a run, so it needs a stage. Make one with File ▸ New ▸ Stage."
+_NO_RUN = "Loudness is measured over a run, so it needs a stage."
 
 
 def _measure(mix_down: Mixdown, progress: Progress, mix: Mix) -> Measure:

@@ -247,11 +247,10 @@ class MixModel:
         if self.live:
             mix = self.heard_mix
             is_new = reload or not mix.plays_like(self._sent)
-            restarts = is_new and self.is_previewing and self.is_music_heard
             self.live.audition.set_mix(mix, self._session.project.assets if is_new else None)
             self._sent = mix
-            if restarts:
-                self.perform("music", "on")
+            if not self.is_previewing:
+                self.live.audition.perform("state", mix.initial, 0)
 
     def _on_file_changed(self, path: Path) -> None:
         if path in self.editor.mix.files:

@@ -288,7 +288,8 @@ class _Fitter:
         """The game limits only events, so a sound that has a limit becomes one."""
         events = list(mix.events)
         if events:
-            self.findings.append(Finding(Fit.EXACT, f"The events {listed([each.name for each in events])}."))
+            names = listed([each.name for each in events])
+            self.findings.append(Finding(Fit.EXACT, f"The event{'s' * (len(events) > 1)} {names}."))
         for path, limit in mix.limits.items():
             what = f"The voice limit of {path.name}"
             if user := next((each for each in events if path in (take.path for take in each.takes)), None):

@@ -3,16 +3,17 @@
 import pytest
 
 from engine.audio.components import AUDIO_SOURCE
-from engine.audio.mix.description import VOICES
+from engine.audio.mix.description import SCORE, STATE, VOICES
 from engine.audio.mix.names import free_word
 from engine.editor.mix.events import EventEditor
+from engine.editor.mix.faders import Faders
 from engine.editor.mix.layer import SoundLayer
 from engine.editor.mix.loudness import LoudnessMatch, LoudnessTarget
 from engine.editor.mix.model import MixModel
 from engine.editor.mix.rendering import Renderer
 from engine.editor.mix.score import ScoreEditor
 from engine.editor.stage.editor import StageEditor
-from tests.engine.editor.mix.studio import text_of
+from tests.engine.editor.mix.studio import note_heard, text_of, wait_for_level
 
 MIX, STAGE = "playbench/desk.ogt", "playbench/stage.ogt"
 
@@ -68,6 +69,24 @@ def test_as_the_game_changes_the_live_run_and_the_render_and_no_file(studio):
         mixing.simulation.step(5)
         assert len(mixing.simulation.simulation.audio.voices) == is_heard
         assert (text_of(studio, MIX), text_of(studio, STAGE)) == texts
+
+
+@pytest.mark.parametrize("edit", ["blend", "tempo", "as game"])
+def test_a_previewed_state_stays_lit_through_an_edit(studio, edit):
+    mixing, faders = studio.model(MixModel), studio.model(Faders)
+    mixing.perform_in_music("state", "combat", 0)
+    wait_for_level(studio, 0.5 * 0.5**0.5, "music")
+    if edit == "as game":
+        mixing.toggle_as_game()
+    elif edit == "blend":
+        mixing.editor.set_fields(["state combat"], STATE, {"blend": 2})
+    else:
+        mixing.editor.set_fields(["music"], SCORE, {"bpm": 200})
+    studio.jobs.wait()
+    faders.set_level("music", 0.5)
+    assert faders.state.name == "combat" and mixing.editor.mix.buses[1].settings["volume"] == 1
+    wait_for_level(studio, 0.25 * 0.5**0.5, "music")
+    assert note_heard(studio) == 3000
 
 
 def test_a_cones_handles_set_its_angles(studio):

@@ -11,7 +11,7 @@ from engine.ai.components import AI_AGENT
 from engine.editor.attach.saving import writer_of
 from engine.editor.sharing.recording_format import RECORDING, Opening
 from engine.link import live_run
-from engine.link.comparison import Comparison, compare_from
+from engine.link.comparing.comparison import Comparison, compare_from
 from engine.link.driver import POLL_SECONDS, Driver
 from engine.link.faults import CallRefused, LinkLost, Notice, Notices
 from engine.link.live_run import LiveRun
@@ -46,18 +46,18 @@ def command(
     if out:
         check_output(out, RECORDING)
     watching = _Watching(ticks, every_tick)
-    fault = watching.watch(port, _setting(path, game_out))
+    fault = watching.watch(port, setting_of(path, game_out))
     if (live := watching.live) is None:
         raise Refused.file(path, *(fault or Notice("interrupted", "Nothing was recorded.")))
     if out:
         typer.echo(writer_of(live, Opening(live.tick), out)(Progress()), err=True)
     comparison = compare_from(live.frames, live.writer, live.seed, Progress()) if compare else None
     _print(live, comparison, as_json)
-    is_unproven = comparison and (comparison.parting or not comparison.compared or len(live.frames) < 2)
+    is_unproven = comparison and (comparison.parting or comparison.is_empty)
     raise typer.Exit(FAILED if fault or is_unproven else 0)
 
 
-def _setting(path: Path, game_out: Path | None) -> Setting:
+def setting_of(path: Path, game_out: Path | None) -> Setting:
     assets, kinds = project_of(path), dict[str, list[Path]]()
     for file in sorted(filter(is_shown, walk_files(assets.project))):
         kinds.setdefault(kind_on_disk(file), []).append(real_path(file))
@@ -154,6 +154,8 @@ def _print(live: LiveRun, comparison: Comparison | None, as_json: bool) -> None:
                 "parting": parting,
                 "compared": comparison.compared,
                 "led": comparison.led,
+                "unknown": comparison.unknown,
+                "unsure": [each._asdict() for each in comparison.unsure],
             }
         print_json(result)
         return

@@ -10,6 +10,7 @@ from engine.ai.node import Handle, Value
 from engine.ai.terms import BUILT_IN_KEYS
 from engine.ai.values import as_points
 from engine.arrays import Array, Table
+from engine.link.recollection import Recollection
 from engine.link.replies import Fields, Point
 from engine.link.sample import FOLLOWED, Sample
 from engine.nav.components import NAV_AGENT, NavStatus
@@ -20,6 +21,8 @@ from engine.world.components import TRANSFORM
 from engine.world.records import INDEX_BITS, POSE, PRESENT, layout
 
 _SAME_CORNER = 1e-3
+_SLOWEST_STRIDE = 0.05
+"""In m/s. A slower agent goes on looking the way that it last walked."""
 _WALKING = (NavStatus.MOVING, NavStatus.PARTIAL, NavStatus.ON_LINK)
 _SENSED = [name for name in PERCEPTION.by_name if name in BUILT_IN_KEYS]
 
@@ -29,7 +32,7 @@ class Framer:
         """`unreadable` is told of each field whose value does not fit its type."""
         self._stage, self._sample, self._unreadable = stage, sample, unreadable
 
-    def frame(self, boards: Mapping[str, Fields], paths: Mapping[str, Sequence[Point]]) -> Frame:
+    def frame(self, known: Recollection) -> Frame:
         stage, sample = self._stage, self._sample
         rows = [sample.entities.get(entity.name) for entity in stage.entities]
         used = {TRANSFORM.name}.union(*(entity.components for entity in stage.entities))
@@ -45,12 +48,15 @@ class Framer:
         alive = np.array([row is not None for row in rows], bool)
         closed = np.array([obstacle.closed for obstacle in stage.obstacles], bool)
         keys: dict[int, dict[str, Value]] = {}
-        frame = Frame(
-            stage, sample.tick, alive, poses, tables, closed, self._corners(tables, paths), keys=keys
-        )
+        corners, strides = self._corners(tables, known), np.zeros((len(rows), 3), np.float32)
+        frame = Frame(stage, sample.tick, alive, poses, tables, closed, corners, strides, keys=keys)
+        walking = frame.table(NAV_AGENT)["velocity"] * ((1, 1, 0) if stage.flat else (1, 0, 1))
+        is_walking = np.linalg.norm(walking, axis=1) > _SLOWEST_STRIDE
         for index in frame.living().tolist():
+            agent = known.agents[frame.name(index)]
+            strides[index] = agent.stride = walking[index] if is_walking[index] else agent.stride
             if stage.entities[index].behaviour:
-                keys[index] = self._keys(frame, index, boards.get(frame.name(index), {}))
+                keys[index] = self._keys(frame, index, known.board(agent))
         return frame
 
     def _table(self, schema: Schema, rows: Sequence[Any]) -> Table:
@@ -99,11 +105,11 @@ class Framer:
                 return (float(x), float(y), float(z)) if max(map(abs, (x, y, z))) < 1e30 else None
         return None
 
-    def _corners(self, tables: Mapping[str, Table], paths: Mapping[str, Sequence[Point]]) -> Table:
+    def _corners(self, tables: Mapping[str, Table], known: Recollection) -> Table:
         rows = []
         for index, agent in enumerate(tables.get(NAV_AGENT.name, ())):
             if agent[PRESENT] and agent["status"] in _WALKING:
-                path = paths.get(self._stage.entities[index].name, ())
+                path = known.agents[self._stage.entities[index].name].path
                 rows += [(index, corner) for corner in _ahead(path, agent["waypoint"])]
         return np.array(rows, CORNER)
 

@@ -21,7 +21,7 @@ from engine.world.components import TRANSFORM
 from engine.world.records import NOBODY
 
 if TYPE_CHECKING:
-    from engine.link.comparison import Comparison
+    from engine.link.comparing.comparison import Comparison
     from engine.link.link import Link
 
 MAX_BYTES = 512 << 20

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.ai.resume import RESUME
 from engine.link.replies import Fields, Records
 from engine.link.sample import ACTORS, FOLLOWED, Sample, is_games_own
 from engine.ogt.assets import Assets
@@ -42,8 +43,10 @@ class StageWriter:
         document = loads(text, str(self.assets.own_folder / "game.ogt"))
         return read_stage(document, self.assets, report, declared_records(self.assets))
 
-    def entries(self, sample: Sample, behaviours: Mapping[str, Path], *, to_run: bool = False) -> list[str]:
-        """With `to_run`, entities keep their sounds too."""
+    def entries(
+        self, sample: Sample, behaviours: Mapping[str, Path], resumes: Mapping[str, Fields] | None = None
+    ) -> list[str]:
+        """With `resumes` the stage is one to run, so entities keep their sounds too."""
         flat = self.model.flat if self.model else project_settings(self.assets).flat
         declared, entries = declared_records(self.assets), [f"profile {quote('2d' if flat else '3d')}"]
         entries += [f"tick {self.rate}", *([] if sample.seed is None else [f"seed {sample.seed}"])]
@@ -57,20 +60,22 @@ class StageWriter:
             lines = (
                 [f"behaviour {quote(self.assets.name_of(behaviours[name]))}"] if name in behaviours else []
             )
-            lines += self._lent_lines(name, records, to_run)
+            lines += self._lent_lines(name, records, to_run=resumes is not None)
             for record, fields in records.items():
                 schema = FOLLOWED.get(record) or declared.components.get(record)
                 own = list(_lines(schema, fields, sample))
                 lines.append(block(record, *own) if own else record)
+            if resumes and name in resumes:
+                lines.append(block(RESUME.name, *_lines(RESUME, resumes[name], sample)))
             entries.append(block(f"entity {quote(name)}", *lines))
         return entries
 
-    def _lent_lines(self, name: str, records: Records, to_run: bool) -> Iterator[str]:
+    def _lent_lines(self, name: str, records: Records, *, to_run: bool) -> Iterator[str]:
         if self.model and name in self.model.indices:
             for line in self.model.entities[self.model.indices[name]].entry.children:
                 record = record_name(line.key)
                 is_sampled = record in records or record in FOLLOWED or is_games_own(record)
-                is_sound = not is_sampled and line.key not in ("behaviour", "entity", "vary")
+                is_sound = not is_sampled and line.key not in ("behaviour", "entity", "vary", RESUME.name)
                 if line.key in _LOOKS or (to_run and is_sound):
                     yield copy_of(line)
 
@@ -94,9 +99,9 @@ def is_prop(entity: StageEntity) -> bool:
 
 def _lines(schema: Schema | None, fields: Fields, sample: Sample) -> Iterator[str]:
     """Origin's defaults and outputs are left out, and so is what no field can hold, such as a list."""
-    is_origins = schema is not None and schema.name in FOLLOWED
+    is_origins = schema is not None and (schema is RESUME or schema.name in FOLLOWED)
     for name, value in fields.items():
-        field = schema.by_name.get(name) if schema else _field_like(name, value)
+        field = (schema and schema.by_name.get(name)) or (None if is_origins else _field_like(name, value))
         if field is None or field.output or (is_origins and name == "behaviour"):
             continue
         if is_origins and name == "nav":  # a handle, of which only 0 means the same on a stage

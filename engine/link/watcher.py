@@ -11,7 +11,7 @@ from engine.link.dump_files import DumpFiles, Request
 from engine.link.faults import Notices
 from engine.link.framing import Framer
 from engine.link.probe import Probe
-from engine.link.replies import Fields, Point, Records
+from engine.link.recollection import Recollection
 from engine.link.sample import Sample, is_games_own, stage_name
 from engine.link.sampler import SURVEY_SECONDS, Sampler
 from engine.link.stage_text import StageWriter, stage_text
@@ -49,9 +49,7 @@ class Watcher:
         self.seed: int | None = None
         self._casting = Casting(saved, setting.behaviours, setting.stage, notices)
         self._files = DumpFiles(probe, setting.out, rate, notices)
-        self._boards: dict[str, Fields] = {}
-        self._paths: dict[str, Sequence[Point]] = {}
-        self._resources: Records = {}
+        self._known = Recollection(rate)
         self._dumped: dict[str, int] = {}
         self._stage: Stage | None = None
         self._cast: dict[str | None, object] = {}
@@ -70,15 +68,16 @@ class Watcher:
         if time.monotonic() - self._checked >= SURVEY_SECONDS:
             self._checked = time.monotonic()
             self._casting.follow_files()
-        self._collect(sample)
+        self._known.follow(sample)
+        has_news = self._collect(sample)
         self._ask(sample)
-        self._collect(sample)
-        sample.resources = self._resources | sample.resources
+        has_news |= self._collect(sample)
+        sample.resources = self._known.resources | sample.resources
         stage = self._stage_for(sample)
-        if self._last == (latest := (stage, sample, dict(self._boards), dict(self._paths))):
+        if self._last == (stage, sample) and not has_news:
             return None
-        self._last = latest
-        return Framer(stage, sample, self._tell_of_field).frame(self._boards, self._paths)
+        self._last = stage, sample
+        return Framer(stage, sample, self._tell_of_field).frame(self._known)
 
     def _tell_of_field(self, path: str) -> None:
         text = (
@@ -109,19 +108,19 @@ class Watcher:
         if not self.sampler.is_late:
             yield from (Request("get", name) for name in self.sampler.world.resources if is_games_own(name))
 
-    def _collect(self, sample: Sample) -> None:
-        for (action, id), dump in self._files.collect(sample.tick):
+    def _collect(self, sample: Sample) -> bool:
+        """Returns whether any dump has come."""
+        dumps, known = list(self._files.collect(sample.tick)), self._known
+        for (action, id), dump in dumps:
             name = stage_name(id)
             if action == "get":
-                self._resources[id] = dump.value
-            elif action == "dump_nav":
-                self._paths[name] = dump.corners
+                known.resources[id] = dump.value
+            elif action == "dump_nav" and name in known.agents:
+                known.agents[name].path = dump.corners
             elif agent := sample.entities.get(name, {}).get(AI_AGENT.name):
-                self._boards[name] = dump.blackboard
+                known.learn_board(name, agent, dump, self._round_tick or 0)
                 self._casting.learn(name, agent, dump)
-        for kept in (self._boards, self._paths):
-            for name in kept.keys() - sample.entities.keys():
-                del kept[name]
+        return bool(dumps)
 
     def _stage_for(self, sample: Sample) -> Stage:
         """A new one only when the last cannot describe the sample. Till then, the despawned stay in it."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.ai.game_actions import ActionEvent, Result
 from engine.ai.records import Notice
+from engine.ai.resume import resume
 from engine.audio.system import SoundEvent
 from engine.nav.components import LINK_REACHED
 from engine.ogt.problems import Problem
@@ -86,6 +87,9 @@ class Simulation:
         vary_fields(stage, seed, self.values)
         vary_spawns(stage, seed, self.world, self.nav.nearest)
         self.ai.tables.wander_salts[:] = wander_salts(stage, seed, self.ai.agents)
+        for index, entity in enumerate(stage.entities):
+            if entity.resume is not None and not earlier:
+                resume(self.ai, index, entity.resume)
         if earlier:
             carry_over(earlier.actions, self.actions)
         self.systems.place_entities()

@@ -9,23 +9,18 @@ from PySide6.QtWidgets import QApplication
 
 from engine.editor.attach.model import Attachment
 from engine.editor.sharing.recording_reader import read_recording
-from engine.sim.script.steps import step
 from tests.app.driving import button_named, choose, click, settle, type_into
 from tests.engine.link.stand_in import closed_port, stand_in
 from widgets.stage.live_fields import LiveFields
-
-
-def plant(game, tick, *action):
-    game.planted[tick] = lambda: game.sim.perform(step(*action))
 
 
 @pytest.mark.parametrize("build", ["early", "late"])
 def test_the_comparison_finds_the_tick_of_a_planted_difference(demo, playbench, build):
     def attach(*planted, ticks=70):
         with stand_in(demo / "playbench/keep.ogt", build) as game:
-            plant(game, 10, "teleport", "hero", (-11, 0, -5))  # the player's doing, which is no difference
+            game.plant(10, "teleport", "hero", (-11, 0, -5))  # the player's doing, which is no difference
             if planted:
-                plant(game, *planted)
+                game.plant(*planted)
             ended = playbench("attach", demo, "--port", game.port, "--ticks", ticks, "--compare", "--json")
             return ended.code, json.loads(ended.out), game
 
@@ -34,6 +29,8 @@ def test_the_comparison_finds_the_tick_of_a_planted_difference(demo, playbench, 
         "parting": None,
         "compared": ["guard", "sentry", "imp", "runt"],
         "led": ["hero"],
+        "unknown": ["where imp wanders", "where runt wanders"],
+        "unsure": [],
     }
     assert (code, result["tick"], result["problems"]) == (0, 70, [])
     place = list(game.sim.get("guard.Transform.position"))
@@ -45,12 +42,15 @@ def test_the_comparison_finds_the_tick_of_a_planted_difference(demo, playbench, 
     code, result, _ = attach(5, "set", "guard.Perception.sight", 1, ticks=15)  # so he misses the hero
     parting = result["comparison"]["parting"]
     assert (code, parting["tick"], parting["entity"]) == (1, 11, "guard")
-    assert parting["what"] == "is at “patrol: patrol beat” in the game, and at “alert: stop” here"
+    assert parting["what"] == (
+        "is at “patrol: patrol beat” in the game, and at “alert: stop” here"
+        " (Perception.sight is 1 in the game, and 10 here)"
+    )
 
 
 def test_the_command_records_a_running_game_and_reports_none(demo, playbench, tmp_path):
     with stand_in(demo / "playbench/keep.ogt", paused=False) as game:
-        plant(game, 8, "despawn", "hero")
+        game.plant(8, "despawn", "hero")
         file = tmp_path / "game.pbrec"
         ended = playbench("attach", demo, "--port", game.port, "--ticks", 15, "--every-tick", "--out", file)
         assert (ended.code, game.paused) == (0, False)
@@ -68,7 +68,7 @@ def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_p
     window.resize(1280, 720)
     menu = button_named(window.top_bar, "Attach")
     with stand_in(demo / "playbench/keep.ogt") as game:
-        plant(game, 12, "teleport", "guard", (-6, 0, -3))
+        game.plant(12, "teleport", "guard", (-6, 0, -3))
         choose(menu, "Record every tick (slows the game)")
         choose(menu, "Another port or output folder…")
         port = QApplication.activePopupWidget().focusWidget()
@@ -115,4 +115,5 @@ def test_a_typescript_project_with_no_stage_is_watched_while_it_runs(demo, playb
         result = json.loads(ended.out)
         assert (result["problems"], "pause" in game.calls) == ([], False)
         assert result["agents"][1]["state"] == game.sim.get("guard.state") == "patrol"
+        assert (ended.code, result["comparison"]["parting"]) == (0, None)
         assert result["comparison"]["compared"] == ["guard", "sentry", "imp", "runt"]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from engine.editor.attach.model import Attachment
 from engine.editor.simulate.model import SimulationModel
-from engine.link.comparison import Comparison, compare, compare_from
+from engine.link.comparing.comparison import Comparison, compare, compare_from
 from engine.link.faults import Notice
 from engine.link.live_run import LiveRun
 from engine.link.moment import Moment, make_moment
@@ -29,12 +29,12 @@ class Predictions:
     def make_stage(self) -> None:
         """As a new unsaved file. The game stays in view."""
         if live := self._attachment.shown:
-            frame, latest = live.frame(), live.frames[-1]
+            frames = live.frames[live.frames.index(live.frame()) :]
             self._session.jobs.start(
                 Moment,
                 "Making a stage",
-                lambda _: make_moment(frame, latest, live.writer, live.seed),
-                partial(self._create, live, frame.tick),
+                lambda _: make_moment(frames, live.writer, live.seed),
+                partial(self._create, live, frames[0].tick),
                 needs_kernels=False,
             )
 

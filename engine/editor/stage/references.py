@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from engine.ai.resume import RESUME
 from engine.ai.terms import BUILT_IN_KEYS
 from engine.editor.stage.bound_lines import Argument, BoundLine, phrases_in
 from engine.editor.stage.items import ENTITY, OBSTACLE, StageItem, entities_in
@@ -152,8 +153,10 @@ def _fits(phrase: Phrase) -> bool:
 
 def _links(stage: Stage, items: Collection[StageItem]) -> list[tuple[Entry, StageItem]]:
     """Fields that hold one of the entities, such as `pursue "hero"`."""
-    top, known = stage.document.root, {**stage.records.components, **stage.records.resources}
+    top = stage.document.root
+    known = {**stage.records.components, **stage.records.resources, RESUME.name: RESUME}
     blocks = [(block.key, block) for entity in entities_in(top) for block in component_blocks(entity)]
+    blocks += [(block.key, block) for entity in entities_in(top) for block in entity.all(RESUME.name)]
     blocks += [(block.name or "", block) for block in top.all("resource")]
     return [
         (line, item)

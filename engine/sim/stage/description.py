@@ -97,6 +97,8 @@ class StageEntity:
     vary: Values
     profile: str | None = None
     """The `agent` of the navmesh whose mesh it walks."""
+    resume: Values | None = None
+    """What it is in the middle of at the start."""
 
 
 class RuleLine(NamedTuple):

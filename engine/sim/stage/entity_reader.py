@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from engine.ai.behaviour import Behaviour
 from engine.ai.components import AI_AGENT
+from engine.ai.resume import RESUME, find_state, leaves_named
 from engine.audio.components import AUDIO_EVENT, AUDIO_PLAYBACK, AUDIO_SOURCE
 from engine.level.gltf.rig import choose_clip
 from engine.nav.components import FIRST_FLOW, NAV_AGENT
@@ -23,7 +25,7 @@ from engine.sim.stage.used_files import UsedFiles
 from engine.world.components import TRANSFORM
 from engine.world.records import INDEX_BITS, NOBODY
 
-_PARTS = ("behaviour", "sound", "model", "flow", "agent", "vary", "entity")
+_PARTS = ("behaviour", "sound", "model", "flow", "agent", "vary", "resume", "entity")
 
 
 def list_entities(top: Entry, report: Report) -> list[tuple[Entry, int]]:
@@ -88,8 +90,10 @@ class EntityReader:
         model = self._model(parts["model"], any(component_blocks(entry))) if parts["model"] else None
         vary = self._vary(parts["vary"]) if parts["vary"] else {}
         profile = " ".join(token.text for token in parts["agent"].values) if parts["agent"] else None
+        mind = self.files.behaviours.get(behaviour) if behaviour else None
+        resume = self._resume(parts["resume"], mind) if parts["resume"] else None
         return StageEntity(
-            entry.name or "", parent, entry, components, behaviour, sound, model, vary, profile
+            entry.name or "", parent, entry, components, behaviour, sound, model, vary, profile, resume
         )
 
     def resources(self, blocks: Sequence[Entry]) -> dict[str, Values]:
@@ -107,6 +111,22 @@ class EntityReader:
     def _vary(self, block: Entry) -> Values:
         """The lines that name a field are left to `read_spreads`."""
         return VARY.read(only(block, [line for line in block.children if "." not in line.key]), self.report)
+
+    def _resume(self, block: Entry, behaviour: Behaviour | None) -> Values:
+        """What the behaviour lacks is only a warning, so that editing it does not break the stage."""
+        written = self._fields(RESUME, block)
+        values = RESUME.defaults() | written
+        if behaviour:
+            state, key = find_state(behaviour, values["state"]), None
+            if values["state"] and not state:
+                key = "state"
+            elif values["node"] and len(leaves_named(behaviour, state, values["node"])) < values["nth"]:
+                key = "node"
+            if key:
+                message = f"Its behaviour has no such {key} as {excerpt(values[key])}, so it starts afresh."
+                fix = f"Name a {key} that it has, or remove this line."
+                self.report.warning(block.first(key) or block, "cannot-resume", message, fix)
+        return written
 
     def _components(self, entity: Entry) -> dict[str, Values]:
         components: dict[str, Values] = {}

@@ -1,7 +1,8 @@
 """A stand-in for `og dev`: Origin's probe as its sources describe it, with Playbench's engine behind it.
 
 It keeps the probe's traps: it refuses an `Origin` header, pushes nothing, lists only named entities, returns
-256 entities a record, and writes dumps to files. Its handles differ from a stage's indices.
+256 entities a record, and writes dumps to files. Its handles differ from a stage's indices, and so its
+agents wander elsewhere.
 """
 
 import json
@@ -69,6 +70,7 @@ class StandIn:
         assets = Assets.around(stage)
         self.sim = Simulation(load_stage_file(stage, assets, Report()))
         self.world, self.build, self.paused = self.sim.world, build, paused
+        self.sim.ai.tables.wander_salts[:] = FIRST_INDEX  # other handles draw other goals
         self.out = out or assets.project / "og-out"
         self.systems = ["og.ai", "og.nav"]
         self.calls, self.script, self.snapshots, self.connections = [], [], {}, []
@@ -78,6 +80,9 @@ class StandIn:
         """Returns the text to send, or None to stay silent."""
         self.lock = threading.RLock()
         self._taken = 0
+
+    def plant(self, tick, *action):
+        self.planted[tick] = lambda: self.sim.perform(step(*action))
 
     def talk(self, connection):
         self.connections.append(connection)

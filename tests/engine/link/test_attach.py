@@ -18,7 +18,6 @@ from engine.project.loading import load_stage_file
 from engine.sim.frames.capture import capture
 from engine.sim.frames.sight import target_of
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak
-from engine.sim.script.steps import step
 from tests.engine.link.stand_in import closed_port, stand_in
 
 BOTH = pytest.mark.parametrize("build", ["early", "late"])
@@ -59,11 +58,6 @@ def user(session, monkeypatch):
     monkeypatch.setattr(probe, "SLOW_SECONDS", 60)
     monkeypatch.setattr("engine.link.driver.IDLE_SECONDS", 0.05)
     return User(session)
-
-
-@pytest.fixture
-def keep(demo):
-    return demo / "playbench/keep.ogt"
 
 
 def other_stage(demo, text):
@@ -125,7 +119,7 @@ def test_the_game_is_driven(user, keep, build):
         run.breakpoints.add(CommandBreak("alarm"))
         assert user.told("does not report its commands") == 1
         run.breakpoints.add(Breakpoint(run.stage.behaviour_of(1).states[1].id))
-        game.planted[30] = lambda: game.sim.perform(step("teleport", "hero", (-11, 0, -5)))
+        game.plant(30, "teleport", "hero", (-11, 0, -5))
         run.play()
         user.until(lambda: stops)
         assert (game.paused, run.playing, run.frame.doing(1)) == (True, False, "alert")

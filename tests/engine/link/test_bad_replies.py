@@ -46,5 +46,5 @@ def test_odd_values_raise_nothing_else(demo, build):
                 continue
             frames += 1
             LiveRun([frame], watcher.writer, 0)
-            make_moment(frame, frame, watcher.writer, 0)
+            make_moment([frame], watcher.writer, 0)
     assert frames and "bad-field" in {notice.code for notice in told}

@@ -1,0 +1,1 @@
+"""Running a stage beside a recording of the game."""

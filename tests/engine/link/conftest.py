@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def keep(demo):
+    return demo / "playbench/keep.ogt"

@@ -32,8 +32,8 @@ def test_a_faithful_game_never_differs_wherever_it_is_attached(demo, name, build
     game, dice, unknown = StandIn(stage, build), random.Random(f"{name} {build}"), []
     if name == "yard":
         play_the_yard(game)
-    for is_stepped in True, True, False, True:
-        game.run(dice.randrange(1, 700))
+    for is_stepped in True, True, False, True, True:
+        game.run(dice.randrange(1, 500))
         comparison = compared(game, stage, 90, paused=is_stepped)
         assert comparison.parting is None, comparison.sentence
         assert len(comparison.compared) == (3 if name == "yard" else 4)

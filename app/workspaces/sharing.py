@@ -75,7 +75,7 @@ ACTIONS = (
         menu="File/Export",
         group="run",
         icon="record-rec",
-        enabled=lambda session: session.model(SimulationModel).history or session.model(Attachment).shown,
+        enabled=lambda session: session.model(SimulationModel).simulated or session.model(Attachment).shown,
     ),
     WindowAction(
         "Picture of the view…", _export_picture, id="export.picture", menu="File/Export", group="run"

@@ -116,6 +116,9 @@ def test_a_pinned_run_shows_where_and_why_it_parts(window, run):
     move = next(each for each in comparison.moves if "is chase" in each.expectation)
     assert (move.before, move.after, move.flipped) == ((5, 5), (0, 5), 5)
     assert not next(each for each in comparison.moves if "is patrol" in each.expectation).flipped
+    rows = [each.text for each in panel.remarks.source.rows if each.glyph == "percent"]
+    assert rows[0].endswith("100% (57 to 100%) → 0% (0 to 43%); 5 of 5 seeds changed")
+    assert rows[-1] == f"No seed changed the result of {6 - len(rows)} other expectations."
     click(button_named(panel, "Stop comparing"))
     assert run.source.ghost is None and not window.findChild(DiagramView).look().changed
 

@@ -5,6 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.sharing.recording_reader import read_recording
+from engine.editor.sharing.recordings import save_recording
 from engine.editor.simulate.layers.places import PlacesLayer
 from engine.editor.simulate.playtests import Playtests
 from engine.editor.simulate.sweeps import Sweeps
@@ -81,7 +83,7 @@ def test_the_tour_s_question_is_answered_with_the_mouse(window, run):
     assert panel.remarks[0].text().startswith("Out of date: keep.ogt")
 
 
-def test_a_measure_is_plotted_and_opens_where_it_was_taken(window, run):
+def test_a_measure_is_plotted_and_opens_where_it_was_taken(window, run, tmp_path):
     sweeps, measure = window.session.model(Sweeps), "measure first guard.Perception.sees"
     assert measure in sweeps.asked.outcomes()
     sweeps.asked.take(Question((Axis("guard.Perception.sight", 1, 19, 3),), 2, measure))
@@ -93,6 +95,13 @@ def test_a_measure_is_plotted_and_opens_where_it_was_taken(window, run):
     click_place(panel.plot, panel.plot.places[-1])
     settle(window)
     assert run.seconds == point.runs[0].readings[0] and run.source.simulation.get("guard.Perception.sees")
+    save_recording(window.session, tmp_path / "point.pbrec")
+    settle(window)
+    recording = read_recording(tmp_path / "point.pbrec")
+    assert (recording.run.tick, "sight 19\n" in recording.stage.read_text()) == (run.tick, True)
+    assert "Showing seed 0" in panel.remarks[0].text()
+    click(button_named(window.top_bar, "Leave the sweep's run"))
+    assert "Showing" not in panel.remarks[0].text()
     click(button_named(panel, "Solve for"))
     settle(window)
     assert "no rate" in panel.remarks[0].text()

@@ -33,8 +33,8 @@ class Histogram(Plot):
         self._bars.setOpts(x=middles, height=counts, width=width * _BAR_SHARE)
         top = max(*counts, 1)
         self.setRange(xRange=(low, high), yRange=(0, top * _HEADROOM), padding=0)
-        shown = middles[:: len(middles) // 5 + 1]
-        self.set_ticks(left=[(top, str(top))], bottom=[(x, f"{x:.4g} {measure.unit}".strip()) for x in shown])
+        shown = measure.ticks if measure.values else []
+        self.set_ticks(left=[(top, str(top))], bottom=[(x, f"{x:g} {measure.unit}".strip()) for x in shown])
         self._title.setText(measure.measure.removeprefix("measure "))
         self._title.setPos(low, top * _HEADROOM)
 

@@ -22,7 +22,7 @@ _HELP = "Click a point to open one of its runs, and again for one that went the 
 _STICKINESS = 4
 """Pixels by which the picked point counts as nearer, since a solve's points lie close together."""
 _MOST_TICKS = 8
-_LABELLED_CELL = 28, 15
+_LABELLED_CELL = 32, 15
 """The pixels that a cell needs to show its rate."""
 
 _Text: TypeAlias = tuple[str, Role, float, float, tuple[float, float]]
@@ -36,11 +36,15 @@ class _Scale(NamedTuple):
     unit: str | None
 
     @classmethod
-    def of(cls, result: SweepResult, outcome: int) -> Self:
+    def of(cls, result: SweepResult, outcome: int, values: Sequence[float]) -> Self:
         if result.is_rate(outcome):
             return cls([0, 1], None)
-        ends = [end for reading in result.readings(outcome).values() for end in reading.interval] or [0]
-        return cls(round_numbers(min(ends), max(ends)), result.headings[outcome].unit)
+        return cls(
+            round_numbers(min(values, default=0), max(values, default=0)), result.headings[outcome].unit
+        )
+
+    def spell(self, value: float) -> str:
+        return percent(value) if self.unit is None else with_unit(f"{float(f'{value:.3g}'):g}", self.unit)
 
     def share(self, value: float) -> float:
         return (value - self.marks[0]) / (self.marks[-1] - self.marks[0])
@@ -62,6 +66,7 @@ class SweepPlot(Plot):
         """Where each point that can be clicked is drawn."""
         self._texts: list[pg.TextItem] = []
         self._picked_point: Point | None = None
+        self._clicked = QPointF()
 
     def show_sweep(self, result: SweepResult, outcome: int, picked: Point | None) -> None:
         self._picked_point = picked
@@ -77,7 +82,10 @@ class SweepPlot(Plot):
 
         super().mouseReleaseEvent(event)
         if self.places and event.button() is Qt.MouseButton.LeftButton:
-            self.point_picked.emit(min(self.places, key=distance)[2])
+            # The first click adds a line below the plot, which moves the point from under the pointer.
+            is_again = (event.position() - self._clicked).manhattanLength() <= _STICKINESS
+            self._clicked, nearest = event.position(), min(self.places, key=distance)[2]
+            self.point_picked.emit((is_again and self._picked_point) or nearest)
 
     def _add_dots(self, fill: Role | None, edge: Role, size: int) -> pg.ScatterPlotItem:
         def paint() -> None:
@@ -123,7 +131,8 @@ class CurvePlot(SweepPlot):
 
     def _draw(self, result: SweepResult, outcome: int, picked: Point | None) -> None:
         (number,), (axis,) = result.numbers, result.question.axes
-        readings, scale = result.readings(outcome), _Scale.of(result, outcome)
+        readings = result.readings(outcome)
+        scale = _Scale.of(result, outcome, [end for each in readings.values() for end in each.interval])
         points = sorted(readings, key=lambda point: point.value)
         xs, shares = [point.value for point in points], [scale.share(readings[p].value) for p in points]
         lows, highs = ([scale.share(readings[point].interval[end]) for point in points] for end in (0, 1))
@@ -161,18 +170,22 @@ class HeatPlot(SweepPlot):
         if not xs:
             return
         colours = np.zeros((len(xs), len(ys), 4), np.uint8)
-        readings, scale, texts = result.readings(outcome), _Scale.of(result, outcome), list[_Text]()
-        self.places = [(xs.index(p.values[0][1]), ys.index(p.values[1][1]), p) for p in readings]
+        readings, texts = result.readings(outcome), list[_Text]()
+        scale = _Scale.of(result, outcome, [each.value for each in readings.values()])
+        self.places = [
+            (xs.index(p.values[0][1]), ys.index(p.values[1][1]), p) for p in result.points if p.runs
+        ]
         has_room = (
             self.width() - 50 >= len(xs) * _LABELLED_CELL[0]
             and self.height() - 40 >= len(ys) * _LABELLED_CELL[1]
         )
         for x, y, point in self.places:
-            value = readings[point].value
-            share, text = scale.share(value), percent(value) if scale.unit is None else f"{value:.3g}"
-            colour = theme.blend("raised", "accent", share)
+            reading = readings.get(point)
+            share, text = (scale.share(reading.value), scale.spell(reading.value)) if reading else (0, "none")
+            colour = theme.blend("raised", "accent", share) if reading else theme.colour("sunken")
             colours[int(x), int(y)] = colour.red(), colour.green(), colour.blue(), colour.alpha()
-            texts += [(text, "on_accent" if share > 0.6 else "text", x, y, (0.5, 0.5))] * has_room
+            role: Role = "on_accent" if share > 0.6 else "text" if reading else "dim"
+            texts += [(text, role, x, y, (0.5, 0.5))] * has_room
         self._image.setImage(colours, levels=(0, 255))
         self._image.setRect(QRectF(-0.5, -0.5, len(xs), len(ys)))
         top, across, up = len(ys) - 0.5 + len(ys) * 0.1, *result.numbers

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from widgets.simulate.sweep_plots import SweepPlot
 
 _END_WIDTH, _COUNT_WIDTH, _SEEDS_WIDTH = 60, 36, 84
-_MOST_REMARKS = 7
+_MOST_REMARKS = 8
 _LOWEST_PLOT = 110
 _HINT = (
     "What does a number do to how often something happens?\n"

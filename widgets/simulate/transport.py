@@ -66,17 +66,17 @@ class Transport(QWidget):
         run, is_recording = self._run, bool(self._run.source and not self._run.history)
         seed = "" if run.source is None or run.source.seed is None else f"seed {run.source.seed}"
         is_live = bool(run.source and run.source.is_live)
+        noun = "game" if is_live else run.source.noun if run.source else ""
         if is_live:
             describe(self.leave, "Leave the game", "Go back to the stage's own run. The game stays attached.")
         elif is_recording:
             which = f"It is of {seed}. " if seed else ""
-            describe(self.leave, "Leave the recording", f"{which}Go back to the stage's own run.")
+            describe(self.leave, f"Leave the {noun}", f"{which}Go back to the stage's own run.")
         else:
             describe(
                 self.leave, "Leave this seed", "It varies places and times. Go back to the stage as written."
             )
-        name = "Game" if is_live else "Recording"
-        self.leave.setText(name if is_recording else seed.capitalize())
+        self.leave.setText((noun if is_recording else seed).capitalize())
         self.leave.setChecked(True)
         self.leave.setVisible(is_recording or run.is_varied)
         self.seed.setText(seed)

@@ -17,6 +17,7 @@ from engine.ogt.document import Document
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.sim.frames.capture import capture
+from engine.sim.frames.source import RunSource
 from engine.sim.history.rows import Names
 from engine.sim.history.timeline import Timeline
 from engine.view.colours import Role
@@ -122,8 +123,12 @@ class Comparison:
         stage = Path(history.loaded.stage.file)
         if self.moves == []:
             yield Remark("percent", "dim", "The stage expects nothing, so it has no rates.", stage)
-        for move in self.moves or ():
+        moved = [move for move in self.moves or () if move.flipped or not (move.before and move.after)]
+        for move in moved:
             yield Remark("percent", "accent" if move.flipped else "dim", move.sentence, stage, move.line or 1)
+        if same := len(self.moves or ()) - len(moved):
+            which = f"{same:,} {'other ' * bool(moved)}expectation{'s' * (same > 1)}"
+            yield Remark("percent", "dim", f"No seed changed the result of {which}.", stage)
         yield from (
             Remark("call-split", "pink", text) for text in (self.parting.reasons if self.parting else ())
         )
@@ -141,7 +146,7 @@ class Comparison:
         for job in _JOBS:
             self._jobs.cancel(job)
         if history := self._run.history:
-            history.ghost = None
+            history.ghost, history.ghost_name = None, RunSource.ghost_name
         self.baseline, self.timeline, self.parting, self.moves = baseline, None, None, None
         self._replayed, self._explained, self._marked = None, None, (None, [])
         self._run.history_changed.emit()
@@ -167,7 +172,7 @@ class Comparison:
             self._jobs.cancel(_REPLAY)
         if history.timeline.last_tick > self._reach and history.stage.rate == baseline.loaded.stage.rate:
             self._replay(baseline, history, inputs)
-        history.ghost = self.timeline
+        history.ghost, history.ghost_name = self.timeline, "the baseline"
         if self._explained is None and self._tape and (tick := history.parting_tick) is not None:
             self._explained = tick
             work = partial(_explain, history.tape.copy(), self._tape, tick)

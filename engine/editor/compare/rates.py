@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.progress import Progress
 from engine.sim.playtest.estimates import Rate
+from engine.sim.stage.description import Expectation
+from engine.sim.tuning.question import wording
 
 if TYPE_CHECKING:
     from engine.sim.loaded_stage import LoadedStage
@@ -30,8 +32,6 @@ class Move(NamedTuple):
             return (
                 f"{self.expectation}: {before or after}, only in {'the baseline' if before else 'this stage'}"
             )
-        if not self.flipped:
-            return f"{self.expectation}: {after}, the same at every seed"
         seeds = (
             f"{self.flipped:,} of {after.runs:,} seeds changed{'' if self.is_clear else ', within chance'}"
         )
@@ -39,22 +39,25 @@ class Move(NamedTuple):
 
 
 def compare_rates(old: "LoadedStage", new: "LoadedStage", seeds: int, progress: Progress) -> list[Move]:
-    """Expectations are matched by their words. Those that moved most come first."""
+    """Expectations are matched by their words and times. Those that moved most come first."""
     from engine.sim.playtest.play import Runner
 
-    passes: list[dict[str, list[bool]]] = [{}, {}]
+    passes: list[dict[str, tuple[int, ...]]] = [{}, {}]
     for side, loaded in enumerate((old, new)):
-        runner = Runner(loaded)
+        runner, runs = Runner(loaded, explains=False), []
         for step in range(seeds):
             progress.report((side + step / seeds) / 2)
-            outcomes = runner.play(new.stage.seed + step).outcomes
-            for expectation, passed in {it.expectation: it.passed for it in outcomes}.items():
-                passes[side].setdefault(expectation, []).append(passed)
-    lines = {str(each): each.entry.line for each in new.stage.expectations}
+            runs.append(runner.play_briefly(new.stage.seed + step).passes)
+        passes[side] = dict(zip(map(_words, loaded.stage.expectations), zip(*runs, strict=True), strict=True))
+    lines = {_words(each): each.entry.line for each in new.stage.expectations}
     moves = []
     for expectation in passes[1] | passes[0]:
-        before, after = (side.get(expectation, []) for side in passes)
+        before, after = (side.get(expectation, ()) for side in passes)
         rates = [Rate(sum(side), len(side)) if side else None for side in (before, after)]
         flipped = sum(was != now for was, now in zip(before, after, strict=False))
         moves.append(Move(expectation, lines.get(expectation), rates[0], rates[1], flipped))
     return sorted(moves, key=lambda move: -move.flipped)
+
+
+def _words(expectation: Expectation) -> str:
+    return f"expect {wording(expectation)}"

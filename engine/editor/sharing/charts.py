@@ -65,9 +65,8 @@ def histogram(measure: Distribution) -> Element:
         )
         for low, high, seeds in bins
     )
-    wholes = _few([low + 0.5 for low, high, _ in bins if high - low == 1 and low % 1 == 0.5])
     counts = y.ticks((0, tallest // 2, tallest), ",")
-    return _plot(measure.measure, (measure.unit, "runs"), x.ticks(wholes), counts, bars)
+    return _plot(measure.measure, (measure.unit, "runs"), x.ticks(measure.ticks), counts, bars)
 
 
 def curve(
@@ -144,7 +143,7 @@ def heat_map(
 
 
 def _few(values: Sequence[float]) -> Sequence[float]:
-    return values[:: max(len(values) - 1, 0) // _MOST_LABELS + 1]
+    return values[:: (len(values) - 1) // _MOST_LABELS + 1]
 
 
 def _plot(

@@ -1,4 +1,4 @@
-"""Recording the stage's own run, and showing a recording in a session."""
+"""Recording a simulated run, and showing a recording in a session."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -69,10 +69,9 @@ def recorder_of(
 
 def save_recording(session: Session, path: Path) -> None:
     """Raises `Refused`."""
-    run = session.model(SimulationModel)
-    if run.history:
-        opening = Opening(run.tick, session.selection.entity, list(session.model(Plots).paths))
-        work = recorder_of(run.history, session.project.assets, opening, path)
+    if history := session.model(SimulationModel).simulated:
+        opening = Opening(history.tick, session.selection.entity, list(session.model(Plots).paths))
+        work = recorder_of(history, session.project.assets, opening, path)
         session.jobs.start((save_recording, path), "Recording", work, partial(_tell, session))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from psygnal import Signal
 
@@ -78,6 +78,11 @@ class SimulationModel:
     def history(self) -> "History | None":
         """The source, if it is the chosen stage's simulation. Panels read `frame` instead."""
         return None if self._guest else self._history
+
+    @property
+    def simulated(self) -> "History | None":
+        """The source, if it is any simulation: the chosen stage's or a sweep's."""
+        return cast("History", self.source) if hasattr(self.source, "tape") else None
 
     @property
     def simulation(self) -> "Simulation | None":

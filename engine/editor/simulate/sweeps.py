@@ -66,12 +66,14 @@ class Sweeps:
         self.asked = session.model(SweepQuestion)
         self.picked: Point | None = None
         self._opened: BriefResult | None = None
+        self._shown: SweptRun | None = None
         self._attempt: _Attempt | None = None
         self._refusal, self._since_refresh = "", 0.0
         self.asked.changed.connect(self.changed)
         self.asked.outcome_chosen.connect(self._follow_outcome)
         self._run.chosen.switched.connect(self.clear)
         self._run.chosen.changed.connect(self._follow_files)
+        self._run.history_changed.connect(self._follow_source)
         session.frame.connect(self._beat)
 
     @property
@@ -143,6 +145,11 @@ class Sweeps:
             result.numbers = [n._replace(written=self.asked.present_value(n.name)) for n in result.numbers]
             self.changed.emit()
 
+    def _follow_source(self) -> None:
+        if self._shown and self._run.source is not self._shown:
+            self._shown = self._opened = None
+            self.changed.emit()
+
     def _beat(self, seconds: float) -> None:
         self._since_refresh += seconds
         if self._attempt and self._attempt.is_running and self._since_refresh >= _REFRESH_SECONDS:
@@ -205,6 +212,8 @@ class Sweeps:
         is_solution = result.solution and outcome == result.outcome and not self._opened
         if self.picked and outcome is not None and not is_solution:
             said.append(("text", self._describe_picked(result, self.picked, outcome)))
+        if outcome is not None and (missing := result.runs_without(outcome)):
+            said.append(("text", f"It has no value in {missing:,} of the runs, which the means leave out."))
         if result.problems:
             first, more = result.problems[0], len(result.problems) - 1
             text = f"{Path(first.file).name}:{first.line}: {first.sentence} {first.fix}"
@@ -235,6 +244,7 @@ class Sweeps:
         self.changed.emit()
 
     def _show_run(self, run: "SweptRun") -> None:
+        self._shown = run
         self._run.show_source(run)
         if run.subject:
             self._session.selection.pick_entity(run.subject)
@@ -254,9 +264,8 @@ class Sweeps:
         with project.step(label := f"Set {result.describe(point)}"):
             for path, document in edited.items():
                 project.open(path).replace(label, document)
-        if self._run.history is None:
+        if self._shown:
             self._run.show_source(None)
-            self._opened = None
         self._session.notify(f"{label}.")
         self.changed.emit()
 

@@ -11,6 +11,8 @@ from engine.sim.stage.conditions import Quantity
 class SweptRun(History):
     """It stands where an expectation was decided, where a measure's condition first held, or at its end."""
 
+    noun = "sweep's run"
+
     def __init__(self, loaded: LoadedStage, seed: int, outcome: int, values: str, progress: Progress) -> None:
         super().__init__(loaded, seed)
         stage, result, self._values = loaded.stage, play(loaded, seed, progress), values

@@ -31,6 +31,8 @@ class RunSource(ABC):
     """A run, with a cursor in it."""
 
     timeline: Timeline
+    noun = "recording"
+    """What it is called while it stands in front of the stage's own run."""
     ghost: Timeline | None = None
     """Another run to compare it with."""
     ghost_name = "the earlier run"

@@ -88,6 +88,14 @@ class Distribution(NamedTuple):
         return bins
 
     @property
+    def ticks(self) -> list[float]:
+        """For the axis under its bins, of which there is at least one."""
+        bins, are_whole = self.bins, all(map(float.is_integer, self.values))
+        low, high = bins[0].low, bins[-1].high
+        marks = (mark for mark in round_numbers(low, high) if low <= mark <= high)
+        return [mark for mark in marks if mark.is_integer() or not are_whole] if bins[1:] else self.values[:1]
+
+    @property
     def sentence(self) -> str:
         values, runs, unit = self.values, len(self.by_seed), f" {self.unit}".rstrip()
         if not values:

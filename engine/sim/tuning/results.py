@@ -142,6 +142,12 @@ class SweepResult:
                 found[point] = Reading(mean, (low, high), text)
         return found
 
+    def runs_without(self, outcome: int) -> int:
+        """How many gave a measure no value."""
+        if (measure := outcome - len(self.expectations)) < 0:
+            return 0
+        return sum(run.readings[measure] is None for point in self.points for run in point.runs)
+
     @property
     def played(self) -> int:
         return sum(len(point.runs) for point in self.points)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from engine.view.geometry import X, Y, Z, up_axis
 from engine.view.layer import Choice, Layer, Toggle
 
 if TYPE_CHECKING:
-    from engine.sim.history.history import History
     from engine.sim.loaded_stage import LoadedStage
     from engine.sim.playtest.places import Happening, Places
 
@@ -45,8 +44,7 @@ class PlacesLayer(Layer):
 
     def _survey(self, *, again: bool = False) -> None:
         """A run that was opened from a sweep has that point's values."""
-        source = self._run.source if self.wanted.on else None
-        loaded = cast("History", source).loaded if hasattr(source, "loaded") else None
+        loaded = run.loaded if self.wanted.on and (run := self._run.simulated) else None
         self.choices = (self.seeds,) if self.wanted.on else ()
         if again or loaded is None or loaded is not self._surveyed:
             self._session.jobs.cancel(_JOB)

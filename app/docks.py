@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 import PySide6QtAds as ads
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from app.layouts import dock_state
 from app.workspace import Layout, Panel, Workspace
@@ -86,6 +86,7 @@ class Docks:
             self._add_new_panels(workspace.layout)
         else:
             self.manager.restoreState(QByteArray(dock_state(workspace.layout, size.width(), size.height())))
+        self._keep_side_widths(workspace.layout)
         # Not left to `showEvent`: a GL view replaces the native window, which Qt cannot bear in mid-show.
         for panel_id, dock in self._docks.items():
             if dock.isCurrentTab() and not dock.isClosed():
@@ -118,6 +119,21 @@ class Docks:
                 self.manager.addDockWidget(ads.CenterDockWidgetArea, dock, area)
                 dock.toggleView(True)
                 area.setCurrentIndex(max(in_front, 0))
+
+    def _keep_side_widths(self, layout: Layout) -> None:
+        """When the window is resized, the centre gives and takes the room."""
+        wide = (
+            self._docks[name].dockAreaWidget() for tabs in (*layout.centre, *layout.bottom) for name in tabs
+        )
+        areas = list(filter(None, wide))
+        for splitter in self.manager.findChildren(QSplitter):
+            if (
+                isinstance(splitter, ads.CDockSplitter)
+                and splitter.orientation() is Qt.Orientation.Horizontal
+            ):
+                for index in range(splitter.count()):
+                    part = splitter.widget(index)
+                    splitter.setStretchFactor(index, any(part is a or part.isAncestorOf(a) for a in areas))
 
     def _largest_area(self) -> Any:
         return max(

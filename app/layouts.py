@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from app.workspace import Layout, Tabs
 
-_LEFT_WIDTH, _RIGHT_WIDTH = 216, 304
+_LEFT_WIDTH, _RIGHT_WIDTH = 224, 288
 _ACROSS, _DOWN = "|", "-"
 
 _Part = tuple[Element | None, float]
@@ -13,15 +13,22 @@ _Part = tuple[Element | None, float]
 
 
 def dock_state(layout: Layout, width: int, height: int) -> bytes:
-    centre_width = max(width - _LEFT_WIDTH - _RIGHT_WIDTH, _RIGHT_WIDTH)
     top_height = height * (1 - layout.bottom_height)
-    columns = [
-        (_areas(_DOWN, layout.left, top_height), _LEFT_WIDTH),
-        (_areas(_ACROSS, layout.centre, centre_width, layout.centre_shares), centre_width),
-        (_areas(_DOWN, layout.right, top_height, layout.right_shares), _RIGHT_WIDTH),
-    ]
-    bottom = _areas(_ACROSS, layout.bottom, width, layout.bottom_shares)
-    whole = _split(_DOWN, [(_split(_ACROSS, columns), top_height), (bottom, height - top_height)])
+
+    def side(name: str, places: Sequence[Tabs], size: int, shares: Sequence[float] = ()) -> list[list[_Part]]:
+        """The column as a part of the whole, and as a part of the top."""
+        column = [(_areas(_DOWN, places, height, shares), size)]
+        return [column, []] if name in layout.tall else [[], column]
+
+    tall_left, left = side("left", layout.left, _LEFT_WIDTH)
+    tall_right, right = side("right", layout.right, _RIGHT_WIDTH, layout.right_shares)
+    centre_width = max(width - _LEFT_WIDTH - _RIGHT_WIDTH, _RIGHT_WIDTH)
+    centre = _areas(_ACROSS, layout.centre, centre_width, layout.centre_shares)
+    top = _split(_ACROSS, [*left, (centre, centre_width), *right])
+    bottom_width = centre_width + sum(size for _, size in (*left, *right))
+    bottom = _areas(_ACROSS, layout.bottom, bottom_width, layout.bottom_shares)
+    middle = _split(_DOWN, [(top, top_height), (bottom, height - top_height)])
+    whole = _split(_ACROSS, [*tall_left, (middle, bottom_width), *tall_right])
     state = Element("QtAdvancedDockingSystem", Version="1", UserVersion="0", Containers="1")
     SubElement(state, "Container", Floating="0").extend([] if whole is None else [whole])
     return tostring(state, xml_declaration=True)

@@ -142,7 +142,7 @@ class Window(QMainWindow):
             self._leave_for(path)
 
     def _needs_importing(self, path: Path) -> bool:
-        """A model or a sound that is outside the project, or of a format that must be converted."""
+        """It is outside the project, or of a format that must be converted."""
         is_own = is_shown(path) and path.resolve().is_relative_to(self.session.project.folder)
         return path.is_file() and can_import(path) and not is_own
 

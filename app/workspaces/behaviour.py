@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QInputDialog
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import FILE_TYPE
-from engine.editor.behaviour.actions import new_behaviour
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.new_files import new_behaviour
 from engine.editor.behaviour.routes import RouteLayer
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.senses import SenseLayer
@@ -82,7 +82,8 @@ WORKSPACE = Workspace(
         right=(("inspector", "blackboard"),),
         bottom=(("text",), ("view",), ("problems", "timeline")),
         bottom_shares=(0.34, 0.33, 0.33),
-        bottom_height=0.32,
+        bottom_height=0.3,
+        tall=("left",),
     ),
     panels=(
         Panel("graph", "Graph", GraphPanel),

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from engine.ai.components import AI_AGENT
 from engine.ai.lint.lint import lint_behaviour
-from engine.ai.lint.surroundings import Ground, Surroundings
+from engine.ai.lint.surroundings import Surroundings, WalkQuery
 from engine.ai.reader import read_behaviour
 from engine.audio.clips.files import check_sound, read_import
 from engine.audio.components import BUSES
@@ -71,7 +71,7 @@ class Checker:
     def __init__(
         self,
         assets: Assets,
-        ground_of: Callable[[Stage], Ground | None] = lambda stage: None,
+        ground_of: Callable[[Stage], WalkQuery | None] = lambda stage: None,
         neighbours: Neighbours | None = None,
     ) -> None:
         self._neighbours = neighbours or Neighbours(assets)

@@ -7,7 +7,7 @@ from typing import Any
 
 from psygnal import Signal
 
-from engine.ai.lint.surroundings import Ground
+from engine.ai.lint.surroundings import WalkQuery
 from engine.ogt.assets import Assets
 from engine.ogt.generation import MARKERS
 from engine.ogt.parser import is_document
@@ -60,11 +60,11 @@ class Validation:
             self._ground = stage_file, bake
             self._stale.update(self._project.files("behaviour"))
 
-    def _ground_of(self) -> Callable[[Stage], Ground | None]:
+    def _ground_of(self) -> Callable[[Stage], WalkQuery | None]:
         """Routes are tried on the running stage's mesh."""
         file, bake = self._ground
 
-        def ground_of(stage: Stage) -> Ground | None:
+        def ground_of(stage: Stage) -> WalkQuery | None:
             if stage.file != file:
                 return None
             from engine.project.baked_checks import MeshGround

@@ -103,6 +103,17 @@ def test_opening_a_model_from_outside_offers_to_import_it(window, demo, tmp_path
     assert ((demo / "assets/models/crypt.glb").exists(), window.workspace.id, left) == (True, "navmesh", [])
 
 
+def test_a_loose_behaviour_is_imported_as_one_undo_step(window, demo, tmp_path):
+    source, project = shutil.copy(demo / "assets/ai/imp.ogt", tmp_path / "rat.ogt"), window.session.project
+    answer("Import")
+    window.open_path(source)
+    [copy] = project.modified
+    assert (copy.path, copy.document.text) == (demo / "assets/ai/rat.ogt", source.read_text())
+    assert window.panel("graph").model.file is copy
+    project.undo()
+    assert not project.modified
+
+
 @pytest.mark.parametrize("name", ["keep", "hero"])
 def test_an_export_gets_its_suffix_before_the_question_and_spares_models(window, demo, monkeypatch, name):
     model, asked = demo / f"assets/models/{name}.glb", []

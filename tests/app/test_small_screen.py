@@ -4,7 +4,7 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QTreeView
 
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.mix.subjects import GameState, MixSettings
@@ -57,6 +57,19 @@ def test_nothing_scrolls_sideways_or_cuts_a_number_at_1280_by_720(open_window, d
             for n in numbers
             if n.fontMetrics().horizontalAdvance(n.text()) > n.width() - 16 - 2 * n.textMargins().left()
         ] == []
+
+
+def test_the_side_columns_keep_their_width_and_have_room_for_lists(window, run):
+    entities, project = window.panel("entities").rows, window.panel("project").tree
+    wide = entities.width(), window.panel("inspector").width()
+    window.resize(1280, 720)
+    run.step(1)
+    settle(window)
+    assert (entities.width(), window.panel("inspector").width()) == wide
+    for rows in (entities, project):
+        assert rows.viewport().height() >= 10 * rows.sizeHintForRow(0)
+    for column in range(2):
+        assert QTreeView.sizeHintForColumn(entities, column) <= entities.columnWidth(column)
 
 
 def test_the_window_starts_without_importing_what_only_some_jobs_need():

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.placing import Placing
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
 from engine.view.camera import Mode
@@ -152,6 +153,26 @@ def test_several_entities_are_moved_and_edited_together_as_one_undo_step_each(de
     hands.click((8, 0, -6), keys=CTRL)
     hands.press(Qt.Key_Delete)
     assert "entity" not in hands.text and len(hands.session.project.history.done) == 1
+
+
+def test_a_crowd_is_written_once_when_it_is_let_go(designer):
+    places = ((at % 8 * 2 - 8, at // 8 * 2 - 8) for at in range(64))
+    hands = designer(
+        "floor;" + "".join(f'entity "{x}_{z}x" {{ Transform {{ position {x} 0 {z} }} }}' for x, z in places)
+    )
+    before = hands.text
+    hands.editor.select(*hands.editor.entities)
+    hands.drag((4, 0, 4), (7, 0, 4), release=False)
+    assert hands.text == before
+    assert hands.session.model(Placing).pose(hands.editor.entities[0]).position[0] == pytest.approx(
+        -5, abs=0.1
+    )
+    hands.press(Qt.Key_Escape)
+    QTest.mouseRelease(hands.panel, LEFT)
+    assert (hands.text, len(hands.editor.selected)) == (before, 64)
+    hands.drag((4, 0, 4), (7, 0, 4))
+    assert [hands.position(name)[0] for name in ("-8_-8x", "6_6x")] == pytest.approx((-5, 9), abs=0.1)
+    assert len(hands.session.project.history.done) == 1
 
 
 def test_a_child_is_dragged_in_the_world_and_written_relative_to_its_parent(designer):

@@ -15,7 +15,7 @@ from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, follow
 
-_VALUE_WIDTH = 104
+_VALUE_WIDTH = 88
 
 
 def _colour(row: KeyRow, is_dim: bool) -> Role:

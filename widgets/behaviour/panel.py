@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from engine.ai.editing import declarations
 from engine.ai.editing.templates import TEMPLATES
 from engine.ai.reader import TOO_LARGE
-from engine.editor.behaviour import actions
+from engine.editor.behaviour.new_files import new_behaviour
 from engine.project.session import Session
 from widgets import theme
 from widgets.behaviour.bars import ActionBar, FindBar, TopBar, TrialBar, WhyBar
@@ -113,7 +113,7 @@ class GraphPanel(QStackedWidget):
     def _no_file_page(self) -> QWidget:
         templates = QMenu(self)
         for title in TEMPLATES:
-            templates.addAction(title, partial(actions.new_behaviour, self._session, title))
+            templates.addAction(title, partial(new_behaviour, self._session, title))
         new = button("New behaviour", lambda: None, "plus", primary=True)
         new.setMenu(templates)
         return EmptyState("file-tree", "Open a behaviour from the project, or make one.", new)

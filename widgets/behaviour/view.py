@@ -149,10 +149,7 @@ class DiagramView(QWidget):
         if not (diagram.is_machine and DETAIL_ZOOM <= zoom < FULL_ZOOM):
             return {}
         if self._labels[:2] != (diagram, zoom):
-            states, ways = (
-                [card for card in diagram.cards if bool(card.curve) == wanted] for wanted in (False, True)
-            )
-            self._labels = diagram, zoom, place_labels(ways, states, zoom, primitives.measure)
+            self._labels = diagram, zoom, place_labels(diagram, zoom, primitives.measure)
         return self._labels[2]
 
     def draw_over(self, painter: QPainter) -> None:

@@ -25,6 +25,7 @@ from widgets.forms.rows import Index, RowsModel, Width
 _ITEM_PADDING = 8
 """What the style sheet takes from a cell's width, which Qt leaves out when it wraps text to measure it."""
 _TEXT_MARGIN = 3
+_ROW_GAP = 4
 
 
 def is_editable(index: Index) -> bool:
@@ -131,6 +132,7 @@ class CellDelegate(QStyledItemDelegate):
         size = super().sizeHint(option, index)
         if self._view.wordWrap() and (message := self._code_message(index)):
             bare, room = self._without_text(option, index)
-            height = messages.laid_out(message, bare.font, room.width()).size().height()
-            size.setHeight(max(math.ceil(height), theme.ROW_HEIGHT - 2))
+            size.setHeight(math.ceil(messages.laid_out(message, bare.font, room.width()).size().height()))
+        if self._view.wordWrap():  # or the lines of two rows would read as one paragraph
+            size.setHeight(max(size.height() + _ROW_GAP, theme.ROW_HEIGHT + _ROW_GAP - 2))
         return size.expandedTo(QSize(0, theme.ROW_HEIGHT + 2)) if column.edit else size

@@ -1,6 +1,7 @@
 """The view of a `RowsModel`."""
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import groupby
 from typing import Generic
 
 from PySide6.QtCore import (
@@ -28,6 +29,7 @@ from widgets.forms.rows import Guard, Row, RowsModel, Width
 _MODES = {Width.STRETCH: QHeaderView.ResizeMode.Stretch, Width.FIT: QHeaderView.ResizeMode.ResizeToContents}
 _MEASURED_ROWS = 40
 """How many rows around the visible ones a column is fitted to."""
+_WIDEST_FIT = 0.65
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _Move = QTreeView.CursorAction
 _SIDEWAYS = {_Move.MoveNext: 1, _Move.MoveRight: 1, _Move.MovePrevious: -1, _Move.MoveLeft: -1}
@@ -98,16 +100,23 @@ class RowsView(QTreeView, Generic[Row]):
 
     @property
     def selected(self) -> list[Row]:
-        return [self.source.row_at(index) for index in self.selectionModel().selectedRows()]
+        return [self.source.row_at(index) for index in self._selected_indexes()]
+
+    def _selected_indexes(self) -> list[QModelIndex]:
+        """Qt's `selectedRows` compares every row with every range."""
+        ranges = self.selectionModel().selection()
+        rows = ((at, each.parent()) for each in ranges for at in range(each.top(), each.bottom() + 1))
+        return list(dict.fromkeys(self.source.index(at, 0, parent) for at, parent in rows))
 
     def select(self, keys: Iterable[Hashable]) -> None:
         """Show a model's selection, without reporting it as the user's."""
         indexes = [index for key in keys if (index := self.source.index_of(key)).isValid()]
-        if set(indexes) == set(self.selectionModel().selectedRows()):
+        if set(indexes) == set(self._selected_indexes()):
             return
         selection = QItemSelection()
-        for index in indexes:
-            selection.select(index, index)
+        for _, run in groupby(enumerate(indexes), lambda each: (each[1].parent(), each[1].row() - each[0])):
+            neighbours = [index for _, index in run]
+            selection.select(neighbours[0], neighbours[-1])
         self._is_quiet = True
         self.selectionModel().select(selection, _Select.ClearAndSelect | _Select.Rows)
         if indexes:
@@ -141,9 +150,13 @@ class RowsView(QTreeView, Generic[Row]):
             header = 0 if self.isHeaderHidden() or not height else self.header().sizeHint().height()
             self.setFixedHeight(height + header)
 
+    def sizeHintForColumn(self, column: int) -> int:
+        """A column that fits its text leaves room for the others."""
+        return min(super().sizeHintForColumn(column), round(self.viewport().width() * _WIDEST_FIT))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.wordWrap() and event.size().width() != event.oldSize().width():
+        if event.size().width() != event.oldSize().width():
             self.scheduleDelayedItemsLayout()
         self._fit_height()
 

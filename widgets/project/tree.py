@@ -15,6 +15,7 @@ from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, column, describe, follow
 from widgets.project.file_menu import FileMenu
 
+_NO_FILES = "No files yet. Drop a level, a behaviour or a sound here, or use File ▸ New."
 _MANY_FILES = 14
 """A folder with more starts folded."""
 _ICONS = {
@@ -54,12 +55,13 @@ class ProjectPanel(QWidget):
             drag=self._mime_data,
         )
         self.tree = RowsView("Project files", self.model)
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names differ at their ends
         self.tree.picked.connect(self._open)
         self.tree.chosen.connect(self._open)
         self.menu = FileMenu(session, self.tree, lambda: self.tree.current)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
-        self._empty = EmptyState("folder-open-outline", "No files yet. Drop a glTF here, or use File ▸ New.")
+        self._empty = EmptyState("folder-open-outline", _NO_FILES)
         self.setLayout(column(self.search, self.tree, self._empty, margin=theme.GAP // 2, gap=theme.GAP // 2))
         follow(self, self._project.listing_changed, self._list)
         for signal in (self._project.state_changed, session.problems.changed):

@@ -13,7 +13,7 @@ from engine.editor.simulate.layers.staging import StagingLayer
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.placing import Placing
 from engine.editor.stage.editor import StageEditor
-from engine.editor.stage.items import ENTITY, OBSTACLE, WALL, StageItem, entities_of
+from engine.editor.stage.items import ENTITY, OBSTACLE, WALL, StageItem, entities_of, index_in
 from engine.editor.viewport.model import ViewModel
 from engine.editor.viewport.obstacles import ObstacleStates
 from engine.project.session import Session
@@ -21,7 +21,7 @@ from engine.view.colours import Role
 from engine.view.geometry import as_point
 from widgets import theme
 from widgets.forms.picker import Picker
-from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, button, column, follow, holding, icon_button, row
 from widgets.popups import choices_button
@@ -44,8 +44,10 @@ class EntitiesPanel(QStackedWidget):
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         head = row(self.stages, icon_button("cog-outline", "Stage settings", editor.select), self.add, gap=2)
         columns: list[Column[StageItem]] = [
-            Column("Name", editor.title, icon=self._icon, tip=self._tip),
-            Column("Doing", self._doing, colour=self._colour),
+            Column("Name", editor.title, icon=self._icon, tip=self._tip, width=Width.FIT),
+            Column(
+                "Doing", self._doing, colour=self._colour, font=lambda _: theme.font(theme.SMALL_TEXT_PIXELS)
+            ),
         ]
         model = RowsModel(self._items, columns, key=lambda item: item)
         self.rows = RowsView("Entities", model, several=True, delete=self._delete)
@@ -90,7 +92,7 @@ class EntitiesPanel(QStackedWidget):
 
     def _icon(self, item: StageItem) -> QIcon:
         stage = self._run.stage
-        index = stage.indices.get(item.name) if stage and item.kind == ENTITY else None
+        index = index_in(stage, item) if stage else None
         if stage is None or index is None:
             return theme.icon(
                 BOX_ICONS.get(item.kind, "circle-medium"), "orange" if item.kind == OBSTACLE else "dim"
@@ -111,7 +113,7 @@ class EntitiesPanel(QStackedWidget):
             closed = self._session.model(ObstacleStates).closed
             return {True: "closed", False: "open", None: ""}[closed.get(item.name)]
         frame = self._run.frame
-        index = frame.stage.indices.get(item.name) if frame and item.kind == ENTITY else None
+        index = index_in(frame.stage, item) if frame else None
         if frame is None or index is None:
             return ""
         return frame.doing(index) if frame.alive[index] else "gone"

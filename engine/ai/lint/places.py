@@ -6,7 +6,7 @@ from itertools import pairwise
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
 from engine.ai.lint.catalogue import Lint
-from engine.ai.lint.surroundings import Ground
+from engine.ai.lint.surroundings import WalkQuery
 from engine.ai.node import Point
 from engine.ogt import edits
 from engine.ogt.document import Entry
@@ -17,7 +17,7 @@ _TOLERANCE = 0.3
 """A navmesh lies a cell or two off the true floor."""
 
 
-def lint_places(behaviour: Behaviour, ground: Ground, report: Report) -> None:
+def lint_places(behaviour: Behaviour, ground: WalkQuery, report: Report) -> None:
     for node in behaviour.own_nodes:
         if node.kind is grammar.MOVE_TO and isinstance(node.subject, tuple):
             _footing(node.entry, node.subject, ground, report)
@@ -33,7 +33,7 @@ def lint_places(behaviour: Behaviour, ground: Ground, report: Report) -> None:
                 )
 
 
-def _footing(entry: Entry, point: Point, ground: Ground, report: Report) -> Point | None:
+def _footing(entry: Entry, point: Point, ground: WalkQuery, report: Report) -> Point | None:
     """The walkable spot that stands for a point."""
     spot = ground.nearest(point)
     if spot is None:

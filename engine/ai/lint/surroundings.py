@@ -9,8 +9,8 @@ from engine.ai.node import Point
 from engine.ogt.schema import Schema
 
 
-class Ground(Protocol):
-    """Where agents can walk."""
+class WalkQuery(Protocol):
+    """Tells where agents can walk."""
 
     def nearest(self, point: Point) -> Point | None: ...
     def connects(self, start: Point, end: Point) -> bool: ...
@@ -22,7 +22,7 @@ class Surroundings:
     """The game's components and resources. With none, any `Record.field` is taken on trust."""
     think_every: int = 1
     """The largest among the agents that run the behaviour."""
-    ground: Ground | None = None
+    ground: WalkQuery | None = None
     rate: int = 60
     are_records_partial: bool = False
     """They were written down for other behaviours, so only a name very like one of them is doubted."""

@@ -1,15 +1,12 @@
 """What the editor's commands do to the selection. Each raises `Refused`, with the reason, if it cannot."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 
-from engine.ai import grammar
 from engine.ai.behaviour import Transition
 from engine.ai.editing import fragments, machines, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.node_names import NodeNames
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
-from engine.ai.editing.templates import TEMPLATES
 from engine.ai.grammar import HOOKS
 from engine.ai.layout.geometry import Point
 from engine.ai.node import Node
@@ -21,7 +18,6 @@ from engine.editor.behaviour.renaming import Renaming
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused, Severity
 from engine.ogt.spelling import spell_name
-from engine.project.session import Session
 
 GRID = 8
 
@@ -98,21 +94,6 @@ def add(
     else:
         change = nodes.insert(model.editable(), slot or slot_for(model, keys, beside=beside), text, verb)
         model.apply(change._replace(names=names))
-
-
-def new_behaviour(session: Session, template: str, name: str = "enemy") -> None:
-    """Beside the project's other behaviours, in its release's words, and unsaved."""
-    project, stem = session.project, file_stem(name)
-    settings, wanted = project.settings, project.assets.new_path("ai", stem)
-    folder = next((path.parent for path in project.files(grammar.FILE_TYPE)), wanted.parent)
-    text = fragments.parse_fragment(
-        TEMPLATES[template](stem, settings.flat), grammar.dialect_of(settings.generation)
-    ).text
-    session.open(project.create(folder / wanted.name, text).path)
-
-
-def file_stem(typed: str) -> str:
-    return re.sub(r"[^\w -]+", "_", re.sub(r"\.(ogt|ts)$", "", typed.strip()))
 
 
 def switchable(model: BehaviourModel) -> list[Node | Transition]:

@@ -1,12 +1,14 @@
 """What cards say when they are too small for all their text. Sizes here are pixels on the screen."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from engine.ai.layout.geometry import Obstacles, Rect, Size
 from engine.ai.node import NodeId
 from engine.ai.terms import Status
 from engine.editor.behaviour.cards import Card, Measure, Row, Style
+from engine.editor.behaviour.diagram import Diagram
 from engine.editor.behaviour.marks import Mark
 
 LINE_HEIGHT = 12
@@ -14,8 +16,10 @@ INSET = 5
 DOT = 9
 
 _LABEL_WIDTHS = (150, 96, 64)
-_LABEL_STEPS = (0, 1, -1, 2, -2)
+_LABEL_STEPS = (0, 1, -1, 2, -2, 3, -3)
 _MOST_LABEL_LINES = 4
+_INSIDE_A_NAME = re.compile(r"(?<=[_./-])(?=[^\W\d_])|(?<=[a-z])(?=[A-Z])")
+"""Where a word that is too long for a line may break."""
 
 
 class Label(NamedTuple):
@@ -25,15 +29,22 @@ class Label(NamedTuple):
     box: Rect
     """In the diagram's units."""
 
+    def kept_inside(self, bounds: Rect) -> "Label":
+        """A view that fits the diagram would cut off what sticks out at its sides."""
+        shift = max(bounds.left - self.box.left, 0) + min(bounds.right - self.box.right, 0)
+        return self._replace(box=self.box.moved(shift))
+
 
 def wrapped(text: str, width: float, style: Style, measure: Measure, most: int) -> list[str]:
     """The last line takes all that is left, and is cut short when it is drawn."""
     lines: list[str] = []
     for word in text.split():
-        if lines and (len(lines) >= most or measure(f"{lines[-1]} {word}", style) <= width):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
+        pieces = [word] if measure(word, style) <= width else _INSIDE_A_NAME.split(word)
+        for piece in (f" {pieces[0]}", *pieces[1:]):
+            if lines and (len(lines) >= most or measure(lines[-1] + piece, style) <= width):
+                lines[-1] += piece
+            else:
+                lines.append(piece.lstrip())
     return lines
 
 
@@ -54,16 +65,13 @@ def chosen_rows(card: Card, marks: Mapping[NodeId, Mark] | None, room: int) -> l
     return [row for row in rows if row in kept]
 
 
-def place_labels(
-    cards: Iterable[Card], states: Sequence[Card], zoom: float, measure: Measure
-) -> dict[Card, Label]:
+def place_labels(diagram: Diagram, zoom: float, measure: Measure) -> dict[Card, Label]:
     """Labels keep their size on the screen, so each looks for a shape and a place that hide nothing."""
-    taken, labels = Obstacles(state.box for state in states), {}
-    for card in cards:
+    taken, labels = Obstacles(card.box for card in diagram.cards if not card.curve), {}
+    for card in (card for card in diagram.cards if card.curve):
         dot = Label([], Rect.centred(card.box.centre, Size(DOT / zoom, DOT / zoom)))
-        labels[card] = next(
-            (each for each in _candidates(card, zoom, measure) if not taken.within(each.box)), dot
-        )
+        inside = (each.kept_inside(diagram.bounds) for each in _candidates(card, zoom, measure))
+        labels[card] = next((each for each in inside if not taken.within(each.box)), dot)
         taken.add(labels[card].box.grown(1 / zoom))
     return labels
 

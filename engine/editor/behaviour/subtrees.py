@@ -8,8 +8,9 @@ from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.node_names import names_in, with_names
 from engine.ai.node import Node
 from engine.ai.terms import Takes
-from engine.editor.behaviour.actions import chosen, file_stem
+from engine.editor.behaviour.actions import chosen
 from engine.editor.behaviour.model import BehaviourModel
+from engine.editor.behaviour.new_files import file_stem
 from engine.editor.behaviour.palette import Offer
 
 _SUBTREE = "subtree"

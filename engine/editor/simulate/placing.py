@@ -1,6 +1,7 @@
 """Putting things on the stage by hand, in the world's coordinates, from whichever workspace."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage import templates
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
-from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.items import ENTITY, StageItem, index_in
 from engine.editor.stage.loop_marks import LoopMarks
 from engine.editor.stage.poses import as_turn, divisor, within, written_pose
 from engine.editor.stage.templates import Template
@@ -27,6 +28,8 @@ from engine.view.geometry import Pose, as_point
 from engine.world.records import NOBODY
 
 _ELBOW_ROOM = 1.5
+_CROWD = 50
+"""Rewriting the stage for so many would not keep up with the pointer."""
 _ACTORS = NAV_AGENT, AI_AGENT, PERCEIVABLE
 
 
@@ -41,6 +44,7 @@ class Placing:
         self._held: dict[StageItem, Pose] = {}
         """Where things are shown while the world catches up with a drag."""
         self._is_dragging = False
+        self._unwritten: Callable[[], None] | None = None
         self._run.transport_changed.connect(self._settle)
         self._run.ticked.connect(self._settle)
 
@@ -64,12 +68,8 @@ class Placing:
     def index_of(self, item: StageItem) -> int | None:
         """In the frame, if it is alive there."""
         frame = self.frame
-        if frame is None or item.kind != ENTITY:
-            return None
-        index = frame.stage.indices.get(item.name)
-        if index is None and frame.stage is self._editor.stage:
-            index = self._editor.index_of(item)
-        return index if index is not None and frame.alive[index] else None
+        index = index_in(frame.stage, item) if frame else None
+        return index if frame and index is not None and frame.alive[index] else None
 
     def walks(self, item: StageItem) -> bool:
         index = self.index_of(item)
@@ -83,11 +83,13 @@ class Placing:
 
     def pose(self, item: StageItem) -> Pose | None:
         """Its size is that of a box or of a reverb zone."""
+        if item in self._held:
+            return self._held[item]
         if item.kind != ENTITY:
             entry = self._editor.entry(item) if self.is_editable else None
             return written_pose(entry) if entry else None
-        if item in self._held or self.frame is None or (index := self.index_of(item)) is None:
-            return self._held.get(item)
+        if self.frame is None or (index := self.index_of(item)) is None:
+            return None
         frame = self.frame
         row, is_zone = frame.poses[index], frame.has(index, REVERB_ZONE)
         size = frame.table(REVERB_ZONE)[index]["size"] * row["scale"] if is_zone else (1, 1, 1)
@@ -95,10 +97,11 @@ class Placing:
 
     def positions(self, indices: Array) -> Array:
         assert self.frame
-        positions = self.frame.poses["position"][indices]
+        positions = self.frame.poses["position"].copy()
         for item, pose in self._held.items():
-            positions[indices == self.index_of(item)] = pose.position
-        return positions
+            if (index := self.index_of(item)) is not None:
+                positions[index] = pose.position
+        return positions[indices]
 
     def poses(self, items: Iterable[StageItem]) -> dict[StageItem, Pose]:
         """Without those that another of them carries."""
@@ -109,8 +112,28 @@ class Placing:
     def move(
         self, starts: Mapping[StageItem, Pose], ends: Mapping[StageItem, Pose], gesture: Hashable = None
     ) -> None:
-        """One step of a drag, which `let_go` ends. Whatever walks lands on the floor."""
-        written, self._is_dragging = {}, True
+        """One step of a drag, which `let_go` ends. Of a crowd, only the outlines move until then."""
+        self._is_dragging = True
+        if len(starts) < _CROWD:
+            self._write(starts, ends, gesture)
+        else:
+            self._held, self._unwritten = dict(ends), partial(self._write, starts, ends, gesture)
+        self.changed.emit()
+
+    def let_go(self) -> None:
+        write, self._unwritten = self._unwritten, None
+        if write:
+            self._held = {}
+            write()
+            self.changed.emit()
+        self._is_dragging = False
+        self._settle()
+
+    def _write(
+        self, starts: Mapping[StageItem, Pose], ends: Mapping[StageItem, Pose], gesture: Hashable
+    ) -> None:
+        """Whatever walks lands on the floor."""
+        written = {}
         with self._session.project.step(f"Move {self._editor.title(*starts)}", gesture):
             for item, start in starts.items():
                 end = ends[item]
@@ -122,11 +145,6 @@ class Placing:
                     written[item] = self._as_written(item, start, end)
                     self._held |= {item: end} if item.kind == ENTITY and self._editor.entry(item) else {}
             self._editor.place(written, gesture)
-        self.changed.emit()
-
-    def let_go(self) -> None:
-        self._is_dragging = False
-        self._settle()
 
     def free_spot(self, point: Vec3) -> Vec3:
         """The point itself, or the first place along x where nobody stands."""

@@ -23,6 +23,7 @@ from engine.editor.stage.items import (
     free_name,
     index_in,
     items_in,
+    top_lines,
 )
 from engine.editor.stage.poses import pose_settings, written_pose
 from engine.editor.stage.stage_edits import Setting, find_line, outermost, with_settings
@@ -79,7 +80,7 @@ class StageEditor:
 
     @property
     def flat(self) -> bool:
-        line = self.file.document.root.first("profile") if self.file else None
+        line = next(iter(top_lines(self.file.document, "profile")), None) if self.file else None
         if line and line.name in SETTINGS.by_name["profile"].choices:
             return line.name == "2d"
         return self.stage.flat if self.stage else self._session.project.settings.flat
@@ -115,7 +116,7 @@ class StageEditor:
     def scene_of(self, item: StageItem) -> str:
         """The name of the scene that an entity comes from. It has an `entry` too if the stage adds to it."""
         entity, stage = self.entity(item), self.stage
-        if not (entity and stage and stage.document.root.first("scene")):
+        if not (entity and stage and top_lines(stage.document, "scene")):
             return ""
         lines = (entity.entry, *entity.entry.walk())
         return next((Path(line.file).name for line in lines if line.file != stage.file), "")

@@ -73,6 +73,12 @@ def items_in(document: Document) -> dict[StageItem, Entry]:
     return found | {StageItem(WALL, str(number)): entry for number, entry in walls}
 
 
+@lru_cache(maxsize=16)
+def top_lines(document: Document, key: str) -> list[Entry]:
+    """A stage may have thousands of lines to look through, and each row of a list asks."""
+    return document.root.all(key)
+
+
 def free_name(wanted: str, taken: Collection[str]) -> str:
     stem = re.sub(r"\d+$", "", wanted)
     numbered = (f"{stem}{number}" for number in count(2))

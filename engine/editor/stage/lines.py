@@ -1,17 +1,17 @@
 """The lines of a stage that act and judge: rules, timed steps and expectations."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from psygnal import Signal
 
 from engine.editor.stage import phrases
 from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import top_lines
 from engine.editor.stage.phrases import Phrase
 from engine.editor.stage.stage_edits import outermost
 from engine.ogt import edits
-from engine.ogt.document import Document, Entry
+from engine.ogt.document import Entry
 from engine.ogt.problems import Problem
 from engine.ogt.spelling import spell_name, spell_number
 from engine.project.session import Session
@@ -52,7 +52,7 @@ class StageLines:
 
     def all(self, key: LineKey) -> list[StageLine]:
         """Each rule is followed by its lines."""
-        entries = _entries(self._editor.file.document, key) if self._editor.file else []
+        entries = top_lines(self._editor.file.document, key) if self._editor.file else []
         return [
             StageLine(key, number, child)
             for number, entry in enumerate(entries)
@@ -60,7 +60,7 @@ class StageLines:
         ]
 
     def entry(self, line: StageLine) -> Entry | None:
-        entries = _entries(self._editor.file.document, line.key) if self._editor.file else []
+        entries = top_lines(self._editor.file.document, line.key) if self._editor.file else []
         if line.number >= len(entries):
             return None
         entry = entries[line.number]
@@ -141,8 +141,3 @@ class StageLines:
     def _announce(self) -> None:
         self._problems = None
         self.changed.emit()
-
-
-@lru_cache(maxsize=6)
-def _entries(document: Document, key: LineKey) -> list[Entry]:
-    return document.root.all(key)

@@ -54,6 +54,20 @@ def test_five_states_can_be_read_in_a_small_panel(design, monkeypatch):
     assert said.count("Sees the target") == 3
 
 
+def test_long_names_break_and_labels_stay_in_sight(design, monkeypatch):
+    ways = "to running_for_help { check Watchman.courage below 20 }"
+    designer = design(
+        f"machine {{ state making_the_rounds {{ wander; to givingChase {{ check sees }}; {ways} }};"
+        f"state givingChase {{ chase; {ways} }}; state running_for_help {{ flee }} }}"
+    )
+    canvas, bounds = designer.canvas, designer.model.diagram.bounds
+    canvas.camera = Camera(0, 0.5).centred_on(bounds.centre, canvas.extent)
+    said = "".join(text for text, _ in written(designer, monkeypatch))
+    assert "making_the_rounds" in said and "running_for_help" in said
+    boxes = [label.box for label in canvas.labels(0.35).values()]
+    assert all(bounds.left - 1e-6 <= box.left and box.right <= bounds.right + 1e-6 for box in boxes)
+
+
 def test_no_zoom_makes_text_smaller_than_ten_pixels(design, monkeypatch):
     for text in (FIVE_STATES, "tree { utility { option a { score n linear 0 1; check sees; wait 1 } } }"):
         designer = design(text)

@@ -10,6 +10,7 @@ from engine.ai.terms import Dialect, Status
 from engine.editor.behaviour import actions
 from engine.editor.behaviour.blackboard import Blackboard
 from engine.editor.behaviour.breakpoints import CardBreakpoints
+from engine.editor.behaviour.new_files import new_behaviour
 from engine.editor.simulate.playtests import Playtests
 from engine.ogt import edits
 from engine.project import file_operations
@@ -206,7 +207,7 @@ def test_the_marks_stay_when_a_file_is_moved_while_paused(studio, tmp_path, move
 def test_a_new_behaviour_has_the_words_of_the_projects_release(studio):
     s = studio(guard=PAUSE)
     for template in TEMPLATES:
-        actions.new_behaviour(s.session, template)
+        new_behaviour(s.session, template)
         assert s.editor.behaviour.dialect is Dialect.LATER
         assert not set(s.editor.file.document.text.split()) & set(RENAMES)
 

@@ -13,22 +13,15 @@ _Part = tuple[Element | None, float]
 
 
 def dock_state(layout: Layout, width: int, height: int) -> bytes:
-    top_height = height * (1 - layout.bottom_height)
-
-    def side(name: str, places: Sequence[Tabs], size: int, shares: Sequence[float] = ()) -> list[list[_Part]]:
-        """The column as a part of the whole, and as a part of the top."""
-        column = [(_areas(_DOWN, places, height, shares), size)]
-        return [column, []] if name in layout.tall else [[], column]
-
-    tall_left, left = side("left", layout.left, _LEFT_WIDTH)
-    tall_right, right = side("right", layout.right, _RIGHT_WIDTH, layout.right_shares)
     centre_width = max(width - _LEFT_WIDTH - _RIGHT_WIDTH, _RIGHT_WIDTH)
-    centre = _areas(_ACROSS, layout.centre, centre_width, layout.centre_shares)
-    top = _split(_ACROSS, [*left, (centre, centre_width), *right])
-    bottom_width = centre_width + sum(size for _, size in (*left, *right))
-    bottom = _areas(_ACROSS, layout.bottom, bottom_width, layout.bottom_shares)
-    middle = _split(_DOWN, [(top, top_height), (bottom, height - top_height)])
-    whole = _split(_ACROSS, [*tall_left, (middle, bottom_width), *tall_right])
+    top_height = height * (1 - layout.bottom_height)
+    left = [(_areas(_DOWN, layout.left, height), _LEFT_WIDTH)]
+    beside, above = ([], left) if layout.wide_bottom else (left, [])
+    centre = _areas(_ACROSS, layout.centre, centre_width, layout.centre_shares), centre_width
+    right = _areas(_DOWN, layout.right, top_height, layout.right_shares), _RIGHT_WIDTH
+    top = _split(_ACROSS, [*above, centre, right]), top_height
+    bottom = _areas(_ACROSS, layout.bottom, width, layout.bottom_shares), height - top_height
+    whole = _split(_ACROSS, [*beside, (_split(_DOWN, [top, bottom]), width - _LEFT_WIDTH)])
     state = Element("QtAdvancedDockingSystem", Version="1", UserVersion="0", Containers="1")
     SubElement(state, "Container", Floating="0").extend([] if whole is None else [whole])
     return tostring(state, xml_declaration=True)

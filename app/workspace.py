@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QWidget
 
@@ -66,8 +66,8 @@ class Layout:
     right_shares: tuple[float, ...] = ()
     bottom_height: float = 0.2
     """As a share of the window's."""
-    tall: tuple[Literal["left", "right"], ...] = ()
-    """The side columns that run down beside the bottom panels, so that their lists have room."""
+    wide_bottom: bool = False
+    """Whether the bottom runs under the left column too, which leaves its lists less room."""
 
     @property
     def places(self) -> tuple[Tabs, ...]:

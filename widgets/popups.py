@@ -4,14 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QLayout,
-    QLineEdit,
-    QMenu,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QMenu, QToolButton, QWidget
 
 from engine.ogt.schema import BadValue
 from widgets import theme
@@ -63,13 +56,15 @@ class Popup(QFrame):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
+        self._owner = parent
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def open_at(self, corner: QPoint) -> None:
-        """`corner` is on the screen, and the pop-up stays there whole."""
+        """`corner` is on the screen. The pop-up stays whole inside the part of its window that is."""
         self.adjustSize()
-        room = self.screen().availableGeometry().adjusted(0, 0, -self.width(), -self.height())
+        room = self.screen().availableGeometry() & self._owner.window().geometry()
+        room.adjust(0, 0, -self.width(), -self.height())
         self.move(
             max(min(corner.x(), room.right()), room.left()), max(min(corner.y(), room.bottom()), room.top())
         )
@@ -87,20 +82,12 @@ class Popup(QFrame):
 
 
 def pop_up(anchor: QWidget, content: QWidget) -> None:
-    """Show something under a button, and inside the screen, until the user clicks elsewhere."""
-    frame = QFrame(anchor, Qt.WindowType.Popup)
-    frame.setObjectName("popup")
-    frame.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    layout = column(content, margin=theme.GAP + theme.GAP // 2)
+    """Show something under a button until the user clicks elsewhere."""
+    popup, layout = Popup(anchor), column(content, margin=theme.GAP + theme.GAP // 2)
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows with a message
-    frame.setLayout(layout)
-    frame.adjustSize()
-    corner, window = anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.window().geometry()
-    frame.move(
-        min(corner.x(), window.right() - frame.width()), min(corner.y(), window.bottom() - frame.height())
-    )
-    frame.show()
-    content.setFocus()
+    popup.setLayout(layout)
+    popup.setFocusProxy(content)
+    popup.open_at(anchor.mapToGlobal(anchor.rect().bottomLeft()))
 
 
 class NamePrompt(QWidget):

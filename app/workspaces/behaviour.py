@@ -83,7 +83,6 @@ WORKSPACE = Workspace(
         bottom=(("text",), ("view",), ("problems", "timeline")),
         bottom_shares=(0.34, 0.33, 0.33),
         bottom_height=0.3,
-        tall=("left",),
     ),
     panels=(
         Panel("graph", "Graph", GraphPanel),

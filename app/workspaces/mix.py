@@ -136,6 +136,7 @@ WORKSPACE = Workspace(
         bottom=(("desk", "layers", "timeline", "problems", "sound_check"),),
         centre_shares=(0.46, 0.54),
         bottom_height=0.48,
+        wide_bottom=True,
     ),
     panels=(
         Panel("desk", "Desk", DeskPanel),

@@ -149,7 +149,6 @@ WORKSPACE = Workspace(
         right=(("bake", "walks", "inspector", "text"),),
         bottom=(("report", "suggestions", "problems"), ("answers",)),
         bottom_height=0.23,
-        tall=("left",),
     ),
     panels=(
         VIEW,

@@ -194,9 +194,8 @@ WORKSPACE = Workspace(
         right=(("inspector",), ("senses", "blackboard")),
         bottom=(("timeline", "rules", "playtests", "compare", "breakpoints", "console", "problems"),),
         centre_shares=(1, 1),
-        right_shares=(2, 1),
+        right_shares=(5, 3),
         bottom_height=0.24,
-        tall=("left", "right"),
     ),
     panels=(
         Panel("entities", "Entities", EntitiesPanel),

@@ -1,8 +1,22 @@
 """What a check found, as a sentence about the world: "the target is 7.2 m away, not below 5 m"."""
 
+from collections.abc import Callable
+from operator import eq, ge, gt, le, lt, ne
+
 from engine.ai.node import Comparison, Handle, Length, Term, Value, Visit, spell_term
 from engine.ai.terms import BUILT_IN_KEYS, FAR, OPERATORS, Status
 from engine.world.records import INDEX_MASK
+
+TESTS: dict[str, Callable[[float, float], bool]] = {
+    "": ne,
+    "is": eq,
+    "not": ne,
+    "below": lt,
+    "above": gt,
+    "atMost": le,
+    "atLeast": ge,
+}
+"""What each operator of a check does with two numbers."""
 
 _DIGITS = 4
 _FLAGS = {

@@ -64,6 +64,11 @@ class Problem:
         return self.view_line or self.line
 
     @property
+    def advice(self) -> str:
+        """The message and its fix."""
+        return f"{self.message} {self.fix}".strip()
+
+    @property
     def sentence(self) -> str:
         """The message, after its tick and entity if it has them."""
         who = f"{self.entity} and {self.others:,} more" if self.entity and self.others else self.entity

@@ -151,13 +151,13 @@ class Session:
 
     def complain(self, refusal: Refused) -> None:
         first = refusal.problems[0]
-        text, name = f"{first.message} {first.fix}".strip(), Path(first.file).name
+        text, name = first.advice, Path(first.file).name
         is_nameless = first.code in _ABOUT_A_WHOLE_FILE and name not in text
         self.notify(f"{name}: {text}" if is_nameless else text, Severity.ERROR)
 
     def _report_unreadable(self, refusal: Refused) -> None:
         first = refusal.problems[0]
-        text = f"Another program changed {Path(first.file).name}. {first.message} {first.fix}"
+        text = f"Another program changed {Path(first.file).name}. {first.advice}"
         self.notify(text, Severity.ERROR)
 
     @contextmanager

@@ -1,22 +1,32 @@
-"""The strips above and below the canvas: where we are, find, and why."""
+"""The strips above and below the canvas: where we are, what is switched off or waiting, and why."""
 
 from bisect import bisect_left
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from engine.editor.behaviour import keyboard_navigation
 from engine.editor.behaviour.finishing import Finishing
 from engine.editor.behaviour.node_tracker import NodeTracker
 from widgets import theme
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.commands import COMMANDS
-from widgets.parts import button, configured, describe, follow, icon_button, label, restyle, row, tip
-from widgets.popups import ENTER_KEYS
+from widgets.forms.picker import Picker
+from widgets.parts import (
+    ShrinkingLabel,
+    button,
+    describe,
+    follow,
+    icon_button,
+    label,
+    restyle,
+    row,
+    tip,
+)
 
 _WHY_LINES, _NARROW_WHY_LINES = 2, 4
+_AGENT_WIDTH = 160
 _HINTS = {
     False: "Type to add a node. Drag cards to reorder them. Right-click for more.",
     True: "Type to add a state. Drag one state onto another for a transition. Double-click to open it.",
@@ -35,11 +45,11 @@ class TopBar(QWidget):
         super().__init__()
         self._model, self._live = canvas.model, canvas.live
         self.back = icon_button("arrow-left", "Back up a level", self._model.go_up)
-        self.place = label(bold=True)
-        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.agents = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.place = ShrinkingLabel(bold=True)
+        self.agents = Picker("Agent", lambda: self._live.agents, is_open=False)
+        self.agents.setMaximumWidth(_AGENT_WIDTH)
         describe(self.agents, "Agent", "The agent whose thinking the graph shows.")
-        self.agents.textActivated.connect(lambda name: self._model.session.selection.pick_entity(name))
+        self.agents.picked.connect(lambda name: self._model.session.selection.pick_entity(name))
         names = ("add", "tables", "find", "turn", "arrange", "fit", "follow", "heat", "try")
         self.buttons = {name: command_button(name, run) for name in names}
         for name in ("follow", "heat"):
@@ -48,7 +58,7 @@ class TopBar(QWidget):
         self.buttons["try"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
-        layout.setStretchFactor(self.place, 1)
+        layout.setStretchFactor(self.agents, 1)
         self.setLayout(layout)
         follow(self, self._model.changed, self._show_place)
         follow(self, self._live.agents_changed, self._show_agents)
@@ -70,73 +80,12 @@ class TopBar(QWidget):
         self.buttons["follow"].setChecked(self._live.follows)
 
     def _show_agents(self) -> None:
-        agents = list(self._live.agents)
-        self.agents.clear()
-        self.agents.addItems(agents)
-        self.agents.setCurrentText(self._live.agent or "")
+        agents = self._live.agents
+        self.agents.show_value(self._live.agent or "")
         self.agents.setVisible(bool(agents))
         for name in ("follow", "heat"):
             self.buttons[name].setVisible(bool(agents))
         self.buttons["try"].setVisible(not agents)
-
-
-class FindBar(QWidget):
-    def __init__(self, canvas: GraphCanvas) -> None:
-        super().__init__(visible=False)
-        self._canvas, self._model = canvas, canvas.model
-        self._matches: list[int] = []
-        self.search = configured(
-            QLineEdit(placeholderText="Find a node, state or comment"), accessibleName="Find"
-        )
-        self.search.textChanged.connect(lambda: self._advance(0))
-        self.count = label("", "dim")
-        earlier = icon_button("chevron-up", "Previous match", lambda: self._advance(-1))
-        later = icon_button("chevron-down", "Next match", lambda: self._advance(1))
-        close = icon_button("close", "Close", self._close)
-        self.setLayout(row(self.search, self.count, earlier, later, close, margin=4, gap=4))
-        follow(self, self._model.changed, self._search)
-
-    def open(self) -> None:
-        self.show()
-        self.search.setFocus()
-        self.search.selectAll()
-        self._search()
-
-    def _search(self) -> None:
-        behaviour = self._model.behaviour
-        self._matches = (
-            keyboard_navigation.find(behaviour, self.search.text())
-            if behaviour and not self.isHidden()
-            else []
-        )
-        self._canvas.found = self._matches
-        self.count.setText(f"{len(self._matches)} found" if self.search.text() else "")
-        self._canvas.update()
-
-    def _advance(self, step: int) -> None:
-        self._search()
-        if matches := self._matches:
-            here = self._model.current.line if self._model.current and step else 0
-            index = (bisect_left(matches, here + (step > 0)) - (step < 0)) % len(matches)
-            self._model.reveal(matches[index])
-            self.count.setText(f"{index + 1} of {len(matches)}")
-
-    def _close(self) -> None:
-        self.hide()
-        self._search()
-        self._canvas.setFocus()
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
-            event.setAccepted(event.key() in ENTER_KEYS)  # or the graph's shortcut would take it
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._close()
-        elif event.key() in ENTER_KEYS:
-            self._advance(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
 
 
 class TrialBar(QWidget):
@@ -145,10 +94,8 @@ class TrialBar(QWidget):
     def __init__(self, canvas: GraphCanvas, run: Callable[[str], None]) -> None:
         super().__init__(canvas)
         self._tracker = canvas.model.session.model(NodeTracker)
-        self.sentence = label("", "warning")
-        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.sentence = ShrinkingLabel("", "warning")
         layout = row(self.sentence, button("Switch on", lambda: run("all_on"), "power"))
-        layout.setStretchFactor(self.sentence, 1)
         layout.setContentsMargins(theme.GAP, 0, theme.GAP // 2, 2)
         self.setLayout(layout)
         follow(self, canvas.model.session.project.file_changed, lambda _: self._show())
@@ -163,14 +110,12 @@ class ActionBar(QWidget):
     def __init__(self, canvas: GraphCanvas) -> None:
         super().__init__(canvas)
         self._finishing = finishing = canvas.model.session.model(Finishing)
-        self.sentence = label()
-        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.sentence = ShrinkingLabel()
         self._buttons = (
             button("Succeed", lambda: finishing.finish(True), "check"),
             button("Fail", lambda: finishing.finish(False), "close"),
         )
         layout = row(self.sentence, *self._buttons, gap=theme.GAP // 2)
-        layout.setStretchFactor(self.sentence, 1)
         layout.setContentsMargins(theme.GAP, theme.GAP // 2, theme.GAP // 2, 0)
         self.setLayout(layout)
         for signal in (canvas.live.changed, canvas.model.selection_changed):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.editor.behaviour.blackboard import Blackboard, KeyRow
@@ -15,7 +15,8 @@ from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, follow
 
-_VALUE_WIDTH = 88
+_NARROW_PIXELS = 420
+"""Below this, the values take all the room, and only their tooltips say who wrote them."""
 
 
 def _colour(row: KeyRow, is_dim: bool) -> Role:
@@ -38,7 +39,7 @@ class BlackboardPanel(QStackedWidget):
                 lambda row: row.value,
                 colour=lambda row: _colour(row, False),
                 edit=self._bind,
-                width=_VALUE_WIDTH,
+                tip=lambda row: f"{row.value}\nWritten by {row.writer}.",
             ),
             Column("Written by", lambda row: row.writer, colour=lambda row: _colour(row, True)),
         )
@@ -53,6 +54,11 @@ class BlackboardPanel(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.setColumnHidden(2, self.width() < _NARROW_PIXELS)
+        self.table.setHeaderHidden(self.width() < _NARROW_PIXELS)
+        super().resizeEvent(event)
 
     def _refresh(self) -> None:
         if self.isVisible():

@@ -14,7 +14,7 @@ from engine.editor.behaviour.diagram import Diagram
 from engine.view.colours import Role
 from widgets import theme
 from widgets.behaviour import primitives
-from widgets.behaviour.painter import ANSWERS, DiagramPainter, Look, port
+from widgets.behaviour.painter import STATUS_LOOKS, DiagramPainter, Look, port_centre
 
 _STRIPE = 3
 _GLYPH = 11
@@ -32,6 +32,10 @@ class BriefPainter(DiagramPainter):
         self._zoom, self._labels = zoom, labels
         self._line_scale = max(_LINE_ZOOM / zoom, 1)
 
+    def _card_order(self, card: Card) -> int:
+        """A dot found no free place, so it goes under the rest."""
+        return -1 if card in self._labels and not self._labels[card].lines else super()._card_order(card)
+
     def _card(self, card: Card, box: Rect) -> None:
         label = self._labels.get(card)
         box = label.box if label else box
@@ -44,16 +48,16 @@ class BriefPainter(DiagramPainter):
             else:
                 self._summary(card, width, height)
         if card.hidden:
-            with self._in_pixels(port(box, self._diagram.direction)):
+            with self._in_pixels(port_centre(box, self._diagram.direction)):
                 plain = self._colour("panel"), self._ink("text"), self._colour("faint")
-                primitives.pill(self._painter, f"+{card.hidden}", 12, *plain)
+                primitives.draw_pill(self._painter, f"+{card.hidden}", 12, *plain)
         self._fade = 1.0
         self._badges(card, box)
 
     @contextmanager
     def _in_pixels(self, origin: Point) -> Iterator[None]:
         self._painter.save()
-        self._painter.translate(primitives.spot(origin))
+        self._painter.translate(primitives.qt_point(origin))
         self._painter.scale(1 / self._zoom, 1 / self._zoom)
         yield
         self._painter.restore()
@@ -84,29 +88,29 @@ class BriefPainter(DiagramPainter):
         spare = count - len(lines) - len(rows)
         for row in rows:
             row_mark = self._row_mark(row)
-            is_running = row_mark is not None and row_mark.answer is Status.RUNNING
+            is_running = row_mark is not None and row_mark.status is Status.RUNNING
             texts = brief.wrapped(row.text, room, Style.BRIEF, primitives.measure, 1 + spare)
             spare -= len(texts) - 1
             lines += [(text, Style.BRIEF, "running" if is_running else "dim") for text in texts]
         top = (height - 4 * has_bar - len(lines) * LINE_HEIGHT + LINE_HEIGHT) / 2
         for index, (text, style, role) in enumerate(lines):
             start = complex(left, top + index * LINE_HEIGHT)
-            primitives.write(
+            primitives.draw_text(
                 self._painter, text, style, self._ink(role), start, room if index else title_room
             )
         if mark and not mark.was_preempted:
-            role, icon = ANSWERS[mark.answer]
-            primitives.stamp(
+            role, icon = STATUS_LOOKS[mark.status]
+            primitives.draw_icon(
                 self._painter, icon, theme.colour(role), complex(width - _GLYPH / 2 - 2, top), _GLYPH
             )
 
     def _label(self, card: Card, label: Label, width: float) -> None:
         mark = self._mark(card.id)
-        role: Role = "success" if mark and mark.answer is Status.SUCCESS else "text"
+        role: Role = "success" if mark and mark.status is Status.SUCCESS else "text"
         for index, text in enumerate(label.lines):
             start = complex(INSET, 2 + (index + 0.5) * LINE_HEIGHT)
-            primitives.write(self._painter, text, Style.BRIEF, self._ink(role), start, width - INSET)
+            primitives.draw_text(self._painter, text, Style.BRIEF, self._ink(role), start, width - INSET)
         if mark and label.lines:
-            role, icon = ANSWERS[mark.answer]
-            primitives.stamp(self._painter, "circle", theme.colour("sunken"), 0, _GLYPH + 2)
-            primitives.stamp(self._painter, icon, theme.colour(role), 0, _GLYPH)
+            role, icon = STATUS_LOOKS[mark.status]
+            primitives.draw_icon(self._painter, "circle", theme.colour("sunken"), 0, _GLYPH + 2)
+            primitives.draw_icon(self._painter, icon, theme.colour(role), 0, _GLYPH)

@@ -1,4 +1,4 @@
-"""The diagram under the mouse: picking, dragging, knobs, drops and tooltips."""
+"""The diagram under the mouse: picking, dragging, ports, drops and tooltips."""
 
 from contextlib import suppress
 
@@ -64,10 +64,12 @@ class GraphCanvas(DiagramView):
         follow(self, self.model.page_changed, self.cancel_gesture)
         follow(self, self.model.edited, lambda _: self.cancel_gesture())
 
-    def shown_knobs(self) -> list[ports.Port]:
+    def shown_ports(self) -> list[ports.Port]:
         current, is_near = self.model.current, self.camera.zoom >= DETAIL_ZOOM
         return (
-            ports.knobs(self.model.diagram, self._hovered, current.line if current else 0) if is_near else []
+            ports.offered(self.model.diagram, self._hovered, current.line if current else 0)
+            if is_near
+            else []
         )
 
     def cancel_gesture(self) -> bool:
@@ -91,16 +93,16 @@ class GraphCanvas(DiagramView):
             painter.setPen(theme.colour("dim"))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _NO_STATE)
         else:
-            for knob in self.shown_knobs():
-                knob.draw(painter)
+            for port in self.shown_ports():
+                port.draw(painter)
 
-    def _knob_at(self, point: Point) -> ports.Port | None:
-        return next((knob for knob in self.shown_knobs() if knob.holds(point)), None)
+    def _port_at(self, point: Point) -> ports.Port | None:
+        return next((port for port in self.shown_ports() if port.holds(point)), None)
 
     def _card_at(self, point: Point, margin: float = 0) -> Card | None:
-        knob = self._knob_at(point)
+        port = self._port_at(point)
         labelled = (card for card, label in self.labels(self.camera.zoom).items() if label.box.holds(point))
-        return knob.card if knob else next(labelled, None) or self.model.diagram.card_at(point, margin)
+        return port.card if port else next(labelled, None) or self.model.diagram.card_at(point, margin)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._pointer = event.position()
@@ -138,7 +140,7 @@ class GraphCanvas(DiagramView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.point_at(event.position())
-        if event.button() is not Qt.MouseButton.LeftButton or self._knob_at(point):
+        if event.button() is not Qt.MouseButton.LeftButton or self._port_at(point):
             self.mousePressEvent(event)
         elif card := self._card_at(point):
             commented = card.commented_at(point) if self.camera.zoom >= FULL_ZOOM else 0
@@ -172,7 +174,7 @@ class GraphCanvas(DiagramView):
             text = event.mimeData().text()
             with suppress(Refused):
                 keys = actions.keys_in(self.model, text)
-                self.gesture = gestures.Carry(self.model, self.point_at(event.position()), text, keys)
+                self.gesture = gestures.DropText(self.model, self.point_at(event.position()), text, keys)
                 event.acceptProposedAction()
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
@@ -200,7 +202,7 @@ class GraphCanvas(DiagramView):
 
     def explanation(self, card: Card) -> str:
         part = self.model.part(card.entry)
-        problems = (f"{p.message} {p.fix}".strip() for p in self.problems_by_card().get(card.id, ()))
+        problems = (p.advice for p in self.problems_by_card().get(card.id, ()))
         about = part.kind.help if isinstance(part, Node) else ""
         lines = (
             card.title
@@ -220,15 +222,15 @@ class GraphCanvas(DiagramView):
 
     def _click(self, event: QMouseEvent) -> None:
         point = self.point_at(event.position())
-        knob, card = self._knob_at(point), self._card_at(point)
+        port, card = self._port_at(point), self._card_at(point)
         if event.button() is Qt.MouseButton.RightButton:
             if not card or card.entry not in self.model.selected:
                 self.model.select([card.line] if card else [])
             self.menu_wanted.emit(event.globalPosition().toPoint())
         elif card and event.button() is Qt.MouseButton.LeftButton and not event.modifiers() & _ADDING:
             self.model.select([card.line])
-            if knob:
-                self.command_wanted.emit(knob.command)
+            if port:
+                self.command_wanted.emit(port.command)
 
     def _begin_drag(self, event: QMouseEvent, pressed: QPointF) -> None:
         if (
@@ -248,10 +250,10 @@ class GraphCanvas(DiagramView):
     def _gesture_from(self, point: Point) -> gestures.Gesture:
         model, card = self.model, self._card_at(point)
         if card is None:
-            return gestures.Band(model, point)
+            return gestures.RubberBand(model, point)
         if not model.diagram.is_machine:
             return gestures.MoveNodes(model, point, card)
-        if self._knob_at(point):
+        if self._port_at(point):
             return gestures.Connect(model, point, card, lambda end: self.state_wanted.emit(end, True))
         if card.curve:
             return gestures.Redirect(model, point, card)

@@ -18,7 +18,9 @@ from engine.view.action import Action
 from widgets.behaviour.editor import GraphEditor
 
 GraphAction: TypeAlias = Action[[GraphEditor], BehaviourModel]
+_OnModel: TypeAlias = Callable[[BehaviourModel], object]
 
+_HEAT_KEY = "Meta+H" if sys.platform == "darwin" else "Ctrl+H"  # Command+H hides the application
 _ZOOM_STEP = 1.25
 _ARROWS = {"Left": -1, "Right": 1, "Up": -1j, "Down": 1j}
 
@@ -60,10 +62,6 @@ def _on_ranked(model: BehaviourModel) -> object:
     return model.current and model.current.key != "state"
 
 
-def _on_model(action: Callable[[BehaviourModel], object]) -> Callable[[GraphEditor], object]:
-    return lambda editor: action(editor.model)
-
-
 def _mark_initial(model: BehaviourModel) -> None:
     model.apply(machines.set_initial(actions.chosen(model)[-1]))
 
@@ -95,321 +93,199 @@ def _on_use(model: BehaviourModel) -> object:
     return model.used_by(model.current)
 
 
+def _command(
+    name: str,
+    title: str,
+    keys: str,
+    icon: str,
+    run: Callable[[GraphEditor], object],
+    enabled: _OnModel = _is_open,
+    checked: _OnModel | None = None,
+) -> GraphAction:
+    return Action(title, run, id=name, shortcut=keys, icon=icon, enabled=enabled, checked=checked)
+
+
+def _edit(
+    name: str, title: str, keys: str, icon: str, run: _OnModel, enabled: _OnModel = _is_open
+) -> GraphAction:
+    """A command that needs only the model."""
+    return _command(name, title, keys, icon, lambda editor: run(editor.model), enabled)
+
+
 GROUPS = {
     "add": (
-        GraphAction(
-            "Add…", GraphEditor.add, id="add", shortcut="Ins; Ctrl+Return", icon="plus", enabled=_is_open
-        ),
-        GraphAction(
+        _command("add", "Add…", "Ins; Ctrl+Return", "plus", GraphEditor.add),
+        _command(
+            "connect",
             "Add a transition to…",
+            "Ctrl+T",
+            "arrow-right-thin",
             lambda e: e.add_state(None, True),
-            id="connect",
-            shortcut="Ctrl+T",
-            icon="arrow-right-thin",
-            enabled=_on_state,
+            _on_state,
         ),
-        GraphAction(
-            "Open or inspect",
-            GraphEditor.open,
-            id="open",
-            shortcut="Return; Enter",
-            icon="open-in-app",
-            enabled=_on_any,
-        ),
-        GraphAction(
-            "Mark as the initial state",
-            _on_model(_mark_initial),
-            id="initial",
-            shortcut="Ctrl+I",
-            icon="flag-variant",
-            enabled=_on_state,
-        ),
+        _command("open", "Open or inspect", "Return; Enter", "open-in-app", GraphEditor.open, _on_any),
+        _edit("initial", "Mark as the initial state", "Ctrl+I", "flag-variant", _mark_initial, _on_state),
     ),
     "change": (
-        GraphAction(
+        _command(
+            "rename",
             "Edit its name or values…",
+            "F2",
+            "form-textbox",
             GraphEditor.rename,
-            id="rename",
-            shortcut="F2",
-            icon="form-textbox",
-            enabled=lambda m: _on_node(m) or _on_state(m),
+            lambda m: _on_node(m) or _on_state(m),
         ),
-        GraphAction(
-            "Comment…",
-            GraphEditor.comment,
-            id="comment",
-            shortcut="Ctrl+/",
-            icon="comment-text-outline",
-            enabled=_on_any,
-        ),
-        GraphAction(
-            "Change kind…",
-            GraphEditor.change_kind,
-            id="kind",
-            shortcut="Ctrl+E",
-            icon="swap-horizontal",
-            enabled=_on_node,
-        ),
-        GraphAction(
-            "Wrap in…", GraphEditor.wrap, id="wrap", shortcut="Ctrl+G", icon="group", enabled=_on_node
-        ),
-        GraphAction(
-            "Unwrap",
-            _on_model(actions.unwrap),
-            id="unwrap",
-            shortcut="Ctrl+Shift+G",
-            icon="ungroup",
-            enabled=_on_parent,
-        ),
-        GraphAction(
+        _command("comment", "Comment…", "Ctrl+/", "comment-text-outline", GraphEditor.comment, _on_any),
+        _command("kind", "Change kind…", "Ctrl+E", "swap-horizontal", GraphEditor.change_kind, _on_node),
+        _command("wrap", "Wrap in…", "Ctrl+G", "group", GraphEditor.wrap, _on_node),
+        _edit("unwrap", "Unwrap", "Ctrl+Shift+G", "ungroup", actions.unwrap, _on_parent),
+        _edit(
+            "earlier",
             "Raise its priority",
-            lambda e: actions.shift(e.model, -1),
-            id="earlier",
-            shortcut="PgUp",
-            icon="arrow-up",
-            enabled=_on_ranked,
+            "PgUp",
+            "arrow-up",
+            partial(actions.shift, step=-1),
+            _on_ranked,
         ),
-        GraphAction(
+        _edit(
+            "later",
             "Lower its priority",
-            lambda e: actions.shift(e.model, 1),
-            id="later",
-            shortcut="PgDown",
-            icon="arrow-down",
-            enabled=_on_ranked,
+            "PgDown",
+            "arrow-down",
+            partial(actions.shift, step=1),
+            _on_ranked,
         ),
     ),
     "subtree": (
-        GraphAction(
+        _command(
+            "extract",
             "Extract to a file…",
+            "Ctrl+Shift+X",
+            "file-export-outline",
             GraphEditor.extract,
-            id="extract",
-            shortcut="Ctrl+Shift+X",
-            icon="file-export-outline",
-            enabled=lambda m: _in_tree(m) and _on_node(m),
+            lambda m: _in_tree(m) and _on_node(m),
         ),
-        GraphAction(
-            "Inline the used file",
-            _on_model(subtrees.inline),
-            id="inline",
-            shortcut="Ctrl+Shift+I",
-            icon="file-import-outline",
-            enabled=_on_use,
+        _edit(
+            "inline", "Inline the used file", "Ctrl+Shift+I", "file-import-outline", subtrees.inline, _on_use
         ),
     ),
     "clipboard": (
-        GraphAction("Cut", GraphEditor.cut, id="cut", shortcut="Ctrl+X", icon="content-cut", enabled=_on_any),
-        GraphAction(
-            "Copy", GraphEditor.copy, id="copy", shortcut="Ctrl+C", icon="content-copy", enabled=_on_any
-        ),
-        GraphAction(
-            "Paste", GraphEditor.paste, id="paste", shortcut="Ctrl+V", icon="content-paste", enabled=_is_open
-        ),
-        GraphAction(
-            "Duplicate",
-            _on_model(actions.duplicate),
-            id="duplicate",
-            shortcut="Ctrl+D",
-            icon="content-duplicate",
-            enabled=_on_any,
-        ),
-        GraphAction(
-            "Delete",
-            _on_model(actions.delete),
-            id="delete",
-            shortcut="Del; Backspace",
-            icon="delete-outline",
-            enabled=_on_any,
-        ),
+        _command("cut", "Cut", "Ctrl+X", "content-cut", GraphEditor.cut, _on_any),
+        _command("copy", "Copy", "Ctrl+C", "content-copy", GraphEditor.copy, _on_any),
+        _command("paste", "Paste", "Ctrl+V", "content-paste", GraphEditor.paste),
+        _edit("duplicate", "Duplicate", "Ctrl+D", "content-duplicate", actions.duplicate, _on_any),
+        _edit("delete", "Delete", "Del; Backspace", "delete-outline", actions.delete, _on_any),
     ),
     "card": (
-        GraphAction(
-            "Collapse or expand",
-            _on_model(actions.toggle_fold),
-            id="fold",
-            shortcut="Ctrl+[",
-            icon="unfold-less-horizontal",
-            enabled=_on_parent,
+        _edit(
+            "fold", "Collapse or expand", "Ctrl+[", "unfold-less-horizontal", actions.toggle_fold, _on_parent
         ),
-        GraphAction(
-            "Set or clear a breakpoint",
-            _on_model(_toggle_breakpoint),
-            id="breakpoint",
-            shortcut="F9",
-            icon="octagon",
-            enabled=_on_any,
-        ),
-        GraphAction(
+        _edit("breakpoint", "Set or clear a breakpoint", "F9", "octagon", _toggle_breakpoint, _on_any),
+        _edit(
+            "breakpoint_here",
             "Set or clear a breakpoint for this use only",
-            _on_model(partial(_toggle_breakpoint, one_use=True)),
-            id="breakpoint_here",
-            shortcut="Shift+F9",
-            icon="octagon-outline",
-            enabled=lambda m: m.current and m.calls,
+            "Shift+F9",
+            "octagon-outline",
+            partial(_toggle_breakpoint, one_use=True),
+            lambda m: m.current and m.calls,
         ),
-        GraphAction(
-            "Switch off or on for a trial",
-            _on_model(actions.toggle_off),
-            id="off",
-            shortcut="F8",
-            icon="power",
-            enabled=actions.switchable,
-        ),
-        GraphAction(
+        _edit("off", "Switch off or on for a trial", "F8", "power", actions.toggle_off, actions.switchable),
+        _edit(
+            "off_here",
             "Switch off or on in this use only",
-            _on_model(partial(actions.toggle_off, one_use=True)),
-            id="off_here",
-            shortcut="Ctrl+F8",
-            icon="power",
-            enabled=lambda m: m.calls and actions.switchable(m),
+            "Ctrl+F8",
+            "power",
+            partial(actions.toggle_off, one_use=True),
+            lambda m: m.calls and actions.switchable(m),
         ),
     ),
     "view": (
-        GraphAction(
-            "Select all",
-            _on_model(_select_all),
-            id="select_all",
-            shortcut="Ctrl+A",
-            icon="select-all",
-            enabled=_is_open,
-        ),
-        GraphAction(
-            "Expand all",
-            _on_model(_unfold_all),
-            id="unfold",
-            shortcut="Ctrl+]",
-            icon="unfold-more-horizontal",
-            enabled=_in_tree,
-        ),
-        GraphAction(
-            "Keys and routes",
-            GraphEditor.show_tables,
-            id="tables",
-            shortcut="Ctrl+Shift+K",
-            icon="table-key",
-            enabled=_is_open,
-        ),
-        GraphAction(
-            "Find…", lambda e: e.find(), id="find", shortcut="Ctrl+F", icon="magnify", enabled=_is_open
-        ),
-        GraphAction(
-            "Zoom to fit",
-            lambda e: e.canvas.fit(),
-            id="fit",
-            shortcut="Home; Ctrl+0",
-            icon="fit-to-screen-outline",
-            enabled=_is_open,
-        ),
-        GraphAction(
+        _edit("select_all", "Select all", "Ctrl+A", "select-all", _select_all),
+        _edit("unfold", "Expand all", "Ctrl+]", "unfold-more-horizontal", _unfold_all, _in_tree),
+        _command("tables", "Keys and routes", "Ctrl+Shift+K", "table-key", GraphEditor.show_tables),
+        _command("find", "Find…", "Ctrl+F", "magnify", lambda e: e.find()),
+        _command("fit", "Zoom to fit", "Home; Ctrl+0", "fit-to-screen-outline", lambda e: e.canvas.fit()),
+        _command(
+            "zoom_in",
             "Zoom in",
+            "Ctrl+=; Ctrl++",
+            "magnify-plus-outline",
             lambda e: e.canvas.zoom(_ZOOM_STEP),
-            id="zoom_in",
-            shortcut="Ctrl+=; Ctrl++",
-            icon="magnify-plus-outline",
-            enabled=_is_open,
         ),
-        GraphAction(
-            "Zoom out",
-            lambda e: e.canvas.zoom(1 / _ZOOM_STEP),
-            id="zoom_out",
-            shortcut="Ctrl+-",
-            icon="magnify-minus-outline",
-            enabled=_is_open,
+        _command(
+            "zoom_out", "Zoom out", "Ctrl+-", "magnify-minus-outline", lambda e: e.canvas.zoom(1 / _ZOOM_STEP)
         ),
-        GraphAction(
+        _edit(
+            "turn",
             "Left-right, top-down or outline",
-            _on_model(_turn),
-            id="turn",
-            shortcut="Ctrl+L",
-            icon="sitemap-outline",
-            enabled=lambda m: _in_tree(m) and not m.is_narrow,
+            "Ctrl+L",
+            "sitemap-outline",
+            _turn,
+            lambda m: _in_tree(m) and not m.is_narrow,
         ),
-        GraphAction(
-            "Arrange the states",
-            _on_model(actions.arrange_states),
-            id="arrange",
-            shortcut="Ctrl+Shift+L",
-            icon="auto-fix",
-            enabled=_in_machine,
+        _edit(
+            "arrange", "Arrange the states", "Ctrl+Shift+L", "auto-fix", actions.arrange_states, _in_machine
         ),
     ),
     "live": (
-        GraphAction(
-            "Try this behaviour", _on_model(_try), id="try", icon="play-box-outline", enabled=_is_open
+        _edit("try", "Try this behaviour", "", "play-box-outline", _try),
+        _command(
+            "step_back", "Step back one node", "Shift+F10", "chevron-left", lambda e: e.live.step_node(-1)
         ),
-        GraphAction(
-            "Step back one node",
-            lambda e: e.live.step_node(-1),
-            id="step_back",
-            shortcut="Shift+F10",
-            icon="chevron-left",
-            enabled=_is_open,
-        ),
-        GraphAction(
-            "Step one node",
-            lambda e: e.live.step_node(1),
-            id="step",
-            shortcut="F10",
-            icon="chevron-right",
-            enabled=_is_open,
-        ),
-        GraphAction(
+        _command("step", "Step one node", "F10", "chevron-right", lambda e: e.live.step_node(1)),
+        _command(
+            "heat",
             "Show how often each node ran",
+            _HEAT_KEY,
+            "fire",
             lambda e: e.live.set_shows_heat(not e.live.shows_heat),
-            id="heat",
-            shortcut="Meta+H" if sys.platform == "darwin" else "Ctrl+H",  # Command+H hides the application
-            icon="fire",
-            enabled=_is_open,
             checked=lambda m: m.session.model(LiveModel).shows_heat,
         ),
-        GraphAction(
+        _command(
+            "follow",
             "Follow the running node",
+            "Ctrl+Shift+F",
+            "crosshairs-gps",
             lambda e: e.live.set_follows(not e.live.follows),
-            id="follow",
-            shortcut="Ctrl+Shift+F",
-            icon="crosshairs-gps",
-            enabled=_is_open,
             checked=lambda m: m.session.model(LiveModel).follows,
         ),
-        GraphAction(
+        _command(
+            "all_on",
             "Switch every node on again",
+            "Shift+F8",
+            "power",
             lambda e: e.model.session.model(NodeTracker).switch_off(frozenset()),
-            id="all_on",
-            shortcut="Shift+F8",
-            icon="power",
-            enabled=lambda m: m.session.project.switched_off,
+            lambda m: m.session.project.switched_off,
         ),
     ),
     "export": (
-        GraphAction(
-            "Graph as PNG…", lambda e: e.export("png"), id="png", icon="image-outline", enabled=_is_open
-        ),
-        GraphAction("Graph as SVG…", lambda e: e.export("svg"), id="svg", icon="svg", enabled=_is_open),
+        _command("png", "Graph as PNG…", "", "image-outline", lambda e: e.export("png")),
+        _command("svg", "Graph as SVG…", "", "svg", lambda e: e.export("svg")),
     ),
     "keys": (
-        GraphAction("Back up a level", GraphEditor.back, id="back", shortcut="Esc", enabled=_is_open),
+        _command("back", "Back up a level", "Esc", "", GraphEditor.back),
         *(
-            GraphAction(
-                f"Select {k}", partial(GraphEditor.walk, way=w), id=f"walk_{k}", shortcut=k, enabled=_is_open
-            )
+            _command(f"walk_{k}", f"Select {k}", k, "", partial(GraphEditor.walk, way=w))
             for k, w in _ARROWS.items()
         ),
         *(
-            GraphAction(
+            _command(
+                f"extend_{k}",
                 f"Also select {k}",
+                f"Shift+{k}",
+                "",
                 partial(GraphEditor.walk, way=w, extend=True),
-                id=f"extend_{k}",
-                shortcut=f"Shift+{k}",
-                enabled=_is_open,
             )
             for k, w in _ARROWS.items()
         ),
         *(
-            GraphAction(
+            _command(
+                f"push_{k}",
                 f"Move the selection {k.lower()}",
+                f"Ctrl+{k}",
+                "",
                 partial(GraphEditor.push, way=w),
-                id=f"push_{k}",
-                shortcut=f"Ctrl+{k}",
-                enabled=_on_any,
+                _on_any,
             )
             for k, w in _ARROWS.items()
         ),

@@ -55,7 +55,7 @@ class GraphEditor:
 
         def offers(text: str) -> list[Offer]:
             found = self._nodes(text)
-            return palette.condition_offers(text, found) if is_on_transition else actions.judged(model, found)
+            return palette.condition_offers(text, found) if is_on_transition else actions.by_fit(model, found)
 
         def chosen(offer: Offer, beside: bool) -> None:
             actions.add(model, offer.text, beside=beside)
@@ -99,7 +99,7 @@ class GraphEditor:
     def rename(self) -> None:
         if entry := self.model.current:
             self.model.editable()
-            text, done = actions.retypable(self.model, entry)
+            text, done = actions.text_to_edit(self.model, entry)
             self._retype("Name or values", text, done, 1)
 
     def extract(self) -> None:

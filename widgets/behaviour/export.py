@@ -45,6 +45,6 @@ def export(diagram: Diagram, path: Path) -> None:
 def _draw(device: QPaintDevice, diagram: Diagram, area: Rect, scale: float) -> None:
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        painter.translate(primitives.spot(-area.corner))
+        painter.translate(primitives.qt_point(-area.corner))
         painter.fillRect(primitives.rect(area.grown(1)), theme.colour("sunken"))
         DiagramPainter(painter, diagram, Look()).draw(area)

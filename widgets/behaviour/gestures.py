@@ -38,7 +38,7 @@ class Gesture:
         """Over the diagram."""
 
 
-class Band(Gesture):
+class RubberBand(Gesture):
     def __init__(self, model: BehaviourModel, start: Point) -> None:
         super().__init__(model, start)
         self._before = [entry.line for entry in model.selected]
@@ -76,7 +76,7 @@ class MoveNodes(Gesture):
         draw_drop(painter, self.drop, self.point, self._title)
 
 
-class Carry(Gesture):
+class DropText(Gesture):
     """Something from the palette or another program."""
 
     def __init__(self, model: BehaviourModel, start: Point, text: str, keys: Sequence[str]) -> None:
@@ -95,7 +95,7 @@ class Carry(Gesture):
 
 
 class Connect(Gesture):
-    """From a state's knob, to another state or to where a new one should stand."""
+    """From a state's port, to another state or to where a new one should stand."""
 
     def __init__(
         self, model: BehaviourModel, start: Point, source: Card, to_nowhere: Callable[[Point], None]
@@ -193,10 +193,10 @@ def _outline(painter: QPainter, box: Rect, role: Role, *, filled: bool) -> None:
 def _caption(painter: QPainter, text: str, point: Point, role: Role) -> None:
     """At the pointer, and of one size at any zoom."""
     if text:
-        at = primitives.point_of(painter.transform().map(primitives.spot(point)))
+        at = primitives.point_of(painter.transform().map(primitives.qt_point(point)))
         half = primitives.measure(text, Style.SMALL) / 2 + theme.GAP
         centre = complex(min(at.real + 12 + half, painter.window().width() - half), at.imag + 22)
         painter.save()
         painter.resetTransform()
-        primitives.pill(painter, text, centre, theme.colour(role), theme.colour("on_accent"))
+        primitives.draw_pill(painter, text, centre, theme.colour(role), theme.colour("on_accent"))
         painter.restore()

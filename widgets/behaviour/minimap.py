@@ -69,8 +69,8 @@ class Minimap(QWidget):
             if card := self._view.running_card():
                 painter.resetTransform()
                 at = self._camera.to_pixel(card.box.centre)
-                primitives.stamp(painter, "circle", theme.colour("panel"), at, 14)
-                primitives.stamp(painter, "play-circle", theme.colour("running"), at, 11)
+                primitives.draw_icon(painter, "circle", theme.colour("panel"), at, 14)
+                primitives.draw_icon(painter, "play-circle", theme.colour("running"), at, 11)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = self._camera.to_diagram(primitives.point_of(event.position()))

@@ -19,7 +19,7 @@ from engine.editor.behaviour.diagram import Diagram
 from engine.editor.behaviour.live import Heat
 from engine.editor.behaviour.marks import Mark, ScoreBar, factor_note
 from engine.ogt.problems import Problem, Severity
-from engine.view.colours import Role
+from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
 from widgets.behaviour import primitives
 
@@ -33,7 +33,7 @@ _FADED = 0.52
 _ARROW = 9
 _NOTE_OVERHANG = 48
 _TILE = Size(26, 26)
-ANSWERS: dict[Status, tuple[Role, str]] = {
+STATUS_LOOKS: dict[Status, tuple[Role, str]] = {
     Status.IDLE: ("accent", "dots-horizontal-circle"),
     Status.RUNNING: ("running", "play-circle"),
     Status.SUCCESS: ("success", "check-circle"),
@@ -63,8 +63,8 @@ class Look:
     """Cards that are on their way to a new place."""
 
 
-def port(box: Rect, direction: Direction | None) -> Point:
-    """Where a card's edges leave it, and its knob sits."""
+def port_centre(box: Rect, direction: Direction | None) -> Point:
+    """Where a card's edges leave it, and its port sits."""
     if direction is Direction.TOP_DOWN:
         return complex(box.centre.real, box.bottom)
     return complex(box.right, box.centre.imag if direction else box.top + cards.HEAD_HEIGHT / 2)
@@ -79,7 +79,7 @@ def draw_arrow(painter: QPainter, curve: Curve, colour: QColor, width: float, sc
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawPolygon(
-        QPolygonF([primitives.spot(tip + back * turn) for turn in (0, 1 + 0.42j, 0.8, 1 - 0.42j)])
+        QPolygonF([primitives.qt_point(tip + back * turn) for turn in (0, 1 + 0.42j, 0.8, 1 - 0.42j)])
     )
 
 
@@ -88,11 +88,11 @@ def draw_blocks(painter: QPainter, shown: Sequence[Card], look: Look) -> None:
     joins = [(card.parent.box.centre, card.box.centre) for card in shown if card.parent]
     joins += [(card.curve.controls[0], card.curve.controls[-1]) for card in shown if card.curve]
     painter.setPen(QPen(theme.colour("line"), 0))
-    painter.drawLines([QLineF(primitives.spot(start), primitives.spot(end)) for start, end in joins])
+    painter.drawLines([QLineF(primitives.qt_point(start), primitives.qt_point(end)) for start, end in joins])
     groups = defaultdict(list)
     for card in shown:
         mark = look.marks.get(card.id) if look.marks else None
-        lit = "text" if card.id in look.selected else mark and ANSWERS[mark.answer][0]
+        lit = "text" if card.id in look.selected else mark and STATUS_LOOKS[mark.status][0]
         groups[lit or card.role, 1.0 if lit else 0.5].append(primitives.rect(card.box))
     painter.setPen(Qt.PenStyle.NoPen)
     for (role, share), blocks in groups.items():
@@ -111,9 +111,12 @@ class DiagramPainter:
         shown = self._diagram.touching(area)
         for card in sorted(shown, key=self._edge_order):
             self._edge(card)
-        for card in sorted(shown, key=lambda card: bool(self._mark(card.id))):
+        for card in sorted(shown, key=self._card_order):
             if card.box.overlaps(area):
                 self._card(card, self._box(card))
+
+    def _card_order(self, card: Card) -> int:
+        return bool(self._mark(card.id))
 
     def _box(self, card: Card) -> Rect:
         return self._look.gliding.get(card.line, card.box)
@@ -143,7 +146,7 @@ class DiagramPainter:
 
     def _edge_order(self, card: Card) -> int:
         mark = self._mark(card.id)
-        return 0 if mark is None else 2 if mark.answer in (Status.RUNNING, Status.IDLE) else 1
+        return 0 if mark is None else 2 if mark.status in (Status.RUNNING, Status.IDLE) else 1
 
     def _edge(self, card: Card) -> None:
         self._begin(card)
@@ -152,8 +155,8 @@ class DiagramPainter:
         width = 1.4
         if heat := self._look.heat and self._look.heat.get(card.id):
             role, width = ("orange" if heat.runs else "faint"), 1 + 3 * heat.share
-        elif mark and not mark.was_preempted and not (card.curve and mark.answer is Status.FAILURE):
-            role, width = ANSWERS[mark.answer][0], 1.4 if mark.answer is Status.FAILURE else 2.2
+        elif mark and not mark.was_preempted and not (card.curve and mark.status is Status.FAILURE):
+            role, width = STATUS_LOOKS[mark.status][0], 1.4 if mark.status is Status.FAILURE else 2.2
         if card.curve:
             role = "accent" if card.id in self._look.selected else "dim" if role == "faint" else role
             draw_arrow(self._painter, card.curve, self._line_colour(role), width, self._line_scale)
@@ -182,8 +185,8 @@ class DiagramPainter:
         painter, look, mark = self._painter, self._look, self._mark(card.id)
         heat = look.heat.get(card.id) if look.heat else None
         pen = QPen(self._colour("faint" if card.is_inert or card.is_off else "line"), 1)
-        if mark and mark.answer in (Status.RUNNING, Status.IDLE) and not mark.was_preempted:
-            role = ANSWERS[mark.answer][0]
+        if mark and mark.status in (Status.RUNNING, Status.IDLE) and not mark.was_preempted:
+            role = STATUS_LOOKS[mark.status][0]
             pen = QPen(theme.colour(role), 1.5)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour(role, 0.08))
@@ -207,18 +210,18 @@ class DiagramPainter:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(tint, 0.17 * self._fade))
         painter.drawRoundedRect(primitives.rect(Rect.centred(tile, _TILE)), theme.RADIUS, theme.RADIUS)
-        primitives.stamp(
+        primitives.draw_icon(
             painter, "flag-variant" if card.is_initial else card.icon, self._colour(tint), tile, 18
         )
         start, width = complex(box.left + cards.TEXT_INSET, middle), box.size.width - cards.TEXT_INSET
-        primitives.write(
+        primitives.draw_text(
             painter, card.title, Style.TITLE, self._colour("text"), start - 7.5j, width - cards.STATUS_WIDTH
         )
         if mark:
-            role, icon = _PREEMPTED if mark.was_preempted else ANSWERS[mark.answer]
-            primitives.stamp(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
+            role, icon = _PREEMPTED if mark.was_preempted else STATUS_LOOKS[mark.status]
+            primitives.draw_icon(painter, icon, self._colour(role), complex(box.right - 13, middle - 7.5), 15)
         note, role = self._note(card, width - 4, Style.SMALL) or (card.subtitle, "dim")
-        primitives.write(painter, note, Style.SMALL, self._colour(role), start + 8.5j, width - 4)
+        primitives.draw_text(painter, note, Style.SMALL, self._colour(role), start + 8.5j, width - 4)
         if card.rows:
             rule = box.top + cards.HEAD_HEIGHT
             painter.setPen(self._colour("line"))
@@ -228,7 +231,7 @@ class DiagramPainter:
     def _note(self, card: Card, room: float, style: Style) -> tuple[str, Role] | None:
         """What is live about a card, in place of its subtitle."""
         mark = self._mark(card.id)
-        role = (_PREEMPTED if mark.was_preempted else ANSWERS[mark.answer])[0] if mark else "dim"
+        role = (_PREEMPTED if mark.was_preempted else STATUS_LOOKS[mark.status])[0] if mark else "dim"
         if heat := self._look.heat and self._look.heat.get(card.id):
             return heat.note, "orange" if heat.runs else "dim"
         if bar := self._look.scores.get(card.id):
@@ -238,10 +241,10 @@ class DiagramPainter:
     def _row(self, row: Row, card: Card, box: Rect) -> None:
         mark, role, icon = self._row_mark(row), row.role, row.icon
         if mark and not mark.was_preempted:
-            role, icon = ANSWERS[mark.answer]
+            role, icon = STATUS_LOOKS[mark.status]
         start = complex(box.left + row.inset, box.centre.imag)
         if icon:
-            primitives.stamp(self._painter, icon, self._colour(role), start - 10, 12)
+            primitives.draw_icon(self._painter, icon, self._colour(role), start - 10, 12)
         if row.score:
             self._score(row.score, card, box)
         is_aside = row.commented or (card.title and not (row.node or row.score))
@@ -249,7 +252,7 @@ class DiagramPainter:
             card.title and self._marks is not None and card.id in self._marks and not (mark or row.score)
         )
         text_role: Role = "running" if role == "running" else "dim" if is_aside or is_idle else "text"
-        primitives.write(
+        primitives.draw_text(
             self._painter, row.text, Style.SMALL, self._colour(text_role), start, box.right - start.real - 4
         )
 
@@ -267,9 +270,9 @@ class DiagramPainter:
                 note = factor_note(factor)
                 width = primitives.measure(note, Style.SMALL)
                 start = complex(box.right - width - 6, box.centre.imag)
-                primitives.write(self._painter, note, Style.SMALL, self._colour("dim"), start, width)
+                primitives.draw_text(self._painter, note, Style.SMALL, self._colour("dim"), start, width)
         else:
-            primitives.stamp(
+            primitives.draw_icon(
                 self._painter, "equal", self._colour(card.role), complex(box.left + 17, box.centre.imag), 12
             )
 
@@ -284,10 +287,12 @@ class DiagramPainter:
         inputs = np.linspace(low, high, cards.CURVE_WIDTH)
         self._painter.setPen(QPen(self._colour(role), 1.2))
         self._painter.drawPolyline(
-            [primitives.spot(point) for point in map(at, inputs, score_at(score, inputs))]
+            [primitives.qt_point(point) for point in map(at, inputs, score_at(score, inputs))]
         )
         if factor and factor.input is not None:
-            primitives.stamp(self._painter, "circle", self._colour("text"), at(factor.input, factor.value), 6)
+            primitives.draw_icon(
+                self._painter, "circle", self._colour("text"), at(factor.input, factor.value), 6
+            )
 
     def _score_bar(self, card: Card, track: Rect) -> None:
         """The paler end is what inertia adds."""
@@ -308,12 +313,12 @@ class DiagramPainter:
         plain = self._colour("panel"), self._colour("text", 0.8), self._colour("faint")
         if card.rank:
             at = {Direction.TOP_DOWN: complex(box.centre.real, box.top - 10), None: box.corner - 2}
-            primitives.pill(
+            primitives.draw_pill(
                 painter, str(card.rank), at.get(direction, complex(box.left - 10, box.centre.imag)), *plain
             )
         if card.hidden:
             beyond = 8j if direction is Direction.TOP_DOWN else 14
-            primitives.pill(painter, f"+{card.hidden}", port(box, direction) + beyond, *plain)
+            primitives.draw_pill(painter, f"+{card.hidden}", port_centre(box, direction) + beyond, *plain)
 
     def _verdict(self, card: Card, curve: Curve) -> None:
         """The values that decided a transition, or its heat, on the side that its line bends to."""
@@ -324,35 +329,32 @@ class DiagramPainter:
             text = (
                 heat.note if heat else fitting_note(tested[-1], box.size.width + _NOTE_OVERHANG, Style.SMALL)
             )
-            role: Role = "orange" if heat else ANSWERS[tested[-1].answer][0]
+            role: Role = "orange" if heat else STATUS_LOOKS[tested[-1].status][0]
             y = box.top - 10 if box.centre.imag < ends.imag / 2 - 1 else box.bottom + 10
             fill = theme.colour("sunken", 0.9)
-            primitives.pill(self._painter, text, complex(box.centre.real, y), fill, self._colour(role))
+            primitives.draw_pill(self._painter, text, complex(box.centre.real, y), fill, self._colour(role))
+
+    def _badge(self, icon: str, role: Role, at: Point, size: float) -> None:
+        size *= self._line_scale
+        primitives.draw_icon(self._painter, "circle", theme.colour("sunken"), at, size + 4 * self._line_scale)
+        primitives.draw_icon(self._painter, icon, theme.colour(role), at, size)
 
     def _badges(self, card: Card, box: Rect) -> None:
         painter, look = self._painter, self._look
         if problems := look.problems.get(card.id):
-            severity, at = min(problem.severity for problem in problems), complex(box.right - 2, box.top + 1)
-            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 22)
-            primitives.stamp(painter, _PROBLEM_ICONS[severity], theme.colour(severity.value), at, 17)
-        if card.id in look.changed:
-            at = complex(box.right - 2, box.bottom - 1)
-            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 30)
-            primitives.stamp(painter, "pencil-circle", theme.colour("pink"), at, 26)
-        if card.id in look.breakpoints:
-            at = box.corner + (16 if card.curve and card.rank else 2 + 1j)
-            primitives.stamp(painter, "circle", theme.colour("sunken"), at, 19)
-            primitives.stamp(
-                painter,
-                "octagon" if look.breakpoints[card.id] else "octagon-outline",
-                theme.colour("red"),
-                at,
-                15,
+            severity = min(problem.severity for problem in problems)
+            self._badge(
+                _PROBLEM_ICONS[severity], SEVERITY_ROLES[severity], complex(box.right - 2, box.top + 1), 17
             )
+        if card.id in look.changed:
+            self._badge("pencil-circle", "pink", complex(box.right - 2, box.bottom - 1), 22)
+        if card.id in look.breakpoints:
+            at = box.corner + (16 * self._line_scale if card.curve and card.rank else 2 + 1j)
+            self._badge("octagon" if look.breakpoints[card.id] else "octagon-outline", "red", at, 15)
         if card.is_initial:
             entry = complex(box.left, box.top + cards.HEAD_HEIGHT / 2)
             draw_arrow(painter, Curve((entry - 26, entry)), theme.colour("dim"), 1.4)
-            primitives.stamp(painter, "circle", theme.colour("dim"), entry - 26, 11)
+            primitives.draw_icon(painter, "circle", theme.colour("dim"), entry - 26, 11)
 
 
 def fitting_note(mark: Mark, room: float, style: Style) -> str:

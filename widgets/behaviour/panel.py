@@ -13,10 +13,11 @@ from engine.ai.reader import TOO_LARGE
 from engine.editor.behaviour.new_files import new_behaviour
 from engine.project.session import Session
 from widgets import theme
-from widgets.behaviour.bars import ActionBar, FindBar, TopBar, TrialBar, WhyBar
+from widgets.behaviour.bars import ActionBar, TopBar, TrialBar, WhyBar
 from widgets.behaviour.canvas import GraphCanvas
 from widgets.behaviour.commands import COMMANDS, GROUPS
 from widgets.behaviour.editor import GraphEditor
+from widgets.behaviour.find_bar import FindBar
 from widgets.behaviour.minimap import Minimap
 from widgets.parts import EmptyState, button, column, follow, holding
 

@@ -11,7 +11,7 @@ from engine.editor.behaviour.diagram import Diagram
 from engine.view.colours import Role
 from widgets import theme
 from widgets.behaviour import primitives
-from widgets.behaviour.painter import port
+from widgets.behaviour.painter import port_centre
 
 RADIUS = 9
 
@@ -34,11 +34,11 @@ class Port(NamedTuple):
     def draw(self, painter: QPainter) -> None:
         if not self.card.hidden:
             icon, role = _LOOKS[self.command]
-            primitives.stamp(painter, "circle", theme.colour("sunken"), self.centre, 2.4 * RADIUS)
-            primitives.stamp(painter, icon, theme.colour(role), self.centre, 2 * RADIUS)
+            primitives.draw_icon(painter, "circle", theme.colour("sunken"), self.centre, 2.4 * RADIUS)
+            primitives.draw_icon(painter, icon, theme.colour(role), self.centre, 2 * RADIUS)
 
 
-def knobs(diagram: Diagram, hovered: int, selected: int) -> list[Port]:
+def offered(diagram: Diagram, hovered: int, selected: int) -> list[Port]:
     """That of the card under the pointer, and those that invite a first step. Cards are given by line."""
     root = diagram.cards[0].line if diagram.cards and not diagram.is_machine else 0
     shown = []
@@ -46,5 +46,5 @@ def knobs(diagram: Diagram, hovered: int, selected: int) -> list[Port]:
         card = diagram.by_line.get(line)
         if card and not card.curve and (line == hovered if card.has_children else has_room(card.entry)):
             command = "connect" if diagram.is_machine else "fold" if card.has_children else "add"
-            shown.append(Port(card, port(card.box, diagram.direction), command))
+            shown.append(Port(card, port_centre(card.box, diagram.direction), command))
     return shown

@@ -25,7 +25,7 @@ def rect(box: Rect) -> QRectF:
     return QRectF(box.left, box.top, box.right - box.left, box.bottom - box.top)
 
 
-def spot(point: Point) -> QPointF:
+def qt_point(point: Point) -> QPointF:
     return QPointF(point.real, point.imag)
 
 
@@ -35,9 +35,9 @@ def point_of(position: QPointF) -> Point:
 
 @lru_cache(maxsize=2048)
 def path_of(curve: Curve) -> QPainterPath:
-    path = QPainterPath(spot(curve.controls[0]))
+    path = QPainterPath(qt_point(curve.controls[0]))
     for _, control, end in curve.arcs():
-        path.quadTo(spot(control), spot(end))
+        path.quadTo(qt_point(control), qt_point(end))
     return path
 
 
@@ -65,11 +65,13 @@ def _fitted(text: str, style: Style, width: float) -> str:
     return _metrics(style).elidedText(plain, Qt.TextElideMode.ElideRight, width)
 
 
-def write(painter: QPainter, text: str, style: Style, colour: QColor, start: Point, width: float) -> None:
+def draw_text(painter: QPainter, text: str, style: Style, colour: QColor, start: Point, width: float) -> None:
     """`start` is at the left, halfway up the letters."""
     painter.setFont(font(style))
     painter.setPen(colour)
-    painter.drawText(spot(start + _metrics(style).capHeight() / 2 * 1j), _fitted(text, style, round(width)))
+    painter.drawText(
+        qt_point(start + _metrics(style).capHeight() / 2 * 1j), _fitted(text, style, round(width))
+    )
 
 
 @cache
@@ -80,16 +82,16 @@ def _glyph(name: str, size: float) -> QPainterPath:
     return QTransform.fromScale(scale, scale).translate(-centre.x(), -centre.y()).map(path)
 
 
-def stamp(painter: QPainter, icon: str, colour: QColor, centre: Point, size: float) -> None:
-    painter.fillPath(_glyph(icon, size).translated(spot(centre)), colour)
+def draw_icon(painter: QPainter, icon: str, colour: QColor, centre: Point, size: float) -> None:
+    painter.fillPath(_glyph(icon, size).translated(qt_point(centre)), colour)
 
 
-def pill(
+def draw_pill(
     painter: QPainter, text: str, centre: Point, fill: QColor, colour: QColor, edge: QColor | None = None
 ) -> None:
     width = measure(text, Style.SMALL)
     half = complex(max(width / 2 + 4, 8), 8)
     painter.setPen(edge or Qt.PenStyle.NoPen)
     painter.setBrush(fill)
-    painter.drawRoundedRect(QRectF(spot(centre - half), spot(centre + half)), 8, 8)
-    write(painter, text, Style.SMALL, colour, centre - (width - 1.5) / 2, width)
+    painter.drawRoundedRect(QRectF(qt_point(centre - half), qt_point(centre + half)), 8, 8)
+    draw_text(painter, text, Style.SMALL, colour, centre - (width - 1.5) / 2, width)

@@ -83,7 +83,7 @@ class DiagramView(QWidget):
         return Size(self.width(), self.height())
 
     def pixel_of(self, point: Point) -> QPoint:
-        return primitives.spot(self.camera.to_pixel(point)).toPoint()
+        return primitives.qt_point(self.camera.to_pixel(point)).toPoint()
 
     def point_at(self, pixel: QPointF) -> Point:
         return self.camera.to_diagram(primitives.point_of(pixel))
@@ -183,7 +183,7 @@ class DiagramView(QWidget):
             xs = np.arange(origin.real % step, self.width(), step)
             ys = np.arange(origin.imag % step, self.height(), step)
             painter.setPen(QPen(theme.colour("line"), 1))
-            painter.drawPointsNp(*(lanes.ravel() for lanes in np.meshgrid(xs, ys)))
+            painter.drawPointsNp(*(coordinates.ravel() for coordinates in np.meshgrid(xs, ys)))
 
     def _card_ids(self, lines: Iterable[int]) -> set[NodeId]:
         """What is folded away, or inside a state, shows on the card that hides it."""

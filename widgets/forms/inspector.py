@@ -11,7 +11,7 @@ from widgets import theme
 from widgets.parts import STRETCH, EmptyState, column, follow, holding
 
 Page: TypeAlias = Callable[[Session, Any], QWidget | None]
-"""Makes the form for a subject, or answers None if the subject is not of its kind."""
+"""Makes the form for a subject, or returns None if the subject is not of its kind."""
 
 
 class InspectorPanel(QScrollArea):

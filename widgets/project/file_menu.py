@@ -66,6 +66,7 @@ class FileMenu(QMenu):
         path = self._current()
         for item, action in self._items.items():
             item.setEnabled(bool(path and action.enabled(path)))
+            item.setVisible(item.isEnabled() or action.enabled != self._is_scene)
         self.users.clear()
         self.users.setEnabled(bool(path and self._is_file(path)))
         with self._session.complaining():

@@ -117,7 +117,7 @@ class BreakpointsPanel(QWidget):
 class _NewBreakpoint(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._run, self._offers = session.model(SimulationModel), session.model(StageEditor).vocabulary
+        self._run, self._offers = session.model(SimulationModel), session.model(StageEditor).completions
         self._draft: Phrase | None = None
 
     def shape(self) -> tuple[object, ...]:

@@ -30,6 +30,7 @@ from widgets.simulate.live import keep_fresh
 BOX_ICONS = {OBSTACLE: "boom-gate-outline", WALL: "wall"}
 
 _NO_STAGE = "A stage stands in for the game. Make one, or open a behaviour and choose Try."
+_NOBODY = "Drag a behaviour or a sound from Project into the 3D view, or press +."
 
 
 class EntitiesPanel(QStackedWidget):
@@ -54,8 +55,11 @@ class EntitiesPanel(QStackedWidget):
         self.rows.selection_edited.connect(self._pick)
         self.rows.picked.connect(lambda _: self._pick())
         self.rows.chosen.connect(lambda _: session.model(ViewModel).frame_selection())
+        self._hint = EmptyState("account-plus-outline", _NOBODY)
         self.addWidget(EmptyState("movie-open-outline", _NO_STAGE, button("New stage", editor.new_stage)))
-        self.addWidget(holding(column(head, self.rows, margin=theme.GAP // 2, gap=theme.GAP // 2)))
+        self.addWidget(
+            holding(column(head, self.rows, self._hint, margin=theme.GAP // 2, gap=theme.GAP // 2))
+        )
         follow(self, editor.changed, self._refresh)
         follow(self, self._run.rebuilt, self._refresh)
         follow(self, session.selection.entity_changed, self._show_selection)
@@ -88,6 +92,8 @@ class EntitiesPanel(QStackedWidget):
         self.setCurrentIndex(self._run.stage is not None)
         self.stages.show_value(path.stem if path else "")
         self.rows.source.refresh()
+        self.rows.setVisible(bool(self.rows.source.rowCount()))
+        self._hint.setVisible(not self.rows.source.rowCount())
         self._show_selection()
 
     def _icon(self, item: StageItem) -> QIcon:

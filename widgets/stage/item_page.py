@@ -1,21 +1,18 @@
 """The inspector's one page for whatever is selected on the stage."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.audio.components import AUDIO_SOURCE, CHAT_PARTICIPANT, FOOTSTEPS, REVERB_ZONE, VOICE_CHAT
-from engine.editor.bindings import Binding
 from engine.editor.navmesh.filters import entity_filters
 from engine.editor.navmesh.profiles import Profiles
 from engine.editor.navmesh.wording import lacking
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
-from engine.editor.stage.components import Components
 from engine.editor.stage.editor import StageEditor
-from engine.editor.stage.fields import StageFields
 from engine.editor.stage.items import ENTITY, OBSTACLE, SelectedItems, StageItem
 from engine.editor.stage.obstacle_shapes import obstacle_shape
 from engine.editor.viewport.ground import GroundModel
@@ -28,14 +25,14 @@ from engine.sim.stage import schemas
 from engine.sim.stage.records import ENGINE_RECORDS
 from engine.world.components import TRANSFORM
 from widgets import theme
-from widgets.forms.form import Form
 from widgets.mix.source_view import SourceView
 from widgets.navmesh.form_parts import add_filter, add_shape
-from widgets.parts import STRETCH, button, configured, describe, extension_badge, label
+from widgets.parts import STRETCH, button, configured, describe, extension_badge
 from widgets.popups import choices_button
 from widgets.simulate.live import keep_fresh
 from widgets.stage import new_field
 from widgets.stage.live_fields import LiveFields
+from widgets.stage.records_form import RecordsForm
 
 _OPEN_FOR_ACTORS = {PERCEPTION.name, NAV_FILTER.name}
 _OPEN = {schema.name for schema in (AUDIO_SOURCE, FOOTSTEPS, REVERB_ZONE)}
@@ -52,33 +49,6 @@ def item_page(session: Session, subject: object) -> QWidget | None:
         return ItemPage(session, subject.items)
     components = stage.entities[stage.indices[name]].components if name in stage.indices else ()
     return LiveFields(session, name, [stage.records.components[each] for each in components])  # a recording's
-
-
-class RecordsForm(Form):
-    """A form with a section for each component or resource."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.editor, self.fields = session.model(StageEditor), session.model(StageFields)
-        self.components = session.model(Components)
-
-    def add_fields(
-        self, schema: Schema, bindings: Iterable[Binding], items: tuple[StageItem, ...] = ()
-    ) -> None:
-        """Those whose values Playbench guessed are marked until they are changed."""
-        guesses, marks = partial(self.fields.guesses, items, schema), dict[str, QWidget]()
-        for name in guesses():
-            marks[name] = label("guess", "warning")
-            describe(marks[name], f"{name} is a guess", "Playbench does not know the game's value.")
-        for binding in bindings:
-            self.add(binding, *filter(None, [marks.get(binding.field.name)]))
-
-        def unmark() -> None:
-            for name in marks.keys() - guesses():
-                marks[name].hide()
-
-        if marks:
-            self.on_refresh(unmark)
 
 
 class ItemPage(RecordsForm):

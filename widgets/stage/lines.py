@@ -147,7 +147,7 @@ def _is_rule(line: StageLine) -> bool:
 
 def _fault(lines: StageLines, line: StageLine) -> str:
     problem = lines.problem(line)
-    return f"{problem.message} {problem.fix}" if problem else ""
+    return problem.advice if problem else ""
 
 
 def _timed(session: Session, verbs: Mapping[str, Verb], add: Callable[[Verb, float], None]) -> Choices:

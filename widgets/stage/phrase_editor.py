@@ -21,10 +21,10 @@ class PhraseEditor(QWidget):
     edited = Signal(object)
 
     def __init__(
-        self, verb: Verb, verbs: Mapping[str, Verb], vocabulary: Callable[[], Completions | None]
+        self, verb: Verb, verbs: Mapping[str, Verb], completions: Callable[[], Completions | None]
     ) -> None:
         super().__init__()
-        self._verb, self._verbs, self._vocabulary = verb, verbs, vocabulary
+        self._verb, self._verbs, self._completions = verb, verbs, completions
         self.verb = Picker("What", lambda: verbs, is_open=False)
         self.verb.show_value(verb.name)
         self.verb.setMinimumContentsLength(8)
@@ -50,8 +50,8 @@ class PhraseEditor(QWidget):
 
     def _picker(self, index: int, parameter: Parameter) -> Picker:
         def offers() -> list[str]:
-            vocabulary, before = self._vocabulary(), [each.currentText() for each in self.arguments[:index]]
-            return vocabulary.offers(self._verb, parameter, before) if vocabulary else []
+            completions, before = self._completions(), [each.currentText() for each in self.arguments[:index]]
+            return completions.offers(self._verb, parameter, before) if completions else []
 
         picker = Picker(
             parameter.name, offers, is_open=parameter.optional or parameter.takes is not Takes.CHOICE
@@ -60,5 +60,5 @@ class PhraseEditor(QWidget):
         return picker
 
     def _change_verb(self, name: str) -> None:
-        if vocabulary := self._vocabulary():
-            self.edited.emit(vocabulary.example(self._verbs[name]))
+        if completions := self._completions():
+            self.edited.emit(completions.example(self._verbs[name]))

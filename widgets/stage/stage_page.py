@@ -13,7 +13,7 @@ from engine.sim.stage.schemas import FLOOR, SETTINGS
 from widgets.parts import STRETCH
 from widgets.popups import choices_button
 from widgets.stage import new_field
-from widgets.stage.item_page import RecordsForm
+from widgets.stage.records_form import RecordsForm
 
 
 def stage_page(session: Session, subject: object) -> QWidget | None:

@@ -61,7 +61,7 @@ class TextPane(CodeView):
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
-        text = "\n".join(f"{problem.message} {problem.fix}" for problem in self._problems_at(event.pos()))
+        text = "\n".join(problem.advice for problem in self._problems_at(event.pos()))
         QToolTip.showText(event.globalPos(), tip(text), self)
         return True
 

@@ -1,12 +1,12 @@
 """What can be known of nodes without running them. In doubt, everything is possible."""
 
-import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from engine.ai.behaviour import Behaviour
+from engine.ai.comparisons import TESTS
 from engine.ai.node import Comparison, Node
 from engine.ai.terms import Family, Status
 
@@ -14,15 +14,6 @@ LOOKBACK = 24
 """How many earlier siblings a branch or a transition is compared with, and by how many of its checks."""
 
 _ANY = frozenset({Status.RUNNING, Status.SUCCESS, Status.FAILURE})
-_TESTS: dict[str, Callable[[float, float], bool]] = {
-    "": operator.ne,
-    "is": operator.eq,
-    "not": operator.ne,
-    "below": operator.lt,
-    "above": operator.gt,
-    "atMost": operator.le,
-    "atLeast": operator.ge,
-}
 
 
 class Traits(NamedTuple):
@@ -90,4 +81,4 @@ def _outcomes(one: Comparison, other: Comparison) -> frozenset[tuple[bool, bool]
         return frozenset()
     a, b = float(a or 0), float(b or 0)
     values = (0, 1) if one.left in ("sees", "heard") else (min(a, b) - 1, a, (a + b) / 2, b, max(a, b) + 1)
-    return frozenset((_TESTS[one.operator](value, a), _TESTS[other.operator](value, b)) for value in values)
+    return frozenset((TESTS[one.operator](value, a), TESTS[other.operator](value, b)) for value in values)

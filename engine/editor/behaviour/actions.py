@@ -66,17 +66,17 @@ def keys_in(model: BehaviourModel, text: str) -> list[str]:
     return keys
 
 
-def judged(model: BehaviourModel, offers: Iterable[Offer]) -> list[Offer]:
+def by_fit(model: BehaviourModel, offers: Iterable[Offer]) -> list[Offer]:
     """Those with no place near the selection come last, with that as their fault."""
 
-    def judge(offer: Offer) -> Offer:
+    def with_fault(offer: Offer) -> Offer:
         try:
             slot_for(model, offer.text.split()[:1])
         except Refused as reason:
-            return offer._replace(fault=f"{reason.problems[0].message} {reason.problems[0].fix}".strip())
+            return offer._replace(fault=reason.problems[0].advice)
         return offer
 
-    return sorted(map(judge, offers), key=lambda offer: bool(offer.fault))
+    return sorted(map(with_fault, offers), key=lambda offer: bool(offer.fault))
 
 
 def add(
@@ -170,7 +170,7 @@ def toggle_fold(model: BehaviourModel) -> None:
     model.fold(lines, not model.folded.issuperset(lines))
 
 
-def retypable(model: BehaviourModel, entry: Entry) -> tuple[str, Callable[[str], None]]:
+def text_to_edit(model: BehaviourModel, entry: Entry) -> tuple[str, Callable[[str], None]]:
     """The text that F2 offers for an entry, and what takes the answer."""
     part = model.part(entry)
     if holds(entry) is Holds.STATE_PARTS:

@@ -120,7 +120,7 @@ class Blackboard:
             index = value & INDEX_MASK
             return "nobody" if not value else frame.name(index) if index < len(frame.alive) else f"#{index}"
         if isinstance(value, tuple):
-            return " ".join(spell_term(round(lane, 1) + 0.0) for lane in value)
+            return " ".join(spell_term(round(each, 1) + 0.0) for each in value)
         if isinstance(value, bool):
             return spell_term(value)
         return spell_term(float(f"{value:.4g}") if abs(value) < 1 else round(float(value), 2))

@@ -56,7 +56,7 @@ def chosen_rows(card: Card, marks: Mapping[NodeId, Mark] | None, room: int) -> l
         mark = marks.get(row.node.id) if marks and row.node else None
         is_leaf = bool(row.node and not row.node.children)
         return (
-            is_leaf and bool(mark and mark.answer is Status.RUNNING),
+            is_leaf and bool(mark and mark.status is Status.RUNNING),
             is_leaf and row.role != "green",
             is_leaf,
         )

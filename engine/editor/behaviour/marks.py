@@ -18,7 +18,7 @@ _TRIGGERS = {Status.SUCCESS: Trigger.SUCCEEDED, Status.FAILURE: Trigger.FAILED}
 class Mark(NamedTuple):
     """A part that was ticked. While stepping, one that has not yet returned is `IDLE`."""
 
-    answer: Status
+    status: Status
     note: str = ""
     """Such as a check's live values."""
     short_note: str = ""
@@ -56,13 +56,13 @@ def up_to(trace: Trace, step: int) -> dict[NodeId, Mark]:
         elif isinstance(part, State):
             marks[part.id] = Mark(Status.SUCCESS, "left") if kind is Happening.LEFT else Mark(Status.RUNNING)
         elif not (isinstance(part, Node) and part.kind is BODY):
-            marks[part.id] = _answered(trace, part, answer)
+            marks[part.id] = _returned(trace, part, answer)
             if parent_of(part.entry).key in HOOKS:
                 marks[NodeId.of(parent_of(part.entry))] = Mark(Status.SUCCESS)
     return marks
 
 
-def _answered(trace: Trace, part: Part, answer: Status) -> Mark:
+def _returned(trace: Trace, part: Part, answer: Status) -> Mark:
     if answer and isinstance(part, Node):
         return Mark(answer, explain.check_values(trace, part), explain.check_values(trace, part, brief=True))
     return Mark(answer)

@@ -59,7 +59,7 @@ def _offer(kind: NodeKind, head: str, options: tuple[str, ...], has_values: bool
         Report(),
     )
     node = read_behaviour(loads(new_file(grammar.FILE_TYPE, block("tree", text))), report).roots[0]
-    fault = next((f"{p.message} {p.fix}" for p in report.errors if p.code not in _MENDED_LATER), "")
+    fault = next((p.advice for p in report.errors if p.code not in _MENDED_LATER), "")
     detail, role = " ".join([head, *options]), FAMILY_ROLES[kind.family]
     return Offer(text, wording.title(node), detail, kind.icon, role, kind.help, fault, has_values, kind)
 

@@ -37,9 +37,9 @@ class Positions:
     def _stored(self) -> dict[str, Point]:
         file, stored = self._file, {}
         for entry in file.document.root.all("state") if file else ():
-            lanes = [value.number for value in entry.values[1:] if value.number is not None]
-            if entry.name is not None and len(lanes) == 2 and max(map(abs, lanes)) <= FARTHEST:
-                stored[entry.name] = complex(lanes[0], lanes[1])
+            coordinates = [value.number for value in entry.values[1:] if value.number is not None]
+            if entry.name is not None and len(coordinates) == 2 and max(map(abs, coordinates)) <= FARTHEST:
+                stored[entry.name] = complex(coordinates[0], coordinates[1])
         return stored
 
     def hold(self, corners: Mapping[str, Point]) -> None:

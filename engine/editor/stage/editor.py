@@ -131,7 +131,7 @@ class StageEditor:
         name_of = self._session.project.assets.name_of
         return [name_of(path) for path in self._session.project.files(*kinds)]
 
-    def vocabulary(self, *, in_rule: bool = False) -> Completions | None:
+    def completions(self, *, in_rule: bool = False) -> Completions | None:
         return (
             Completions(self.stage, self.asset_names(*SOUND_KINDS), in_rule=in_rule) if self.stage else None
         )

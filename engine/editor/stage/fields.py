@@ -136,8 +136,8 @@ class StageFields:
             return [NONE, *(item.name for item in self._editor.entities if item.name[0] != "#")]
 
         def clips() -> list[str]:
-            vocabulary = self._editor.vocabulary()
-            return vocabulary.clips(items[0].name) if vocabulary else []
+            completions = self._editor.completions()
+            return completions.clips(items[0].name) if completions else []
 
         if binding.field is schemas.AUTOPLAY:
             return replace(binding, offers=clips, is_open=True)

@@ -4,14 +4,14 @@ A check that stands before the chase or the patrol is a gate, and should hold. O
 or standing still is an interruption, and should not. Each field gets the value that suits most of its checks.
 """
 
-import operator
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.ai import grammar
 from engine.ai.behaviour import Behaviour
+from engine.ai.comparisons import TESTS
 from engine.ai.node import Node, Value
 from engine.ai.operands import split_field
 from engine.ai.terms import BUILT_IN_KEYS
@@ -23,14 +23,6 @@ _ORIGIN = (0.0, 0.0, 0.0)
 _HEALTH = re.compile(r"(.*\.)(hp|health|life|lives|hitPoints)", re.IGNORECASE)
 _MAIN_KINDS = grammar.CHASE, grammar.PATROL, grammar.WANDER
 _ACTIVE_KINDS = *_MAIN_KINDS, grammar.MOVE_TO, grammar.COMMAND
-_TESTS: dict[str, Callable[[float, float], bool]] = {
-    "is": operator.eq,
-    "not": operator.ne,
-    "below": operator.lt,
-    "above": operator.gt,
-    "atMost": operator.le,
-    "atLeast": operator.ge,
-}
 
 
 class _Wish(NamedTuple):
@@ -40,7 +32,7 @@ class _Wish(NamedTuple):
     weight: int
 
     def is_met_by(self, value: bool | float) -> bool:
-        return _TESTS[self.operator](value, self.right) == self.holds
+        return TESTS[self.operator](value, self.right) == self.holds
 
     @property
     def candidates(self) -> tuple[bool | float, ...]:

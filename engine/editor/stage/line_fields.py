@@ -169,8 +169,8 @@ class LineFields:
                 self._write(phrase=Phrase(verb, tuple(filter(None, slots))))
 
         def offers() -> list[str]:
-            vocabulary, phrase = self._editor.vocabulary(in_rule=self._in_rule), self._now.phrase
-            return vocabulary.offers(phrase.verb, parameter, phrase.slots[:index]) if vocabulary else []
+            completions, phrase = self._editor.completions(in_rule=self._in_rule), self._now.phrase
+            return completions.offers(phrase.verb, parameter, phrase.slots[:index]) if completions else []
 
         return bind_text(
             parameter.name,

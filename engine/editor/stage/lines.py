@@ -106,8 +106,8 @@ class StageLines:
         return sorted({*commands_of(stage), *actions_of(stage)}) if stage else []
 
     def example(self, verb: Verb, *, in_rule: bool = False) -> Phrase:
-        vocabulary = self._editor.vocabulary(in_rule=in_rule)
-        return vocabulary.example(verb) if vocabulary else Phrase(verb)
+        completions = self._editor.completions(in_rule=in_rule)
+        return completions.example(verb) if completions else Phrase(verb)
 
     def add_rule(self, command: str) -> None:
         self._add("on", "Add a rule", f"on {spell_name(command)}")

@@ -113,9 +113,9 @@ def test_a_file_with_nothing_in_it_can_become_a_behaviour(design, tmp_path):
 def test_transitions_are_drawn_redirected_and_looped(design):
     designer = design(MACHINE)
     designer.click("b")
-    designer.drag(designer.canvas.shown_knobs()[0].centre, "c")
+    designer.drag(designer.canvas.shown_ports()[0].centre, "c")
     designer.click("c")
-    designer.drag(designer.canvas.shown_knobs()[0].centre, "c")
+    designer.drag(designer.canvas.shown_ports()[0].centre, "c")
     designer.drag("Sees", "c")
     assert (
         designer.body

@@ -63,7 +63,7 @@ def test_a_branch_is_extracted_opened_debugged_and_inlined(later):
     assert advance(designer, 2) == "Wait 0.5 s"
     designer.double_click("Use")
     assert (model.file.path.stem, list(model.behaviour.keys)) == ("laze", ["n"])
-    assert designer.canvas.look().marks[designer.card("Wait").id].answer is Status.RUNNING
+    assert designer.canvas.look().marks[designer.card("Wait").id].status is Status.RUNNING
     designer.click("Set n")
     designer.press("Shift+F9")
     assert designer.control("Only in this use").isChecked()

@@ -97,7 +97,7 @@ def _add_transitions(form: Form, state: Callable[[], State]) -> None:
             "close", "Remove this transition", lambda way: bindings.edit(nodes.remove([way.entry]))
         ),
     )
-    ways = form.add_list("Transitions", RowsModel(lambda: state().transitions, columns))
+    ways = form.add_list("Transitions", RowsModel(lambda: state().transitions, columns), wrap=True)
     for signal in (ways.picked, ways.chosen):
         signal.connect(lambda way: model.reveal(way.entry.line))
 

@@ -149,7 +149,7 @@ class BehaviourPage(Form):
         columns: tuple[Column[Problem], ...] = (
             Column(
                 "Problem",
-                lambda p: f"{p.message} {p.fix}".strip(),
+                lambda p: p.advice,
                 colour=lambda p: SEVERITY_ROLES[p.severity],
             ),
             Column(

@@ -35,12 +35,12 @@ def test_a_use_opens_in_place_with_the_marks_of_that_use(studio):
     s = studio(guard=TWICE, pause=PAUSE)
     s.run.step(5)
     rows = s.editor.diagram.cards[1].rows
-    assert [s.live.marks()[row.node.id].answer for row in rows if row.text == "Wait 0.5 s"] == [
+    assert [s.live.marks()[row.node.id].status for row in rows if row.text == "Wait 0.5 s"] == [
         Status.RUNNING
     ]
     open_use(s, 0)
     assert s.editor.trail == "guard.ogt › pause.ogt"
-    assert s.live.marks()[NodeId.of(s.entry("wait"))].answer is Status.RUNNING
+    assert s.live.marks()[NodeId.of(s.entry("wait"))].status is Status.RUNNING
     s.editor.go_up()
     assert s.editor.current is s.editor.behaviour.root.children[0].entry
     open_use(s, 2)
@@ -188,7 +188,7 @@ def test_the_marks_stay_when_a_file_is_moved_while_paused(studio, tmp_path, move
         s.session.jobs.wait()
         marks = s.live.marks() or {}
         rows = ((card.id, *(row.node.id for row in card.rows if row.node)) for card in s.editor.diagram.cards)
-        return [[marks[node].answer if node in marks else None for node in nodes] for nodes in rows]
+        return [[marks[node].status if node in marks else None for node in nodes] for nodes in rows]
 
     s = studio(guard=TWICE, pause=PAUSE)
     s.run.step(40)
@@ -228,7 +228,7 @@ def test_a_node_is_switched_off_in_one_use_alone(studio):
     assert [is_off(2), is_off(0)] == [False, True]
     assert s.editor.part(s.entry("wait")).id not in s.live.marks()
     is_off(2)
-    assert s.live.marks()[NodeId.of(s.entry("wait"))].answer is Status.RUNNING
+    assert s.live.marks()[NodeId.of(s.entry("wait"))].status is Status.RUNNING
     is_off(0)
     actions.toggle_off(s.editor)
     assert not s.session.project.switched_off

@@ -1,6 +1,7 @@
 """The Simulate workspace: the stage, the clock and the debugger."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -9,6 +10,7 @@ from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from app.workspaces import sharing
 from engine.editor.attach.model import Attachment
 from engine.editor.compare.model import Comparison
+from engine.editor.simulate import transport
 from engine.editor.simulate.exports import collect_stage
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
@@ -44,21 +46,17 @@ def _is_running(session: Session) -> bool:
     return session.model(SimulationModel).source is not None
 
 
-def _clock(
-    name: str, title: str, shortcut: str, icon: str, run: Callable[[SimulationModel], object]
-) -> WindowAction:
+def _clock(name: str, title: str, keys: str, icon: str, run: Callable[[Session], object]) -> WindowAction:
     def perform(host: Host) -> None:
-        run(host.session.model(SimulationModel))
+        run(host.session)
 
     return WindowAction(
-        title,
-        perform,
-        id=f"simulate.{name}",
-        menu="Simulate",
-        shortcut=shortcut,
-        icon=icon,
-        enabled=_is_running,
+        title, perform, id=f"simulate.{name}", menu="Simulate", shortcut=keys, icon=icon, enabled=_is_running
     )
+
+
+def _step(session: Session, ticks: int) -> None:
+    session.model(SimulationModel).step(ticks)
 
 
 def _new_stage(host: Host) -> None:
@@ -136,12 +134,12 @@ ACTIONS = (
         icon="lan-connect",
         enabled=lambda session: not session.model(Attachment).link,
     ),
-    _clock("play", "Play or pause", "Space", "play-pause", SimulationModel.toggle),
-    _clock("forward", "Forward a tick", ".", "step-forward", SimulationModel.step),
-    _clock("back", "Back a tick", ",", "step-backward", lambda run: run.step(-1)),
-    _clock("next", "Next change", ">", "skip-next", SimulationModel.next_change),
-    _clock("previous", "Previous change", "<", "skip-previous", SimulationModel.previous_change),
-    _clock("reset", "Reset", "Shift+Space", "restore", SimulationModel.reset),
+    _clock("play", "Play or pause", "Space", "play-pause", transport.play_or_pause),
+    _clock("forward", "Forward a tick", ".", "step-forward", partial(_step, ticks=1)),
+    _clock("back", "Back a tick", ",", "step-backward", partial(_step, ticks=-1)),
+    _clock("next", "Next change", ">", "skip-next", partial(transport.seek_change, direction=1)),
+    _clock("previous", "Previous change", "<", "skip-previous", partial(transport.seek_change, direction=-1)),
+    _clock("reset", "Reset", "Shift+Space", "restore", transport.reset),
     WindowAction(
         "Save inputs into the stage",
         lambda host: host.session.model(RecordedInputs).save(),

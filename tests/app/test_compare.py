@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from engine.editor.compare.changes import differences
 from engine.editor.compare.model import Comparison
+from engine.editor.simulate import transport
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
@@ -74,7 +75,7 @@ def test_the_last_commit_is_read_without_running_its_programs(session, demo, tmp
         "    move_to lastSeen",
         "    sequence {\n      wait 7\n      stop\n    }",
     )
-    run.reset()
+    transport.reset(session)
     run.step(120)
     comparison.take_last_commit()
     session.jobs.wait()
@@ -100,7 +101,7 @@ def test_a_pinned_run_shows_where_and_why_it_parts(window, run):
     click(panel.pin)
     settle(window)
     assert not isinstance(window.focusWidget(), QLineEdit | QAbstractButton)  # Space still plays
-    run.reset()
+    transport.reset(session)
     edit(session, "assets/ai/guard.ogt", "after 0.8", "after 30")
     run.step(900)
     settle(window)

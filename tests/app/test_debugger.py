@@ -159,7 +159,7 @@ def test_a_moment_becomes_a_playtest_and_its_failure_opens_at_its_tick(window, r
     rows.scrollToBottom()
     click_row(rows, rows.model().rowCount() - 1)
     type_into(window.panel("inspector").page.controls["value"].lineEdit(), "search")
-    run.reset()
+    window.menus.run("simulate.reset")
     click(panel.start)
     settle(window)
     assert panel.summary.text().endswith(" 1 failed.")

@@ -15,6 +15,7 @@ from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.layers.actors import ActorLayer
 from engine.editor.simulate.layers.futures import FutureLayer
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.placing import Placing
 from engine.editor.simulate.plots import Plots
 from engine.editor.stage.chosen import ChosenStage
 from engine.ogt.problems import Problem, Severity
@@ -144,7 +145,7 @@ def test_another_seed_is_shown_writes_no_places_and_is_left_in_one_click(window,
     window.session.ask = lambda question: "Discard"
     click(button_named(window.top_bar, "Seed 3"))
     settle(window)
-    assert (run.is_as_written, run.source.seed) == (True, 0)
+    assert (window.session.model(Placing).is_as_written, run.source.seed) == (True, 0)
     assert run.frame.poses["position"][run.stage.indices["guard"]].tolist() == [-8.5, 0, -5]
 
 

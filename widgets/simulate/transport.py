@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from engine.editor.simulate import transport
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.pacing import FLAT_OUT
 from engine.project.session import Session
@@ -17,14 +18,17 @@ SPEEDS = {0.1: "0.1×", 0.25: "0.25×", 0.5: "0.5×", 1: "1×", 2: "2×", 4: "4�
 class Transport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self._run = run = session.model(SimulationModel)
         self.buttons = {
-            "reset": icon_button("restore", "Reset (Shift+Space)", run.reset),
-            "previous": icon_button("skip-previous", "Previous change (<)", run.previous_change),
+            "reset": icon_button("restore", "Reset (Shift+Space)", partial(transport.reset, session)),
+            "previous": icon_button(
+                "skip-previous", "Previous change (<)", partial(transport.seek_change, session, -1)
+            ),
             "back": icon_button("step-backward", "Back a tick (,)", partial(run.step, -1)),
-            "play": icon_button("play", "Play or pause (Space)", run.toggle),
+            "play": icon_button("play", "Play or pause (Space)", partial(transport.play_or_pause, session)),
             "forward": icon_button("step-forward", "Forward a tick (.)", run.step),
-            "next": icon_button("skip-next", "Next change (>)", run.next_change),
+            "next": icon_button("skip-next", "Next change (>)", partial(transport.seek_change, session, 1)),
         }
         for name in ("back", "forward"):
             self.buttons[name].setAutoRepeat(True)
@@ -84,11 +88,11 @@ class Transport(QWidget):
 
     def _leave(self) -> None:
         if self._run.history:
-            self._run.leave_seed()
+            transport.start_over(self._session)
         else:
             self._run.show_source(None)
 
     def _show_clock(self) -> None:
         run = self._run
-        waiting = "Loading…" if run.building else "No stage"
+        waiting = "Loading…" if run.loader.is_busy else "No stage"
         self.clock.setText(f"tick {run.tick}   {run.seconds:.2f} s" if run.source else waiting)

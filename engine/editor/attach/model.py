@@ -215,7 +215,7 @@ class Attachment:
 
     def _follow_clock(self) -> None:
         if self.is_attached and self.shown is self.live and self._run.playing != self._is_running:
-            self._run.toggle()
+            (self._run.play if self._is_running else self._run.pause)()
 
     def _send_transport(self) -> None:
         if (

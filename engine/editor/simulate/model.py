@@ -1,6 +1,6 @@
 """The run that every live panel reads, and its clock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -46,26 +46,22 @@ class SimulationModel:
         self.breakpoints = Breakpoints()
         self._pace = Pace()
         self._history: History | None = None
-        self._guest: RunSource | None = None
+        self._other_source: RunSource | None = None
         self._frame: Frame | None = None
         self._shown: object = None
         self.loader = StageLoader(session)
         self.loader.busy_changed.connect(self.transport_changed)
         self.loader.started.connect(self._take_history)
         self.loader.revised.connect(self._take_loaded)
-        self.chosen.switched.connect(self._leave_guest)
-        session.frame.connect(self.advance)
+        self.chosen.switched.connect(self._show_own_run)
+        session.frame.connect(self._advance)
         self.transport_changed.connect(session.wake)
         self.ticked.connect(session.wake)
         self.chosen.is_in_use = lambda: bool(self._history and (self.last_tick or self._history.tape.inputs))
 
     @property
-    def building(self) -> bool:
-        return self.loader.is_busy
-
-    @property
     def source(self) -> RunSource | None:
-        return self._guest or self._history
+        return self._other_source or self._history
 
     @property
     def frame(self) -> Frame | None:
@@ -77,7 +73,7 @@ class SimulationModel:
     @property
     def history(self) -> "History | None":
         """The source, if it is the chosen stage's simulation. Panels read `frame` instead."""
-        return None if self._guest else self._history
+        return None if self._other_source else self._history
 
     @property
     def simulated(self) -> "History | None":
@@ -91,7 +87,7 @@ class SimulationModel:
     @property
     def stage(self) -> Stage | None:
         """The one to list and draw. It is known before there are frames, and may be newer than theirs."""
-        return self._guest.stage if self._guest else self.chosen.stage
+        return self._other_source.stage if self._other_source else self.chosen.stage
 
     @property
     def tick(self) -> int:
@@ -125,11 +121,6 @@ class SimulationModel:
         return self.source is not None and self.source.seed not in (None, self.source.stage.seed)
 
     @property
-    def is_as_written(self) -> bool:
-        """Whether the frame shows the stage just as its file has it, so that a drag may edit the file."""
-        return not (self._guest or self.tick or self.playing or self.is_varied)
-
-    @property
     def speed(self) -> float:
         return self._pace.speed
 
@@ -139,13 +130,13 @@ class SimulationModel:
         """A new run, shown at a tick with all that led up to it. It asks before it leaves inputs out."""
         if not (with_inputs or self._session.may_start_afresh(stage)):
             return
-        self._guest = None
+        self._other_source = None
         self.chosen.choose(stage)
         self.loader.begin(Start(seed, tick))
 
     def show_source(self, source: RunSource | None) -> None:
         """Show another run, such as a recording. The stage's own waits as it is, and None goes back to it."""
-        self.playing, self._guest = False, source
+        self.playing, self._other_source = False, source
         self._announce_source()
 
     def why_not(self, ability: Ability) -> str:
@@ -163,26 +154,10 @@ class SimulationModel:
             self.playing = False
             self._announce_transport()
 
-    def toggle(self) -> None:
-        (self.pause if self.playing else self.play)()
-
     def set_speed(self, speed: float) -> None:
         self._pace.speed = max(speed, SLOWEST)
         self._pace.forgive()
         self._announce_transport()
-
-    def advance(self, seconds: float) -> None:
-        """One beat of the window's timer."""
-        if self.playing and (source := self.source):
-            self._session.wake()  # a slow run has beats without a tick
-            before = source.tick
-            stop = source.play(self._pace.portions(seconds, source.timeline.rate), self.breakpoints)
-            if source.tick != before:
-                self._show()
-            if stop:
-                self.stop_at(stop)
-            elif source.has_ended:
-                self.pause()
 
     def refresh(self, *, rewritten: bool = False) -> None:
         """After a source has changed by itself."""
@@ -201,54 +176,41 @@ class SimulationModel:
     def seek(self, tick: int) -> None:
         self.step(min(tick, self.last_tick) - self.tick)
 
-    def next_change(self) -> None:
-        """Of the selected agent's state or node; with none selected, of anyone's."""
-        self._seek_change(Timeline.next_change)
-
-    def previous_change(self) -> None:
-        self._seek_change(Timeline.previous_change)
-
-    def reset(self) -> None:
-        """A new run of the same seed, without the recorded inputs."""
-        self.pause()
-        if self.history:
-            self._start_over(self.history.tape.seed)
-        else:
-            self.seek(0)
-
-    def leave_seed(self) -> None:
-        """A new run of the stage as it is written."""
-        self.pause()
-        self._start_over(None)
-
-    def _start_over(self, seed: int | None) -> None:
-        if self.history and (stage := self.chosen.path) and self._session.may_start_afresh(stage):
-            if self.history:
-                self._take_history(type(self.history)(self.history.loaded, seed))
-            else:  # the inputs went into the stage, which is being loaded again
-                self.start(stage, seed)
-
     @contextmanager
     def rewriting(self) -> "Iterator[History]":
         """The history, to be changed at the cursor. Raises `Mistake` if there is none."""
         if not self.history:
-            fix = "" if self._guest else "Choose one, or try a behaviour."
+            fix = "" if self._other_source else "Choose one, or try a behaviour."
             raise Mistake(self.why_not(Ability.BRANCH), fix)
         self._catch_up()
         yield self.history
         self._show(rewritten=True)
 
-    def _seek_change(self, find: Callable[[Timeline, str | None, int], int | None]) -> None:
-        lane = None if self.agent is None else self._session.selection.entity
-        if self.timeline and (tick := find(self.timeline, lane, self.tick)) is not None:
-            self.seek(tick)
+    def stop_at(self, stop: Stop) -> None:
+        self.pause()
+        if stop.entity is not None and self.frame:
+            self._session.selection.pick_entity(self.frame.name(stop.entity))
+        self.stopped.emit(stop)
+
+    def _advance(self, seconds: float) -> None:
+        """One beat of the window's timer."""
+        if self.playing and (source := self.source):
+            self._session.wake()  # a slow run has beats without a tick
+            before = source.tick
+            stop = source.play(self._pace.portions(seconds, source.timeline.rate), self.breakpoints)
+            if source.tick != before:
+                self._show()
+            if stop:
+                self.stop_at(stop)
+            elif source.has_ended:
+                self.pause()
 
     def _take_history(self, history: "History | None") -> None:
         self.playing, self._history = self.playing and history is not None, history
         self._announce_source()
 
-    def _leave_guest(self) -> None:
-        if self._guest:
+    def _show_own_run(self) -> None:
+        if self._other_source:
             self.show_source(None)
 
     def _announce_source(self) -> None:
@@ -271,7 +233,7 @@ class SimulationModel:
         if history := self._history:
             was, now = history.loaded.stage, loaded.stage
             if (was.rate, was.flat, was.seed) != (now.rate, now.flat, now.seed):
-                self._take_history(type(history)(loaded))
+                self.loader.begin_again(loaded, None)
                 return
             history.revise(loaded)
             self._show(rewritten=True)
@@ -280,12 +242,6 @@ class SimulationModel:
         if self.history and self.history.simulation.loaded is not self.history.loaded:
             self.history.catch_up()
             self._show(rewritten=True)
-
-    def stop_at(self, stop: Stop) -> None:
-        self.pause()
-        if stop.entity is not None and self.frame:
-            self._session.selection.pick_entity(self.frame.name(stop.entity))
-        self.stopped.emit(stop)
 
     def _announce_transport(self) -> None:
         self._tell_the_mixer()

@@ -54,6 +54,12 @@ class Placing:
         return not (self._is_elsewhere or self._run.stage is not self._editor.stage)
 
     @property
+    def is_as_written(self) -> bool:
+        """Whether the frame shows the stage just as its file has it, so that a drag may edit the file."""
+        run = self._run
+        return run.source is run.history and not (run.tick or run.playing or run.is_varied)
+
+    @property
     def _is_elsewhere(self) -> bool:
         return self._ground.chosen.at_workbench and self._ground.chosen.stage is None
 
@@ -77,7 +83,7 @@ class Placing:
 
     def is_teleported(self, item: StageItem) -> bool:
         index, frame = self.index_of(item), self.frame
-        if frame is None or index is None or self._run.is_as_written:
+        if frame is None or index is None or self.is_as_written:
             return False
         return self._run.is_varied or not self.is_editable or any(frame.has(index, each) for each in _ACTORS)
 
@@ -195,6 +201,6 @@ class Placing:
         return {name: new for name, a, b, new in zip(Pose._fields, start, end, local, strict=True) if a != b}
 
     def _settle(self) -> None:
-        if self._held and not (self._is_dragging or self._run.building):
+        if self._held and not (self._is_dragging or self._run.loader.is_busy):
             self._held = {}
             self.changed.emit()

@@ -63,6 +63,12 @@ class StageLoader:
         self._reshape = change
         self._load()
 
+    def begin_again(self, loaded: "LoadedStage", seed: int | None) -> None:
+        """Make a new run at once, of what is already loaded."""
+        from engine.sim.history.history import History
+
+        self.started.emit(History(loaded, seed))
+
     def _give_up(self, start: Start) -> None:
         self._session.jobs.cancel(_LOADING)
         self._start = start

@@ -3,6 +3,7 @@ import pytest
 
 from engine.ai.components import AI_AGENT
 from engine.editor.behaviour.past_thinks import PastThinks
+from engine.editor.simulate import transport
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.placing import Placing
@@ -76,12 +77,14 @@ def test_a_drag_is_one_step_and_removing_an_input_is_another(desk):
 
 
 @pytest.mark.parametrize("answer", [None, DISCARD, SAVE_INPUTS])
-@pytest.mark.parametrize("restart", [SimulationModel.reset, lambda run: run.start(run.chosen.path, 3, 5)])
+@pytest.mark.parametrize(
+    "restart", [lambda desk: transport.reset(desk.session), lambda desk: desk.run.start(desk.stage, 3, 5)]
+)
 def test_a_new_run_asks_and_the_answer_can_be_undone(desk, restart, answer):
     desk.move_the_hero()
     moved, asked = desk.play_to(40), []
     desk.session.ask = lambda question: asked.append(question.text) or answer
-    restart(desk.run)
+    restart(desk)
     desk.wait()
     assert "1 input recorded in" in asked[0]
     assert (len(desk.inputs.all), desk.run.tick == 40) == ((0, False) if answer else (1, True))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from engine.editor.mix.rendering import Renderer
+from engine.editor.simulate import transport
 from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.console import Console
 from engine.editor.simulate.forecast import Forecaster
@@ -75,7 +76,7 @@ def test_the_stage_is_read_while_kernels_are_still_compiling(session):
     while not model.chosen.stage:
         session.advance(0)
     model.play()
-    assert (model.building, model.simulation, session.model(RecordedInputs).teleport(0, (0, 0, 0))) == (
+    assert (model.loader.is_busy, model.simulation, session.model(RecordedInputs).teleport(0, (0, 0, 0))) == (
         True,
         None,
         False,
@@ -83,7 +84,7 @@ def test_the_stage_is_read_while_kernels_are_still_compiling(session):
     session.jobs.compiling = frozenset()
     session.jobs.wait()
     session.advance(0.02)
-    assert (model.building, model.tick, session.selection.entity, model.agent) == (False, 1, "guard", 1)
+    assert (model.loader.is_busy, model.tick, session.selection.entity, model.agent) == (False, 1, "guard", 1)
 
 
 def test_the_transport(session, model):
@@ -104,7 +105,7 @@ def test_the_transport(session, model):
     model.step(5)
     model.seek(1000)
     assert (model.tick, model.last_tick) == (95, 95)
-    model.reset()
+    transport.reset(session)
     assert (model.tick, model.last_tick) == (0, 0)
 
 
@@ -120,7 +121,7 @@ def test_flat_out_runs_until_the_beat_is_used_up():
 def test_only_playing_is_heard(model):
     heard = listen(model, "resumed", "silenced", "ticked")
     model.play()
-    model.advance(0.1)
+    session.frame.emit(0.1)
     model.seek(2)
     assert heard == ["resumed", "ticked", "silenced", "ticked"]
     model.set_speed(FLAT_OUT)
@@ -136,12 +137,12 @@ def test_a_breakpoint_pauses_and_changes_can_be_walked(session, model):
     session.model(RecordedInputs).teleport(0, (-6, 0, 3))
     session.selection.pick_entity("hero")
     model.play()
-    model.advance(1)
+    session.frame.emit(1)
     assert (model.tick, model.playing, session.selection.entity) == (21, False, "guard")
     assert [stop.sentence for stop in stops] == ["guard raised alarm."]
-    model.previous_change()
+    transport.seek_change(session, -1)
     assert (model.tick, model.simulation.ai.trace(model.agent).state.name) == (1, "patrol")
-    model.next_change()
+    transport.seek_change(session, 1)
     assert (model.tick, model.simulation.ai.trace(model.agent).state.name) == (21, "alert")
 
 
@@ -218,7 +219,7 @@ def test_the_forecast_follows_inputs_and_comes_true(session, model):
         "alert",
     ]
     model.play()
-    model.advance(1)
+    session.frame.emit(1)
     assert session.model(Forecaster).forecast is None
     assert model.timeline.positions(60) == forecast.positions(60)
 
@@ -248,7 +249,7 @@ def test_opening_a_file_picks_its_stage_unless_a_run_has_begun(session, model, t
     model.step(1)
     session.open(imp)
     assert model.chosen.path.name == "stage.ogt"
-    model.reset()
+    transport.reset(session)
     session.open(imp)
     session.jobs.wait()
     assert (model.chosen.path, session.selection.entity) == (other.path, "imp")

@@ -104,7 +104,8 @@ class RowsView(QTreeView, Generic[Row]):
 
     def _selected_indexes(self) -> list[QModelIndex]:
         """Qt's `selectedRows` compares every row with every range."""
-        ranges = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         rows = ((at, each.parent()) for each in ranges for at in range(each.top(), each.bottom() + 1))
         return list(dict.fromkeys(self.source.index(at, 0, parent) for at, parent in rows))
 

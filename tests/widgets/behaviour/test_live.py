@@ -45,18 +45,18 @@ def play(designer):
 
 def test_the_graph_shows_the_tick_under_the_cursor(running):
     assert mark(running, "hp below").note == "hp is 42, not below 30"
-    assert mark(running, "Wait 0.5").answer is Status.RUNNING and mark(running, "Wait 9") is None
+    assert mark(running, "Wait 0.5").status is Status.RUNNING and mark(running, "Wait 9") is None
     running.click("Wait 9")
     assert "did not run" in why(running)
     running.simulation.step(40)
-    assert mark(running, "Wait 9").answer is Status.RUNNING and "is running" in why(running)
+    assert mark(running, "Wait 9").status is Status.RUNNING and "is running" in why(running)
     running.simulation.seek(5)
     assert mark(running, "Wait 9") is None
 
 
 def test_the_graph_follows_the_selected_agent(running):
     running.session.selection.pick_entity("two")
-    assert running.model.file.path.name == "b.ogt" and mark(running, "a").answer is Status.RUNNING
+    assert running.model.file.path.name == "b.ogt" and mark(running, "a").status is Status.RUNNING
     running.session.open(running.model.file.path.with_name("a.ogt"))
     assert running.session.selection.entity == "one"
 
@@ -88,7 +88,7 @@ def test_stepping_walks_through_one_think_and_into_the_next(running):
     assert " ".join(keys) == "selector sequence check check sequence steps wait wait steps selector selector"
     assert running.simulation.tick == 6 and mark(running, "hurt") is None
     running.press("Shift+F10")
-    assert running.simulation.tick == 5 and mark(running, "hurt").answer is Status.FAILURE
+    assert running.simulation.tick == 5 and mark(running, "hurt").status is Status.FAILURE
 
 
 def test_heat_counts_runs(running):
@@ -128,6 +128,6 @@ def test_a_tree_that_was_reshaped_while_paused_keeps_the_marks_of_the_past_tick(
     running.click("Wait 9")
     running.press("Ctrl+D")
     running.session.jobs.wait()
-    assert mark(running, "Wait 0.5").answer is Status.RUNNING
+    assert mark(running, "Wait 0.5").status is Status.RUNNING
     running.simulation.step(1)
-    assert mark(running, "hp below").answer is Status.FAILURE
+    assert mark(running, "hp below").status is Status.FAILURE

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine.ai.editing import values
 from engine.ai.reader import read_behaviour
-from engine.editor.behaviour import actions, drops, keyboard_navigation, palette
+from engine.editor.behaviour import actions, drops, finding, palette
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.text import retyped, shown_text
 from engine.ogt.parser import loads
@@ -94,8 +94,8 @@ def test_finding_a_node_unfolds_what_hides_it(edit):
     model = edit(TREE)
     model.fold([5, 7], True)
     assert [card.hidden for card in model.diagram.cards] == [3]
-    assert keyboard_navigation.find(model.behaviour, "why") == [7]
-    model.reveal(*keyboard_navigation.find(model.behaviour, "WAIT 1"))
+    assert finding.find(model.behaviour, "why") == [7]
+    model.reveal(*finding.find(model.behaviour, "WAIT 1"))
     assert "Wait 1 s" in titles(model)
 
 

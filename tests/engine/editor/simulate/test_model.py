@@ -118,7 +118,7 @@ def test_flat_out_runs_until_the_beat_is_used_up():
     assert 0.01 < now[0] < 0.04
 
 
-def test_only_playing_is_heard(model):
+def test_only_playing_is_heard(session, model):
     heard = listen(model, "resumed", "silenced", "ticked")
     model.play()
     session.frame.emit(0.1)

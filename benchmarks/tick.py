@@ -1,7 +1,8 @@
 """The tick beside DetourCrowd, then the cost of history: `python -m benchmarks.tick`.
 
 In the first two rows both sides do the same: each agent walks one planned path to a far point, keeping
-clear of the others. In the third our agents also think, see and plan again, which the peer's never do.
+clear of the others. In the next two our agents also plan again, or think and see too, which the peer's
+never do. The peer gives an agent that arrives a new goal, so the shares that are moving are printed.
 """
 
 import random
@@ -33,6 +34,8 @@ from engine.sim.stage.reader import open_stage
 TICKS = 600
 PLANS_A_TICK = 25
 """Origin makes at most 32. Agents replan rarely enough to stay under that, or the last would never move."""
+MOVING = 0.5
+"""In m/s, as the peer has it."""
 AGENTS_PER_HERO = 20
 COPIES_IN_A_ROW, GAP_BETWEEN_COPIES = 5, 20
 HISTORY_AGENTS, HISTORY_TICKS, SEEKS = 100, 10 * 60 * 60, 40
@@ -148,19 +151,30 @@ def milliseconds(work: Callable[[int], object], amount: int) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def compare(job: str, arena: Arena, rounds: int, *peer_options: str) -> None:
+def compare(job: str, arena: Arena, rounds: int, *peer_options: str) -> str:
+    """Print a row, and return how alike the two crowds were."""
+    answer = dict[str, Any]()
+
     def theirs() -> float:
-        return arena.ask("crowd", arena.count, "--ticks", TICKS, *peer_options)["ms_per_tick"]
+        answer.update(arena.ask("crowd", arena.count, "--ticks", TICKS, *peer_options))
+        return answer["ms_per_tick"]
 
     peer = "DetourCrowd, " + ("separation only" if peer_options else "with avoidance")
-    race(
-        f"A tick of {arena.count:,} agents {job}",
-        peer,
-        "ms",
-        partial(tick_milliseconds, arena),
-        theirs,
-        rounds,
+    ours = partial(tick_milliseconds, arena)
+    race(f"A tick of {arena.count:,} agents {job}", peer, "ms", ours, theirs, rounds)
+    return (
+        f"Moving, of those {job}: {share_moving(arena):.0%}, and {answer['share_moving']:.0%} of the peer's"
     )
+
+
+def share_moving(arena: Arena) -> float:
+    simulation, shares = arena.under_way(), []
+    for _ in range(TICKS // 20):
+        simulation.advance(20)
+        shares.append(
+            np.linalg.norm(simulation.world.table(NAV_AGENT)["velocity"], axis=1)[: arena.count] > MOVING
+        )
+    return float(np.mean(shares))
 
 
 def tick_milliseconds(arena: Arena) -> float:
@@ -186,14 +200,18 @@ def main(rounds: int = 3) -> None:
         folder = Path(name)
         arena = partial(Arena, write_town(folder), folder=folder)
         separating, avoiding = Conditions(0, keeping_clear=SEPARATION), Conditions(0, keeping_clear="Crowd")
+        replanning = avoiding._replace(repath_ticks=1000 // PLANS_A_TICK)
         print(HEADER)
-        compare("with separation", arena(1000, conditions=separating), rounds, "--separation-only")
-        compare("with `Crowd`", arena(1000, conditions=avoiding), rounds)
-        compare("that also think, see and plan", arena(1000), rounds, "--separation-only")
+        likenesses = [
+            compare("with separation", arena(1000, conditions=separating), rounds, "--separation-only"),
+            compare("with `Crowd`", arena(1000, conditions=avoiding), rounds),
+            compare("with `Crowd` that plan again", arena(1000, conditions=replanning), rounds),
+            compare("that also think, see and plan", arena(1000), rounds, "--separation-only"),
+        ]
         one, ten = (arena(1000, copies=copies, conditions=FOR_TEN_TOWNS) for copies in (1, 10))
         ticks = partial(tick_milliseconds, ten), partial(tick_milliseconds, one)
         race("A tick of 10,000 such agents on ten towns", "Our 1,000 on one", "ms", *ticks, rounds)
-        print()
+        print("", *likenesses, sep="\n")
         measure_history(arena(HISTORY_AGENTS))
 
 

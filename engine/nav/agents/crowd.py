@@ -4,20 +4,21 @@ import math
 
 import numpy as np
 
-from engine.arrays import Row, Table, Vec3
+from engine.arrays import Array, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents import orca
 from engine.nav.agents.plane import capped, lift, lower
-from engine.nav.agents.spatial_hash import bucket_of, cell_at, fill_hash
-from engine.nav.agents.tables import AgentTables, is_mesh, search_of
-from engine.nav.mesh.locate import closest_on_edge, edge_from, squared_gap, tiles_near
-from engine.nav.mesh.tables import WALL, NavMesh
-from engine.scalars import f32, i64, u64
-from engine.vectors import dot, flatten, load, sub
+from engine.nav.agents.spatial_hash import cell_at, fill_hash, in_row
+from engine.nav.agents.tables import MAX_NEIGHBOURS, MAX_WALLS, AgentTables, CrowdScratch, is_mesh, search_of
+from engine.nav.mesh.locate import TOLERANCE, closest_on_edge, squared_gap, tiles_near
+from engine.nav.mesh.tables import NavMesh
+from engine.scalars import f32, i64, u32, u64
+from engine.vectors import dot, flatten, greater, lesser, load, sub
 
 _LEAST_CELL, _MOST_CELL = f32(0.1), f32(1e4)
 _RINGS = 2
 """Of cells, that the longest range reaches across."""
+_ROWS = 0, -1, 1, -2, 2
 
 
 @subkernel
@@ -49,15 +50,12 @@ def dodge(tables: AgentTables, entity: int, velocity: Vec3, wanted: Vec3) -> Vec
     if crowd.obstacleHorizon > 0 and is_mesh(tables, agent.nav):
         hard = _limit_by_walls(tables, entity, position, own, radius)
     count = hard
-    for near in scratch.agents[: _nearest_agents(tables, entity, position) if crowd.horizon > 0 else 0]:
-        other = scratch.places.neighbours[near.index]
-        share = crowd.weight if tables.crowds[other.entity].present else f32(1)
+    for near in scratch.nearest[: _nearest_agents(tables, entity, position) if crowd.horizon > 0 else 0]:
+        other = scratch.places.unsorted[u32(near)]
+        share = crowd.weight if tables.crowds[u32(other.entity)].present else f32(1)
         if share > 0:
             offset = _on_plane(sub(load(other.position), position), flat)
-            closing, both = (
-                own - _on_plane(load(other.velocity), flat),
-                radius + tables.agents[other.entity].radius,
-            )
+            closing, both = own - _on_plane(load(other.velocity), flat), radius + other.radius
             horizon = float(crowd.horizon if orca.dot(offset, offset) > both * both else tables.clock[0].dt)
             apart = -1 + 0j if entity < other.entity else 1 + 0j
             change, direction = orca.agent_limit(offset, closing, both, horizon, apart)
@@ -87,57 +85,59 @@ def _unit_hash(handle: int) -> float:
 
 @subkernel
 def _nearest_agents(tables: AgentTables, entity: int, position: Vec3) -> int:
-    """Look through rings of cells, until the next is farther than the farthest that has been kept."""
-    agent, crowd, places = tables.agents[entity], tables.crowds[entity], tables.crowd.places
-    kept, here, count = tables.crowd.agents[: crowd.neighbours], flatten(position, tables.flat), i64(0)
+    """Row by row outwards, and no farther than the farthest that has been kept once there are enough."""
+    agent, crowd, scratch = tables.agents[entity], tables.crowds[entity], tables.crowd
+    places, kept, here = (
+        scratch.places,
+        scratch.nearest[: min(crowd.neighbours, MAX_NEIGHBOURS)],
+        flatten(position, tables.flat),
+    )
     u, v = lower(here, tables.flat)
-    own_u, own_v = cell_at(places, u), cell_at(places, v)
-    for ring in range(_RINGS + 1):
-        for cell_v in range(own_v - ring, own_v + ring + 1):
-            stride = 1 if abs(cell_v - own_v) == ring else 2 * ring
-            for cell_u in range(own_u - ring, own_u + ring + 1, stride):
-                for place in bucket_of(places, cell_u, cell_v):
-                    other = places.neighbours[place]
-                    if other.cell_u != cell_u or other.cell_v != cell_v or other.entity == entity:
-                        continue
-                    theirs, offset = tables.agents[other.entity], sub(load(other.position), here)
-                    reach = agent.radius + theirs.radius + crowd.horizon * (agent.speed + theirs.speed)
-                    if dot(offset, offset) <= reach * reach < np.inf:
-                        count = _keep(kept, count, dot(offset, offset), i64(other.entity), i64(place))
-        if count == len(kept) and (
-            not count or kept[-1].squared_distance < (ring * places.cell_size[0]) ** 2
-        ):
-            break
-    return count
+    own_u, own_v, rings, count = cell_at(places, u), cell_at(places, v), _RINGS, u64(0)
+    for row in _ROWS:
+        cell_u, found = own_u - rings, u64(0)
+        while abs(row) <= rings and cell_u <= own_u + rings:
+            near, end_u = in_row(places, cell_u, own_u + rings, own_v + row)
+            for place in near:
+                other = places.neighbours[place]
+                offset = sub(load(other.position), here)
+                reach = agent.radius + other.radius + crowd.horizon * (agent.speed + other.speed)
+                scratch.found[found] = _ranked(dot(offset, offset), other.rank)
+                is_near = (dot(offset, offset) <= reach * reach) & (reach * reach < np.inf)
+                is_asked = (cell_u <= other.cell_u) & (other.cell_u < end_u) & (other.cell_v == own_v + row)
+                found += u64(is_near & is_asked & (other.entity != entity))
+            cell_u = end_u
+        count = _keep(kept, count, scratch.found[:found])
+        if 0 < count == len(kept) and kept[-1] < _ranked(places.cell_size[0] ** 2, 0):
+            rings = 1
+    return i64(count)
 
 
 @inlined
-def _keep(kept: Table, count: int, squared_distance: float, owner: int, index: int) -> int:
-    """Put something in a list of the nearest, which is sorted by distance and then by owner."""
-    at, rank = count, (np.float64(squared_distance), owner)
-    while at and rank < (kept[at - 1].squared_distance, kept[at - 1].owner):
-        if at < len(kept):
-            kept[at] = kept[at - 1]
-        at -= 1
-    if at < len(kept):
-        kept[at].squared_distance, kept[at].owner, kept[at].index = squared_distance, owner, index
-    return min(count + 1, len(kept))
+def _ranked(squared_distance: float, index: int) -> int:
+    """One number, which sorts by distance and then by index."""
+    return u64(f32(squared_distance).view(np.uint32)) << u64(32) | u64(index)
+
+
+@inlined
+def _keep(kept: Array, count: int, found: Array) -> int:
+    """Add to a sorted list of the least. Each passes through all of it, which has no branch to mispredict."""
+    for new in found:
+        for at in range(count):
+            kept[at], new = min(kept[at], new), max(kept[at], new)
+        if count < len(kept):
+            kept[count], count = new, count + u64(1)
+    return count
 
 
 @subkernel
 def _limit_by_walls(
     tables: AgentTables, entity: int, position: Vec3, velocity: complex, radius: float
 ) -> int:
-    agent, scratch, horizon = (
-        tables.agents[entity],
-        tables.crowd,
-        np.float64(tables.crowds[entity].obstacleHorizon),
-    )
-    mesh, count = search_of(tables, agent.nav).mesh, 0
-    for wall in scratch.walls[
-        : _nearest_walls(mesh, position, radius + horizon * agent.speed, scratch.walls)
-    ]:
-        a, b = edge_from(mesh, mesh.polygons[wall.owner], wall.index)
+    agent, scratch, count = tables.agents[entity], tables.crowd, 0
+    mesh, horizon = search_of(tables, agent.nav).mesh, np.float64(tables.crowds[entity].obstacleHorizon)
+    for near in scratch.nearest[: _nearest_walls(mesh, position, radius + horizon * agent.speed, scratch)]:
+        a, b = load(mesh.walls[u32(near)].start), load(mesh.walls[u32(near)].end)
         first, second = _on_plane(sub(a, position), tables.flat), _on_plane(sub(b, position), tables.flat)
         if not orca.is_shielded(scratch.limits[:count], first, second, radius, horizon):
             limit = scratch.limits[count]
@@ -147,27 +147,32 @@ def _limit_by_walls(
 
 
 @subkernel
-def _nearest_walls(mesh: NavMesh, position: Vec3, reach: float, kept: Table) -> int:
+def _nearest_walls(mesh: NavMesh, position: Vec3, reach: float, scratch: CrowdScratch) -> int:
     """On the agent's own storey."""
     first_x, end_x = tiles_near(mesh, 0, position[0], f32(reach), mesh.tiles_wide)
     first_z, end_z = tiles_near(mesh, 2, position[2], f32(reach), mesh.tiles_deep)
-    count = i64(0)
+    kept, count, found, span = scratch.nearest[:MAX_WALLS], u64(0), u64(0), f32(reach + TOLERANCE)
     for z in range(first_z, end_z):
-        for tile in mesh.tiles[z * mesh.tiles_wide + first_x : z * mesh.tiles_wide + end_x]:
-            for number in range(tile.first_polygon, tile.end_polygon):
-                polygon = mesh.polygons[number]
-                if max(_outside(polygon, position, 0), _outside(polygon, position, 2)) > reach:
-                    continue
-                for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-                    if mesh.corners[corner].across == WALL:
-                        a, b = edge_from(mesh, polygon, corner)
-                        closest = closest_on_edge(a, b, position)
-                        gap = squared_gap(closest, position)
-                        if gap <= reach * reach and abs(closest[1] - position[1]) <= mesh.agent_height:
-                            count = _keep(kept, count, gap, i64(number), i64(corner))
-    return count
+        row = z * mesh.tiles_wide
+        for index in range(mesh.first_walls[u64(row + first_x)], mesh.first_walls[u64(row + end_x)]):
+            a, b = sub(load(mesh.walls[index].start), position), sub(load(mesh.walls[index].end), position)
+            low, high = (
+                greater(lesser(a[0], b[0]), lesser(a[2], b[2])),
+                lesser(greater(a[0], b[0]), greater(a[2], b[2])),
+            )
+            scratch.found[found], found = index, found + u64(greater(low, -high) <= span)
+            if found == len(scratch.found):
+                count, found = _keep_walls(mesh, kept, count, scratch.found, position, reach), u64(0)
+    return i64(_keep_walls(mesh, kept, count, scratch.found[:found], position, reach))
 
 
-@inlined
-def _outside(polygon: Row, point: Vec3, axis: int) -> float:
-    return max(polygon.low[axis] - point[axis], point[axis] - polygon.high[axis])
+@subkernel
+def _keep_walls(mesh: NavMesh, kept: Array, count: int, walls: Array, position: Vec3, reach: float) -> int:
+    """Those of some indices that are in reach. Their ranks are written over them."""
+    found = u64(0)
+    for index in walls:
+        closest = closest_on_edge(load(mesh.walls[index].start), load(mesh.walls[index].end), position)
+        gap = squared_gap(closest, position)
+        walls[found] = _ranked(gap, index)
+        found += u64((gap <= reach * reach) & (abs(closest[1] - position[1]) <= mesh.agent_height))
+    return _keep(kept, count, walls[:found])

@@ -5,7 +5,7 @@ import math
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import TINY, capped, lower
-from engine.nav.agents.spatial_hash import bucket_of, cell_at, fill_hash
+from engine.nav.agents.spatial_hash import cell_at, fill_hash, in_row
 from engine.nav.agents.tables import AgentTables
 from engine.scalars import f32
 from engine.vectors import ZERO, add, dot, flatten, load, scale, sub, vec
@@ -34,11 +34,14 @@ def separation(tables: AgentTables, entity: int, position: Vec3) -> Vec3:
     reach = _range(tables.agents[entity], tables.steerings[entity])
     u, v = lower(here, tables.flat)
     for cell_v in range(cell_at(places, v - reach), cell_at(places, v + reach) + 1):
-        for cell_u in range(cell_at(places, u - reach), cell_at(places, u + reach) + 1):
-            for place in bucket_of(places, cell_u, cell_v):
+        cell_u, last_u = cell_at(places, u - reach), cell_at(places, u + reach)
+        while cell_u <= last_u:
+            near, end_u = in_row(places, cell_u, last_u, cell_v)
+            for place in near:
                 other = places.neighbours[place]
-                if other.cell_u == cell_u and other.cell_v == cell_v and other.entity != entity:
+                if cell_u <= other.cell_u < end_u and other.cell_v == cell_v and other.entity != entity:
                     push = add(push, _push(sub(here, load(other.position)), reach, entity < other.entity))
+            cell_u = end_u
     return capped(push, f32(1))
 
 

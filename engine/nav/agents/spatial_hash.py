@@ -6,7 +6,7 @@ from engine.arrays import Vec3
 from engine.kernel import inlined, subkernel
 from engine.nav.agents.plane import lower
 from engine.nav.agents.tables import AgentTables, SpatialHash
-from engine.scalars import f32, i64
+from engine.scalars import f32, i64, u32, u64
 from engine.vectors import flatten, load, store
 
 _LAST_CELL = f32(2**30)
@@ -27,6 +27,11 @@ def fill_hash(tables: AgentTables, places: SpatialHash, cell_size: float) -> Non
             store(entry.position, position)
             store(entry.velocity, flatten(motion_of(tables, entity), tables.flat))
             entry.cell_u, entry.cell_v, entry.entity = cell_at(places, u), cell_at(places, v), entity
+            entry.radius, entry.speed, entry.rank = (
+                tables.agents[entity].radius,
+                tables.agents[entity].speed,
+                count,
+            )
             starts[_bucket(places, entry.cell_u, entry.cell_v)] += 1
             count += 1
     for bucket in range(1, len(starts)):
@@ -51,10 +56,14 @@ def cell_at(places: SpatialHash, coordinate: float) -> int:
 
 
 @inlined
-def bucket_of(places: SpatialHash, cell_u: int, cell_v: int) -> range:
-    """The neighbours that may be in a cell. Other cells share its bucket."""
-    bucket = _bucket(places, cell_u, cell_v)
-    return range(places.starts[bucket], places.starts[bucket + 1])
+def in_row(places: SpatialHash, first_u: int, last_u: int, cell_v: int) -> tuple[range, int]:
+    """The neighbours that may be in some cells of a row, and the first cell that is still to be asked for.
+
+    Other cells share their buckets.
+    """
+    bucket = _bucket(places, first_u, cell_v)
+    cells = min(last_u + 1 - first_u, len(places.starts) - 1 - bucket)
+    return range(u32(places.starts[u64(bucket)]), u32(places.starts[u64(bucket + cells)])), first_u + cells
 
 
 @inlined

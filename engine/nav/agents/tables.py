@@ -16,6 +16,7 @@ from engine.tables import Tables
 from engine.world.records import record
 
 MAX_PLANS_A_TICK = 32
+MAX_NEIGHBOURS = int(CROWD.by_name["neighbours"].high or 0)
 MAX_WALLS = 256
 """A Crowd agent heeds the nearest so many."""
 
@@ -50,9 +51,17 @@ CROSSING = record(
 )
 """An agent's way across a link."""
 
-NEIGHBOUR = record(position=("f4", 3), velocity=("f4", 3), cell_u="i4", cell_v="i4", entity="i4")
-NEARBY = record(squared_distance="f8", owner="i8", index="i8")
-"""An entity and its place in a spatial hash, or a polygon and the corner at which its wall starts."""
+NEIGHBOUR = record(
+    position=("f4", 3),
+    velocity=("f4", 3),
+    radius="f4",
+    speed="f4",
+    cell_u="i4",
+    cell_v="i4",
+    entity="i4",
+    rank="u4",
+)
+"""`rank` is its place among the unsorted."""
 HALF_PLANE = record(point="c16", direction="c16")
 """The velocities to the left of a line."""
 
@@ -78,16 +87,18 @@ class SpatialHash(Tables):
 @dataclass(frozen=True, eq=False)
 class CrowdScratch(Tables):
     places: SpatialHash
-    agents: Table
-    walls: Table
+    found: Array
+    """Agents or walls in range, each as its squared distance's bits above its index."""
+    nearest: Array
     limits: Table
     relaxed: Table
 
     @classmethod
     def with_room(cls, agents: int) -> "CrowdScratch":
-        most = int(CROWD.by_name["neighbours"].high or 0)
-        nearby = np.zeros(most, NEARBY), np.zeros(MAX_WALLS, NEARBY)
-        return cls(SpatialHash.with_room(agents), *nearby, *np.zeros((2, most + MAX_WALLS), HALF_PLANE))
+        lists = np.zeros(max(agents, MAX_WALLS), "u8"), np.zeros(MAX_WALLS, "u8")
+        return cls(
+            SpatialHash.with_room(agents), *lists, *np.zeros((2, MAX_NEIGHBOURS + MAX_WALLS), HALF_PLANE)
+        )
 
 
 @dataclass(frozen=True, eq=False)

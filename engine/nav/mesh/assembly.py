@@ -1,7 +1,7 @@
 """Putting baked tiles together into a mesh."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +9,37 @@ import numpy as np
 from engine.arrays import Table
 from engine.nav.bake.lattice import Lattice
 from engine.nav.markup import Link
-from engine.nav.mesh.linking import attach_links, join_edges, lay_polygons, list_exits, number_islands
-from engine.nav.mesh.tables import CORNER, EXIT, LINK, NO_LINK, NO_POLYGON, POLYGON, TILE, NavMesh
+from engine.nav.mesh.linking import (
+    attach_links,
+    copy_joins,
+    join_edges,
+    lay_polygons,
+    list_edges,
+    number_islands,
+)
+from engine.nav.mesh.tables import (
+    CORNER,
+    EXIT,
+    LINK,
+    NO_LINK,
+    NO_POLYGON,
+    POLYGON,
+    SPARE_EXITS,
+    TILE,
+    WALL,
+    WALL_EDGE,
+    NavMesh,
+)
 
 
-def assemble(lattice: Lattice, tiles: Sequence[bytes], links: Sequence[Link]) -> NavMesh:
+def assemble(
+    lattice: Lattice,
+    tiles: Sequence[bytes],
+    links: Sequence[Link],
+    earlier: NavMesh | None = None,
+    changed: Iterable[int] = (),
+) -> NavMesh:
+    """It is quicker with an `earlier` mesh of the same tiles, but for those that have `changed`."""
     corners, settings = np.frombuffer(bytearray().join(tiles), CORNER), lattice.settings
     ranges = _ranges(tiles, corners)
     count = int(ranges[-1]["end_polygon"])
@@ -22,8 +48,10 @@ def assemble(lattice: Lattice, tiles: Sequence[bytes], links: Sequence[Link]) ->
         polygons=np.empty(count, POLYGON),
         corners=corners,
         points=np.empty((len(corners), 3), "f4"),
-        exits=np.empty(len(corners), EXIT),
+        exits=np.empty(len(corners) + SPARE_EXITS, EXIT),
         first_exits=np.empty(count + 1, "u4"),
+        walls=np.empty(len(corners), WALL_EDGE),
+        first_walls=np.empty(len(tiles) + 1, "u4"),
         links=_link_table(links),
         origin=np.array(lattice.origin, "f4"),
         cell=lattice.cell,
@@ -33,11 +61,16 @@ def assemble(lattice: Lattice, tiles: Sequence[bytes], links: Sequence[Link]) ->
         agent_height=float(settings.height),
     )
     lay_polygons(mesh)
-    heads = np.full((settings.tile_size + 1,) * 2, -1, "i4")
-    join_edges(
-        mesh, float(settings.climb + 2 * settings.cell_height), heads, np.empty((len(corners), 3), "i4")
-    )
-    mesh = replace(mesh, exits=mesh.exits[: list_exits(mesh)])
+    is_new = np.full(len(tiles), earlier is None)
+    if earlier:
+        is_new[list(lattice.with_neighbours(changed))] = True
+        shifts = (ranges["first_polygon"] - earlier.tiles["first_polygon"])[earlier.polygons["tile"]]
+        copy_joins(mesh, earlier, np.flatnonzero(~is_new), np.append(WALL, np.arange(len(shifts)) + shifts))
+    scratch = np.full((settings.tile_size + 1,) * 2, -1, "i4"), np.empty((len(corners), 3), "i4")
+    join_edges(mesh, np.flatnonzero(is_new), float(settings.climb + 2 * settings.cell_height), *scratch)
+    list_edges(mesh)
+    exits, walls = mesh.exits[: mesh.first_exits[-1] + SPARE_EXITS], mesh.walls[: mesh.first_walls[-1]]
+    exits[-SPARE_EXITS:], mesh = np.zeros(1, EXIT), replace(mesh, exits=exits, walls=walls)
     number_islands(mesh, np.empty(count, "i4"))
     attach_links(mesh)
     return mesh

@@ -2,9 +2,9 @@
 
 from engine.arrays import Vec3
 from engine.kernel import inlined, subkernel
-from engine.nav.mesh.locate import next_corner, turn
+from engine.nav.mesh.locate import turn
 from engine.nav.mesh.tables import NO_LINK, Search
-from engine.scalars import f32, i64
+from engine.scalars import f32, i64, u32, u64
 from engine.vectors import load, store
 
 _RIGHT, _LEFT = range(2)
@@ -26,7 +26,7 @@ def pull_taut(search: Search, first: int, last: int, start: Vec3, end: Vec3, cou
         gate += 1
         if gate == gate_count:
             break
-        new_right, new_left = load(gates[gate, _RIGHT]), load(gates[gate, _LEFT])
+        new_right, new_left = load(gates[u32(gate), _RIGHT]), load(gates[u32(gate), _LEFT])
         corner, corner_gate = apex, -1
         if turn(apex, right, new_right) >= 0:
             if _is_same(apex, right) or turn(apex, left, new_right) <= 0:
@@ -52,12 +52,15 @@ def pull_taut(search: Search, first: int, last: int, start: Vec3, end: Vec3, cou
 def _find_gate(search: Search, gate: int, number: int, onward: int) -> None:
     """The border between two polygons, which may be several edges in line."""
     mesh = search.mesh
-    polygon = mesh.polygons[number]
-    for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-        following = next_corner(polygon, corner)
+    first, count = u64(mesh.polygons[u32(number)].first_corner), u64(mesh.polygons[u32(number)].corner_count)
+    right = left = first
+    was_border = mesh.corners[first + count - u64(1)].across == onward
+    for corner in range(first, first + count):
         is_border = mesh.corners[corner].across == onward
-        if is_border != (mesh.corners[following].across == onward):
-            store(search.gates[gate, _LEFT if is_border else _RIGHT], load(mesh.points[following]))
+        right, left = corner if is_border > was_border else right, corner if is_border < was_border else left
+        was_border = is_border
+    store(search.gates[gate, _RIGHT], load(mesh.points[right]))
+    store(search.gates[gate, _LEFT], load(mesh.points[left]))
 
 
 @inlined

@@ -1,11 +1,14 @@
 """Kernels that make polygons of baked tiles, join them by edges and links, and number the islands."""
 
+import numpy as np
+
 from engine.arrays import Array
 from engine.kernel import inlined, kernel, subkernel
-from engine.nav.mesh.locate import nearest, next_corner
+from engine.level.rays.tree import highest, lowest
+from engine.nav.mesh.locate import edge_from, nearest, next_corner
 from engine.nav.mesh.tables import NO_LINK, NO_POLYGON, STEP_X, STEP_Z, WALL, NavMesh
-from engine.scalars import f32, i64, u32
-from engine.vectors import add, load, scale, store, vec
+from engine.scalars import f32, i64, u32, u64
+from engine.vectors import ZERO, add, load, scale, store, sub, vec
 
 LINK_REACH = 1.0
 """Metres that a link's end may be from the mesh; the agent's height, if more, counts for y."""
@@ -17,35 +20,50 @@ _LEVEL_SLACK = 1e-4  # metres; edges exactly a limit apart join, however their h
 @kernel
 def lay_polygons(mesh: NavMesh) -> None:
     """Fill the points and polygons from the tiles' ranges and corners."""
+    origin, cell = load(mesh.origin), load(mesh.cell)
     for index, tile in enumerate(mesh.tiles):
-        for at in range(tile.first_corner, tile.end_corner):
-            corner = mesh.corners[u32(at)]
-            polygon = mesh.polygons[u32(tile.first_polygon + corner.polygon)]
-            is_first = at == tile.first_corner or mesh.corners[u32(at - 1)].polygon != corner.polygon
-            if is_first:
-                polygon.first_corner, polygon.tile, polygon.area = at, index, corner.area
-                polygon.first_link, polygon.island = NO_LINK, _NONE
-            polygon.corner_count = at + 1 - polygon.first_corner
-            cells = f32(corner.x), f32(corner.level), f32(corner.z)
-            for axis in range(3):
-                value = mesh.points[u32(at), axis] = mesh.origin[axis] + cells[axis] * mesh.cell[axis]
-                polygon.low[axis] = value if is_first else min(polygon.low[axis], value)
-                polygon.high[axis] = value if is_first else max(polygon.high[axis], value)
-                mean = value if is_first else polygon.centre[axis]
-                polygon.centre[axis] = mean + (value - mean) / f32(polygon.corner_count)
+        at, stop = u64(tile.first_corner), u64(tile.end_corner)
+        for number in range(tile.end_polygon - tile.first_polygon):
+            polygon, first, count = mesh.polygons[u32(tile.first_polygon + number)], at, f32(0)
+            low, high, mean = vec(np.inf, np.inf, np.inf), vec(-np.inf, -np.inf, -np.inf), ZERO
+            while at < stop and mesh.corners[at].polygon == number:
+                corner, count = mesh.corners[at], count + f32(1)
+                point = add(
+                    origin, (f32(corner.x) * cell[0], f32(corner.level) * cell[1], f32(corner.z) * cell[2])
+                )
+                store(mesh.points[at], point)
+                x, y, z = sub(point, mean)
+                low, high, mean = (
+                    lowest(low, point),
+                    highest(high, point),
+                    add(mean, (x / count, y / count, z / count)),
+                )
+                at += u64(1)
+            polygon.first_corner, polygon.corner_count, polygon.tile = first, at - first, index
+            polygon.area, polygon.first_link, polygon.island = mesh.corners[first].area, NO_LINK, _NONE
+            store(polygon.low, low)
+            store(polygon.high, high)
+            store(polygon.centre, mean)
 
 
 @kernel
-def join_edges(mesh: NavMesh, most_rise: float, heads: Array, edges: Array) -> None:
-    """Give each edge the polygon that has the same two lattice points in reverse.
+def copy_joins(mesh: NavMesh, earlier: NavMesh, tiles: Array, numbers: Array) -> None:
+    """For tiles that are as they were, with their neighbours. `numbers` is by an earlier polygon's plus 1."""
+    for index in tiles:
+        first, old = u64(mesh.tiles[index].first_corner), u64(earlier.tiles[index].first_corner)
+        for at in range(u64(mesh.tiles[index].end_corner) - first):
+            mesh.corners[first + at].across = numbers[u32(earlier.corners[old + at].across + 1)]
+
+
+@kernel
+def join_edges(mesh: NavMesh, tiles: Array, most_rise: float, heads: Array, edges: Array) -> None:
+    """Give each edge of some tiles the polygon that has the same two lattice points in reverse.
 
     Tile by tile, `heads` holds an edge that starts at each lattice point. A row of `edges` is the next edge
     from the same point, the corner at which this one ends, and its polygon.
     """
-    for number, polygon in enumerate(mesh.polygons):
-        for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-            edges[corner, 1], edges[corner, 2] = next_corner(polygon, corner), number
-    for index, tile in enumerate(mesh.tiles):
+    for index in tiles:
+        tile = mesh.tiles[index]
         if tile.first_corner == tile.end_corner:
             continue
         tile_z, tile_x = divmod(index, mesh.tiles_wide)
@@ -67,7 +85,9 @@ def _index_edges(mesh: NavMesh, tile: int, west: int, north: int, heads: Array, 
     for corner in range(u32(mesh.tiles[tile].first_corner), u32(mesh.tiles[tile].end_corner)):
         x, z = u32(mesh.corners[corner].x - west), u32(mesh.corners[corner].z - north)
         if max(x, z) < len(heads):
+            number = mesh.tiles[tile].first_polygon + mesh.corners[corner].polygon
             edges[corner, 0], heads[z, x] = heads[z, x], corner
+            edges[corner, 1], edges[corner, 2] = next_corner(mesh.polygons[number], i64(corner)), number
 
 
 @inlined
@@ -86,18 +106,21 @@ def _polygon_across(mesh: NavMesh, corner: int, twin: int, most_rise: float, edg
 
 
 @kernel
-def list_exits(mesh: NavMesh) -> int:
-    count = 0
-    for number, polygon in enumerate(mesh.polygons):
-        mesh.first_exits[number] = count
-        for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-            if mesh.corners[corner].across != WALL:
-                ends = add(load(mesh.points[corner]), load(mesh.points[next_corner(polygon, corner)]))
-                mesh.exits[count].polygon = mesh.corners[corner].across
-                store(mesh.exits[count].middle, scale(ends, 0.5))
-                count += 1
-    mesh.first_exits[len(mesh.polygons)] = count
-    return count
+def list_edges(mesh: NavMesh) -> None:
+    """Sort them into exits and walls. Each is written to both lists, and counted in one."""
+    exits, walls = u64(0), u64(0)
+    for index, tile in enumerate(mesh.tiles):
+        mesh.first_walls[index] = walls
+        for number in range(u32(tile.first_polygon), u32(tile.end_polygon)):
+            mesh.first_exits[number], polygon = exits, mesh.polygons[number]
+            for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
+                (a, b), across = edge_from(mesh, polygon, corner), mesh.corners[u32(corner)].across
+                mesh.exits[exits].polygon = across
+                store(mesh.exits[exits].middle, scale(add(a, b), 0.5))
+                store(mesh.walls[walls].start, a)
+                store(mesh.walls[walls].end, b)
+                exits, walls = exits + u64(across != WALL), walls + u64(across == WALL)
+    mesh.first_exits[-1], mesh.first_walls[-1] = exits, walls
 
 
 @kernel

@@ -5,13 +5,15 @@ import numpy as np
 from engine.arrays import Row, Vec3
 from engine.kernel import inlined, kernel, subkernel
 from engine.nav.mesh.tables import NO_POLYGON, NavMesh
-from engine.scalars import f32, i64, u32
-from engine.vectors import add, dot, load, scale, sub, vec
+from engine.scalars import f32, i64, u32, u64
+from engine.vectors import add, dot, greater, load, scale, sub, vec
 
 TOLERANCE = 1e-3
 """Metres in plan that an agent may be off its polygon."""
 OUTSIDE = f32(-1e-5)
 """A point is beyond an edge when their turn is less than this."""
+
+_CLOSE = f32(0.25)  # metres
 
 
 @inlined
@@ -46,16 +48,19 @@ def share_along(a: Vec3, b: Vec3, point: Vec3) -> float:
 def closest_on_edge(a: Vec3, b: Vec3, point: Vec3) -> Vec3:
     """In plan, at the edge's own height."""
     share = share_along(a, b, point)
-    return b if share >= 1 else add(a, scale(sub(b, a), share)) if share > 0 else a
+    x, y, z = add(a, scale(sub(b, a), greater(share, f32(0))))
+    return b[0] if share >= 1 else x, b[1] if share >= 1 else y, b[2] if share >= 1 else z
 
 
 @subkernel
 def is_inside(mesh: NavMesh, number: int, point: Vec3) -> bool:
-    polygon = mesh.polygons[u32(number)]
-    for corner in range(polygon.first_corner, polygon.first_corner + polygon.corner_count):
-        a, b = edge_from(mesh, polygon, corner)
+    first, count = u64(mesh.polygons[u32(number)].first_corner), u64(mesh.polygons[u32(number)].corner_count)
+    a = load(mesh.points[first + count - u64(1)])
+    for corner in range(first, first + count):
+        b = load(mesh.points[corner])
         if not turn(a, b, point) >= OUTSIDE:
             return False
+        a = b
     return True
 
 
@@ -112,6 +117,10 @@ def holds(mesh: NavMesh, number: int, point: Vec3) -> bool:
     """Whether any number names a polygon of the mesh, with `point` over it within the agent's height."""
     if not 0 <= number < len(mesh.polygons):
         return False
+    polygon = mesh.polygons[u32(number)]
+    is_level = greater(polygon.high[1] - point[1], point[1] - polygon.low[1]) <= mesh.agent_height / 2
+    if is_level and is_inside(mesh, number, point):  # as it nearly always is, so no height is worked out
+        return True
     closest = closest_on_polygon(mesh, number, point)
     return squared_gap(closest, point) <= TOLERANCE**2 and abs(closest[1] - point[1]) <= mesh.agent_height
 
@@ -130,22 +139,29 @@ def tiles_near(mesh: NavMesh, axis: int, centre: float, reach: float, count: int
 def squared_distance_to_box(polygon: Row, point: Vec3) -> float:
     total = f32(0)
     for axis in range(3):
-        total += max(polygon.low[axis] - point[axis], point[axis] - polygon.high[axis], f32(0)) ** 2
+        gap = greater(greater(polygon.low[axis] - point[axis], point[axis] - polygon.high[axis]), f32(0))
+        total += gap * gap
     return total
 
 
 @kernel
 def nearest(mesh: NavMesh, point: Vec3, extents: Vec3) -> tuple[int, Vec3]:
     """The nearest of the polygons' closest points in plan, among those within `extents` on each axis."""
-    best, spot = NO_POLYGON, point
-    least = dot(extents, extents) + f32(1)
-    first_x, end_x = tiles_near(mesh, 0, point[0], extents[0], mesh.tiles_wide)
-    first_z, end_z = tiles_near(mesh, 2, point[2], extents[2], mesh.tiles_deep)
+    best, spot = _nearest_within(mesh, point, extents, _CLOSE)  # which passes over most polygons
+    return (best, spot) if best != NO_POLYGON else _nearest_within(mesh, point, extents, f32(np.inf))
+
+
+@subkernel
+def _nearest_within(mesh: NavMesh, point: Vec3, extents: Vec3, reach: float) -> tuple[int, Vec3]:
+    best, spot = i64(NO_POLYGON), point
+    least = min(dot(extents, extents) + f32(1), reach * reach)
+    first_x, end_x = tiles_near(mesh, 0, point[0], min(extents[0], reach), mesh.tiles_wide)
+    first_z, end_z = tiles_near(mesh, 2, point[2], min(extents[2], reach), mesh.tiles_deep)
     for z in range(first_z, end_z):
         for x in range(first_x, end_x):
             tile = mesh.tiles[z * mesh.tiles_wide + x]
             for number in range(tile.first_polygon, tile.end_polygon):
-                if squared_distance_to_box(mesh.polygons[number], point) >= least:
+                if squared_distance_to_box(mesh.polygons[u32(number)], point) >= least:
                     continue
                 offer = closest_on_polygon(mesh, i64(number), point)
                 off_x, off_y, off_z = offset = sub(offer, point)

@@ -20,7 +20,7 @@ class Carver:
         self._bake = bake
         self._builder = TileBuilder(bake.level)
         self._stamps: dict[int, set[Stamp]] = {}
-        self._outlines, self._tiles = list(bake.outlines), list(bake.tiles)
+        self._outlines, self._tiles, self._mesh = list(bake.outlines), list(bake.tiles), bake.mesh
 
     def carve(self, stamps: Iterable[Stamp]) -> NavMesh:
         bake, lattice, by_tile = self._bake, self._bake.lattice, self._by_tile(stamps)
@@ -36,12 +36,12 @@ class Carver:
                 self._outlines[tile] = traced[tile]
         for tile in freed:
             self._outlines[tile] = bake.outlines[tile]
-        for tile, corners in cut_tiles(
-            lattice, self._outlines, lattice.with_neighbours(stale | freed)
-        ).items():
+        recut = cut_tiles(lattice, self._outlines, lattice.with_neighbours(stale | freed))
+        for tile, corners in recut.items():
             self._tiles[tile] = corners
-        self._stamps = by_tile
-        return assemble(lattice, self._tiles, bake.markup.links) if by_tile else bake.mesh
+        self._stamps, links = by_tile, bake.markup.links
+        self._mesh = assemble(lattice, self._tiles, links, self._mesh, recut) if by_tile else bake.mesh
+        return self._mesh
 
     def _by_tile(self, stamps: Iterable[Stamp]) -> dict[int, set[Stamp]]:
         """An obstacle next to a tile counts too: it turns a seam into a wall."""

@@ -79,7 +79,7 @@ class MeshQuery:
         count, complete = find_path(search, filter_table(area_filter)[0], _narrowed(start), _narrowed(end))
         if not count:
             return None
-        _, expanded, steps = search.tally.item()
+        expanded, steps = search.tally.item()
         points = search.points[:count].copy()
         length = np.sqrt(np.square(points[1:] - points[:-1]).sum(axis=1)).sum()
         links = tuple(np.flatnonzero(search.point_links[:count] != NO_LINK).tolist())

@@ -47,6 +47,10 @@ POLYGON = record(
 
 EXIT = record(polygon="u4", middle=("f4", 3))
 """An edge with a polygon beyond it: all that a search reads."""
+SPARE_EXITS = 4
+"""After the last, since a search reads them by fours."""
+
+WALL_EDGE = record(start=("f4", 3), end=("f4", 3))
 
 LINK = record(
     id="u4",
@@ -65,10 +69,14 @@ LINK = record(
 
 FILTER = record(costs=("f4", AREA_IDS), lowest="f4", excluded="u8", is_plain="?")
 
-NODE = record(visit="u4", cost="f4", priority="f4", parent="i4", position=("f4", 3), link="i4")
-"""A search's record of a polygon, which it entered at `position` from `parent`."""
+NODE = record(cost="f4", position=("f4", 3), parent="i4", link="i4")
+"""A search's record of a polygon, which it entered at `position` from `parent`. With none, `cost` is inf."""
 
-TALLY = record(visit="u4", expanded="i4", corridor_length="i4")
+ENTRY = record(priority="f4", polygon="u4", next="u4")
+BUCKET_OCTAVES, BUCKET_SHIFT = 12, 11
+_BUCKETS = BUCKET_OCTAVES << (np.finfo("f4").nmant - BUCKET_SHIFT)
+
+TALLY = record(expanded="i4", corridor_length="i4")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +89,9 @@ class NavMesh(Tables):
     exits: Table
     first_exits: Array
     """For each polygon, and one past the last."""
+    walls: Table
+    first_walls: Array
+    """For each tile, and one past the last."""
     links: Table
     origin: Array
     cell: Array
@@ -98,9 +109,11 @@ class Search(Tables):
     open_links: Array
     """By the file's links."""
     nodes: Table
-    heap: Array
-    queued: Array
-    """The polygon of each entry of the heap, in the order that they came."""
+    entries: Table
+    buckets: Array
+    """The first entry of each."""
+    marks: Array
+    """A bit for each bucket that has one."""
     closed: Array
     corridor: Array
     """The polygons that the last path crosses."""
@@ -114,12 +127,15 @@ class Search(Tables):
     def over(cls, mesh: NavMesh, open_links: Array) -> "Search":
         count, entries = len(mesh.polygons), len(mesh.exits) + len(mesh.links) + 3
         points = count + 2 * len(mesh.links) + 2
+        nodes = np.zeros(count, NODE)
+        nodes["cost"] = np.inf
         return cls(
             mesh,
             open_links,
-            nodes=np.zeros(count, NODE),
-            heap=np.empty(entries, "i8"),
-            queued=np.empty(entries, "u4"),
+            nodes,
+            entries=np.empty(entries, ENTRY),
+            buckets=np.zeros(_BUCKETS, "u4"),
+            marks=np.zeros(_BUCKETS // 64, "u8"),
             closed=np.empty(count, "u4"),
             corridor=np.empty(count, "i4"),
             gates=np.empty((count + 1, 2, 3), "f4"),
@@ -148,6 +164,8 @@ def empty_search() -> Search:
         points=np.zeros((0, 3), "f4"),
         exits=np.zeros(0, EXIT),
         first_exits=np.zeros(1, "u4"),
+        walls=np.zeros(0, WALL_EDGE),
+        first_walls=np.zeros(2, "u4"),
         links=np.zeros(0, LINK),
         origin=np.zeros(3, "f4"),
         cell=np.ones(3, "f4"),

@@ -13,7 +13,7 @@ from engine.nav.walks.journeys import AgentSettings
 from engine.nav.walks.tracks import SETTLING_SECONDS
 
 _STILL = 0.25  # metres within which an agent that never arrives is wedged, and not pacing
-_CREEP_SHARE, _CREEP_SECONDS = 0.25, 1.5  # of its speed, and for how long
+_CREEP_SECONDS = 1.5
 _PACES = 3
 
 
@@ -43,7 +43,7 @@ class Fault(NamedTuple):
 
 def motion_faults(track: Table, agent: AgentSettings, rate: int) -> list[Fault]:
     """What ends a walk is told once, and not again as the creeping or turning that led to it."""
-    ending = [] if track["status"][-1] == NavStatus.ARRIVED else [_ending(track, rate)]
+    ending = [] if track["status"][-1] == NavStatus.ARRIVED.value else [_ending(track, rate)]
     passing = [*_creeps(track, agent, rate), *_turns(track), *_overshoot(track, agent)]
     return ending + [
         fault
@@ -84,11 +84,8 @@ def _ending(track: Table, rate: int) -> Fault:
 
 
 def _creeps(track: Table, agent: AgentSettings, rate: int) -> Iterator[Fault]:
-    steps = np.diff(track["position"][:, ::2], axis=0)
-    is_slow = np.hypot(*steps.T) * rate < _CREEP_SHARE * agent.speed
-    is_braking = np.hypot(*(track["waypoint"] - track["position"])[1:, ::2].T) < agent.slowRadius
-    is_slow &= (track["status"][1:] == NavStatus.MOVING) & ~(is_braking & track["is_last_leg"][1:])
-    for first, end in runs_of(is_slow):
+    is_slow = track["is_slow"][1:]
+    for first, end in runs_of(is_slow) if np.count_nonzero(is_slow) >= _CREEP_SECONDS * rate else ():
         held = first + np.flatnonzero(track["sliding"][first:end])
         if end - first >= _CREEP_SECONDS * rate and (len(held) or agent.obstacleHorizon):
             corner = point_at(track, held[-1], "passed") if len(held) else None
@@ -103,18 +100,9 @@ def _creeps(track: Table, agent: AgentSettings, rate: int) -> Iterator[Fault]:
 
 def _turns(track: Table) -> Iterator[Fault]:
     """A new plan that sends the agent back the way it was going: off a wall, or on open floor."""
-    plans = np.flatnonzero(track["planned"])
-    ticks, before = plans[1:], track[plans[1:] - 1]
-    old, new = (
-        (waypoints - before["position"])[:, ::2]
-        for waypoints in (before["waypoint"], track["waypoint"][ticks])
-    )
-    reverses = np.vecdot(old, new) < 0
-    reverses &= (track["next"][ticks] == 1) & (track["status"][ticks] == NavStatus.MOVING)
-    reverses &= before["status"] == NavStatus.MOVING
     pacing: list[int] = []
-    for last_plan, tick in zip(plans[:-1][reverses].tolist(), ticks[reverses].tolist(), strict=True):
-        point = point_at(track, tick)
+    for tick in track["turns_back"].nonzero()[0].tolist():
+        point, last_plan = point_at(track, tick), np.flatnonzero(track["planned"][:tick])[-1]
         if not track["sliding"][last_plan:tick].any():
             yield Fault(FaultKind.TURN_BACK, tick, point)
             continue
@@ -126,11 +114,12 @@ def _turns(track: Table) -> Iterator[Fault]:
 
 def _overshoot(track: Table, agent: AgentSettings) -> Iterator[Fault]:
     """Coming out of the goal's circle again, or passing it by."""
-    goal = track["waypoint"][-1]
-    gaps = np.hypot(*(track["position"] - goal)[:, ::2].T)
-    is_near = track["is_last_leg"] & (gaps < max(agent.stopDistance, agent.speed / 30))
-    if track["status"][-1] == NavStatus.ARRIVED and is_near.any():
-        first = int(is_near.argmax())
+    start = int(track["is_last_leg"].argmax())
+    goal, tail = track["waypoint"][-1], track[start:]
+    gaps = np.hypot(*(tail["position"] - goal)[:, ::2].T)
+    is_near = tail["is_last_leg"] & (gaps < max(agent.stopDistance, agent.speed / 30))
+    first, allowed = int(is_near.argmax()), max(2 * agent.stopDistance, 0.1)
+    if tail["status"][-1] == NavStatus.ARRIVED.value and is_near[first] and gaps[first:].max() > allowed:
         first += int(np.argmax(np.diff(gaps[first:], append=np.inf) > 0))
-        if (beyond := float(gaps[first:].max())) > max(2 * agent.stopDistance, 0.1):
-            yield Fault(FaultKind.OVERSHOOT, first, tuple(goal.tolist()), beyond)
+        if (beyond := float(gaps[first:].max())) > allowed:
+            yield Fault(FaultKind.OVERSHOOT, start + first, tuple(goal.tolist()), beyond)

@@ -12,11 +12,12 @@ from engine.level.rays.tables import NO_TRIANGLE
 from engine.nav.components import NavStatus
 from engine.nav.settings import BakeSettings
 from engine.nav.walks.faults import Fault, FaultKind, point_at, runs_of
+from engine.nav.walks.samples import is_in_the_open, sample_track
 from engine.world.records import NOBODY
 
-_SPACING = 0.5  # metres between the rays
 _LEAST_DEPTH = 0.3  # metres; and a climb, since polygons smooth over every step
 _DEEPEST = 10.0
+_GRADUAL = 1.0  # metres by which the depth may change from one sample to the next
 _UPRIGHT = 0.5  # the most y of a wall's unit normal
 
 
@@ -26,15 +27,21 @@ class GroundGauge:
         self._caster, self._ups = RayCaster(level), level.normals()[:, 1]
 
     def faults(self, track: Table, settings: BakeSettings) -> Iterator[Fault]:
-        walked = np.concatenate([[0], np.hypot(*np.diff(track["position"][:, ::2], axis=0).T).cumsum()])
-        ticks = np.unique(np.searchsorted(walked, np.append(np.arange(0, walked[-1], _SPACING), walked[-1])))
+        ticks, waist = np.empty(len(track), "i8"), settings.height / 2
+        ticks, least = (
+            ticks[: sample_track(track, ticks)],
+            max(settings.climb + settings.cell_height, _LEAST_DEPTH),
+        )
+        heights = np.array([waist, least, max(least, waist) + _GRADUAL], "f4")
+        if is_in_the_open(self._caster.tables, track, ticks, *heights):
+            return
         on_link = track["status"] == NavStatus.ON_LINK
         depths = np.where(on_link[ticks], 0, self._depths(track["position"][ticks], settings))
-        is_sunk = depths > max(settings.climb + settings.cell_height, _LEAST_DEPTH)
+        is_sunk = depths > least
         for first, end in runs_of(is_sunk):
             tick = int(ticks[first + depths[first:end].argmax()])
             yield Fault(FaultKind.SINK, tick, point_at(track, tick), float(depths[first:end].max()))
-        waists = track["position"] + np.array([0, settings.height / 2, 0], "f4")
+        waists = track["position"] + np.array([0, waist, 0], "f4")
         suspects = self._meets_wall(waists[ticks]) & ~is_sunk[:-1] & ~is_sunk[1:]
         for first, end in zip(ticks[:-1][suspects].tolist(), ticks[1:][suspects].tolist(), strict=True):
             crossed = self._meets_wall(waists[first : end + 1]) & ~on_link[first:end]  # a chord cuts corners
@@ -52,7 +59,9 @@ class GroundGauge:
         depths = np.zeros(len(feet))
         for first, end in runs_of(is_under):
             found = rays["distance"][first:end]
-            for part in np.split(np.arange(end - first), np.flatnonzero(np.abs(np.diff(found)) > 1) + 1):
+            for part in np.split(
+                np.arange(end - first), np.flatnonzero(np.abs(np.diff(found)) > _GRADUAL) + 1
+            ):
                 if found[part].min() < settings.height / 2:
                     depths[first + part] = found[part]
         return depths

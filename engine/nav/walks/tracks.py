@@ -7,9 +7,10 @@ from engine.kernel import inlined, kernel
 from engine.nav.agents.links import is_on_link
 from engine.nav.agents.tables import AgentTables
 from engine.nav.components import NavStatus
+from engine.nav.mesh.locate import squared_gap
 from engine.scalars import f32
 from engine.tables import invoke
-from engine.vectors import ZERO, distance, load, store
+from engine.vectors import ZERO, distance, load, store, sub
 from engine.world.records import record
 
 TRACK = record(
@@ -21,12 +22,15 @@ TRACK = record(
     planned="?",
     sliding="?",
     is_last_leg="?",
+    is_slow="?",  # it is far under its speed, and not braking for its goal
+    turns_back="?",  # a new plan sends it back the way that it was going
 )
 """One tick of a walk."""
 
 SETTLING_SECONDS = 5
 """A walk that is given up ends with at least this long in the fault that held it."""
 
+_SLOW_SHARE = 0.25
 _PATIENCE_SECONDS = 30  # an agent can creep round a corner for 20
 _GAIN, _DETOUR, _MOST_DETOURS = 0.5, 10.0, 16  # metres, metres, and times
 
@@ -41,6 +45,8 @@ def record_walk(tables: AgentTables, code: int, data: int, track: Table) -> int:
         plans = agent.plans
         invoke(code, data)
         _note(tables, row, agent.plans != plans)
+        row.is_slow = tick > 0 and _is_slow(agent, track[tick - 1], row, rate)
+        row.turns_back = tick > 0 and _turns_back(track[tick - 1], row)
         position, velocity = load(place), load(agent.velocity)
         if is_on_link(tables, 0):
             tables.crossings[0].is_finished = (
@@ -68,3 +74,23 @@ def _note(tables: AgentTables, row: Row, planned: bool) -> None:
     store(row.passed, load(tables.corners[0, max(walker.next - 1, 0)]))
     row.next, row.status, row.planned, row.sliding = walker.next, agent.status, planned, walker.sliding
     row.is_last_leg = walker.next == walker.corner_count - 1
+
+
+@inlined
+def _is_slow(agent: Row, before: Row, row: Row, rate: int) -> bool:
+    here = load(row.position)
+    if squared_gap(here, load(before.position)) * rate**2 >= (_SLOW_SHARE * agent.speed) ** 2:
+        return False
+    is_braking = row.is_last_leg and squared_gap(here, load(row.waypoint)) < agent.slowRadius**2
+    return row.status == NavStatus.MOVING.value and not is_braking
+
+
+@inlined
+def _turns_back(before: Row, row: Row) -> bool:
+    if not (row.planned and row.next == 1 and row.status == before.status == NavStatus.MOVING.value):
+        return False
+    old, new = (
+        sub(load(before.waypoint), load(before.position)),
+        sub(load(row.waypoint), load(before.position)),
+    )
+    return old[0] * new[0] + old[2] * new[2] < 0

@@ -54,7 +54,7 @@ def pieces(result):
 
 
 def mesh_bytes(mesh):
-    names = ("tiles", "polygons", "corners", "points", "exits", "links")
+    names = ("tiles", "polygons", "corners", "points", "exits", "walls", "links")
     return [getattr(mesh, name).tobytes() for name in names]
 
 

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from engine.nav.mesh import surface
+from engine.nav.mesh.assembly import assemble
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.settings import BakeSettings
 from engine.nav.shapes import Bounds
@@ -76,6 +77,8 @@ def test_the_mesh_depends_on_the_boxes_and_not_on_their_history(seed):
         fresh = MeshQuery(query.bake)
         fresh.set_obstacles(dict(enumerate(reversed(list(query.obstacles.values())))))
         assert mesh_bytes(query.mesh) == mesh_bytes(fresh.mesh)
+        tiles = [query.mesh.corners[first:end].tobytes() for _, _, first, end in query.mesh.tiles.tolist()]
+        assert mesh_bytes(query.mesh) == mesh_bytes(assemble(query.bake.lattice, tiles, ()))
 
 
 def test_threads_share_a_bake_but_not_their_obstacles():

@@ -253,8 +253,8 @@ def test_the_oldest_ticks_are_forgotten_at_the_cap(lively):
     assert history.simulation.hash() == end
 
 
-def test_a_series_read_afterwards_equals_one_watched_all_along(loaded_stage_of):
-    history = History(loaded_stage_of(LIVELY.replace("obstacle gate toggle", "")))
+def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
+    history = History(lively)
     history.watch("hero.Hero.hp")
     history.advance(300)
     probe = Series("hero.Hero.hp", history.stage)
@@ -263,8 +263,7 @@ def test_a_series_read_afterwards_equals_one_watched_all_along(loaded_stage_of):
     assert readings["value"][0] == 100 > readings["value"][-1]
 
 
-def test_any_range_sounds_as_it_did_in_the_straight_run(loaded_stage_of):
-    lively = loaded_stage_of(LIVELY.replace("obstacle gate toggle", ""))
+def test_any_range_sounds_as_it_did_in_the_straight_run(lively):
     blocks, simulation = [], Simulation(lively)
     OfflineAudio(blocks.append).listen_to(simulation)
     simulation.advance(200)

@@ -128,7 +128,7 @@ def command(
     with progress_bar("Loading kernels") as progress:
         warmup.warm_up()
         baked = baker.bake_gathered(navmesh, geometry, threads=threads, progress=progress)
-        rows = findings.review(baked, progress=progress)
+        rows = summary.with_tried_fixes(baked, findings.review(baked, progress=progress), progress)
         asked: dict[str, Any] = {"links": _suggestions(baked, progress)} if suggest_links else {}
         if walks is not None:
             from engine.sim.stage_walks import plan_walks

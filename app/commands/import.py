@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from app.console import JsonFlag, StrictFlag, print_json, print_problems
-from engine.editor.navmesh.level_import import Destination, import_into_level
+from engine.editor.navmesh.level_import import Destination, import_into_level, size_warnings
 from engine.editor.navmesh.model_lines import ModelLine, read_node_choice
 from engine.level.fit import LEAST_SCALE, MOST_SCALE, Fit, UpAxis, size_in_words, size_of
 from engine.level.mesh import Mesh
@@ -74,6 +74,8 @@ def command(
             models.append(_describe(added[0], model.mesh, line))
         written += import_sounds(project, sounds, problems) if sounds else []
     project.save(project.modified)
+    for path in dict.fromkeys(model["level"] for model in models if model["level"]):
+        problems += size_warnings(project, path)
     written = list(dict.fromkeys([*written, *(model["baked"] for model in models if model["baked"])]))
     print_problems(problems)
     if as_json:

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import unquote
@@ -23,6 +24,9 @@ from engine.ogt.tokens import excerpt
 MAX_CONVERTED_BYTES = 256 << 20
 
 _PLY_FACES = re.compile(rb"^element[ \t]+face[ \t]+(\d{1,15})", re.MULTILINE)
+_LIBRARY_LINE = re.compile(r"^mtllib (.*)\n?", re.MULTILINE)
+_BETWEEN_LIBRARIES = re.compile(r"(?<=\.mtl) ", re.IGNORECASE)  # a name may have spaces
+_ALL_LIBRARIES = "all libraries"
 _STL_HEADER, _STL_FACE = 84, 50
 _BOM = "\ufeff".encode()
 
@@ -30,11 +34,14 @@ _BOM = "\ufeff".encode()
 class _Beside(trimesh.resolvers.FilePathResolver):
     """Gives trimesh a model's materials and textures, and warns of those that are missing."""
 
-    def __init__(self, model: Path, report: Report) -> None:
+    def __init__(self, model: Path, report: Report, libraries: bytes = b"") -> None:
         super().__init__(str(model))
-        self._model, self._report = model, report
+        self._model, self._report, self.libraries = model, report, libraries
 
     def get(self, name: str) -> bytes:
+        return self.libraries if name == _ALL_LIBRARIES else self.read(name)
+
+    def read(self, name: str) -> bytes:
         bare = PureWindowsPath(unquote(name.strip())).name  # exporters write paths of the artist's machine
         for candidate in (name.strip(), unquote(name.strip()), bare):
             try:
@@ -76,13 +83,20 @@ def to_glb(path: Path, report: Report) -> bytes:
         raise Refused.file(path, "bad-model", message, fix) from error
 
 
-def _scene(path: Path, data: bytes, report: Report, **options: Any) -> trimesh.Scene:
-    kind, resolver = path.suffix.lower()[1:], _Beside(path, report)
+def _scene(path: Path, data: bytes, report: Report, libraries: bytes = b"", **options: Any) -> trimesh.Scene:
+    kind, resolver = path.suffix.lower()[1:], _Beside(path, report, libraries)
     return trimesh.load_scene(io.BytesIO(data), kind, resolver, process=False, **options)
 
 
 def _obj(path: Path, data: bytes, report: Report) -> trimesh.Scene:
-    return _scene(path, tidied_obj(path).encode(), report, split_objects=True, split_groups=True)
+    """trimesh reads one `.mtl`, so it is given them all as one."""
+    text, libraries = tidied_obj(path), list[bytes]()
+    for line in _LIBRARY_LINE.findall(text):
+        for name in _BETWEEN_LIBRARIES.split(line):
+            with suppress(FileNotFoundError):
+                libraries.append(_Beside(path, report).read(name))
+    text = f"mtllib {_ALL_LIBRARIES}\n" * bool(libraries) + _LIBRARY_LINE.sub("", text)
+    return _scene(path, text.encode(), report, b"\n".join(libraries), split_objects=True, split_groups=True)
 
 
 def _stl(path: Path, data: bytes, report: Report) -> trimesh.Scene:

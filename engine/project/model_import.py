@@ -26,6 +26,7 @@ class IncomingModel:
     """By their paths from its folder in the project: the glTF, then the files that it links to."""
     mesh: Mesh
     warnings: Report
+    has_colours: bool
 
     @property
     def stem(self) -> str:
@@ -61,7 +62,15 @@ def read_model(source: Path) -> IncomingModel:
     if not len(mesh):
         fix = "Export it with its faces, and with its meshes in the scene."
         raise Refused.file(source, "empty-model", "The model has no triangles.", fix)
-    return IncomingModel(source, contents, mesh, Report(dict.fromkeys(warnings)))
+    return IncomingModel(source, contents, mesh, Report(dict.fromkeys(warnings)), _has_colours(gltf))
+
+
+def _has_colours(gltf: Gltf) -> bool:
+    looks = (material.pbr_metallic_roughness for material in gltf.root.materials)
+    primitives = (primitive for mesh in gltf.root.meshes for primitive in mesh.primitives)
+    return any(look.base_color_texture or len(set(look.base_color_factor[:3])) > 1 for look in looks) or any(
+        "COLOR_0" in primitive.attributes for primitive in primitives
+    )
 
 
 def warnings_in(project: Project, model: IncomingModel) -> Report:

@@ -15,7 +15,7 @@ from engine.level.models import load_model
 from engine.ogt.generation import Generation
 from engine.ogt.problems import Report
 from engine.project.starters import new_project
-from tests.engine.editor.navmesh.levels import hall_glb
+from tests.engine.editor.navmesh.levels import hall_glb, quad_obj
 
 SLAB = trimesh.creation.box((1000, 600, 50))
 """In centimetres, with z up."""
@@ -75,6 +75,16 @@ def test_an_obj_keeps_its_concave_faces_its_objects_and_its_texture(run, tmp_pat
     mesh = load_model(Path(model["file"]), Report())
     assert (mesh.area, mesh.normals()[:, 1].min(), sorted(model["nodes"])) == (12.5, 1, ["Floor", "Roof"])
     assert painted_parts(Gltf(Path(model["file"])), Report())[0].texture[0][0, 0].tolist() == [9, 99, 199]
+
+
+@pytest.mark.parametrize(
+    ("half", "code", "fix"),
+    [(4500, "odd-level", "Scale it by 0.01"), (500, "too-many-columns", "`cellSize`")],
+)
+def test_a_level_that_is_too_large_is_imported_with_a_warning(run, tmp_path, half, code, fix):
+    (tmp_path / "floor.obj").write_text(quad_obj(half))
+    (problem,) = run(tmp_path / "floor.obj")["problems"]
+    assert (problem["severity"], problem["code"], fix in problem["fix"]) == ("warning", code, True)
 
 
 def test_a_collada_files_own_unit_and_axis_are_applied(run, tmp_path):

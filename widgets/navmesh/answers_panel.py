@@ -36,7 +36,7 @@ class AnswersPanel(QWidget):
         questions = session.model(PathTest), session.model(WhyNotHere), session.model(NearestPoint)
         for source, signal in (
             *((each, each.changed) for each in questions),
-            (review, review.chosen_changed),
+            (review, review.answer_changed),
         ):
             self.cards[source] = AnswerCard()
             self.apply[source] = button("Set it", partial(self._apply, source), "check", primary=True)

@@ -12,6 +12,7 @@ from engine.editor.navmesh.layers.bake_inputs import BakeInputLayer
 from engine.editor.navmesh.layers.markup import MarkupLayer
 from engine.editor.navmesh.markup import MarkupEditor
 from engine.editor.navmesh.model_nodes import ModelNodes
+from engine.editor.navmesh.turns import in_degrees
 from engine.editor.navmesh.wording import lacking
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import StageItem
@@ -117,7 +118,7 @@ class BakeInputPage(Form):
         if found.id.key in MARKUP_KEYS:
             self._add_markup(found)
         elif found.kind.schema:
-            self.add_all(bind_block(found.file, found.kind.schema, find=found.id.find))
+            self.add_all(map(in_degrees, bind_block(found.file, found.kind.schema, find=found.id.find)))
             if found.id.key == "model":
                 add_model_rows(self, self._nodes)
         else:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from psygnal import Signal
 
 from engine.arrays import Array, Vec3
 from engine.editor.navmesh.model_lines import ModelLine
-from engine.editor.navmesh.wording import Answer, count
+from engine.editor.navmesh.wording import TRYING, Answer, count
 from engine.editor.viewport.ground import GroundModel
 from engine.level.fit import size_in_words
 from engine.nav.navmesh_file import ModelSource
+from engine.nav.settings import BakeSettings
 from engine.progress import Progress
 from engine.project.jobs import GROUND_KERNELS
 from engine.project.session import Session
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from engine.nav.bake.baker import Bake
     from engine.nav.bake.findings import Finding
     from engine.nav.bake.fitting import TriedFit
+    from engine.nav.bake.tried_fixes import TriedFix
 
 _TITLES = {
     "empty-bake": "No floor",
@@ -36,13 +38,16 @@ _TITLES = {
     "idle-link": "Link joins nothing",
     "idle-area": "Area marks nothing",
 }
-_REVIEWING = "review"
+_REVIEWING, _FIXING = "review", "fix for a finding"
 
 
 class Figures(NamedTuple):
     area: float
     islands: int
     polygons: int
+
+
+Review: TypeAlias = "tuple[Figures | None, list[Finding]]"
 
 
 class ReportRow(NamedTuple):
@@ -66,6 +71,7 @@ class ReviewModel:
     changed = Signal()
     fell_behind = Signal()
     chosen_changed = Signal()
+    answer_changed = Signal()
     refitted = Signal()
     """The level has loaded at the scale or axis that was offered."""
 
@@ -81,9 +87,10 @@ class ReviewModel:
         self.reached: tuple[Bake, Array] | None = None
         """The polygons that can."""
         self._session, self._jobs, self._ground = session, session.jobs, session.model(GroundModel)
-        self._asked: tuple[Bake | None, dict[str, Vec3]] | None = None
+        self._asked: tuple[object, dict[str, Vec3]] | None = None
         self._reviewed: Bake | None = None
         self._all: list[Finding] = []
+        self._fix: TriedFix | None = None
         self._is_refitting = False
         self._ground.loaded_changed.connect(self._finish_refit)
         self._ground.loaded_changed.connect(self._give_way)
@@ -106,6 +113,8 @@ class ReviewModel:
         figures, bounds = self.figures, self._ground.loaded.level.bounds
         if self.is_behind:
             return "Looking over the new bake…"
+        if figures is None and self.findings:
+            return "It cannot be baked as it is."
         if figures is None:
             return "After each bake of a navmesh, what deserves a look is listed here."
         parts = [f"{figures.area:,.1f} m² of floor in {count(figures.polygons, 'polygon')}"]
@@ -119,10 +128,12 @@ class ReviewModel:
 
     @property
     def answer(self) -> Answer | None:
-        """The chosen finding in full."""
-        chosen = self.chosen
-        return chosen and Answer(
-            title_of(chosen), "warning" if chosen.is_warning else "text", chosen.message, chosen.fix
+        """The chosen finding in full. Settings that mend it come once they have been tried."""
+        if (chosen := self.chosen) is None:
+            return None
+        fix, settings = self._fix or (chosen.fix, {})
+        return Answer(
+            title_of(chosen), "warning" if chosen.is_warning else "text", chosen.message, fix, settings
         )
 
     @property
@@ -144,6 +155,16 @@ class ReviewModel:
 
     def choose(self, finding: "Finding | None") -> None:
         self.chosen = finding
+        self._jobs.cancel(_FIXING)
+        if finding and finding.trial and self._reviewed and not self.is_behind:
+            self._jobs.start(
+                _FIXING,
+                TRYING,
+                partial(finding.trial.run, self._reviewed),
+                self._take_fix,
+                needs_kernels=GROUND_KERNELS,
+            )
+        self._take_fix(None)
         self.chosen_changed.emit()
 
     def hide_unreachable(self, start: Vec3 | None) -> None:
@@ -160,6 +181,10 @@ class ReviewModel:
             self.choose(None)
         self.changed.emit()
 
+    def _take_fix(self, fix: "TriedFix | None") -> None:
+        self._fix = fix
+        self.answer_changed.emit()
+
     def _finish_refit(self) -> None:
         if self._is_refitting:
             self._is_refitting, self.start = False, None
@@ -170,6 +195,8 @@ class ReviewModel:
 
     def _give_way(self) -> None:
         """A bake is about to start, which needs the cores more."""
+        self._jobs.cancel(_FIXING)
+        self._take_fix(None)
         if self._jobs.is_busy(_REVIEWING):
             self._jobs.cancel(_REVIEWING)
             self._asked = None
@@ -177,19 +204,23 @@ class ReviewModel:
     def _review(self) -> None:
         ground = self._ground
         bake, points = ground.bake, dict(_places_of(ground))
-        if not ground.chosen.at_workbench or (bake, points) == self._asked:
+        is_refused = not bake and ground.refusal and ground.refusal.code == "too-many-columns"
+        if not ground.chosen.at_workbench or (bake or ground.loaded, points) == self._asked:
             return
-        self._asked = bake, points
+        self._asked = bake or ground.loaded, points
         if bake:
-            work, done = partial(_review, bake, points), partial(self._take, bake)
-            self._jobs.start(_REVIEWING, "", work, done, needs_kernels=GROUND_KERNELS)
-            self.is_behind = True
-            self.fell_behind.emit()
+            work = partial(_review, bake, points)
+        elif is_refused and ground.settings:
+            work = partial(_review_size, ground.loaded.triangles, ground.settings)
         else:
             self._jobs.cancel(_REVIEWING)
             self._take(None, (None, []))
+            return
+        self._jobs.start(_REVIEWING, "", work, partial(self._take, bake), needs_kernels=GROUND_KERNELS)
+        self.is_behind = True
+        self.fell_behind.emit()
 
-    def _take(self, bake: "Bake | None", review: "tuple[Figures | None, list[Finding]]") -> None:
+    def _take(self, bake: "Bake | None", review: "Review") -> None:
         self._reviewed, (self.figures, self._all), self.is_behind = bake, review, False
         self.hide_unreachable(self.start)
 
@@ -230,10 +261,16 @@ def _places_of(ground: GroundModel) -> Iterator[tuple[str, Vec3]]:
                 yield f"{route.name} {number} ({path.name})", point
 
 
-def _review(bake: "Bake", points: dict[str, Vec3], progress: Progress) -> "tuple[Figures, list[Finding]]":
+def _review(bake: "Bake", points: dict[str, Vec3], progress: Progress) -> "Review":
     from engine.nav.bake.findings import review
     from engine.nav.mesh.surface import islands
 
     found = islands(bake.mesh)
     figures = Figures(sum(island.area for island in found), len(found), len(bake.mesh.polygons))
     return figures, review(bake, points, progress)
+
+
+def _review_size(triangles: Array, settings: BakeSettings, progress: Progress) -> "Review":
+    from engine.nav.bake.findings import find_misfit
+
+    return None, find_misfit(triangles, settings, progress)

@@ -11,6 +11,7 @@ from engine.editor.navmesh.level_import import Destination, import_into_level
 from engine.editor.navmesh.model_lines import ModelLine
 from engine.editor.navmesh.wording import count
 from engine.editor.viewport.ground import GroundModel
+from engine.editor.viewport.layers.level import LevelLayer
 from engine.level.fit import LEAST_SCALE, MOST_SCALE, Fit, UpAxis, size_in_words, size_of
 from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Refused, Severity
@@ -131,6 +132,8 @@ class ImportDraft:
             fit = self.fit if self.is_fitted else None
             files, added = import_into_level(self._project, model, destination, fit)
             self._session.open(added.file.path)
+            if model.has_colours:
+                self._session.model(LevelLayer).coloured.set(True)
         news = f"Imported {self.source.name} as {self._project.assets.name_of(files[0])}. {self.warnings}"
         self._session.notify(news.partition("\n")[0].strip(), Severity.WARNING if self.warnings else None)
 

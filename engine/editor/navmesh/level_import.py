@@ -1,12 +1,16 @@
 """Importing a model into a level, as the window and `playbench import` both do it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.editor.navmesh.model_lines import ModelLine
 from engine.editor.viewport.new_files import new_navmesh
 from engine.level.fit import Fit
+from engine.nav.navmesh_file import read_navmesh
+from engine.ogt.problems import Place, Refused, Report, Severity
+from engine.progress import Progress
 from engine.project.model_import import IncomingModel, add_model
 from engine.project.project import Project
 
@@ -45,3 +49,23 @@ def import_into_level(
         if left_out:
             line.leave_out(left_out)
     return Imported([*files, file.path], line)
+
+
+def size_warnings(project: Project, level: Path) -> Report:
+    """Whether a level seems to have the wrong scale or axis, or else is too large to bake."""
+    from engine.nav.bake.baker import extent_of
+    from engine.nav.bake.findings import find_misfit
+    from engine.nav.bake.gather import gather
+    from engine.nav.bake.lattice import fit_lattice
+
+    assets, report, place = project.assets, Report(), Place(str(level))
+    try:
+        navmesh = read_navmesh(assets.document(level), assets, Report())
+        triangles = gather(navmesh, assets, Report()).triangles
+        for misfit in () if navmesh.bounds else find_misfit(triangles, navmesh.settings, Progress()):
+            report.warning(place, misfit.code, misfit.message, misfit.fix)
+        if not report:
+            fit_lattice(navmesh.settings, extent_of(triangles), navmesh.bounds, place)
+    except Refused as refusal:  # the import itself is sound
+        report += [replace(problem, severity=Severity.WARNING) for problem in refusal.problems]
+    return report

@@ -10,7 +10,7 @@ from psygnal import Signal
 
 from engine.arrays import Array, Vec3
 from engine.editor.navmesh.filters import FilterEditor
-from engine.editor.navmesh.wording import Answer, count
+from engine.editor.navmesh.wording import TRYING, Answer, count
 from engine.editor.viewport.cells import on_plane
 from engine.editor.viewport.ground import GroundModel
 from engine.level.grid import BLOCKED, Grid
@@ -27,11 +27,9 @@ if TYPE_CHECKING:
     from engine.nav.bake.reasons import Cause
     from engine.nav.bake.tried_fixes import TriedFix
     from engine.nav.bake.why import Why
-    from engine.nav.mesh.query import MeshQuery
 
 START, END = 0, 1
 _GAP, _PATH_FIX, _POINT_FIX = "gap", "fix for a path", "fix for a point"
-_TRYING = "Trying settings"
 _SEARCHES = {"astar": "A*", "jps": "Jump point search"}
 _SMOOTHING = "Smoothing ignores costs and may cut across dear cells, unless the agent has `smooth false`."
 _REASONS = {
@@ -171,7 +169,7 @@ class PathTest:
         if gap and gap.cause.settings and query and self.pins[END:] and not self._jobs.is_busy(_GAP):
             ends = self.pins[START], self.pins[END]
             work = partial(_fix_path, query.bake, dict(query.obstacles), gap.cause, ends, self.filter)
-            self._jobs.start(_PATH_FIX, _TRYING, work, self._take_fix)
+            self._jobs.start(_PATH_FIX, TRYING, work, self._take_fix)
         self.changed.emit()
 
     def _take_fix(self, fix: "TriedFix") -> None:
@@ -229,7 +227,7 @@ class WhyNotHere(PointQuestion):
         answer = Answer(title, "success" if why.walkable else "failure", why.message, why.cause.untried)
         if why.cause.settings and ground.bake and not self._jobs.is_busy(self):
             work = partial(_fix_point, ground.bake, why, dict(ground.obstacles))
-            self._jobs.start(_POINT_FIX, _TRYING, work, take_fix)
+            self._jobs.start(_POINT_FIX, TRYING, work, take_fix)
         self._take(answer)
 
     def _ask(self, point: Vec3) -> None:
@@ -262,19 +260,13 @@ class NearestPoint(PointQuestion):
             self._take(Answer("No floor is near", "failure", message) if query else None)
 
 
-def _own_query(bake: "Bake", obstacles: Any) -> "MeshQuery":
-    """The window's is not for another thread."""
-    from engine.nav.mesh.query import MeshQuery
-
-    query = MeshQuery(bake)
-    query.set_obstacles(obstacles)
-    return query
-
-
 def _find_gap(bake: "Bake", obstacles: Any, start: Vec3, end: Vec3, progress: Progress) -> "Gap | None":
     from engine.nav.bake.gaps import find_gap
+    from engine.nav.mesh.query import MeshQuery
 
-    return find_gap(_own_query(bake, obstacles), start, end)
+    query = MeshQuery(bake)  # the window's is not for another thread
+    query.set_obstacles(obstacles)
+    return find_gap(query, start, end)
 
 
 def _fix_path(
@@ -285,9 +277,9 @@ def _fix_path(
     costs: AreaFilter,
     progress: Progress,
 ) -> "TriedFix":
-    from engine.nav.bake.tried_fixes import fix_for_path
+    from engine.nav.bake.tried_fixes import trial_of_path
 
-    return fix_for_path(_own_query(bake, obstacles), cause, ends, costs, progress)
+    return trial_of_path(cause, ends, obstacles, costs).run(bake, progress)
 
 
 def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> "Why":
@@ -297,9 +289,9 @@ def _why_not(bake: "Bake", point: Vec3, obstacles: Any, progress: Progress) -> "
 
 
 def _fix_point(bake: "Bake", why: "Why", obstacles: Any, progress: Progress) -> "TriedFix":
-    from engine.nav.bake.tried_fixes import fix_for_point
+    from engine.nav.bake.tried_fixes import trial_of_point
 
-    return fix_for_point(bake, why.cause, why.point, obstacles, progress)
+    return trial_of_point(why.cause, why.point, obstacles).run(bake, progress)
 
 
 def _about_cell(grid: Grid, costs_now: Array, u: float, v: float) -> Answer:

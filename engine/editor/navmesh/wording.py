@@ -13,6 +13,8 @@ from engine.view.colours import Role
 if TYPE_CHECKING:
     from engine.nav.bake.baker import Bake
 
+TRYING = "Trying settings"
+
 _NOTABLE = 0.25
 """A setting that rounding changes by more than this share is flagged."""
 

@@ -1,4 +1,4 @@
-"""A level in the colours and textures of its glTF models. All else in it stays grey."""
+"""A level in the colours and textures of its models. All else in it stays grey."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from engine.level.gltf.container import Gltf
 from engine.level.gltf.looks import PaintedPart, painted_parts
 from engine.level.gltf.schema import CLAMP_TO_EDGE, MIRRORED_REPEAT
 from engine.level.mesh import EMPTY, Mesh, join, placement
-from engine.level.models import GLTF_SUFFIXES, load_model
+from engine.level.models import GLTF_SUFFIXES, MODEL_SUFFIXES, load_model
 from engine.level.recent import Loaded, remembered
 from engine.level.scene import read_scene
 from engine.nav.navmesh_file import ModelSource, SceneSource
@@ -47,7 +47,7 @@ def paint_level(loaded: LoadedGround, assets: Assets, previous: PaintedLevel) ->
     for source, matrix in _solids(loaded, assets):
         if isinstance(source, Mesh):
             plain.append(source.transformed(matrix))
-        elif source.suffix.lower() in GLTF_SUFFIXES:
+        elif source.suffix.lower() in MODEL_SUFFIXES:
             placings[source].append(matrix)
         else:
             plain.append(load_model(source, Report()).transformed(matrix))
@@ -72,7 +72,12 @@ def _solids(loaded: LoadedGround, assets: Assets) -> Iterator[tuple[Path | Mesh,
 
 @remembered
 def _load_looks(path: Path) -> Loaded[list[PaintedPart]]:
-    gltf, warnings = Gltf(path), Report()
+    warnings, converted = Report(), None
+    if path.suffix.lower() not in GLTF_SUFFIXES:
+        from engine.level.conversion import to_glb  # trimesh is slow to load
+
+        converted = to_glb(path, warnings)
+    gltf = Gltf(path, converted)
     parts = painted_parts(gltf, warnings)
     size = sum(3 * part.corners.nbytes + (part.texture[0].nbytes if part.texture else 0) for part in parts)
     return Loaded(parts, warnings, gltf.files, size)

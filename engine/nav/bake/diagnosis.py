@@ -10,6 +10,7 @@ from engine.nav.bake.reasons import Cause, Reason, metres
 
 # A level at least this large, with typical triangles of this area, is more likely in centimetres.
 _CENTIMETRE_WIDTH, _CENTIMETRE_HEIGHT, _CENTIMETRE_TRIANGLE = 400, 150, 400
+_CHECK_SCALE = "Check the level's scale."
 
 
 class Diagnosis:
@@ -52,7 +53,8 @@ class Diagnosis:
             return self._all_too_steep()
         if statuses[CellStatus.HEADROOM] > statuses[CellStatus.LEDGE :].sum():
             message = f"The floors have less headroom than the agent's height of {metres(settings.height)}."
-            return Cause(Reason.HEADROOM, message, "Lower `height`, or check the level's scale.")
+            lower = {"height": round(settings.height / 2, 2)}
+            return Cause(Reason.HEADROOM, message, "Lower `height`.", lower, _CHECK_SCALE)
         degrees = self._mean_floor_slope()
         if (
             degrees > settings.steepest_ramp
@@ -64,18 +66,19 @@ class Diagnosis:
             f"The widest floor is about {reasons.cells(widest)} inside its ledges; "
             f"{reasons.rounded_radius(settings)} and needs {2 * settings.radius_cells + 1}."
         )
-        return Cause(Reason.ERODED, message, "Lower `radius` or `cellSize`, or check the level's scale.")
+        lower = {
+            "radius": reasons.radius_for(settings, max(min((widest - 1) // 2, settings.radius_cells - 1), 0))
+        }
+        return Cause(Reason.ERODED, message, "Lower `radius`.", lower, _CHECK_SCALE)
 
     def _all_too_steep(self) -> Cause:
         up = np.max(self._faces[:, 1] / np.maximum(self._areas, 1e-30))
-        flattest, slope = (
-            float(np.degrees(np.arccos(np.clip(up, 0, 1)))),
-            reasons.number(self._settings.slope),
-        )
-        fix = reasons.too_steep(self._settings, flattest).fix if flattest < 89 else "Add a floor."
-        return Cause(
-            Reason.SLOPE, f"No triangle is within `slope` {slope}; the flattest is {flattest:.1f}°.", fix
-        )
+        flattest = float(np.degrees(np.arccos(np.clip(up, 0, 1))))
+        slope = reasons.number(self._settings.slope)
+        message = f"No triangle is within `slope` {slope}; the flattest is {flattest:.1f}°."
+        if flattest >= 89:
+            return Cause(Reason.SLOPE, message, "Add a floor.")
+        return reasons.too_steep(self._settings, flattest)._replace(message=message)
 
     def _looks_along(self, axis: int, sign: int) -> Array:
         return (sign * self._faces[:, axis] >= least_up(self._settings.slope) * self._areas) & (

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Vec3
-from engine.level.fit import UpAxis
 from engine.nav.bake import reasons
-from engine.nav.bake.baker import Bake
+from engine.nav.bake.baker import Bake, extent_of
 from engine.nav.bake.buffers import CellStatus
 from engine.nav.bake.clusters import clusters
 from engine.nav.bake.diagnosis import Diagnosis
@@ -21,11 +20,13 @@ from engine.nav.bake.heightfield_view import HeightfieldView
 from engine.nav.bake.lattice import TileBlock
 from engine.nav.bake.markup_findings import idle_areas, idle_links
 from engine.nav.bake.narrow_passages import NarrowPassage, find_filled_doors, merge_passages, passages_in
-from engine.nav.bake.reasons import metres
+from engine.nav.bake.reasons import Cause, metres
 from engine.nav.bake.tile_builder import TileBuilder, map_windows
+from engine.nav.bake.tried_fixes import Trial, trial_of_path, trial_of_point
 from engine.nav.bake.why import Inquiry, find_doorway, why_not
 from engine.nav.mesh import surface
 from engine.nav.mesh.query import MeshQuery
+from engine.nav.settings import BakeSettings
 from engine.nav.shapes import Bounds
 from engine.ogt.document import Entry
 from engine.progress import Progress
@@ -51,6 +52,11 @@ class Finding(NamedTuple):
     islands: frozenset[int] = frozenset()
     """Those that it is on or beside. With none, it matters wherever agents are."""
     fit: TriedFit | None = None
+    trial: Trial | None = None
+    """Of settings that may mend it. `fix` names none until that has been run."""
+
+    def caused_by(self, trial: Trial) -> "Finding":
+        return self._replace(fix=trial.cause.untried, trial=trial if trial.cause.settings else None)
 
 
 class _Notes(NamedTuple):
@@ -67,22 +73,26 @@ def review(
     bake: Bake, points: Mapping[str, Vec3] | None = None, progress: Progress | None = None
 ) -> list[Finding]:
     """Warnings first. `points` are places by name that should be on the mesh and joined to the first."""
-    notes = map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
-    diagnosis, islands = Diagnosis(bake), surface.islands(bake.mesh)
-    misfit = _misfit(bake, islands[0].area if islands else 0, progress or Progress())
-    if not islands:
-        statuses, widest = (
-            np.sum([note.statuses for note in notes], axis=0),
-            max(note.widest for note in notes),
-        )
-        cause = diagnosis.emptiness(statuses, widest)
-        return [_about_level(bake, "empty-bake", f"The bake is empty. {cause.message}", cause.fix), *misfit]
-    oddity = diagnosis.oddity(sum(island.area for island in islands))
+    notes, islands = _notes_of(bake, progress), surface.islands(bake.mesh)
+    misfit = (
+        find_misfit(bake.triangles, bake.settings, progress or Progress(), islands[0].area if islands else 0)
+        if not bake.lattice.is_bounded
+        else []
+    )
+    if cause := _emptiness(bake, notes):
+        empty = _about_level(bake.lattice.bounds, "empty-bake", f"The bake is empty. {cause.message}", "")
+        return [empty.caused_by(Trial(cause, _emptiness, "gives it floor")), *misfit]
+    oddity = Diagnosis(bake).oddity(sum(island.area for island in islands))
     query, gauge = MeshQuery(bake), LevelGauge(bake.triangles)
     passages = [passage for note in notes for passage in note.passages]
     passages += find_filled_doors(bake.level, progress=progress)
     findings = [
-        *(misfit or ([_about_level(bake, "odd-level", oddity.message, oddity.fix)] if oddity else [])),
+        *(
+            misfit
+            or (
+                [_about_level(bake.lattice.bounds, "odd-level", oddity.message, oddity.fix)] if oddity else []
+            )
+        ),
         *(_about_line("idle-link", *idle) for idle in islice(idle_links(bake), MAX_ROWS)),
         *(_about_line("idle-area", *idle) for idle in islice(idle_areas(bake), MAX_ROWS)),
         *_stray_points(query, points or {}, progress or Progress()),
@@ -91,6 +101,27 @@ def review(
         *_islands(bake, gauge, islands),
     ]
     return sorted(findings, key=lambda finding: not finding.is_warning)
+
+
+def find_misfit(
+    triangles: Array, settings: BakeSettings, progress: Progress, island: float | None = None
+) -> list[Finding]:
+    """It needs no bake. Not for a level with `bounds`, which show that it is where it should be."""
+    if (tried := likely_fit(triangles, settings, progress, island)) is None:
+        return []
+    return [_about_level(extent_of(triangles), "odd-level", tried.message, tried.fix)._replace(fit=tried)]
+
+
+def _emptiness(bake: Bake, notes: list[_Notes] | None = None) -> Cause | None:
+    if len(bake.mesh.polygons):
+        return None
+    notes = notes or _notes_of(bake, None)
+    statuses = np.sum([note.statuses for note in notes], axis=0)
+    return Diagnosis(bake).emptiness(statuses, max(note.widest for note in notes))
+
+
+def _notes_of(bake: Bake, progress: Progress | None) -> list[_Notes]:
+    return map_windows(bake.level, list(bake.lattice.windows()), _take_notes, progress)
 
 
 def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
@@ -112,21 +143,8 @@ def _take_notes(builder: TileBuilder, window: TileBlock) -> _Notes:
     )
 
 
-def _about_level(bake: Bake, code: str, message: str, fix: str) -> Finding:
-    bounds = bake.lattice.bounds
+def _about_level(bounds: Bounds, code: str, message: str, fix: str) -> Finding:
     return Finding(code, message, fix, tuple(np.mean(bounds, axis=0).tolist()), bounds, True)
-
-
-def _misfit(bake: Bake, island: float, progress: Progress) -> list[Finding]:
-    """`bounds` show that the level is where it should be, and would not follow it."""
-    tried = None if bake.lattice.is_bounded else likely_fit(bake.triangles, bake.settings, progress, island)
-    if tried is None:
-        return []
-    fit = tried.fit
-    lines = ["`quaternion -0.7071 0 0 0.7071`"] * (fit.up is UpAxis.Z)
-    lines += [f"`scale {fit.scale:g} {fit.scale:g} {fit.scale:g}`"] * (fit.scale != 1)
-    fix = f"{tried.action}. For a model that is placed as stored, write {' and '.join(lines)} in its block."
-    return [_about_level(bake, "odd-level", tried.message, fix)._replace(fit=tried)]
 
 
 def _at(
@@ -151,7 +169,8 @@ def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progre
         if spot is None or math.dist(spot.point[::2], point[::2]) > bake.settings.cell_size:
             why = why_not(bake, point)
             away = f"is {metres(math.dist(spot.point, point))} off" if spot else "is off"
-            findings.append(_at("off-mesh", f"{name} {away} the mesh. {why.message}", why.fix, [point]))
+            stray = _at("off-mesh", f"{name} {away} the mesh. {why.message}", "", [point])
+            findings.append(stray.caused_by(trial_of_point(why.cause, point, {})))
         elif home is None:
             home = name
         else:
@@ -160,7 +179,8 @@ def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progre
                 gaps[island] = find_gap(query, points[home], point)
             if gap := gaps[island]:
                 message = f"{name} is cut off from {home}. {gap.message}"
-                findings.append(_at("cut-off", message, gap.fix, [point, gap.near, gap.far]))
+                stray = _at("cut-off", message, "", [point, gap.near, gap.far])
+                findings.append(stray.caused_by(trial_of_path(gap.cause, (points[home], point), {})))
         if len(findings) == MAX_ROWS:
             break
     return findings
@@ -177,13 +197,15 @@ def _doors(
         if islands_at(query, passage.ends) <= rooms and (path := query.find_path(*passage.ends))
     ]
     for length, (floor, _, ends) in sorted(detours, key=lambda detour: -detour[0]):
-        doorway = find_doorway(gauge, bake.settings, floor) if length >= math.dist(*ends) + _DETOUR else None
+        direct = math.dist(*ends) + _DETOUR
+        doorway = find_doorway(gauge, bake.settings, floor) if length >= direct else None
         if doorway and reasons.fits(bake.settings, doorway):
             cause = Inquiry(bake, tuple(floor), {}).narrow(floor, doorway)
             is_only_way, code = length == math.inf, "narrow-door" if doorway.is_door else "narrow-gap"
             detour = "There is no other way." if is_only_way else f"The way round is {length:.1f} m."
             points = np.vstack([doorway.middle(floor[1]), ends])
-            door = _at(code, f"{cause.message} {detour}", cause.fix, points, is_only_way)
+            door = _at(code, f"{cause.message} {detour}", "", points, is_only_way)
+            door = door.caused_by(trial_of_path(cause, (tuple(ends[0]), tuple(ends[1])), {}, longest=direct))
             yield door._replace(islands=frozenset(islands_at(query, ends)))
 
 
@@ -198,7 +220,8 @@ def _hidden_slopes(query: MeshQuery, notes: list[_Notes]) -> Iterator[Finding]:
             cause = reasons.hidden_slope(bake.settings, rises[group].max())
             middle = spots[np.linalg.norm(spots - spots.mean(axis=0), axis=1).argmin()]
             message = f"{area:,.1f} m² is lost to the hidden slope limit. {cause.message}"
-            slope = _at("hidden-slope", message, cause.fix, [middle, spots.min(axis=0), spots.max(axis=0)])
+            slope = _at("hidden-slope", message, "", [middle, spots.min(axis=0), spots.max(axis=0)])
+            slope = slope.caused_by(trial_of_point(cause, slope.point, {}))
             extremes = spots[[*spots.argmin(axis=0), *spots.argmax(axis=0)]]
             yield slope._replace(islands=frozenset(islands_at(query, extremes)))
 

@@ -14,18 +14,21 @@ from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Refused
 from engine.progress import Progress
 
-_SMALLER = 0.1, 0.05, 0.0254, 0.01, 0.001
+_CENTIMETRE = 0.01
+_SMALLER = _CENTIMETRE, 0.001, 0.0254, 0.05, 0.1
 _LARGER = 2, 3, 5, 10, 100, 1000
 _LEVEL_WIDTHS = 8, 250
 """Metres across at which a scale is worth trying."""
 
 # A level this wide and high, whose typical edge is this long, is more likely in smaller units.
 _HUGE_WIDTH, _HUGE_HEIGHT, _HUGE_EDGE = 250, 60, 6
+_VAST_WIDTH = 2000  # at which it need not be high
 # So is one this narrow too small, if it has the detail of a level and hardly any of its floor can be walked.
 _TINY_WIDTH, _TINY_TRIANGLES, _TINY_SHARE = 30, 100, 0.03
 
 _CLEAR_GAIN = 1.5
-_NEARLY_BEST = 0.75
+_NEARLY_BEST, _NEARLY_BEST_IN_CENTIMETRES = 0.75, 0.6
+"""A level that is left too large always joins up a little more, so the usual unit is given some grace."""
 
 
 class TriedFit(NamedTuple):
@@ -40,6 +43,15 @@ class TriedFit(NamedTuple):
         text = " and ".join(steps)
         return text[0].upper() + text[1:]
 
+    @property
+    def fix(self) -> str:
+        scale, up, _ = self.fit
+        lines = ["`quaternion -0.7071 0 0 0.7071`"] * (up is UpAxis.Z)
+        lines += [f"`scale {scale:g} {scale:g} {scale:g}`"] * (scale != 1)
+        return (
+            f"{self.action}. For a model that is placed as stored, write {' and '.join(lines)} in its block."
+        )
+
 
 def likely_fit(
     triangles: Array, settings: BakeSettings, progress: Progress, island: float | None = None
@@ -47,7 +59,7 @@ def likely_fit(
     """None unless a trial joins up clearly more of the level. `island` is the largest now, if known."""
     level = Mesh(triangles)
     ups = [UpAxis.Y, UpAxis.Z] if _may_be_z_up(level, settings) else [UpAxis.Y]
-    if island is None and (ups[1:] or _is_huge(level) or size_of(level)[0] < _TINY_WIDTH):
+    if island is None and (ups[1:] or _is_huge(level) or _is_tiny(level)):
         island = _largest_island(level, settings, progress)
     now = island or 0.0
     trials = [Fit(scale, up) for up in ups for scale in _scales(level, Fit(1, up), settings, now)]
@@ -60,7 +72,11 @@ def likely_fit(
     best = max(shares.values(), default=0)
     if best <= _CLEAR_GAIN * now:
         return None
-    fit = next(fit for fit, share in shares.items() if share >= _NEARLY_BEST * best)
+    fit = next(
+        fit
+        for fit, share in shares.items()
+        if share >= best * (_NEARLY_BEST_IN_CENTIMETRES if fit.scale == _CENTIMETRE else _NEARLY_BEST)
+    )
     faults = ["Z-up"] * (fit.up is UpAxis.Z) + ["too large" if fit.scale < 1 else "too small"] * (
         fit.scale != 1
     )
@@ -73,22 +89,25 @@ def likely_fit(
 
 
 def _scales(level: Mesh, turn: Fit, settings: BakeSettings, island: float) -> list[float]:
-    """The smallest changes first."""
+    """The likeliest first."""
     upright = level.transformed(turn.matrix)
     width = max(size_of(upright)[::2])
-    is_tiny = width < _TINY_WIDTH and len(level) >= _TINY_TRIANGLES
     if _is_huge(upright):
         others: tuple[float, ...] = _SMALLER
-    elif is_tiny and island < _TINY_SHARE * _facing(upright, 1, settings)[0]:
+    elif _is_tiny(upright) and island < _TINY_SHARE * _facing(upright, 1, settings)[0]:
         others = _LARGER
     else:
         others = ()
     return [1, *(scale for scale in others if _LEVEL_WIDTHS[0] <= scale * width <= _LEVEL_WIDTHS[1])]
 
 
+def _is_tiny(level: Mesh) -> bool:
+    return max(size_of(level)[::2]) < _TINY_WIDTH and len(level) >= _TINY_TRIANGLES
+
+
 def _is_huge(level: Mesh) -> bool:
     x, y, z = size_of(level)
-    if max(x, z) < _HUGE_WIDTH or y < _HUGE_HEIGHT:
+    if max(x, z) < (_VAST_WIDTH if y < _HUGE_HEIGHT else _HUGE_WIDTH):
         return False
     return bool(np.median(np.linalg.norm(level.corners[:, 1] - level.corners[:, 0], axis=1)) >= _HUGE_EDGE)
 

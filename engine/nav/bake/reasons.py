@@ -140,7 +140,7 @@ def near_edge(settings: BakeSettings, clearance: float) -> Cause:
         metres(count * settings.cell_size) for count in (clearance + 0.5, settings.radius_cells)
     )
     message = f"This is {distance} from the floor's edge; {rounded_radius(settings)}, a margin of {margin}."
-    radius = _radius_for(settings, math.floor(clearance))
+    radius = radius_for(settings, math.floor(clearance))
     return Cause(Reason.ERODED, message, f"Lower `radius` to {radius:g} to walk here.", {"radius": radius})
 
 
@@ -197,16 +197,16 @@ def _widening(settings: BakeSettings, free: int, doorway: Doorway | None) -> tup
         if size is None:
             return lacking, {}
         radius_cells = math.floor((doorway.width / size - _spare_cells(doorway)) / 2)
-        radius = _radius_for(BakeSettings(cell_size=size), radius_cells)
+        radius = radius_for(BakeSettings(cell_size=size), radius_cells)
         return lacking, {"radius": radius, "cellSize": size}
-    return lacking, {"radius": _radius_for(settings, max(radius_cells, 0))}
+    return lacking, {"radius": radius_for(settings, max(radius_cells, 0))}
 
 
 def fits(settings: BakeSettings, doorway: Doorway) -> bool:
     return round(doorway.width, 3) >= 2 * settings.radius
 
 
-def _radius_for(settings: BakeSettings, radius_cells: int) -> float:
+def radius_for(settings: BakeSettings, radius_cells: int) -> float:
     radius = round(radius_cells * settings.cell_size, 3)
     rounds_over = BakeSettings(radius=radius, cell_size=settings.cell_size).radius_cells > radius_cells
     return round(radius - 0.001 * rounds_over, 3)

@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.arrays import Array, Vec3
 from engine.level.mesh import Mesh
 from engine.nav.bake.baker import Bake
 from engine.nav.bake.findings import Finding
-from engine.nav.bake.tried_fixes import fix_for_point
+from engine.nav.bake.tried_fixes import trial_of_point
 from engine.nav.bake.why import why_not
 from engine.nav.markup import NO_FILTER
 from engine.nav.mesh import surface
@@ -20,8 +21,10 @@ from engine.nav.mesh.paths import measure_paths
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.mesh.tables import filter_table
 from engine.ogt.problems import Located, Report
+from engine.progress import Progress
 
 _WARNINGS_OF_A_KIND = 5
+_UNTRIED = "The Report panel and `playbench bake` try settings that may mend it."
 
 
 def summarise(bake: Bake, level: Mesh, findings: Sequence[Finding]) -> dict[str, Any]:
@@ -61,26 +64,39 @@ def summarise_paths(bake: Bake, pairs: Array) -> dict[str, Any]:
 
 def summarise_why(bake: Bake, point: Vec3) -> dict[str, Any]:
     why = why_not(bake, point)
-    fix = fix_for_point(bake, why.cause, point, {}).text
+    fix = trial_of_point(why.cause, point, {}).run(bake).text
     told = {"reason": why.reason or None, "message": why.message, "fix": fix, "point": why.point}
     return {"why": {"walkable": why.walkable, **told}}
 
 
+def with_tried_fixes(bake: Bake, findings: Sequence[Finding], progress: Progress) -> list[Finding]:
+    """For those that `report_findings` tells of. Each takes a bake or more."""
+    return [
+        each._replace(fix=each.trial.run(bake, progress).text, trial=None) if each.trial and is_told else each
+        for each, is_told in zip(findings, _are_told(findings), strict=True)
+    ]
+
+
 def report_findings(findings: Sequence[Finding], place: Located, report: Report) -> None:
     """Add the first few warnings of each kind to a report, with where they are."""
+    for finding in compress(findings, _are_told(findings)):
+        where = " ".join(f"{round(component, 2) + 0.0:g}" for component in finding.point)
+        lead = "" if finding.code in ("empty-bake", "odd-level") else f"At {where}: "
+        fix = f"{finding.fix} {_UNTRIED}".strip() if finding.trial else finding.fix
+        report.warning(finding.entry or place, finding.code, lead + finding.message, fix)
+
+
+def _are_told(findings: Sequence[Finding]) -> Iterator[bool]:
     seen = Counter[str]()
     for finding in findings:
         seen[finding.code] += 1
-        if finding.is_warning and seen[finding.code] <= _WARNINGS_OF_A_KIND:
-            where = " ".join(f"{round(component, 2) + 0.0:g}" for component in finding.point)
-            lead = "" if finding.code in ("empty-bake", "odd-level") else f"At {where}: "
-            report.warning(finding.entry or place, finding.code, lead + finding.message, finding.fix)
+        yield finding.is_warning and seen[finding.code] <= _WARNINGS_OF_A_KIND
 
 
 def _row(finding: Finding) -> dict[str, Any]:
     fields = finding._asdict() | {"bounds": _box(*finding.bounds)}
     fields["fit"] = finding.fit and {"scale": finding.fit.fit.scale, "up": finding.fit.fit.up}
-    return {name: value for name, value in fields.items() if name not in ("entry", "islands")}
+    return {name: value for name, value in fields.items() if name not in ("entry", "islands", "trial")}
 
 
 def _box(low: Vec3 | Array, high: Vec3 | Array) -> dict[str, list[float]]:

@@ -3,6 +3,7 @@
 Its numbers only lift the rule that it names, and another may then take the same floor.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -31,61 +32,65 @@ class TriedFix(NamedTuple):
     """By their keys in the file. Empty unless they worked."""
 
 
-def fix_for_point(
-    baked: Bake, cause: Cause, point: Vec3, obstacles: Mapping[Any, Shape], progress: Progress | None = None
-) -> TriedFix:
-    def hindrance(trial: Bake) -> Cause | None:
-        why = why_not(trial, point, obstacles)
+class Trial(NamedTuple):
+    """A cause, and how to tell whether another bake is rid of it."""
+
+    cause: Cause
+    hindrance: Callable[[Bake], Cause | None]
+    effect: str
+
+    def run(self, baked: Bake, progress: Progress | None = None) -> TriedFix:
+        """Each bake takes up the settings that the last one's cause named."""
+        cause, settings = self.cause, dict[str, float]()
+        bounds = baked.lattice.bounds if baked.lattice.is_bounded else None
+        for _ in range(_MOST_BAKES):
+            if cause.settings.items() <= settings.items() or not all(
+                map(_is_allowed, cause.settings.items())
+            ):
+                break
+            settings |= cause.settings
+            changes: dict[str, Any] = {_ATTRIBUTES.get(key, key): value for key, value in settings.items()}
+            changed = replace(baked.settings, **changes)
+            try:
+                other = bake(baked.triangles, changed, bounds, markup=baked.markup, progress=progress)
+            except Refused:  # the cells would be too many
+                break
+            if (cause_now := self.hindrance(other)) is None:
+                return TriedFix(self._advice(settings), settings)
+            cause = cause_now
+        failure = f" No setting that was tried {self.effect}." if settings else ""
+        return TriedFix((self.cause.untried + failure).strip(), {})
+
+    def _advice(self, settings: Mapping[str, float]) -> str:
+        *others, last = (f"`{key}` to {number(value)}" for key, value in settings.items())
+        lines, by_hand = f"{', '.join(others)} and {last}" if others else last, self.cause.by_hand
+        or_else = by_hand and f"Or {by_hand[0].lower()}{by_hand[1:]}"
+        return f"Setting {lines} {self.effect}. {or_else}".strip()
+
+
+def trial_of_point(cause: Cause, point: Vec3, obstacles: Mapping[Any, Shape]) -> Trial:
+    def hindrance(other: Bake) -> Cause | None:
+        why = why_not(other, point, obstacles)
         return None if why.walkable else why.cause
 
-    return _tried(baked, cause, hindrance, "makes this floor", progress)
+    return Trial(cause, hindrance, "makes this floor")
 
 
-def fix_for_path(
-    query: MeshQuery,
+def trial_of_path(
     cause: Cause,
     ends: tuple[Vec3, Vec3],
+    obstacles: Mapping[Any, Shape],
     area_filter: AreaFilter = NO_FILTER,
-    progress: Progress | None = None,
-) -> TriedFix:
-    def hindrance(trial: Bake) -> Cause | None:
-        again = MeshQuery(trial)
-        again.set_obstacles(query.obstacles)
-        if (path := again.find_path(*ends, area_filter)) and path.complete:
+    longest: float = math.inf,
+) -> Trial:
+    def hindrance(other: Bake) -> Cause | None:
+        query = MeshQuery(other)
+        query.set_obstacles(obstacles)
+        if (path := query.find_path(*ends, area_filter)) and path.complete and path.length < longest:
             return None
-        return gap.cause if (gap := find_gap(again, *ends)) else _UNKNOWN
+        return gap.cause if (gap := find_gap(query, *ends)) else _UNKNOWN
 
-    return _tried(query.bake, cause, hindrance, "lets the path through", progress)
-
-
-def _tried(
-    baked: Bake,
-    first: Cause,
-    hindrance: Callable[[Bake], Cause | None],
-    effect: str,
-    progress: Progress | None,
-) -> TriedFix:
-    """Each bake takes up the settings that the last one's cause named."""
-    cause, settings = first, dict[str, float]()
-    bounds = baked.lattice.bounds if baked.lattice.is_bounded else None
-    for _ in range(_MOST_BAKES):
-        if cause.settings.items() <= settings.items() or not all(map(_is_allowed, cause.settings.items())):
-            break
-        settings |= cause.settings
-        changes: dict[str, Any] = {_ATTRIBUTES.get(key, key): value for key, value in settings.items()}
-        changed = replace(baked.settings, **changes)
-        try:
-            trial = bake(baked.triangles, changed, bounds, markup=baked.markup, progress=progress)
-        except Refused:  # the cells would be too many
-            break
-        if (cause_now := hindrance(trial)) is None:
-            *others, last = (f"`{key}` to {number(value)}" for key, value in settings.items())
-            lines = f"{', '.join(others)} and {last}" if others else last
-            or_else = first.by_hand and f"Or {first.by_hand[0].lower()}{first.by_hand[1:]}"
-            return TriedFix(f"Setting {lines} {effect}. {or_else}".strip(), settings)
-        cause = cause_now
-    failure = f" No setting that was tried {effect}." if settings else ""
-    return TriedFix((first.untried + failure).strip(), {})
+    return Trial(cause, hindrance, "lets the path through")
 
 
 def _is_allowed(setting: tuple[str, float]) -> bool:

@@ -24,7 +24,7 @@ class LevelLayer(Layer):
         super().__init__()
         self._session, self._ground = session, session.model(GroundModel)
         self.shown = Toggle("Level")
-        self.coloured = Toggle("Colours and textures", on=False, tip="Of the level's glTF models")
+        self.coloured = Toggle("Colours and textures", on=False, tip="Of the level's models")
         self.toggles = self.shown, self.coloured
         self._is_replaced = False
         self._painted: PaintedLevel | None = None

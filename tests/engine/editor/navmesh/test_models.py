@@ -8,6 +8,8 @@ from engine.editor.navmesh.bake_inputs import BakeInputs, InputId
 from engine.editor.navmesh.bake_report import ReviewModel
 from engine.editor.navmesh.import_draft import NOTHING, ImportDraft
 from engine.editor.navmesh.model_nodes import ModelNodes
+from engine.editor.navmesh.turns import degrees_of, quaternion_of
+from engine.editor.viewport.layers.level import LevelLayer
 from engine.level.fit import Fit, UpAxis
 from engine.level.gltf.writer import glb_bytes
 from engine.level.mesh import Mesh
@@ -16,7 +18,7 @@ from engine.nav.bake.fitting import likely_fit
 from engine.nav.settings import BakeSettings
 from engine.ogt.problems import Report
 from engine.progress import Progress
-from tests.engine.editor.navmesh.levels import ROOMS, box, hall_glb
+from tests.engine.editor.navmesh.levels import ROOMS, box, hall_glb, quad_obj
 from tests.engine.nav import levels
 
 TERRACES = np.concatenate([levels.box((2 * at, 0.15 * at, 0), (2, 0.3 * at + 0.1, 14)) for at in range(12)])
@@ -106,7 +108,9 @@ def test_the_report_offers_the_fit_as_one_step_and_then_no_more(workbench, tmp_p
     ("name", "matrix", "fit"),
     [
         ("tower-big.glb", np.eye(4), Fit(5)),
-        ("fdm6.obj", np.eye(4), Fit(0.1)),
+        ("fdm6.obj", np.eye(4), Fit(0.05)),
+        ("nav_test.obj", Fit(100).matrix, Fit(0.01)),
+        ("bridges.glb", Fit(100).matrix, Fit(0.01)),
         ("dungeon.obj", Z_UP, Fit(up=UpAxis.Z)),
         *(
             (name, np.eye(4), None)
@@ -118,6 +122,39 @@ def test_real_levels_get_their_fit_and_sound_ones_get_none(corpus, name, matrix,
     triangles = load_model(corpus / "meshes" / name, Report()).transformed(matrix).corners
     tried = likely_fit(triangles, BakeSettings(), Progress())
     assert (tried and tried.fit) == fit, tried
+
+
+def test_a_level_too_large_to_bake_is_offered_its_scale(workbench, tmp_path):
+    session, ground = workbench(rooms=None)
+    (tmp_path / "floor.obj").write_text(quad_obj(4500))
+    imported(session, tmp_path / "floor.obj")
+    assert ground.refusal.code == "too-many-columns"
+    session.model(ReviewModel).apply_fit()
+    session.jobs.wait()
+    assert (ground.refusal, ground.loaded.level.bounds.size) == (None, approx((90, 0, 90)))
+
+
+def test_an_obj_shows_the_colours_of_all_its_libraries_once_it_is_imported(workbench, tmp_path):
+    session, _ = workbench(rooms=None)
+    (tmp_path / "floor.obj").write_text("mtllib no use.mtl red.mtl\nusemtl red\n" + quad_obj(5))
+    (tmp_path / "no use.mtl").write_text("newmtl blue\nKd 0 0 1\n")
+    (tmp_path / "red.mtl").write_text("newmtl red\nKd 1 0 0\n")
+    assert not imported(session, tmp_path / "floor.obj").warnings
+    (floor,) = session.model(LevelLayer).draw()
+    assert floor.colour.lanes.tolist() == [[1, 0, 0, 1]] * 2
+
+
+@pytest.mark.parametrize(
+    ("fit", "degrees"),
+    [
+        (Fit(degrees=135), (0, 135, 0)),
+        (Fit(up=UpAxis.Z, degrees=90), (-90, 90, 0)),
+        (Fit(up=UpAxis.X, degrees=-30), (0, -30, 90)),
+    ],
+)
+def test_a_turn_is_shown_in_the_degrees_that_it_was_imported_with(fit, degrees):
+    assert (degrees_of(fit.quaternion), quaternion_of(degrees)) == (degrees, approx(fit.quaternion, abs=1e-6))
+    assert degrees_of(quaternion_of((120, -100, 40))) == (120, -100, 40)
 
 
 def test_the_report_groups_its_rows_and_hides_what_cannot_be_reached(workbench):

@@ -69,6 +69,12 @@ def test_the_report_names_spawns_and_route_points_that_are_off_the_mesh_or_cut_o
     said = {finding.code: finding.message for finding in review.warnings}
     assert "hero" in said["cut-off"] and "beat 2" in said["off-mesh"]
     assert review.figures.islands == 2
+    review.choose(next(finding for finding in review.warnings if finding.code == "cut-off"))
+    assert not review.answer.settings
+    session.jobs.wait()
+    session.model(Profiles).set_settings(review.answer.settings)
+    session.jobs.wait()
+    assert review.figures.islands == 1
 
 
 def test_a_whole_drag_counts_as_one_change_of_floor(workbench):

@@ -188,7 +188,7 @@ def test_every_question_finds_a_door_closed_by_rounding(degrees, width, thicknes
     for answer in row, find_gap(MeshQuery(result), start, end), why_not(result, by_jamb):
         measured = re.search(r"door.* It measures ([\d.]+) m, so the agent would fit", answer.message)
         assert float(measured[1]) == approx(width, abs=0.02)
-    mended = baked(level, settings=result.settings, **advice_of(row.fix))
+    mended = baked(level, settings=result.settings, **advice_of(row.trial.run(result).text))
     assert MeshQuery(mended).find_path(start, end).complete
 
 
@@ -233,3 +233,29 @@ def test_a_slit_too_narrow_for_the_agent_is_no_door():
 def test_an_empty_bake_names_its_cause(parts, changes, words):
     (finding,) = review(baked(*parts, **changes))
     assert (finding.code, words in finding.message) == ("empty-bake", True), finding
+
+
+@pytest.mark.parametrize(
+    ("parts", "changes", "points", "code"),
+    [
+        ([ramp(50)], {}, {}, "empty-bake"),
+        ([box((0, 0, 0), (1.5, 1, 1.5))], {}, {}, "empty-bake"),
+        ([quad(-5, 5, -5, 5), quad(-5, 5, -5, 5, 1)[:, ::-1]], {}, {}, "empty-bake"),
+        ([quad(-10, -5, -5, 5), quad(-5, -2, -5, 5, 0, 2.5)], {"climb": 0.25}, {}, "hidden-slope"),
+        ([box((0, -0.5, 2), (10, 1, 14)), wall_with_door(-4, -2.75)], {}, {}, "narrow-door"),
+        ([SLAB, wall_with_door(0, 0.75)], {}, {"Hero": (-3, 0, 0), "Guard": (3, 0, 0)}, "cut-off"),
+        ([SLAB, wall_with_door(0, 2)], {"radius": 1}, {"Hero": (0.8, 0, -3)}, "off-mesh"),
+    ],
+)
+def test_a_row_names_settings_only_once_they_have_removed_it(parts, changes, points, code):
+    result = baked(*parts, **changes)
+    (row,) = (finding for finding in review(result, points) if finding.code == code)
+    assert "`" not in row.fix
+    mended = baked(*parts, **changes | advice_of(row.trial.run(result).text))
+    assert code not in [finding.code for finding in review(mended, points)]
+
+
+def test_a_row_that_no_setting_mends_says_so():
+    result = baked(box((0, 0, 0), (0.3, 1, 0.3)))
+    tried = review(result)[0].trial.run(result)
+    assert tried == ("Check the level's scale. No setting that was tried gives it floor.", {})

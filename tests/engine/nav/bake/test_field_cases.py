@@ -57,7 +57,7 @@ def test_a_door_that_coarse_cells_close_is_pointed_at():
 @pytest.mark.parametrize(
     ("triangles", "radius", "cause", "fix"),
     [
-        (box((0, 0, 0), (1, 1, 1)), 0.5, "radius 0.5 rounds to 3 cells and needs 7", "`radius`"),
+        (box((0, 0, 0), (1, 1, 1)), 0.5, "radius 0.5 rounds to 3 cells and needs 7", "scale"),
         (quad(-5, 5, -5, 5)[:, ::-1], 0.4, "clockwise", "Flip"),
         (quad(-5, 5, -5, 5)[..., [0, 2, 1]] * [1, -1, 1], 0.4, "Z-up", "quaternion"),
         (ROOM[..., [0, 2, 1]] * [1, -1, 1], 0.4, "Z-up", "quaternion"),

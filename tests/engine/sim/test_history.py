@@ -27,6 +27,8 @@ entity "drip" {{ sound "audio/bite.ogt"; AudioSource {{ spatial true; loop true;
 on alarm {{ obstacle gate toggle; noise 3; game_state combat }}
 at 0.5 "teleport:hero:-6,0,2"
 """
+BITTEN = LIVELY + 'at 1 "teleport:hero:-6,0,-2"'
+"""The alarm shuts the gate between guard and hero, so the hero comes round it."""
 INPUTS = [
     "teleport:hero:-5,0,-2",
     "teleport:hero:15,0,15",
@@ -101,6 +103,18 @@ def test_watching_forecasting_hearing_and_breakpoints_never_change_a_hash(lively
         assert ahead.parting_tick(history.timeline) is None
     assert stops
     assert watched.simulation.hash() == expected
+
+
+def test_rewinding_over_a_gates_toggle_gives_the_same_mesh_and_hash(lively):
+    script = [(130, parse_step("obstacle:gate:toggle"))]
+    hashes, history, closed = straight_hashes(lively, script), recorded(lively, script), []
+    for tick in (29, 60, 129, 130, 29, 250, 129):
+        history.seek(tick)
+        assert history.simulation.hash() == hashes[tick]
+        closed.append(len(history.simulation.nav.navmesh.obstacles))
+        history.advance(40)
+        assert history.simulation.hash() == hashes[tick + 40]
+    assert closed[:5] == [0, 1, 1, 0, 0]
 
 
 def test_a_seek_replays_at_most_two_seconds(lively):
@@ -253,8 +267,8 @@ def test_the_oldest_ticks_are_forgotten_at_the_cap(lively):
     assert history.simulation.hash() == end
 
 
-def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
-    history = History(lively)
+def test_a_series_read_afterwards_equals_one_watched_all_along(loaded_stage_of):
+    history = History(loaded_stage_of(BITTEN))
     history.watch("hero.Hero.hp")
     history.advance(300)
     probe = Series("hero.Hero.hp", history.stage)
@@ -263,14 +277,15 @@ def test_a_series_read_afterwards_equals_one_watched_all_along(lively):
     assert readings["value"][0] == 100 > readings["value"][-1]
 
 
-def test_any_range_sounds_as_it_did_in_the_straight_run(lively):
+def test_any_range_sounds_as_it_did_in_the_straight_run(loaded_stage_of):
+    lively = loaded_stage_of(BITTEN)
     blocks, simulation = [], Simulation(lively)
     OfflineAudio(blocks.append).listen_to(simulation)
     simulation.advance(200)
     rendering = render(recorded(lively, []).tape, range(20, 200), lively.stage.mix, Progress())
     assert np.abs(rendering.samples).max() > 0.01
     assert np.array_equal(rendering.samples, np.concatenate(blocks)[20 * 800 :])
-    assert (rendering.inputs, rendering.commands[0]) == ([(30, "teleport")], (30, "alarm"))
+    assert (rendering.inputs, rendering.commands[0]) == ([(30, "teleport"), (60, "teleport")], (30, "alarm"))
     assert rendering.starts == [tick + 1 for tick, name in rendering.commands if name == "bite"] != []
 
 

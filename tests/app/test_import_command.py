@@ -79,7 +79,7 @@ def test_an_obj_keeps_its_concave_faces_its_objects_and_its_texture(run, tmp_pat
 
 @pytest.mark.parametrize(
     ("half", "code", "fix"),
-    [(4500, "odd-level", "Scale it by 0.01"), (500, "too-many-columns", "`cellSize`")],
+    [(6000, "odd-level", "Scale it by 0.01"), (500, "too-many-columns", "`cellSize`")],
 )
 def test_a_level_that_is_too_large_is_imported_with_a_warning(run, tmp_path, half, code, fix):
     (tmp_path / "floor.obj").write_text(quad_obj(half))

@@ -204,13 +204,14 @@ class ReviewModel:
     def _review(self) -> None:
         ground = self._ground
         bake, points = ground.bake, dict(_places_of(ground))
-        is_refused = not bake and ground.refusal and ground.refusal.code == "too-many-columns"
-        if not ground.chosen.at_workbench or (bake or ground.loaded, points) == self._asked:
+        is_too_large = ground.refusal is not None and ground.refusal.code == "too-many-columns"
+        asked = ground.loaded if is_too_large else bake, points
+        if not ground.chosen.at_workbench or asked == self._asked:
             return
-        self._asked = bake or ground.loaded, points
+        self._asked = asked
         if bake:
             work = partial(_review, bake, points)
-        elif is_refused and ground.settings:
+        elif is_too_large and ground.settings:
             work = partial(_review_size, ground.loaded.triangles, ground.settings)
         else:
             self._jobs.cancel(_REVIEWING)

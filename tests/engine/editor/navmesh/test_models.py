@@ -126,12 +126,13 @@ def test_real_levels_get_their_fit_and_sound_ones_get_none(corpus, name, matrix,
 
 def test_a_level_too_large_to_bake_is_offered_its_scale(workbench, tmp_path):
     session, ground = workbench(rooms=None)
-    (tmp_path / "floor.obj").write_text(quad_obj(4500))
+    (tmp_path / "floor.obj").write_text(quad_obj(6000))
+    review = session.model(ReviewModel)
     imported(session, tmp_path / "floor.obj")
     assert ground.refusal.code == "too-many-columns"
-    session.model(ReviewModel).apply_fit()
+    review.apply_fit()
     session.jobs.wait()
-    assert (ground.refusal, ground.loaded.level.bounds.size) == (None, approx((90, 0, 90)))
+    assert (ground.refusal, ground.loaded.level.bounds.size) == (None, approx((120, 0, 120)))
 
 
 def test_an_obj_shows_the_colours_of_all_its_libraries_once_it_is_imported(workbench, tmp_path):

@@ -83,7 +83,8 @@ class EffectsChain(Watcher):
             page: Chip(page, partial(self._turn_to, page), help_text=holds) for page, holds in _PAGES.items()
         }
         self.pager = holding(row(*self.pages.values(), gap=2))
-        self._page, self._width, self._bus = next(iter(_PAGES)), 0, ""
+        self._page, self._width = next(iter(_PAGES)), 0
+        self._in_use: list[tuple[str, str]] = []
         self._frames, layout = self._cards(), row(gap=_GAP)
         for frame, (_, share) in zip(self._frames, _CARDS, strict=True):
             layout.addWidget(frame, share)
@@ -110,15 +111,16 @@ class EffectsChain(Watcher):
             frame.setVisible(own in shown)
         self.pager.setVisible(len(shown) < len(_PAGES))
 
-    def _turn_to_what_is_on(self) -> None:
-        """A bus whose only effects are on another page would seem to have none."""
-        lit = [
-            page
-            for frame, (page, _) in zip(self._frames, _CARDS, strict=True)
-            if any(chip.lit for chip in frame.findChildren(Chip))
-        ]
-        if lit and not any(self.pages[page].lit for page in lit):
-            self._turn_to(lit[0])
+    def _turn_to_news(self, bus: str) -> None:
+        """Show the effects of a bus that was just chosen, or those that a recipe has switched on."""
+        cards = zip(self._frames, _CARDS, strict=True)
+        before, self._in_use = (
+            self._in_use,
+            [(bus, page) for frame, (page, _) in cards if any(chip.lit for chip in frame.findChildren(Chip))],
+        )
+        news = [page for _, page in self._in_use if (bus, page) not in before]
+        if news and not any(self.pages[page].lit for page in news):
+            self._turn_to(news[0])
 
     def _cards(self) -> list[QFrame]:
         for name, chip in self.voice_effects.items():
@@ -233,9 +235,7 @@ class EffectsChain(Watcher):
             knob.show_value(mix.reverb[name])
         for name, chip in self.voice_effects.items():
             chip.light(EFFECTS[bus.settings["effect"]] == name)
-        if bus.name != self._bus:
-            self._bus = bus.name
-            self._turn_to_what_is_on()
+        self._turn_to_news(bus.name)
         self.duck.trigger = mix.bus_names[bus.settings["duckBus"]]
         self.trigger.show_value(self.duck.trigger)
         self.filters.show_settings(bus.settings, active=is_on(bus, "highpass") or is_on(bus, "lowpass"))

@@ -15,10 +15,9 @@ from engine.audio.components import AUDIO_SOURCE, MUSIC_BUS, RATE, UI_BUS, UI_EV
 from engine.audio.control.tables import ControlTables
 from engine.audio.control.takes import free_one_shot
 from engine.audio.mix.actions import UNEXPORTED_VERBS, MixAction
-from engine.audio.mix.description import Mix, Score, Stem
+from engine.audio.mix.description import MUSIC_PRIORITY, Mix, Score, Stem
 from engine.world.records import NOBODY, PRESENT
 
-_MUSIC_PRIORITY = 255
 _EFFECT_SECONDS = 0.1
 _DUCK_SECONDS = 1.0
 
@@ -62,7 +61,7 @@ class MixController:
 
     def begin(self) -> None:
         """Enter the mix's initial state at once, and start its music if that plays by itself."""
-        state = self._mix.states[self._mix.state_names.index(self._mix.initial)]
+        state = self._mix.first_state
         self._direction["state"] = self._mix.states.index(state)
         self.restore_snapshots()
         self._direction["layers"] = self._layer_bits(state.layers)
@@ -266,7 +265,7 @@ class MixController:
         self._trigger(self._control.one_shots + event, sound=sound, bus=UI_BUS)
 
     def _trigger_music(self, own: int, sound: int, start: float, **fields: Any) -> None:
-        self._trigger(own, sound=sound, startAt=start, bus=MUSIC_BUS, priority=_MUSIC_PRIORITY, **fields)
+        self._trigger(own, sound=sound, startAt=start, bus=MUSIC_BUS, priority=MUSIC_PRIORITY, **fields)
 
     def _trigger(self, own: int, **fields: Any) -> None:
         source = self._control.own_sources[own]

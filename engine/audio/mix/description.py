@@ -30,6 +30,7 @@ Values: TypeAlias = Mapping[str, Any]
 
 STATES = ("exploration", "combat", "victory", "menu")
 MAIN_SECTION = "main"
+MUSIC_PRIORITY = 255
 EXPORTED_PREFIX = "mix-"
 SNAPSHOT_KEYS = ("volume", "lowpass", "highpass")
 
@@ -283,6 +284,10 @@ class Mix:
     @property
     def state_names(self) -> tuple[str, ...]:
         return tuple(state.name for state in self.states)
+
+    @property
+    def first_state(self) -> State:
+        return self.states[self.state_names.index(self.initial)]
 
     @property
     def files(self) -> set[Path]:

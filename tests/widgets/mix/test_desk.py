@@ -218,6 +218,8 @@ def test_a_narrow_desk_shows_its_effects_in_pages_that_need_no_scrolling(studio,
     click(deck.pages["Dynamics"])
     assert deck.duck.isVisible() and not deck.filters.isVisible()
     assert deck.minimumSizeHint().width() <= deck.parentWidget().width()
+    studio.model(MixModel).editor.set_bus("music", {"delay": 0.2})
+    assert deck.echo.isVisible()
 
 
 def test_many_states_are_chosen_from_a_list(studio, mixing, desk):

@@ -143,7 +143,7 @@ class _Fitter:
 
     def _fold_first_state(self) -> None:
         """With no snapshots, the scene itself holds the state that the game starts in."""
-        for name, changes in self.mix.states[self.mix.state_names.index(self.mix.initial)].buses.items():
+        for name, changes in self.mix.first_state.buses.items():
             self.buses[self.names.index(name)] |= changes
 
     def _replace_voice_effect(self, number: int) -> None:
@@ -238,7 +238,7 @@ class _Fitter:
         changed = {
             (name, key): None for each in self.mix.states for name, own in each.buses.items() for key in own
         }
-        first = self.mix.states[self.mix.state_names.index(self.mix.initial)]
+        first = self.mix.first_state
         for name, key in changed:
             number = self.names.index(name)
             value = state.buses.get(name, {}).get(key, plain := self.mix.buses[number].in_effect[key])

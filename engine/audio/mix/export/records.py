@@ -19,7 +19,16 @@ from engine.audio.components import (
     REVERB_ZONE,
     VOLUME,
 )
-from engine.audio.mix.description import EXPORTED_PREFIX, INSERTS, Mix, Score, Section, State, Stem, Values
+from engine.audio.mix.description import (
+    EXPORTED_PREFIX,
+    INSERTS,
+    MUSIC_PRIORITY,
+    Mix,
+    Score,
+    Section,
+    Stem,
+    Values,
+)
 from engine.audio.mix.export.fitting import ancestry
 from engine.audio.releases import for_release
 from engine.ogt.generation import Generation
@@ -28,7 +37,6 @@ from engine.ogt.spelling import quote, spell_number
 from engine.world.components import TRANSFORM
 
 CLOCK = f"{EXPORTED_PREFIX}music-clock"
-MUSIC_PRIORITY = 255
 
 _DIGITS = 7
 _TEXT_CONES = {"innerAngle": "coneInnerAngle", "outerAngle": "coneOuterAngle", "outerGain": "coneOuterGain"}
@@ -71,13 +79,9 @@ def stinger_name(stinger: str) -> str:
     return f"{EXPORTED_PREFIX}stinger-{stinger}"
 
 
-def first_state(mix: Mix) -> State:
-    return mix.states[mix.state_names.index(mix.initial)]
-
-
 def first_section(mix: Mix) -> str:
     sections = (mix.music or Score()).sections
-    return first_state(mix).section or (sections[0].name if sections else "")
+    return mix.first_state.section or (sections[0].name if sections else "")
 
 
 def scene_records(
@@ -100,7 +104,7 @@ def _buses(mix: Mix, used: Collection[int], is_late: bool) -> Iterator[Record]:
         if is_own and is_late:
             node = {"index": number, "parent": bus.settings["parent"], "volume": bus.settings["volume"]}
             yield Record(entity, AUDIO_BUS_NODE, node)
-        is_set_by_code = not is_late and first_state(mix).buses.get(bus.name, {}).keys() - {"volume"}
+        is_set_by_code = not is_late and mix.first_state.buses.get(bus.name, {}).keys() - {"volume"}
         if is_set_by_code or any(inserts[field.name] != field.default for field in INSERTS):
             yield Record(entity, AUDIO_BUS_FX, {"userBus" if is_own else "bus": number, **inserts})
 
@@ -129,7 +133,7 @@ def _music(mix: Mix) -> Iterator[Record]:
     if (score := mix.music) is None:
         return
     yield Record(CLOCK, MUSIC, score.settings)
-    layers, shared = first_state(mix).layers, {"bus": MUSIC_BUS, "priority": MUSIC_PRIORITY}
+    layers, shared = mix.first_state.layers, {"bus": MUSIC_BUS, "priority": MUSIC_PRIORITY}
     for section in score.sections:
         plays = score.settings["autoplay"] and section.name == first_section(mix)
         for stem in section.stems:

@@ -192,7 +192,7 @@ WORKSPACE = Workspace(
         right=(("inspector",), ("senses", "blackboard")),
         bottom=(("timeline", "rules", "playtests", "compare", "breakpoints", "console", "problems"),),
         centre_shares=(1, 1),
-        right_shares=(5, 3),
+        right_shares=(2, 1),
         bottom_height=0.24,
     ),
     panels=(

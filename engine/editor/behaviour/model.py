@@ -35,6 +35,11 @@ class GraphSubject(NamedTuple):
     path: Path
 
 
+class _Selected(NamedTuple):
+    file: str
+    addresses: list[tuple[int, ...]]
+
+
 class BehaviourModel:
     """Parts of the file are known by their lines, which `edited` maps from one version to the next."""
 
@@ -80,6 +85,10 @@ class BehaviourModel:
         wanted = session.last_opened(grammar.FILE_TYPE, ""), *session.project.files(grammar.FILE_TYPE)
         if first := next((path for path in wanted if path and self._can_show(path)), None):
             self.show(first)
+        stored = session.view_state.keep("graph.selection", _Selected, self._selection_to_keep)
+        if stored and self.behaviour and stored.file == self._file_name:
+            entries = filter(None, map(self.behaviour.document.at, stored.addresses))
+            self._lines = [entry.line for entry in entries if entry.parent]
 
     @property
     def fault(self) -> Problem | None:
@@ -317,6 +326,9 @@ class BehaviourModel:
         self._entries = {entry.line: entry for entry in document.root.walk()}
         if before and not any(entry.key in grammar.RENAMED for entry in self._entries.values()):
             self.behaviour = replace(self.behaviour, dialect=before.dialect)
+
+    def _selection_to_keep(self) -> _Selected:
+        return _Selected(self._file_name, [entry.address for entry in self.selected])
 
     def _remember(self) -> None:
         name = self._file_name

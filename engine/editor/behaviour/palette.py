@@ -119,7 +119,8 @@ def _checks(spellings: Sequence[str], behaviour: Behaviour, operands: Mapping[st
     for name in found[:_MOST_OPERANDS]:
         offer = node_offer(grammar.CHECK, behaviour, [spell_name(name), *test])
         yield offer._replace(help=operands[name] or offer.help)
-    if is_word(part) and ("." in part.rstrip(".") or OPERATORS.keys() & test[:1]):
+    is_prose = any(word.isalpha() and word not in (*operands, "true", "false") for word in test[1:])
+    if is_word(part) and ("." in part.rstrip(".") or (OPERATORS.keys() & test[:1] and not is_prose)):
         yield node_offer(grammar.CHECK, behaviour, spellings)._replace(help=f"{part} is not declared yet.")
 
 

@@ -177,8 +177,7 @@ class History(RunSource):
         self._gather_warnings()
         earlier, self.loaded = self.loaded, loaded
         if not loaded.runs_like(earlier):
-            self._rename_entities(changed_ids(earlier.stage, loaded.stage))
-            self.catch_up()
+            self._take_edit(changed_ids(earlier.stage, loaded.stage))
             return
         self.tape.keyframes = [
             keyframe._replace(loaded=loaded) if keyframe.loaded is earlier else keyframe
@@ -224,12 +223,19 @@ class History(RunSource):
             simulation.record_with(None)
             self._recorder.flush()
 
-    def _rename_entities(self, names: dict[str, str]) -> None:
+    def _take_edit(self, new_ids: dict[str, str]) -> None:
         """The past goes by today's names."""
-        if names:
-            self.tape.rename_entities(names)
+        if new_ids:
+            self.tape.rename_entities(new_ids)
             for timeline in filter(None, (self.timeline, self.ghost)):
-                timeline.rename_lanes(names)
+                timeline.rename_lanes(new_ids)
+        # Entities are paired by name, so a new name must not be carried over together with other edits.
+        stands_alone = any(not name.startswith("#") for name in new_ids.values())
+        if stands_alone:
+            self._last_edit = None
+        self.catch_up()
+        if stands_alone:
+            self._last_edit = None
 
     def _gather_warnings(self) -> None:
         if self.simulation.loaded is self.loaded:

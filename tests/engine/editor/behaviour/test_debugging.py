@@ -142,15 +142,19 @@ def test_options_have_score_bars_and_the_summary_says_why_one_won(studio):
     )
 
 
-def test_folds_and_view_options_come_back(studio):
+def test_folds_the_selection_and_view_options_come_back(studio, tmp_path):
     s = studio(guard="machine { state a { Sequence { stop; stop } } }")
     s.editor.open_state(s.entry("state a"))
     s.editor.fold([s.entry("Sequence").line], True)
+    s.editor.select([s.entry("Sequence").line])
     s.live.set_shows_heat(True)
     s.session.view_state.flush()
     again = s.reopen()
     assert (again.editor.trail, again.live.shows_heat, again.live.follows) == ("guard.ogt › a", True, False)
     assert [card.hidden for card in again.editor.diagram.cards] == [0, 2]
+    assert again.editor.selected == [again.entry("Sequence")]
+    file_operations.rename(again.session.project, again.editor.file.path, tmp_path / "assets/b.ogt")
+    assert (again.editor.trail, len(again.editor.folded)) == ("b.ogt › a", 1)
 
 
 def test_a_playtest_says_that_a_node_is_switched_off(studio, tmp_path):

@@ -118,7 +118,7 @@ def test_they_survive_a_kill_with_their_seed(desk):
     assert (later.play_to(40), later.run.simulation.seed) == (moved, 7)
 
 
-@pytest.mark.parametrize("what", ["entity", "file"])
+@pytest.mark.parametrize("what", ["entity", "file", "file entity", "entity file"])
 def test_an_agent_carries_on_when_it_or_its_behaviour_is_renamed(tmp_path, what):
     make_stage(tmp_path, YARD + 'at 0.3 "teleport:hero:-6,0,2"')
     desk = Desk(tmp_path)
@@ -130,10 +130,12 @@ def test_an_agent_carries_on_when_it_or_its_behaviour_is_renamed(tmp_path, what)
 
     untouched = state_at(200)
     desk.play_to(150)
-    if what == "entity":
-        desk.session.model(StageEditor).rename(StageItem(ENTITY, "guard"), "cat")
-    else:
-        rename(desk.project, tmp_path / "assets/ai/guard.ogt", tmp_path / "assets/ai/cat.ogt")
+    for each in what.split():
+        if each == "entity":
+            desk.session.model(StageEditor).rename(StageItem(ENTITY, "guard"), "cat")
+        else:
+            rename(desk.project, tmp_path / "assets/ai/guard.ogt", tmp_path / "assets/ai/cat.ogt")
+        desk.wait()
     assert state_at(200) == untouched
     desk.session.close()
 

@@ -14,6 +14,7 @@ from app.workspace import Host, Panel, WindowAction, Workspace
 from engine.editor.generations import ask_generation, can_convert_file, convert_and_report
 from engine.ogt.generation import Generation, is_project
 from engine.ogt.problems import Severity
+from engine.project.session import Session
 from engine.project.starters import copy_of_demo, new_project
 from engine.project.undo import UndoStep
 from widgets import theme
@@ -33,12 +34,14 @@ def _new_project(host: Host) -> None:
             host.open_path(new_project(folder, generation))
 
 
+def _ask_other_generation(session: Session, what: str) -> Generation | None:
+    text = f"Which Origin should the copy be for? This {what} stays as it is."
+    return ask_generation(session, f"Convert the {what}", text, but=session.project.settings.generation)
+
+
 def _convert_project(host: Host) -> None:
     session, folder = host.session, host.session.project.folder
-    text = "Which Origin should the copy be for? This project stays as it is."
-    if generation := ask_generation(
-        session, "Convert the project", text, but=session.project.settings.generation
-    ):
+    if generation := _ask_other_generation(session, "project"):
         offered = folder.with_name(f"{folder.name}-{generation.value}")
         if target := _ask_new_place(host, "Name the new project's folder", offered):
             convert_and_report(session, folder, target, generation, host.open_path)
@@ -46,12 +49,7 @@ def _convert_project(host: Host) -> None:
 
 def _convert_file(host: Host) -> None:
     session, path = host.session, host.session.selection.file
-    text = "Which Origin should the copy be for? This file stays as it is."
-    if path and (
-        generation := ask_generation(
-            session, "Convert the file", text, but=session.project.settings.generation
-        )
-    ):
+    if path and (generation := _ask_other_generation(session, "file")):
         name = path.with_suffix(".ts" if generation is Generation.TYPESCRIPT else ".ogt").name
         if target := _ask_new_place(host, "Name the new file", session.project.folder.parent / name):
             convert_and_report(session, path, target, generation)

@@ -76,11 +76,9 @@ class Window(QMainWindow):
         self._may_close = False
         self._centre = QWidget()
         self.docks = Docks(self._centre, session, PANELS)
-        self.top_bar, self.banners, self.status = (
-            TopBar(self, WORKSPACES),
-            Banners(session),
-            StatusBar(session),
-        )
+        self.top_bar = TopBar(self, WORKSPACES)
+        self.banners = Banners(session)
+        self.status = StatusBar(session)
         layout = column(self.top_bar, self.banners, gap=0)
         layout.addWidget(self.docks.manager, 1)
         self._centre.setLayout(layout)
@@ -115,7 +113,9 @@ class Window(QMainWindow):
     def all_actions(self) -> Iterable[WindowAction]:
         return self.menus.actions.values()
 
-    def show_panel(self, panel_id: PanelId) -> None:
+    def show_panel(self, panel_id: PanelId, workspace_id: WorkspaceId | None = None) -> None:
+        if workspace_id:
+            self.show_workspace(workspace_id)
         self.docks.show(panel_id)
 
     def show_workspace(self, workspace_id: WorkspaceId) -> None:

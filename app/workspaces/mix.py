@@ -31,8 +31,7 @@ from widgets.mix.voices_panel import VoicesPanel
 
 
 def _show(panel: PanelId, host: Host) -> None:
-    host.show_workspace("mix")
-    host.show_panel(panel)
+    host.show_panel(panel, "mix")
 
 
 def _new_mix(host: Host) -> None:

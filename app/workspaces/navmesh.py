@@ -1,5 +1,8 @@
 """The Navmesh workspace, and the 3D view that the others share."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from app.workspace import Host, Layout, Panel, WindowAction, Workspace
 from engine.editor.navmesh.bake_inputs import BakeInputs
 from engine.editor.navmesh.export import FORMATS, export_mesh
@@ -22,6 +25,7 @@ from engine.editor.viewport.layers.links import LinkLayer
 from engine.editor.viewport.model import ViewModel
 from engine.project.session import Session
 from engine.view.ids import PanelId
+from engine.view.layer import Layer, Tool
 from widgets.exporting import ask_where_to_export
 from widgets.navmesh.answers_panel import AnswersPanel
 from widgets.navmesh.bake_panel import BakePanel
@@ -31,10 +35,12 @@ from widgets.navmesh.suggestions_panel import SuggestionsPanel
 from widgets.navmesh.walks_panel import WalksPanel
 from widgets.viewport.panel import viewport
 
+_Layer = TypeVar("_Layer", bound=Layer)
+
 VIEW = Panel("view", "3D view", lambda session: viewport(session.model(ViewModel).start()))
 
 
-def _navigation(session: Session) -> GroundModel:
+def _ground(session: Session) -> GroundModel:
     return session.model(GroundModel)
 
 
@@ -44,35 +50,37 @@ def _new_navmesh(host: Host) -> None:
 
 def _new_grid(host: Host) -> None:
     host.show_workspace("navmesh")
-    _navigation(host.session).chosen.run_stage(new_files.new_grid_stage(host.session.project))
+    _ground(host.session).chosen.run_stage(new_files.new_grid_stage(host.session.project))
 
 
 def _export(host: Host) -> None:
-    source = _navigation(host.session).chosen.path
+    source = _ground(host.session).chosen.path
     offered = host.session.project.folder / f"{source.stem if source else 'level'}-navmesh.glb"
     if path := ask_where_to_export(host.window(), "Export the navmesh", offered, FORMATS):
         export_mesh(host.session, path)
 
 
 def _tool_action(
-    name: str, title: str, kind: type[QuestionLayer | BakeInputLayer | MarkupLayer], group: str
+    name: str, title: str, group: str, kind: Callable[[Session], _Layer], tool: Callable[[_Layer], Tool]
 ) -> WindowAction:
     def choose(host: Host) -> None:
         host.show_workspace("navmesh")
-        host.session.model(ViewModel).use(getattr(host.session.model(kind), f"{name}_tool"))
+        host.session.model(ViewModel).use(tool(host.session.model(kind)))
 
     def is_offered(session: Session) -> bool:
-        return getattr(session.model(kind), f"{name}_tool") in session.model(kind).tools
+        return tool(session.model(kind)) in session.model(kind).tools
 
     return WindowAction(title, choose, id=f"navmesh.{name}", menu="Navmesh", group=group, enabled=is_offered)
 
 
 def _panel_action(panel: PanelId, title: str) -> WindowAction:
-    def show(host: Host) -> None:
-        host.show_workspace("navmesh")
-        host.session.show_panel(panel)
-
-    return WindowAction(title, show, id=f"navmesh.{panel}", menu="Navmesh", group="ask")
+    return WindowAction(
+        title,
+        lambda host: host.show_panel(panel, "navmesh"),
+        id=f"navmesh.{panel}",
+        menu="Navmesh",
+        group="ask",
+    )
 
 
 ACTIONS = (
@@ -83,33 +91,33 @@ ACTIONS = (
         _export,
         id="navmesh.export",
         menu="File/Export",
-        enabled=lambda session: _navigation(session).query,
+        enabled=lambda session: _ground(session).query,
     ),
     WindowAction(
         "Bake again",
-        lambda host: _navigation(host.session).reload(),
+        lambda host: _ground(host.session).reload(),
         id="navmesh.bake",
         menu="Navmesh",
         group="bake",
         icon="refresh",
-        enabled=lambda session: _navigation(session).chosen.path,
+        enabled=lambda session: _ground(session).chosen.path,
     ),
-    _tool_action("path", "Test a path", QuestionLayer, "ask"),
-    _tool_action("why", "Why not here?", QuestionLayer, "ask"),
-    _tool_action("nearest", "Find the nearest point", QuestionLayer, "ask"),
+    _tool_action("path", "Test a path", "ask", QuestionLayer, lambda layer: layer.path_tool),
+    _tool_action("why", "Why not here?", "ask", QuestionLayer, lambda layer: layer.why_tool),
+    _tool_action("nearest", "Find the nearest point", "ask", QuestionLayer, lambda layer: layer.nearest_tool),
     _panel_action("walks", "Find where agents stick"),
     _panel_action("suggestions", "Suggest links"),
-    _tool_action("box", "Add a box", BakeInputLayer, "add"),
-    _tool_action("obstacle", "Add an obstacle", BakeInputLayer, "add"),
-    _tool_action("area", "Add an area", MarkupLayer, "add"),
-    _tool_action("link", "Add a link", MarkupLayer, "add"),
+    _tool_action("box", "Add a box", "add", BakeInputLayer, lambda layer: layer.box_tool),
+    _tool_action("obstacle", "Add an obstacle", "add", BakeInputLayer, lambda layer: layer.obstacle_tool),
+    _tool_action("area", "Add an area", "add", MarkupLayer, lambda layer: layer.area_tool),
+    _tool_action("link", "Add a link", "add", MarkupLayer, lambda layer: layer.link_tool),
     WindowAction(
         "Add an agent of another size",
         lambda host: host.session.model(Profiles).add(),
         id="navmesh.profile",
         menu="Navmesh",
         group="add",
-        enabled=lambda session: _navigation(session).chosen.file,
+        enabled=lambda session: _ground(session).chosen.file,
     ),
     WindowAction(
         "Add bounds",
@@ -117,7 +125,7 @@ ACTIONS = (
         id="navmesh.bounds",
         menu="Navmesh",
         group="add",
-        enabled=lambda session: _navigation(session).chosen.file,
+        enabled=lambda session: _ground(session).chosen.file,
     ),
     WindowAction(
         "Frame the selection in 3D",

@@ -80,20 +80,13 @@ def _collect(host: Host) -> None:
 
 
 def _run_playtests(host: Host) -> None:
-    host.show_workspace("simulate")
-    host.show_panel("playtests")
+    host.show_panel("playtests", "simulate")
     host.session.model(Playtests).start()
-
-
-def _show_sweeps(host: Host) -> None:
-    host.show_workspace("simulate")
-    host.show_panel("sweeps")
 
 
 def _baseline(name: str, title: str, icon: str, take: Callable[[Comparison], object]) -> WindowAction:
     def perform(host: Host) -> None:
-        host.show_workspace("simulate")
-        host.show_panel("compare")
+        host.show_panel("compare", "simulate")
         take(host.session.model(Comparison))
 
     return WindowAction(
@@ -170,7 +163,7 @@ ACTIONS = (
     ),
     WindowAction(
         "Sweep a number",
-        _show_sweeps,
+        lambda host: host.show_panel("sweeps", "simulate"),
         id="simulate.sweep",
         menu="Simulate",
         group="proof",

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from engine.ai.editing import machines
 from engine.ai.editing.structure import Holds, holds, members
 from engine.ai.layout.tree import Direction
-from engine.editor.behaviour import actions, subtrees
+from engine.editor.behaviour import actions, state_actions, subtrees
 from engine.editor.behaviour.breakpoints import CardBreakpoints
 from engine.editor.behaviour.live import LiveModel
 from engine.editor.behaviour.model import BehaviourModel
@@ -224,7 +224,12 @@ GROUPS = {
             lambda m: _in_tree(m) and not m.is_narrow,
         ),
         _edit(
-            "arrange", "Arrange the states", "Ctrl+Shift+L", "auto-fix", actions.arrange_states, _in_machine
+            "arrange",
+            "Arrange the states",
+            "Ctrl+Shift+L",
+            "auto-fix",
+            state_actions.arrange_states,
+            _in_machine,
         ),
     ),
     "live": (

@@ -12,7 +12,15 @@ from engine.ai import grammar
 from engine.ai.editing import values
 from engine.ai.editing.structure import Holds, holds
 from engine.ai.layout.geometry import Point
-from engine.editor.behaviour import actions, cards, drops, keyboard_navigation, palette, subtrees
+from engine.editor.behaviour import (
+    actions,
+    cards,
+    drops,
+    keyboard_navigation,
+    palette,
+    state_actions,
+    subtrees,
+)
 from engine.editor.behaviour.cards import Card
 from engine.editor.behaviour.operands import Operands
 from engine.editor.behaviour.palette import Offer
@@ -30,7 +38,7 @@ NAMES_TYPE = "application/x-playbench-node-names"
 _CONDITION_HINT = "Add a condition, such as sees or after 2"
 _NODE_HINT = "Add a node. Shift+Enter adds it beside"
 _COMMENT_LINES = 4
-_NUDGE = 2 * actions.GRID
+_NUDGE = 2 * state_actions.GRID
 _NEW_STATE_CENTRE = complex(64, cards.HEAD_HEIGHT / 2)
 
 
@@ -72,9 +80,9 @@ class GraphEditor:
 
         def chosen(offer: Offer, _: bool) -> None:
             if source:
-                actions.connect(model, source, offer.text, corner)
+                state_actions.connect(model, source, offer.text, corner)
             else:
-                actions.add_state(model, offer.text, corner)
+                state_actions.add_state(model, offer.text, corner)
 
         hint = "The state to go to" if connected else "The new state's name"
         self._choose(
@@ -180,7 +188,7 @@ class GraphEditor:
         """Move the selection as an arrow points: among its siblings, in or out, or across the page."""
         direction = self.model.diagram.direction
         if direction is None and actions.chosen(self.model)[0].key == "state":
-            return actions.nudge_states(self.model, way * _NUDGE)
+            return state_actions.nudge_states(self.model, way * _NUDGE)
         way = direction.upright_point(way) if direction else way.real + way.imag
         if way.real:
             return actions.shift(self.model, int(way.real))

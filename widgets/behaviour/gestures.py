@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from engine.ai.editing import machines, nodes
 from engine.ai.layout.geometry import Curve, Point, Rect
-from engine.editor.behaviour import actions
+from engine.editor.behaviour import actions, state_actions
 from engine.editor.behaviour.cards import Card, Style
 from engine.editor.behaviour.drops import Drop, drop_at
 from engine.editor.behaviour.model import BehaviourModel
@@ -105,7 +105,7 @@ class Connect(Gesture):
 
     def finish(self) -> None:
         if target := _state_at(self.model, self.point):
-            actions.connect(self.model, self._source.entry, target.entry.name or "")
+            state_actions.connect(self.model, self._source.entry, target.entry.name or "")
         else:
             self._to_nowhere(self.point)
 
@@ -149,16 +149,16 @@ class MoveStates(Gesture):
     def move(self, point: Point) -> None:
         self.point = point
         self._target = next((c for c in self._others if len(self._corners) == 1 and c.box.holds(point)), None)
-        actions.drag_states(self.model, {} if self._target else self._moved)
+        state_actions.drag_states(self.model, {} if self._target else self._moved)
 
     def finish(self) -> None:
         if self._target:
-            actions.connect(self.model, self._grabbed.entry, self._target.entry.name or "")
+            state_actions.connect(self.model, self._grabbed.entry, self._target.entry.name or "")
         else:
-            actions.place_states(self.model, self._moved)
+            state_actions.place_states(self.model, self._moved)
 
     def cancel(self) -> None:
-        actions.drag_states(self.model, {})
+        state_actions.drag_states(self.model, {})
 
     def draw(self, painter: QPainter) -> None:
         if self._target:

@@ -49,11 +49,9 @@ class GraphPanel(QStackedWidget):
             gap=0,
         )
         layout.setStretchFactor(canvas, 1)
-        self._no_file, self._no_root, self._graph = (
-            self._no_file_page(),
-            self._no_root_page(),
-            holding(layout),
-        )
+        self._no_file = self._no_file_page()
+        self._no_root = self._no_root_page()
+        self._graph = holding(layout)
         self._too_large = EmptyState("file-alert-outline", "This behaviour is too large to draw or to run.")
         for page in (self._no_file, self._no_root, self._too_large, self._graph):
             self.addWidget(page)

@@ -48,10 +48,8 @@ class DiagramView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.model, self.live = session.model(BehaviourModel), session.model(LiveModel)
-        self._breakpoints, self._cameras = (
-            session.model(CardBreakpoints),
-            session.model(ViewMemory).state.cameras,
-        )
+        self._breakpoints = session.model(CardBreakpoints)
+        self._cameras = session.model(ViewMemory).state.cameras
         self._comparison = session.model(Comparison)
         self._labels: tuple[Diagram | None, float, dict[Card, Label]] = None, 0, {}
         self._followed: NodeId | None = None

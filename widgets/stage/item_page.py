@@ -152,7 +152,7 @@ class ItemPage(RecordsForm):
         self.add_all(self.fields.files(items))
         if NAV_AGENT in components and (profile := self.session.model(Profiles).choice(items)):
             self.add(profile)
-        self._add_needs(items)
+        self._add_missing_fields(items)
         self.add_all(self.fields.place(items))
         for schema in components:
             if schema is not TRANSFORM:
@@ -177,12 +177,12 @@ class ItemPage(RecordsForm):
         )
         self.add_row("", self.tabs)
 
-    def _add_needs(self, items: tuple[StageItem, ...]) -> None:
+    def _add_missing_fields(self, items: tuple[StageItem, ...]) -> None:
         if len(items) == 1 and (
-            paths := ", ".join(need.path for need in self.components.unmet_needs(items[0]))
+            paths := ", ".join(need.path for need in self.components.missing_fields(items[0]))
         ):
             self.add_note(f"Its behaviour reads what it does not have: {paths}.", "warning")
-            self.add_row("", button("Add them", partial(self.components.supply_needs, items), "plus"))
+            self.add_row("", button("Add them", partial(self.components.add_missing_fields, items), "plus"))
 
     def _add_component(self, items: tuple[StageItem, ...], schema: Schema, unfolded: set[str]) -> None:
         name, is_later = schema.name, schema in (CROWD, NAV_FILTER)

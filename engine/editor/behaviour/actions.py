@@ -1,14 +1,13 @@
 """What the editor's commands do to the selection. Each raises `Refused`, with the reason, if it cannot."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from engine.ai.behaviour import Transition
-from engine.ai.editing import fragments, machines, names, nodes, values
+from engine.ai.editing import fragments, names, nodes, values
 from engine.ai.editing.change import outermost, refusal
 from engine.ai.editing.node_names import NodeNames
 from engine.ai.editing.structure import Holds, Slot, admit, has_room, holds, members, parent_of, peers
 from engine.ai.grammar import HOOKS
-from engine.ai.layout.geometry import Point
 from engine.ai.node import Node
 from engine.ai.terms import AFTER, Takes
 from engine.editor.behaviour.model import BehaviourModel
@@ -18,8 +17,6 @@ from engine.editor.behaviour.renaming import Renaming
 from engine.ogt.document import Entry
 from engine.ogt.problems import Refused, Severity
 from engine.ogt.spelling import spell_name
-
-GRID = 8
 
 
 def chosen(model: BehaviourModel) -> list[Entry]:
@@ -200,54 +197,3 @@ def rename(model: BehaviourModel, declaration: Entry, name: str) -> None:
         model.apply(change)
     if renaming.notice:
         model.session.notify(renaming.notice, Severity.WARNING)
-
-
-def add_state(model: BehaviourModel, name: str, corner: Point | None = None) -> None:
-    behaviour = model.editable()
-    if behaviour.entry and model.positions:
-        change = machines.add_state(behaviour, behaviour.entry, name)
-        with model.session.project.step(change.label):
-            if corner is not None:
-                model.positions.amend(model.corners() | {name: snapped(corner)}, create=True)
-            model.apply(change)
-
-
-def connect(model: BehaviourModel, source: Entry, target: str, corner: Point | None = None) -> None:
-    """A target that does not exist yet is added."""
-    if all(state.name != target for state in model.editable().states):
-        address = source.address
-        add_state(model, target, corner)
-        source = model.editable().document.at(address) or source
-    model.apply(machines.connect(model.editable(), source, target))
-
-
-def drag_states(model: BehaviourModel, corners: Mapping[str, Point]) -> None:
-    """Only for show, until they are placed. No corners put them back."""
-    if positions := model.positions:
-        if not positions.dragged:
-            positions.hold(model.corners())
-        positions.dragged = {name: snapped(corner) for name, corner in corners.items()}
-        model.refresh()
-
-
-def place_states(model: BehaviourModel, corners: Mapping[str, Point]) -> None:
-    if positions := model.positions:
-        drag_states(model, corners)
-        placed, positions.dragged = model.corners(), {}
-        positions.store("Move states", placed)
-
-
-def nudge_states(model: BehaviourModel, offset: Point) -> None:
-    corners = model.corners()
-    named = (entry.name or "" for entry in chosen(model) if entry.key == "state")
-    place_states(model, {name: corners[name] + offset for name in named})
-
-
-def arrange_states(model: BehaviourModel) -> None:
-    if model.positions:
-        model.positions.clear()
-        model.refresh()
-
-
-def snapped(point: Point) -> Point:
-    return complex(round(point.real / GRID), round(point.imag / GRID)) * GRID

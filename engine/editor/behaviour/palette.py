@@ -54,10 +54,8 @@ def node_offer(kind: NodeKind, behaviour: Behaviour, spellings: Sequence[str] = 
 
 @lru_cache(maxsize=1024)
 def _offer(kind: NodeKind, head: str, options: tuple[str, ...], has_values: bool) -> Offer:
-    text, report = (
-        block(head, *options, *filter(None, [kind.contents])) if options or kind.has_children else head,
-        Report(),
-    )
+    text = block(head, *options, *filter(None, [kind.contents])) if options or kind.has_children else head
+    report = Report()
     node = read_behaviour(loads(new_file(grammar.FILE_TYPE, block("tree", text))), report).roots[0]
     fault = next((p.advice for p in report.errors if p.code not in _MENDED_LATER), "")
     detail, role = " ".join([head, *options]), FAMILY_ROLES[kind.family]

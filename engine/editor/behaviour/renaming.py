@@ -28,12 +28,10 @@ class Renaming:
     def __init__(
         self, project: Project, behaviour: Behaviour, declaration: Entry, name: str, edit: edits.Edit
     ) -> None:
-        self._assets, self._sort, self._old, self._new = (
-            project.assets,
-            declaration.key,
-            declaration.name or "",
-            name,
-        )
+        self._assets = project.assets
+        self._sort = declaration.key
+        self._old = declaration.name or ""
+        self._new = name
         self._word = re.compile(rf"(?<!\w){re.escape(self._old)}(?!\w)")
         self._stuck: list[str] = []
         self._shared: list[str] = []
@@ -99,10 +97,8 @@ class Renaming:
         """A node's name holds the key or route that it is about."""
         documents = {Path(file): document for each in family for file, document in each.documents.items()}
         edited = {path: edits.apply(documents[path], edit) for path, edit in changes.items()}
-        assets, found = (
-            replace(self._assets, unsaved={**self._assets.unsaved, **edited}),
-            dict[tuple[str, str], str](),
-        )
+        assets = replace(self._assets, unsaved={**self._assets.unsaved, **edited})
+        found = dict[tuple[str, str], str]()
         for each in family:
             renamed = read_behaviour(edited.get(Path(each.file), each.document), Report(), assets)
             found |= {

@@ -94,12 +94,12 @@ class Components:
             items = [item for item in items if self._editor.entry(item)]
             for schema in (NAV_AGENT, PERCEPTION):
                 self._insert(items, schema.name, gesture)
-            self.supply_needs(items, gesture)
+            self.add_missing_fields(items, gesture)
 
     def add_agent(self, behaviour: Path, floor: Vec3) -> None:
         gesture, name = object(), self._session.project.assets.name_of(behaviour)
         if added := self._editor.add(templates.agent(behaviour.stem, name), floor, gesture=gesture):
-            self.supply_needs([added], gesture)
+            self.add_missing_fields([added], gesture)
 
     def make_listener(self, item: StageItem) -> None:
         """Move the stage's AudioListener, with its fields, to an entity."""
@@ -114,14 +114,14 @@ class Components:
                     lambda entry: [*edits.insert(entry, text), *(s for each in removals for s in each)],
                 )
 
-    def unmet_needs(self, item: StageItem) -> list[RequiredField]:
+    def missing_fields(self, item: StageItem) -> list[RequiredField]:
         entry = self._editor.entry(item)
-        return own_fields.unmet(entry, self._session.project.assets) if entry else []
+        return own_fields.missing(entry, self._session.project.assets) if entry else []
 
-    def supply_needs(self, items: Sequence[StageItem], gesture: Hashable = None) -> None:
+    def add_missing_fields(self, items: Sequence[StageItem], gesture: Hashable = None) -> None:
         supplied, gesture = dict[RequiredField, None](), gesture or object()
         for item in items:
-            for need in self.unmet_needs(item):
+            for need in self.missing_fields(item):
                 self._supply([item], need, gesture)
                 supplied[need] = None
         if notice := guesses_notice(list(supplied)):

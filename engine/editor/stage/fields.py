@@ -8,10 +8,9 @@ from typing import Any
 from engine.editor.bindings import Binding, bind_text, title_of, together
 from engine.editor.stage.components import Components
 from engine.editor.stage.editor import SOUND_KINDS, StageEditor
-from engine.editor.stage.facing import heading_of, turn_to
 from engine.editor.stage.items import StageItem
 from engine.editor.stage.own_fields import find_record
-from engine.editor.stage.poses import BOXES
+from engine.editor.stage.poses import BOXES, heading_of, turn_to
 from engine.editor.stage.required_fields import is_guess
 from engine.editor.stage.stage_edits import Setting, find_line, with_settings
 from engine.ogt.document import Entry

@@ -1,7 +1,7 @@
 """The game's own fields on a stage: which are missing, and adding them."""
 
 from engine.ai.reader import read_behaviour
-from engine.editor.stage.required_fields import RequiredField, blocks_for, needs_of
+from engine.editor.stage.required_fields import RequiredField, blocks_for, required_by
 from engine.editor.stage.stage_edits import add
 from engine.ogt import edits
 from engine.ogt.assets import Assets
@@ -32,12 +32,12 @@ def supply(document: Document, entity: Entry | None, need: RequiredField) -> Edi
     return edits.insert(owner, text) if owner else add(document, text)
 
 
-def unmet(entity: Entry, assets: Assets) -> list[RequiredField]:
+def missing(entity: Entry, assets: Assets) -> list[RequiredField]:
     """What an entity's behaviour reads, and neither the stage nor the game's defaults give it."""
     line, document, found = entity.first("behaviour"), entity.document, []
     try:
         path = assets.locate(line, Report()) if line else None
-        needs = needs_of(read_behaviour(assets.document(path), Report(), assets), assets) if path else []
+        needs = required_by(read_behaviour(assets.document(path), Report(), assets), assets) if path else []
     except Refused:  # it is listed under Problems
         return []
     declared = declared_records(assets)

@@ -17,7 +17,7 @@ from engine.ogt.schema import Schema
 from engine.ogt.spelling import spell_point
 from engine.sim.stage import schemas
 from engine.sim.stage.ground_reader import read_obstacle_shape
-from engine.view.geometry import Pose, as_point, combine, rotate
+from engine.view.geometry import Pose, as_point, combine, rotate, turn_about, up_axis
 from engine.world.components import TRANSFORM
 
 BOXES = {OBSTACLE.value: schemas.OBSTACLE, WALL.value: schemas.WALL}
@@ -77,3 +77,17 @@ def divisor(scale: Array) -> Array:
 def as_turn(quaternion: Array) -> Quat:
     x, y, z, w = quaternion.tolist()
     return x, y, z, w
+
+
+def forward_axis(flat: bool) -> Array:
+    return np.array([1.0, 0.0, 0.0] if flat else [0.0, 0.0, 1.0])
+
+
+def heading_of(quaternion: Quat, flat: bool) -> float:
+    """Degrees anticlockwise from forward, seen from above."""
+    x, y, z = rotate(quaternion, forward_axis(flat))
+    return round(math.degrees(math.atan2(y, x) if flat else math.atan2(x, z)), 1)
+
+
+def turn_to(heading: float, flat: bool) -> Quat:
+    return as_turn(turn_about(up_axis(flat), math.radians(heading)))

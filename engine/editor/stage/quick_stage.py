@@ -10,7 +10,7 @@ from engine.ai.behaviour import Behaviour
 from engine.ai.reader import read_behaviour
 from engine.arrays import Array
 from engine.editor.stage import templates
-from engine.editor.stage.required_fields import blocks_for, guesses_notice, needs_of
+from engine.editor.stage.required_fields import blocks_for, guesses_notice, required_by
 from engine.editor.stage.templates import point_line
 from engine.level.grid import Grid
 from engine.level.tilemaps.load import load_tilemap
@@ -57,7 +57,7 @@ def make_quick_stage(
     on_map = next(filter(None, (_on_map(each, points, assets) for each in maps)), None) if flat else None
     placement = on_map or _on_floor(points, flat, assets, navmeshes)
     name = behaviour.name if behaviour.name not in ("", "behaviour", templates.HERO.name) else "agent"
-    needs, agent = needs_of(behaviour, assets), templates.agent(name, assets.name_of(path))
+    needs, agent = required_by(behaviour, assets), templates.agent(name, assets.name_of(path))
     agent = agent._replace(lines=(*agent.lines, *blocks_for(needs, resources=False)))
     text = new_file(
         FILE_TYPE,

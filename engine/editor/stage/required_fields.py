@@ -41,7 +41,7 @@ def is_guess(line: Entry) -> bool:
     return line.document.content(line.line).rstrip().endswith(f"# {_GUESS}")
 
 
-def needs_of(behaviour: Behaviour, assets: Assets) -> list[RequiredField]:
+def required_by(behaviour: Behaviour, assets: Assets) -> list[RequiredField]:
     """Each has the game's default where that is known."""
     game, origins = game_fields(assets), engine_records(BUSES)
     declared = {schema.name: schema for schema in game.schemas}

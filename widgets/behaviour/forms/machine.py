@@ -12,7 +12,7 @@ from engine.ai.editing.fragments import new_node
 from engine.ai.editing.structure import Slot, parent_of
 from engine.ai.node import Node, NodeKind
 from engine.ai.terms import Takes
-from engine.editor.behaviour import actions
+from engine.editor.behaviour import actions, state_actions
 from engine.editor.behaviour.bindings import PartBindings
 from engine.editor.behaviour.cards import TRANSITION_ICON
 from engine.editor.behaviour.model import BehaviourModel
@@ -73,7 +73,8 @@ def _add_transitions(form: Form, state: Callable[[], State]) -> None:
     def targets() -> dict[str, Callable[[], object]]:
         states = model.behaviour.states if model.behaviour else ()
         return {
-            f"To {each.name}": partial(actions.connect, model, state().entry, each.name) for each in states
+            f"To {each.name}": partial(state_actions.connect, model, state().entry, each.name)
+            for each in states
         }
 
     model, bindings = form.session.model(BehaviourModel), form.session.model(PartBindings)

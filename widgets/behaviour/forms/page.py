@@ -1,17 +1,15 @@
 """The inspector's page for the graph: the selection's form, or with no selection the keys and routes."""
 
 from collections.abc import Hashable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from engine.ai import grammar, wording
 from engine.ai.behaviour import Behaviour, Part, State, Transition
-from engine.ai.breakpoints import Trigger
 from engine.ai.editing.fragments import new_node
 from engine.ai.node import Node, NodeKind
 from engine.ai.terms import Takes
@@ -25,23 +23,14 @@ from engine.project.session import Session
 from engine.project.validation import Validation
 from engine.view.colours import SEVERITY_ROLES, Role
 from widgets import theme
+from widgets.behaviour.forms.debugging import add_debugging
 from widgets.behaviour.forms.declarations import add_declarations, add_points
 from widgets.behaviour.forms.machine import add_state, add_transition
 from widgets.behaviour.forms.scores import add_scores
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel, Width
-from widgets.parts import button, describe, follow, label
+from widgets.parts import button, follow, label
 
-_TRIGGERS: dict[type, dict[str, Trigger]] = {
-    Node: {
-        "entered": Trigger.ENTERED,
-        "succeeded": Trigger.SUCCEEDED,
-        "failed": Trigger.FAILED,
-        "pre-empted": Trigger.PREEMPTED,
-    },
-    State: {"entered": Trigger.ENTERED, "left": Trigger.PREEMPTED},
-    Transition: {"taken": Trigger.ENTERED},
-}
 _PROBLEMS_IN_SIGHT = 4
 
 
@@ -54,12 +43,12 @@ class BehaviourPage(Form):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._model = model = session.model(BehaviourModel)
-        self._points, self._parts = session.model(CardBreakpoints), session.model(PartBindings)
+        self._parts, points = session.model(PartBindings), session.model(CardBreakpoints)
         self._behaviour: Behaviour
         self._subject: Any = None
         """A part, or the whole behaviour. Its type is part of the shape."""
         follow(self, model.form_wanted, self._take_keyboard)
-        self.watch(model.selection_changed, model.changed, model.problems_changed, self._points.changed)
+        self.watch(model.selection_changed, model.changed, model.problems_changed, points.changed)
 
     def refresh(self) -> None:
         model = self._model
@@ -107,8 +96,7 @@ class BehaviourPage(Form):
                 return add_declarations(self, lambda: self._subject)
         self.add_heading("Comment")
         self.add_row("", *map(self.control, rebound(lambda: [self._parts.comment(self._subject.entry)])))
-        self._add_stops(_TRIGGERS[type(self._subject)])
-        return None if isinstance(self._subject, State) else self._add_trial()
+        return add_debugging(self, lambda: self._subject)
 
     def _add_extras(self, kind: NodeKind) -> None:
         model = self._model
@@ -125,14 +113,6 @@ class BehaviourPage(Form):
                 opener,
                 button("Inline", self.guarded(lambda: subtrees.inline(model)), "file-import-outline"),
             )
-
-    def _add_trial(self) -> None:
-        box = QCheckBox("Switched off")
-        describe(box, "Switched off", "Runs leave it out, as if it were deleted. The file does not change.")
-        box.clicked.connect(lambda: self.guarded(actions.toggle_off)(self._model))
-        self.on_refresh(lambda: box.setChecked(self._subject.is_off))
-        self.add_heading("For a trial")
-        self.add_row("", box)
 
     def _add_head(self) -> None:
         def show() -> None:
@@ -162,30 +142,6 @@ class BehaviourPage(Form):
         )
         problems = RowsModel(lambda: self._model.problems_of(self._model.current), columns)
         self.add_list("Its problems", problems, wrap=True, fit=_PROBLEMS_IN_SIGHT)
-
-    def _add_stops(self, triggers: dict[str, Trigger]) -> None:
-        def stops() -> Trigger:
-            return self._points.triggers(self._subject.entry)
-
-        def toggle(trigger: Trigger) -> None:
-            self._points.set(self._subject.entry, stops() ^ trigger)
-
-        grid = QGridLayout()
-        for index, (text, trigger) in enumerate(triggers.items()):
-            box = QCheckBox(text)
-            describe(box, f"Pause when {text}", "A breakpoint, for every agent that runs this behaviour.")
-            box.clicked.connect(lambda _=False, trigger=trigger: toggle(trigger))
-            self.on_refresh(partial(lambda box, trigger: box.setChecked(trigger in stops()), box, trigger))
-            grid.addWidget(box, *divmod(index, 2))
-        self.add_heading("Pause when")
-        self.add_row("", grid)
-        if self._model.calls:
-            here = QCheckBox("Only in this use")
-            describe(here, "Only in this use", "Otherwise it stops wherever this file is used.")
-            here.clicked.connect(lambda on: self._points.set(self._subject.entry, stops(), one_use=on))
-            self.on_refresh(lambda: here.setEnabled(bool(stops())))
-            self.on_refresh(lambda: here.setChecked(self._points.is_for_one_use(self._subject.entry)))
-            self.add_row("", here)
 
     def _take_keyboard(self) -> None:
         self.refresh()

@@ -22,10 +22,8 @@ class ScorePlot(HandlePlot):
         self.score: Score | None = None
         self._across = 0.0, 1.0
         self._curve, self._rule = self.add_curve("accent", fill=0.12), self.add_rule("running", dashed=True)
-        self.present, self._note = (
-            pg.ScatterPlotItem(size=8, pen=pg.mkPen(None)),
-            self.add_text("running", 0, 0, (0, 0), "sunken"),
-        )
+        self.present = pg.ScatterPlotItem(size=8, pen=pg.mkPen(None))
+        self._note = self.add_text("running", 0, 0, (0, 0), "sunken")
         self.addItem(self.present)
         self.present.setZValue(12)
         self.themed(lambda: self.present.setBrush(theme.colour("running")))

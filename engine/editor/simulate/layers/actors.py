@@ -10,7 +10,7 @@ from engine.arrays import Array
 from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.layers.characters import Characters
 from engine.editor.simulate.layers.live import LiveLayer
-from engine.editor.stage.facing import forward_axis
+from engine.editor.stage.poses import forward_axis
 from engine.editor.viewport.markup import LINK_ROLE, link_figure, link_name
 from engine.level.gltf.rig import Rig, load_rig
 from engine.nav.components import NAV_AGENT

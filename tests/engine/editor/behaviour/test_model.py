@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine.ai.editing import values
 from engine.ai.reader import read_behaviour
-from engine.editor.behaviour import actions, drops, finding, palette
+from engine.editor.behaviour import actions, drops, finding, palette, state_actions
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.text import retyped, shown_text
 from engine.ogt.parser import loads
@@ -141,7 +141,7 @@ def test_any_typing_gives_offers_that_parse(typed):
 def test_placed_states_are_saved_apart_from_the_behaviour_and_follow_a_rename(edit, tmp_path):
     model = edit(MACHINE)
     project = model.session.project
-    actions.place_states(model, {"b": 803 + 400j})
+    state_actions.place_states(model, {"b": 803 + 400j})
     assert model.file.document.text == MACHINE
     actions.rename(model, model.behaviour.states[1].entry, "c")
     project.save(project.modified)
@@ -156,14 +156,14 @@ def test_placed_states_are_saved_apart_from_the_behaviour_and_follow_a_rename(ed
 def test_states_stay_where_they_are_while_the_machine_is_edited(edit):
     model = edit(MACHINE)
     before = model.corners()
-    actions.connect(model, model.behaviour.states[1].entry, "a very long name for a state")
+    state_actions.connect(model, model.behaviour.states[1].entry, "a very long name for a state")
     assert before.items() < model.corners().items()
 
 
 def test_states_make_room_for_their_transitions_unless_the_user_placed_them(edit):
     def connect_all(model):
         for source, target in permutations(range(2)):
-            actions.connect(model, model.behaviour.states[source].entry, "ab"[target])
+            state_actions.connect(model, model.behaviour.states[source].entry, "ab"[target])
             actions.add(model, "check targetDistance below Tuning.aLongNameForADistance")
         return model
 
@@ -171,7 +171,7 @@ def test_states_make_room_for_their_transitions_unless_the_user_placed_them(edit
     cards = connect_all(edit(states)).diagram.cards
     assert not any(one.box.overlaps(other.box) for one, other in permutations(cards, 2))
     placed = edit(states, "b.ogt")
-    actions.place_states(placed, {"a": 0, "b": 200})
+    state_actions.place_states(placed, {"a": 0, "b": 200})
     assert connect_all(placed).corners() == {"a": 0, "b": 200}
 
 

@@ -49,6 +49,11 @@ def test_plain_words_make_a_node(typed, line):
     assert offers(typed)[0].detail == line
 
 
+def test_a_sentence_is_not_taken_for_a_check_of_undeclared_keys():
+    assert [offer.detail for offer in offers("does not see")] == ["check sees is false"]
+    assert offers("mood not 3")[0].detail == "check mood not 3"
+
+
 def test_a_transitions_delay_is_typed_as_it_reads():
     assert condition_offers("After 2 s", [])[0][:2] == ("after 2", "After 2 s")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from engine.project.preferences import Preferences
-from tests.engine.ogt.typescript.samples import write_project
+from tests.engine.ogt.typescript.samples import declared, write_project
 from tests.engine.sim.projects import make_stage, write
 
 TILESET = 'texture "t.png"; grid 16 16 4 2; solid 0'
@@ -149,7 +149,7 @@ def in_scene(components):
 
 
 @pytest.mark.parametrize(
-    ("declared", "code", "fix"),
+    ("content", "code", "fix"),
     [
         (in_scene('"og.NavAgent": { speed: "fast" }'), "bad-value", "For example: `speed: 3.5`."),
         (in_scene('"og.NavAgent": { target: [1, "x"] }'), "bad-value", "For example: `target: [0, 0, 0]`."),
@@ -163,8 +163,8 @@ def in_scene(components):
         ),
     ],
 )
-def test_a_faulty_member_gets_its_fix_in_typescript(playbench, tmp_path, declared, code, fix):
-    found = problems(playbench, "check", write_project(tmp_path, {"content/a.ts": declared}))
+def test_a_faulty_member_gets_its_fix_in_typescript(playbench, tmp_path, content, code, fix):
+    found = problems(playbench, "check", write_project(tmp_path, {"content/a.ts": content}))
     assert [(each["code"], each["fix"]) for each in found] == [(code, fix)]
 
 
@@ -174,3 +174,10 @@ def test_a_slip_in_a_text_scene_is_not_taken_for_a_record_that_only_draws(playbe
     (tmp_path / "src").mkdir()
     (tmp_path / "src/components.ts").write_text('export const Foe = defineComponent("Foe", { hp: f32() });')
     assert codes(playbench, "run", stage, "--ticks", 0) == ["like-engine-name"]
+
+
+def test_a_constant_from_a_file_that_cannot_be_read_names_that_file(playbench, tmp_path):
+    sound = declared("sfx", '{ preset: "coin", pitch: HIGH }', 'import { HIGH } from "../lib/tones";').text
+    write_project(tmp_path, {"content/a.ts": sound, "lib/tones.ts": b"export const HIGH = 2; // \xe9"})
+    fixes = {each["code"]: each["fix"] for each in problems(playbench, "check", tmp_path)}
+    assert fixes["computed"].startswith("`../lib/tones` cannot be read")

@@ -263,12 +263,13 @@ class Constants:
         return self.value(part, depth + 1) if part else Value(Computed(), Span.of(node))
 
     def _import(self, module: str, name: str, span: Span, depth: int) -> Value:
-        other = self._module(module) if name and module.startswith(".") and self.source.file else None
+        is_near = bool(name and module.startswith(".") and self.source.file)
+        other = self._module(module) if is_near else None
         if other and name in other.scope.exported:
             value = other.named(other.scope.exported[name], span, depth + 1)
             self._count(value.size, span)
             return _seen_from(value, span)
-        return Value(Computed(name, module), span)
+        return Value(Computed(name, module, is_unread=is_near and not other), span)
 
     def _module(self, module: str) -> "Constants | None":
         stem = Path(self.source.file).parent / module.removesuffix(".js").removesuffix(".ts")

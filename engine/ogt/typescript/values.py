@@ -22,6 +22,8 @@ class Computed:
     module: str = ""
     arguments: "tuple[Value, ...] | None" = None
     """None unless it is a call."""
+    is_unread: bool = False
+    """Its module is a file of the project's that could not be read."""
 
 
 class Literal(NamedTuple):

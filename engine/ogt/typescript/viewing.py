@@ -86,6 +86,8 @@ class Viewer:
         text = " ".join(self.source.text[value.span.start : value.span.stop][:200].split())
         message = f"{excerpt(text)} is computed, and Playbench runs no code, so bakes and runs go without it."
         fix = "Write it as a literal or a constant. The rest can be edited as it is."
+        if value.is_computed and value.data.is_unread:
+            fix = f"{excerpt(value.data.module)} cannot be read. Check that it is there, is UTF-8 and parses."
         self.report.warning(self.source.place(value.span.start), COMPUTED, message, fix)
 
     def is_a(self, value: Value, wanted: type, what: str) -> bool:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.ogt.generation import Generation
 from engine.ogt.parser import is_document
+from engine.ogt.problems import Place, Report
 from engine.progress import Progress
 from engine.project.file_types import OWN_TYPES
 from engine.project.session import Question, Session
@@ -49,7 +50,10 @@ def convert_and_report(
     open_project: Callable[[Path], object] | None = None,
 ) -> None:
     """In the background, unsaved edits included. What was not carried is listed under Problems."""
-    assets = session.project.assets
+    assets, inputs, left_behind = session.project.assets, session.project.inputs, Report()
+    for stage in inputs.by_stage if source.is_dir() else ():
+        fix = "Choose Simulate ▸ Save inputs into the stage, and convert again."
+        left_behind.warning(Place(str(stage)), "not-carried", f"Not carried: {inputs.describe(stage)}.", fix)
 
     def work(progress: Progress) -> "Conversion":
         from engine.project.conversion.converter import convert  # it loads tree-sitter
@@ -57,6 +61,7 @@ def convert_and_report(
         return convert(source, target, generation, assets, progress)
 
     def report(result: "Conversion") -> None:
+        result.problems[:0] = left_behind
         session.problems.publish(_CONVERTING, result.problems)
         lines = [
             f"{Path(each.file).name}:{each.line}: {each.message}" for each in result.problems[:_MOST_SHOWN]

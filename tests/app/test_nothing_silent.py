@@ -181,3 +181,14 @@ def test_a_constant_from_a_file_that_cannot_be_read_names_that_file(playbench, t
     write_project(tmp_path, {"content/a.ts": sound, "lib/tones.ts": b"export const HIGH = 2; // \xe9"})
     fixes = {each["code"]: each["fix"] for each in problems(playbench, "check", tmp_path)}
     assert fixes["computed"].startswith("`../lib/tones` cannot be read")
+
+
+@pytest.mark.parametrize("name", ["dist/a.ogt", "a.d.ogt", "linked/a.ogt"])
+def test_a_converted_file_gets_an_id_that_the_cook_takes_and_its_stage_follows(playbench, tmp_path, name):
+    write(tmp_path / "old/project.ogt", "project", "")
+    make_stage(tmp_path / "old", f'entity "a" {{ behaviour "{name}" }}', guard="tree { stop }")
+    (tmp_path / "shared").mkdir()
+    (tmp_path / "old/assets/linked").symlink_to(tmp_path / "shared")
+    write(tmp_path / "old/assets" / name, "behaviour", "tree { stop }")
+    assert codes(playbench, "convert", tmp_path / "old", "--out", tmp_path / "new") == []
+    assert 'behaviour "base/' in (tmp_path / "new/playbench/stage.ogt").read_text()

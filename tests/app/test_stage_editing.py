@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.placing import Placing
@@ -228,3 +228,9 @@ def test_a_scenes_entities_are_selected_and_shown_but_are_no_lines_of_the_stage(
     assert hands.text == before
     hands.drag((5, 0, 2), (5, 0, 8))
     assert hands.position("lamp") == pytest.approx((5, 0, 8), abs=0.1)
+    hands.click((-5, 0, 2))
+    buttons = hands.window.panel("inspector").page.findChildren(QPushButton)
+    next(each for each in buttons if each.text() == "Change it on this stage only").click()
+    settle(hands.window)
+    hands.drag((-5, 0, 2), (-5, 0, 8))
+    assert hands.position("post") == pytest.approx((-5, 0, 8), abs=0.1)

@@ -11,10 +11,13 @@ from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.generation import Generation
 from engine.project.project import Project
+from engine.project.unsaved_inputs import InputList
 from engine.project.validation import Validation
+from engine.sim.script.steps import parse_step
 from tests.app.driving import settle
 from tests.engine.ogt.typescript.samples import TREE, write_project
 from tests.engine.ogt.typescript.test_projects import LEVEL
+from tests.engine.sim.projects import write
 from widgets import theme
 
 GROUND = '{ name: "ground", components: { "og.Collider": { size: [20, 0.1, 20] } } },'
@@ -77,11 +80,13 @@ def test_the_menu_converts_a_project_with_its_unsaved_edits(open_window, tmp_pat
     window.session.project.open(path).set_text("Rename", TREE.replace("'wolf'", "'fox'"))
     window.session.ask = lambda question: questions.append(question) or {1: "Late text"}.get(len(questions))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(tmp_path / "new"), ""))
+    stage = write(tmp_path / "old/playbench/s.ogt", "stage", "entity a")
+    window.session.project.inputs.set("Noise", stage, InputList(((5, parse_step("noise")),), 60))
     window.menus.items["convert.project"].trigger()
     settle(window)
     assert Project(tmp_path / "new").settings.generation is Generation.LATE_TEXT
     assert "name fox" in (tmp_path / "new/assets/wolf.ogt").read_text()
-    assert "is alert" in questions[1].text
+    assert "is alert" in questions[1].text and "1 input recorded in s.ogt" in questions[1].text
     assert "not-carried" in [problem.code for problem in window.session.problems.all]
 
 

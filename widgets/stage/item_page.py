@@ -86,7 +86,8 @@ class ItemPage(RecordsForm):
         areas = entity_filters(self.session, items).titles.items() if NAV_FILTER in components else ()
         navigation = self.session.model(Profiles).choice(items) is None, *areas
         records = *components, *self.components.resources, self.fields.vary_schema(items)
-        return items, self._is_live, has_model, read, navigation, *records, *guessed
+        amendable = tuple(map(self.editor.can_amend, items[:1]))
+        return items, self._is_live, amendable, has_model, read, navigation, *records, *guessed
 
     def build(self) -> None:
         items = self._present
@@ -134,6 +135,9 @@ class ItemPage(RecordsForm):
                 else "Change it there."
             )
             self.add_note(f"{foreign[0].name} comes from {self.editor.scene_of(foreign[0])}. {advice}")
+            if self.editor.can_amend(foreign[0]):
+                amend = self.guarded(lambda: self.editor.amend(foreign[0]))
+                self.add_row("", button("Change it on this stage only", amend, "pencil-outline"), STRETCH)
 
     def _add_entities(self, items: tuple[StageItem, ...]) -> None:
         components = self.components.shared_by(items)

@@ -172,6 +172,15 @@ class StageEditor:
         file = self.file or self.new_stage()
         file.edit(label, stage_edits.add(file.document, text), gesture=gesture)
 
+    def can_amend(self, item: StageItem) -> bool:
+        """A stage's block finds a scene's entity by its name."""
+        entity = self.entity(item)
+        return bool(entity and entity.name == item.name and self.scene_of(item) and not self.entry(item))
+
+    def amend(self, item: StageItem) -> None:
+        """Give a scene's entity a block in the stage, which then takes its changes."""
+        self.add_line(f"Change {item.name} on this stage", f"{ENTITY} {quote(item.name)}")
+
     def add(
         self, template: Template, floor: Vec3, parent: StageItem | None = None, gesture: Hashable = None
     ) -> StageItem | None:

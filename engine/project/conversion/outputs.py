@@ -22,7 +22,7 @@ from engine.project.conversion.project_files import for_generation, marker_text
 from engine.project.conversion.rewording import reworded
 from engine.project.file_types import OWN_TYPES
 from engine.project.game_fields.records import game_fields
-from engine.project.listing import is_ogt
+from engine.project.listing import is_ogt, real_path
 from engine.project.references import layout_path, retargeted
 
 
@@ -64,8 +64,10 @@ class Converter:
             (documents[path], text) for path, text in texts.items() if documents[path].type == "behaviour"
         ]
         names = {} if self.to_typescript else changed_names(minds, assets)  # a declaration keeps the old ones
+        moves = plan.moves | plan.raw_files
+        moves = {real_path(old): new for old, new in moves.items()} | moves  # names lead through links
         for path in documents.keys() - texts.keys():  # once it is known where everything goes
-            renames = retargeted(documents[path], assets, plan.moves | plan.raw_files)
+            renames = retargeted(documents[path], assets, moves)
             nodes = following(documents[path], names) if documents[path].type == "stage" else ()
             texts[path] = edits.apply(documents[path], *renames, *nodes).text
         for path in files:

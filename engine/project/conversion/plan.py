@@ -1,10 +1,11 @@
 """Where each of a project's files goes, and so what other files must call it."""
 
 import os
+import re
 from pathlib import Path
 
 from engine.ogt.assets import ASSETS_FOLDER, Assets
-from engine.ogt.content import BASE_MODULE, CONTENT_FOLDER, declared_kind_of
+from engine.ogt.content import BASE_MODULE, CONTENT_FOLDER, declared_kind_of, is_skipped
 from engine.ogt.problems import Refused
 from engine.ogt.typescript.kinds.table import KINDS
 from engine.project.file_types import OWN_TYPES
@@ -12,6 +13,8 @@ from engine.project.listing import is_ogt, type_line
 
 SET_ASIDE = "sources"
 """The cook reads nothing here unless it is named, so it is the place for what cannot be converted."""
+
+_REFUSED_IN_AN_ID = re.compile(r"[#*]|\.(?=[dD]$)")  # the last would make it a `.d.ts`
 
 
 class Plan:
@@ -46,7 +49,8 @@ class Plan:
         inside = (
             path.relative_to(self.assets.root) if path.is_relative_to(self.assets.root) else Path(path.name)
         )
-        name = str(inside.with_suffix(".ts")).replace("#", "-").replace("*", "-")
+        folders = [f"{folder}-assets" if is_skipped(folder) else folder for folder in inside.parent.parts]
+        name = _REFUSED_IN_AN_ID.sub("-", "/".join([*folders, inside.stem])) + ".ts"
         return self._claim(self.assets.project / CONTENT_FOLDER / name, path.suffix[1:].lower())
 
     def _place_text(self, path: Path) -> None:

@@ -41,7 +41,7 @@ _MOST_REMARKS = 8
 _LOWEST_PLOT = 110
 _HINT = (
     "What does a number do to how often something happens?\n"
-    "Right-click one in the inspector and choose Sweep, or pick one here."
+    "Right-click one in the inspector and choose Sweep."
 )
 
 

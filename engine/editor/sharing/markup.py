@@ -20,6 +20,7 @@ h2 { font-size: 1.2rem; margin: 2rem 0 .6rem } h3 { font-size: 1rem; margin: 1.6
 table { border-collapse: collapse; width: 100% } th { color: var(--dim); font-weight: 500 }
 th, td { text-align: left; vertical-align: top; padding: .35rem .6rem .35rem 0;
   border-bottom: 1px solid var(--line) }
+th, .line { white-space: nowrap }
 ul { margin: .2rem 0; padding-left: 1.2rem } summary, .dim { color: var(--dim) }
 .good { color: var(--good) } .bad { color: var(--bad) } .warn { color: var(--warn) }
 svg { max-width: 100%; height: auto; font-size: 12px } td svg { max-width: none }

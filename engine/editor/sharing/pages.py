@@ -12,6 +12,7 @@ from engine.sim.tuning.question import Goal, outcome_line
 from engine.sim.tuning.results import Point, Reading, SweepResult
 
 _LISTED_SEEDS = 12
+_UNFOLDED_WARNINGS = 2
 _INTERVALS = "Ranges in brackets, and the bands of plots, are 95% confidence intervals."
 
 
@@ -55,7 +56,7 @@ def _stage(stage: StageResult) -> Iterator[Element]:
             yield charts.histogram(measure)
 
 
-def _tally(stage: StageResult, tally: Tally) -> tuple[str, Element, Element]:
+def _tally(stage: StageResult, tally: Tally) -> tuple[Element, ...]:
     glyph, style = ("✓", "good") if tally.is_met else ("✗", "bad")
     causes = []
     for cause, failures in stage.causes[tally.line]:
@@ -68,7 +69,7 @@ def _tally(stage: StageResult, tally: Tally) -> tuple[str, Element, Element]:
         tag("div", tally.sentence),
         tag("ul", *causes, class_="dim"),
     )
-    return str(tally.line), words, charts.rate_bar(tally.rate, tally.wanted)
+    return tag("span", str(tally.line), class_="line"), words, charts.rate_bar(tally.rate, tally.wanted)
 
 
 def _outcome(result: SweepResult, outcome: int) -> Iterator[Element]:
@@ -115,11 +116,16 @@ def _outdating(changed: Sequence[Path]) -> Iterator[Element]:
 
 def _problems(problems: Iterable[Problem]) -> Iterator[Element]:
     """Files go by their names alone, since the page leaves this computer."""
+    errors, warnings = list[Element](), list[Element]()
     for each in problems:
-        glyph, style = ("✗", "bad") if each.severity is Severity.ERROR else ("⚠", "warn")
-        yield tag(
-            "p", f"{glyph} {Path(each.file).name}:{each.line}: {each.sentence} {each.fix}", class_=style
+        lines, glyph, style = (
+            (errors, "✗", "bad") if each.severity is Severity.ERROR else (warnings, "⚠", "warn")
         )
+        lines.append(
+            tag("p", f"{glyph} {Path(each.file).name}:{each.line}: {each.sentence} {each.fix}", class_=style)
+        )
+    folded = tag("details", tag("summary", f"⚠ {len(warnings):,} warnings", class_="warn"), *warnings)
+    yield from errors + (warnings if len(warnings) <= _UNFOLDED_WARNINGS else [folded])
 
 
 def _listed(title: str, lines: Iterable[str]) -> Iterator[Element]:

@@ -214,8 +214,11 @@ class Sweeps:
             said.append(("text", self._describe_picked(result, self.picked, outcome)))
         if outcome is not None and (missing := result.runs_without(outcome)):
             said.append(("text", f"It has no value in {missing:,} of the runs, which the means leave out."))
-        if result.problems:
-            first, more = result.problems[0], len(result.problems) - 1
+        # What is wrong with the files is under Problems already.
+        if own := [
+            each for each in result.problems if each.tick is not None or each.code == "nothing-varies"
+        ]:
+            first, more = own[0], len(own) - 1
             text = f"{Path(first.file).name}:{first.line}: {first.sentence} {first.fix}"
             said.append(("warning", text + f" `playbench sweep` lists {more:,} more." * bool(more)))
         return [*said, ("dim", result.coverage)]

@@ -8,6 +8,8 @@ from engine.editor.simulate.colours import StateColours
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.layers.actors import HEIGHT
 from engine.editor.simulate.layers.live import LiveLayer
+from engine.editor.simulate.layers.places import PlacesLayer
+from engine.editor.viewport.options import ViewOptions
 from engine.project.session import Session
 from engine.sim.frames.source import Ability
 from engine.sim.history.timeline import Timeline
@@ -32,12 +34,21 @@ class FutureLayer(LiveLayer):
         self.reach.changed.connect(lambda: self.set_shown(True))
         self._forecaster.changed.connect(self.redraw)
         self.run.transport_changed.connect(self.redraw)
+        session.model(ViewOptions).keep(self, [self.reach])  # even while it is not offered
+        self._places = session.model(PlacesLayer).wanted
+        self._places.changed.connect(self._make_way)
+        self._make_way()
+
+    def _make_way(self) -> None:
+        """Where it happens marks the same floor, in colours that would then mean two things."""
+        self.choices = () if self._places.on else (self.reach,)
+        self.redraw()
 
     def set_shown(self, shown: bool) -> None:
         self._forecaster.set_seconds(_FORECAST_SECONDS[self.reach.index] if shown else 0)
 
     def draw(self) -> Iterator[Drawing]:
-        if self._forecaster.forecast and not self.run.playing:
+        if self._forecaster.forecast and not (self.run.playing or self._places.on):
             yield from self._forecast(self._forecaster.forecast)
         elif self.reach.index and self.run.source and (reason := self.run.why_not(Ability.FORECAST)):
             yield Note(reason)

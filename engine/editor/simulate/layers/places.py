@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.ai.components import PERCEPTION
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.viewport.options import ViewOptions
 from engine.progress import Progress
 from engine.project.session import Session
 from engine.view import figures
@@ -34,6 +35,7 @@ class PlacesLayer(Layer):
         self.wanted = Toggle("Where it happens", on=False, tip=tip)
         self.toggles = (self.wanted,)
         self.seeds = Choice("Seeds for where it happens", [f"{count:,} seeds" for count in SEED_COUNTS], 1)
+        session.model(ViewOptions).keep(self, [self.seeds])  # even while it is not offered
         self.seeds.changed.connect(lambda: self._survey(again=True))
         self.places: Places | None = None
         self._surveyed: LoadedStage | None = None

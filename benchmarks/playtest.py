@@ -42,11 +42,15 @@ HOLDING = (
 FAILING = ("by 45 hero.Hero.hp below -{}",)
 
 BRAWLERS, BRAWLERS_PER_HERO = 100, 10
-BITER = block("selector", block("sequence", "check sees", block("command bite", "cooldown 0.5")), "wander")
+BITES = {"command": block("command bite", "cooldown 0.5"), "action": "action bite"}
 HURTING = ("when target.Hero.hp above 0", "add target.Hero.hp -0.1", "add self.Foe.bites 1")
-BRAWL_RULES = {
-    "a rule that tests and changes fields": HURTING,
-    "and plays a sound and makes a noise": (*HURTING, block('play "bite.ogt"', "vary 0.1"), "noise"),
+BRAWLS = {
+    "a rule that tests and changes fields": ("command", HURTING),
+    "and plays a sound and makes a noise": (
+        "command",
+        (*HURTING, block('play "bite.ogt"', "vary 0.1"), "noise"),
+    ),
+    "a rule that ends an action": ("action", (*HURTING, block("finish self success", "after 0.5"))),
 }
 
 
@@ -66,7 +70,7 @@ def load(patterns: tuple[str, ...] = ()) -> LoadedStage:
     return loaded
 
 
-def load_brawl(folder: Path, rule: tuple[str, ...] = ()) -> LoadedStage:
+def load_brawl(folder: Path, node: str = "command", rule: tuple[str, ...] = ()) -> LoadedStage:
     def entity(number: int) -> str:
         place = block("Transform", f"position {number % 10 * 2} 0 {number // 10 * 2}")
         if number % (BRAWLERS_PER_HERO + 1) == 0:
@@ -78,7 +82,8 @@ def load_brawl(folder: Path, rule: tuple[str, ...] = ()) -> LoadedStage:
     entities = map(entity, range(BRAWLERS + BRAWLERS // BRAWLERS_PER_HERO))
     rules = [block("on bite", *rule)] if rule else []
     path.write_text(new_file("stage", block("floor", "size 80 80"), *entities, *rules))
-    (folder / "biter.ogt").write_text(new_file("behaviour", block("tree", BITER)))
+    biter = block("selector", block("sequence", "check sees", BITES[node]), "wander")
+    (folder / "biter.ogt").write_text(new_file("behaviour", block("tree", biter)))
     (folder / "bite.ogt").write_text(new_file("sfx", 'preset "hit"'))
     loaded = load_stage_file(path, Assets.around(path), report)
     report.refuse_errors()
@@ -107,7 +112,7 @@ def compare_seeds(seeds: int) -> None:
     }
     compare("The demo", demo, plays, seeds)
     with tempfile.TemporaryDirectory() as name:
-        plays = {words: Runner(load_brawl(Path(name), rule)).play for words, rule in BRAWL_RULES.items()}
+        plays = {words: Runner(load_brawl(Path(name), *each)).play for words, each in BRAWLS.items()}
         compare(f"A brawl of {BRAWLERS}", load_brawl(Path(name)), plays, seeds)
 
 

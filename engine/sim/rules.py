@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple
 
 from engine.ai.components import PERCEPTION
-from engine.ai.node import Node
 from engine.sim.actions import Actions
 from engine.sim.compiled.rule_layout import lay_out_rules
-from engine.sim.compiled.rules import answer_commands
+from engine.sim.compiled.rules import EVERY_OCCASION, run_rules
 from engine.sim.conditions import Judge
 from engine.sim.roles import SELF, TARGET
 from engine.sim.script.actions import ActionName
@@ -30,67 +29,44 @@ class _Roles(NamedTuple):
 class Rules:
     def __init__(self, systems: Systems, actions: Actions, judge: Judge) -> None:
         self._world, self._actions, self._judge = systems.world, actions, judge
-        self._ai = systems.ai
         self._by_command: dict[str, list[BoundRule]] = {}
         for rule in systems.stage.rules:
             self._by_command.setdefault(rule.command, []).append(bind_rule(systems.stage, rule))
-        self._ends_actions = any(
-            rule.delay is not None for rules in self._by_command.values() for rule in rules
-        )
-        self._tables = lay_out_rules(systems, lambda node: self._answering(node.name, node.arguments))
+        self._tables, self._by_row = lay_out_rules(systems, self._answering)
         self._cursor = self._tables.cursor[0]
-        if self._by_command:
-            systems.link(RULES, bind(answer_commands, self._tables))
+        if self._by_row:
+            systems.link(RULES, bind(run_rules, self._tables))
 
     @property
     def are_under_way(self) -> bool:
-        """Whether the ticks have stopped among a tick's commands, for `answer_commands` to finish them."""
+        """Whether the ticks have stopped among a tick's rules, for `run` to finish them."""
         return bool(self._cursor["is_under_way"])
 
-    def answer_commands(self) -> None:
-        """As `apply` for each of the last tick's commands, but in a kernel where that can."""
-        self._cursor["is_under_way"] = True
-        while answer_commands(self._tables):
-            command = self._ai.command_at(*self._ai.tables.raised[self._cursor["command"]].tolist())
-            self._try(self._answering(command.name, command.arguments)[self._cursor["rule"]], command.entity)
-            self._cursor["rule"] += 1
+    def begin(self) -> None:
+        self._cursor["occasion"], self._cursor["done"], self._cursor["is_under_way"] = 0, 0, True
+
+    def run(self, stop: int = EVERY_OCCASION) -> None:
+        """Answer the last tick's commands, then its actions' starts, and then end the actions that are due.
+
+        `stop` is a count of those commands and action events, after which to wait for another call.
+        """
+        self._cursor["stop"] = stop
+        while run_rules(self._tables):
+            self._try(self._by_row[self._cursor["rule"]], int(self._cursor["agent"]))
+            self._cursor["done"] += 1
 
     def apply(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
+        """For a command that no node raised."""
         for rule in self._answering(command, arguments):
             self._try(rule, agent)
-
-    def start_action(self, agent: int, action: Node) -> None:
-        for rule in self._answering(action.name, action.arguments):
-            if rule.delay is None:
-                self._try(rule, agent)
-
-    def end_actions(self) -> list[int]:
-        """Run the first rule that is due for each running action. Returns the ticks to look again on.
-
-        All that it needs is in the world's state, so it goes on rightly after any restore.
-        """
-        tick, later, ended = self._world.tick, [], set()
-        for action in self._ai.actions.running() if self._ends_actions else ():
-            for rule in (
-                () if action.is_finished else self._answering(action.node.name, action.node.arguments)
-            ):
-                own = action.entity, action.node.name
-                if rule.delay is not None and own not in ended:
-                    if tick >= action.since + rule.delay and self._try(rule, action.entity):
-                        ended.add(own)
-                    else:
-                        later.append(max(action.since + rule.delay, tick + 1))
-        return later
 
     def _answering(self, name: str, arguments: tuple[str, ...]) -> list[BoundRule]:
         return [rule for rule in self._by_command.get(name, ()) if rule.answers(arguments)]
 
-    def _try(self, rule: BoundRule, agent: int) -> bool:
+    def _try(self, rule: BoundRule, agent: int) -> None:
         roles = self._roles(agent)
-        runs = self._holds(rule, roles) and self._can_run(rule, roles)
-        if runs:
+        if self._holds(rule, roles) and self._can_run(rule, roles):
             self._run(rule, roles)
-        return runs
 
     def _roles(self, agent: int) -> _Roles:
         world = self._world

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from engine.ai.game_actions import ActionEvent, Result
+from engine.ai.game_actions import ActionEvent
 from engine.ai.records import Notice
 from engine.ai.resume import resume
 from engine.audio.system import SoundEvent
@@ -136,9 +136,14 @@ class Simulation:
         """Run at least one tick, and on towards `end` until Python is needed."""
         first, later = self.tick, bisect_right(self._agenda_ticks, self.tick)
         end = min([end, *self._agenda_ticks[later : later + 1]])
-        end = self._run_from_rules(end)
-        while self._rules.are_under_way:  # no snapshot could hold a tick whose commands are half answered
-            end = self._run_from_rules(end)
+        if self.stage.rules or self.handlers or self.action_handlers:
+            with self.world.warnings.within_tick():
+                self._answer_last_tick()
+        self.systems.run_ticks(end - first)
+        while self._rules.are_under_way:  # no snapshot could hold a tick whose rules are half run
+            with self.world.warnings.within_tick():
+                self._rules.run()
+            self.systems.run_ticks(end - self.tick)
         stretch = Stretch(range(first, self.tick), self.audio.take_events())
         for listener in self.listeners:
             listener(stretch)
@@ -180,36 +185,28 @@ class Simulation:
         """Run a kernel at the end of every tick. It must not write to the world."""
         self.systems.link(RECORDER, recorder or Call(0, 0))
 
-    def _run_from_rules(self, end: int) -> int:
-        """Returns `end`, or an earlier tick on which an action is due."""
-        if self.stage.rules or self.handlers or self.action_handlers:
-            with self.world.warnings.within_tick():
-                self._deliver_commands()
-                self._deliver_action_events()
-                end = min([end, *self._rules.end_actions()])
-        self.systems.run_ticks(end - self.tick)
-        return end
-
-    def _deliver_commands(self) -> None:
-        # A handler is called between one command's rules and the next's.
-        if self.handlers and not self._rules.are_under_way:
-            commands = [(command.entity, command.name, command.arguments) for command in self.ai.raised()]
-        else:
-            commands = []
-            self._rules.answer_commands()
-        for entity, link in self.nav.links_reached():
-            commands.append((entity, LINK_REACHED, (link.kind.name.lower(), str(link.id))))
-        for command in commands:
-            self._rules.apply(*command)
-            for handler in self.handlers:
-                handler(*command)
-
-    def _deliver_action_events(self) -> None:
-        for event in self.ai.actions.events():
-            if event.result is Result.STARTED:
-                self._rules.start_action(event.entity, event.node)
+    def _answer_last_tick(self) -> None:
+        """A handler is called after the rules for its command or event, and before those for the next."""
+        rules, commands = self._rules, int(self.ai.tables.raised_count[0])
+        links = self.nav.links_reached()
+        rules.begin()
+        for count, command in enumerate(self.ai.raised() if self.handlers else (), 1):
+            rules.run(count)
+            self._tell_handlers(command.entity, command.name, command.arguments)
+        for entity, link in links:
+            rules.run(commands)
+            reached = entity, LINK_REACHED, (link.kind.name.lower(), str(link.id))
+            rules.apply(*reached)
+            self._tell_handlers(*reached)
+        for count, event in enumerate(self.ai.actions.events() if self.action_handlers else (), commands + 1):
+            rules.run(count)
             for handler in self.action_handlers:
                 handler(event)
+        rules.run()
+
+    def _tell_handlers(self, agent: int, command: str, arguments: tuple[str, ...]) -> None:
+        for handler in self.handlers:
+            handler(agent, command, arguments)
 
     def _run_agenda(self) -> None:
         for due in self.agenda.get(self.tick, ()):

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from engine.ai import components as ai
-from engine.ai.records import AGENT, COMMAND, MEMORY, MIND, NOISE
+from engine.ai.records import ACTION_EVENT, AGENT, COMMAND, MEMORY, MIND, NOISE
 from engine.audio.clips.bank import SoundBank
 from engine.audio.mix.description import Mix
 from engine.audio.offline_scene import sound_world
@@ -13,7 +13,7 @@ from engine.audio.system import AudioSystem
 from engine.nav.components import NAV_AGENT
 from engine.sim.compiled.conditions import CONDITION, Conditions
 from engine.sim.compiled.operands import OPERAND
-from engine.sim.compiled.rules import CURSOR, LINE, MOVE, RULE, SPAN, Ruling, answer_commands
+from engine.sim.compiled.rules import CURSOR, LINE, MOVE, RULE, SPAN, Ruling, run_rules
 from engine.sim.history.recording import lay_out_recording, record_tick
 from engine.sim.playtest.judging import WATCH, Judging, judge_tick
 from engine.sim.tick import SYSTEM, SYSTEMS, Tick, draw_number, place_entities, run_ticks
@@ -41,7 +41,24 @@ def _warm_up_conditions_and_rules() -> None:
     words, raised = zeros("i8"), zeros(COMMAND)
     conditions = Conditions(zeros(CONDITION), zeros(OPERAND), words, raised, words, sound.voices, sound.state)
     judge_tick(Judging(sound.clock, conditions, np.zeros(0, WATCH), words, 0))
-    cursor, spans, rows, lines, moves = map(zeros, (CURSOR, SPAN, RULE, LINE, MOVE))
-    sources, senses, noises = sound.own_sources, zeros(layout(ai.PERCEPTION)), zeros(NOISE)
-    own = cursor, spans, rows, lines, moves, sources
-    answer_commands(Ruling(*own, conditions, words, words, senses, noises, sound, words, 0))
+    ruling = Ruling(
+        cursor=zeros(CURSOR),
+        spans=zeros(SPAN),
+        endings=zeros(SPAN),
+        rules=zeros(RULE),
+        lines=zeros(LINE),
+        moves=zeros(MOVE),
+        sources=sound.own_sources,
+        conditions=conditions,
+        words=words,
+        places=words,
+        agents=zeros(AGENT),
+        minds=zeros(MIND),
+        memories=zeros(MEMORY),
+        action_events=zeros(ACTION_EVENT),
+        action_event_count=words,
+        perceptions=zeros(layout(ai.PERCEPTION)),
+        noises=zeros(NOISE),
+        audio=sound,
+    )
+    run_rules(ruling)

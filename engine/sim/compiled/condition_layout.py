@@ -103,19 +103,19 @@ class Layout:
             case "command", (name, agent) if not (agent and self.own_unit):
                 return self._command(name, agent), self.living(agent) if agent else {}, {}
             case "playing", (sound,) if not isinstance(sound, str):  # a file, not an event
-                return self._listing(forms.PLAYING, [self._systems.loaded.sounds.load(sound)]), {}, {}
+                return self._listing([self._systems.loaded.sounds.load(sound)], form=forms.PLAYING), {}, {}
         raise TooRare
 
-    def _listing(self, form: int, items: Iterable[Any], **fields: Any) -> Fields:
+    def _listing(self, items: Iterable[Any], **fields: Any) -> Fields:
         first = len(self._items)
         self._items += items
-        return {"form": form, "item": first, "item_count": len(self._items) - first, **fields}
+        return {"item": first, "item_count": len(self._items) - first, **fields}
 
     def _one_of(self, subject: Reference, operator: str, name: str) -> Fields:
         behaviour = self._unit(subject).behaviour
         states, nodes = (state.name for state in behaviour.states), (n.dump_name for n in behaviour.nodes)
         indices = (at for at, each in enumerate(states if subject.field is STATE else nodes) if each == name)
-        return self._listing(forms.ONE_OF, indices, comparison=_COMPARISONS[operator])
+        return self._listing(indices, form=forms.ONE_OF, comparison=_COMPARISONS[operator])
 
     def _reported(self, subject: Reference) -> Fields:
         return self._mind(subject) | _at(self._world.table(AI_AGENT)[held_by(subject).name], subject.entity)
@@ -124,12 +124,12 @@ class Layout:
         nodes, tables = self._unit(agent).behaviour.nodes, self._ai.tables
         first = tables.agents[self._place(agent)]["first_memory"]
         rows = (first + node.index for node in nodes if node.dump_name == name)
-        return self._listing(forms.RUNNING, (_address(tables.memories["running"], row) for row in rows))
+        return self._listing((_address(tables.memories["running"], row) for row in rows), form=forms.RUNNING)
 
     def _command(self, name: str, agent: Reference | None) -> Fields:
         units = self._ai.compiled.units
         rows = (unit.row(node) for unit in units for node in unit.behaviour.every_node if node.name == name)
-        return self._listing(forms.COMMAND, rows, entity=agent.entity if agent else NOBODY)
+        return self._listing(rows, form=forms.COMMAND, entity=agent.entity if agent else NOBODY)
 
     def _ends(self, entity: Reference, place: Any) -> list[Fields]:
         here = self._position(entity)

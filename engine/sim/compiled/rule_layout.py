@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.ai.node import Node
+from engine.ai.grammar import ACTION
+from engine.ai.records import NONE
+from engine.ai.terms import Status
 from engine.audio.components import AUDIO_SOURCE
 from engine.audio.control.fixed_tables import rows_of
 from engine.ogt.schema import Field, Kind
@@ -13,9 +15,9 @@ from engine.sim.compiled import rules as verbs
 from engine.sim.compiled.condition_layout import Fields, Layout, Moving, TooRare, table_of
 from engine.sim.compiled.operands import OPERAND
 from engine.sim.compiled.rules import CURSOR, LINE, MOVE, RULE, SPAN, Ruling
-from engine.sim.roles import TARGET
+from engine.sim.roles import SELF, TARGET
 from engine.sim.script.actions import ActionName
-from engine.sim.stage.binding import Bound, actions_of, held_by
+from engine.sim.stage.binding import Bound, held_by
 from engine.sim.stage.bound_rules import BoundRule
 from engine.sim.stage.description import Values
 from engine.sim.stage.references import Reference
@@ -28,44 +30,62 @@ _CHANGES = {"set": verbs.SET, "add": verbs.ADD, "subtract": verbs.SUBTRACT}
 _WORD = np.dtype("i8")
 
 
-def lay_out_rules(systems: Systems, answering: Callable[[Node], Iterable[BoundRule]]) -> Ruling:
-    """A rule is laid out for each node that it answers, since the keys of `self` depend on the behaviour."""
-    ai, layout, actions = systems.ai, _RuleLayout(systems), actions_of(systems.stage)
-    spans, rules = np.zeros(len(ai.compiled.instructions), SPAN), list[Fields]()
-    for unit in ai.compiled.units:
-        layout.own_unit = unit
+def lay_out_rules(
+    systems: Systems, answering: Callable[[str, tuple[str, ...]], list[BoundRule]]
+) -> tuple[Ruling, list[BoundRule]]:
+    """With each row's rule. One has a row for each node that it answers, as keys differ by behaviour."""
+    ai, layout = systems.ai, _RuleLayout(systems)
+    spans, endings = np.zeros(len(ai.compiled.instructions), SPAN), np.zeros(len(ai.compiled.units) + 1, SPAN)
+    for handle, unit in enumerate(ai.compiled.units, 1):
+        layout.own_unit, ending = unit, list[tuple[BoundRule, int]]()
         for node in unit.behaviour.every_node:
-            first = len(rules)
-            rules += map(layout.rule, answering(node))
-            spans[unit.row(node)] = first, len(rules)
+            rules, is_action = answering(node.name, node.arguments), node.kind is ACTION
+            spans[unit.row(node)] = layout.span((r, NONE) for r in rules if r.delay is None or not is_action)
+            ending += [(rule, node.index) for rule in rules if rule.delay is not None and is_action]
+        endings[handle] = layout.span(ending)
     conditions, places = layout.tables(), np.zeros(systems.world.capacity, np.int64)
     places[ai.agents] = range(len(ai.agents))
-    return Ruling(
+    ruling = Ruling(
         cursor=np.zeros(1, CURSOR),
         spans=spans,
-        rules=table_of(RULE, rules),
+        endings=endings,
+        rules=table_of(RULE, layout.rules),
         lines=table_of(LINE, layout.lines),
         moves=np.array(layout.moves, MOVE),
         sources=rows_of(systems.audio.mix.schema(AUDIO_SOURCE), layout.sources),
         conditions=conditions,
         words=conditions.operands.view(_WORD),
         places=places,
+        agents=ai.tables.agents,
+        minds=ai.tables.minds,
+        memories=ai.tables.memories,
+        action_events=ai.tables.action_events,
+        action_event_count=ai.tables.action_event_count,
         perceptions=ai.tables.perceptions,
         noises=ai.noises,
         audio=systems.audio.tables,
-        action_event_count=ai.tables.action_event_count,
-        answers_actions=any(rule.command in actions for rule in systems.stage.rules),
     )
+    return ruling, layout.bound
 
 
 class _RuleLayout(Layout):
     def __init__(self, systems: Systems) -> None:
         super().__init__(systems)
+        self.bound: list[BoundRule] = []
+        self.rules: list[Fields] = []
         self.lines: list[Fields] = []
         self.moves: list[tuple[int, ...]] = []
         self.sources: list[Values] = []
 
-    def rule(self, rule: BoundRule) -> Fields:
+    def span(self, rules: Iterable[tuple[BoundRule, int]]) -> tuple[int, int]:
+        """Add rules, each with the index of the node that it ends."""
+        first = len(self.rules)
+        for rule, action in rules:
+            self.bound.append(rule)
+            self.rules.append(self._rule(rule) | {"action": action, "delay": rule.delay or 0})
+        return first, len(self.rules)
+
+    def _rule(self, rule: BoundRule) -> Fields:
         row = {
             "first_condition": len(self.rows),
             "first_line": len(self.lines),
@@ -97,6 +117,11 @@ class _RuleLayout(Layout):
             case name, (field, value) if name in _CHANGES and _is_plain(field):
                 row = {"verb": _CHANGES[name], **_range(held_by(field))}
                 return row, self.operand(field), self.operand(value)
+            case "finish", (agent, result, name) if agent.entity == SELF:
+                actions = (node for node in self._unit(agent).behaviour.nodes if node.kind is ACTION)
+                nodes = self._listing(node.index for node in actions if name in (None, node.name))
+                status = Status.SUCCESS if result == "success" else Status.FAILURE
+                return nodes | {"verb": verbs.FINISH, "number": status}, self._mind(agent), {}
             case "noise", (place, loudness):
                 return self._at_place(place, verb=verbs.NOISE, number=loudness)
             case "play", (str(event), place):

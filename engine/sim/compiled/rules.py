@@ -1,6 +1,7 @@
-"""The common rules, as a kernel. `Rules` defines what a rule does, and runs the rest.
+"""The kernel that finds the rules that are due between two ticks, and runs the common ones.
 
-A rule runs here whole or not at all: one with a rare line, or that would warn, is handed to Python.
+`Rules` defines what a rule does. One runs here whole or not at all: if it has a rare line, or would warn, it
+is handed to Python.
 """
 
 import math
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.ai.records import AT_ONCE, BOOLEAN, NONE, NUMBER, VALUE
+from engine.ai.records import AT_ONCE, BOOLEAN, IDLE, NONE, NUMBER, RUNNING, VALUE
 from engine.arrays import Array, Row, Table, Vec3
 from engine.audio.components import AUDIO_SOURCE
 from engine.audio.control.tables import ControlTables
@@ -24,7 +25,7 @@ from engine.vectors import ZERO, load, store
 from engine.world.kernels import draw, index_of
 from engine.world.records import NOBODY, record
 
-SET, ADD, SUBTRACT, NOISE, PLAY, PLAY_EVENT = range(6)
+SET, ADD, SUBTRACT, FINISH, NOISE, PLAY, PLAY_EVENT = range(7)
 """What a line does."""
 FRACTION, WHOLE, CHOICE, TRUTH = range(4)
 """What it writes."""
@@ -41,6 +42,8 @@ RULE = record(
     stop_line="i4",
     first_move="i4",
     stop_move="i4",
+    action="i4",  # the index of the node that it ends, or NONE
+    delay="i4",
     noises="i4",  # how many it makes
     tests_target="?",
     acts_on_target="?",
@@ -50,7 +53,7 @@ RULE = record(
 LINE = record(
     low="f8",  # the range of what it writes
     high="f8",
-    number="f8",  # a loudness or a pitch
+    number="f8",  # a loudness, a pitch, or an action's result
     spread="f8",  # of the pitch
     x="f4",  # its place, if that is no entity
     y="f4",
@@ -58,6 +61,8 @@ LINE = record(
     entity="i4",  # or a role
     operand="i4",  # what it writes, or who it is at; then the value
     sound="i4",  # a row of `sources`, or an event's number
+    item="i4",  # its stretch of the conditions' `items`: the nodes that it finishes
+    item_count="i4",
     verb="i1",
     writes="i1",
 )
@@ -65,14 +70,24 @@ LINE = record(
 MOVE = record(word="i8", base="i8", stride="i8", role="i8")
 """An address in an operand that depends on who plays a role."""
 
-CURSOR = record(command="i8", rule="i8", is_under_way="?")
+CURSOR = record(
+    occasion="i8",  # counts through the last tick's commands, then its action events, then the agents
+    stop="i8",  # the occasion to stop before
+    done="i8",  # how many of that occasion's rules
+    rule="i8",  # the one that Python is to try, and for whom
+    agent="i8",
+    is_under_way="?",
+)
+EVERY_OCCASION = 2**62
 
 
 @dataclass(frozen=True, eq=False)
 class Ruling(Tables):
     cursor: Table
     spans: Table
-    """By the row of a command's node, its stretch of `rules`."""
+    """By the row of a command's or an action's node, the stretch of `rules` that answers it."""
+    endings: Table
+    """By a behaviour's handle, the stretch of `rules` that ends its actions."""
     rules: Table
     lines: Table
     moves: Table
@@ -82,34 +97,57 @@ class Ruling(Tables):
     """The operands again, for `moves` to write."""
     places: Array
     """By entity."""
+    agents: Table
+    minds: Table
+    memories: Table
+    action_events: Table
+    action_event_count: Array
     perceptions: Table
     noises: Table
     audio: ControlTables
-    action_event_count: Array
-    answers_actions: int
-    """Whether some rule does. Those are all Python's."""
 
 
 @kernel
-def answer_commands(ruling: Ruling) -> int:
-    """Go on through the last tick's commands. Returns 1 with the cursor on a rule that Python is to try.
-
-    Unless it is under way, it also returns 1, having done nothing, for a tick with actions to answer.
-    """
+def run_rules(ruling: Ruling) -> int:
+    """Go on from the cursor, or else begin afresh. Returns 1 at a rule that Python is to try."""
     cursor, conditions = ruling.cursor[0], ruling.conditions
-    if not cursor.is_under_way and ruling.answers_actions and ruling.action_event_count[0]:
-        return 1
-    while cursor.command < conditions.raised_count[0]:
-        command = conditions.raised[cursor.command]
-        span = ruling.spans[command.row]
-        while span.first + cursor.rule < span.stop:
-            if not _settle(ruling, ruling.rules[span.first + cursor.rule], i64(command.entity)):
-                cursor.is_under_way = True
+    if not cursor.is_under_way:
+        cursor.occasion, cursor.stop, cursor.done, cursor.is_under_way = 0, EVERY_OCCASION, 0, True
+    first_event = conditions.raised_count[0]
+    first_agent = first_event + ruling.action_event_count[0]
+    while cursor.occasion < min(cursor.stop, first_agent + len(ruling.agents)):
+        if cursor.occasion < first_event:
+            command = conditions.raised[cursor.occasion]
+            agent, span = i64(command.entity), ruling.spans[command.row]
+        elif cursor.occasion < first_agent:
+            event = ruling.action_events[cursor.occasion - first_event]
+            agent, span = i64(event.entity), ruling.spans[event.row]
+            cursor.done = cursor.done if event.result == RUNNING else span.stop  # only a start is answered
+        else:
+            place = cursor.occasion - first_agent
+            agent, span = ruling.agents[place].entity, ruling.endings[ruling.minds[place].behaviour]
+        for at in range(span.first + cursor.done, span.stop):
+            if _is_due(ruling, ruling.rules[at], agent) and not _settle(ruling, ruling.rules[at], agent):
+                cursor.rule, cursor.agent, cursor.done = at, agent, at - span.first
                 return 1
-            cursor.rule += 1
-        cursor.command, cursor.rule = cursor.command + 1, 0
-    cursor.command, cursor.is_under_way = 0, False
+        cursor.occasion, cursor.done = cursor.occasion + 1, 0
+    cursor.is_under_way = cursor.stop != EVERY_OCCASION
     return 0
+
+
+@inlined
+def _is_due(ruling: Ruling, rule: Row, agent: int) -> bool:
+    """One that ends an action waits for it to have run for long enough, and for no other to have ended it."""
+    if rule.action == NONE:
+        return True
+    memory = _memory(ruling, agent, i64(rule.action))
+    is_open = memory.running and memory.cursor == IDLE and ruling.audio.entities[agent].alive
+    return bool(is_open and ruling.audio.clock[0].tick >= memory.since + rule.delay)
+
+
+@inlined
+def _memory(ruling: Ruling, agent: int, node: int) -> Row:
+    return ruling.memories[ruling.agents[ruling.places[agent]].first_memory + node]
 
 
 @subkernel
@@ -126,11 +164,15 @@ def _settle(ruling: Ruling, rule: Row, agent: int) -> bool:
         found = answer(conditions, conditions.rows[at])
         if found != YES:
             return found != UNSURE
-    if rule.is_rare or (target == NOBODY and rule.acts_on_target) or not _can_run(ruling, rule):
+    if rule.is_rare or (target == NOBODY and rule.acts_on_target) or not _can_run(ruling, rule, agent):
         return False
     for line in ruling.lines[rule.first_line : rule.stop_line]:
         if line.verb <= SUBTRACT:
             _change(ruling, line)
+        elif line.verb == FINISH:
+            for node in conditions.items[line.item : line.item + line.item_count]:
+                if _memory(ruling, agent, node).running:
+                    _memory(ruling, agent, node).cursor = int(line.number)
         else:
             entity = agent if line.entity == SELF else target if line.entity == TARGET else i64(line.entity)
             _sound(ruling, line, entity)
@@ -138,10 +180,15 @@ def _settle(ruling: Ruling, rule: Row, agent: int) -> bool:
 
 
 @inlined
-def _can_run(ruling: Ruling, rule: Row) -> bool:
+def _can_run(ruling: Ruling, rule: Row, agent: int) -> bool:
     operands, room = ruling.conditions.operands, len(ruling.noises) - rule.noises
     for line in ruling.lines[rule.first_line : rule.stop_line]:
         if presence(operands[line.operand]) != YES or presence(operands[line.operand + 1]) != YES:
+            return False
+        is_running = False
+        for node in ruling.conditions.items[line.item : line.item + line.item_count]:
+            is_running |= _memory(ruling, agent, node).running
+        if line.verb == FINISH and not is_running:
             return False
     return bool(rule.noises == 0 or (room >= 0 and ruling.noises[room].due == 0))  # they are packed
 

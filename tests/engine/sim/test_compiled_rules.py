@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from engine.sim.compiled import rule_layout
+from engine.sim.compiled.condition_layout import Layout, TooRare
 from engine.sim.rules import Rules
 from engine.sim.simulation import Simulation
 from tests.engine.sim.projects import write
@@ -13,6 +15,7 @@ machine {
 }
 """
 OTHER = "key spare 7; key bites 0.5; key angry true; key spot 0 0 0; tree { command bite { cooldown 0.25 } }"
+WORKER = "tree { parallel { action dig; timeout 0.4 { action dig deep }; action rest } }"
 CROWD = """
 mix "mix.ogt"; floor { size 40 40 }; resource Tuning { bite 0.1; count 0; on false }
 entity "hero" { Transform { position 2 0 0 }; Perceivable; AudioListener; Hero { hp 1; way 1 2 3 } }
@@ -41,15 +44,28 @@ on bite { add target.Hero.hp 0.01; add self.Foe.hp 1 }
 """
 
 
+def too_rare(*_):
+    raise TooRare
+
+
 @pytest.fixture
 def play_both_ways(loaded_stage_of, tmp_path, monkeypatch):
     """Holds the kernel to Python's results, and answers a run with how many rules Python tried in it."""
 
     def play(body):
         write(tmp_path / "playbench/mix.ogt", "mix", 'event snap { take "audio/bite.ogt"; pitchJitter 2 }')
-        loaded, tried, real_try = loaded_stage_of(body, biter=BITER, other=OTHER), [], Rules._try
-        compiled, plain = Simulation(loaded), Simulation(loaded)
-        plain.handlers.append(lambda *_: None)  # which leaves every rule to Python
+        loaded, tried, real_try = (
+            loaded_stage_of(body, biter=BITER, other=OTHER, worker=WORKER),
+            [],
+            Rules._try,
+        )
+        compiled = Simulation(loaded)
+        with monkeypatch.context() as patch:
+            patch.setattr(Layout, "_condition", too_rare)
+            patch.setattr(rule_layout._RuleLayout, "_line", too_rare)
+            plain = Simulation(loaded)
+        plain.handlers.append(lambda *_: None)
+        plain.action_handlers.append(lambda _: None)
         plain.heed_commands(True)
         for ticks in (1, 16, 43, 60, 60):
             plain.advance(ticks)
@@ -73,6 +89,24 @@ def test_rare_rules_and_missing_entities_keep_their_order_and_their_warnings(pla
     run, tried = play_both_ways(CROWD + STRAYS + RARE + COMMON + RARE)
     assert tried > 0
     assert {"no-target", "despawned", "rule-failed"} == {warning.code for warning in run.warnings}
+
+
+def test_actions_start_and_end_alike(play_both_ways):
+    workers = "".join(
+        f'entity "w{at}" {{ behaviour "ai/worker.ogt"; Foe {{ hp {at} }} }}\n' for at in range(3)
+    )
+    rules = """
+    on dig { add self.Foe.hp 1 }
+    on dig deep { when self.Foe.hp above 3; add Tuning.count 100; finish self success { after 0.2 } }
+    on dig { add Tuning.count 1; finish self success { after 0.3 } }
+    on rest { when Tuning.count above 1; finish self success { after 0.1 } }
+    """
+    run, tried = play_both_ways(CROWD + workers + rules)
+    assert tried == 0 < run.get("Tuning.count") % 100 < 100 < run.get("Tuning.count")
+    rare = "on rest { when self.Foe.hp above 8; despawn w2; finish w0 failure dig }"
+    rare += "on bite { finish self failure }"
+    run, tried = play_both_ways(CROWD + workers + rules + rare)
+    assert tried > 0 and "rule-failed" in {warning.code for warning in run.warnings}
 
 
 def test_sums_and_comparisons_agree_at_every_size(play_both_ways):

@@ -85,7 +85,20 @@ def to_glb(path: Path, report: Report) -> bytes:
 
 def _scene(path: Path, data: bytes, report: Report, libraries: bytes = b"", **options: Any) -> trimesh.Scene:
     kind, resolver = path.suffix.lower()[1:], _Beside(path, report, libraries)
-    return trimesh.load_scene(io.BytesIO(data), kind, resolver, process=False, **options)
+    scene = trimesh.load_scene(io.BytesIO(data), kind, resolver, process=False, **options)
+    for geometry in scene.geometry.values():
+        _drop_invented_grey(geometry)
+    return scene
+
+
+def _drop_invented_grey(geometry: Any) -> None:
+    """trimesh makes up a dark texture for faces with none, and a dark tint for a texture with none."""
+    material = getattr(geometry.visual, "material", None)
+    if isinstance(material, trimesh.visual.material.SimpleMaterial) and material.image:
+        if material.image.format is None:
+            geometry.visual = trimesh.visual.ColorVisuals()
+        elif "kd" not in material.kwargs:
+            material.diffuse[:] = 255
 
 
 def _obj(path: Path, data: bytes, report: Report) -> trimesh.Scene:
@@ -96,7 +109,8 @@ def _obj(path: Path, data: bytes, report: Report) -> trimesh.Scene:
             with suppress(FileNotFoundError):
                 libraries.append(_Beside(path, report).read(name))
     text = f"mtllib {_ALL_LIBRARIES}\n" * bool(libraries) + _LIBRARY_LINE.sub("", text)
-    return _scene(path, text.encode(), report, b"\n".join(libraries), split_objects=True, split_groups=True)
+    scene = _scene(path, text.encode(), report, b"\n".join(libraries), split_objects=True, split_groups=True)
+    return trimesh.Scene(dict(reversed(scene.geometry.items())))  # it reads the last object first
 
 
 def _stl(path: Path, data: bytes, report: Report) -> trimesh.Scene:

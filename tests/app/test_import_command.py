@@ -14,6 +14,7 @@ from engine.level.gltf.looks import painted_parts
 from engine.level.models import load_model
 from engine.ogt.generation import Generation
 from engine.ogt.problems import Report
+from engine.project.model_import import read_model
 from engine.project.starters import new_project
 from tests.engine.editor.navmesh.levels import hall_glb, quad_obj
 
@@ -66,15 +67,19 @@ def test_a_model_becomes_a_gltf_in_a_level_that_checks_and_bakes(
 
 def test_an_obj_keeps_its_concave_faces_its_objects_and_its_texture(run, tmp_path):
     (tmp_path / "ell.obj").write_text(ELL, "utf-8-sig", newline="\r\n")
-    (tmp_path / "Couleur é.mtl").write_text(
-        "newmtl stone\nKd 1 1 1\nmap_Kd C:\\art\\stone.png\n", "utf-8-sig"
-    )
+    (tmp_path / "Couleur é.mtl").write_text("newmtl stone\nmap_Kd C:\\art\\stone.png\n", "utf-8-sig")
     assert "stone.png" in run(tmp_path / "ell.obj", "--no-level")["problems"][0]["message"]
     Image.new("RGB", (2, 2), (9, 99, 199)).save(tmp_path / "stone.png")
     (model,) = run(tmp_path / "ell.obj")["models"]
     mesh = load_model(Path(model["file"]), Report())
-    assert (mesh.area, mesh.normals()[:, 1].min(), sorted(model["nodes"])) == (12.5, 1, ["Floor", "Roof"])
-    assert painted_parts(Gltf(Path(model["file"])), Report())[0].texture[0][0, 0].tolist() == [9, 99, 199]
+    assert (mesh.area, mesh.normals()[:, 1].min(), model["nodes"]) == (12.5, 1, ["Floor", "Roof"])
+    part = painted_parts(Gltf(Path(model["file"])), Report())[0]
+    assert (part.texture[0][0, 0].tolist(), part.tints.min()) == ([9, 99, 199], 1)
+
+
+def test_an_obj_with_no_materials_is_given_no_colours(tmp_path):
+    (tmp_path / "ell.obj").write_text(ELL, "utf-8")
+    assert not read_model(tmp_path / "ell.obj").has_colours
 
 
 @pytest.mark.parametrize(

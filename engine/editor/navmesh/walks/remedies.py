@@ -58,7 +58,7 @@ class RemedyEditor:
         if remedy.before is not self._check.report or not self._check.is_current or self._hindrance(change):
             return
         walkers = self._walkers()
-        with self._project.step(str(change).replace("`", "")):
+        with self._project.step(_title(change)):
             for schema in (NAV_AGENT, CROWD):
                 values = {name: value for name, value in change.agent.items() if name in schema.by_name}
                 if values and (items := [it for it, parts in walkers.items() if schema.name in parts]):
@@ -76,13 +76,13 @@ class RemedyEditor:
             "Journeys with any fault": (before.troubled, after.troubled),
         }
         if trap:
-            counts["At this place"] = journeys_meeting(trap, before), journeys_meeting(trap, after)
+            counts["At or near this place"] = journeys_meeting(trap, before), journeys_meeting(trap, after)
         message = "\n".join(f"{what}: {old:,} → {new:,}" for what, (old, new) in counts.items())
         hindrance = self._hindrance(remedy.change)
         is_shared = self._check.has_other_profiles and (remedy.change.navmesh or remedy.change.boxes)
         caveat = "It changes the other agents' meshes too, which were not walked." if is_shared else ""
         return Offer(
-            Answer(str(remedy.change), "text", message, hindrance or caveat), None if hindrance else remedy
+            Answer(_title(remedy.change), "text", message, hindrance or caveat), None if hindrance else remedy
         )
 
     def _hindrance(self, change: "Change") -> str:
@@ -106,6 +106,10 @@ class RemedyEditor:
             for item, entity in pairs
             if self._ground.walks_here(entity) and slides_on_mesh(entity)
         }
+
+
+def _title(change: "Change") -> str:
+    return str(change).replace("`", "")
 
 
 def _change_navmesh(file: OpenFile, change: "Change") -> None:

@@ -12,7 +12,7 @@ from engine.project.session import Session
 from widgets import theme
 from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
-from widgets.parts import ShrinkingLabel, button, column, follow, icon_button, row, tip
+from widgets.parts import button, column, follow, icon_button, label, row
 
 
 def _icon(each: ReportRow) -> QIcon:
@@ -29,7 +29,7 @@ class ReportPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model = model = session.model(ReviewModel)
-        self.summary = ShrinkingLabel(role="dim")
+        self.summary = label(role="dim", wrap=True)
         self.remedy = button("", model.apply_fit, "auto-fix", primary=True)
         self.show_all = button("Show all", partial(model.hide_unreachable, None))
         tool = session.model(FindingsLayer).reach_tool
@@ -41,6 +41,7 @@ class ReportPanel(QWidget):
         self.rows.selection_edited.connect(self._choose)
         self.rows.picked.connect(self._choose)
         bar = row(self.summary, self.remedy, self.show_all, self.reach, gap=theme.GAP // 2)
+        bar.setStretch(0, 1)
         bar.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
         self.setLayout(column(bar, self.rows, gap=0))
         follow(self, model.changed, self._fill)
@@ -51,7 +52,6 @@ class ReportPanel(QWidget):
     def _show_summary(self) -> None:
         model = self._model
         self.summary.setText(model.summary)
-        self.summary.setToolTip(tip(model.summary))
         self.remedy.setText(model.fit.action if model.fit else "")
         self.remedy.setVisible(model.fit is not None)
         self.show_all.setVisible(model.start is not None)

@@ -59,11 +59,8 @@ def coverage(check: WalkCheck) -> str:
     speeds = sorted({each.agent.speed for each in report.journeys})
     pace = " to ".join(f"{speed:.3g}" for speed in dict.fromkeys((speeds[0], speeds[-1])))
     stage = f" and {own:,} from {PurePath(question.stage.file).name}" if question.stage else ""
-    who = (
-        f", on the mesh of {question.profile or 'the default agent'} alone"
-        if check.has_other_profiles
-        else ""
-    )
+    profile = f"`{question.profile}`" if question.profile else "the default agent"
+    who = f", on the mesh of {profile} alone" if check.has_other_profiles else ""
     walked = f"{len(report.journeys) - own:,} drawn{stage}, at {pace} m/s{who}."
     left_out = "Each walks alone, and only where a path leads."
     start = "Obstacles and links are as at the start." if question.stage and not given else ""

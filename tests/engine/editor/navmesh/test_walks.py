@@ -103,4 +103,4 @@ def test_a_link_that_starts_off_a_wide_agents_mesh_is_named_as_the_cause(workben
     session.model(GroundModel).show_profile("ox")
     check = checked(session, 20)
     assert "an end of link 7" in check.report.traps[0].message
-    assert "on the mesh of ox alone" in coverage(check)
+    assert "on the mesh of `ox` alone" in coverage(check)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
 
 from engine.editor.simulate.inputs import RecordedInputs
 from engine.project.project import Project
@@ -88,7 +88,7 @@ def test_outside_changes_arrive_by_themselves_and_an_idle_window_reads_nothing(
     file.set_text("Edit", file.document.text + "# mine\n")
     path.write_bytes(b"type behaviour\n# gar\xe9\n")
     qtbot.waitUntil(lambda: file in window.banners.shown, timeout=20_000)
-    texts = [label.text() for label in window.banners.findChildren(type(window.status.notice))]
+    texts = [label.text() for label in window.banners.findChildren(QLabel)]
     assert any("new.ogt" in text and "not UTF-8" in text for text in texts)
 
 

@@ -13,7 +13,7 @@ from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
-from engine.sim.frames.sight import headings, pairs_around
+from engine.sim.frames.sight import headings, pairs_around, reported_sight, target_of
 from engine.sim.frames.source import Ability, RunSource
 from engine.sim.stage.references import entity_id
 from engine.view import figures
@@ -24,8 +24,8 @@ from engine.view.handles import Handle, Slide
 from engine.view.layer import Toggle
 
 _MOODS: dict[str, Role] = {"idle": "text", "remembering": "yellow", "seeing": "red"}
-_SIGHT_LINES = 8
-"""Only the nearest are drawn, or a crowd would be a web."""
+_EXPLAINED = 8
+"""Only the nearest show the wall that is in their way, or a crowd would be a web."""
 _RAYS = 48
 _RAY_BUDGET = 2400
 """A crowd's cones share this many rays."""
@@ -88,13 +88,14 @@ class SenseLayer(LiveLayer):
         yield Lines(rims, Shades(roles, moods.repeat(rays + 1)), width=1.2, opacity=opacity, bias=0.1)
 
     def _sight_lines(self, source: RunSource, frame: Frame, agent: int) -> Iterator[Drawing]:
-        for pair in pairs_around(frame, agent)[:_SIGHT_LINES]:
-            found = source.sight(*pair)
-            if found.is_seen:
-                yield Lines([(found.eye, found.other_eye)], "red", width=2.5, depth=Depth.GHOSTED)
-            elif found.blocked_at is not None:
-                yield Lines([(found.eye, found.blocked_at)], "text", dashed=True, depth=Depth.GHOSTED)
-                yield Points([found.blocked_at], "red", size=9, depth=Depth.ON_TOP)
+        pairs = pairs_around(frame, agent)
+        lines = [source.sight(*pair) for pair in pairs[:_EXPLAINED]]
+        lines += [reported_sight(frame, *it) for it in pairs[_EXPLAINED:] if target_of(frame, it[0]) == it[1]]
+        if seen := [(line.eye, line.other_eye) for line in lines if line.is_seen]:
+            yield Lines(seen, "red", width=2.5, opacity=faded(len(seen)), depth=Depth.GHOSTED)
+        if blocked := [(line.eye, line.blocked_at) for line in lines if line.blocked_at and not line.is_seen]:
+            yield Lines(blocked, "text", dashed=True, depth=Depth.GHOSTED)
+            yield Points([end for _, end in blocked], "red", size=9, depth=Depth.ON_TOP)
 
     def _memory(self, chosen: _Watcher) -> Iterator[Drawing]:
         place, memory = chosen.fields["lastSeen"], chosen.fields["memory"]
@@ -105,12 +106,13 @@ class SenseLayer(LiveLayer):
         yield Label(place, "last seen", "yellow")
 
     def _ripples(self, frame: Frame) -> Iterator[Drawing]:
-        for due, position, loudness, _ in frame.noises.tolist():
-            age = (frame.tick + 1 - due) / frame.stage.rate / _RIPPLE_SECONDS
-            if 0 <= age < 1:
-                radius = (0.1 + 0.9 * age) * loudness * _RIPPLE_METRES
-                ring = figures.rings(self.above_floor(position), radius, self.flat)
-                yield Lines(ring, "teal", opacity=0.6 * (1 - age), depth=Depth.GHOSTED)
+        ages = (frame.tick + 1 - frame.noises["due"].astype(float)) / frame.stage.rate / _RIPPLE_SECONDS
+        if (is_heard := (ages >= 0) & (ages < 1)).any():
+            noises, ages = frame.noises[is_heard], ages[is_heard]
+            radii = (0.1 + 0.9 * ages) * noises["loudness"] * _RIPPLE_METRES
+            rings = figures.rings(self.above_floor(noises["position"]), radii, self.flat)
+            opacity = (0.6 * (1 - ages)).repeat(figures.CIRCLE_STEPS)
+            yield Lines(rings, "teal", opacity=opacity, depth=Depth.GHOSTED)
 
     def handles(self) -> Iterator[Handle]:
         frame, agent = self.frame, self.run.agent

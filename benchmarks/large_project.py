@@ -7,18 +7,20 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 import resources
 from app.launch import Launcher, make_application, settle
 from app.window import Window
 from engine.ogt.spelling import block, new_file
+from engine.project.session import AWAKE_SECONDS
 from engine.project.starters import copy_of_demo
 from engine.project.validation import Validation
 
 SIZES = 500, 5000
 ROUNDS = 9
-IDLE_SECONDS = 3
+IDLE_SECONDS = 6
 
 
 def write_project(folder: Path, files: int) -> list[Path]:
@@ -49,6 +51,13 @@ def cost(window: Window, act: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def wait(seconds: float) -> None:
+    """In Qt's own loop, so that the waiting itself costs nothing."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
 def measure(launcher: Launcher, folder: Path, files: int) -> dict[str, float]:
     behaviours = write_project(folder, files)
     window = launcher.open(folder, "behaviour")
@@ -59,10 +68,9 @@ def measure(launcher: Launcher, folder: Path, files: int) -> dict[str, float]:
         file = session.project.open(path)
         times["edit"].append(cost(window, lambda: file.set_text("Edit", f"{file.document.text}# more\n")))  # noqa: B023
     settle(window)
-    start, end = time.process_time(), time.monotonic() + IDLE_SECONDS
-    while time.monotonic() < end:
-        QApplication.processEvents()
-        time.sleep(0.016)
+    wait(AWAKE_SECONDS)
+    start = time.process_time()
+    wait(IDLE_SECONDS)
     idle = (time.process_time() - start) / IDLE_SECONDS
     return {name: statistics.median(each) for name, each in times.items()} | {"an idle second": idle}
 
@@ -76,7 +84,7 @@ def main() -> None:
         launcher.window.shut_down()
     for name in small:
         ratio = large[name] / small[name]
-        print(f"{name}: {large[name] * 1000:.0f} ms beside {small[name] * 1000:.0f}, {ratio:.1f}×")
+        print(f"{name}: {large[name] * 1000:.1f} ms beside {small[name] * 1000:.1f}, {ratio:.1f}×")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ THRONG = 8
 """Where more points than this share a patch of the screen, their labels would hide what they name."""
 _CELL = 44, 32
 """Pixels. A patch is three cells each way."""
-_GAP = 6
+_GAP, _POINT = 6, 10
 _ABOVE_THE_CUT = 2.0
 """Metres. A label floats above what it names."""
 
@@ -34,7 +34,10 @@ def place_labels(
     measure: Callable[[str], tuple[int, int]],
     taken: Iterable[Rect],
 ) -> Iterator[Placed]:
-    """Each goes next to its point, clear of the others and of what is `taken`, or else is left out."""
+    """Each goes next to its point, clear of the others and of what is `taken`, or else is left out.
+
+    Of the spots that are free, it takes the one that hides the fewest of the others' points.
+    """
     places = np.array([label.position for label in labels], float).reshape(-1, 3)
     pixels = lens.project(places).round()
     is_shown = ((pixels >= 0) & (pixels <= (lens.width, lens.height))).all(1)
@@ -42,13 +45,16 @@ def place_labels(
         is_shown &= places[:, 1] <= cut + _ABOVE_THE_CUT
     shown = np.flatnonzero(is_shown)[::-1]
     gives_way = np.array([label.gives_way for label in labels], bool)[shown]
-    boxes = list(taken)
-    for index in [*shown[~gives_way], *shown[gives_way & (_neighbours(pixels[shown]) <= THRONG)]]:
-        label, (x, y) = labels[index], map(int, pixels[index])
-        spots = _spots(x, y, *measure(label.text), lens)
-        if box := next((spot for spot in spots if not any(_overlap(spot, it) for it in boxes)), None):
-            boxes.append(box)
-            yield Placed(label, (x, y), box)
+    order = np.concatenate([shown[~gives_way], shown[gives_way & (_neighbours(pixels[shown]) <= THRONG)]])
+    points = pixels[order].astype(int)
+    boxes = np.array(list(taken), float).reshape(-1, 4)
+    named = np.column_stack([points - _POINT // 2, np.full_like(points, _POINT)])
+    for index, (x, y) in zip(order.tolist(), points.tolist(), strict=True):
+        spots = _spots(x, y, *measure(labels[index].text), lens)
+        if len(spots := spots[_overlaps(spots, boxes) == 0]):
+            left, top, width, height = box = spots[_overlaps(spots, named).argmin()].tolist()
+            boxes = np.vstack([boxes, box])
+            yield Placed(labels[index], (x, y), (left, top, width, height))
 
 
 def _neighbours(pixels: Array) -> Array:
@@ -60,18 +66,24 @@ def _neighbours(pixels: Array) -> Array:
     return (across[:, :-2] + across[:, 1:-1] + across[:, 2:])[columns, rows]
 
 
-def _spots(x: int, y: int, width: int, height: int, lens: Lens) -> Iterator[Rect]:
+def _spots(x: int, y: int, width: int, height: int, lens: Lens) -> Array:
     """Above the point, or else beside it, or else under it."""
-    for across, down in (
+    offsets = (
         (-width // 2, -height - _GAP),
         (2 * _GAP, 1 - _GAP),
         (-width - 2 * _GAP, 1 - _GAP),
         (-width // 2, height),
         (-width // 2, -2 * height - _GAP - 2),
-    ):
-        if 0 <= y + down <= lens.height - height:
-            yield min(max(x + across, 0), lens.width - width), y + down, width, height
+    )
+    spots = [
+        (min(max(x + across, 0), lens.width - width), y + down, width, height)
+        for across, down in offsets
+        if 0 <= y + down <= lens.height - height
+    ]
+    return np.array(spots).reshape(-1, 4)
 
 
-def _overlap(one: Rect, other: Rect) -> bool:
-    return -one[2] < one[0] - other[0] < other[2] and -one[3] < one[1] - other[1] < other[3]
+def _overlaps(spots: Array, boxes: Array) -> Array:
+    """How many of the boxes each spot touches."""
+    apart = spots[:, None, :2] - boxes[:, :2]
+    return ((-spots[:, None, 2:] < apart) & (apart < boxes[:, 2:])).all(2).sum(1)

@@ -216,7 +216,9 @@ class Lanes(QAbstractScrollArea):
         elif lane.name == self._session.selection.entity:
             strip.fill((0, top, NAMES_WIDTH, height), "selected")
         strip.fill((0, top + height - 1, self.width(), 1), "line", 0.5)
-        strip.text((left, top, right - left, height), "\n".join(lines), "accent" if lane.is_plot else "text")
+        drop = 5 if height == COMPACT_HEIGHT else 0  # level with the bar
+        box = left, top + drop, right - left, height - drop
+        strip.text(box, "\n".join(lines), "accent" if lane.is_plot else "text")
 
     def _add_lane(self, strip: Strip, source: RunSource, name: str, top: int) -> None:
         if self._forecaster.forecast:

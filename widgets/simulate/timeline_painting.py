@@ -155,7 +155,10 @@ class Strip:
                 self.fill((x - 0.75, top + drops[mark.kind], 1.5, 4), role, 0.8 * opacity)
             else:
                 glyph, role = (glyph, role) if mark.label else ("eye-off-outline", "dim")
-                self.icon(max(x - ICON_SIZE / 2, self._left), top, glyph, role, opacity)
+                left = round(max(x - ICON_SIZE / 2, self._left))
+                if self._is_compact:
+                    self._add(_paint_disc, (left - 1, top - 1, ICON_SIZE + 2, ICON_SIZE + 2), opacity)
+                self.icon(left, top, glyph, role, opacity)
 
     def _flags(self, flags: Iterable[Flag], top: float, height: float, opacity: float) -> None:
         for flag in flags:
@@ -185,6 +188,13 @@ def _paint_icon(painter: QPainter, box: QRectF, glyph: str, role: Role, opacity:
     painter.setOpacity(opacity)
     painter.drawPixmap(box.topLeft(), theme.icon(glyph, role).pixmap(ICON_SIZE))
     painter.setOpacity(1)
+
+
+def _paint_disc(painter: QPainter, box: QRectF, opacity: float) -> None:
+    """Behind an icon, which may be of its bar's own colour."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("sunken", 0.85 * opacity))
+    painter.drawEllipse(box)
 
 
 def _paint_rule(painter: QPainter, box: QRectF, role: Role, style: Qt.PenStyle) -> None:

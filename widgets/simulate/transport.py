@@ -39,8 +39,8 @@ class Transport(QWidget):
         self.speed.activated.connect(lambda index: run.set_speed(list(SPEEDS)[index]))
         describe(self.speed, "Speed")
         self.clock = label(role="dim")
-        # Of any other size, each new text would lay the whole window out again.
-        self.clock.setFixedSize(self.clock.fontMetrics().size(0, "tick 0000000   00000.00 s"))
+        # Unless its size is fixed, each new text lays the whole window out again.
+        self.clock.setFixedSize(self.clock.fontMetrics().size(0, "tick 000000   0000.00 s"))
         self.seed = label(role="dim")
         self.leave = icon_button("close", "", self._leave)
         self.leave.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -96,3 +96,4 @@ class Transport(QWidget):
         run = self._run
         waiting = "Loading…" if run.loader.is_busy else "No stage"
         self.clock.setText(f"tick {run.tick}   {run.seconds:.2f} s" if run.source else waiting)
+        self.clock.setFixedWidth(max(self.clock.width(), self.clock.sizeHint().width()))

@@ -30,3 +30,9 @@ def test_a_label_stands_above_its_point_or_else_beside_it():
     label = [Label((0, 0, 0), "one")]
     assert placed(label, Lens())[0].box == (380, 276, 40, 18)
     assert placed(label, Lens(), taken=[(0, 0, 800, 290)])[0].box == (412, 295, 40, 18)
+
+
+def test_a_label_keeps_off_what_another_names():
+    lens = Lens(pitch=0)
+    _, lower = placed([Label((0, 0, 0), "lower"), Label((0, 0.4, 0), "upper")], lens)
+    assert lower.box[0] > lower.point[0]

@@ -47,8 +47,11 @@ class TrapLayer(Layer):
         if not check.is_current:
             yield Note("The walk check is out of date", "dim")
             return
+        worst_of_kind = {title_of(trap): trap for trap in traps[::-1]}
         for trap in [check.chosen] if check.chosen else traps[::-1]:
-            yield Label(trap.point, title_of(trap), role_of(trap), trap is not (check.chosen or traps[0]))
+            is_worst = trap is check.chosen or trap is worst_of_kind[title_of(trap)]
+            if is_worst or trap.stopped:
+                yield Label(trap.point, title_of(trap), role_of(trap), gives_way=not is_worst)
         yield Note(headline(check).title, role_of(traps[0]))
 
     def focus(self) -> Box | None:

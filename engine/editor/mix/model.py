@@ -288,8 +288,9 @@ class MixModel:
             if (trouble := self.live.status.notice) != self._trouble:
                 self._trouble = trouble
                 self.output_changed.emit()
-            self.metering.advance(self.live.mixer)
-            self.beat.emit()
+            if not self._session.is_idle:
+                self.metering.advance(self.live.mixer)
+                self.beat.emit()
 
     def _close(self) -> None:
         live, self.live, self.auditioned, self.metering = self.live, None, None, Metering()

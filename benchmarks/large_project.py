@@ -51,11 +51,13 @@ def cost(window: Window, act: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def wait(seconds: float) -> None:
-    """In Qt's own loop, so that the waiting itself costs nothing."""
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
+def idle_cost() -> float:
+    """Processor time a second, once the window has gone to sleep."""
+    loop, starts, asleep = QEventLoop(), list[float](), round(2000 * AWAKE_SECONDS)
+    QTimer.singleShot(asleep, lambda: starts.append(time.process_time()))
+    QTimer.singleShot(asleep + 1000 * IDLE_SECONDS, loop.quit)
     loop.exec()
+    return (time.process_time() - starts[0]) / IDLE_SECONDS
 
 
 def measure(launcher: Launcher, folder: Path, files: int) -> dict[str, float]:
@@ -68,11 +70,7 @@ def measure(launcher: Launcher, folder: Path, files: int) -> dict[str, float]:
         file = session.project.open(path)
         times["edit"].append(cost(window, lambda: file.set_text("Edit", f"{file.document.text}# more\n")))  # noqa: B023
     settle(window)
-    wait(AWAKE_SECONDS)
-    start = time.process_time()
-    wait(IDLE_SECONDS)
-    idle = (time.process_time() - start) / IDLE_SECONDS
-    return {name: statistics.median(each) for name, each in times.items()} | {"an idle second": idle}
+    return {name: statistics.median(each) for name, each in times.items()} | {"an idle second": idle_cost()}
 
 
 def main() -> None:

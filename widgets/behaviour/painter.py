@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
@@ -62,6 +62,14 @@ class Look:
     gliding: Mapping[int, Rect] = field(default_factory=dict)
     """Cards that are on their way to a new place."""
 
+    def renoted_since(self, before: "Look") -> set[NodeId]:
+        """The parts whose notes have changed, or none if anything else has."""
+        old, new = before.marks or {}, self.marks or {}
+        if old.keys() != new.keys() or replace(self, marks=before.marks) != before:
+            return set()
+        changed = {node for node in new if new[node] != old[node]}
+        return changed if all(new[node].status is old[node].status for node in changed) else set()
+
 
 def port_centre(box: Rect, direction: Direction | None) -> Point:
     """Where a card's edges leave it, and its port sits."""
@@ -112,7 +120,7 @@ class DiagramPainter:
         for card in sorted(shown, key=self._edge_order):
             self._edge(card)
         for card in sorted(shown, key=self._card_order):
-            if card.box.overlaps(area):
+            if card.curve or card.box.overlaps(area):  # a label may stand anywhere along its line
                 self._card(card, self._box(card))
 
     def _card_order(self, card: Card) -> int:

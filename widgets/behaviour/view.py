@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRect, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -38,6 +38,8 @@ _GLIDE_MILLISECONDS = 160
 _DOT_SPACING = 32
 _OVERHANG = 60
 """How far glows, badges and notes reach past a card."""
+_LABEL_PIXELS = 80
+"""Zoomed out, how far a transition's label reaches from its line."""
 
 
 class DiagramView(QWidget):
@@ -155,7 +157,9 @@ class DiagramView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram, look, camera = self.model.diagram, self.look(), self._camera_now()
-        area, self._drawn, self._drawn_look = camera.area(self.extent).grown(_OVERHANG), diagram, look
+        self._drawn, self._drawn_look = diagram, look
+        corners = (complex(at.x(), at.y()) for at in (event.rect().topLeft(), event.rect().bottomRight()))
+        area = Rect.through([*map(camera.to_diagram, corners)]).grown(_OVERHANG + _LABEL_PIXELS / camera.zoom)
         if (share := self._share) < 1:
             moving = (card for card in diagram.within(area) if card.line in self._from_boxes)
             look.gliding = {c.line: _between(self._from_boxes[c.line], c.box, share) for c in moving}
@@ -241,9 +245,14 @@ class DiagramView(QWidget):
         self._followed = card.id if card else None
 
     def _repaint_if_changed(self) -> None:
-        """Most ticks leave the picture as it was."""
-        if self.isVisible() and self.look() != self._drawn_look:
-            self.update()
+        """Most ticks leave the picture as it was, or change only a running card's note."""
+        if self.isVisible() and (look := self.look()) != self._drawn_look:
+            nodes = look.renoted_since(self._drawn_look) if self._share == 1 else set()
+            cards = [card for card in self.model.diagram.cards if card.id in nodes and not card.curve]
+            if not nodes or len(cards) < len(nodes):
+                self.update()
+            for box in (card.box.grown(_OVERHANG) for card in cards):
+                self.update(QRect(self.pixel_of(box.corner), self.pixel_of(complex(box.right, box.bottom))))
 
     def _repaint(self, *_: object) -> None:
         self.update()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QStackedWidget
 
@@ -55,6 +55,7 @@ class EntitiesPanel(QStackedWidget):
         self.rows.selection_edited.connect(self._pick)
         self.rows.picked.connect(lambda _: self._pick())
         self.rows.chosen.connect(lambda _: session.model(ViewModel).frame_selection())
+        self._doings: list[tuple[int, str]] = []
         self._hint = EmptyState("account-plus-outline", _NOBODY)
         self.addWidget(EmptyState("movie-open-outline", _NO_STAGE, button("New stage", editor.new_stage)))
         self.addWidget(
@@ -64,7 +65,7 @@ class EntitiesPanel(QStackedWidget):
         follow(self, self._run.rebuilt, self._refresh)
         follow(self, session.selection.entity_changed, self._show_selection)
         follow(self, session.selection.subject_changed, self._show_selection)
-        keep_fresh(self, session, lambda: self.rows.viewport().update(), self._run.ticked, self._run.rebuilt)
+        keep_fresh(self, session, self._show_doings, self._run.ticked, self._run.rebuilt)
         self._refresh()
 
     def _additions(self) -> dict[str, Callable[[], object]]:
@@ -113,6 +114,17 @@ class EntitiesPanel(QStackedWidget):
     def _tip(self, item: StageItem) -> str:
         scene = self._editor.scene_of(item)
         return f"{item.name}, from {scene}" if scene else self._editor.title(item)
+
+    def _show_doings(self) -> None:
+        """Rows are slow to paint, and most ticks change none of those in sight."""
+        rows, doings = self.rows, []
+        index = rows.indexAt(QPoint())
+        while index.isValid() and rows.visualRect(index).top() < rows.height():
+            doings.append((index.row(), index.siblingAtColumn(1).data()))
+            index = rows.indexBelow(index)
+        if doings != self._doings:
+            self._doings = doings
+            rows.viewport().update()
 
     def _doing(self, item: StageItem) -> str:
         if item.kind == OBSTACLE:

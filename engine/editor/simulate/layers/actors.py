@@ -134,7 +134,7 @@ class ActorLayer(LiveLayer):
         yield Rings(feet[actors == self.run.agent], "text", 0.62, 2.5, self.flat, depth=Depth.ON_TOP)
 
     def _paths(self, frame: Frame) -> Iterator[Drawing]:
-        corners = frame.corners[frame.alive[frame.corners["entity"]]]
+        corners = frame.corners[np.isin(frame.corners["entity"], frame.living(NAV_AGENT))]
         owners, ends = corners["entity"], corners["position"]
         is_first = np.diff(owners, prepend=-1) != 0
         starts = np.where(is_first[:, None], frame.poses["position"][owners], np.roll(ends, 1, axis=0))

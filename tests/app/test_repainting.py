@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.editor.simulate.forecast import Forecaster
+from engine.editor.simulate.time_window import TimeWindow
 from engine.sim.history.rows import Kind
 from tests.app.driving import settle
 from tests.widgets.screen import Repaints, assert_screen_is_fresh, pixels_of
@@ -24,6 +25,15 @@ def test_the_timeline_repaints_only_around_the_cursor_and_leaves_nothing_stale(w
     window.session.selection.pick_entity("sentry")
     settle(window)
     assert_screen_is_fresh(lanes, qtbot)
+
+
+def test_the_timeline_leaps_ahead_of_a_playing_run_but_not_of_a_drag():
+    shown = TimeWindow(0, 1000)
+    shown.reveal(980)
+    assert shown.first == 5
+    shown.reveal(990, leaps=True)
+    shown.reveal(1200, leaps=True)
+    assert shown.first == 240
 
 
 def test_a_quiet_tick_repaints_one_card_of_the_graph_and_no_row_of_entities(window, run, qtbot):

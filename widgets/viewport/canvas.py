@@ -30,6 +30,7 @@ class Canvas(QOpenGLWidget):
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self.update)
         self.setFormat(surface_format())
+        self._samples = max(self.format().samples(), 0)  # once there is a context, `format` says 0
         self.frameSwapped.connect(self._start_drawing, Qt.ConnectionType.SingleShotConnection)
         follow(self, theme.changed, self._recolour)
 
@@ -46,7 +47,7 @@ class Canvas(QOpenGLWidget):
         from widgets.viewport.renderer import Renderer
 
         view = self._view
-        self.renderer = self.renderer or Renderer(max(surface_format().samples(), 0))
+        self.renderer = self.renderer or Renderer(self._samples)
         outlook = ViewUniforms(view.camera.lens, self.devicePixelRatioF(), view.cut, view.xray.on)
         scenery = _geometry(view.drawings(scenery=True))
         rest = _geometry([*view.drawings(scenery=False), *self._controls.drawings()])
@@ -61,7 +62,7 @@ class Canvas(QOpenGLWidget):
         After an `update`, Qt would paint every widget over and under this one again. But it resolves a
         multisampled picture only then.
         """
-        if self.renderer is None or self.format().samples() > 0:
+        if self.renderer is None or self._samples:
             self.update()
         else:
             self.makeCurrent()

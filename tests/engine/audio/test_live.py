@@ -142,6 +142,20 @@ def test_the_recording_matches_the_offline_render(sink, live):
     assert live.status.latency > 4096 / RATE and live.take_notice() is None
 
 
+def test_the_first_sound_after_an_idle_spell_is_heard_from_its_start(sink, live):
+    live.open(buffer=4096)
+    wait_until(lambda: live.status.device and live.mixer.taps.frame > RATE // 4)
+    live.set_idle(True)
+    asleep = live.mixer.taps.frame
+    wait_until(lambda: live.mixer.taps.frame > asleep + RATE // 2)
+    live.set_idle(False)
+    woken = live.mixer.taps.frame
+    live.audition.play(Clip.of(counting(RATE), RATE), pan=-1, startOffset=0.5)
+    wait_until(lambda: live.mixer.taps.since(woken)[0].any())
+    heard = live.mixer.taps.since(woken)[0]
+    assert frame_numbers(heard[heard[:, 0] != 0])[0] == RATE // 2
+
+
 def test_with_no_device_there_is_one_notice_and_sound_begins_when_one_appears(sink, live):
     sink.stop()
     start_tone(live)

@@ -26,9 +26,9 @@ from engine.view.drawing import (
 )
 from engine.view.geometry import Pose
 from engine.view.layer import Layer
-from tests.widgets.screen import Repaints, assert_screen_is_fresh
+from tests.widgets.screen import Repaints, assert_screen_is_fresh, on_screen
 from widgets import theme
-from widgets.viewport import uploads
+from widgets.viewport import support, uploads
 
 ORIGIN = 0, 0, 0
 
@@ -242,7 +242,10 @@ def test_a_label_with_room_shows_however_many_others_there_are(show):
     )
 
 
-def test_a_label_moves_with_its_body_and_repaints_only_its_own_patch(show, qtbot):
+@pytest.mark.parametrize("is_multisampled", [False, True])
+def test_a_body_and_its_label_move_on_the_screen_in_one_frame(show, qtbot, monkeypatch, is_multisampled):
+    monkeypatch.setattr(support, "_SOFTWARE", () if is_multisampled else ("",))
+
     def drawings(x):
         return Shapes(shapes.SPHERE, [(x, 0, 0)], "red", 2), Label((x, 1, 0), "mine", "blue")
 
@@ -256,7 +259,9 @@ def test_a_label_moves_with_its_body_and_repaints_only_its_own_patch(show, qtbot
     qtbot.waitUntil(lambda: len(swaps) > 0)
     qtbot.wait(20)
     assert len(swaps) == 1
-    assert sum(part.width() * part.height() for part in repaints.region) < 4000
+    at = hands.pixel((4, 0, 0))
+    assert redness(on_screen(hands.panel)[at.y(), at.x()]) > 70
+    assert is_multisampled or sum(part.width() * part.height() for part in repaints.region) < 4000
     assert_screen_is_fresh(hands.panel, qtbot)
 
 

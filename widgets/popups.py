@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QMenu, QToolButton, QW
 
 from engine.ogt.schema import BadValue
 from widgets import theme
-from widgets.parts import column, icon_button, label, restyle
+from widgets.parts import column, icon_button, label, restyle, tip
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -29,6 +29,13 @@ def menu_button(glyph: str, name: str, fill: Callable[[QMenu], object], *, text:
         button.setText(name)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def add_action(menu: QMenu, title: str, run: Callable[[], object], why_not: str = "") -> None:
+    """With a reason it is greyed, and the reason is its tooltip."""
+    action = menu.addAction(title.replace("&", "&&"), run)
+    action.setEnabled(not why_not)
+    action.setToolTip(tip(why_not))
 
 
 def choices_button(

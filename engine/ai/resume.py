@@ -104,7 +104,7 @@ def _remember(ai: "AiSystem", entity: int, values: Mapping[str, Any]) -> None:
     senses, sensed = world.table(PERCEPTION)[entity], ai.senses.sensed[ai.place_of(entity)]
     for name in values.keys() & PERCEPTION.by_name.keys():
         senses[name] = values[name]
-    sensed["heading"] = values["heading"]
+    senses["sees"], sensed["heading"] = values["sinceSeen"] == 0, values["heading"]
     for moment, age in ("seen", values["sinceSeen"]), ("heard", values["sinceHeard"]):
         tick = world.tick - 1 - round(age * world.rate)
         sensed[moment] = NEVER if age >= FAR else tick - (tick == NEVER)

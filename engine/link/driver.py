@@ -16,9 +16,9 @@ MAX_STEPS = 3600
 
 
 class Restored(NamedTuple):
-    """The frames that follow go on from a snapshot."""
+    """The game has gone back to a snapshot."""
 
-    tick: int
+    frame: Frame | None
 
 
 class Driver:
@@ -93,8 +93,8 @@ class Driver:
                 f"The game cannot go back to tick {snapshot.tick}: it has dropped that snapshot, or reloaded."
             )
             raise CallRefused(text)
-        self._deliver(Restored(snapshot.tick))
-        self.look()
+        self._frame = self.watcher.poll() or self._frame  # it may not have moved since the snapshot
+        self._deliver(Restored(self._frame))
 
     def let_go(self) -> None:
         """A game that was only held to record every tick runs on."""

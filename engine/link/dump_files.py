@@ -1,6 +1,8 @@
 """What a game tells only in files: behaviours' names, blackboards, paths, an early build's resources."""
 
+import re
 import secrets
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +15,8 @@ from engine.link.probe import MAX_REPLY_BYTES, Probe
 from engine.link.replies import AiDump, NavDump, ResourceDump, Scheduled
 from engine.sim.script.steps import Step
 
+_OWN_NAME = re.compile(r"playbench-[0-9a-f]{8}-[0-9]+\.json")
+_LEFTOVER_SECONDS = 60
 _TYPES: dict[str, Any] = {"dump_ai": AiDump, "dump_nav": NavDump, "get": ResourceDump}
 
 
@@ -31,6 +35,7 @@ class DumpFiles:
         self._waiting: dict[Path, Request] = {}
         self._count = self._asked_at = 0
         self._has_worked = self._is_given_up = False
+        _remove_leftovers(folder)
 
     @property
     def is_waiting(self) -> bool:
@@ -65,6 +70,14 @@ class DumpFiles:
                     "paths, and behaviours are taken from the stage unchecked. Give the game's output folder."
                 )
                 self._notices.once("no-dumps", text)
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """The game still writes what was asked for just before a link ended. Fresh ones may be another link's."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if _OWN_NAME.fullmatch(path.name) and time.time() - path.lstat().st_mtime > _LEFTOVER_SECONDS:
+                path.unlink()
 
 
 def _read(path: Path, kind: Any) -> Any:

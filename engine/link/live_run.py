@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from engine.link.driver import Driver
 from engine.link.faults import Notice
 from engine.link.stage_text import StageWriter
+from engine.link.stops import why_blind
 from engine.link.writes import Write, write
 from engine.ogt.problems import Problem, Severity
 from engine.sim.frames.frame import Frame
 from engine.sim.frames.frame_list import FrameList
 from engine.sim.frames.source import Ability
-from engine.sim.history.breakpoints import Breakpoints, Stop
+from engine.sim.history.breakpoints import AnyBreakpoint, Breakpoints, Stop
 from engine.sim.script.steps import Step
 from engine.sim.script.verbs import Mistake
 from engine.sim.stage.binding import bind, held_by
@@ -65,6 +66,9 @@ class LiveRun(FrameList):
 
     def why_not(self, ability: Ability) -> str:
         return _REASONS[ability] if self.link else super().why_not(ability)
+
+    def why_blind(self, point: AnyBreakpoint) -> str:
+        return why_blind(point, self.stage) if self.link else ""
 
     def append(self, frame: Frame) -> None:
         """A paused game may change without a tick, and its last frame is then replaced."""

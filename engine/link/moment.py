@@ -54,7 +54,7 @@ def make_moment(frames: Sequence[Frame], writer: StageWriter, seed: int | None) 
     if resumes:
         caveats.append("The game does not tell its timers, so waits start again and cooldowns are over.")
     if not all(dumped_keys(frames, name) for name in resumes):
-        caveats.append("Some blackboards have not come, and start as declared. Let the game run a moment.")
+        caveats.append("No dump has come yet, so keys and resources may be the project's. Step a tick first.")
     if len(sound) < len(rules):
         caveats.append(
             f"{len(rules) - len(sound)} of the stage's rules name what the game lacks, and are left out."

@@ -29,4 +29,6 @@ class Action(Generic[Target, State]):
     panel: PanelId | None = None
     """The panel that must have the keyboard for the shortcut to work; with none, it works anywhere."""
     enabled: Callable[[State], object] = lambda _: True
+    why_not: str = ""
+    """In a menu that is made for the moment, this greys it and says why."""
     checked: Callable[[State], object] | None = None

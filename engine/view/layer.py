@@ -59,6 +59,8 @@ class Tool:
     """Called, with one gesture, from the press until the release. Without it a drag moves the camera."""
     once: bool = False
     """Whether the view goes back to selecting after a click."""
+    why_not: Callable[[], str] = str
+    """Returns why it cannot be used now, if it cannot."""
 
 
 class Pick(NamedTuple):

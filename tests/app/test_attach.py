@@ -5,7 +5,7 @@ import json
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.editor.attach.model import Attachment
 from engine.editor.sharing.recording_reader import read_recording
@@ -87,6 +87,11 @@ def test_the_window_attaches_drives_and_compares(window, run, demo, qtbot, tmp_p
         settle(window)
         assert notices[-1].startswith("The game parts from the prediction at tick 13: guard is ")
         assert run.tick == 13
+        assert not button_named(window.panel("view"), "Throw a noise").isEnabled()
+        choose(menu, "What the comparison found…")
+        card = QApplication.activePopupWidget()
+        assert any("where imp wanders" in each.text() for each in card.findChildren(QLabel))
+        card.close()
         qtbot.waitUntil(lambda: "the prediction at tick 13" in window.panel("timeline").parting.text())
         assert window.width() == 1280
         click(button_named(page := window.panel("inspector").page, "Perception"))

@@ -1,6 +1,5 @@
 """The top bar's Attach button, whose menu drives the game."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -11,14 +10,16 @@ from engine.editor.attach.model import Address, Attachment
 from engine.editor.attach.predictions import Predictions
 from engine.editor.attach.saving import save_game_recording
 from engine.editor.sharing.recording_format import SUFFIX
+from engine.link.comparing.comparison import Comparison
 from engine.link.probe import MAX_PORT
 from engine.project.session import Session
 from widgets import theme
 from widgets.exporting import ask_where_to_export
-from widgets.parts import button, column, describe, follow, label, tip
-from widgets.popups import menu_button, pop_up
+from widgets.parts import button, column, describe, follow, holding, label
+from widgets.popups import add_action, menu_button, pop_up
 
 _FORM_WIDTH = 300
+_FINDINGS_WIDTH = 440
 _NOT_ATTACHED = "Attach to a game first."
 _NOT_SHOWN = "Attach to a game, or show its recording, first."
 
@@ -56,7 +57,7 @@ class AttachButton(QWidget):
 
     def _fill(self, menu: QMenu) -> None:
         game, predictions = self._game, self._session.model(Predictions)
-        add, shown = partial(_add, menu), game.shown
+        add, shown = partial(add_action, menu), game.shown
         unless_attached, unless_shown = _NOT_ATTACHED * (not game.is_attached), _NOT_SHOWN * (not shown)
         if game.link:
             add("Detach", game.detach)
@@ -75,6 +76,8 @@ class AttachButton(QWidget):
         add("Make a stage from here", predictions.make_stage, unless_shown)
         start = f" from tick {predictions.start_of(shown)[1]}" if shown else ""
         add(f"Compare with the prediction{start}", predictions.compare, unless_shown)
+        if shown and (comparison := shown.comparison):
+            add("What the comparison found…", lambda: pop_up(self.button, _findings(comparison)))
         add("Save the recording…", self._save, unless_shown)
         menu.addSeparator()
         for run in filter(None, [game.live, *reversed(game.earlier)]):
@@ -89,10 +92,11 @@ class AttachButton(QWidget):
                 save_game_recording(self._session, live, path)
 
 
-def _add(menu: QMenu, title: str, run: Callable[[], object], why_not: str = "") -> None:
-    action = menu.addAction(title, run)
-    action.setEnabled(not why_not)
-    action.setToolTip(tip(why_not))
+def _findings(comparison: Comparison) -> QWidget:
+    caveats = (label(each, "dim", wrap=True) for each in comparison.caveats)
+    card = holding(column(label(comparison.verdict, wrap=True), *caveats))
+    card.setFixedWidth(_FINDINGS_WIDTH)
+    return card
 
 
 class AddressForm(QWidget):

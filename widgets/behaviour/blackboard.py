@@ -39,7 +39,7 @@ class BlackboardPanel(QStackedWidget):
                 lambda row: row.value,
                 colour=lambda row: _colour(row, False),
                 edit=self._bind,
-                tip=lambda row: f"{row.value}\nWritten by {row.writer}.",
+                tip=lambda row: f"{row.value}\nWritten by {row.writer}. {self._board.why_fixed(row.name)}",
             ),
             Column("Written by", lambda row: row.writer, colour=lambda row: _colour(row, True)),
         )
@@ -66,8 +66,9 @@ class BlackboardPanel(QStackedWidget):
             self.setCurrentIndex(bool(self.table.source.rowCount()))
 
     def _bind(self, row: KeyRow) -> Binding | None:
-        write = partial(self._board.set, row.name)
-        return None if row.is_built_in else bind_text("value", "From this tick on.", lambda: row.value, write)
+        if row.is_built_in or self._board.why_fixed(row.name):
+            return None
+        return bind_text("value", "From this tick on.", lambda: row.value, partial(self._board.set, row.name))
 
     def _reveal_writer(self, row: KeyRow) -> None:
         if row.writer_line:

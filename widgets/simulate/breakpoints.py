@@ -24,7 +24,7 @@ from widgets import theme
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel, button_column
 from widgets.forms.rows_view import RowsView
-from widgets.parts import button, column, follow, label, row
+from widgets.parts import button, column, describe, follow, label, row
 from widgets.popups import choices_button
 from widgets.stage.phrase_editor import PhraseEditor
 
@@ -54,7 +54,7 @@ class BreakpointsPanel(QWidget):
         model = RowsModel(lambda: points.all, columns, key=lambda point: point)
         self.rows = RowsView("Breakpoints", model, delete=lambda chosen: list(map(points.remove, chosen)))
         self.rows.chosen.connect(self._reveal)
-        self.new = _NewBreakpoint(session).watch(self._run.chosen.changed)
+        self.new = _NewBreakpoint(session).watch(self._run.chosen.changed, self._run.source_changed)
         self._hint = label(role="dim")
         layout = column(self.new, self.rows, self._hint, margin=theme.GAP // 2, gap=theme.GAP // 2)
         layout.setStretch(1, 1)
@@ -132,9 +132,16 @@ class _NewBreakpoint(Form):
         self.condition.show_phrase(draft)
         self.condition.edited.connect(self._keep_draft)
         self.add_condition = button("Break on this", self._add_condition, "plus")
-        line = row(self.condition, self.add_condition, choices_button("Break on a command", self._commands))
+        self.add_command = choices_button("Break on a command", self._commands)
+        self.on_refresh(self._offer_commands)
+        line = row(self.condition, self.add_condition, self.add_command)
         line.setStretch(0, 1)
         self.add_row("", line)
+
+    def _offer_commands(self) -> None:
+        reason = self._run.source.why_blind(CommandBreak("")) if self._run.source else ""
+        self.add_command.setEnabled(not reason)
+        describe(self.add_command, "Break on a command", reason)
 
     def _keep_draft(self, phrase: Phrase) -> None:
         self._draft = phrase

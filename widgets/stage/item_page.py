@@ -48,7 +48,9 @@ def item_page(session: Session, subject: object) -> QWidget | None:
     if stage is None or stage is session.model(StageEditor).stage:
         return ItemPage(session, subject.items)
     components = stage.entities[stage.indices[name]].components if name in stage.indices else ()
-    return LiveFields(session, name, [stage.records.components[each] for each in components])  # a recording's
+    schemas = [stage.records.components[each] for each in components]  # of a recording or a game
+    schemas += [stage.records.resources[each] for each in stage.resources]
+    return LiveFields(session, name, schemas, title=name)
 
 
 class ItemPage(RecordsForm):

@@ -22,6 +22,7 @@ from engine.view.pointer import Pointer
 from engine.view.view import View
 from widgets.key_names import key_name
 from widgets.parts import follow, tip
+from widgets.popups import add_action
 
 _BUTTONS = {
     Qt.MouseButton.LeftButton: Button.LEFT,
@@ -94,11 +95,11 @@ class Surface(QWidget):
         self.controls.wheel(self._pointer(event.position()), event.angleDelta().y() / _WHEEL_NOTCH)
 
     def _menu_of(self, groups: Iterable[Iterable[Action]]) -> QMenu:
-        menu = QMenu(self)
+        menu = QMenu(self, toolTipsVisible=True)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for actions in groups:
             for action in actions:
-                menu.addAction(action.title.replace("&", "&&"), action.run)
+                add_action(menu, action.title, action.run, action.why_not)
             menu.addSeparator()
         return menu
 

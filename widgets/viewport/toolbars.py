@@ -17,6 +17,7 @@ _CAMERA_ICONS = {Mode.ORBIT: "rotate-orbit", Mode.TOP: "map-outline", Mode.FLY: 
 _GIZMO_ICONS = {GizmoMode.MOVE: "axis-arrow", GizmoMode.TURN: "rotate-360", GizmoMode.SIZE: "resize"}
 _WORDY_WIDTH, _BARE_WIDTH = 80, 40
 """Of the Show button and the card around it, with its word and without."""
+_REASON = "why_not"
 
 
 class Toolbar(QFrame):
@@ -92,15 +93,18 @@ class ToolBox(Toolbar):
                 del self._checks[button]
                 self._discard(button)
             self._buttons = {tool: self._add_tool(tool) for tool in self._view.tools}
+        for tool, button in self._buttons.items():
+            if (reason := tool.why_not()) != button.property(_REASON):
+                button.setProperty(_REASON, reason)
+                button.setEnabled(not reason)
+                describe(button, tool.label, reason or tool.hint)
         self.setVisible(bool(self._buttons))
         super().refresh()
 
     def _add_tool(self, tool: Tool) -> QToolButton:
-        button = self._add(
+        return self._add(
             tool.icon, tool.label, partial(self._view.use, tool), lambda: self._view.tool is tool
         )
-        describe(button, tool.label, tool.hint)
-        return button
 
 
 class GizmoBar(Toolbar):

@@ -8,8 +8,10 @@ from psygnal import Signal
 
 from engine.audio.components import AUDIO, ORIGIN_BUSES
 from engine.editor.mix.editor import MixEditor
-from engine.editor.simulate.describe import breakpoint_in_words
+from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.link import live_run
 from engine.link.driver import Driver, Restored
 from engine.link.faults import Notice
@@ -17,13 +19,12 @@ from engine.link.link import Clock, Ended, Link
 from engine.link.live_run import LiveRun
 from engine.link.probe import DEFAULT_PORT
 from engine.link.replies import Snapshot
-from engine.link.stops import why_blind
 from engine.link.watcher import Setting, Watcher
 from engine.link.writes import Write
 from engine.ogt.problems import Severity
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
-from engine.sim.history.breakpoints import AnyBreakpoint, Breakpoints, Stop
+from engine.sim.history.breakpoints import Breakpoints, Stop
 from engine.sim.script.out_folder import DEFAULT_NAME
 
 KEPT_SNAPSHOTS = 16
@@ -54,12 +55,10 @@ class Attachment:
         self.every_tick = False
         self._watcher: Watcher | None = None
         self._is_running = False
-        self._past: list[Frame] = []
-        """The frames that lead up to a restored snapshot."""
         self._early_notices: list[Notice] = []
-        self._told = set[AnyBreakpoint]()
         self._levels: dict[str, float] = {}
         self._inspected: LiveRun | None = None
+        session.model(StageBreakpoints)  # it tells of those that a game cannot stop at
         self._run.source_changed.connect(self._inspect_again)
         session.frame.connect(self._take_news)
         self.changed.connect(session.wake)
@@ -84,7 +83,6 @@ class Attachment:
         self.link = Link(self.address.port, Setting(project.assets, *files, self._run.chosen.stage, out))
         self._levels, self._early_notices = self._faders(), []
         mix.changed.connect(self._send_levels, unique=True)
-        self._told.clear()
         self._send_focus()
         self._send_breakpoints()
         self.record_every_tick(self.every_tick)
@@ -93,7 +91,7 @@ class Attachment:
         """The game is left running or paused, as it is."""
         if link := self.link:
             link.close()
-            self.link, self.snapshots, self._past = None, [], []
+            self.link, self.snapshots = None, []
             if self.live:
                 self.live.link = None
                 if self.shown is self.live:
@@ -165,9 +163,9 @@ class Attachment:
             case Snapshot():
                 self.snapshots = [*self.snapshots, item][-KEPT_SNAPSHOTS:]
                 self._session.notify(f"The game keeps a snapshot of tick {item.tick}.")
-            case Restored(tick) if self.live:
-                self._past = [frame for frame in self.live.frames if frame.tick < tick]
-                self.live.link = None
+            case Restored(Frame() as frame) if self.live:
+                self._begin([*(each for each in self.live.frames if each.tick < frame.tick), frame])
+                self._session.notify(f"The game is back at tick {frame.tick}. The later recording is kept.")
             case Ended(notice):
                 if notice and self.is_attached:
                     self._tell(notice._replace(text=f"{notice.text} What was recorded is kept."))
@@ -184,27 +182,33 @@ class Attachment:
                 self._tell(Notice("full", f"{text} Save it, and attach again."))
                 self.detach()
             return
-        self._begin(frame)
+        self._begin([frame])
         if live:
             self.snapshots = []
             text = f"The game has started again from tick {frame.tick}. The earlier recording is kept."
             self._tell(Notice("restarted", text))
+        else:
+            self._greet(frame)
 
-    def _begin(self, frame: Frame) -> None:
+    def _begin(self, frames: list[Frame]) -> None:
         assert self._watcher
         watcher, before = self._watcher, self.live
         if before:
             before.link = None
             self.earlier.append(before)
-        self.live = LiveRun([*self._past, frame], watcher.writer, watcher.seed)
-        self.live.link, self._past = self.link, []
+        self.live = LiveRun(frames, watcher.writer, watcher.seed)
+        self.live.link = self.link
         self._is_running = self._is_running and not watcher.sampler.is_paused
         self.show(self.live)
-        self._session.notify(f"Attached to {watcher.sampler.hello.engine[:60]} at tick {frame.tick}.")
+
+    def _greet(self, first: Frame) -> None:
+        assert self._watcher
+        if name := self._session.selection.entity:  # the stage's own page would edit the file, not the game
+            self._session.model(StageEditor).select(StageItem(ENTITY, name))
+        self._session.notify(f"Attached to {self._watcher.sampler.hello.engine[:60]} at tick {first.tick}.")
         notices, self._early_notices = self._early_notices, []
         for notice in notices:
             self._tell(notice)
-        self._tell_of_blind()
 
     def _tell(self, notice: Notice) -> None:
         if self.live and self.is_attached:
@@ -237,15 +241,6 @@ class Attachment:
             copy = Breakpoints()
             copy.replace(self._run.breakpoints.scopes)
             self.link.order(lambda driver: setattr(driver, "breakpoints", copy), "breakpoints")
-            self._tell_of_blind()
-
-    def _tell_of_blind(self) -> None:
-        if self.live and self.is_attached:
-            for point in self._run.breakpoints.scopes.keys() - self._told:
-                self._told.add(point)
-                if reason := why_blind(point, self.live.stage):
-                    text = f"{breakpoint_in_words(point, self.live.stage)}: this cannot stop the game."
-                    self._session.notify(f"{text} {reason}", Severity.WARNING)
 
     def _faders(self) -> dict[str, float]:
         return {bus.name: bus.settings["volume"] for bus in self._session.model(MixEditor).mix.buses}

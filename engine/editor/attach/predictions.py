@@ -69,7 +69,9 @@ class Predictions:
                 live.seek(parting.tick)
                 self._session.selection.pick_entity(parting.entity)
             self._run.refresh(rewritten=True)
-        self._session.notify(comparison.sentence, Severity.WARNING if parting else None)
+        advice = " See Attach ▸ What the comparison found." if comparison.caveats else ""
+        is_doubtful = parting or comparison.unsure or comparison.is_empty
+        self._session.notify(comparison.verdict + advice, Severity.WARNING if is_doubtful else None)
 
 
 def _compare(

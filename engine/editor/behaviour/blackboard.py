@@ -17,6 +17,7 @@ from engine.ogt.schema import Kind, Schema
 from engine.ogt.tokens import excerpt, tokenize
 from engine.project.session import Session
 from engine.sim.frames.frame import Frame
+from engine.sim.frames.source import Ability
 from engine.sim.stage.references import entity_id
 from engine.world.records import INDEX_MASK
 
@@ -60,6 +61,13 @@ class Blackboard:
         ]
         return sorted([*keys, *fields], key=lambda row: row.is_built_in)
 
+    def why_fixed(self, name: str) -> str:
+        """Why the run has no way to change a row; nothing if it has."""
+        source = self._run.source
+        if source and source.is_live:
+            return "" if split_field(name) else "A live game has no way to write a blackboard key."
+        return source.why_not(Ability.BRANCH) if source else ""
+
     def set(self, name: str, typed: str) -> None:
         """As a recorded input. Raises `Refused` if the text is no value."""
         frame, agent = self._run.frame, self._live.agent
@@ -90,7 +98,8 @@ class Blackboard:
         )
 
     def _row(self, trace: Trace, name: str, slot: Slot) -> KeyRow:
-        changed, writer = slot.changed, "its declaration"
+        is_reported = self._run.frame and not self._run.frame.thoughts  # with no word of who wrote it
+        changed, writer = slot.changed, "the behaviour or the game" if is_reported else "its declaration"
         if slot.built_in:
             is_flag = isinstance(slot.value, bool | Handle)  # the others change all the time
             changed = self._seen_to_change(trace.tick, trace.rate, name, slot.value) if is_flag else None

@@ -102,7 +102,7 @@ class MixModel:
 
     def play_event(self, name: str) -> None:
         """An input while a stage with this mix plays, and so a part of its run. Else an audition."""
-        if self.simulation.playing and not self.editor.is_off_stage:
+        if self.simulation.playing and self.simulation.history and not self.editor.is_off_stage:
             self.inputs.perform(step("play", name))
         elif audition := self._start_auditioning():
             audition.play_event(name)
@@ -161,7 +161,7 @@ class MixModel:
 
     def perform(self, verb: str, *words: object) -> None:
         """One of the mix's actions: an input while the simulation plays, else a preview beside it."""
-        if self.simulation.playing:
+        if self.simulation.playing and self.simulation.history:
             self.inputs.perform(step("mix", verb, *words))
         elif audition := self._start_auditioning():
             self.is_previewing = True

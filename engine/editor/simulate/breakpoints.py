@@ -15,9 +15,12 @@ class StageBreakpoints:
         self._told = list[str]()
         session.model(StageEditor).renamed.connect(self._follow_renaming)
         self._run.transport_changed.connect(self._tell_of_idle)
+        self._run.breakpoints.changed.connect(self._tell_of_idle)
 
     def why_idle(self, point: AnyBreakpoint) -> str:
-        return self._run.breakpoints.why_idle(point, self._run.stage) if self._run.stage else ""
+        run = self._run
+        reason = run.breakpoints.why_idle(point, run.stage) if run.stage else ""
+        return reason or (run.source.why_blind(point) if run.source else "")
 
     def _tell_of_idle(self) -> None:
         run = self._run

@@ -8,6 +8,7 @@ from engine.editor.simulate.model import SimulationModel
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
 from engine.project.session import Session
+from engine.sim.frames.source import Ability
 from engine.sim.script.actions import MAX_ADVANCE
 from engine.sim.script.out_folder import DEFAULT_NAME, OutFolder
 from engine.sim.script.steps import Step, parse_script, parse_step, split_steps, tick_at
@@ -44,6 +45,11 @@ class Console:
 
     def _do(self, seconds: float | None, step: Step) -> None:
         model = self._model
+        if model.source and not model.history:
+            if seconds is not None or not step.verb.changes:
+                raise Mistake(model.why_not(Ability.BRANCH))
+            self._inputs.record(step)
+            return
         if not model.history:
             raise Mistake("No stage is running.", "Choose one, or try a behaviour.")
         if seconds is not None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.link.comparing.beside import Beside, Parting, Unsure
     from engine.sim.loaded_stage import LoadedStage
 
-_LISTED = 3
+_LISTED = 6
 
 
 class Comparison(NamedTuple):
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
             return f"The game parts from the prediction {when}: {parting.entity} {parting.what}."
         ticks = f"from tick {self.timeline.first_tick} to {self.timeline.last_tick}"
         if self.unsure:
-            return f"No difference {ticks} is certain."
+            return f"No certain difference was found {ticks}."
         return f"The game and the prediction agree {ticks}."
 
     @property
@@ -53,7 +53,8 @@ class Comparison(NamedTuple):
         if self.unsure:
             who = _listed(f"{each.entity} at tick {each.tick}" for each in self.unsure)
             why = _listed(each.unknown for each in self.unsure)
-            caveats.append(f"Put back on the game's track: {who}. The game does not show {why}.")
+            caveats.append(f"These strayed, and were put back on the game's track: {who}.")
+            caveats.append(f"That may be due to something unknown: {why}.")
         if not self.is_every_tick:
             caveats.append("Not every tick was recorded. Record every tick for an exact answer.")
         if self.unknown:

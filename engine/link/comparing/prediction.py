@@ -201,6 +201,7 @@ class Prediction:
         for index, node in self.wanderers:
             if world.table(AI_AGENT)["active"][index] and world.entities["alive"][index]:
                 self._give_goal(index, node, coming[index])
+                self._end_pause(index, node, at)
         world.table(STEERING)["wanderAngle"][self.roamers] = coming["wanderAngle"][self.roamers]
         if self.listeners:
             self.ai.noises["due"] = 0
@@ -221,6 +222,12 @@ class Prediction:
         goal = coming["target"] if is_on_its_way else ai.tables.transforms["position"][index]
         ai.tables.blackboards["point"][place, self.unit(index).slots[node]] = goal
         memories_of(ai, index)["running"][node] = True  # so that it draws no goal of its own
+
+    def _end_pause(self, index: int, node: int, at: int) -> None:
+        """Polls cannot time a wanderer's pause, so across a gap it ends when the game's does."""
+        was_seeking, is_seeking = self.track.rows["seeking"][at - 1 : at + 1, index]
+        if (gap := self.track.gap(at)) and not was_seeking:
+            memories_of(self.ai, index)["until"][node] = self.track.ticks[at] - is_seeking * (1 + gap // 2)
 
     def _place(self, index: int, row: Row) -> None:
         transform = self.world.table(TRANSFORM)[index]

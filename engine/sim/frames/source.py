@@ -9,7 +9,7 @@ from engine.arrays import Array
 from engine.ogt.problems import Problem
 from engine.sim.frames.frame import Frame
 from engine.sim.frames.sight import SightLine, open_cones, reported_sight
-from engine.sim.history.breakpoints import Breakpoints, Stop
+from engine.sim.history.breakpoints import AnyBreakpoint, Breakpoints, Stop
 from engine.sim.history.timeline import Timeline
 from engine.sim.script.steps import Step
 from engine.sim.stage.description import Stage
@@ -75,6 +75,10 @@ class RunSource(ABC):
     @abstractmethod
     def why_not(self, ability: Ability) -> str:
         """A sentence for the user, or nothing if it can."""
+
+    def why_blind(self, point: AnyBreakpoint) -> str:
+        """Why it cannot see what one breakpoint waits for; nothing if it can."""
+        return ""
 
     @abstractmethod
     def frame(self) -> Frame:

@@ -1,15 +1,21 @@
 """Watching and driving a stand-in game through the editor's model, with no window."""
 
+import os
 import time
 
 import numpy as np
 import pytest
 
 from engine.ai.breakpoints import Breakpoint
+from engine.ai.components import AI_AGENT
 from engine.editor.attach.model import Address, Attachment
 from engine.editor.attach.predictions import Predictions
+from engine.editor.behaviour.blackboard import Blackboard
 from engine.editor.mix.editor import MixEditor
+from engine.editor.simulate.console import Console
 from engine.editor.simulate.inputs import RecordedInputs
+from engine.editor.simulate.layers.inputs import InputLayer
+from engine.editor.simulate.live_values import LiveValues
 from engine.editor.simulate.model import SimulationModel
 from engine.link import live_run, probe
 from engine.nav.components import NAV_AGENT
@@ -18,6 +24,7 @@ from engine.project.loading import load_stage_file
 from engine.sim.frames.capture import capture
 from engine.sim.frames.sight import target_of
 from engine.sim.history.breakpoints import CommandBreak, ConditionBreak
+from engine.world.components import TRANSFORM
 from tests.engine.link.stand_in import closed_port, stand_in
 
 BOTH = pytest.mark.parametrize("build", ["early", "late"])
@@ -117,11 +124,11 @@ def test_the_game_is_driven(user, keep, build):
 
         run.stopped.connect(stops.append)
         run.breakpoints.add(CommandBreak("alarm"))
-        assert user.told("does not report its commands") == 1
         run.breakpoints.add(Breakpoint(run.stage.behaviour_of(1).states[1].id))
         game.plant(30, "teleport", "hero", (-11, 0, -5))
         run.play()
         user.until(lambda: stops)
+        assert user.told("does not report its commands") == 1
         assert (game.paused, run.playing, run.frame.doing(1)) == (True, False, "alert")
         assert "guard entered the state alert" in stops[0].sentence
         assert f"paused at tick {game.sim.tick}, up to" in stops[0].sentence
@@ -144,6 +151,55 @@ def test_the_game_is_driven(user, keep, build):
         user.game.detach()
         user.until(lambda: not game.paused)
         assert "save_scene" not in game.calls
+
+
+def test_going_back_to_the_present_tick_stays_attached(user, keep):
+    with stand_in(keep) as game:
+        user.attach(game.port)
+        user.game.take_snapshot()
+        user.until(lambda: user.game.snapshots)
+        user.game.go_back(user.game.snapshots[0])
+        user.until(lambda: user.game.earlier)
+        assert user.game.is_attached
+
+
+def test_live_values_are_readable_and_what_a_game_refuses_is_greyed(user, keep):
+    def shown(schema):
+        return {each.field.name: each.read() for each in values.bindings(schema)}
+
+    with stand_in(keep) as game:
+        game.run(400)
+        assert 0 < abs(game.sim.get("guard.Transform.position.y")) < 1e-5
+        user.attach(game.port)
+        user.step(1)
+        values, layer = LiveValues(user.session, "guard"), InputLayer(user.session)
+        assert shown(TRANSFORM)["position"][1] == 0
+        mind = shown(AI_AGENT)
+        assert (mind["behaviour"], mind["state"], mind["node"]) == ("guard", "chase", "Chase at Tuning.chase")
+        values.bindings(user.run.stage.records.resources["Tuning"])[0].write(2.5, None)
+        user.until(lambda: game.sim.get("Tuning.chase") == 2.5)
+        assert user.session.model(Console).run("set:guard.Perception.fov=20") == []
+        user.until(lambda: game.sim.get("guard.Perception.fov") == 20)
+        reasons = [tool.why_not() for tool in layer.tools] + [each.why_not for each in layer.actions(None)]
+        assert len(reasons) == 5 and all("live game" in each for each in reasons)
+        board = user.session.model(Blackboard)
+        assert ("blackboard key" in board.why_fixed("alert"), board.why_fixed("Tuning.chase")) == (True, "")
+        user.game.detach()
+        assert "recording" in values.why_fixed and all(
+            each.field.output for each in values.bindings(TRANSFORM)
+        )
+
+
+def test_only_its_own_old_dumps_are_cleared_away(user, keep, demo):
+    (folder := demo / "og-out").mkdir()
+    names = ["playbench-0123abcd-1.json", "playbench-notes.json", "playbench-0123abcd-2.json"]
+    for name in names:
+        (folder / name).touch()
+    for name in names[:2]:
+        os.utime(folder / name, (0, 0))
+    with stand_in(keep) as game:
+        user.attach(game.port)
+    assert {path.name for path in folder.iterdir()} == {*names[1:]}
 
 
 def test_no_game_and_a_published_build_get_one_notice(user, keep):

@@ -5,13 +5,18 @@ import random
 import numpy as np
 import pytest
 
+from engine.editor.stage.items import ENTITY, StageItem
+from engine.editor.stage.references import Renaming
 from engine.link.comparing.comparison import compare_from
 from engine.link.moment import make_moment
+from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.problems import Report
 from engine.progress import Progress
 from engine.project.loading import load_stage_file
+from engine.sim.script.steps import step
 from engine.sim.simulation import Simulation
+from engine.sim.stage.reader import open_stage
 from tests.engine.link.stand_in import StandIn
 from tests.engine.link.watching import play_the_yard, record, yard
 
@@ -109,3 +114,30 @@ def test_a_stage_that_resumes_what_its_behaviour_lacks_warns_and_starts_afresh(k
         run = Simulation(load_stage_file(keep, Assets.around(keep), report))
         run.advance(1)
         assert ([each.code for each in report], run.get("guard.state")) == (["cannot-resume"], state)
+
+
+def test_a_resumed_target_follows_a_renaming(keep):
+    keep.write_text(
+        keep.read_text().replace('"ai/guard.ogt"\n', '"ai/guard.ogt"\nresume {\ntarget "imp"\n}\n')
+    )
+    stage = open_stage(keep, Assets.around(keep), Report())
+    changes = Renaming(stage, {StageItem(ENTITY, "imp"): "pest"}).edits()
+    assert 'target "pest"' in edits.apply(stage.document, *changes).text
+
+
+def test_an_entity_that_is_spawned_later_is_an_unknown_and_no_difference(keep):
+    game = StandIn(keep, "late")
+    game.run(120)
+    hero = {each: game.world.table(each)[0].copy() for each in game.world.components.values()}
+    game.world.despawn(0)
+
+    def spawn():
+        game.world.entities["alive"][0] = True
+        for schema, row in hero.items():
+            game.world.table(schema)[0] = row
+        game.sim.perform(step("teleport", "hero", (-8, 0, -2)))
+
+    game.planted[125] = spawn
+    comparison = compared(game, keep, 10)
+    assert comparison.parting is None
+    assert comparison.unsure[0] == (126, "guard", "what hero, who was spawned later, does")

@@ -11,6 +11,7 @@ from engine.editor.simulate.layers.live import LiveLayer
 from engine.editor.viewport.model import ViewModel
 from engine.nav.components import NAV_AGENT
 from engine.project.session import Session
+from engine.sim.frames.source import Ability
 from engine.sim.script.steps import step
 from engine.sim.stage.references import entity_id
 from engine.view.action import Action
@@ -32,12 +33,14 @@ class InputLayer(LiveLayer):
                 "mdi6.walk",
                 "Click where the hero should go. WASD steers him too.",
                 self._send,
+                why_not=self._why_not,
             ),
             Tool(
                 "Throw a noise",
                 "mdi6.bullhorn-outline",
                 "Click to make a noise that agents hear.",
                 self._throw,
+                why_not=self._why_not,
             ),
         )
 
@@ -49,6 +52,9 @@ class InputLayer(LiveLayer):
         heroes = np.intersect1d(self.frame.living(PERCEIVABLE), self.frame.living(NAV_AGENT)).tolist()
         return self.run.agent if self.run.agent in heroes else next(iter(heroes), None)
 
+    def _why_not(self) -> str:
+        return self.run.why_not(Ability.BRANCH) if self.run.source else ""
+
     def _send(self, pointer: Pointer) -> None:
         if self.hero is None:
             self.session.notify("There is no hero. Right-click the level to add one.")
@@ -59,15 +65,15 @@ class InputLayer(LiveLayer):
         self.inputs.noise(pointer.point, 1.0)
 
     def actions(self, pointer: Pointer) -> Iterator[Action]:
-        frame, agent = self.frame, self.run.agent
+        frame, agent, offer = self.frame, self.run.agent, partial(Action, why_not=self._why_not())
         if frame is None:
             return
         if self.hero is not None:
-            yield Action(f"Send {frame.name(self.hero)} here", partial(self._send, pointer))
-        yield Action("Throw a noise here", partial(self._throw, pointer))
+            yield offer(f"Send {frame.name(self.hero)} here", partial(self._send, pointer))
+        yield offer("Throw a noise here", partial(self._throw, pointer))
         if agent is not None and frame.behaviour(agent):
             name = entity_id(frame.stage, agent)
-            yield Action(f"Restart the behaviour of {name}", partial(self.perform, step("restart", name)))
+            yield offer(f"Restart the behaviour of {name}", partial(self.perform, step("restart", name)))
 
     def key(self, name: str, down: bool) -> bool:
         hero, held = self.hero, self._held | {name} if down else self._held - {name}

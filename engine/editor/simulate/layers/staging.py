@@ -23,6 +23,7 @@ from engine.editor.viewport.ground import GroundModel
 from engine.nav.components import NAV_AGENT
 from engine.nav.shapes import Prism, Shape, edges_of
 from engine.project.session import Session
+from engine.sim.frames.source import Ability
 from engine.sim.script.steps import step
 from engine.sim.stage.description import FloorGround
 from engine.view import figures
@@ -35,6 +36,7 @@ from engine.view.pointer import Pointer
 
 _BODY_RADIUS = HEIGHT / 2.5
 _FOCUS_METRES = 4
+_NOT_SHOWN = "The view does not show the stage. Go back to the stage's own run to add to it."
 _FEET = (0.0, 0.0, 0.0)
 
 
@@ -188,9 +190,10 @@ class StagingLayer(Layer):
             if pointer.ray.to_box(pose_of(obstacle.shape)) is not None:
                 change = "open" if is_closed else "close"
                 toggle = partial(perform, step("obstacle", obstacle.name, change))
-                yield Action(f"{change.capitalize()} {obstacle.name}", toggle)
+                reason = self._session.model(SimulationModel).why_not(Ability.BRANCH)
+                yield Action(f"{change.capitalize()} {obstacle.name}", toggle, why_not=reason)
         for name, add in self.additions(pointer.point).items():
-            yield Action(f"Add {name} here", add)
+            yield Action(f"Add {name} here", add, why_not="" if self._placing.is_editable else _NOT_SHOWN)
         if self._placing.is_editable and (selected := list(self._selected)):
             title = self._editor.title(*selected)
             yield Action(f"Duplicate {title}", partial(self._editor.duplicate, *selected))

@@ -121,7 +121,7 @@ class Assets:
             folders = [self.modules.root_for(Path(document.file))]
             fix = f"Paths start at the module's root, so they include {ASSETS_FOLDER}/."
         elif document.is_declaration or (self.is_typescript and self.modules.path_of(name)):
-            return self._find_id(place, name, report)
+            return self.find_id(place, name, report)
         try:
             for folder in folders:
                 path = Path(os.path.realpath(folder / name))
@@ -146,7 +146,7 @@ class Assets:
             Path(os.path.realpath(path)) if path and (path in self.unsaved or os.path.lexists(path)) else None
         )
 
-    def _find_id(self, place: Place, id: str, report: Report) -> Path | None:
+    def find_id(self, place: Place, id: str, report: Report) -> Path | None:
         if path := self.path_of(id):
             return path
         meant = nearest_name(id, self._ids) if len(report) < _MAX_SUGGESTIONS else None

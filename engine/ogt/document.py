@@ -153,6 +153,11 @@ class Document:
         return iter(())
 
     @property
+    def unshown_refs(self) -> dict[str, Place]:
+        """The ids that a declaration names only in members, or as a kind, that Playbench does not read."""
+        return {}
+
+    @property
     def imported_files(self) -> list[Path]:
         """Those in which a declaration's constants were looked for."""
         return []

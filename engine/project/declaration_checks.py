@@ -30,6 +30,9 @@ def check_declaration(
     for entry, index in document.declared_names():  # the cook refuses a ref to nothing, used here or not
         if entry.line not in known:
             assets.find(entry, found, index=index)
+    for id, place in document.unshown_refs.items():
+        if id.partition("/")[0] in assets.modules.roots:  # any other module may be the engine's
+            assets.find_id(place, id, found)
     is_partial = any(problem.code == COMPUTED for problem in document.problems)
     report += document.problems
     report += [p for p in found if not (is_partial and p.code in _ABSENCES and p.file == document.file)]

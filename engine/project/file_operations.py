@@ -2,14 +2,16 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.content import CONTENT_FOLDER, IMPORT_KINDS
+from engine.ogt.document import Document
 from engine.ogt.generation import MARKERS, PROJECT_SOURCE
-from engine.ogt.parser import is_document
+from engine.ogt.parser import is_document, loads
 from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.saving import name_taken
 from engine.ogt.spelling import block, new_file, quote
@@ -21,6 +23,8 @@ from engine.project.undo import Change
 
 IMPORT_FOLDERS = {"mesh": "models", "sound": "audio"}
 """Where each kind of file that can be imported goes."""
+
+_QUOTED_ID = re.compile(r"""(?<=["'`])[^"'`\n/]++/[^"'`\n]++(?=["'`])""")
 
 
 def rename(project: Project, source: Path, target: Path) -> None:
@@ -36,10 +40,12 @@ def rename(project: Project, source: Path, target: Path) -> None:
     _check_links(project, moves)
     _check_declarations(project, moves)
     rewritten, real_moves = {}, {real_path(old): new for old, new in moves.items()}  # a folder may be a link
+    ids = {id: assets.name_of(new) for old, new in moves.items() if (id := assets.modules.id_of(old))}
     for path in sorted({real_path(path) for path in project.files() if is_document(path)}):
         document = assets.document(path)  # one that cannot be read might name it, so that is a refusal
-        if changes := retargeted(document, assets, real_moves):
-            rewritten[path] = edits.apply(document, *changes)
+        edited = _with_ids(edits.apply(document, *retargeted(document, assets, real_moves)), ids)
+        if edited.text != document.text:
+            rewritten[path] = edited
     with project.history.holding_news(), project.step(f"Rename {source.name} to {target.name}"):
         for folder in {folder for new in moves.values() for folder in new.parents if not folder.exists()}:
             _tidy(project, on_undo=folder)
@@ -51,6 +57,15 @@ def rename(project: Project, source: Path, target: Path) -> None:
                 project.inputs.set("", new, inputs)
                 project.inputs.discard(old)
         _tidy(project, now=source)
+
+
+def _with_ids(document: Document, ids: Mapping[str, str]) -> Document:
+    """A declaration may name an id where its view shows none: in code, or past a syntax error."""
+    if not document.is_declaration:
+        return document
+    escaped = {old: re.sub(r"[\\\"'`]", r"\\\g<0>", new) for old, new in ids.items()}
+    text = _QUOTED_ID.sub(lambda found: escaped.get(found[0], found[0]), document.text)
+    return document if text == document.text else loads(text, document.file)
 
 
 def duplicate(project: Project, path: Path) -> Path:

@@ -37,6 +37,8 @@ class Constants:
         """Every other file that has been looked for."""
         self.free_names: dict[str, Span] = {}
         """Those that the file neither declares nor imports, each where it is first used."""
+        self.refs: dict[str, Span] = {}
+        """Every id that a ref names, even where no view shows it."""
         self.used_early: list[Span] = []
         self.empty_places: list[int] = []
         """The commas that follow no item or member."""
@@ -256,6 +258,7 @@ class Constants:
 
     def _ref(self, id: Value, node: Node) -> Value:
         """Its literal is the id's string, so that an edit keeps the way that the ref is spelt."""
+        self.refs.setdefault(id.data, Span.of(node))
         return Value(Ref(id.data), Span.of(node), id.literal, id.is_shared)
 
     def _field(self, node: Node, name: str, depth: int) -> Value:

@@ -155,6 +155,11 @@ class Declaration(Document):
         return row is not None and any(word.is_raw_path for word in row.words[index : index + 1])
 
     @property
+    def unshown_refs(self) -> dict[str, Place]:
+        shown = {entry.values[index].text for entry, index in self.declared_names()}
+        return {id: self.source.place(at.start) for id, at in self.constants.refs.items() if id not in shown}
+
+    @property
     def imported_files(self) -> list[Path]:
         return list(self.constants.imported)
 

@@ -295,3 +295,27 @@ def test_the_editor_makes_a_navmesh_for_a_model_and_sets_a_stages_scene(tmp_path
     project.save(project.modified)
     session.close()
     assert [code for _, code in problems_of(project.folder) if code != "obj-model"] == []
+
+
+UNSHOWN = {
+    "content/skin.ts": ("material", '{ map: ref("base/a"), noise: ref("og/noise") }'),
+    "content/level.ts": ("scene", "{ streams: [{ scene: ref('base/a') }] }"),
+    "content/many.ts": ("scene", '{ entities: [1, 2].map(() => ({ name: "x", scene: ref(`base/a`) })) }'),
+    "content/broken.ts": 'export default file.scene({ entities: [{ scene: ref("base/a") ',
+}
+
+
+def test_a_rename_follows_an_id_that_no_view_shows(tmp_path):
+    project = Project(write_project(tmp_path, {"content/a.ts": ("scene", "{}"), **UNSHOWN}))
+    before = {name: (tmp_path / name).read_text() for name in UNSHOWN}
+    file_operations.rename(project, tmp_path / "content/a.ts", tmp_path / "content/b.ts")
+    for name, text in before.items():
+        assert (tmp_path / name).read_text() == text.replace("base/a", "base/b")
+
+
+@pytest.mark.parametrize("name", ["content/skin.ts", "content/level.ts"])
+def test_a_ref_to_nothing_is_an_error_where_no_view_shows_it(tmp_path, name):
+    assets = Assets.around(write_project(tmp_path, {name: UNSHOWN[name]}))
+    assert [(each.code, each.line) for each in Checker(assets).check(tmp_path / name)] == [
+        ("missing-file", 2)
+    ]

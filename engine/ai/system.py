@@ -31,12 +31,6 @@ from engine.world.records import NOBODY
 from engine.world.world import World
 
 
-class Noise(NamedTuple):
-    tick: int
-    position: Point
-    loudness: float
-
-
 class Command(NamedTuple):
     entity: int
     name: str
@@ -109,14 +103,6 @@ class AiSystem:
             LOUDNESS.checked(loudness),
             source,
         )
-
-    def recent_noises(self) -> list[Noise]:
-        """The latest few, and those that are yet to be heard."""
-        rows = [row for table in (self.senses.echoes, self.noises) for row in table[table["due"] != 0]]
-        return [
-            Noise(max(int(row["due"]) - 1, 0), tuple(row["position"].tolist()), float(row["loudness"]))
-            for row in rows
-        ]
 
     def restart(self, entity: int) -> None:
         """Make the agent's next think a first one. It forgets at once when it saw and heard."""

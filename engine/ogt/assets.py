@@ -13,7 +13,6 @@ from engine.ogt.content import BASE_MODULE, CONTENT_FOLDER, Modules, declared_ki
 from engine.ogt.document import Document, Entry
 from engine.ogt.fence import leads_out
 from engine.ogt.generation import MARKER_FILE, PROJECT_SOURCE, is_project
-from engine.ogt.generation import PROJECT_FILE as PROJECT_FILE
 from engine.ogt.parser import load
 from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.schema import nearest_name

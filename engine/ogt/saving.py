@@ -18,6 +18,8 @@ from engine.ogt.problems import Refused
 
 Content: TypeAlias = bytes | IO[bytes]
 """What is too long to hold in memory comes as an open file."""
+Stamp: TypeAlias = tuple[int, int]
+"""When a file was last written, and its size."""
 
 _CHUNK_BYTES = 1 << 20
 
@@ -93,6 +95,15 @@ def holds(path: Path, content: bytes | None) -> bool:
         return path.stat().st_size == len(content) and path.read_bytes() == content
     except OSError:
         return False
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None if the file is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def move_file(source: Path, target: Path) -> None:

@@ -1,10 +1,11 @@
 """What checking a TypeScript declaration adds to checking its view, and what it takes away."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document
-from engine.ogt.problems import Refused, Report
+from engine.ogt.problems import Refused, Report, Severity
 from engine.ogt.typescript import COMPUTED
 from engine.project.cook_rules import check_dependencies, check_records_are_listed, check_schemas
 from engine.project.game_fields.records import game_fields
@@ -32,7 +33,8 @@ def check_declaration(
             assets.find(entry, found, index=index)
     for id, place in document.unshown_refs.items():
         if id.partition("/")[0] in assets.modules.roots:  # any other module may be the engine's
-            assets.find_id(place, id, found)
+            assets.find_id(place, id, unshown := Report())
+            found += (replace(problem, severity=Severity.WARNING) for problem in unshown)  # no run needs it
     is_partial = any(problem.code == COMPUTED for problem in document.problems)
     report += document.problems
     report += [p for p in found if not (is_partial and p.code in _ABSENCES and p.file == document.file)]

@@ -11,6 +11,7 @@ from engine.ogt.assets import ASSETS_FOLDER, Assets
 from engine.ogt.content import CONTENT_FOLDER, declared_kind_of
 from engine.ogt.generation import MARKERS, PROJECT_SOURCE, is_project
 from engine.ogt.problems import Place, Report
+from engine.ogt.saving import stamp_of
 
 MAX_FOLDERS = 50_000
 
@@ -33,13 +34,10 @@ def is_declaration(path: Path) -> bool:
     if path.suffix.lower() != ".ts" or not (CONTENT_FOLDER in path.parts or path.name == PROJECT_SOURCE):
         return False
     project = next(filter(is_project, path.parents), None)
-    return project is not None and _folders(project, _stamps(project)).is_declaration(path)
-
-
-def _stamps(project: Path) -> tuple[float, ...]:
-    return tuple(
-        file.stat().st_mtime_ns for name in (*MARKERS, PROJECT_SOURCE) if (file := project / name).is_file()
-    )
+    if project is None:
+        return False
+    stamps = tuple(stamp_of(project / name) for name in (*MARKERS, PROJECT_SOURCE))
+    return _folders(project, stamps).is_declaration(path)
 
 
 @lru_cache(maxsize=16)

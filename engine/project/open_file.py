@@ -11,7 +11,7 @@ from engine.ogt import edits
 from engine.ogt.document import Document
 from engine.ogt.parser import load, loads
 from engine.ogt.problems import Refused
-from engine.ogt.saving import replace_file, write_file
+from engine.ogt.saving import Stamp, replace_file, stamp_of, write_file
 from engine.project.undo import Change, Outdated, UndoHistory
 
 
@@ -19,7 +19,7 @@ class Conflict(NamedTuple):
     """What another program left on disk while there were unsaved edits."""
 
     found: Document | Refused
-    stamp: tuple[int, int] | None
+    stamp: Stamp | None
     """Tells one version that cannot be read from the next."""
 
 
@@ -180,15 +180,6 @@ class OpenFile:
         if not was_open:
             self.history.announce(self.presence_changed.emit)
         self.history.announce(self.changed.emit)
-
-
-def stamp_of(path: Path) -> tuple[int, int] | None:
-    """When a file was last written, and its size. None if it is not there."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def changed_outside(path: Path) -> Outdated:

@@ -15,9 +15,9 @@ from engine.ogt.generation import MARKER_FILE
 from engine.ogt.parser import load, loads
 from engine.ogt.problems import Refused, Report
 from engine.ogt.project_file import ProjectSettings, project_settings
-from engine.ogt.saving import move_file, name_taken, replace_file
+from engine.ogt.saving import move_file, name_taken, replace_file, stamp_of
 from engine.project.listing import is_shown, kind_on_disk, walk_files
-from engine.project.open_file import OpenFile, changed_outside, stamp_of
+from engine.project.open_file import OpenFile, changed_outside
 from engine.project.undo import Change, UndoHistory, UndoStep
 from engine.project.unsaved_inputs import UnsavedInputs
 from engine.project.user_data import place_in_trash

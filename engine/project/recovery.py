@@ -10,8 +10,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from engine.ogt.problems import Refused
-from engine.ogt.saving import holds, write_file
-from engine.project.open_file import stamp_of
+from engine.ogt.saving import holds, stamp_of, write_file
 from engine.project.project import Project
 from engine.project.unsaved_inputs import InputList
 from engine.project.user_data import user_folder

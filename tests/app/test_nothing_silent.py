@@ -154,6 +154,8 @@ def in_scene(components):
         (in_scene('"og.NavAgent": { speed: "fast" }'), "bad-value", "For example: `speed: 3.5`."),
         (in_scene('"og.NavAgent": { target: [1, "x"] }'), "bad-value", "For example: `target: [0, 0, 0]`."),
         (in_scene('"og.NavAgent": { sped: 2 }'), "like-engine-name", "If you meant `speed`, change it."),
+        (in_scene('"og.NavAgent": { target: { y: 2, x: 1, z: 3 } }'), "bad-value", "Write `[1, 2, 3]`."),
+        (in_scene('"og.NavAgent": { nav: ref("base/a") }'), "bad-value", "For example: `nav: 0`."),
         (in_scene('"og.NavAgnt": {}'), "like-engine-name", "If you meant `NavAgent`, change it."),
         (("sfx", "{ layers: [{ duty: 7 }] }"), "bad-value", "For example: `duty: 0.5`."),
         (
@@ -192,3 +194,20 @@ def test_a_converted_file_gets_an_id_that_the_cook_takes_and_its_stage_follows(p
     write(tmp_path / "old/assets" / name, "behaviour", "tree { stop }")
     assert codes(playbench, "convert", tmp_path / "old", "--out", tmp_path / "new") == []
     assert 'behaviour "base/' in (tmp_path / "new/playbench/stage.ogt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("scene", "form", "found"),
+    [
+        (("scene", '{ resources: { "og.Physics": { profile: 2 } } }'), "2.5d", ["flat-physics"]),
+        (("scene", '{ resources: { "og.Physics": { profile: 2 } } }'), "2d", []),
+        (in_scene('"og.AiAgent": { behaviour: ref("base/coin") }'), "3d", ["wrong-type"]),
+        (in_scene('"og.AudioSource": { sound: ref("base/a") }'), "3d", ["wrong-type"]),
+    ],
+)
+def test_a_scene_that_would_not_play_as_it_seems_to_is_named(playbench, tmp_path, scene, form, found):
+    files = {"content/a.ts": scene, "content/coin.ts": ("sfx", '{ preset: "coin" }')}
+    write_project(tmp_path, files, f'create: {{ form: "{form}" }}')
+    stage = write(tmp_path / "playbench/s.ogt", "stage", 'scene "base/a"')
+    named = [(Path(each["file"]).name, each["code"]) for each in problems(playbench, "check", stage)]
+    assert named == [("a.ts", code) for code in found]

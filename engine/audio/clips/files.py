@@ -12,6 +12,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
 from engine.ogt.problems import Place, Refused, Report, Severity
 from engine.ogt.project_file import project_settings
+from engine.ogt.saving import stamp_of
 from engine.ogt.schema import Field, Kind, Schema
 
 MAX_WHOLE_BYTES = 256 << 20
@@ -98,15 +99,6 @@ def read_sound(path: Path, take: Callable[[Array], object] = lambda block: None)
     info = decode(path, take)
     _last_read[path] = stamp, info.problems
     return info
-
-
-def stamp_of(path: Path) -> tuple[int, int] | None:
-    """What changes when a file does. A missing file has none, and decoding it says so."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def import_settings(sound: Path, assets: Assets) -> ImportSettings:

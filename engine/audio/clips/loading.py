@@ -9,13 +9,14 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.audio.clips.clip import Clip, playable
-from engine.audio.clips.files import ImportSettings, import_settings, problems_of, read_sound, stamp_of
+from engine.audio.clips.files import ImportSettings, import_settings, problems_of, read_sound
 from engine.audio.spool import Spool
 from engine.audio.synth.reader import read_sfx
 from engine.audio.synth.render import RATE, render
 from engine.ogt.assets import Assets
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Report
+from engine.ogt.saving import stamp_of
 
 # Weak, so that a rebuilt world finds its clips again and a closed project leaves none.
 _in_use: weakref.WeakValueDictionary[Hashable, Clip] = weakref.WeakValueDictionary()

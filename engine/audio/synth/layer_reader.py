@@ -6,12 +6,13 @@ from typing import Any
 
 from engine.audio.clips.clip import LOUDEST_SAMPLE
 from engine.audio.clips.decoding import MAX_RATE
-from engine.audio.clips.files import check_sound, stamp_of
+from engine.audio.clips.files import check_sound
 from engine.audio.synth.layers import LAYER, WAVES, WHITE, Layer, Sample
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Entry
 from engine.ogt.problems import Report
+from engine.ogt.saving import stamp_of
 from engine.ogt.schema import BadValue, Field, Kind, Schema, nearest_name, report_unknown
 from engine.ogt.spelling import spell_number
 from engine.ogt.tokens import excerpt

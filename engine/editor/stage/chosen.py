@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from engine.ogt.assets import PROJECT_FILE, Assets
+from engine.ogt.assets import Assets
+from engine.ogt.generation import PROJECT_FILE
 from engine.ogt.problems import Refused, Report
 from engine.project.game_fields.records import declared_records
 from engine.project.session import Session

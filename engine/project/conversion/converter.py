@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from engine.ogt.assets import Assets
@@ -127,17 +128,17 @@ def _convert_project(
             if progress:
                 progress.report(done / len(outputs), path.name)
             copy = draft / path.relative_to(source)
-            replace_file(copy, content.encode(), None) if isinstance(content, str) else copy_file(
-                content, copy
-            )
+            if isinstance(content, str):
+                replace_file(copy, content.encode(), None)
+            else:
+                copy_file(content, copy)
         if target.exists():
             target.rmdir()
         draft.rename(target)
     converted = [target / path.relative_to(source) for path, new in outputs.items() if isinstance(new, str)]
     used = (path for path in outputs if any(map(path.is_relative_to, (assets.root, assets.own_folder))))
-    written = sorted(
-        {*converted, *(target / path.relative_to(source) for path in used)}
-    )  # a file that needed no change may still be of another release
+    # A file that needed no change may still be of another release.
+    written = sorted({*converted, *(target / path.relative_to(source) for path in used)})
     skipped = [replace(problem, severity=Severity.WARNING) for problem in found]
     problems = Report([*skipped, *converter.report, *_refused_there(written, Assets.around(target))])
     return Conversion(converted, len(outputs) - len(converted), problems)
@@ -153,12 +154,7 @@ def _hidden_files(project: Path) -> Iterator[Path]:
 
 
 def _refused_there(paths: list[Path], assets: Assets) -> Iterator[Problem]:
-    checker = Checker(assets)
-    for problem in dict.fromkeys(
-        problem
-        for path in paths
-        if is_ogt(path) or assets.is_declaration(path)
-        for problem in checker.check(path)
-    ):
+    documents = (path for path in paths if is_ogt(path) or assets.is_declaration(path))
+    for problem in dict.fromkeys(chain.from_iterable(map(Checker(assets).check, documents))):
         if problem.severity is Severity.ERROR or problem.code in _OF_ANOTHER_RELEASE:
             yield replace(problem, severity=Severity.WARNING)

@@ -101,7 +101,7 @@ def _read_world(top: Entry, files: UsedFiles, declared: Records, report: Report)
     mix, mix_path = files.mix(one_of(top.all("mix"), report))
     flows = read_flows(top, report)
     engine = stage_records(top, mix)
-    peopled = with_scenes(top, files, engine, declared, mix.is_late, report)
+    peopled = with_scenes(top, files, engine, declared, mix.is_late, flat, report)
     listed = list_entities(peopled, report)
     entries = [entry for entry, _ in listed]
     _warn_of_doubled_music(top, mix, entries, report)

@@ -29,7 +29,13 @@ _CHARACTERS = {NAV_AGENT.name, AI_AGENT.name, PERCEIVABLE.name}
 
 
 def with_scenes(
-    top: Entry, files: UsedFiles, engine: Records, declared: Records, is_late: bool, report: Report
+    top: Entry,
+    files: UsedFiles,
+    engine: Records,
+    declared: Records,
+    is_late: bool,
+    flat: bool,
+    report: Report,
 ) -> Entry:
     """The stage's entities and resources, after its scenes'. Its block of the same name adds to a scene's."""
     lines = top.all("scene")
@@ -45,6 +51,11 @@ def with_scenes(
                 blocks += scene.resources
         except Refused as refusal:
             report += refusal.problems
+    for block in (block for block in blocks if record_name(block.name or "") == "Physics" and not flat):
+        if (profile := block.first("profile")) and profile.numbers == (2,):
+            message = "This makes only physics flat. In the game too, agents walk and see on the XZ plane."
+            fix = 'For a flat game, give the project\'s `create` the `form "2d"`.'
+            report.warning(profile, "flat-physics", message, fix)
     adapter = _Adapter(engine, declared, files, Report())
     keys = (record_name(line.key) for each in (top, *placed) for line in each.walk())
     adapter.needs_listener = is_late and AUDIO_LISTENER.name not in keys
@@ -69,13 +80,12 @@ def with_scenes(
 
 def check_declared_records(document: Document, engine: Records, report: Report) -> None:
     """Origin refuses a declared scene for a number out of range, or a field that the engine writes."""
-    refs = {entry for entry, _ in document.declared_names()}
     for block, name, schemas in _records_in(document, engine):
         schema = schemas.get(name)
         if schema is None or name in document.game_records:
             continue
         lines = [(line, field) for line in block.children if (field := schema.find(line.key))]
-        plain = [line for line, field in lines if line.numbers or not (line in refs or field.choices)]
+        plain = [line for line, field in lines if line.numbers or not _takes_names(name, field)]
         for_release(schema, is_late=True).read(only(block, plain), report)
         check_declared_audio(block, schema, report)
         for line, field in lines:
@@ -87,6 +97,10 @@ def check_declared_records(document: Document, engine: Records, report: Report) 
                 report.warning(line, "other-release", message, f"Change it to `{field.new_name}`.", *repair)
             if field.output:
                 report.error(line, "output-field", f"The engine writes `{line.key}`.", "Remove it.")
+
+
+def _takes_names(record: str, field: Field) -> bool:
+    return bool(field.choices) or field.kind is Kind.TEXT or (record, field.name) in _NAMING_FILES
 
 
 def warn_of_slips(document: Document, engine: Records, declared: Records, report: Report) -> None:

@@ -11,8 +11,10 @@ from engine.audio.mix.reader import read_mix
 from engine.level.gltf.rig import Rig, load_rig
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
+from engine.ogt.parser import is_document
 from engine.ogt.problems import Refused, Report, Severity
 from engine.ogt.project_file import project_settings
+from engine.ogt.tokens import excerpt
 from engine.ogt.typescript import COMPUTED
 
 
@@ -25,11 +27,12 @@ class UsedFiles:
         self.sounds: dict[str, Path | None] = {}
         self._found: dict[str | None, Path] = {}
         self._rigs: dict[Path, Rig | None] = {}
+        self._documents: dict[Path, Document] = {}
         self._tried: set[Path] = set()
 
     def behaviour(self, entry: Entry) -> Path | None:
         """Its path, even if it is faulty; only a sound one is kept in `behaviours`."""
-        path = self._locate(entry)
+        path = self._of_type("behaviour", entry, self._locate(entry))
         if path and path not in self._tried:
             self._tried.add(path)
             found = Report()
@@ -44,7 +47,7 @@ class UsedFiles:
     def sound(self, entry: Entry) -> Path | None:
         name = entry.name or ""
         if self.sounds.get(name) is None:
-            self.sounds[name] = locate_sound(entry, self.assets, self.report)
+            self.sounds[name] = self._of_type("sfx", entry, locate_sound(entry, self.assets, self.report))
         self.paths.update(filter(None, [self.sounds[name]]))
         return self.sounds[name]
 
@@ -75,6 +78,15 @@ class UsedFiles:
         self.report += found.errors
         return mix, path
 
+    def _of_type(self, wanted: str, entry: Entry, path: Path | None) -> Path | None:
+        """The fault is the line's, and not that of the file that it names."""
+        document = self._document(path, Report()) if path and is_document(path) else None
+        if document and document.type not in ("", wanted):
+            message = f"{excerpt(entry.name or '')} is of the type `{document.type}`, not `{wanted}`."
+            self.report.error(entry.value_place(), "wrong-type", message, "Name another file.")
+            return None
+        return path
+
     def _locate(self, entry: Entry, report: Report | None = None) -> Path | None:
         path = self._found.get(entry.name) or self.assets.locate(
             entry, self.report if report is None else report
@@ -86,7 +98,7 @@ class UsedFiles:
 
     def _document(self, path: Path, report: Report) -> Document | None:
         try:
-            document = self.assets.document(path)
+            document = self._documents[path] = self._documents.get(path) or self.assets.document(path)
         except Refused as refusal:
             report += refusal.problems
             return None

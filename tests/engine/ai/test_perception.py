@@ -102,15 +102,6 @@ def test_the_nearest_noise_is_heard_but_never_a_childs():
     assert not bench.ai.noises["due"].any()
 
 
-def test_a_noise_is_recent_once_whether_or_not_it_has_been_heard():
-    bench = scene()
-    bench.tick(3)
-    bench.ai.noise((1, 0, 2), 1.5)
-    for _ in range(3):
-        assert bench.ai.recent_noises() == [(3, (1, 0, 2), 1.5)]
-        bench.tick()
-
-
 @pytest.mark.parametrize("flat", [False, True])
 def test_a_crowd_perceives_as_if_every_pair_were_tried(flat):
     random, count = np.random.default_rng(7), 300

@@ -8,7 +8,7 @@ import pytest
 from engine.ai.breakpoints import Breakpoint
 from engine.ai.components import AI_AGENT, PERCEPTION
 from engine.ai.perception.inspect import senses
-from engine.sim.frames.capture import from_fields
+from engine.sim.frames.capture import capture, from_fields
 from engine.sim.frames.frame_list import FrameList
 from engine.sim.frames.sight import headings
 from engine.sim.frames.source import Ability
@@ -16,6 +16,7 @@ from engine.sim.history.breakpoints import Breakpoints, CommandBreak, Scope
 from engine.sim.history.history import History
 from engine.sim.history.rows import LASTING, Kind
 from engine.sim.script.steps import parse_step
+from engine.sim.simulation import Simulation
 from tests.engine.sim.projects import ROOT, YARD, load, make_stage, read
 
 HERO, GUARD, SCOUT = range(3)
@@ -156,3 +157,12 @@ def test_an_input_that_an_edit_has_made_impossible_is_reported(loaded_stage_of):
     history.revise(loaded_stage_of(YARD.replace("hp", "health")))
     history.advance(20)
     assert [(it.code, it.tick) for it in history.warnings if "hp" in it.message] == [("input-failed", 20)]
+
+
+def test_a_frame_has_a_noise_once_whether_or_not_it_has_been_heard(loaded):
+    simulation = Simulation(loaded)
+    simulation.advance(3)
+    simulation.ai.noise((1, 0, 2), 1.5)
+    for _ in range(3):
+        assert capture(simulation).noises["loudness"].tolist() == [1.5]
+        simulation.advance(1)

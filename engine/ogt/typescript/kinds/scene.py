@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from engine.ogt.document import Entry
 from engine.ogt.enums import NAMED_ENUMS
+from engine.ogt.problems import FileSplice
 from engine.ogt.spelling import is_word
 from engine.ogt.tokens import excerpt
-from engine.ogt.typescript.lifting import Lifter
+from engine.ogt.typescript.lifting import Lifter, Number
 from engine.ogt.typescript.mapping import Block, Data, Kinds, Later, given
 from engine.ogt.typescript.members import KIND, Fields, Head, Many, One, Single, Unshown, line, lines
 from engine.ogt.typescript.values import Value
@@ -25,7 +26,15 @@ _TYPES: dict[str, dict[str, Type]] = {
     **{name: {} for name in ("NavAgent", "Perception", "Perceivable", "Steering")},
 }
 """The fields that one line of `.ogt` does not tell the type of."""
+_LANES = "xyzw"
 _LINES = ("entity", "model", "scene", "prefab", "static", "override", "remove")
+
+
+def _is_lanes(value: Value) -> bool:
+    """As a schema writes a vector's default."""
+    lanes = value.members
+    is_vector = len(lanes) > 1 and lanes.keys() == set(_LANES[: len(lanes)])
+    return is_vector and all(isinstance(lane.data, float) for lane in lanes.values())
 
 
 def _record(name: str, is_engines: bool) -> Block:
@@ -55,6 +64,12 @@ class _Records(Single):
                     viewer.rekey(value, PREFIX + name),
                 )
                 viewer.error(value.start, "no-prefix", message, f"Change it to `{PREFIX}{name}`.", *repair)
+            elif vector := next(filter(_is_lanes, value.members.values()), None):
+                array = viewer.style.inline(
+                    [Number(vector.members[lane].data) for lane in _LANES[: len(vector.data)]]
+                )
+                message, fix = "A scene writes a vector as an array.", f"Write `{array}`."
+                viewer.error(vector.span.start, "bad-value", message, fix, FileSplice(*vector.span, array))
             elif child := _record(name, name != declared).show(value, name, viewer):
                 viewer.spend(len(name))
                 viewer.game_records |= {name} & {declared}

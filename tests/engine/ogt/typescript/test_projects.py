@@ -314,7 +314,7 @@ def test_a_rename_follows_an_id_that_no_view_shows(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["content/skin.ts", "content/level.ts"])
-def test_a_ref_to_nothing_is_an_error_where_no_view_shows_it(tmp_path, name):
+def test_a_ref_to_nothing_is_reported_where_no_view_shows_it(tmp_path, name):
     assets = Assets.around(write_project(tmp_path, {name: UNSHOWN[name]}))
     assert [(each.code, each.line) for each in Checker(assets).check(tmp_path / name)] == [
         ("missing-file", 2)

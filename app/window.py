@@ -208,6 +208,13 @@ class Window(QMainWindow):
             self._last_beat = time.monotonic()  # or what starts to play would make up for the sleep
             self._timer.setInterval(interval)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt would pass the keyboard from a hidden panel to some text field, where Space replaces a name."""
+        if (holder := self.focusWidget()) and not holder.isVisible():
+            holder.clearFocus()
+            return True
+        return super().focusNextPrevChild(forward)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.source() is None and bool(_dropped(event)))
 

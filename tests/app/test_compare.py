@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
 from engine.editor.compare.changes import differences
 from engine.editor.compare.model import Comparison
@@ -94,8 +94,15 @@ def test_a_pinned_run_shows_where_and_why_it_parts(window, run):
     session, comparison = window.session, window.session.model(Comparison)
     run.step(900)
     alert = next(span for span in run.timeline.spans("guard", Kind.STATE) if span.label == "alert")
+    window.show_panel("timeline")
+    next(
+        each
+        for each in window.panel("timeline").findChildren(QWidget)
+        if each.focusPolicy() and each.isVisible()
+    ).setFocus()
     window.show_panel("compare")
     settle(window)
+    assert not isinstance(window.focusWidget(), QLineEdit | QAbstractButton)
     panel = window.panel("compare")
     panel.pin.setFocus()
     click(panel.pin)

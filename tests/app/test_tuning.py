@@ -14,7 +14,7 @@ from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
 from engine.ogt.generation import Generation
 from engine.project.conversion.converter import convert
-from engine.sim.tuning.question import Axis, Question
+from engine.sim.tuning.question import Axis, Goal, Question
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
 
 
@@ -46,9 +46,14 @@ def test_the_tour_s_question_is_answered_with_the_mouse(window, run):
     settle(window)
     panel = window.panel("sweeps")
     assert (panel.isVisible(), len(panel.plot.places)) == (True, 7)
-    plotted = sweeps.asked.question.outcome
+    whole, plotted = sweeps.asked.question, "by 15 guard.state is chase"
+    sweeps.run_kept(whole._replace(axes=(Axis("guard.Perception.sight", 2, 10, 2),)))
+    settle(window)
     sweeps.asked.change(outcome="")  # as it is while the curve fills in, and after Stop
     assert f"Showing `{plotted}`" in dict(sweeps.remarks())["text"]
+    sweeps.start(Goal.SOLVE)
+    assert sweeps.asked.question.outcome == plotted
+    sweeps.asked.take(whole)
     type_into(panel.form.controls["seeds"], "6")
     assert "by 45 command strike" in sweeps.asked.outcomes()
     type_into(panel.form.controls["outcome"].lineEdit(), "by 45 command strike")

@@ -15,6 +15,7 @@ from widgets.forms.rows import Column, RowsModel
 from widgets.forms.rows_view import RowsView
 from widgets.parts import (
     STRETCH,
+    ShrinkingLabel,
     button,
     column,
     describe,
@@ -22,6 +23,7 @@ from widgets.parts import (
     holding,
     label,
     row,
+    tip,
 )
 from widgets.popups import choices_button
 from widgets.stage.lines import LinesView, expectation_additions
@@ -70,7 +72,7 @@ class PlaytestPanel(QSplitter):
         self.start = button("Run playtests", playtests.start, "play", primary=True)
         self.only_this_stage = QCheckBox("This stage only")
         self.only_this_stage.toggled.connect(lambda on: setattr(playtests, "only_this_stage", on))
-        self.summary = label(role="dim", wrap=True)
+        self.summary = ShrinkingLabel(role="dim")
         finding: Column[Finding] = Column(
             "Result", lambda each: each.text, icon=lambda each: theme.icon(_GLYPHS[each.role], each.role)
         )
@@ -84,7 +86,6 @@ class PlaytestPanel(QSplitter):
         self.results.picked.connect(self._pick)
         self.results.chosen.connect(playtests.reveal)
         head = row(self.start, self.seeds, self.only_this_stage, self.summary)
-        head.setStretchFactor(self.summary, 1)
         self.addWidget(holding(column(head, self.results, margin=theme.GAP, gap=theme.GAP // 2)))
         self.setSizes([2000, 4000])
         follow(self, playtests.changed, self._show_results)
@@ -92,6 +93,7 @@ class PlaytestPanel(QSplitter):
 
     def _show_results(self) -> None:
         self.summary.setText(self._playtests.summary or "Plays what you see, saved or not.")
+        self.summary.setToolTip(tip(self.summary.text()))
         self.results.source.refresh()
         measures = [each for each in self.results.source.rows if each.measure]
         shown = self._measured and (self._measured.file, self._measured.line)
@@ -112,7 +114,7 @@ class PlaytestPanel(QSplitter):
             self.histogram = Histogram()
             self.histogram.seed_picked.connect(self._open_seed)
             self.addWidget(self.histogram)
-            self.setSizes([2000, 3200, 1300])
+            self.setSizes([2000, 3600, 1200])
         if self.histogram:
             self.histogram.setVisible(bool(measure))
             if measure:

@@ -113,6 +113,8 @@ class Sweeps:
         """Play the stage as it reads now, saved or not."""
         if not (path := self._run.chosen.path):
             return
+        if goal is not Goal.SWEEP:
+            self._choose_what_is_plotted()
         self.clear()
         question = self.asked.complete(goal)
         if goal is Goal.SWEEP and len(question.axes) > MAX_PLOTTED:
@@ -159,11 +161,14 @@ class Sweeps:
     def _finish(self, result: SweepResult) -> None:
         assert self._attempt
         self._attempt.is_running = False
-        if not self.asked.question.outcome and self.outcome is not None:
-            self.asked.change(outcome=result.headings[self.outcome].text)
+        self._choose_what_is_plotted()
         if result.solution:
             self.picked, self._opened = result.solution.point, None
         self.changed.emit()
+
+    def _choose_what_is_plotted(self) -> None:
+        if self.result and self.outcome is not None and not self.asked.question.outcome:
+            self.asked.change(outcome=self.result.headings[self.outcome].text)
 
     def _refuse(self, refusal: Refused) -> None:
         problem, self._attempt = refusal.problems[0], None

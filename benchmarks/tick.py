@@ -1,6 +1,6 @@
 """The tick beside DetourCrowd, then the cost of history: `python -m benchmarks.tick`.
 
-In the first two rows both sides do the same: each agent walks one planned path to a far point, keeping
+In the first three rows both sides do the same: each agent walks one planned path to a far point, keeping
 clear of the others. In the next two our agents also plan again, or think and see too, which the peer's
 never do. The peer gives an agent that arrives a new goal, so the shares that are moving are printed.
 """
@@ -52,10 +52,13 @@ class Conditions(NamedTuple):
     cell_size: float = 0.2
     keeping_clear: str = ""
     """The one component that does so, for agents with no mind."""
+    agent_lines: tuple[str, ...] = ()
 
 
 FOR_TEN_TOWNS = Conditions(repath_ticks=0, repath_distance=8, cell_size=0.22)
 """What fits under the caps on plans and on columns."""
+THROUGH_DOORS = "radius 0.2", "stopDistance 0.5"
+"""A Crowd keeps its radius from the mesh's walls, so at the defaults half are held at doors and corners."""
 
 
 class Arena:
@@ -126,6 +129,7 @@ def _entity(index: int, journey: Array, conditions: Conditions) -> str:
         "acceleration 8",
         f"repathTicks {conditions.repath_ticks}",
         f"repathDistance {conditions.repath_distance}",
+        *conditions.agent_lines,
     )
     if conditions.keeping_clear:
         agent = block("NavAgent", *walking, f"target {goal}", "seeking true")
@@ -200,11 +204,13 @@ def main(rounds: int = 3) -> None:
         folder = Path(name)
         arena = partial(Arena, write_town(folder), folder=folder)
         separating, avoiding = Conditions(0, keeping_clear=SEPARATION), Conditions(0, keeping_clear="Crowd")
-        replanning = avoiding._replace(repath_ticks=1000 // PLANS_A_TICK)
+        passing = avoiding._replace(agent_lines=THROUGH_DOORS)
+        replanning = passing._replace(repath_ticks=1000 // PLANS_A_TICK)
         print(HEADER)
         likenesses = [
             compare("with separation", arena(1000, conditions=separating), rounds, "--separation-only"),
-            compare("with `Crowd`", arena(1000, conditions=avoiding), rounds),
+            compare("with `Crowd`", arena(1000, conditions=passing), rounds),
+            compare("with `Crowd` at the default radius", arena(1000, conditions=avoiding), rounds),
             compare("with `Crowd` that plan again", arena(1000, conditions=replanning), rounds),
             compare("that also think, see and plan", arena(1000), rounds, "--separation-only"),
         ]

@@ -1,6 +1,6 @@
 """What the user does to a run. Each input is recorded at the cursor, so that the run replays exactly."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +56,17 @@ class RecordedInputs:
 
     def teleport(self, index: int, point: Vec3) -> bool:
         return self.perform(step("teleport", self._id(index), _rounded(point)))
+
+    def teleport_all(self, points: Mapping[int, Vec3]) -> None:
+        """Of living entities. The panels catch up once, however many there are."""
+        if len(points) < 2 or not self._run.history:
+            for index, point in points.items():
+                self.teleport(index, point)
+            return
+        with self._run.rewriting() as history:
+            for index, point in points.items():
+                history.perform(step("teleport", self._id(index), _rounded(point)))
+        self._keep("Input: teleport")
 
     def go_to(self, index: int, point: Vec3) -> bool:
         return self.perform(step("go_to", self._id(index), _rounded(point)))

@@ -139,17 +139,18 @@ class Placing:
         self, starts: Mapping[StageItem, Pose], ends: Mapping[StageItem, Pose], gesture: Hashable
     ) -> None:
         """Whatever walks lands on the floor."""
-        written = {}
+        written, teleported = {}, {}
         with self._session.project.step(f"Move {self._editor.title(*starts)}", gesture):
             for item, start in starts.items():
                 end = ends[item]
                 if end.position != start.position and self.walks(item):
                     end = end._replace(position=self._landed(end.position))
                 if self.is_teleported(item) and (index := self.index_of(item)) is not None:
-                    self._session.model(RecordedInputs).teleport(index, end.position)
+                    teleported[index] = end.position
                 else:
                     written[item] = self._as_written(item, start, end)
                     self._held |= {item: end} if item.kind == ENTITY and self._editor.entry(item) else {}
+            self._session.model(RecordedInputs).teleport_all(teleported)
             self._editor.place(written, gesture)
 
     def free_spot(self, point: Vec3) -> Vec3:

@@ -167,6 +167,19 @@ def test_a_renamed_entity_keeps_its_past(tmp_path):
     desk.session.close()
 
 
+def test_several_actors_are_teleported_as_one_step(desk):
+    desk.play_to(20)
+    placing = desk.session.model(Placing)
+    starts, gesture = placing.poses(desk.session.model(StageEditor).entities), object()
+    for x in (8, 9):
+        ends = {item: pose._replace(position=(x, 0, pose.position[2])) for item, pose in starts.items()}
+        placing.move(starts, ends, gesture)
+    placing.let_go()
+    assert desk.run.frame.poses["position"][:, 0].tolist() == [9, 9]
+    desk.project.undo()
+    assert not desk.inputs.all and placing.poses(starts) == starts
+
+
 def test_a_free_spot_is_beside_whoever_stands_there(tmp_path):
     make_stage(tmp_path, YARD)
     desk = Desk(tmp_path)

@@ -1,13 +1,12 @@
 """The components that make an entity walk."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
 from engine.nav.markup import AREA_IDS, AreaFilter
-from engine.ogt.schema import BadValue, Field, Kind, Schema
-from engine.ogt.tokens import Token, tokenize
+from engine.ogt.list_field import NumberList, numbers_of
+from engine.ogt.schema import Field, Kind, Schema
 
 NO_NAV = 0
 STAGE_NAV = 1
@@ -110,44 +109,25 @@ CROWD = Schema(
 )
 
 
-@dataclass(frozen=True)
-class AreaList(Field):
-    """Up to a number for each area. It is held as text, and so takes no room in the world's snapshots."""
-
-    are_ids: bool = False
-
-    def parse(self, tokens: Sequence[Token]) -> str:
-        return self.coerce(" ".join(token.spelling for token in tokens))
-
-    def coerce(self, value: Any) -> str:
-        tokens = tokenize(value if isinstance(value, str) else " ".join(map(str, value)))
-        if len(tokens) > AREA_IDS or not all(self._fits(token.number) for token in tokens):
-            each = f"ids from 0 to {AREA_IDS - 1}" if self.are_ids else "numbers, from area 0 on"
-            raise BadValue(f"`{self.name}` takes up to {AREA_IDS} {each}.")
-        return " ".join(token.spelling for token in tokens)
-
-    def _fits(self, number: float | None) -> bool:
-        return number is not None and (number in range(AREA_IDS) if self.are_ids else abs(number) <= 1e30)
-
-    def spell(self, value: Any) -> list[str]:
-        return value.split()
+def _area_list(name: str, help: str, **limits: Any) -> Field:
+    return NumberList(name, Kind.TEXT, "", help, most=AREA_IDS, **limits)
 
 
 NAV_FILTER = Schema(
     "NavFilter",
     "What the navmesh's areas cost this agent, and which its paths keep out of.",
     (
-        AreaList("areaCosts", Kind.TEXT, "", "The cost of a metre in area 0, 1, 2 and on; 1 for the rest."),
-        AreaList("excluded", Kind.TEXT, "", "The ids of the areas that it never plans through.", True),
+        _area_list("areaCosts", "The cost of a metre in area 0, 1, 2 and on; 1 for the rest."),
+        _area_list(
+            "excluded", "The ids of the areas that it never plans through.", largest=AREA_IDS - 1, whole=True
+        ),
     ),
 )
 
 
 def area_filter(values: Mapping[str, Any]) -> AreaFilter:
     """From the fields that a NavFilter block sets."""
-    costs, excluded = (
-        [token.number or 0.0 for token in tokenize(values.get(name, ""))] for name in NAV_FILTER.by_name
-    )
+    costs, excluded = (numbers_of(values.get(name, "")) for name in NAV_FILTER.by_name)
     return AreaFilter(tuple(costs), tuple(map(int, excluded)))
 
 

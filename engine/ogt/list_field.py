@@ -9,6 +9,9 @@ from engine.ogt.schema import BadValue, Field
 from engine.ogt.spelling import quote
 from engine.ogt.tokens import Token, tokenize
 
+_HUGE = 1e30
+"""It still fits a 32-bit float."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ListField(Field):
@@ -39,14 +42,18 @@ class ListField(Field):
 
 @dataclass(frozen=True, kw_only=True)
 class NumberList(ListField):
-    largest: float
+    largest: float | None = None
+    """With one, the numbers run from 0 to it."""
+    whole: bool = False
 
     def fits(self, item: Token) -> bool:
-        return item.number is not None and 0 <= item.number <= self.largest
+        low, high = (-_HUGE, _HUGE) if self.largest is None else (0, self.largest)
+        return item.number is not None and low <= item.number <= high and not (self.whole and item.number % 1)
 
     @property
     def items_wanted(self) -> str:
-        return f"numbers from 0 to {self.largest:g}"
+        limits = "" if self.largest is None else f" from 0 to {self.largest:g}"
+        return f"{'whole ' * self.whole}numbers{limits}"
 
 
 @dataclass(frozen=True, kw_only=True)

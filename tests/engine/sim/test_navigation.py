@@ -76,6 +76,8 @@ def test_an_entity_chooses_its_profile_and_its_areas(play, more, x):
         ("", "agent oger", "unknown-agent"),
         ("", "NavFilter { excluded 64 }", "bad-value"),
         ("", "NavFilter { areaCosts dear }", "bad-value"),
+        ("", "NavFilter { excluded 1.5 }", "bad-value"),
+        ("", "NavFilter { excluded 99 }", "bad-value"),
         ("obstacle b { point 0 0; point 1 0 }", "Crowd", "bad-outline"),
     ],
 )

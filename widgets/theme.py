@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from engine.view.colours import Role
+from engine.view.drawing import SERIES
 
 GAP = 8
 RADIUS = 4
@@ -33,7 +34,6 @@ SMALL_TEXT_PIXELS = 11
 TITLE_PIXELS = 15
 
 NAMES = ("dark", "light")
-HUES: tuple[Role, ...] = ("blue", "orange", "green", "purple", "teal", "pink", "yellow", "red")
 
 _ROLES: dict[Role, tuple[str, str]] = {  # dark, light
     "window": ("#1b1d23", "#e4e7ec"),
@@ -103,7 +103,7 @@ def _blend(theme: str, under: Role, over: Role, share: float) -> QColor:
 
 def hue(index: int) -> Role:
     """The role for one of a series, such as a state or an island."""
-    return HUES[index % len(HUES)]
+    return SERIES[index % len(SERIES)]
 
 
 @cache

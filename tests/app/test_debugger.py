@@ -172,7 +172,9 @@ def test_breakpoints_on_a_command_and_a_condition_stop_the_clock(window, run, qt
     panel = show(window, "breakpoints")
     choose(button_named(panel, "Break on a command"), "alarm")
     settle(window)
-    for picker, text in zip(panel.new.condition.arguments, ("guard.state", "is", "chase"), strict=True):
+    for picker, text in zip(
+        list(panel.new.controls.values())[1:], ("guard.state", "is", "chase"), strict=True
+    ):
         type_into(picker.lineEdit(), text)
     click(panel.new.add_condition)
     run.set_speed(float("inf"))

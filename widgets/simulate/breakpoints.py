@@ -10,13 +10,14 @@ from engine.editor.simulate.breakpoints import StageBreakpoints
 from engine.editor.simulate.describe import breakpoint_in_words, part_at
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.phrase_fields import bind_phrase
 from engine.editor.stage.phrases import Phrase
 from engine.ogt.problems import Severity
 from engine.ogt.schema import Field, Kind
 from engine.project.session import Session
 from engine.sim.frames.source import Ability
 from engine.sim.history.breakpoints import AnyBreakpoint, CommandBreak, ConditionBreak, Scope
-from engine.sim.script.verbs import Mistake
+from engine.sim.script.verbs import Mistake, Takes
 from engine.sim.stage.binding import commands_of
 from engine.sim.stage.conditions import COMPARE, FORMS, LISTENING_FORMS
 from engine.view.colours import Role
@@ -24,9 +25,8 @@ from widgets import theme
 from widgets.forms.form import Form
 from widgets.forms.rows import Column, RowsModel, button_column
 from widgets.forms.rows_view import RowsView
-from widgets.parts import button, column, describe, follow, label, row
+from widgets.parts import button, column, describe, follow, label
 from widgets.popups import choices_button
-from widgets.stage.phrase_editor import PhraseEditor
 
 EVERY_AGENT = "Every agent"
 
@@ -127,16 +127,15 @@ class _NewBreakpoint(Form):
 
     def build(self) -> None:
         offers = self._offers()
-        draft = self._draft or (offers.example(FORMS[COMPARE]) if offers else Phrase(FORMS[COMPARE]))
-        self.condition = PhraseEditor(draft.verb, _FORMS, self._offers)
-        self.condition.show_phrase(draft)
-        self.condition.edited.connect(self._keep_draft)
+        self._phrase = self._draft or (offers.example(FORMS[COMPARE]) if offers else Phrase(FORMS[COMPARE]))
+        bindings = bind_phrase(lambda: self._phrase, self._keep_draft, _FORMS, self._offers)
         self.add_condition = button("Break on this", self._add_condition, "plus")
         self.add_command = choices_button("Break on a command", self._commands)
         self.on_refresh(self._offer_commands)
-        line = row(self.condition, self.add_condition, self.add_command)
-        line.setStretch(0, 1)
-        self.add_row("", line)
+        line = self.add_row("", *map(self.control, bindings), self.add_condition, self.add_command)
+        line.setSpacing(theme.GAP // 2)
+        for at, takes in enumerate([None, *(each.takes for each in self._phrase.verb.parameters)]):
+            line.setStretch(at, 2 if takes is Takes.FIELD else 1)
 
     def _offer_commands(self) -> None:
         reason = self._run.source.why_blind(CommandBreak("")) if self._run.source else ""
@@ -144,15 +143,14 @@ class _NewBreakpoint(Form):
         describe(self.add_command, "Break on a command", reason)
 
     def _keep_draft(self, phrase: Phrase) -> None:
-        self._draft = phrase
-        self.refresh()
+        self._phrase = self._draft = phrase
 
     def _commands(self) -> dict[str, partial[None]]:
         names = sorted(commands_of(self._run.stage)) if self._run.stage else []
         return {name: partial(self._run.breakpoints.add, CommandBreak(name)) for name in names}
 
     def _add_condition(self) -> None:
-        point = ConditionBreak(self.condition.phrase.as_condition())
+        point = ConditionBreak(self._phrase.as_condition())
         try:
             if stage := self._run.stage:
                 point.bound(stage)

@@ -6,9 +6,10 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.ai.editing.names import free_name
 from engine.editor.bindings import Binding, bind_block, bind_text, together
 from engine.editor.stage.editor import StageEditor
-from engine.editor.stage.items import StageItem, entities_in, free_name
+from engine.editor.stage.items import StageItem, entities_in
 from engine.editor.viewport.ground import GroundModel
 from engine.nav.settings import AGENT, CELLS, MAX_PROFILES, BakeSettings
 from engine.ogt import edits

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from psygnal import Signal
 
+from engine.ai.editing.names import free_name
 from engine.arrays import Vec3
 from engine.editor.stage import references, stage_edits
 from engine.editor.stage.chosen import ChosenStage
@@ -20,7 +21,6 @@ from engine.editor.stage.items import (
     entities_in,
     entities_of,
     family,
-    free_name,
     index_in,
     items_in,
     top_lines,

@@ -1,11 +1,9 @@
 """What stands on a stage, and how each thing is found again after an edit."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from itertools import count
 from typing import NamedTuple
 
 from engine.ogt.document import Document, Entry
@@ -77,9 +75,3 @@ def items_in(document: Document) -> dict[StageItem, Entry]:
 def top_lines(document: Document, key: str) -> list[Entry]:
     """A stage may have thousands of lines to look through, and each row of a list asks."""
     return document.root.all(key)
-
-
-def free_name(wanted: str, taken: Collection[str]) -> str:
-    stem = re.sub(r"\d+$", "", wanted)
-    numbered = (f"{stem}{number}" for number in count(2))
-    return wanted if wanted not in taken else next(name for name in numbered if name not in taken)

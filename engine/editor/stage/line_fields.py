@@ -1,6 +1,6 @@
 """What the inspector edits of a rule, a line of a rule, a step or an expectation."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from engine.editor.bindings import Binding, bind_block, bind_text
 from engine.editor.stage import phrases
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.lines import StageLine, StageLines
+from engine.editor.stage.phrase_fields import bind_phrase
 from engine.editor.stage.phrases import CHANGES, Phrase
 from engine.ogt import edits
 from engine.ogt.document import Entry
@@ -16,7 +17,7 @@ from engine.ogt.spelling import spell_name, spell_number
 from engine.ogt.tokens import TokenKind, tokenize
 from engine.project.session import Session
 from engine.sim.script.actions import EFFECTS
-from engine.sim.script.verbs import Parameter, Takes, Verb, spell_arguments
+from engine.sim.script.verbs import spell_arguments
 from engine.sim.stage.conditions import FORMS, Timing
 from engine.sim.stage.rule_reader import line_options, window_options
 from engine.sim.stage.schemas import STEP, TIME
@@ -80,9 +81,10 @@ class LineFields:
         if not self._in_rule and parsed.timing in (Timing.AT, Timing.BY):
             found.append(Binding(TIME, lambda: self._now.seconds, lambda new, g: self._write(g, seconds=new)))
         verbs = FORMS if verb is FORMS.get(verb.name) else EFFECTS if self._in_rule else CHANGES
-        helps, change = {name: each.help for name, each in verbs.items()}, partial(self._change_verb, verbs)
-        found.append(bind_text("what", verb.help, lambda: verb.name, change, lambda: helps, is_open=False))
-        return found + [self._argument(at, parameter) for at, parameter in enumerate(verb.parameters)]
+        completions = partial(self._editor.completions, in_rule=self._in_rule)
+        return found + bind_phrase(
+            lambda: self._now.phrase, lambda new: self._write(phrase=new), verbs, completions
+        )
 
     def options(self) -> list[Binding]:
         """The fields of its block."""
@@ -161,36 +163,12 @@ class LineFields:
             ),
         ]
 
-    def _argument(self, index: int, parameter: Parameter) -> Binding:
-        def write(text: str) -> None:
-            verb, slots = self._now.phrase.verb, self._now.phrase.slots
-            slots[index] = text
-            if text or parameter.optional:  # or the later arguments would move up into its place
-                self._write(phrase=Phrase(verb, tuple(filter(None, slots))))
-
-        def offers() -> list[str]:
-            completions, phrase = self._editor.completions(in_rule=self._in_rule), self._now.phrase
-            return completions.offers(phrase.verb, parameter, phrase.slots[:index]) if completions else []
-
-        return bind_text(
-            parameter.name,
-            f"{parameter.takes.value.capitalize()}.",
-            lambda: self._now.phrase.slots[index],
-            write,
-            offers,
-            is_open=parameter.optional or parameter.takes is not Takes.CHOICE,
-            placeholder="optional" if parameter.optional else "",
-        )
-
     def _change_timing(self, timing: str, gesture: Hashable) -> None:
         """One that had no time gets the end of the run, so that a `from` stays before it."""
         is_timed, stage = self._now.timing in (Timing.AT, Timing.BY), self._editor.stage
         self._write(
             timing=Timing(timing), seconds=self._now.seconds if is_timed or not stage else stage.duration
         )
-
-    def _change_verb(self, verbs: Mapping[str, Verb], name: str) -> None:
-        self._write(phrase=self._lines.example(verbs[name], in_rule=self._in_rule))
 
     def _write(self, gesture: Hashable = None, **changes: Any) -> None:
         phrase, seconds, timing = self._now._replace(**changes)

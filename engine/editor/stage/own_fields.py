@@ -1,8 +1,9 @@
 """The game's own fields on a stage: which are missing, and adding them."""
 
 from engine.ai.reader import read_behaviour
+from engine.editor.stage.items import top_lines
 from engine.editor.stage.required_fields import RequiredField, blocks_for, required_by
-from engine.editor.stage.stage_edits import add
+from engine.editor.stage.stage_edits import add, find_line
 from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.document import Document, Entry
@@ -17,10 +18,9 @@ from engine.sim.stage.records import ENGINE_RECORDS, FIELD_NAME, RECORD_NAME, re
 def find_record(document: Document, name: str, entity: Entry | None = None) -> Entry | None:
     """An entity's component, or with no entity a resource."""
     if entity:
-        return next((each for each in entity.children if record_name(each.key) == name), None)
-    return next(
-        (each for each in document.root.all("resource") if record_name(each.name or "") == name), None
-    )
+        return find_line(entity, [name])
+    resources = top_lines(document, "resource")
+    return next((each for each in resources if record_name(each.name or "") == name), None)
 
 
 def supply(document: Document, entity: Entry | None, need: RequiredField) -> Edit:

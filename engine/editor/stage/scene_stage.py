@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.ai.components import PERCEIVABLE
+from engine.ai.editing.names import free_name
 from engine.arrays import Vec3
 from engine.editor.stage import templates
 from engine.level.entities import expand_scene
@@ -48,10 +49,7 @@ def make_scene_stage(path: Path, assets: Assets, navmeshes: Sequence[Path]) -> S
         floor = None if flat or report.errors else _widest_floor(mesh)
     lines = [f"scene {quote(assets.name_of(path))}"]
     if not any(record_name(block.key) == PERCEIVABLE.name for block in blocks):
-        names = {block.name for block in blocks if block.key == "entity"}
-        name = next(
-            each for each in ("hero", *(f"hero-{n}" for n in range(2, len(names) + 3))) if each not in names
-        )
+        name = free_name(templates.HERO.name, {block.name for block in blocks if block.key == "entity"})
         lines.append(templates.HERO.text(name, floor or (0, 0, 0), flat))
     navmesh = None if flat else next((each for each in navmeshes if _bakes(each, path, assets)), None)
     return SceneStage(lines, assets.name_of(navmesh) if navmesh else None, floor is not None)

@@ -140,10 +140,17 @@ class Assets:
 
     def path_of(self, id: str) -> Path | None:
         """The declaration with an id, if there is one."""
-        path = self.modules.path_of(id)
-        return (
-            Path(os.path.realpath(path)) if path and (path in self.unsaved or os.path.lexists(path)) else None
-        )
+        if id not in self._found:
+            path = self.modules.path_of(id)
+            if not (path and (path in self.unsaved or os.path.lexists(path))):
+                return None
+            self._found[id] = Path(os.path.realpath(path))
+        return self._found[id]
+
+    @cached_property
+    def _found(self) -> dict[str, Path]:
+        """A scene may name one prefab thousands of times."""
+        return {}
 
     def find_id(self, place: Place, id: str, report: Report) -> Path | None:
         if path := self.path_of(id):

@@ -31,9 +31,9 @@ def loads(text: str, file: str = "") -> Document:
     The text of a file that is named `.ts` is taken as a TypeScript declaration.
     """
     if file.lower().endswith(".ts"):
-        from engine.ogt.typescript.declaration import Declaration  # tree-sitter is slow to load
+        from engine.ogt.typescript.declaration import parse  # tree-sitter is slow to load
 
-        return Declaration(text, file)
+        return parse(text, file)
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise _too_large(file)
     document = Document(text, file)

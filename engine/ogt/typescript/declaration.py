@@ -1,9 +1,10 @@
 """A TypeScript declaration as a document: its entries are a view of it in `.ogt`."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,9 @@ from engine.ogt.typescript.view_text import ViewText
 from engine.ogt.typescript.viewing import Row, Viewer
 
 NOT_A_DECLARATION = "not-a-declaration"
+
+_LARGE = 32 << 10
+_NEAR_IMPORT = re.compile(r"""from\s*["']\.""")
 
 
 class Declaration(Document):
@@ -183,3 +187,12 @@ class Declaration(Document):
         from engine.ogt.typescript.editing import edited  # it builds on this module
 
         return edited(self, splices)
+
+
+_parse_once = lru_cache(maxsize=4)(Declaration)
+
+
+def parse(text: str, file: str) -> Declaration:
+    """A check reads a scene for each thing that names it, so large ones that stand alone are kept."""
+    is_kept = len(text) > _LARGE and not _NEAR_IMPORT.search(text)
+    return (_parse_once if is_kept else Declaration)(text, file)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from engine.ai.components import AI_AGENT, PERCEIVABLE
 from engine.audio.components import AUDIO_LISTENER, AUDIO_SOURCE, REVERB_ZONE, VOLUME
@@ -118,8 +119,14 @@ def warn_of_slips(document: Document, engine: Records, declared: Records, report
                     _warn_of_slip(line, line.key, names, "field", report)
 
 
+@lru_cache(maxsize=256)
+def _meant(name: str, known: tuple[str, ...]) -> str | None:
+    """Thousands of entities may have the same record."""
+    return nearest_name(name, known, SLIP)
+
+
 def _warn_of_slip(entry: Entry, name: str, known: list[str], what: str, report: Report) -> None:
-    if meant := nearest_name(name, known, SLIP):
+    if meant := _meant(name, tuple(known)):
         message = f"Playbench knows no {what} {excerpt(name)}, so stages run without it."
         repair = edits.set_key(entry, meant) if entry.key == name else ()
         report.warning(entry, "like-engine-name", message, f"If you meant `{meant}`, change it.", *repair)

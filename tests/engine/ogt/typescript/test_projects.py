@@ -13,6 +13,7 @@ from engine.ogt import edits
 from engine.ogt.assets import Assets
 from engine.ogt.generation import Generation
 from engine.ogt.outputs import OutputKind, write_output
+from engine.ogt.parser import loads
 from engine.ogt.problems import Refused, Report
 from engine.ogt.spelling import new_file
 from engine.project import file_operations
@@ -319,3 +320,13 @@ def test_a_ref_to_nothing_is_reported_where_no_view_shows_it(tmp_path, name):
     assert [(each.code, each.line) for each in Checker(assets).check(tmp_path / name)] == [
         ("missing-file", 2)
     ]
+
+
+def test_a_large_declaration_is_parsed_once_unless_another_file_may_change_it(tmp_path):
+    padding = "// " + "x" * 40_000
+    alone = declared("sfx", "{ pitch: 2 }", padding).text
+    assert loads(alone, "a.ts") is loads(alone, "a.ts")
+    importing = declared("sfx", "{ pitch: P }", f'import {{ P }} from "./p";{padding}').text
+    for pitch in (2, 3):
+        (tmp_path / "p.ts").write_text(f"export const P = {pitch};")
+        assert loads(importing, str(tmp_path / "a.ts")).root.first("pitch").numbers == (pitch,)

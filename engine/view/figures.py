@@ -77,6 +77,12 @@ def split_quads(quads: Array) -> Array:
     return quads.reshape(-1, 4, 3)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
 
 
+def squares(centres: Array, side: float, flat: bool = False) -> Array:
+    """Two triangles for each, lying on the ground."""
+    ahead = Y if flat else Z
+    return split_quads(centres[:, None] + np.array([-X - ahead, -X + ahead, X + ahead, X - ahead]) * side / 2)
+
+
 def fan(centre: ArrayLike, rim: ArrayLike) -> Array:
     """Triangles from a centre to each step of a rim. Many centres (n, 3) take as many rims (n, m, 3)."""
     rim = np.asarray(rim, float)

@@ -62,7 +62,7 @@ class Canvas(QOpenGLWidget):
         After an `update`, Qt would paint every widget over and under this one again. But it resolves a
         multisampled picture only then.
         """
-        if self.renderer is None or self._samples:
+        if self.renderer is None or self._samples or self.window().isMinimized():
             self.update()
         else:
             self.makeCurrent()

@@ -118,14 +118,13 @@ class BlindSpotLayer(Layer):
             self.redraw()
 
     def _take(self, coverage: Coverage) -> None:
-        ahead = Y if coverage.flat else Z
-        square = np.array([-X - ahead, -X + ahead, X + ahead, X - ahead]) * coverage.spacing * 0.45
-        quads = coverage.points[:, None] + square + up_axis(coverage.flat) * 0.05
+        points = coverage.points + up_axis(coverage.flat) * 0.05
+        squares = figures.squares(points, coverage.spacing * 0.9, coverage.flat)
         shades = Shades(("red", "green"), coverage.seen.astype(int).repeat(2))
         share = coverage.seen.sum() / max(len(coverage.seen), 1)
         self.coverage = coverage
         self._drawings = [
-            Triangles(figures.split_quads(quads), shades, opacity=0.5, bias=0.15),
+            Triangles(squares, shades, opacity=0.5, bias=0.15),
             Note(f"seen at some time: {share:.0%}", "green"),
             Note("never seen", "red"),
         ]

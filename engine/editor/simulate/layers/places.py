@@ -14,7 +14,7 @@ from engine.project.session import Session
 from engine.view import figures
 from engine.view.colours import Role
 from engine.view.drawing import Depth, Drawing, Note, Points, Triangles
-from engine.view.geometry import X, Y, Z, up_axis
+from engine.view.geometry import up_axis
 from engine.view.layer import Choice, Layer, Toggle
 
 if TYPE_CHECKING:
@@ -82,11 +82,10 @@ class PlacesLayer(Layer):
 def _walks(places: "Places", flat: bool) -> Iterator[Drawing]:
     from engine.sim.playtest.places import CELL_METRES
 
-    seeds, ahead = places.seeds, Y if flat else Z
+    seeds = places.seeds
     yield Note(f"Seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else "One run, as no seed varies it")
     if len(places.cells):
-        square = np.array([-X - ahead, -X + ahead, X + ahead, X - ahead]) * CELL_METRES / 2
-        quads = figures.split_quads(places.cells[:, None] + square + up_axis(flat) * _LIFT)
+        quads = figures.squares(places.cells + up_axis(flat) * _LIFT, CELL_METRES, flat)
         yield Triangles(
             quads, "teal", opacity=(0.25 + 0.65 * places.visits / len(seeds)).repeat(2), bias=0.15
         )

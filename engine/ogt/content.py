@@ -76,9 +76,16 @@ class Modules:
         spellings = [stem.with_name(stem.name + suffix) for suffix in (".ts", ".TS", ".Ts")]
         return next(filter(os.path.isfile, spellings), spellings[0])
 
-    def files(self) -> Iterator[Path]:
-        """Everything in every `content/` that the cook looks at, links included."""
+    def files_apart(self) -> Iterator[Path]:
+        """Of the modules that a search of the project misses: those outside it, or in a skipped folder."""
+        base = self.roots[BASE_MODULE]
         for root in dict.fromkeys(self.roots.values()):
+            if not root.is_relative_to(base) or any(map(is_skipped, root.relative_to(base).parts)):
+                yield from self.files(root)
+
+    def files(self, *roots: Path) -> Iterator[Path]:
+        """Everything that the cook looks at in the `content/` of some modules, or of all. Links count."""
+        for root in roots or dict.fromkeys(self.roots.values()):
             for parent, folders, names in os.walk(root / CONTENT_FOLDER):
                 folders[:] = sorted(name for name in folders if not is_skipped(name))
                 links = [name for name in folders if Path(parent, name).is_symlink()]

@@ -30,7 +30,7 @@ from engine.ogt.generation import MARKERS, is_project
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Place, Problem, Refused, Report
 from engine.ogt.project_file import check_project, project_settings, read_project
-from engine.project.cook_rules import check_links, check_place, is_cooked
+from engine.project.cook_rules import check_is_cooked, check_links, check_place, is_cooked
 from engine.project.declaration_checks import check_declaration
 from engine.project.file_types import OWN_TYPES, is_misnamed_stage, report_unread_type
 from engine.project.game_fields.reader import is_typescript, read_game_fields
@@ -127,7 +127,9 @@ class Checker:
         elif path.name in MARKERS:
             check_project(self._assets, report)
             check_links(self._assets, report)
+            report += (problem for file in self._assets.modules.files_apart() for problem in self.check(file))
         elif is_typescript(path):
+            check_is_cooked(path, self._assets, report)
             report += [problem for problem in self._game_problems if real_path(Path(problem.file)) == path]
         elif is_misnamed_stage(path, self._assets):
             message = "This stage is never played, as its name does not end in `.ogt`."

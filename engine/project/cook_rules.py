@@ -1,14 +1,16 @@
 """What Origin's cook refuses in the folders of a TypeScript project."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from engine.ogt import edits
 from engine.ogt.assets import ASSETS_FOLDER, OWN_FOLDER, Assets
-from engine.ogt.content import CONTENT_FOLDER, is_skipped
+from engine.ogt.content import CONTENT_FOLDER, SKIPPED, is_skipped
 from engine.ogt.document import Document, Entry
 from engine.ogt.generation import PROJECT_SOURCE
+from engine.ogt.parser import read_text
 from engine.ogt.problems import Place, Refused, Report
 from engine.project.file_types import OWN_TYPES
 from engine.project.listing import is_ogt, type_line
@@ -16,6 +18,7 @@ from engine.project.listing import is_ogt, type_line
 CODE = "cook-refuses"
 UNLISTED_RECORD = "unlisted-record"
 
+_DECLARING = re.compile(r"^export default (\w+\.)?file[.\[]", re.MULTILINE)
 _SCHEMA_FOLDER = "src/schema"
 
 
@@ -48,6 +51,20 @@ def check_place(path: Path, assets: Assets, report: Report) -> None:
         report.error(place, CODE, message, "Rename one of them.")
 
 
+def check_is_cooked(code: Path, assets: Assets, report: Report) -> None:
+    """Of a TypeScript file that is not among the declarations. One in `lib/` is there to be imported."""
+    is_library = any(code.is_relative_to(root / "lib") for root in assets.modules.roots.values())
+    try:
+        text = read_text(code) if assets.is_typescript and not is_library else ""
+    except Refused:  # reading the game's fields says why
+        return
+    if found := _DECLARING.search(text):
+        place = Place(str(code), text.count("\n", 0, found.start()) + 1)
+        message = "Origin's cook does not look here, so the game will not have this asset."
+        fix = f"Move it under {CONTENT_FOLDER}/, and not into a folder called {', '.join(sorted(SKIPPED))}."
+        report.warning(place, "not-cooked", message, fix)
+
+
 def check_links(assets: Assets, report: Report) -> None:
     """Other checks follow links, and so never meet them."""
     for path in assets.modules.files() if assets.is_typescript else ():
@@ -56,8 +73,12 @@ def check_links(assets: Assets, report: Report) -> None:
             report.error(Place(str(path)), CODE, message, "Put what it leads to in its place.")
 
 
-def check_schemas(project: Document, assets: Assets, report: Report) -> None:
-    """The `schemas` of a `project.ts`."""
+def check_listed_paths(project: Document, assets: Assets, report: Report) -> None:
+    """The `schemas` and `modules` of a `project.ts`."""
+    for module in project.root.all("module"):
+        if (root := assets.modules.roots.get(module.name or "")) and not root.is_dir():
+            message = "This module's folder is not there, so nothing of it is checked."
+            report.warning(module, "missing-file", message, "Its `root` starts at the project's.")
     seen = set()
     for line in project.root.all("schema"):
         path = _schema_path(line, assets)

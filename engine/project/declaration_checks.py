@@ -7,7 +7,7 @@ from engine.ogt.assets import Assets
 from engine.ogt.document import Document
 from engine.ogt.problems import Refused, Report, Severity
 from engine.ogt.typescript import COMPUTED
-from engine.project.cook_rules import check_dependencies, check_records_are_listed, check_schemas
+from engine.project.cook_rules import check_dependencies, check_listed_paths, check_records_are_listed
 from engine.project.game_fields.records import game_fields
 
 _ABSENCES = (
@@ -43,6 +43,6 @@ def check_declaration(
 def _check_kind(document: Document, assets: Assets, report: Report) -> None:
     check_dependencies(document, assets, report)
     if document.type == "project":
-        check_schemas(document, assets, report)
+        check_listed_paths(document, assets, report)
     elif document.game_records:
         check_records_are_listed(document, assets, game_fields(assets).homes, report)

@@ -9,13 +9,12 @@ from psygnal import Signal
 
 from engine.ai.lint.surroundings import WalkQuery
 from engine.ogt.assets import Assets
-from engine.ogt.generation import MARKERS
+from engine.ogt.generation import MARKER_FILE, MARKERS
 from engine.ogt.parser import is_document
 from engine.ogt.problems import Problem, Report
-from engine.ogt.project_file import check_project
 from engine.progress import Progress
 from engine.project.checks import Checker
-from engine.project.cook_rules import check_links, is_cooked
+from engine.project.cook_rules import is_cooked
 from engine.project.dependencies import Dependencies
 from engine.project.file_types import is_misnamed_stage
 from engine.project.listing import is_shown, real_path, walk_files
@@ -149,10 +148,10 @@ def _check(checker: Checker, paths: dict[Path, bool], _: Progress) -> dict[Path,
 def _unlisted(assets: Assets) -> Report:
     """The problems of what the project's list of files leaves out."""
     report = Report()
-    check_project(assets, report)
-    check_links(assets, report)
     others = [path for path in walk_files(assets.project, report) if not is_shown(path)]
     report += Checker(assets).check_all(
-        p for p in others if is_misnamed_stage(p, assets) or is_cooked(p, assets)
+        p
+        for p in others
+        if p == assets.project / MARKER_FILE or is_misnamed_stage(p, assets) or is_cooked(p, assets)
     )
     return report

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from engine.project.preferences import Preferences
+from tests.app.test_one_account import in_the_window
 from tests.engine.ogt.typescript.samples import declared, write_project
 from tests.engine.sim.projects import make_stage, write
 
@@ -211,3 +212,24 @@ def test_a_scene_that_would_not_play_as_it_seems_to_is_named(playbench, tmp_path
     stage = write(tmp_path / "playbench/s.ogt", "stage", 'scene "base/a"')
     named = [(Path(each["file"]).name, each["code"]) for each in problems(playbench, "check", stage)]
     assert named == [("a.ts", code) for code in found]
+
+
+@pytest.mark.parametrize("root", ["../pack", "node_modules/pack"])
+def test_a_module_that_no_search_finds_is_checked_and_named_by_convert(playbench, tmp_path, root):
+    files, modules = (
+        {f"{root}/content/a.ts": ("sfx", "{ pich: 2 }")},
+        f'modules: [{{ id: "p", root: "{root}" }}]',
+    )
+    project = write_project(tmp_path / "game", files, modules)
+    assert (
+        codes(playbench, "check", project)
+        == [each.code for each in in_the_window(project)]
+        == ["unknown-member"]
+    )
+    assert codes(playbench, "convert", project, "--out", tmp_path / "text") == ["not-carried"]
+
+
+@pytest.mark.parametrize("name", ["content/dist/a.ts", "assets/a.ts", "a.ts"])
+def test_a_declaration_where_the_cook_does_not_look(playbench, tmp_path, name):
+    write_project(tmp_path, {name: ("sfx", '{ preset: "coin" }')}, 'modules: [{ id: "p", root: "gone" }]')
+    assert sorted(codes(playbench, "check", tmp_path)) == ["missing-file", "not-cooked"]

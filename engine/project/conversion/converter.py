@@ -121,6 +121,10 @@ def _convert_project(
     )
     converter = Converter(assets, files, generation)
     outputs = converter.project(files)
+    for path in assets.modules.files_apart():
+        not_carried(
+            converter.report, Place(str(path)), "its module is not copied", "Convert this file alone."
+        )
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name[:64]}.", dir=target.parent) as scratch:
         draft = Path(scratch, "project")

@@ -58,7 +58,7 @@ class TopBar(QWidget):
         self.buttons["try"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         layout = row(self.back, self.place, self.agents, *self.buttons.values(), gap=2)
         layout.setContentsMargins(theme.GAP, 2, theme.GAP // 2, 2)
-        layout.setStretchFactor(self.agents, 1)
+        layout.setStretchFactor(self.agents, 2)
         self.setLayout(layout)
         follow(self, self._model.changed, self._show_place)
         follow(self, self._live.agents_changed, self._show_agents)

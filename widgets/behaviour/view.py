@@ -94,14 +94,13 @@ class DiagramView(QWidget):
         elif not glide:
             self._glide.stop()
         self.camera, self._fits = camera, fits
-        if fits:
-            self._cameras.pop(self._page, None)
-        else:
+        if not fits:
             self._cameras[self._page] = camera.corner.real, camera.corner.imag, camera.zoom
         self.camera_changed.emit()
         self.update()
 
     def fit(self) -> None:
+        self._cameras.pop(self._page, None)
         camera = Camera.fitting(self.model.diagram.bounds, self.extent, FARTHEST)
         self.look_through(camera, glide=True, fits=camera.zoom >= _READABLE_ZOOM)
 
@@ -177,7 +176,10 @@ class DiagramView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.model.set_narrow(self.width() < NARROW_WIDTH)
-        self.look_through(self._fitting() if self._fits else self.camera, fits=self._fits)
+        if self._fits:  # a panel's first size may have been too small to show what was left in sight
+            self._turn_page()
+        else:
+            self.look_through(self.camera)
 
     def _draw_dots(self, painter: QPainter, camera: Camera) -> None:
         if camera.zoom >= _DOTS_ZOOM:

@@ -6,6 +6,7 @@ from engine.editor.simulate.model import SimulationModel
 from engine.ogt.spelling import block, new_file
 from widgets.behaviour import primitives
 from widgets.behaviour.camera import Camera
+from widgets.behaviour.view import DiagramView
 
 FIVE_STATES = (
     "machine { state patrol { wander; to alert { check sees } };"
@@ -104,3 +105,17 @@ def test_the_camera_comes_back_with_the_project(design):
     designer.press("Ctrl+=", "Ctrl+=")
     designer.session.view_state.flush()
     assert design(LONG).canvas.camera == designer.canvas.camera != Camera()
+
+
+def test_a_camera_outlasts_a_first_size_at_which_it_shows_nothing(design):
+    designer = design(LONG)
+    designer.canvas.setFixedSize(*IN_SIMULATE)
+    left = Camera(designer.model.diagram.bounds.corner - (200 + 200j), 1.0)
+    designer.canvas.look_through(left)
+    designer.model.set_narrow(False)  # as it is at a start
+    view = DiagramView(designer.session)
+    for size in ((100, 30), IN_SIMULATE):
+        view.resize(*size)
+        view.grab()
+    assert view.camera == left
+    view.deleteLater()

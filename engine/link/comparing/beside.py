@@ -170,7 +170,8 @@ class Beside:
             if track.gap(at) and not is_far[index] and index not in earlier:
                 self._differing[index] = what
             elif unknown := self._excuse(index, at):
-                self.unsure.append(Unsure(int(track.ticks[at]), self.prediction.name(index), unknown))
+                if at == 1 or self._started[index] < at - 1:  # a run of frames is one difference
+                    self.unsure.append(Unsure(int(track.ticks[at]), self.prediction.name(index), unknown))
                 self._start(index, at)
                 self._keep(1)
                 self._past[0] = self._now(at)

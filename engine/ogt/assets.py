@@ -187,13 +187,18 @@ class Assets:
     @cached_property
     def imports(self) -> dict[Path, Path]:
         """For each raw file that is declared, its `file.import`."""
-        found: dict[Path, Path] = {}
+        sources = reversed(self.import_sources.items())
+        return {raw: path for path, source in sources if source and (raw := self.find(source, Report()))}
+
+    @cached_property
+    def import_sources(self) -> dict[Path, Entry | None]:
+        """For each `file.import`, its `source`, if that can be read."""
+        found: dict[Path, Entry | None] = {}
         for path in map(self.modules.path_of, self._ids):
             if path and declared_kind_of(path, self.unsaved.get(path)) == "import":
+                found[path] = None
                 with suppress(Refused):  # checking that declaration says why
-                    source = self.document(path).root.first("source")
-                    if raw := source and self.find(source, Report()):
-                        found.setdefault(raw, path)
+                    found[path] = self.document(path).root.first("source")
         return found
 
     @cached_property

@@ -184,8 +184,13 @@ class Checker:
             check_declared_records(document, engine, report)
 
     def _import_settings(self, files: list[Path]) -> list[Path]:
-        paths = (self._assets.settings_path(raw) for raw in files if not is_document(raw))
-        return [path for path in paths if path in self._assets.unsaved or path.is_file()]
+        """If a file seems to have none, they may be in a `file.import` that is too faulty to say so."""
+        assets = self._assets
+        paths = [assets.settings_path(raw) for raw in files if not is_document(raw)]
+        found = [path for path in paths if path in assets.unsaved or path.is_file()]
+        if assets.is_typescript and len(found) < len(paths):
+            found += [path for path, source in assets.import_sources.items() if source is None]
+        return found
 
     def _check_behaviour(self, document: Document, report: Report) -> None:
         """A behaviour is linted for each stage that runs it, with that stage's ground and pace."""

@@ -44,6 +44,20 @@ def test_a_stage_brings_the_faults_of_its_sounds_and_their_settings(playbench, t
     }
 
 
+@pytest.mark.parametrize("command", ["check", "run", "test"])
+def test_a_stage_brings_an_import_that_is_too_faulty_to_name_its_file(playbench, tmp_path, command):
+    stage = make_stage(tmp_path, 'duration 0.1; entity "a" { sound "a.wav" }; expect 0 alive a')
+    record(tmp_path / "assets/a.wav")
+    (tmp_path / "og-project.json").write_text("{}")
+    (tmp_path / "content").mkdir()
+    start = "import {file} from '@origingame/engine/author'; export default file.import({kind: 'sound'"
+    (tmp_path / "content/bell.ts").write_text(start + " source 'assets/a.wav'")
+    (tmp_path / "content/other.ts").write_text(start + ", source: 'assets/absent.wav'});")
+    faulty = {Path(each["file"]).name for each in problems(playbench, command, stage)}
+    assert "bell.ts" in faulty
+    assert "other.ts" not in faulty
+
+
 def test_a_recording_is_kept_before_an_output_replaces_it(playbench, tmp_path):
     stage, wav = make_stage(tmp_path / "game", 'entity "a"'), record(tmp_path / "take.wav")
     mine = wav.read_bytes()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -53,17 +53,12 @@ def cost(window: Window, act: Callable[[], object]) -> float:
 
 def idle_cost() -> float:
     """Processor time a second, once the window has gone to sleep."""
-    loop, readings, asleep = QEventLoop(), list[float](), round(2000 * AWAKE_SECONDS)
-
-    def read() -> None:  # inside the loop, since leaving it has a cost of its own
-        readings.append(time.process_time())
-        if len(readings) == 2:
-            loop.quit()
-
-    for milliseconds in (asleep, asleep + 1000 * IDLE_SECONDS):
-        QTimer.singleShot(milliseconds, read)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # `processEvents` leaves these
+    loop, starts, asleep = QEventLoop(), list[float](), round(2000 * AWAKE_SECONDS)
+    QTimer.singleShot(asleep, lambda: starts.append(time.process_time()))
+    QTimer.singleShot(asleep + 1000 * IDLE_SECONDS, loop.quit)
     loop.exec()
-    return (readings[1] - readings[0]) / IDLE_SECONDS
+    return (time.process_time() - starts[0]) / IDLE_SECONDS
 
 
 def measure(launcher: Launcher, folder: Path, files: int) -> dict[str, float]:

@@ -8,7 +8,7 @@ from typing import Any, Self
 from psygnal import SignalInstance
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QLabel, QLayout, QToolButton, QWidget
 
 from engine.editor.bindings import Binding, title_of
 from engine.project.session import Session
@@ -85,6 +85,8 @@ class Form(QWidget):
             self._content.hide()
             self.build()
             self._content.show()
+            if (focused := QApplication.focusWidget()) and old.isAncestorOf(focused):
+                self.setFocus()  # or Qt hands the keyboard to whatever comes next
             old.hide()
             old.deleteLater()  # one of its own controls may have caused this
         for refresh in self._refreshers:

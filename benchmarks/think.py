@@ -1,20 +1,16 @@
 """The cost of a think beside py_trees on the same tree, and how perception grows with the crowd.
 
-python -m benchmarks.think [--peer-sources DIR]
+python -m benchmarks.think, after `pip install py_trees`
 """
 
-import json
 import math
-import subprocess
-import sys
 import time
-from pathlib import Path
 from statistics import median
-from typing import Annotated
 
 import numpy as np
 import typer
 
+from benchmarks.peers import py_trees_peer
 from engine.ai.components import AI_AGENT, COMPONENTS, PERCEIVABLE, PERCEPTION
 from engine.ai.reader import read_behaviour
 from engine.ai.system import AiSystem
@@ -33,7 +29,8 @@ CROWDS = (100, 1_000, 10_000)
 AREA_EACH = 25.0
 """Square metres for each agent, so that each has about eight others within sight."""
 
-_SOURCES = Path(__file__).parents[2] / "shared" / "peers"
+_BRANCHES = [((tick + 7 * np.arange(AGENTS)) // 30 % 4).tolist() for tick in range(TICKS)]
+"""Each agent changes branch every 30 ticks."""
 _CHOICE = Schema("Choice", "Which branch is to run.", (Field("branch", Kind.U32, 0),))
 
 
@@ -55,19 +52,12 @@ def time_thinks() -> float:
     behaviour = read_behaviour(loads(peers_tree()), Report())
     ai, elapsed = AiSystem(world, [behaviour], RayCaster(world=world)), 0.0
     ai.call()
-    for tick in range(TICKS):
-        world.table(_CHOICE)["branch"] = (tick + 7 * np.arange(AGENTS)) // 30 % 4
+    for chosen in _BRANCHES:
+        world.table(_CHOICE)["branch"] = chosen
         elapsed += _timed_tick(ai)
     heat = ai.heat(behaviour)
     assert sum(heat[node] for node in behaviour.nodes if node.subject) == AGENTS * TICKS
     return 1e6 * elapsed / TICKS / AGENTS
-
-
-def time_peer(sources: Path) -> float:
-    command = [sys.executable, str(sources / "py_trees_peer.py"), str(AGENTS)]
-    return float(
-        json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["us_per_agent_tick"]
-    )
 
 
 def time_perception(count: int) -> tuple[float, float]:
@@ -99,14 +89,10 @@ def _timed_tick(ai: AiSystem) -> float:
     return elapsed
 
 
-def main(
-    peer_sources: Annotated[Path, typer.Option(help="The folder of py_trees_peer.py.")] = _SOURCES,
-    rounds: int = 5,
-) -> None:
-    ours, theirs = zip(*((time_thinks(), time_peer(peer_sources)) for _ in range(rounds)), strict=True)
-    for name, pick in (("best", min), ("median", median)):
-        ratio = pick(ours) / pick(theirs)
-        print(f"think, {name}: {pick(ours):.3f} µs, py_trees {pick(theirs):.1f} µs: {ratio:.4f}×")
+def main(rounds: int = 5) -> None:
+    turns = ((time_thinks(), py_trees_peer.time_thinks(_BRANCHES)) for _ in range(rounds))
+    ours, theirs = map(median, zip(*turns, strict=True))
+    print(f"think: {ours:.3f} µs, py_trees {theirs:.1f} µs: {ours / theirs:.4f}×")
     costs = {count: time_perception(count) for count in CROWDS}
     for count, (cost, seeing) in costs.items():
         growth = cost / costs[1_000][0]

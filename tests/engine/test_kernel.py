@@ -80,6 +80,7 @@ def copy(tmp_path):
     def run():
         code = "import sys; from engine.caller import run; print(run(10), 'numba' in sys.modules)"
         environment = os.environ | {"PLAYBENCH_KERNEL_CACHE": str(tmp_path / "cache")}
+        environment.pop("NUMBA_BOUNDSCHECK", None)  # it would rule out shipped kernels
         command = [sys.executable, "-B", "-c", code]
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
 

@@ -11,6 +11,7 @@ from widgets import theme
 
 _CODE = re.compile(r"(?<![\w`])`(.+?)`(?![\w`])")
 """A backtick inside a word is part of that word, as it may be of a quoted name."""
+_BEFORE_UNIT = re.compile(r"(?<=\d) (?=(?:m|m²|cm|s|ms|dB|dBTP|LU|LUFS|Hz|kHz)\b)")
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -18,9 +19,14 @@ def has_code(message: str) -> bool:
     return bool(_CODE.search(message))
 
 
+def _with_units_attached(message: str) -> str:
+    """So that no line ends between a number and its unit."""
+    return _BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", message)
+
+
 def as_html(message: str) -> str:
     code = f"<span style=\"font-family: '{theme.font(mono=True).family()}'\">"
-    marked = _CODE.sub(lambda found: f"{code}{found[1]}</span>", html.escape(message))
+    marked = _CODE.sub(lambda found: f"{code}{found[1]}</span>", html.escape(_with_units_attached(message)))
     return f'<qt><span style="white-space: pre-wrap">{marked}</span></qt>'
 
 
@@ -60,4 +66,4 @@ class MessageLabel(QLabel):
     def setText(self, message: str) -> None:
         self._message, is_rich = message, has_code(message)
         self.setTextFormat(Qt.TextFormat.RichText if is_rich else Qt.TextFormat.PlainText)
-        super().setText(as_html(message) if is_rich else message)
+        super().setText(as_html(message) if is_rich else _with_units_attached(message))

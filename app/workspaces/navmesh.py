@@ -156,7 +156,7 @@ WORKSPACE = Workspace(
         centre=(("view",),),
         right=(("bake", "walks", "inspector", "text"),),
         bottom=(("report", "suggestions", "problems"), ("answers",)),
-        bottom_height=0.23,
+        bottom_height=0.27,
     ),
     panels=(
         VIEW,

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.sharing.recording_reader import read_recording
@@ -164,7 +164,9 @@ def test_a_failure_opens_on_its_agent_with_the_list_in_view(window, run, monkeyp
     type_into(QApplication.activePopupWidget().focusWidget(), "30")
     settle(window)
     assert inspect(window, "imp")["Varied by seeds.Foe.hp"].value == 30
-    right_click(inspect(window, "imp")["Foe.hp"], "Measure its last value")
+    section = inspect(window, "imp")["Foe.hp"].parentWidget()
+    (title,) = (each for each in section.findChildren(QLabel) if each.text() == "Hp")
+    right_click(title, "Measure its last value")
     session.model(StageEditor).add_line("Expect", "expect 1 imp.Foe.hp atLeast 40")
     inspect(window, "hero")
     window.show_panel("playtests")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel
 from widgets import theme
 from widgets.forms.rows import Column, RowsModel
 from widgets.forms.rows_view import RowsView
-from widgets.messages import as_quoted
+from widgets.messages import as_quoted, laid_out
 from widgets.parts import ShrinkingLabel, label, tip
 
 
@@ -60,3 +60,13 @@ def test_backticks_are_drawn_in_names_and_not_in_messages(qtbot, themed, make, i
 
     assert (picture("x ` `") == picture("x")) == is_message
     assert picture("x `y`") != picture("x")
+
+
+@pytest.mark.parametrize("start", ["a margin of", "a `margin` of"])
+def test_no_line_ends_between_a_number_and_its_unit(themed, start):
+    message = f"{start} 0.4 m"
+    almost = laid_out(message, theme.font(), 1000).idealWidth() - 2
+    document = laid_out(message, theme.font(), almost)
+    assert document.size().width() <= almost
+    assert document.firstBlock().layout().lineAt(1).textLength() == len("0.4 m")
+    assert "0.4\N{NO-BREAK SPACE}m" in QLabel.text(label(message, wrap=True))

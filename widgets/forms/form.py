@@ -15,6 +15,7 @@ from engine.project.session import Session
 from engine.view.colours import Role
 from widgets import theme
 from widgets.forms.controls import field_help, make_control
+from widgets.forms.number_field import NumberField
 from widgets.forms.number_menu import add_number_menu
 from widgets.forms.rows import Row, RowsModel
 from widgets.forms.rows_view import RowsView
@@ -129,6 +130,8 @@ class Form(QWidget):
         resets = [self.tool("backup-restore", f"Reset {field.name}", binding.reset)] if binding.reset else []
         title = self._add_titled(title_of(field.name), row(control, *beside, *resets, gap=2), field.extension)
         title.setToolTip(tip(field_help(field)))
+        if binding.tunable and not control.findChildren(NumberField):  # a vector's title names no one number
+            add_number_menu(self.session, title, binding)
         if is_set := binding.is_set:
             self.on_refresh(lambda: restyle(title, role="text" if is_set() else "dim"))
             if resets:

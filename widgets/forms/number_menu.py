@@ -41,7 +41,10 @@ def _show_menu(session: Session, control: QWidget, binding: Binding, at: QPoint)
     if names:
         menu.addSeparator()
         _fill(menu, session, control, names)
-    menu.popup(control.mapToGlobal(at))
+    if menu.isEmpty():
+        menu.deleteLater()
+    else:
+        menu.popup(control.mapToGlobal(at))
 
 
 def _fill(menu: QMenu, session: Session, control: QWidget, names: Sequence[str]) -> None:

@@ -95,7 +95,7 @@ def review(
         ),
         *(_about_line("idle-link", *idle) for idle in islice(idle_links(bake), MAX_ROWS)),
         *(_about_line("idle-area", *idle) for idle in islice(idle_areas(bake), MAX_ROWS)),
-        *_stray_points(query, points or {}, progress or Progress()),
+        *_stray_points(query, points or {}, passages, progress or Progress()),
         *islice(_doors(query, gauge, passages, islands), MAX_ROWS),
         *_hidden_slopes(query, notes),
         *_islands(bake, gauge, islands),
@@ -160,7 +160,9 @@ def _about_line(code: str, message: str, fix: str, points: Sequence[Vec3], entry
     return _at(code, message, fix, points)._replace(entry=entry)
 
 
-def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progress) -> list[Finding]:
+def _stray_points(
+    query: MeshQuery, points: Mapping[str, Vec3], passages: list[NarrowPassage], progress: Progress
+) -> list[Finding]:
     bake, findings, home = query.bake, list[Finding](), None
     gaps = {}
     for name, point in points.items():
@@ -176,7 +178,7 @@ def _stray_points(query: MeshQuery, points: Mapping[str, Vec3], progress: Progre
         else:
             island = query.mesh.polygons["island"][spot.polygon]
             if island not in gaps:
-                gaps[island] = find_gap(query, points[home], point)
+                gaps[island] = find_gap(query, points[home], point, passages)
             if gap := gaps[island]:
                 message = f"{name} is cut off from {home}. {gap.message}"
                 stray = _at("cut-off", message, "", [point, gap.near, gap.far])

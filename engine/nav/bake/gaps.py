@@ -9,7 +9,7 @@ import scipy
 from engine.arrays import Array, Vec3
 from engine.nav.bake import reasons
 from engine.nav.bake.buffers import NO_CELL, CellStatus
-from engine.nav.bake.narrow_passages import find_filled_doors, find_passages, merge_passages
+from engine.nav.bake.narrow_passages import NarrowPassage, find_filled_doors, find_passages, merge_passages
 from engine.nav.bake.reasons import Cause, Reason, metres
 from engine.nav.bake.stamps import obstacle_stamp
 from engine.nav.bake.why import Inquiry, blocked_by, find_doorway
@@ -31,8 +31,13 @@ class Gap(NamedTuple):
     cause: Cause
 
 
-def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
-    """None if a path joins the two points, or either is too far from the mesh."""
+def find_gap(
+    query: MeshQuery, start: Vec3, end: Vec3, passages: list[NarrowPassage] | None = None
+) -> Gap | None:
+    """None if a path joins the two points, or either is too far from the mesh.
+
+    `passages` are the whole level's, if the caller has them already.
+    """
     first, last = query.snap(start), query.snap(end)
     if not (first and last):
         return None
@@ -46,6 +51,9 @@ def find_gap(query: MeshQuery, start: Vec3, end: Vec3) -> Gap | None:
     else:
         near, far = _closest_of(pairs, np.add(first.point, last.point) / 2)
         cause = _first_hindrance(query, *sorted((near, far), key=lambda point: point[1]))
+        # A wall is no answer where there was a way round it, until erosion closed that.
+        if not cause.settings and (closed := _closed_way(query, ours, theirs, passages)):
+            cause, (near, far) = _about_passage(query, closed)[0], closed.ends
     ends = tuple(near.tolist()), tuple(far.tolist())
     return Gap(*ends, math.dist(near, far), cause.reason, cause.message, cause.fix, cause)
 
@@ -113,7 +121,32 @@ def _door_between(query: MeshQuery, pairs: Array, islands: set[int]) -> tuple[Ca
     ]
     if not joining:
         return None
-    floor = max(joining, key=lambda passage: passage.width).middle
+    return _about_passage(query, max(joining, key=lambda passage: passage.width))
+
+
+def _closed_way(
+    query: MeshQuery, ours: int, theirs: int, passages: list[NarrowPassage] | None
+) -> NarrowPassage | None:
+    """The narrowest passage of the widest way between two islands, which may lead over others.
+
+    Its first end is towards `ours`.
+    """
+    bake = query.bake
+    if passages is None:
+        passages = find_passages(bake.level) + find_filled_doors(bake.level)
+    merged = merge_passages(passages, bake.lattice.border * bake.settings.cell_size)
+    groups = np.arange(query.mesh.polygons["island"].max() + 1)
+    for passage in sorted(merged, key=lambda passage: -passage.width):
+        sides = [groups[island] for end in passage.ends for island in islands_at(query, end[None])]
+        if set(sides) == {groups[ours], groups[theirs]}:
+            return passage if sides[0] == groups[ours] else passage._replace(ends=passage.ends[::-1])
+        if sides[1:]:
+            groups[groups == sides[1]] = sides[0]
+    return None
+
+
+def _about_passage(query: MeshQuery, passage: NarrowPassage) -> tuple[Cause, Array]:
+    bake, floor = query.bake, passage.middle
     inquiry = Inquiry(bake, tuple(floor), query.obstacles)
     doorway = find_doorway(inquiry.gauge, bake.settings, floor)
     return inquiry.narrow(floor, doorway), doorway.middle(floor[1]) if doorway else floor

@@ -118,7 +118,7 @@ class QuestionLayer(Layer):
             ends = np.array([gap.near, gap.far])
             yield Lines([ends], "failure", 4, depth=Depth.ON_TOP)
             yield Points(ends, "failure", 10, depth=Depth.ON_TOP)
-            yield Label(ends.mean(0), f"Closest here: {gap.distance:.2f} m apart", "failure")
+            yield Label(ends.mean(0), f"Cut off here: {gap.distance:.2f} m apart", "failure")
 
     def _draw_nearest(self) -> Iterator[Drawing]:
         point, found, answer = self._nearest.point, self._nearest.found, self._nearest.answer

@@ -8,6 +8,7 @@ from pytest import approx
 
 from engine.nav.bake.findings import review
 from engine.nav.bake.gaps import find_gap
+from engine.nav.bake.tried_fixes import trial_of_path
 from engine.nav.bake.why import why_not
 from engine.nav.mesh.query import MeshQuery
 from engine.nav.settings import BakeSettings
@@ -133,6 +134,19 @@ def test_a_gap_is_where_the_islands_come_closest():
     assert gap.near[0] < 0 < gap.far[0]
     assert gap.near[2] == gap.far[2] == approx(2.75, abs=0.5)
     assert find_gap(query, (-3, 0, -3), (-3, 0, 3)) is None
+
+
+def test_a_gap_is_the_way_round_that_the_radius_closed_and_not_the_nearest_wall():
+    """Two rooms share a wall, and each has a door to a hall. The second door is the narrower."""
+    shared = box((0, 1.5, 2.5), (0.5, 3, 5))
+    front = [box(((a + b) / 2, 1.5, 0), (b - a, 3, 0.5)) for a, b in ((-5, -4), (-2.75, 3), (4, 5))]
+    result, ends = baked(SLAB, shared, *front, radius=0.75), ((-2.5, 0, 3), (2.5, 0, 3))
+    gap = find_gap(MeshQuery(result), *ends)
+    assert "door is" in gap.message and "It measures 1 m" in gap.message
+    assert gap.near[2] < 0 < gap.far[2] and gap.near[0] == approx(3.5, abs=0.6)
+    assert trial_of_path(gap.cause, ends, {}).run(result).settings
+    (row,) = (row for row in review(result, dict(zip("AB", ends, strict=True))) if row.code == "cut-off")
+    assert gap.message in row.message
 
 
 def test_a_gap_names_the_obstacle_in_the_way():

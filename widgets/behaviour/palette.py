@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
 from engine.editor.behaviour import actions, palette
 from engine.editor.behaviour.model import BehaviourModel
@@ -63,6 +64,18 @@ class PalettePanel(QWidget):
         self.search.returnPressed.connect(lambda: self._add(offers.rows[0]) if offers.rows else None)
         self.setLayout(column(self.search, self.rows, margin=theme.GAP // 2, gap=theme.GAP // 2))
         follow(self, self._model.changed, offers.refresh)
+        follow(self, self._model.changed, self._fit_columns)
+        self.search.textChanged.connect(self._fit_columns)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The meanings give way to keywords that would be cut short, as late text's long ones are."""
+        is_cut = QTreeView.sizeHintForColumn(self.rows, 0) > self.rows.sizeHintForColumn(0)
+        is_alone = is_cut and not self.search.text()
+        self.rows.setColumnHidden(1, is_alone)
+        self.rows.header().setStretchLastSection(is_alone)
 
     def _offers(self) -> list[Offer]:
         behaviour, typed = self._model.behaviour, self.search.text().strip()

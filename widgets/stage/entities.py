@@ -29,7 +29,7 @@ from widgets.simulate.live import keep_fresh
 
 BOX_ICONS = {OBSTACLE: "boom-gate-outline", WALL: "wall"}
 
-_NO_STAGE = "A stage stands in for the game. Make one, or open a behaviour and choose Try."
+_NO_STAGE = "A stage stands in for the game. Make one, or open a behaviour and press Try it."
 _NOBODY = "Drag a behaviour or a sound from Project into the 3D view, or press +."
 
 

@@ -29,7 +29,7 @@ _KINDS: dict[LineKey, tuple[str, str, str]] = {
     "expect": (
         "Expectation",
         "flask-outline",
-        "Select an agent at a moment that matters, then choose Expect this.",
+        "Select an agent, then press Expect this.",
     ),
 }
 """A title, an icon, and what an empty list says."""

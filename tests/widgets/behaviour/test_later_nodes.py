@@ -4,12 +4,14 @@ import json
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTreeView
 
 from engine.ai.terms import Status
 from engine.editor.simulate.model import SimulationModel
 from engine.ogt.spelling import block, new_file
 from engine.ogt.typescript.writing import text_for
 from tests.widgets.behaviour.designer import LEFT, PLAIN, write_behaviour
+from widgets.behaviour.palette import PalettePanel
 
 MOODS = "option rest { score 0.4; wait 9 }; option heal { score hp inverse 0 100; wait 8 }"
 
@@ -151,3 +153,13 @@ def test_a_declared_name_goes_with_its_node(later):
     assert names() == []
     designer.press("Ctrl+V")
     assert names() == ["dozing"] and 'name: "dozing"' in file.document.text
+
+
+def test_the_palette_shows_every_keyword_whole_in_a_narrow_panel(later, qtbot):
+    qtbot.addWidget(palette := PalettePanel(later("tree { wait 1 }").session))
+    with qtbot.waitExposed(palette):
+        palette.show()
+    for width in (224, 400):
+        palette.setFixedSize(width, 300)
+        qtbot.waitUntil(lambda: palette.rows.columnWidth(0) >= QTreeView.sizeHintForColumn(palette.rows, 0))
+    assert not palette.rows.isColumnHidden(1)

@@ -75,7 +75,8 @@ def show_shortcuts(parent: QWidget, actions: Iterable[WindowAction]) -> None:
         if name not in groups:
             groups[name] = QTreeWidgetItem(rows, [name])
             groups[name].setFont(0, theme.font(bold=True))
-        item = QTreeWidgetItem(groups[name], [action.title, action.shortcut.replace("; ", "  or  ")])
+        title = f"{action.menu.partition('/')[2]}: {action.title}".removeprefix(": ")
+        item = QTreeWidgetItem(groups[name], [title, action.shortcut.replace("; ", "  or  ")])
         item.setForeground(1, theme.colour("accent"))
     rows.expandAll()
     sheet = configured(QDialog(parent), windowTitle="Keyboard shortcuts")

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QTreeWidget, QWidget
 
 from app.launch import Launcher
 from app.window import PANELS, WORKSPACES
@@ -121,6 +121,14 @@ def test_the_palette_finds_commands_and_files(window):
         QTest.keyClick(palette.search, Qt.Key_Return)
     assert (theme.name(), window.session.selection.file.name) == ("light", "guard.ogt")
     theme.apply("dark")
+
+
+def test_the_sheet_of_shortcuts_names_a_submenu(window):
+    window.menus.run("shortcuts")
+    (rows,) = (each for each in window.findChildren(QTreeWidget) if each.accessibleName() == "Shortcuts")
+    titles = {row.text(1): row.text(0) for row in rows.topLevelItem(0).takeChildren()}
+    assert (titles["Ctrl+Shift+N"], titles["Ctrl+S"]) == ("New: Project…", "Save all")
+    rows.window().close()
 
 
 def test_a_layout_is_remembered_until_it_is_reset(window):

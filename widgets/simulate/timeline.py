@@ -46,6 +46,7 @@ class TimelinePanel(QWidget):
         self.alerts = self._list_button("alert", "Warnings", "Find a warning to go to", self._alerts)
         self.alerts.setIcon(theme.icon("alert", "warning"))
         self.parting = label(role="dim")
+        self.parting.setIndent(theme.GAP)
         self.forget = self._list_button("close", "Remove an input", "Find an input to remove", self._removals)
         self.save_inputs = button("", self._inputs.save)
         describe(

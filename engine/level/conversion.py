@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -11,19 +12,23 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import collada
+import numpy as np
 import trimesh
 
+from engine.arrays import Array
 from engine.level.files import EXPORT_AGAIN, file_beside, read_bytes
 from engine.level.fit import Fit, UpAxis
 from engine.level.gltf.container import LFS_POINTER
 from engine.level.mesh import check_triangle_count
 from engine.level.obj import tidied_obj
+from engine.level.polygons import triangulate
 from engine.ogt.problems import Place, Refused, Report
 from engine.ogt.tokens import excerpt
 
 MAX_CONVERTED_BYTES = 256 << 20
 
 _PLY_FACES = re.compile(rb"^element[ \t]+face[ \t]+(\d{1,15})", re.MULTILINE)
+_PLY_CORNERS = "vertex_index", "vertex_indices"
 _LIBRARY_LINE = re.compile(r"^mtllib (.*)\n?", re.MULTILINE)
 _BETWEEN_LIBRARIES = re.compile(r"(?<=\.mtl) ", re.IGNORECASE)  # a name may have spaces
 _ALL_LIBRARIES = "all libraries"
@@ -128,7 +133,29 @@ def _ply(path: Path, data: bytes, report: Report) -> trimesh.Scene:
     if sum(len(getattr(each, "faces", ())) for each in scene.geometry.values()) < claimed:
         message = f"The file is cut short: it has fewer than the {claimed:,} faces that its header counts."
         raise Refused.file(path, "bad-model", message, EXPORT_AGAIN)
+    if claimed:
+        ((name, mesh),) = scene.geometry.items()
+        scene.geometry[name] = mesh if len(mesh.faces) == claimed else _within_outlines(mesh)
     return scene
+
+
+def _within_outlines(mesh: Any) -> Any:
+    """trimesh cuts every face of a PLY as a fan, which spills out of a concave one."""
+    raw = mesh.metadata["_ply_raw"]
+    vertices = np.column_stack([raw["vertex"]["data"][axis] for axis in "xyz"])
+    corners = raw["face"]["data"][next(name for name in _PLY_CORNERS if name in raw["face"]["properties"])]
+    by_sides = defaultdict[int, list[Array]](list)
+    for polygon in corners["f1"] if corners.dtype.names else corners:
+        by_sides[len(polygon)].append(polygon)
+    faces = [triangulate(vertices, np.array(alike)) for sides, alike in by_sides.items() if sides > 2]
+    colours = mesh.visual.vertex_colors if mesh.visual.kind == "vertex" else None
+    recut = trimesh.Trimesh(
+        vertices,
+        np.concatenate([each.reshape(-1, 3) for each in faces]),
+        vertex_colors=colours,
+        process=False,
+    )
+    return mesh if np.isclose(recut.area, mesh.area, rtol=1e-7) else recut
 
 
 def _collada(path: Path, data: bytes, report: Report) -> trimesh.Scene:

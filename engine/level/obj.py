@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-import mapbox_earcut
 import numpy as np
 
 from engine.arrays import Array
 from engine.level.files import read_bytes
 from engine.level.mesh import MAX_COORDINATE, MAX_TRIANGLES, Mesh, check_triangle_count, indexed_mesh, join
+from engine.level.polygons import triangulate
 from engine.ogt.problems import Refused
 
 MAX_FACE_CORNERS = 10_000
@@ -42,7 +42,7 @@ def load_obj(path: Path) -> Mesh:
             check_triangle_count(path, triangles)
     vertices = np.array(lanes, np.float32).reshape(-1, 3)
     polygons = (np.array(corners).reshape(-1, sides) for sides, corners in faces.items())
-    return join(indexed_mesh(vertices, _triangulate(vertices, alike)) for alike in polygons)
+    return join(indexed_mesh(vertices, triangulate(vertices, alike)) for alike in polygons)
 
 
 def tidied_obj(path: Path) -> str:
@@ -79,7 +79,7 @@ def _cut_up(points: Array, polygons: list[tuple[int, list[str]]]) -> dict[int, l
     corners, sides = [corner for _, face in polygons for corner in face], len(polygons[0][1])
     faces = {line: list[str]() for line, _ in polygons}
     own = points[[int(corner.partition("/")[0]) - 1 for corner in corners]]
-    for a, b, c in _triangulate(own, np.arange(len(own)).reshape(-1, sides)).tolist():
+    for a, b, c in triangulate(own, np.arange(len(own)).reshape(-1, sides)).tolist():
         faces[polygons[a // sides][0]].append(f"f {corners[a]} {corners[b]} {corners[c]}")
     return faces
 
@@ -111,29 +111,3 @@ def _face(values: list[str], known: int) -> list[int]:
     if not (3 <= len(corners) <= MAX_FACE_CORNERS and min(corners) >= 0 and max(corners) < known):
         raise ValueError
     return corners
-
-
-def _triangulate(vertices: Array, polygons: Array) -> Array:
-    """Fans, but for the concave polygons that a fan would spill out of."""
-    second = np.arange(1, polygons.shape[1] - 1)
-    fans = polygons[:, np.stack([np.zeros_like(second), second, second + 1], axis=1)]
-    if polygons.shape[1] == 3:
-        return fans
-    corners = vertices[fans].astype(np.float64)
-    normals = np.cross(corners[:, :, 1] - corners[:, :, 0], corners[:, :, 2] - corners[:, :, 0])
-    facing = normals.sum(axis=1)
-    spills = (np.einsum("ptl,pl->pt", normals, facing) < 0).any(axis=1)
-    clipped = (
-        _clip_ears(vertices, *concave) for concave in zip(polygons[spills], facing[spills], strict=True)
-    )
-    return np.concatenate([fans[~spills].reshape(-1, 3), *clipped])
-
-
-def _clip_ears(vertices: Array, polygon: Array, facing: Array) -> Array:
-    outline = np.delete(vertices[polygon], np.abs(facing).argmax(), axis=1)
-    ears = mapbox_earcut.triangulate_float32(
-        np.ascontiguousarray(outline), np.array([len(outline)], np.uint32)
-    )
-    triangles = polygon[ears].reshape(-1, 3)
-    backwards = indexed_mesh(vertices, triangles).normals() @ facing < 0
-    return np.where(backwards[:, None], triangles[:, ::-1], triangles)

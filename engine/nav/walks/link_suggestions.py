@@ -25,6 +25,7 @@ _LEAST_AREA = 2.0  # m²
 _SPACING, _MOST_POINTS = 0.5, 50_000
 _TRIES = 12  # for each pair of islands, the shortest first
 _ARC = np.linspace(0, 1, 9)[:, None]
+_OVERLAP = 0.01  # metres. A ray ignores a wall at its very start, so the one before it must get that far
 
 
 class Suggestion(NamedTuple):
@@ -109,6 +110,6 @@ def _is_clear(caster: RayCaster, start: Array, end: Array, height: float) -> boo
     rise = 0.5 + 0.25 * np.hypot(*(end - start)[::2])
     arc = start + (end - start) * _ARC + 4 * rise * _ARC * (1 - _ARC) * (0, 1, 0)
     steps = np.diff(arc, axis=0)
-    lengths = np.linalg.norm(steps, axis=1).astype("f4")
+    lengths = np.linalg.norm(steps, axis=1).astype("f4") + _OVERLAP
     lines = (arc[:-1] + np.array([0, share * height, 0]) for share in (0.25, 0.9))
     return all((caster.distances(line, steps, lengths) >= lengths).all() for line in lines)

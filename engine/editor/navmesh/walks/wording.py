@@ -41,7 +41,7 @@ def headline(check: WalkCheck) -> Answer:
         found = Answer(f"No fault in {tried}", "success", "Every agent arrived.")
     else:
         title = f"{count(len(report.traps), 'place')} where agents go wrong"
-        message = f"Of {tried}, {report.troubled:,} meet a fault and {report.stopped:,} never arrive."
+        message = f"Of {tried}, {report.troubled:,} met a fault and {report.stopped:,} never arrived."
         found = Answer(title, role_of(report.traps[0]), message)
     if check.is_current:
         return found

@@ -153,6 +153,12 @@ def test_jumps_and_drops_are_suggested_where_they_are_clear_and_join_the_islands
     assert MeshQuery(linked).find_path((5, 1.5, 0), (-5, 0, 0)).complete and not suggest_links(linked)
 
 
+def test_no_jump_is_suggested_through_a_wall_that_stands_at_its_very_middle():
+    floor = box((0, -0.5, 0), (12, 1, 12))
+    wall = box_mesh((0.10005, 4, 0), (0, 8, 14)).corners
+    assert not suggest_links(bake(np.concatenate([floor, wall]), DEFAULTS))
+
+
 def test_journeys_cross_links_and_keep_to_their_direction():
     banks = np.concatenate([box((x, -0.5, 0), (8, 1, 8)) for x in (-5, 5)])
     link = Link(1, (-2, 0, 0), (2, 0, 0), bidirectional=False, by_game=True)

@@ -41,7 +41,7 @@ class StageSounds:
         names, moving = set(taken), list[StageEntity]()
         for entity in (entity for entity in stage.entities if entity.entry.file == stage.file):
             self._note_own_mixing(entity)
-            if not {AUDIO_SOURCE.name, REVERB_ZONE.name} & entity.components.keys():
+            if not {AUDIO_SOURCE.name, REVERB_ZONE.name, audio.FOOTSTEPS.name} & entity.components.keys():
                 continue
             if any(schema.name in each.components for each in self._family(entity) for schema in _MOVERS):
                 moving.append(entity)

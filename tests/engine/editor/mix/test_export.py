@@ -578,3 +578,11 @@ def test_without_snapshots_the_controls_set_the_buses_and_put_them_back(tmp_path
         ["mix-bus-sfx", {"lowpass": 0}],
     ]
     assert 'entity "mix-bus-sfx"' in plan.scene.read_text()
+
+
+def test_footsteps_that_play_an_event_are_said_to_be_left_to_the_game(tmp_path):
+    folder = project(tmp_path, "typescript")
+    write(folder, "mix.ogt", "mix", block("event step", 'take "audio/0.wav"'))
+    feet = block('entity "feet"', block("Footsteps", "event step"))
+    plan = export(folder, write(folder, "stage.ogt", "stage", 'mix "mix.ogt"', feet))
+    assert any(each.fit is Fit.LEFT_OUT and "feet" in each.message for each in plan.findings)

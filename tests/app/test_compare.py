@@ -15,6 +15,7 @@ from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
 from engine.ogt.parser import loads
+from engine.ogt.spelling import new_file
 from engine.sim.history.rows import Kind
 from tests.app.driving import button_named, click, settle
 from widgets.behaviour.view import DiagramView
@@ -141,3 +142,18 @@ def test_the_forecast_is_plotted_and_can_be_scrubbed(window, run):
     QTest.mouseClick(lanes.viewport(), Qt.LeftButton, pos=QPoint(NAMES_WIDTH + round(across), 5))
     assert run.tick == pytest.approx(200, abs=3)
     assert run.frame.poses["position"][run.stage.indices["guard"]][0] == foreseen["value"][run.tick]
+
+
+def test_compared_rates_say_when_every_seed_plays_the_same_run(session, demo):
+    stage = demo / "playbench/still.ogt"
+    session.project.create(stage, new_file("stage", "floor", 'entity "a"', "expect by 1 alive a"))
+    run, comparison = session.model(SimulationModel), session.model(Comparison)
+    comparison.seeds, warned = 2, []
+    for path in (stage, demo / "playbench/keep.ogt"):
+        run.start(path)
+        session.jobs.wait()
+        comparison.pin()
+        comparison.compare_rates()
+        session.jobs.wait()
+        warned.append(any("Nothing varies" in each.text for each in comparison.remarks()))
+    assert warned == [True, False]

@@ -123,6 +123,9 @@ class Comparison:
         stage = Path(history.loaded.stage.file)
         if self.moves == []:
             yield Remark("percent", "dim", "The stage expects nothing, so it has no rates.", stage)
+        if self.moves and not (history.loaded.stage.varies or baseline.loaded.stage.varies):
+            text = "Nothing varies, so all seeds play the same run. Give an entity or a step a `vary`."
+            yield Remark("alert", "warning", text, stage)
         moved = [move for move in self.moves or () if move.flipped or not (move.before and move.after)]
         for move in moved:
             yield Remark("percent", "accent" if move.flipped else "dim", move.sentence, stage, move.line or 1)

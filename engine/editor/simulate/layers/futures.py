@@ -81,4 +81,4 @@ class FutureLayer(LiveLayer):
             tracks = earlier.tracks(tick - _GHOST_TRAIL_SECONDS * earlier.rate, tick).values()
             if trails := [figures.polyline(self.above_floor(track.positions)) for track in tracks]:
                 yield Lines(np.concatenate(trails), "text", dashed=True, opacity=0.5, depth=Depth.GHOSTED)
-            yield Note(name, "text")
+            yield Note(name.capitalize(), "text")

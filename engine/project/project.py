@@ -149,6 +149,10 @@ class Project:
         replace_file(waiting, content, None)
         self._perform_move(f"Add {path.name}", waiting, path)
 
+    def is_gone(self, path: Path) -> bool:
+        """It is neither on the disk nor waiting to be saved."""
+        return not (path in self.open_files or path.exists())
+
     def move(self, source: Path, target: Path) -> None:
         """Move one file on disk now, as an undo step. `file_operations.rename` makes references follow."""
         self.history.perform(f"Move {source.name}", Change((source, target), source, target, self._rename))

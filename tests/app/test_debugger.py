@@ -3,13 +3,16 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
+from engine.editor.behaviour.model import BehaviourModel
 from engine.editor.simulate.forecast import Forecaster
 from engine.editor.simulate.layers.blind_spots import BlindSpotLayer
 from engine.editor.simulate.playtests import Playtests
 from engine.editor.stage.editor import StageEditor
 from engine.editor.stage.items import ENTITY, StageItem
+from engine.ogt.spelling import block, new_file
+from engine.project import file_operations
 from tests.app.driving import button_named, choose, click, click_row, settle, type_into
 from widgets.simulate.lanes import NAMES_WIDTH
 
@@ -225,3 +228,25 @@ def test_the_blind_spots_are_where_no_patrol_looks(window):
         np.linalg.norm(points - at, axis=1).argmin() for at in ((-6, 0, -5), (20, -2, 0))
     )
     assert (seen[on_the_beat], seen[in_the_crypt]) == (True, False)
+
+
+def test_senses_says_when_there_is_nobody_to_see(window, run):
+    window.session.model(StageEditor).file.set_text(
+        "Alone", new_file("stage", "floor", block('entity "guard"', "Transform", "AiAgent", "Perception"))
+    )
+    settle(window)
+    select(window, "guard")
+    senses = show(window, "senses")
+    assert senses.empty.isVisible() and "nobody for it to see" in senses.empty.message.text()
+
+
+def test_the_inspector_lets_go_of_a_behaviour_that_is_deleted(window, run, demo):
+    window.session.open(path := demo / "assets/ai/imp.ogt")
+    settle(window)
+    window.session.model(BehaviourModel).select([])
+    settle(window)
+    file_operations.delete(window.session.project, path)
+    settle(window)
+    assert "imp" not in [
+        each.text() for each in window.panel("inspector").findChildren(QLabel) if each.isVisible()
+    ]

@@ -5,6 +5,7 @@ from functools import cache
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QStackedWidget
 
+from engine.ai.components import PERCEPTION
 from engine.editor.simulate.model import SimulationModel
 from engine.project.session import Session
 from engine.sim.frames.sight import pairs_around
@@ -14,6 +15,9 @@ from widgets.forms.rows_view import RowsView
 from widgets.parts import EmptyState, follow
 from widgets.simulate.live import keep_fresh
 
+_HINT = "Select an agent or the hero to learn who sees whom, and why."
+_NOBODY = "There is nobody for it to see. Add a hero, or give another entity a Perceivable."
+
 
 class SensesPanel(QStackedWidget):
     def __init__(self, session: Session) -> None:
@@ -22,8 +26,8 @@ class SensesPanel(QStackedWidget):
         sentence = Column("Sight", lambda pair: self._sight(*pair).sentence, icon=self._icon)
         self.sentences = RowsView("Who sees whom", RowsModel(self._pairs, [sentence]), wrap=True)
         self.sentences.setSelectionMode(RowsView.SelectionMode.NoSelection)
-        hint = "Select an agent or the hero to learn who sees whom, and why."
-        self.addWidget(EmptyState("eye-outline", hint))
+        self.empty = EmptyState("eye-outline", _HINT)
+        self.addWidget(self.empty)
         self.addWidget(self.sentences)
         follow(self, run.rebuilt, self._show)  # at once, since the rows are indices into the old stage
         keep_fresh(self, session, self._show, run.ticked, session.selection.entity_changed)
@@ -46,4 +50,7 @@ class SensesPanel(QStackedWidget):
     def _show(self) -> None:
         self.sentences.source.refresh()
         self.sentences.scheduleDelayedItemsLayout()  # a sentence may now wrap onto more lines
+        frame, agent = self._run.frame, self._run.agent
+        has_eyes = frame is not None and agent is not None and frame.has(agent, PERCEPTION)
+        self.empty.message.setText(_NOBODY if has_eyes else _HINT)
         self.setCurrentIndex(self.sentences.source.rowCount() > 0)

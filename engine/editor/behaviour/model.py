@@ -351,7 +351,9 @@ class BehaviourModel:
 
     def _let_go(self) -> None:
         """Its file was deleted, or its creation undone."""
-        calls, self.calls = self.calls, ()
+        calls, self.calls, selection = self.calls, (), self.session.selection
+        if self.file and selection.subject in (self.file.path, GraphSubject(self.file.path)):
+            selection.inspect(None)
         self.file = self.behaviour = self.positions = None
         self._lines, self._entries, self._opened_line, self.problems = [], {}, 0, {}
         if calls:

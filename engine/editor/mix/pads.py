@@ -218,7 +218,7 @@ class Pads:
 
     def _on_file_changed(self, path: Path) -> None:
         samples = [layer.sample.path for layer in self.recipe.layers if layer.sample]
-        if path == self.path and not (path in self._session.project.open_files or path.exists()):
+        if path == self.path and self._session.project.is_gone(path):
             self.choose(None)
         elif path in (self.path, *samples) or path.name in MARKERS:
             self._read()

@@ -101,7 +101,9 @@ class Waveforms:
 
     def _keep(self, path: Path, result: Waveform | Refused) -> None:
         self._known[path] = result
-        self._session.problems.publish((self, path), result.problems if isinstance(result, Refused) else ())
+        # A sound that was moved or deleted is a fault only of the files that still name it.
+        faults = result.problems if isinstance(result, Refused) else ()
+        self._session.problems.publish((self, path), () if self._session.project.is_gone(path) else faults)
         self.loaded.emit(path)
 
     def _on_file_changed(self, changed: Path) -> None:

@@ -74,9 +74,10 @@ def _of_failure(failure: Failure, role: Role) -> Finding:
 def _of_stuck(stuck: Sequence[Stuck]) -> Iterator[Finding]:
     alike: dict[tuple[Path, str], list[Finding]] = {}
     for path, seed, flag in stuck:
-        text = f"{flag.sentence} (seed {seed}, tick {flag.start})"
+        text = f"{flag.sentence} (seed {seed}, ticks {flag.start} to {flag.stop})"
+        # It leads to the flag's end, since a run at its start has not raised it yet and cannot say why.
         alike.setdefault((path, flag.sentence), []).append(
-            Finding("warning", text, path, 1, seed, flag.start, flag.lane)
+            Finding("warning", text, path, 1, seed, flag.stop, flag.lane)
         )
     for (_, sentence), rows in alike.items():
         yield _grouped(sentence, rows[:_LISTED_SEEDS], len(rows), "times")

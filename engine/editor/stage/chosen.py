@@ -61,7 +61,7 @@ class ChosenStage:
     def is_busy(self) -> bool:
         return self._session.jobs.is_busy(_READING)
 
-    def choose(self, path: Path) -> None:
+    def choose(self, path: Path | None) -> None:
         if path != self.path:
             self.path, self.reading, self._used = path, None, frozenset()
             self.read_again(interrupt=True)
@@ -117,6 +117,10 @@ class ChosenStage:
         if self.path not in (paths := self.paths) and paths:
             wanted = self._stage_for(self._session.last_opened(FILE_TYPE) or self._session.selection.file)
             self.choose(wanted or paths[0])
+        elif not paths and self.path and self._session.project.is_gone(self.path):
+            self._session.jobs.cancel(_READING)
+            self.choose(None)
+            self.publish(Report())
 
     def _stage_for(self, path: Path | None) -> Path | None:
         """A stage itself, or else a stage that names the file: the present one if it does."""

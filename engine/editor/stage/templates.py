@@ -13,7 +13,11 @@ HAS_EYES = ("Perception", "Perceivable")
 
 _MOUTH_HEIGHT = 1.2  # on the floor, the floor itself would muffle a source
 _LOOP = "spatial true", "loop true", "occlude true", "priority 160"  # a loop that is culled never comes back
-_STARTS = {"NavAgent": ("faceMovement true",), "ReverbZone": ("size 6 4 6",)}
+_STARTS = {
+    "NavAgent": ("faceMovement true",),
+    "Crowd": ("obstacleHorizon 0",),  # one that heeds walls cannot reach a corner on the mesh's edge
+    "ReverbZone": ("size 6 4 6",),
+}
 
 
 class Template(NamedTuple):

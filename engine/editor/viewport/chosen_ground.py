@@ -43,6 +43,8 @@ class ChosenGround:
         self._opened: Path | None = None
         self._required: Path | None = None
         session.opened.connect(self._follow_opened)
+        session.project.moved.connect(self._follow_move)
+        session.project.listing_changed.connect(self._follow_listing)
         self._chosen_stage.changed.connect(self._choose)
         if last := session.last_opened("stage", *OPENED_KINDS):
             self._follow_opened(last)
@@ -103,6 +105,18 @@ class ChosenGround:
                 self._session.open(new_files.navmesh_for(path, self._session.project))
         elif kind == "stage" or kind in OPENED_KINDS:
             self._opened = None if kind == "stage" else path
+            self._choose()
+
+    def _follow_move(self, source: Path, target: Path) -> None:
+        if source == self._opened:
+            self._opened = target
+            self._choose()
+
+    def _follow_listing(self) -> None:
+        is_gone = self._session.project.is_gone
+        if self._opened and is_gone(self._opened):
+            self._opened = None
+        if self.path is None or is_gone(self.path):
             self._choose()
 
     def _choose(self) -> None:

@@ -8,6 +8,9 @@ from engine.editor.mix.sound_saving import SoundSaving
 from engine.editor.mix.waveforms import Waveforms
 from engine.editor.simulate.placing import Placing
 from engine.editor.stage.chosen import ChosenStage
+from engine.ogt.problems import Severity
+from engine.project import file_operations
+from engine.project.validation import Validation
 from tests.engine.editor.mix.studio import STAGE, build, open_studio, text_of
 from tests.engine.ogt.typescript.samples import write_project
 
@@ -72,3 +75,23 @@ def test_new_sounds_and_import_settings_are_declarations_in_a_typescript_project
     stream.write(True, None)
     assert "stream: true" in settings.document.text
     studio.close()
+
+
+def test_a_sound_that_was_moved_leaves_no_problem_but_one_that_is_missed_does(studio):
+    def faults():
+        studio.jobs.wait()
+        studio.model(Validation).check()
+        studio.jobs.wait()
+        return [
+            each.message
+            for each in studio.problems.all
+            if each.severity in (Severity.ERROR, Severity.WARNING)
+        ]
+
+    old, new = (studio.project.folder / f"assets/audio/{name}.wav" for name in ("low", "deep"))
+    studio.model(Waveforms).get(old)
+    assert not faults()
+    file_operations.rename(studio.project, old, new)
+    assert not faults()
+    file_operations.delete(studio.project, new)
+    assert any("deep.wav" in message for message in faults())

@@ -6,11 +6,15 @@ from engine.editor.navmesh.walks.replay import Replay
 from engine.editor.navmesh.walks.wording import coverage, headline
 from engine.editor.simulate.describe import alerts
 from engine.editor.simulate.model import SimulationModel
+from engine.editor.simulate.playtests import Playtests
 from engine.editor.simulate.stuck import StuckCauses
+from engine.editor.stage.components import Components
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.editor.viewport.ground import GroundModel
 from engine.ogt import edits
 from engine.ogt.spelling import block, new_file
-from tests.engine.editor.navmesh.levels import WEDGE, WEDGED, box
+from engine.project import file_operations
+from tests.engine.editor.navmesh.levels import WEDGE, WEDGED, box, stage
 
 STAGE = {"playbench/rooms.ogt": WEDGED}
 
@@ -93,6 +97,42 @@ def test_a_stuck_flag_names_its_cause_and_leads_to_its_replay(workbench):
     session.advance(60)
     assert not replay.playing
     assert replay.track[replay.tick]["position"] == pytest.approx(check.chosen.point, abs=0.3)
+
+
+def test_a_playtests_stuck_row_leads_to_where_the_cause_is_named(workbench):
+    session, _ = workbench(STAGE, rooms=WEDGE)
+    playtests = session.model(Playtests)
+    playtests.start()
+    session.jobs.wait()
+    playtests.reveal(next(each for each in playtests.findings() if "gets nowhere" in each.text))
+    session.jobs.wait()
+    assert session.model(StuckCauses).at_cursor().lane == "guard"
+
+
+def test_a_crowd_as_it_is_added_reaches_a_goal_at_the_edge_of_the_mesh(workbench):
+    walker = block('entity "a"', "Transform", block("NavAgent", "target 4 0 0", "seeking true"))
+    floor = new_file("navmesh", box("0 -0.5 0", "8 1 8"))
+    session, ground = workbench({"playbench/rooms.ogt": stage(walker)}, rooms=floor)
+    session.model(Components).add([StageItem(ENTITY, "a")], "Crowd")
+    session.jobs.wait()
+    run = session.model(SimulationModel)
+    run.step(300)
+    assert run.simulation.get("a.Transform.position") == pytest.approx(ground.land((4, 0, 0)), abs=0.25)
+
+
+def test_the_last_stage_and_level_leave_nothing_behind_when_they_go(workbench):
+    session, ground = workbench(STAGE, rooms=WEDGE)
+    project, run = session.project, session.model(SimulationModel)
+    session.open(navmesh := ground.chosen.path)
+    for path in (run.chosen.path, navmesh):
+        file_operations.delete(project, path)
+        session.jobs.wait()
+        assert (list(session.problems.all), run.chosen.path, run.source) == ([], None, None)
+    assert ground.chosen.path is None and ground.bake is None
+    project.undo()
+    project.undo()
+    session.jobs.wait()
+    assert ground.bake and run.source
 
 
 def test_a_link_that_starts_off_a_wide_agents_mesh_is_named_as_the_cause(workbench):

@@ -215,7 +215,9 @@ def test_every_fact_offered_by_expect_this_holds(window, run):
     click(panel.start)
     settle(window)
     assert panel.summary.text() == f"{before + 3} passed, 0 failed."
-    assert panel.expectations.rows.model().rowCount() == before + 3
+    rows = panel.expectations.rows
+    assert rows.model().rowCount() == before + 3
+    assert rows.viewport().rect().contains(rows.visualRect(rows.model().index(before + 2, 0)).center())
 
 
 def test_the_blind_spots_are_where_no_patrol_looks(window):

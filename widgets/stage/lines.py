@@ -41,6 +41,7 @@ class LinesView(QStackedWidget):
     def __init__(self, session: Session, key: LineKey) -> None:
         super().__init__()
         self._lines = lines = session.model(StageLines)
+        self._appends = key == "expect"  # Expect this adds a line and leaves the agent selected
         title, self._glyph, emptiness = _KINDS[key]
         columns: list[Column[StageLine]] = [
             Column(
@@ -79,8 +80,11 @@ class LinesView(QStackedWidget):
             self._lines.select(selected[0])
 
     def _refresh(self) -> None:
+        before = self.rows.source.rowCount()
         self.rows.source.refresh()
         self.setCurrentIndex(bool(self.rows.source.rowCount()))
+        if self._appends and self.rows.source.rowCount() == before + 1:
+            self.rows.scrollToBottom()
 
     def _show_selection(self) -> None:
         self.rows.select(filter(None, [self._lines.selected]))

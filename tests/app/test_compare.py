@@ -16,6 +16,7 @@ from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.plots import Plots
 from engine.ogt.parser import loads
 from engine.ogt.spelling import new_file
+from engine.project.file_operations import duplicate, rename
 from engine.sim.history.rows import Kind
 from tests.app.driving import button_named, click, settle
 from widgets.behaviour.view import DiagramView
@@ -89,6 +90,20 @@ def test_the_last_commit_is_read_without_running_its_programs(session, demo, tmp
     assert 'keep.ogt: entity "sentry" › NavAgent › speed: 1.2 → 2.2' in [
         it.text for it in comparison.remarks()
     ]
+
+
+def test_a_baseline_follows_renamed_files_and_ends_with_its_stage(session, demo):
+    run, comparison = session.model(SimulationModel), session.model(Comparison)
+    session.jobs.wait()
+    comparison.pin()
+    edit(session, "assets/ai/guard.ogt", "after 0.8", "after 30")
+    for old, new in (("assets/ai/guard", "assets/ai/warden"), ("playbench/keep", "playbench/castle")):
+        rename(session.project, demo / f"{old}.ogt", demo / f"{new}.ogt")
+        session.jobs.wait()
+    assert run.chosen.path.name == "castle.ogt"
+    assert any(it.text.startswith("warden.ogt") and "0.8 → 30" in it.text for it in comparison.remarks())
+    run.chosen.choose(duplicate(session.project, run.chosen.path))
+    assert comparison.baseline is None
 
 
 def test_a_pinned_run_shows_where_and_why_it_parts(window, run):

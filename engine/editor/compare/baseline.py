@@ -1,7 +1,6 @@
 """What a run is compared with."""
 
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 class Baseline:
     name: str
     loaded: "LoadedStage"
-    documents: Mapping[Path, Document]
+    documents: dict[Path, Document]
     """By the paths that the files have in the project."""
     pinned: "Tape | None" = None
     """A commit has none, and plays at the seed and with the inputs of the run that it is compared with."""

@@ -56,7 +56,9 @@ class Comparison:
         self._explained: int | None = None
         self._rated: object = None
         self._marked: tuple[Document | None, list[int]] = None, []
-        self._run.chosen.switched.connect(self.clear)
+        self._stage = self._run.chosen.path
+        session.project.moved.connect(self._follow_move, priority=1)  # before the stage is chosen anew
+        self._run.chosen.switched.connect(self._follow_stage)
         self._run.history_changed.connect(self._follow_rewrite)
         self._run.ticked.connect(self._follow_cursor)
 
@@ -154,6 +156,16 @@ class Comparison:
         self._replayed, self._explained, self._marked = None, None, (None, [])
         self._run.history_changed.emit()
         self.changed.emit()
+
+    def _follow_move(self, source: Path, target: Path) -> None:
+        self._stage = target if source == self._stage else self._stage
+        if self.baseline and source in self.baseline.documents:
+            self.baseline.documents[target] = self.baseline.documents.pop(source)
+
+    def _follow_stage(self) -> None:
+        if self._run.chosen.path != self._stage:
+            self._stage = self._run.chosen.path
+            self.clear()
 
     def _follow_rewrite(self) -> None:
         if self.baseline:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from widgets import theme
-from widgets.forms.rows import Column, RowsModel
+from widgets.forms.rows import Column, RowsModel, Width
 from widgets.forms.rows_view import RowsView
 from widgets.parts import column, configured, label, restyle
 from widgets.popups import ENTER_KEYS, Popup
@@ -44,7 +44,7 @@ def by_title(choices: Sequence[Choice]) -> Find:
 
 _COLUMNS: tuple[Column[Choice], ...] = (
     Column("Name", lambda c: c.title, icon=lambda c: c.icon, colour=lambda c: "faint" if c.fault else "text"),
-    Column("Hint", lambda c: c.hint, colour=lambda _: "dim", right=True),
+    Column("Hint", lambda c: c.hint, colour=lambda _: "dim", width=Width.FIT, right=True),
 )
 
 

@@ -20,7 +20,7 @@ from engine.sim.tuning.question import Goal
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 CHASE_TICK = 640
 """The guard has just followed the hero onto the stairs."""
-IN_THE_CRYPT, ON_THE_TOWER, BESIDE_THE_CART = (21, -2.4, 9), (3.6, 3, 1), (2, 0, 8.2)
+IN_THE_CRYPT, ON_THE_TOWER, BESIDE_THE_CART = (21, -2.4, 9), (3.6, 3, 1), (2, 0, 8.4)
 
 
 def save(window: Window, name: str) -> None:
@@ -66,14 +66,14 @@ def main() -> None:
         window.session.model(PathTest).place(END, ON_THE_TOWER)
         window.session.model(WhyNotHere).place(BESIDE_THE_CART)
         save(window, "navmesh")
+        solve_for_sight(window)
+        save(window, "tuning")
+        run.show_source(None)
         window.session.open(demo / "assets/audio/alarm.wav")
         window.show_workspace("mix")
         settle(window)
         run.play()
         save(window, "mix")
-        run.pause()
-        solve_for_sight(window)
-        save(window, "tuning")
         window.shut_down()
 
 

@@ -19,7 +19,6 @@ from engine.ogt.assets import Assets
 from engine.ogt.problems import Refused, Report, Severity, failing
 from engine.project.listing import project_of, real_path
 from engine.project.loading import load_stage_file
-from engine.project.sweeping import with_values
 from engine.sim.script.out_folder import DEFAULT_NAME
 from engine.sim.script.steps import SCRIPT_FILE, TimedStep, parse_script, tick_at
 from engine.sim.script.verbs import Mistake, numbers_in
@@ -78,6 +77,10 @@ def command(
 
 
 def _with_settings(path: Path, settings: list[str]) -> Assets:
+    if not settings:
+        return project_of(path)
+    from engine.project.sweeping import with_values
+
     values = []
     for name, _, text in (setting.rpartition("=") for setting in settings):
         if not name or len(numbers_in(text)) != 1:
@@ -85,7 +88,7 @@ def _with_settings(path: Path, settings: list[str]) -> Assets:
                 "--set takes a number's name and a value.", "For example: `guard.Perception.sight=6`."
             )
         values.append((name, numbers_in(text)[0]))
-    return with_values(real_path(path), project_of(path), tuple(values)) if values else project_of(path)
+    return with_values(real_path(path), project_of(path), tuple(values))
 
 
 def _load(path: Path, assets: Assets, seed: int | None, report: Report) -> "Simulation":

@@ -11,7 +11,6 @@ from engine.arrays import Array
 from engine.ogt.problems import Problem, Severity
 from engine.ogt.tokens import excerpt
 from engine.progress import Progress
-from engine.sim.offline_audio import OfflineAudio
 from engine.sim.script.out_folder import OutFolder
 from engine.sim.script.reports import Reports
 from engine.sim.script.steps import SCRIPT_FILE, Step, TimedStep, tick_at
@@ -44,13 +43,12 @@ class ScriptRun:
         self._waiting = deque((tick_at(seconds, simulation.stage.rate), step) for seconds, step in script)
         self._to_do: list[Step | int] = []
         """A stack of steps that are due, and of ticks that `advance` must reach first."""
-        self._ear = (
-            OfflineAudio(*filter(None, [sink]))
-            if sink or any(s.action == "listen" for _, s in script)
-            else None
-        )
         self._reports = Reports(simulation, self.out, self._inform, self._hear)
-        if self._ear:
+        self._ear = None
+        if sink or any(step.action == "listen" for _, step in script):
+            from engine.sim.offline_audio import OfflineAudio  # a silent run needs no mixer
+
+            self._ear = OfflineAudio(*filter(None, [sink]))
             self._ear.listen_to(simulation)
         simulation.heed_commands(True)
         simulation.listeners.append(self._note_commands)

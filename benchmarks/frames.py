@@ -6,6 +6,7 @@ import random
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -25,6 +26,7 @@ from engine.project.starters import copy_of_demo
 
 CROWDS = {"one_ms": 1, "crowd_ms": 200}
 SECONDS = 4
+ROUNDS = 3
 COLOUR_BUFFER = 0x4000
 
 
@@ -76,13 +78,23 @@ def main(as_json: JsonFlag = False) -> None:
         window.session.preferences.set("sound.muted", True)
         run, project = window.session.model(SimulationModel), window.session.project
         settle(window)
-        medians = {"bare_ms": bare_milliseconds(window.size())}
-        for name, count in CROWDS.items():
-            run.chosen.choose(project.create(demo / "playbench/crowd.ogt", crowd_stage(count)).path)
-            settle(window)
-            run.play()
-            medians[name] = frame_milliseconds(window.panel("view").canvas, lambda: run.seconds < SECONDS)
+        stages = {
+            name: project.create(demo / f"playbench/{name}.ogt", crowd_stage(count)).path
+            for name, count in CROWDS.items()
+        }
+        times = defaultdict[str, list[float]](list)
+        for _ in range(ROUNDS):
+            times["bare_ms"].append(bare_milliseconds(window.size()))
+            for name, stage in stages.items():
+                run.chosen.choose(stage)
+                settle(window)
+                run.play()
+                view = window.panel("view").canvas
+                times[name].append(frame_milliseconds(view, lambda: run.seconds < SECONDS))
+                run.pause()
+                settle(window)
         window.shut_down()
+    medians = {name: statistics.median(each) for name, each in times.items()}
     lines = (f"{name}: {each:.1f}, {each / medians['bare_ms']:.1f}× bare" for name, each in medians.items())
     print(json.dumps(medians) if as_json else "\n".join(lines))
 

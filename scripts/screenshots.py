@@ -13,6 +13,8 @@ from engine.editor.navmesh.questions import END, START, PathTest, WhyNotHere
 from engine.editor.simulate.layers.places import PlacesLayer
 from engine.editor.simulate.model import SimulationModel
 from engine.editor.simulate.sweeps import Sweeps
+from engine.editor.stage.editor import StageEditor
+from engine.editor.stage.items import ENTITY, StageItem
 from engine.editor.viewport.model import ViewModel
 from engine.project.starters import copy_of_demo
 from engine.sim.tuning.question import Goal
@@ -35,7 +37,7 @@ def solve_for_sight(window: Window) -> None:
     """The tour's question, answered."""
     session, sweeps = window.session, window.session.model(Sweeps)
     window.show_workspace("simulate")
-    session.selection.pick_entity("guard")
+    session.model(StageEditor).select(StageItem(ENTITY, "guard"))
     sweeps.asked.change(outcome="by 45 command strike")
     sweeps.sweep_number("guard.Perception.sight")
     sweeps.start(Goal.SOLVE)

@@ -71,8 +71,9 @@ def test_the_demo_meets_its_expectations(demo, playbench):
     assert json.loads(out)["passed"] > 0
 
 
-def test_a_failed_expectation_says_how_to_open_it(tmp_path, playbench):
-    stage = make_stage(tmp_path, YARD + "expect 0.5 guard.sees")
+def test_a_failed_expectation_says_how_to_open_it(tmp_path, playbench, monkeypatch):
+    stage = make_stage(tmp_path, YARD + "expect 0.5 guard.sees").relative_to(tmp_path)
+    monkeypatch.chdir(tmp_path)
     code, out, _ = playbench("test", tmp_path, "--seeds", "2", "--junit", tmp_path / "j.xml")
     assert (code, out.splitlines()[-1]) == (1, "0 passed, 2 failed, 2 warnings")
     assert f"playbench {stage} --seed 1 --ticks 30" in out

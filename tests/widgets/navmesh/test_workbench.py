@@ -177,6 +177,8 @@ def test_a_model_dropped_on_the_view_of_an_empty_project_is_baked(bench, tmp_pat
         QApplication.sendEvent(hands.window.windowHandle(), event)
     hands.settle()
     dialog = hands.window.findChild(ImportDialog)
+    dialog.activateWindow()
+    assert QTest.qWaitForWindowActive(dialog)  # until then, no field hears that it has lost the keyboard
     assert dialog.summary.text().startswith("60 × 60 m")
     QTest.mouseClick(scale := dialog.choices.controls["scale"], LEFT)
     QTest.keyClicks(scale, "0.5")

@@ -120,7 +120,11 @@ def test_mute_and_solo_silence_exactly_and_change_no_file(studio, desk, sounding
 
 def test_a_filter_grip_cuts_the_sound_and_bypass_brings_it_back(studio, mixing, desk, sounding):
     plot = desk.chain.filters
-    run_until(studio, lambda: plot.spectrum is not None and plot.spectrum[:30].max() < -70)
+    # The first spectra hold only the tone's onset, which is faint and wide.
+    run_until(
+        studio,
+        lambda: plot.spectrum is not None and plot.spectrum.max() > -12 and plot.spectrum[:30].max() < -70,
+    )
     assert band_centres(len(plot.spectrum))[plot.spectrum.argmax()] == pytest.approx(1000, rel=0.05)
     drag_handle(plot, "lowpass", x=FREQUENCY.position(500))
     cutoff = mixing.editor.bus.settings["lowpass"]
